@@ -1,0 +1,19 @@
+//! Assembles, disassembles and explains AMD GPU machine code, from gfx600 to gfx1251.
+
+#![no_std]
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+extern crate alloc;
+
+mod diagnostic;
+mod encode;
+pub mod explain;
+mod instruction;
+mod syntax;
+mod target;
+
+pub use diagnostic::{Diagnostic, DiagnosticKind, Fix, Level};
+pub use encode::{Origin, Typed, TypedOperand};
+pub use instruction::{Instruction, Role, Sink, Status};
+pub use target::{Generation, Processor, Target, TargetError};

@@ -1,0 +1,37 @@
+//! The parts of the assembly language that know no instruction: characters, numbers and expressions.
+
+mod cursor;
+
+pub(crate) use cursor::{Cursor, Number};
+
+use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
+
+/// The value of an expression at the moment it is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Value {
+    Known(i64),
+    /// Needs the layout or a later definition. The number is the evaluator's handle for the expression.
+    Deferred(u32),
+}
+
+/// Reads expressions on behalf of the instruction parser, which knows nothing of symbols.
+pub(crate) trait Evaluator {
+    /// Reads a whole expression.
+    fn expression(&mut self, cursor: &mut Cursor<'_>) -> Result<Value>;
+
+    /// Reads a number, a symbol, a unary operation or a group. Inside `|x|`, a `|` closes and is no operator.
+    fn primary(&mut self, cursor: &mut Cursor<'_>) -> Result<Value>;
+
+    /// Reads an expression whose value is needed now.
+    fn constant(&mut self, cursor: &mut Cursor<'_>) -> Result<i64> {
+        let start = cursor.position();
+        match self.expression(cursor)? {
+            Value::Known(value) => Ok(value),
+            Value::Deferred(_) => {
+                let span = cursor.since(start);
+                let message = alloc::format!("`{}` must be a constant here, but has no value yet", cursor.slice(&span));
+                Err(Diagnostic::error(DiagnosticKind::Symbol, span, message))
+            }
+        }
+    }
+}
