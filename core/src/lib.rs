@@ -10,6 +10,7 @@ mod diagnostic;
 mod encode;
 pub mod explain;
 mod instruction;
+pub mod program;
 mod syntax;
 mod target;
 
