@@ -7,6 +7,7 @@
 extern crate alloc;
 
 mod diagnostic;
+pub mod diagram;
 mod encode;
 pub mod explain;
 mod instruction;
