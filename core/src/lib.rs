@@ -8,9 +8,12 @@ extern crate alloc;
 
 mod diagnostic;
 pub mod diagram;
+pub mod document;
 mod encode;
 pub mod explain;
+pub mod import;
 mod instruction;
+pub mod listing;
 pub mod program;
 mod syntax;
 mod target;

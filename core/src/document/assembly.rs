@@ -1,0 +1,193 @@
+//! A document whose text is the truth.
+
+use super::problem::{Detail, Fault};
+use super::{Label, Options, assume, claims, lines::Lines};
+use crate::import::Shape;
+use crate::import::image::{Image, RegionKind};
+use crate::import::paste::{Layout, line::split_comment, source};
+use crate::program::{self, ItemKind, Program};
+use crate::{Target, listing};
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use core::{cell::OnceCell, ops::Range};
+
+#[derive(Clone)]
+pub(super) struct Assembly {
+    /// Its source has the document's lines, without their wrapping.
+    pub program: Program,
+    pub lines: Lines,
+    pub faults: Vec<Fault>,
+    default_target: Target,
+    base: u64,
+    /// Whether lines depend on others before they reach the assembler.
+    has_context: bool,
+    /// The item at each address. Only a program that goes back and forth between sections needs it.
+    by_address: OnceCell<BTreeMap<u64, usize>>,
+    names: OnceCell<BTreeMap<u64, String>>,
+    /// The targets on which a listing's text and bytes agree.
+    pub fitting: OnceCell<Vec<Target>>,
+}
+
+impl Assembly {
+    pub fn new(text: &str, layout: Layout, options: &Options) -> Self {
+        let source = source::convert(text, &layout);
+        let default_target =
+            options.given_target().unwrap_or_else(|| assume::guess_from_text(text, &source.text, layout));
+        let base = options.base_in(text);
+        let program = program::assemble(
+            source.text,
+            &program::Options { default_target: Some(default_target), base, ..options.into() },
+        );
+        Self::of_program(program, text, layout, default_target, base, source.has_context)
+    }
+
+    /// Takes over a program that was assembled straight from `text`, if there was no wrapping to remove.
+    pub fn reuse(program: Program, text: &str, layout: Layout, options: &Options) -> Self {
+        let source = source::convert(text, &layout);
+        match program.target().filter(|_| source.text == text && options.base_in(text) == options.base.unwrap_or(0)) {
+            Some(target) => Self::of_program(program, text, layout, target, options.base_in(text), source.has_context),
+            None => Self::new(text, layout, options),
+        }
+    }
+
+    fn of_program(
+        program: Program,
+        text: &str,
+        layout: Layout,
+        default_target: Target,
+        base: u64,
+        has_context: bool,
+    ) -> Self {
+        let lines = Lines::new(program.source());
+        let has_claims = layout.detected == Shape::Listing && layout.shape == Shape::Assembly;
+        let (faults, by_address, names, fitting) = Default::default();
+        let has_context = has_context || has_claims;
+        let mut assembly =
+            Self { program, lines, faults, default_target, base, has_context, by_address, names, fitting };
+        assembly.index_faults();
+        if has_claims {
+            let disputes = claims::check_assembly(text, layout, &assembly);
+            assembly.faults = Fault::merge(core::mem::take(&mut assembly.faults), disputes);
+        }
+        assembly
+    }
+
+    /// Replaces the lines `first..=last`, unless the whole text must be read again.
+    pub fn edit(&mut self, first: usize, last: usize, text: &str, layout: Layout, base: u64) -> bool {
+        let source = source::convert(text, &layout);
+        if self.has_context || source.has_context || base != self.base {
+            return false;
+        }
+        self.program.edit(self.lines.span(first).start..self.lines.span(last).end, &source.text);
+        self.lines.replace(first, last, &source.text);
+        (self.by_address, self.names) = Default::default();
+        self.index_faults();
+        true
+    }
+
+    fn index_faults(&mut self) {
+        self.faults.clear();
+        for (index, report) in self.program.reports().iter().enumerate() {
+            let line = self.lines.line_at(report.site().start);
+            let at = self.faults.partition_point(|fault| fault.line <= line);
+            self.faults.insert(at, Fault { line, level: report.diagnostic.level, detail: Detail::Report(index) });
+        }
+    }
+
+    pub fn target(&self) -> Target {
+        self.program.target().unwrap_or(self.default_target)
+    }
+
+    pub fn item(&self, index: usize) -> program::Item<'_> {
+        self.program.item(index).expect("an item's index is in range")
+    }
+
+    pub fn items_on(&self, line: usize) -> Range<usize> {
+        let span = self.lines.span(line);
+        self.program.items_in(span.start..span.end + 1)
+    }
+
+    /// The comment after the statement that ends at `position`.
+    pub fn comment_after(&self, position: usize) -> &str {
+        let rest = self.program.source().get(position..).unwrap_or_default();
+        split_comment(rest.split('\n').next().unwrap_or_default()).1
+    }
+
+    /// A listing writes some code and padding as data, and says so in a comment.
+    pub fn kind(&self, item: program::Item<'_>) -> ItemKind {
+        match item.kind() {
+            ItemKind::Data => match self.comment_after(item.site().end) {
+                comment if listing::marks_code(comment) => ItemKind::Code,
+                comment if comment.starts_with(listing::PADDING.trim_ascii()) => ItemKind::Padding,
+                _ => ItemKind::Data,
+            },
+            kind => kind,
+        }
+    }
+
+    pub fn item_at(&self, address: u64) -> Option<usize> {
+        let holds =
+            |&index: &usize| address.wrapping_sub(self.item(index).address()) < self.item(index).bytes().len() as u64;
+        let (mut low, mut high) = (0, self.program.items().len());
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.item(middle).address() <= address { low = middle + 1 } else { high = middle }
+        }
+        low.checked_sub(1)
+            .filter(holds)
+            .or_else(|| self.by_address().range(..=address).next_back().map(|entry| *entry.1).filter(holds))
+    }
+
+    fn by_address(&self) -> &BTreeMap<u64, usize> {
+        self.by_address.get_or_init(|| {
+            let mut map = BTreeMap::new();
+            if !self.program.items().map(program::Item::address).is_sorted() {
+                map.extend(self.program.items().enumerate().map(|(index, item)| (item.address(), index)));
+            }
+            map
+        })
+    }
+
+    pub fn label_at(&self, address: u64) -> Option<String> {
+        let names = self.names.get_or_init(|| {
+            let mut names = BTreeMap::new();
+            names.extend(self.program.labels().map(|label| (label.address, label.name.into())));
+            names
+        });
+        names.get(&address).cloned()
+    }
+
+    pub fn labels(&self) -> Vec<Label> {
+        let label = |label: program::Label<'_>| Label {
+            name: label.name.into(),
+            address: label.address,
+            line: self.lines.line_at(label.site.start),
+            is_kernel: label.is_kernel || self.comment_after(label.site.end).starts_with(listing::KERNEL.trim_ascii()),
+        };
+        self.program.labels().map(label).collect()
+    }
+
+    pub fn image(&self) -> Image {
+        let mut labels = BTreeMap::new();
+        labels.extend(self.labels().into_iter().enumerate().map(|(index, label)| ((label.address, index), label)));
+        let mut labels = labels.into_values().peekable();
+        let mut order: Vec<usize> = self.by_address().values().copied().collect();
+        if order.is_empty() {
+            order.extend(0..self.program.items().len());
+        }
+        let (mut image, mut section) = (Image::new(self.target()), None);
+        for item in order.into_iter().map(|index| self.item(index)) {
+            if section.replace(item.section()) != Some(item.section()) {
+                image.start_section(item.section());
+            }
+            while let Some(label) = labels.next_if(|label| label.address <= item.address()) {
+                image.label(label.name, label.address, label.is_kernel);
+            }
+            image.notes.extend(item.note().map(|note| (image.bytes.len(), note)));
+            let is_data = self.kind(item) == ItemKind::Data || item.bytes().len() % 4 != 0;
+            let kind = if is_data { RegionKind::Data } else { RegionKind::Code };
+            image.push(item.address(), kind, item.target().unwrap_or(self.default_target), item.bytes());
+        }
+        labels.for_each(|label| image.label(label.name, label.address, label.is_kernel));
+        image
+    }
+}

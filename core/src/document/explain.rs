@@ -1,0 +1,116 @@
+//! Explains an item with all that its document knows: labels, how it was typed, and the code around it.
+
+use super::{Code, Document, Item, item::data_text};
+use crate::explain::{Explanation, Note};
+use crate::import::image::RegionKind;
+use crate::import::object::descriptor;
+use crate::program::ItemKind;
+use crate::{Instruction, Level, Status};
+use alloc::{format, string::String, vec::Vec};
+
+/// The most bytes of data in one explanation.
+const DATA_PIECE: usize = 16;
+
+impl Document {
+    /// Explains an item. For a long run of data or padding, this is its first piece.
+    pub fn explain(&self, item: usize) -> Option<Explanation> {
+        self.explain_pieces(item).next()
+    }
+
+    /// Explains all the bytes of an item: an instruction at once, padding a word at a time, and data in short runs.
+    pub fn explain_pieces(&self, item: usize) -> impl Iterator<Item = Explanation> {
+        let (item, mut position) = (self.item(item), 0);
+        core::iter::from_fn(move || {
+            let piece = item.filter(|item| position < item.bytes().len())?.explain_piece(position);
+            position += piece.size.max(1);
+            Some(piece)
+        })
+    }
+}
+
+fn note(message: String) -> Note {
+    Note { level: Level::Info, message }
+}
+
+impl Item<'_> {
+    fn explain_piece(self, position: usize) -> Explanation {
+        let (rest, address) = (&self.bytes()[position..], self.address().wrapping_add(position as u64));
+        let decode = |size: usize| Instruction::decode(self.target(), &rest[..rest.len().min(size)]);
+        let mut explanation = match self.kind() {
+            ItemKind::Code => {
+                let instruction = self.instruction().filter(|_| position == 0).unwrap_or_else(|| decode(usize::MAX));
+                self.explain_instruction(&instruction, address)
+            }
+            ItemKind::Padding if rest.len() % 4 == 0 && decode(4).status() == Status::Ok => {
+                Explanation::new(&decode(4), address, None)
+            }
+            ItemKind::Padding => explain_data(&rest[..(rest.len() - 1) % 4 + 1], address),
+            _ => explain_data(&rest[..rest.len().min(DATA_PIECE)], address),
+        };
+        if position == 0 {
+            explanation.notes.extend(self.remarks().into_iter().map(note));
+        }
+        explanation
+    }
+
+    /// The one place where an instruction meets its context.
+    fn explain_instruction(self, instruction: &Instruction, address: u64) -> Explanation {
+        let origin = match &self.document.code {
+            Code::Assembly(assembly) => assembly.item(self.index).origin(),
+            Code::Machine(_) => None,
+        };
+        let mut explanation = Explanation::new(instruction, address, origin.as_ref());
+        if let Some(branch) = &mut explanation.branch {
+            branch.label = self.name_of(branch.target);
+        }
+        explanation
+    }
+
+    /// The label at `address`. In machine code, which has few, it may be the one before it and a distance.
+    fn name_of(self, address: u64) -> Option<String> {
+        match &self.document.code {
+            Code::Assembly(assembly) => assembly.label_at(address),
+            Code::Machine(machine) => {
+                let image = &machine.paste.image;
+                let offset = image.offset_near(machine.extent(self.index).start, address)?;
+                let symbol = image.symbols[..image.symbols_at(offset).end].last()?;
+                match address.checked_sub(symbol.address)? {
+                    0 => Some(symbol.name.clone()),
+                    distance => Some(format!("{}+{distance:#x}", symbol.name)),
+                }
+            }
+        }
+    }
+
+    /// What the bytes cannot say.
+    fn remarks(self) -> Vec<String> {
+        let mut remarks = Vec::new();
+        match &self.document.code {
+            Code::Assembly(assembly) => {
+                remarks.extend(assembly.item(self.index).note());
+                let instruction = Instruction::decode(self.target(), self.bytes());
+                if self.kind() == ItemKind::Data
+                    && instruction.bytes() == self.bytes()
+                    && instruction.status() == Status::Ok
+                {
+                    remarks.push(format!("As an instruction, these bytes are `{instruction}`."));
+                }
+            }
+            Code::Machine(machine) => {
+                let (extent, notes, region) =
+                    (machine.extent(self.index), &machine.paste.image.notes, machine.region(self.index));
+                let later = &notes[notes.partition_point(|note| note.0 < extent.start)..];
+                remarks.extend(later.iter().take_while(|note| note.0 < extent.end).map(|note| note.1.clone()));
+                if region.kind == RegionKind::Descriptor {
+                    let field = descriptor::describe(extent.start - region.start, self.bytes());
+                    remarks.push(format!("In the kernel descriptor, this is {field}."));
+                }
+            }
+        }
+        remarks
+    }
+}
+
+fn explain_data(bytes: &[u8], address: u64) -> Explanation {
+    Explanation::data(bytes, address, data_text(bytes))
+}

@@ -1,0 +1,314 @@
+//! One model for any input: assembly, a paste or a code object goes in, and instructions come out, line by line.
+//!
+//! Lines count from 0, and columns are byte offsets within a line.
+//!
+//! ```
+//! use wavebits_core::{Target, document::Document, import::Shape};
+//!
+//! let mut document = Document::new("7E0202FF 40490FDB", Target::new("gfx1030", "")?.into());
+//! assert_eq!(document.shape(), Shape::Dwords);
+//! document.edit(0..=0, "BF810000");
+//! assert_eq!(document.bytes(), [0x00, 0x00, 0x81, 0xbf]);
+//! # Ok::<(), wavebits_core::TargetError>(())
+//! ```
+
+mod assembly;
+mod assume;
+mod claims;
+mod explain;
+mod item;
+mod lines;
+mod machine;
+mod options;
+mod problem;
+mod rewrite;
+
+pub use assume::{Assumption, Reading};
+pub use item::Item;
+pub use options::Options;
+pub use problem::{Frame, Problem};
+pub use rewrite::Edit;
+
+use crate::import::paste::{Layout, Reader};
+use crate::import::{Image, Shape, text::normalise};
+use crate::program::{ItemKind, Program};
+use crate::{Level, Target};
+use alloc::{borrow::Cow, boxed::Box, string::String, vec::Vec};
+use assembly::Assembly;
+use core::ops::{Range, RangeInclusive};
+use lines::Lines;
+use machine::Machine;
+
+/// A text and the code in it. Any text gives one: what cannot be read is a [`Problem`].
+#[derive(Clone)]
+pub struct Document {
+    text: String,
+    lines: Lines,
+    options: Options,
+    layout: Layout,
+    code: Code,
+}
+
+/// Assembly has its text as the truth, and every other shape its bytes.
+#[derive(Clone)]
+enum Code {
+    Assembly(Box<Assembly>),
+    Machine(Box<Machine>),
+}
+
+/// Where a document's target comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TargetSource {
+    /// The options give it.
+    Options,
+    /// The text or the file names it.
+    Text,
+    /// Nothing names one, so the generation that fits best was taken.
+    Guess,
+}
+
+/// The sums for a status line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Totals {
+    /// How many items are instructions.
+    pub instructions: usize,
+    /// How many bytes all items take.
+    pub bytes: usize,
+    /// How many problems are errors.
+    pub errors: usize,
+    /// How many problems are warnings.
+    pub warnings: usize,
+}
+
+/// A name for an address.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Label {
+    /// The name.
+    pub name: String,
+    /// The address.
+    pub address: u64,
+    /// The line that defines it.
+    pub line: usize,
+    /// Whether a kernel starts here.
+    pub is_kernel: bool,
+}
+
+/// The shape that a [`Document`] would find in `text`. The cost does not grow with the text.
+pub fn detect_shape(text: &str) -> Shape {
+    Layout::detect(text, None, None, None).detected
+}
+
+impl Document {
+    /// Reads `text`. Its line ends become `\n`.
+    pub fn new(text: impl Into<String>, options: Options) -> Self {
+        let text = normalise(text.into());
+        let (lines, layout) = (Lines::new(&text), options.layout(&text));
+        let code = Code::read(&text, &lines, layout, &options);
+        Self { text, lines, options, layout, code }
+    }
+
+    /// Gives what [`new`](Self::new) gives for the source of `program`, which was assembled under the same options.
+    /// So a caller that wants only bytes can skip the document until something goes wrong.
+    pub fn from_program(program: Program, options: Options) -> Self {
+        let text = normalise(program.source().into());
+        let (lines, layout) = (Lines::new(&text), options.layout(&text));
+        let code = match layout.shape {
+            Shape::Assembly => Code::Assembly(Assembly::reuse(program, &text, layout, &options).into()),
+            _ => Code::read(&text, &lines, layout, &options),
+        };
+        Self { text, lines, options, layout, code }
+    }
+
+    /// Wraps the code of a file, to explain it. The document has no text, and every item is on line 0.
+    pub fn from_image(image: Image) -> Self {
+        let options = Options { shape: Some(Shape::Bytes), ..image.target().into() };
+        let code = Code::Machine(Machine::of_image(image).into());
+        Self { text: String::new(), lines: Lines::new(""), layout: options.layout(""), options, code }
+    }
+
+    /// The options in force.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Reads the text again under other options.
+    pub fn set_options(&mut self, options: Options) {
+        *self = Self::new(core::mem::take(&mut self.text), options);
+    }
+
+    /// The text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// How many lines there are. The empty line after a final `\n` counts.
+    pub fn line_count(&self) -> usize {
+        self.lines.count()
+    }
+
+    /// One line, without its end. It is empty past the last.
+    pub fn line(&self, line: usize) -> &str {
+        &self.text[self.lines.span(line)]
+    }
+
+    /// The columns of a line that hold assembly: all of them in source, and the instruction in a listing.
+    pub fn statement_on(&self, line: usize) -> Option<Range<usize>> {
+        match self.layout.shape {
+            Shape::Assembly => Some(0..self.line(line).len()),
+            Shape::Listing => {
+                let mut reader = Reader::inside(self.layout);
+                reader.read(self.line(line));
+                reader.line.text
+            }
+            _ => None,
+        }
+    }
+
+    /// Replaces whole lines with `text`, which has no final line end. The result is always what [`new`](Self::new)
+    /// would give, but where it can it redoes only those lines.
+    ///
+    /// In a listing the bytes are the truth. So if only an instruction's text changed, this returns the further edit
+    /// that brings its bytes in line, for the caller to apply.
+    pub fn edit(&mut self, lines: RangeInclusive<usize>, text: &str) -> Option<Edit> {
+        let last = (*lines.end()).min(self.line_count() - 1);
+        let first = (*lines.start()).min(last);
+        let range = self.lines.span(first).start..self.lines.span(last).end;
+        let text = normalise(text.into());
+        let old = String::from(&self.text[range.clone()]);
+        self.text.replace_range(range, &text);
+        self.lines.replace(first, last, &text);
+        let layout = self.options.layout(&self.text);
+        let is_one_line = first == last && !text.contains('\n');
+        let is_done = layout == self.layout
+            && self.target_source() != TargetSource::Guess
+            && match &mut self.code {
+                Code::Assembly(assembly) => assembly.edit(first, last, &text, layout, self.options.base_in(&self.text)),
+                Code::Machine(machine) => is_one_line && machine.edit(first, &old, &self.text, &self.lines, layout),
+            };
+        if !is_done {
+            self.layout = layout;
+            self.code = Code::read(&self.text, &self.lines, layout, &self.options);
+        }
+        if is_one_line { self.follow_text(first, &old) } else { None }
+    }
+
+    /// The shape that was read.
+    pub fn shape(&self) -> Shape {
+        self.layout.shape
+    }
+
+    /// The shape that would be read if the options did not choose one.
+    pub fn detected_shape(&self) -> Shape {
+        self.layout.detected
+    }
+
+    /// The target of the first instruction.
+    pub fn target(&self) -> Target {
+        match &self.code {
+            Code::Assembly(assembly) => assembly.target(),
+            Code::Machine(machine) => machine.paste.image.target(),
+        }
+    }
+
+    /// Where [`target`](Self::target) comes from.
+    pub fn target_source(&self) -> TargetSource {
+        let is_named = match &self.code {
+            Code::Assembly(assembly) => assembly.program.names_target(),
+            Code::Machine(machine) => machine.names_target,
+        };
+        match (is_named, self.options.given_target()) {
+            (true, _) => TargetSource::Text,
+            (false, Some(_)) => TargetSource::Options,
+            (false, None) => TargetSource::Guess,
+        }
+    }
+
+    /// The bytes of `.text`, or all the bytes of a paste.
+    pub fn bytes(&self) -> &[u8] {
+        match &self.code {
+            Code::Assembly(assembly) => assembly.program.text(),
+            Code::Machine(machine) => &machine.paste.image.bytes,
+        }
+    }
+
+    /// The code with its addresses and labels, for a [`listing`](crate::listing).
+    pub fn image(&self) -> Cow<'_, Image> {
+        match &self.code {
+            Code::Assembly(assembly) => Cow::Owned(assembly.image()),
+            Code::Machine(machine) => Cow::Borrowed(&machine.paste.image),
+        }
+    }
+
+    /// The sums for a status line.
+    pub fn totals(&self) -> Totals {
+        let (instructions, bytes) = match &self.code {
+            Code::Assembly(assembly) => assembly.program.items().fold((0, 0), |(count, bytes), item| {
+                (count + usize::from(assembly.kind(item) == ItemKind::Code), bytes + item.bytes().len())
+            }),
+            Code::Machine(machine) => (machine.instructions, machine.paste.image.bytes.len()),
+        };
+        let count = |level| self.faults().iter().filter(|fault| fault.level == level).count();
+        Totals { instructions, bytes, errors: count(Level::Error), warnings: count(Level::Warning) }
+    }
+
+    /// The named labels, in the order of the text.
+    pub fn labels(&self) -> Vec<Label> {
+        match &self.code {
+            Code::Assembly(assembly) => assembly.labels(),
+            Code::Machine(machine) => machine.labels(),
+        }
+    }
+
+    /// How many items there are.
+    pub fn item_count(&self) -> usize {
+        match &self.code {
+            Code::Assembly(assembly) => assembly.program.items().len(),
+            Code::Machine(machine) => machine.starts.len(),
+        }
+    }
+
+    /// Every item, in the order of the text.
+    pub fn items(&self) -> impl ExactSizeIterator<Item = Item<'_>> {
+        (0..self.item_count()).map(|index| Item { document: self, index })
+    }
+
+    /// The item at `index` of [`items`](Self::items).
+    pub fn item(&self, index: usize) -> Option<Item<'_>> {
+        (index < self.item_count()).then_some(Item { document: self, index })
+    }
+
+    /// The indices of the items that start on a line. Where none does, it is the empty range at the next item.
+    pub fn items_on(&self, line: usize) -> Range<usize> {
+        match &self.code {
+            Code::Assembly(assembly) => assembly.items_on(line),
+            Code::Machine(machine) => machine.items_on(line),
+        }
+    }
+
+    /// The item that holds the byte at `address`.
+    pub fn item_at(&self, address: u64) -> Option<Item<'_>> {
+        self.item(match &self.code {
+            Code::Assembly(assembly) => assembly.item_at(address)?,
+            Code::Machine(machine) => machine.item_at(address)?,
+        })
+    }
+
+    /// The line of every branch that lands in the document, and the line where it lands. It visits every item.
+    pub fn branches(&self) -> Vec<(usize, usize)> {
+        self.items()
+            .filter_map(|item| item.destination().map(|destination| (item.line(), destination.line())))
+            .collect()
+    }
+}
+
+impl Code {
+    fn read(text: &str, lines: &Lines, layout: Layout, options: &Options) -> Self {
+        match layout.shape {
+            Shape::Assembly => Self::Assembly(Assembly::new(text, layout, options).into()),
+            _ => Self::Machine(Machine::new(text, lines, layout, options).into()),
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Reads an AMDGPU code object: its target, its kernels and their wave sizes, and which of its bytes are code.
+
+use super::elf::{Elf, Relocation, Symbol};
+use super::{Error, descriptor, number, slice};
+use crate::import::image::{Image, RegionKind};
+use crate::{Processor, Target};
+use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
+
+const STT_OBJECT: u8 = 1;
+const STT_FUNC: u8 = 2;
+const STT_SECTION: u8 = 3;
+/// Marks an `amd_kernel_code_t` in code object version 2.
+const STT_AMDGPU_HSA_KERNEL: u8 = 10;
+const NT_AMD_HSA_ISA_VERSION: u64 = 3;
+
+/// The target id, and the target if the processor is known.
+pub(super) fn identify(elf: &Elf<'_>) -> Result<(String, Option<Target>), Error> {
+    let machine = elf.flags as u8;
+    if (1..0x20).contains(&machine) {
+        return Err(Error("the file holds R600 code, which is another instruction set".into()));
+    }
+    let from_note = || {
+        let (_, note) = elf.notes().into_iter().find(|note| note.0 == NT_AMD_HSA_ISA_VERSION)?;
+        Processor::from_name(&format!("gfx{}{}{:x}", number(note, 4, 4)?, number(note, 8, 4)?, number(note, 12, 4)?))
+    };
+    let Some(processor) = Processor::from_elf_machine(machine).or_else(from_note) else {
+        return Ok((format!("an unknown processor (EF_AMDGPU_MACH {machine:#x})"), None));
+    };
+    // From code object version 4 on, two bits say: not supported, any, off or on.
+    let setting =
+        |shift: u32| ["", "", "-", "+"][if elf.abi_version >= 2 { elf.flags as usize >> shift & 3 } else { 0 }];
+    let mut name = String::from(processor.name());
+    for (feature, setting) in [(":sramecc", setting(10)), (":xnack", setting(8))] {
+        name.extend([feature, setting].into_iter().filter(|_| !setting.is_empty()));
+    }
+    let target = Target::new(&name, "").unwrap_or(processor.into());
+    Ok((name, Some(target)))
+}
+
+pub(super) fn read(elf: &Elf<'_>, target: Target) -> Result<Image, Error> {
+    let symbols = elf.symbols()?;
+    let contents = |symbol: &Symbol<'_>, size: usize| slice(elf.contents(symbol.section), symbol.offset, size as u64);
+    let (mut waves, mut descriptors) = (BTreeMap::new(), Vec::new());
+    for symbol in &symbols {
+        if let Some((kernel, bytes)) = symbol.name.strip_suffix(b".kd").zip(contents(symbol, descriptor::SIZE)) {
+            waves.insert(kernel, descriptor::is_wave64(bytes));
+            descriptors.push((symbol, bytes));
+        } else if let Some(header) =
+            contents(symbol, descriptor::OLD_SIZE).filter(|_| symbol.kind == STT_AMDGPU_HSA_KERNEL)
+        {
+            waves.insert(symbol.name, descriptor::old_is_wave64(header));
+        }
+    }
+    let wave64_kernels = waves.values().filter(|&&is_wave64| is_wave64).count();
+    let is_wave64 = if waves.is_empty() { wave_size_in_notes(elf) } else { Some(2 * wave64_kernels > waves.len()) };
+    let target = is_wave64.map_or(target, |is_wave64| target.with_wave64(is_wave64));
+
+    let mut by_place = BTreeMap::new();
+    for (index, symbol) in
+        symbols.iter().enumerate().filter(|(_, symbol)| !symbol.name.is_empty() && symbol.kind != STT_SECTION)
+    {
+        by_place.insert((symbol.section, symbol.offset, index), index);
+    }
+    let mut reader = Reader { elf, image: Image::new(target), target, waves };
+    let mut starts = BTreeMap::new();
+    // `.text` comes first, so that it keeps its addresses where the linker has yet to place the others.
+    for is_text in [true, false] {
+        for (index, section) in elf.sections.iter().enumerate() {
+            if section.is_code && (section.name == b".text") == is_text {
+                starts.insert(index, reader.image.bytes.len());
+                let own = by_place.range((index, 0, 0)..(index + 1, 0, 0)).map(|(_, &symbol)| &symbols[symbol]);
+                reader.section(index, &mut own.into_iter());
+            }
+        }
+    }
+    if reader.image.bytes.is_empty() {
+        return Err(Error("the code object has no code: its executable sections are missing or empty".into()));
+    }
+    let mut notes = BTreeMap::new();
+    for (section, relocation) in elf.relocations() {
+        if let Some(start) = starts.get(&section).filter(|_| relocation.offset < elf.contents(section).len() as u64) {
+            notes.insert(start + relocation.offset as usize, describe(elf, &symbols, &relocation));
+        }
+    }
+    reader.image.notes = notes.into_iter().collect();
+    reader.descriptors(&descriptors);
+    Ok(reader.image)
+}
+
+/// Graphics pipelines have no descriptors. Their MessagePack metadata gives the wave size.
+fn wave_size_in_notes(elf: &Elf<'_>) -> Option<bool> {
+    const KEY: &[u8] = b"\xaf.wavefront_size";
+    let find =
+        |note: &[u8]| note.windows(KEY.len() + 1).find(|window| window.starts_with(KEY)).map(|found| found[KEY.len()]);
+    elf.notes().into_iter().find_map(|note| find(note.1)).map(|size| size == 64)
+}
+
+fn describe(elf: &Elf<'_>, symbols: &[Symbol<'_>], relocation: &Relocation) -> String {
+    const SUFFIXES: [&str; 12] = [
+        "",
+        "@abs32@lo",
+        "@abs32@hi",
+        "@abs64",
+        "@rel32",
+        "@rel64",
+        "",
+        "@gotpcrel",
+        "@gotpcrel32@lo",
+        "@gotpcrel32@hi",
+        "@rel32@lo",
+        "@rel32@hi",
+    ];
+    let name = symbols.get(relocation.symbol).map_or(&[][..], |symbol| match elf.sections.get(symbol.section) {
+        Some(section) if symbol.kind == STT_SECTION => section.name,
+        _ => symbol.name,
+    });
+    let name = String::from_utf8_lossy(&name[..name.len().min(256)]);
+    let suffix = SUFFIXES.get(relocation.kind as usize).unwrap_or(&"");
+    let addend = if relocation.addend == 0 { String::new() } else { format!("{:+}", relocation.addend) };
+    format!("The linker fills in `{name}{suffix}{addend}` here.")
+}
+
+struct Reader<'a> {
+    elf: &'a Elf<'a>,
+    image: Image,
+    /// For code outside kernels.
+    target: Target,
+    /// Whether each kernel is wave64.
+    waves: BTreeMap<&'a [u8], bool>,
+}
+
+impl Reader<'_> {
+    /// Every section of a relocatable file starts at 0, so there they are put one after another.
+    fn start_section(&mut self, index: usize) -> u64 {
+        let section = &self.elf.sections[index];
+        self.image.start_section(&String::from_utf8_lossy(section.name));
+        let after = self.image.next_address().filter(|_| self.elf.is_relocatable);
+        after.map_or(section.address, |end| end.wrapping_add(255) & !255)
+    }
+
+    fn section(&mut self, index: usize, symbols: &mut dyn Iterator<Item = &Symbol<'_>>) {
+        let (bytes, base) = (self.elf.contents(index), self.start_section(index));
+        let (mut done, mut target) = (0, self.target);
+        // Data lasts from its symbol to this offset.
+        let (mut data_end, mut data_kind) = (0, RegionKind::Data);
+        let mut symbols = symbols.filter(|symbol| symbol.offset <= bytes.len() as u64);
+        loop {
+            let symbol = symbols.next();
+            let end = symbol.map_or(bytes.len(), |symbol| symbol.offset as usize);
+            let split = data_end.clamp(done, end);
+            self.image.push(base.wrapping_add(done as u64), data_kind, target, &bytes[done..split]);
+            self.image.push(base.wrapping_add(split as u64), RegionKind::Code, target, &bytes[split..end]);
+            done = end;
+            let Some(symbol) = symbol else { return };
+            let wave = self.waves.get(symbol.name);
+            if wave.is_some() || symbol.kind == STT_FUNC {
+                target = wave.map_or(self.target, |&is_wave64| self.target.with_wave64(is_wave64));
+            }
+            let size = usize::try_from(symbol.size).unwrap_or(usize::MAX);
+            match symbol.kind {
+                STT_AMDGPU_HSA_KERNEL => (data_end, data_kind) = (end + descriptor::OLD_SIZE, RegionKind::Data),
+                _ if symbol.name.ends_with(b".kd") => {
+                    (data_end, data_kind) = (end + descriptor::SIZE, RegionKind::Descriptor)
+                }
+                STT_OBJECT => (data_end, data_kind) = (end.saturating_add(size), RegionKind::Data),
+                STT_FUNC => data_end = 0,
+                _ => {}
+            }
+            let is_kernel = wave.is_some() || (self.waves.is_empty() && symbol.name.starts_with(b"_amdgpu_"));
+            self.image.label(String::from_utf8_lossy(symbol.name).into(), base.wrapping_add(end as u64), is_kernel);
+        }
+    }
+
+    fn descriptors(&mut self, descriptors: &[(&Symbol<'_>, &[u8])]) {
+        let mut by_place = BTreeMap::new();
+        for (index, (symbol, _)) in
+            descriptors.iter().enumerate().filter(|(_, (symbol, _))| !self.elf.sections[symbol.section].is_code)
+        {
+            by_place.insert((symbol.section, symbol.offset, 0usize), index);
+        }
+        let (mut section, mut base) = (None, 0);
+        for (symbol, bytes) in by_place.into_values().map(|index| descriptors[index]) {
+            if section.replace(symbol.section) != Some(symbol.section) {
+                base = self.start_section(symbol.section);
+            }
+            let address = base.wrapping_add(symbol.offset);
+            self.image.label(String::from_utf8_lossy(symbol.name).into(), address, false);
+            self.image.push(address, RegionKind::Descriptor, self.target, bytes);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Reads a line of a listing: an instruction's text, with its address or its bytes before it or in a comment.
+
+use super::line::{
+    Cause, Line, Role, Spelling, columns, digits, hex, is_hex, is_instruction, read_heading, split_comment, split_word,
+};
+
+pub(crate) fn read(text: &str, line: &mut Line) {
+    let trimmed = text.trim_ascii();
+    if trimmed.is_empty() || read_heading(text, line) || read_elision(trimmed, line) {
+        return;
+    }
+    // Debuggers mark the instruction where a wave stands.
+    let rest =
+        ["=>", "->", "* "].iter().find_map(|mark| trimmed.strip_prefix(mark)).unwrap_or(trimmed).trim_ascii_start();
+    let rest = read_prefix(text, rest, line).unwrap_or_else(|| {
+        line.clear();
+        trimmed
+    });
+    let (mut statement, comment) = split_comment(rest);
+    if let (name, after) = split_word(statement.trim_ascii_start())
+        && let Some(after) = after.strip_prefix(':')
+        && !name.is_empty()
+        && (after.trim_ascii().is_empty() || is_instruction(after.trim_ascii_start()))
+    {
+        line.labels.push((0, name.into()));
+        statement = after;
+    }
+    let statement = statement.trim_ascii();
+    if !statement.is_empty() {
+        line.text = Some(columns(text, statement));
+        if line.bytes.is_empty() {
+            read_comment(text, comment, line);
+        }
+        if statement.starts_with('.') && comment.starts_with("; data") {
+            line.role = Role::Data;
+        } else if statement.starts_with(".fill") && line.address.is_some() {
+            line.role = Role::RepeatToAddress;
+        }
+    }
+}
+
+/// Reads an encoding that stands in a comment of its own, as in LLVM's tests.
+pub(crate) fn read_check(text: &str, line: &mut Line) {
+    if let Some((_, list)) = text.split_once("encoding: [") {
+        read_encoding(text, list, line);
+    }
+}
+
+fn read_elision(text: &str, line: &mut Line) -> bool {
+    if text == "..." {
+        line.role = Role::ZerosToAddress;
+    } else if let Some(count) = text.strip_prefix("(then repeated ").and_then(|rest| split_word(rest).0.parse().ok()) {
+        line.role = Role::Repeat(count);
+    }
+    line.role != Role::Plain
+}
+
+/// Reads an address and bytes before the text, and returns what follows them.
+fn read_prefix<'a>(text: &str, rest: &'a str, line: &mut Line) -> Option<&'a str> {
+    if let Some(rest) = rest.strip_prefix("/*") {
+        let (inside, after) = rest.split_once("*/")?;
+        let left = read_words(text, read_address(inside.trim_ascii(), line).unwrap_or(inside), line);
+        return (left.is_empty() && !inside.trim_ascii().is_empty() && !after.trim_ascii().is_empty()).then_some(after);
+    }
+    if let Some(rest) = rest.strip_prefix("pgm[") {
+        let (place, after) = rest.split_once(']')?;
+        let mut terms = place.rsplit('@').next()?.split('+').map(|term| hex(digits(term.trim_ascii())));
+        line.address = terms.try_fold(0u64, |sum, term| Some(sum.wrapping_add(term?)));
+        return Some(read_words(text, after.trim_ascii_start().strip_prefix('=')?, line));
+    }
+    let after_address = read_address(rest, line);
+    let after = read_words(text, after_address.unwrap_or(rest), line);
+    // `0000 <name>:` is a heading, but `10:` may be a numeric label, and `beef:` a named one.
+    let has_symbol = rest[..rest.len() - after.len()].contains('<');
+    let is_certain = has_symbol || !line.bytes.is_empty() || (after_address.is_some() && split_word(rest).0.len() >= 6);
+    let is_code = is_instruction(after) || after.starts_with('.');
+    (is_certain && (is_code || (after.is_empty() && after_address.is_some()))).then_some(after)
+}
+
+/// Reads `1f0:`, `0x1f0 <name+16>:`, or an address too long or too short to be a dword.
+pub(crate) fn read_address<'a>(text: &'a str, line: &mut Line) -> Option<&'a str> {
+    let (token, rest) = split_word(text);
+    let address = hex(digits(token))?;
+    let rest = rest.trim_ascii_start();
+    let rest = if let Some(rest) = rest.strip_prefix('<') {
+        let (symbol, rest) = rest.rsplit_once(">:")?;
+        let name = match symbol.rsplit_once('+') {
+            Some((name, "0")) => name,
+            Some((_, offset)) if is_hex(digits(offset)) => "",
+            _ => symbol,
+        };
+        if !name.is_empty() {
+            line.label(name);
+        }
+        rest
+    } else if let Some(rest) = rest.strip_prefix(':') {
+        rest
+    } else if matches!(digits(token).len(), 4..=7 | 9..=16) && digits(token).starts_with('0') {
+        rest
+    } else {
+        return None;
+    };
+    line.address = Some(address);
+    Some(rest.trim_ascii_start())
+}
+
+/// Reads dwords and bytes, and returns what follows them.
+fn read_words<'a>(text: &str, mut rest: &'a str, line: &mut Line) -> &'a str {
+    loop {
+        rest = rest.trim_ascii_start();
+        let (token, after) = split_word(rest);
+        let word = digits(token);
+        match hex(word) {
+            Some(value) if matches!(word.len(), 2 | 8) && !after.starts_with(':') => {
+                line.push(value, columns(text, word), word.len() / 2, Spelling::Number);
+            }
+            _ => return rest,
+        }
+        rest = after;
+    }
+}
+
+/// Tries each comment of the line, since a remark may come before the bytes.
+fn read_comment(text: &str, mut comment: &str, line: &mut Line) {
+    let prefix_address = line.address;
+    while !comment.is_empty() {
+        let body = comment.trim_start_matches([';', '#', '/', ' ', '\t']);
+        if let Some(list) = body.strip_prefix("encoding: [") {
+            return read_encoding(text, list, line);
+        }
+        let labels = line.labels.len();
+        let after_address = read_address(body, line);
+        line.labels.truncate(labels);
+        let words = after_address.unwrap_or(body);
+        let after = read_words(text, words, line);
+        // Without an address, only bare dwords are an encoding: `; 0x3f800000` is somebody's remark on a constant.
+        let is_dwords = line.words.iter().all(|word| word.size == 4) && !words.starts_with("0x");
+        let ends_well = after.is_empty() || after.starts_with("[PC=");
+        if !line.bytes.is_empty() && (after_address.is_some() || (is_dwords && ends_well)) {
+            let counter = after.strip_prefix("[PC=").and_then(|rest| hex(digits(split_word(rest).0)));
+            line.address = line.address.or(counter);
+            return;
+        }
+        line.address = prefix_address;
+        line.clear_bytes();
+        comment = split_comment(body).1;
+    }
+}
+
+/// Reads the list of `llvm-mc -show-encoding`, where a letter stands for a byte that a fixup will fill.
+fn read_encoding(text: &str, list: &str, line: &mut Line) {
+    let (list, closed) = list.split_once(']').map_or((list, false), |(list, _)| (list, true));
+    for token in list.split(',').map(str::trim_ascii) {
+        let is_fixup = matches!(token.as_bytes(), [b'A'..=b'Z']);
+        let value = if is_fixup { Some(0) } else { hex(digits(token)).filter(|&value| value < 256) };
+        let Some(value) = value.filter(|_| closed) else {
+            line.clear_bytes();
+            return line.refuse(columns(text, token), Cause::BadEscape);
+        };
+        if is_fixup {
+            line.role = Role::Fixup;
+        }
+        line.push(value, columns(text, digits(token)), 1, Spelling::Number);
+    }
+}

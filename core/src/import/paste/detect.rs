@@ -1,0 +1,282 @@
+//! Decides how a text is read. It looks at a sample, so the cost does not grow with the text.
+
+use super::arrays::starts_array;
+use super::line::{Line, Role, digits, is_hex, is_instruction, split_comment, split_word};
+use super::rows::{Rows, group, looks_like_hex, shows, tokens};
+use super::{annotated, wrapping::Wrapping};
+use crate::import::fit::{self, Fit};
+use crate::import::{ByteOrder, Shape};
+use crate::{Instruction, Target};
+use alloc::{borrow::Cow, vec::Vec};
+
+/// All that the readers need to know of a text as a whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Layout {
+    pub shape: Shape,
+    pub detected: Shape,
+    pub wrapping: Wrapping,
+    pub rows: Rows,
+    /// Whether nothing in the text settles the byte order.
+    pub order_is_assumed: bool,
+    /// Whether any line has its address or its bytes beside it.
+    pub has_annotations: bool,
+    /// Whether the only code is in comments, as in a `CHECK` line.
+    pub only_checks: bool,
+}
+
+/// How many lines of the sample look like what.
+#[derive(Default)]
+struct Votes {
+    instructions: usize,
+    directives: usize,
+    annotated: usize,
+    hex: usize,
+    arrays: usize,
+    checks: usize,
+}
+
+impl Layout {
+    /// `shape` and `order` are the user's word. `target` helps to judge the byte order.
+    pub fn detect(text: &str, shape: Option<Shape>, order: Option<ByteOrder>, target: Option<Target>) -> Self {
+        // A hang report may have pages of other things before its code.
+        Self::from_sample(&sample(text, 8 << 10), shape, order, target, text.len() <= 16 << 10)
+            .or_else(|| Self::from_sample(&sample(text, 1 << 20), shape, order, target, true))
+            .expect("the last look always decides")
+    }
+
+    fn from_sample(
+        sample: &[&str],
+        shape: Option<Shape>,
+        order: Option<ByteOrder>,
+        target: Option<Target>,
+        must_decide: bool,
+    ) -> Option<Self> {
+        let wrapping = Wrapping::detect(sample);
+        let mut unwrapping = wrapping;
+        let lines: Vec<Cow<'_, str>> = sample.iter().map(|line| unwrapping.unwrap(line)).collect();
+        let (votes, rows) = Votes::count(&lines);
+        let source = votes.instructions + votes.directives;
+        if source + votes.annotated + votes.hex + votes.arrays == 0 && !must_decide {
+            return None;
+        }
+        let radix = address_radix(&rows);
+        let only_checks = votes.checks > 0 && source + votes.annotated + votes.hex == 0;
+        let family = match () {
+            () if only_checks || (votes.annotated > 0 && votes.annotated >= votes.instructions) => Shape::Listing,
+            () if votes.arrays > 0 && votes.arrays + votes.hex > source => Shape::Array,
+            () if radix.is_some() && votes.hex > source => Shape::Dump,
+            () if votes.hex > 0 && source == 0 => Shape::Bytes,
+            () => Shape::Assembly,
+        };
+        // A dump that is said to hold bytes or dwords is still a dump.
+        let (wanted, order) = match shape {
+            Some(Shape::Bytes) => (shape.filter(|_| family != Shape::Dump), Some(ByteOrder::Memory)),
+            Some(Shape::Dwords) => (shape.filter(|_| family != Shape::Dump), Some(ByteOrder::Number)),
+            _ => (shape, order),
+        };
+        let radix = (wanted.unwrap_or(family) == Shape::Dump).then(|| radix.unwrap_or(16));
+        let has_heading =
+            lines.iter().any(|line| line.starts_with("Contents of section") || line.starts_with("Hex dump of"));
+        let (guess, is_assumed) = guess_rows(&rows, radix, has_heading, target);
+        let is_numbers = guess.order == ByteOrder::Number && guess.unit > 1;
+        let detected = if family == Shape::Bytes && is_numbers { Shape::Dwords } else { family };
+        let mut rows = Rows { order: order.unwrap_or(guess.order), ..guess };
+        let shape =
+            match wanted {
+                Some(Shape::Dwords) => {
+                    rows.unit = 4;
+                    Shape::Dwords
+                }
+                None if family == Shape::Bytes && order.is_some() && guess.unit > 1 => {
+                    if rows.order == ByteOrder::Number { Shape::Dwords } else { Shape::Bytes }
+                }
+                _ => wanted.unwrap_or(detected),
+            };
+        if shape == Shape::Array {
+            rows.unit = array_unit(&lines);
+        }
+        let order_is_assumed =
+            is_assumed && order.is_none() && matches!(shape, Shape::Bytes | Shape::Dwords | Shape::Dump);
+        Some(Self {
+            shape,
+            detected,
+            wrapping,
+            rows,
+            order_is_assumed,
+            has_annotations: votes.annotated > 0,
+            only_checks,
+        })
+    }
+}
+
+/// The lines of the first `size` bytes, and of half as many in the middle and at the end.
+fn sample(text: &str, size: usize) -> Vec<&str> {
+    if text.len() <= 2 * size {
+        return text.lines().collect();
+    }
+    let window = |start: usize, size: usize| {
+        let boundary = |at: usize| (at.saturating_sub(3)..=at).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        let part = &text[boundary(start)..boundary(start + size)];
+        let part = if start == 0 { part } else { part.split_once('\n').map_or("", |(_, whole)| whole) };
+        part.rsplit_once('\n').or_else(|| part.rsplit_once([' ', ','])).map_or(part, |(whole, _)| whole).lines()
+    };
+    window(0, size).chain(window(text.len() / 2, size / 2)).chain(window(text.len() - size / 2, size / 2)).collect()
+}
+
+impl Votes {
+    /// Also returns the rows of hex.
+    fn count<'a>(lines: &'a [Cow<'_, str>]) -> (Self, Vec<&'a str>) {
+        let (mut votes, mut rows, mut line) = (Self::default(), Vec::new(), Line::default());
+        let (mut in_comment, mut doubtful, mut is_confirmed) = (false, 0, false);
+        for text in lines {
+            let code = split_comment(text).0.trim_ascii();
+            let was_in_comment = in_comment;
+            in_comment = if in_comment {
+                !text.contains("*/")
+            } else {
+                code.rsplit_once("/*").is_some_and(|(_, rest)| !rest.contains("*/"))
+            };
+            if was_in_comment {
+                continue;
+            }
+            line.clear();
+            annotated::read(text, &mut line);
+            let statement = line.text.clone().map_or("", |span| &text[span]);
+            let is_code = is_instruction(statement) || statement.starts_with('.');
+            if is_code && (line.address.is_some() || !line.bytes.is_empty()) {
+                votes.annotated += 1;
+                // `; 3F800000` may be a remark on a constant. An encoding shows by being this instruction somewhere.
+                if line.address.is_none() && line.words[0].size == 4 && !is_confirmed {
+                    doubtful += 1;
+                    is_confirmed = doubtful <= 16 && encodes(statement, &line.bytes);
+                }
+            } else if is_instruction(statement) {
+                votes.instructions += 1;
+            } else if code.starts_with("pgm[") || code.starts_with("*  pgm[") {
+                votes.annotated += 1;
+            } else if starts_array(code) {
+                votes.arrays += 1;
+            } else if is_code && statement[1..].starts_with(|c: char| c.is_ascii_alphabetic()) {
+                votes.directives += 1;
+            } else if !line.bytes.is_empty() || looks_like_hex(text) || is_row(code) {
+                votes.hex += 1;
+                rows.push(&**text);
+            } else if code == "*" {
+                rows.push("*");
+            } else {
+                votes.checks += usize::from(text.contains("encoding: ["));
+            }
+        }
+        if !is_confirmed {
+            votes.annotated -= doubtful;
+            votes.instructions += doubtful;
+        }
+        (votes, rows)
+    }
+}
+
+fn encodes(statement: &str, bytes: &[u8]) -> bool {
+    let statement = statement.to_ascii_lowercase();
+    let fits = |target| Instruction::decode(target, bytes).mnemonic().is_some_and(|name| statement.starts_with(name));
+    fit::generations().any(fits)
+}
+
+/// Whether a line is a marked address and hex.
+fn is_row(code: &str) -> bool {
+    let rest = annotated::read_address(code.trim_ascii_start(), &mut Line::default());
+    rest.is_some_and(|rest| code.contains(':') && is_hex(digits(split_word(rest).0)))
+}
+
+/// The base of the rows' addresses, if they have any.
+fn address_radix(rows: &[&str]) -> Option<u32> {
+    let first = rows.iter().find(|&&row| row != "*")?;
+    let mut line = Line::default();
+    // Where the rows are not marked, the addresses show by counting the bytes between them.
+    let mut steps = |radix: u32| {
+        let (mut matches, mut next) = (0, None);
+        for row in rows {
+            line.clear();
+            Rows { order: ByteOrder::Number, radix: Some(radix), unit: 1 }.read(row, &mut line);
+            matches += usize::from(next.is_some() && next == line.address);
+            next = line.address.filter(|_| !line.bytes.is_empty()).map(|at| at.wrapping_add(line.bytes.len() as u64));
+        }
+        matches
+    };
+    let (matches, radix) = [10, 8, 16].map(|radix| (steps(radix), radix)).into_iter().max_by_key(|pair| pair.0)?;
+    let mut words = first.split_ascii_whitespace();
+    let (address, word) = (words.next()?, words.next().unwrap_or_default());
+    let stands_out = !first.contains(',')
+        && address.len() >= 4
+        && digits(address).starts_with('0')
+        && matches!(word.len(), 2 | 4 | 8 | 16)
+        && (word.len() != address.len() || words.any(|word| !is_hex(word) && word.contains('.')));
+    (is_row(split_comment(first).0) || stands_out || (matches > 0 && 3 * matches >= rows.len())).then_some(radix)
+}
+
+/// How the groups of `rows` read, and whether that is a guess.
+fn guess_rows(rows: &[&str], radix: Option<u32>, has_heading: bool, target: Option<Target>) -> (Rows, bool) {
+    let groups = rows.iter().flat_map(|row| {
+        let after_symbol = row.rsplit_once(">:").filter(|_| radix.is_some());
+        let (row, skipped) = after_symbol.map_or((*row, usize::from(radix.is_some())), |(_, rest)| (rest, 0));
+        tokens(row).skip(skipped).take(if radix.is_some() { 1 } else { usize::MAX })
+    });
+    let groups = groups.filter(|token| is_hex(group(token)));
+    let widest = groups.clone().max_by_key(|token| group(token).len()).unwrap_or_default();
+    let (width, has_prefix) = (group(widest).len(), group(widest) != widest);
+    let narrow = groups.clone().filter(|token| group(token).len() <= 2).count();
+    let unit = match width {
+        _ if width <= 2 || (narrow >= 4 && !has_prefix) => 1,
+        3..=4 => 2,
+        _ => 4,
+    };
+    let with = |order| Rows { order, radix, unit };
+    if width <= 2 || (has_prefix && width <= 16) {
+        return (with(ByteOrder::Number), false);
+    }
+    let read = |order| {
+        let (mut line, mut bytes, mut shown, mut unread) = (Line::default(), Vec::new(), 0, 0);
+        for row in rows {
+            line.clear();
+            shown += usize::from(shows(with(order).read(row, &mut line), &line.bytes));
+            unread += usize::from(matches!(line.role, Role::Unread(..)));
+            bytes.extend(&line.bytes);
+        }
+        (bytes, shown, unread)
+    };
+    let (memory, number) = (read(ByteOrder::Memory), read(ByteOrder::Number));
+    if has_heading || memory.1 != number.1 {
+        return (with(if has_heading || memory.1 > number.1 { ByteOrder::Memory } else { ByteOrder::Number }), false);
+    }
+    if width > 8 && memory.2 < number.2 {
+        return (with(ByteOrder::Memory), false);
+    }
+    // The habits of the tools: xxd marks its addresses, and LLVM and Mesa write dwords in upper case.
+    let is_upper = groups.clone().any(|token| token.contains(|c: char| c.is_ascii_uppercase()));
+    let is_memory = match radix {
+        Some(_) => width == 4 && rows.iter().any(|row| is_row(row)),
+        None => width < 7 || (width > 9 && !is_upper),
+    };
+    let usual = if is_memory { ByteOrder::Memory } else { ByteOrder::Number };
+    let score = |order| {
+        let bytes = if order == ByteOrder::Memory { &memory.0 } else { &number.0 };
+        let on = |target| Fit::of(target, bytes).score();
+        target.map_or_else(|| fit::generations().map(on).max().unwrap_or(0), on)
+    };
+    let other = score(usual.other());
+    (with(if other > 0 && other > score(usual) { usual.other() } else { usual }), memory.0 != number.0)
+}
+
+/// The size of an element of an array without a type: that of its widest number.
+fn array_unit(lines: &[Cow<'_, str>]) -> usize {
+    let size = |token: &str| match token.parse::<u64>() {
+        Ok(value) => (71 - value.leading_zeros() as usize) / 8,
+        Err(_) if token.starts_with("0x") => group(token).bytes().filter(u8::is_ascii_hexdigit).count().div_ceil(2),
+        Err(_) => 0,
+    };
+    let lists = lines.iter().filter(|line| line.contains(',') || line.contains("0x"));
+    match lists.flat_map(|line| tokens(line)).map(size).max() {
+        None | Some(..=1) => 1,
+        Some(2..=4) => 4,
+        Some(_) => 8,
+    }
+}

@@ -1,0 +1,120 @@
+//! The labels of a listing: symbols under names that an assembler takes, and new names for branch targets.
+
+use super::KERNEL;
+use crate::Instruction;
+use crate::import::image::{Image, RegionKind, branch_target};
+use crate::import::{paste::source::is_operand_name, printable};
+use alloc::{collections::BTreeMap, format, string::String, vec, vec::Vec};
+use core::fmt::Write;
+
+/// On gfx1010, an assembler moves the label of a branch with this offset, by adding an `s_nop`.
+const MOVED_OFFSET: i16 = 0x3f;
+
+pub(super) struct Labels {
+    /// In the order of the bytes.
+    pub all: Vec<Label>,
+    /// Where the listing ends.
+    end: usize,
+}
+
+pub(super) struct Label {
+    pub offset: usize,
+    pub address: u64,
+    name: String,
+    symbol: Option<usize>,
+}
+
+/// `name`, changed as little as will make it a label.
+pub(crate) fn identifier(name: &str) -> String {
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '.' | '$'), "_");
+    let starts_well = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') || name.starts_with(".L");
+    if starts_well { name } else { format!("_{name}") }
+}
+
+impl Label {
+    pub fn write(&self, image: &Image, out: &mut String) {
+        let symbol = self.symbol.map(|symbol| &image.symbols[symbol]);
+        let is_kernel = symbol.is_some_and(|symbol| symbol.is_kernel);
+        out.extend([if is_kernel { "\n" } else { "" }, &self.name, ":", if is_kernel { KERNEL } else { "" }]);
+        if let Some(symbol) = symbol.filter(|symbol| symbol.name != self.name) {
+            out.extend([" ; named ", &printable(&symbol.name)]);
+        }
+        out.push('\n');
+    }
+}
+
+impl Labels {
+    pub fn of_symbols(image: &Image) -> Self {
+        Self::new(image, &[], image.bytes.len())
+    }
+
+    /// Also names the instructions that branches go to. Returns the offset where `max_lines` lines end.
+    pub fn with_branches(image: &Image, max_lines: usize) -> (Self, usize) {
+        const START: u8 = 1;
+        const TARGET: u8 = 2;
+        let mut marks = vec![0; image.bytes.len().min(max_lines.saturating_mul(32))];
+        let mut items = image.items();
+        for (offset, instruction) in items.by_ref().take(max_lines) {
+            marks[offset] |= START;
+            let target = instruction.and_then(|instruction| reach(image, &instruction, offset));
+            if let Some(mark) = target.and_then(|target| marks.get_mut(target)) {
+                *mark |= TARGET;
+            }
+        }
+        let end = items.next().map_or(image.bytes.len(), |item| item.0);
+        let targets: Vec<usize> = (0..marks.len()).filter(|&offset| marks[offset] == START | TARGET).collect();
+        (Self::new(image, &targets, end), end)
+    }
+
+    fn new(image: &Image, targets: &[usize], end: usize) -> Self {
+        let (mut all, mut uses) = (Vec::new(), BTreeMap::<String, usize>::new());
+        let mut add = |offset, address, mut name: String, symbol| {
+            while let Some(count) = uses.get_mut(&name) {
+                *count += 1;
+                name = format!("{name}.{count}");
+            }
+            uses.insert(name.clone(), 0);
+            all.push(Label { offset, address, name, symbol });
+        };
+        let mut targets = targets.iter().copied().filter(|&offset| image.symbols_at(offset).is_empty()).peekable();
+        for symbol in
+            image.symbols.iter().enumerate().filter(|(_, symbol)| symbol.offset <= end).map(Some).chain([None])
+        {
+            while let Some(offset) = targets.next_if(|&offset| symbol.is_none_or(|(_, symbol)| offset < symbol.offset))
+            {
+                let address = image.address_of(offset);
+                add(offset, address, format!(".L{address:x}"), None);
+            }
+            if let Some((index, symbol)) = symbol {
+                add(symbol.offset, symbol.address, identifier(&symbol.name), Some(index));
+            }
+        }
+        Self { all, end }
+    }
+
+    /// A label that gives the branch at `offset` the same bytes as its number does.
+    pub fn for_branch(&self, image: &Image, branch: &Instruction, offset: usize) -> Option<&str> {
+        let target = reach(image, branch, offset).filter(|&target| target < self.end)?;
+        let label = self.all[..self.all.partition_point(|label| label.offset <= target)].last()?;
+        let is_safe = branch.branch_offset() != Some(MOVED_OFFSET) && !is_operand_name(&label.name);
+        (is_safe && label.offset == target && label.address == image.address_of(target)).then_some(&label.name)
+    }
+
+    /// Writes ` <name+0x10>` for an address, seen from the byte at `from`.
+    pub fn write_place(&self, image: &Image, from: usize, address: u64, out: &mut String) {
+        let before = |offset| self.all[..self.all.partition_point(|label| label.offset <= offset)].last();
+        _ = match image.offset_near(from, address).and_then(before).filter(|label| label.address <= address) {
+            Some(label) if label.address == address => write!(out, " <{}>", label.name),
+            Some(label) => write!(out, " <{}+{:#x}>", label.name, address - label.address),
+            None => write!(out, " <{address:#x}>"),
+        };
+    }
+}
+
+/// The offset that a branch goes to, if that is code of its own section with no gap in between.
+fn reach(image: &Image, branch: &Instruction, offset: usize) -> Option<usize> {
+    let target = branch.branch_offset().and_then(|dwords| offset.checked_add_signed(4 + 4 * isize::from(dwords)))?;
+    let (from, to) = (&image.regions[image.region_at(offset)], &image.regions[image.region_at(target)]);
+    let is_direct = image.offset_in(from.section, branch_target(branch, image.address_of(offset))?) == Some(target);
+    (is_direct && to.kind == RegionKind::Code).then_some(target)
+}
