@@ -1,0 +1,180 @@
+//! The command line.
+
+use crate::{Failure, Result, input::Files, report};
+use clap::{Args, ColorChoice, Parser, Subcommand, builder::PossibleValuesParser};
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::{env, path::PathBuf, rc::Rc};
+use wavebits_core::import::{ByteOrder, Shape};
+use wavebits_core::{Target, document::Options};
+
+/// The value of `--from` for a file of machine code with no header.
+pub const RAW: &str = "raw";
+
+/// Assembles, disassembles and explains AMD GPU machine code
+#[derive(Parser)]
+#[command(name = "wavebits", version, after_help = "Exit status: 0 done, 1 the input has errors, 2 wrong usage.")]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Turn assembly into a listing of encodings, or into the bytes of .text
+    Asm {
+        #[command(flatten)]
+        common: Common,
+        /// Write the bytes of .text to OUT, or with `-` to standard output
+        #[arg(short, long, value_name = "OUT", conflicts_with_all = ["each_line", "json"])]
+        output: Option<PathBuf>,
+    },
+    /// Turn any input into a listing that assembles back to the same bytes
+    Disasm(Common),
+    /// Show what every bit of every instruction means
+    Explain(Common),
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// The input. Without it, or with `-`, standard input is read
+    pub file: Option<PathBuf>,
+    /// The processor or target id, such as gfx1100, tonga or gfx90a:xnack+. `help` lists them
+    #[arg(long, value_name = "NAME")]
+    pub mcpu: Option<String>,
+    /// Modes, as for llvm-mc: +wavefrontsize64, +real-true16, -real-true16, +xnack
+    #[arg(long, value_name = "FEATURES", allow_hyphen_values = true)]
+    mattr: Vec<String>,
+    /// Read the input in this shape, not the one detected
+    #[arg(long, value_name = "SHAPE", value_parser = PossibleValuesParser::new(Shape::all().map(Shape::name).chain([RAW])))]
+    pub from: Option<String>,
+    /// The address of the first byte
+    #[arg(long, value_name = "ADDRESS", value_parser = address)]
+    base: Option<u64>,
+    /// Look for included files in DIR too
+    #[arg(short = 'I', value_name = "DIR")]
+    include: Vec<PathBuf>,
+    /// Define a symbol before the first line
+    #[arg(long, value_name = "NAME=VALUE", value_parser = symbol)]
+    defsym: Vec<(String, i64)>,
+    /// Treat every line as a case of its own, with one line of output
+    #[arg(long)]
+    pub each_line: bool,
+    /// Print one JSON object a line for each instruction
+    #[arg(long)]
+    pub json: bool,
+    /// When to use colour
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    color: ColorChoice,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verb {
+    Asm,
+    Disasm,
+    Explain,
+}
+
+pub struct Arguments {
+    pub verb: Verb,
+    pub common: Common,
+    pub output: Option<PathBuf>,
+}
+
+fn address(text: &str) -> std::result::Result<u64, String> {
+    let lower = text.to_ascii_lowercase();
+    let prefixed =
+        |(prefix, radix)| lower.strip_prefix(prefix).filter(|rest| !rest.is_empty()).map(|rest| (rest, radix));
+    let (digits, radix) = [("0x", 16), ("0b", 2), ("0", 8)].into_iter().find_map(prefixed).unwrap_or((&lower, 10));
+    u64::from_str_radix(digits, radix).map_err(|_| "expected a number, such as 256 or 0x100".into())
+}
+
+fn symbol(text: &str) -> std::result::Result<(String, i64), String> {
+    let (name, value) = text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected NAME=VALUE")?;
+    let (sign, digits) = value.strip_prefix('-').map_or((1, value), |digits| (-1, digits));
+    Ok((name.into(), (address(digits)? as i64).wrapping_mul(sign)))
+}
+
+/// LLVM's tools take long options with one dash, and people have that in their fingers.
+fn with_two_dashes(argument: OsString) -> OsString {
+    match argument.to_str() {
+        Some(text) if matches!(text.split('=').next(), Some("-mcpu" | "-mattr" | "-defsym")) => {
+            format!("-{text}").into()
+        }
+        _ => argument,
+    }
+}
+
+impl Arguments {
+    /// Exits with status 2 if the command line is wrong.
+    pub fn from_command_line() -> Self {
+        let (verb, common, output) = match CommandLine::parse_from(env::args_os().map(with_two_dashes)).command {
+            Command::Asm { common, output } => (Verb::Asm, common, output),
+            Command::Disasm(common) => (Verb::Disasm, common, None),
+            Command::Explain(common) => (Verb::Explain, common, None),
+        };
+        Self { verb, common, output }
+    }
+
+    /// The file to read, unless it is standard input.
+    pub fn file(&self) -> Option<&PathBuf> {
+        self.common.file.as_ref().filter(|path| path.as_os_str() != "-")
+    }
+
+    pub fn options(&self) -> Result<Options> {
+        let mut options = Options::default();
+        if let Some(mcpu) = &self.common.mcpu {
+            let target = Target::new(mcpu, &self.common.mattr.join(","));
+            options.target = Some(target.map_err(|error| Failure::Usage(error.to_string()))?);
+            Target::note_on(mcpu).inspect(|note| report::note(self.colours_messages(), note));
+        }
+        options.shape = self.common.from.as_deref().and_then(Shape::from_name);
+        options.base = self.common.base;
+        options.name = self.file().map_or("<stdin>".into(), |path| path.display().to_string());
+        options.symbols = self.common.defsym.clone();
+        options.includes = Some(Rc::new(Files(self.common.include.clone())));
+        Ok(options)
+    }
+
+    /// The byte order that `--from` implies.
+    pub fn order(&self) -> Option<ByteOrder> {
+        match Shape::from_name(self.common.from.as_deref()?)? {
+            Shape::Bytes => Some(ByteOrder::Memory),
+            Shape::Dwords => Some(ByteOrder::Number),
+            _ => None,
+        }
+    }
+
+    /// Whether a line needs more than its target to assemble.
+    pub fn has_context(&self) -> bool {
+        !self.common.include.is_empty() || !self.common.defsym.is_empty()
+    }
+
+    /// Whether `--mattr` has to wait for the input to name its processor.
+    pub fn has_only_modes(&self) -> bool {
+        self.common.mcpu.is_none() && !self.common.mattr.is_empty()
+    }
+
+    pub fn with_modes(&self, target: Target) -> Result<Target> {
+        target.with_mattr(&self.common.mattr.join(",")).map_err(|error| Failure::Usage(error.to_string()))
+    }
+
+    pub fn colours_output(&self) -> bool {
+        self.colours(&io::stdout())
+    }
+
+    pub fn colours_messages(&self) -> bool {
+        self.colours(&io::stderr())
+    }
+
+    fn colours(&self, stream: &impl IsTerminal) -> bool {
+        let is_wanted = || {
+            env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+                && env::var_os("TERM").is_none_or(|name| name != "dumb")
+        };
+        match self.common.color {
+            ColorChoice::Auto => stream.is_terminal() && is_wanted(),
+            choice => choice == ColorChoice::Always,
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! `--each-line`: every line is a case of its own, and gets exactly one line of output.
+
+use crate::arguments::{Arguments, Verb};
+use crate::{Failure, Result, diagram, input, json};
+use std::io::Write;
+use wavebits_core::document::{Document, Options, detect_shape};
+use wavebits_core::explain::Explanation;
+use wavebits_core::import::{self, Contents, Shape, printable};
+use wavebits_core::{Instruction, Level, Target, program};
+
+/// Why one line failed.
+type Answer<T> = std::result::Result<T, String>;
+
+struct Cases<'a> {
+    arguments: &'a Arguments,
+    options: &'a Options,
+    target: Target,
+}
+
+pub fn run(arguments: &Arguments, options: &Options, out: &mut dyn Write) -> Result {
+    let target = options.target.ok_or_else(|| Failure::Usage("--each-line needs --mcpu".into()))?;
+    let bytes = input::bytes(arguments, options)?;
+    // One line of rubbish must not make the others binary.
+    let text = match import::open(bytes.clone()) {
+        Ok(Contents::Text(text)) => text,
+        _ => String::from_utf8_lossy(&bytes).into_owned(),
+    };
+    let (cases, mut result) = (Cases { arguments, options, target }, Ok(()));
+    for line in text.lines() {
+        let answer = match (arguments.common.json, arguments.verb) {
+            (true, _) => cases.explain(line).map(|explanations| json::write_case(&explanations, out)),
+            (false, verb) => cases.text(verb, line).map(|text| writeln!(out, "{text}")),
+        };
+        answer.unwrap_or_else(|message| {
+            result = Err(Failure::Reported);
+            if arguments.common.json {
+                json::write_error(&message, out)
+            } else {
+                writeln!(out, "error: {}", printable(&message))
+            }
+        })?;
+    }
+    result
+}
+
+impl Cases<'_> {
+    fn text(&self, verb: Verb, line: &str) -> Answer<String> {
+        let parts: Vec<String> = match verb {
+            Verb::Asm => return Ok(self.assemble(line)?.iter().map(|byte| format!("{byte:02x}")).collect()),
+            Verb::Disasm => match self.hex(line) {
+                Some(bytes) => self.decode(&bytes?).map(|instruction| instruction.to_string()).collect(),
+                None => self.explain(line)?.into_iter().map(|explanation| explanation.text).collect(),
+            },
+            Verb::Explain => self.explain(line)?.iter().map(diagram::summary).collect(),
+        };
+        Ok(parts.join(" ; "))
+    }
+
+    fn assemble(&self, line: &str) -> Answer<Vec<u8>> {
+        let (mut bytes, is_plain) = (Vec::new(), self.options.shape.is_none_or(|shape| shape == Shape::Assembly));
+        if is_plain && !self.arguments.has_context() {
+            let could_be_hex =
+                || self.options.shape.is_none() && matches!(detect_shape(line), Shape::Bytes | Shape::Dwords);
+            match program::assemble_line(self.target, line, &mut bytes) {
+                Ok(()) => return Ok(bytes),
+                Err(error) if !could_be_hex() => return Err(error.message),
+                Err(_) => {}
+            }
+        }
+        Ok(self.document(line)?.bytes().to_vec())
+    }
+
+    /// The bytes of a line, if it is bare hex or has to be.
+    fn hex(&self, line: &str) -> Option<Answer<Vec<u8>>> {
+        let order = self.arguments.order();
+        if order.is_none() && (self.options.shape.is_some() || self.arguments.verb == Verb::Asm) {
+            return None;
+        }
+        let bytes = import::read_hex(line, order).map_err(|error| error.to_string());
+        let is_run = !line.trim().contains([' ', '\t']);
+        (order.is_some() || (is_run && bytes.is_ok())).then_some(bytes)
+    }
+
+    fn decode(&self, mut bytes: &[u8]) -> impl Iterator<Item = Instruction> {
+        std::iter::from_fn(move || {
+            let instruction = (!bytes.is_empty()).then(|| Instruction::decode(self.target, bytes))?;
+            bytes = &bytes[instruction.bytes().len()..];
+            Some(instruction)
+        })
+    }
+
+    fn explain(&self, line: &str) -> Answer<Vec<Explanation>> {
+        let document = match self.hex(line) {
+            None => self.document(line)?,
+            Some(bytes) => {
+                let mut image =
+                    import::Object::raw(bytes?).image(Some(self.target)).map_err(|error| error.to_string())?;
+                image.rebase(self.options.base.unwrap_or(0));
+                Document::from_image(image)
+            }
+        };
+        Ok((0..document.item_count()).flat_map(|item| document.explain_pieces(item)).collect())
+    }
+
+    fn document(&self, line: &str) -> Answer<Document> {
+        let mut options = self.options.clone();
+        if self.arguments.verb == Verb::Asm && options.shape.is_none() && detect_shape(line) == Shape::Listing {
+            options.shape = Some(Shape::Assembly);
+        }
+        let document = Document::new(line, options);
+        let error = document.problems().find(|problem| problem.diagnostic.level == Level::Error);
+        error.map_or(Ok(document), |error| Err(error.diagnostic.message))
+    }
+}

@@ -1,0 +1,137 @@
+//! Reads the input and the files that it includes, and picks among a file's code objects.
+
+use crate::arguments::{Arguments, RAW, Verb};
+use crate::{Failure, Result, report};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use wavebits_core::document::Options;
+use wavebits_core::import::{self, Contents, Image, MAX_FILE_SIZE, MAX_TEXT_SIZE, Object};
+use wavebits_core::{Target, program::Includes};
+
+pub enum Input {
+    Text(String),
+    Code(Image),
+}
+
+/// The directories of `-I`.
+pub struct Files(pub Vec<PathBuf>);
+
+impl Includes for Files {
+    /// Looks where `llvm-mc` does, and then beside the file that asks.
+    fn read(&self, name: &str, from: &str) -> Option<(String, Vec<u8>)> {
+        let directories =
+            [Path::new("")].into_iter().chain(self.0.iter().map(PathBuf::as_path)).chain(Path::new(from).parent());
+        // A device or a pipe may never end.
+        let path = directories.map(|directory| directory.join(name)).find(|path| path.is_file())?;
+        Some((path.display().to_string(), read_file(&path, MAX_TEXT_SIZE).ok()?))
+    }
+}
+
+fn too_large(limit: usize) -> io::Error {
+    io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20))
+}
+
+fn read_stream(stream: impl Read, expected: u64, limit: usize) -> io::Result<Vec<u8>> {
+    if expected > limit as u64 {
+        return Err(too_large(limit));
+    }
+    let mut bytes = Vec::with_capacity(expected as usize + 1);
+    stream.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limit { Err(too_large(limit)) } else { Ok(bytes) }
+}
+
+fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    read_stream(file, size, limit)
+}
+
+pub fn bytes(arguments: &Arguments, options: &Options) -> Result<Vec<u8>> {
+    match arguments.file() {
+        Some(path) => read_file(path, MAX_FILE_SIZE),
+        None => read_stream(io::stdin().lock(), 0, MAX_FILE_SIZE),
+    }
+    .map_err(|error| Failure::Input(format!("cannot read {}: {error}", import::printable(&options.name))))
+}
+
+pub fn read(arguments: &Arguments, options: &Options) -> Result<Input> {
+    let refuse =
+        |cause: &dyn std::fmt::Display| Failure::Input(format!("{}: {cause}", import::printable(&options.name)));
+    let bytes = bytes(arguments, options)?;
+    let objects = match arguments.common.from.as_deref() {
+        Some(RAW) => vec![Object::raw(bytes)],
+        _ => match import::open(bytes).map_err(|error| refuse(&error))? {
+            Contents::Text(text) => return Ok(Input::Text(text)),
+            Contents::Objects(objects) => objects,
+        },
+    };
+    if arguments.verb == Verb::Asm {
+        return Err(refuse(&"this is not text; to read machine code, use `wavebits disasm`"));
+    }
+    let mut images = Vec::new();
+    for object in choose(&objects, arguments.common.mcpu.as_deref(), options.target)? {
+        let mut image = object.image(options.target).map_err(|error| refuse(&error))?;
+        retarget(arguments, object, options.target, &mut image)?;
+        images.push(image);
+    }
+    let mut image = images.remove(0);
+    images.into_iter().for_each(|other| image.append(other));
+    options.base.inspect(|&base| image.rebase(base));
+    Ok(Input::Code(image))
+}
+
+/// The objects to read. A program has one for each target in each of its translation units.
+fn choose<'a>(objects: &'a [Object], mcpu: Option<&str>, target: Option<Target>) -> Result<Vec<&'a Object>> {
+    let processor = |target: Option<Target>| target.map(Target::processor);
+    let named = |name: &str| objects.iter().filter(|object| object.name() == name).collect::<Vec<_>>();
+    let mut names: Vec<&str> = objects.iter().map(Object::name).collect();
+    names.sort_unstable();
+    names.dedup();
+    let mut fitting = names.clone();
+    if let Some(mcpu) = mcpu.filter(|_| names.len() > 1) {
+        fitting.retain(|name| processor(named(name)[0].target()) == processor(target));
+        let has_settings = |name: &&str| mcpu.split(':').skip(1).all(|setting| name.contains(setting));
+        if fitting.iter().any(has_settings) {
+            fitting.retain(has_settings);
+        }
+    }
+    match fitting[..] {
+        [name] => Ok(named(name)),
+        [] => Err(Failure::Input(format!(
+            "the file has no code for {}, only for {}",
+            mcpu.unwrap_or_default(),
+            names.join(", ")
+        ))),
+        _ => Err(Failure::Usage(format!(
+            "the file has code for several targets: choose one of {} with --mcpu",
+            fitting.join(", ")
+        ))),
+    }
+}
+
+/// Lets `--mcpu` and `--mattr` overrule the file, and says so where that is a surprise.
+fn retarget(arguments: &Arguments, object: &Object, wanted: Option<Target>, image: &mut Image) -> Result {
+    let colours = arguments.colours_messages();
+    match (object.target(), wanted) {
+        (Some(own), Some(wanted)) if own.processor() != wanted.processor() => {
+            report::warning(
+                colours,
+                &format!("the file is for {}, but is read as {}", object.name(), wanted.processor().name()),
+            );
+            let keeps_wave = own.processor().has_both_wave_sizes();
+            image.retarget(&|target| if keeps_wave { wanted.with_wave64(target.is_wave64()) } else { wanted });
+        }
+        (None, None) => {
+            let guess = image.target().processor().name();
+            report::note(
+                colours,
+                &format!("the file names no target, and was read as {guess}, which fits best; choose with --mcpu"),
+            );
+        }
+        _ => {}
+    }
+    arguments.with_modes(image.target())?;
+    image.retarget(&|target| arguments.with_modes(target).unwrap_or(target));
+    Ok(())
+}

@@ -1,0 +1,147 @@
+//! The `wavebits` command. `docs/command.md` is its manual.
+
+mod arguments;
+mod diagram;
+mod each_line;
+mod input;
+mod json;
+mod output;
+mod report;
+mod survey;
+
+use arguments::{Arguments, Verb};
+use input::Input;
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+use wavebits_core::document::{Document, TargetSource, detect_shape};
+use wavebits_core::import::{Image, Shape};
+use wavebits_core::{listing, program};
+
+/// Why the command stops short.
+#[derive(Debug)]
+enum Failure {
+    /// The input has errors, which have been printed.
+    Reported,
+    /// The input cannot be used.
+    Input(String),
+    /// The command line is wrong.
+    Usage(String),
+    /// Standard output cannot be written.
+    Output(io::Error),
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+type Result<T = ()> = std::result::Result<T, Failure>;
+
+fn main() -> ExitCode {
+    let arguments = Arguments::from_command_line();
+    let mut out = BufWriter::with_capacity(32 << 10, io::stdout().lock());
+    let result = run(&arguments, &mut out);
+    let (status, message) = match out.flush().map_err(Failure::from).and(result) {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Err(Failure::Reported) => return ExitCode::FAILURE,
+        Err(Failure::Output(error)) => (1, format!("cannot write the output: {error}")),
+        Err(Failure::Input(message)) => (1, message),
+        Err(Failure::Usage(message)) => (2, message),
+    };
+    report::error(arguments.colours_messages(), &message);
+    ExitCode::from(status)
+}
+
+fn run(arguments: &Arguments, out: &mut dyn Write) -> Result {
+    if arguments.common.mcpu.as_deref() == Some("help") {
+        return Ok(survey::list_processors(out)?);
+    }
+    let options = arguments.options()?;
+    if arguments.common.each_line {
+        return each_line::run(arguments, &options, out);
+    }
+    match input::read(arguments, &options)? {
+        Input::Code(image) if arguments.verb == Verb::Disasm && !arguments.common.json => {
+            list(&image, listing::Style::Dwords, out)
+        }
+        Input::Code(image) => show(arguments, &Document::from_image(image), out),
+        Input::Text(text) if arguments.verb == Verb::Asm => assemble(arguments, text, options, out),
+        Input::Text(text) => finish(arguments, Document::new(text, options), out),
+    }
+}
+
+fn assemble(
+    arguments: &Arguments,
+    text: String,
+    mut options: wavebits_core::document::Options,
+    out: &mut dyn Write,
+) -> Result {
+    let shape = options.shape.unwrap_or_else(|| detect_shape(&text));
+    if let (Some(path), Shape::Assembly, false) =
+        (&arguments.output, shape, arguments.has_only_modes() || arguments.common.json)
+    {
+        // A clean source needs nothing that a document adds.
+        let program = program::assemble(text, &(&options).into());
+        return match program.reports() {
+            [] => output::save(path, program.text(), out),
+            _ => finish(arguments, Document::from_program(program, options), out),
+        };
+    }
+    if options.shape.is_none() && shape == Shape::Listing {
+        options.shape = Some(Shape::Assembly);
+    }
+    finish(arguments, Document::new(text, options), out)
+}
+
+/// Reports on a document, and writes what the verb asks for.
+fn finish(arguments: &Arguments, mut document: Document, out: &mut dyn Write) -> Result {
+    if arguments.has_only_modes() && document.target_source() == TargetSource::Text {
+        let mut options = document.options().clone();
+        options.target = Some(arguments.with_modes(document.target())?);
+        document.set_options(options);
+    }
+    let totals = document.totals();
+    if document.target_source() == TargetSource::Guess && totals.instructions > 0 {
+        if arguments.verb == Verb::Asm {
+            let table = survey::table(&document).map(|table| format!("\n\n{table}")).unwrap_or_default();
+            let example = document.target();
+            return Err(Failure::Usage(format!(
+                "the input names no target: choose one, such as {example}{}",
+                table.trim_end()
+            )));
+        }
+        if let Some(table) = survey::table(&document).filter(|_| !arguments.common.json) {
+            let margin = if arguments.verb == Verb::Disasm { "; " } else { "" };
+            table.lines().try_for_each(|line| writeln!(out, "{margin}{line}"))?;
+            writeln!(out)?;
+        }
+    }
+    report::problems(arguments.colours_messages(), &document);
+    match &arguments.output {
+        Some(_) if totals.errors > 0 => {}
+        Some(path) => output::save(path, document.bytes(), out)?,
+        None => show(arguments, &document, out)?,
+    }
+    if totals.errors > 0 { Err(Failure::Reported) } else { Ok(()) }
+}
+
+fn show(arguments: &Arguments, document: &Document, out: &mut dyn Write) -> Result {
+    match arguments.verb {
+        _ if arguments.common.json => Ok(json::write_document(document, out)?),
+        Verb::Explain => Ok(diagram::write_document(document, arguments.colours_output(), out)?),
+        _ if document.item_count() == 0 => Ok(()),
+        Verb::Asm => list(&document.image(), listing::Style::Bytes, out),
+        Verb::Disasm => list(&document.image(), listing::Style::Dwords, out),
+    }
+}
+
+fn list(image: &Image, style: listing::Style, out: &mut dyn Write) -> Result {
+    let mut result = Ok(());
+    listing::write(image, style, &mut |text| {
+        result = out.write_all(text.as_bytes());
+        result.is_ok()
+    });
+    Ok(result?)
+}

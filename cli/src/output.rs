@@ -1,0 +1,32 @@
+//! Writes the file of `asm -o`.
+
+use crate::{Failure, Result};
+use std::io::{self, Write};
+use std::{fs, path::Path};
+use wavebits_core::import::printable;
+
+/// Writes `bytes` to `path`, or to `out` if that is `-`.
+pub fn save(path: &Path, bytes: &[u8], out: &mut dyn Write) -> Result {
+    if path.as_os_str() == "-" {
+        return Ok(out.write_all(bytes)?);
+    }
+    replace(path, bytes).map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Failure::Output(error),
+        _ => Failure::Input(format!("cannot write {}: {error}", printable(&path.display().to_string()))),
+    })
+}
+
+/// An existing file is replaced only once the new one is whole, so a full disk cannot damage it.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let Some(old) = fs::metadata(path).ok().filter(fs::Metadata::is_file) else {
+        // A device or a pipe cannot be replaced, and a new file has nothing to lose.
+        return fs::write(path, bytes);
+    };
+    // A file that may not be written is not replaced either.
+    fs::OpenOptions::new().write(true).open(path)?;
+    let path = fs::canonicalize(path)?;
+    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    new.write_all(bytes)?;
+    new.as_file().set_permissions(old.permissions())?;
+    new.persist(path).map(drop).map_err(|error| error.error)
+}
