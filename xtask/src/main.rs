@@ -1,30 +1,32 @@
 //! The project's commands: `cargo xtask COMMAND`. Each installs what it lacks.
 
 mod debian;
+mod dist;
+mod screenshot;
+mod serve;
 mod shell;
+mod test;
+mod tools;
 
 use anyhow::Result;
-use shell::Run;
 use std::{env, process::ExitCode};
 
 /// A command, its arguments, what it does, and the function that takes those arguments.
 type Task = (&'static str, &'static str, &'static str, fn(&[String]) -> Result<()>);
 
 const TASKS: &[Task] = &[
-    ("test", "", "run every check and test", test), //
+    ("serve", "[--quick] [--port N]", "build the explorer and serve it", serve::main),
+    ("test", "[--quick] [STAGE...]", "run every check and test", test::main),
+    ("dist", "[--quick]", "write the static site to dist/", dist::main),
+    ("screenshot", "[--quick] [--all]", "make the README's picture, or one of every scene", screenshot::main),
 ];
-
-fn test(_: &[String]) -> Result<()> {
-    debian::ensure(debian::LLVM)?;
-    shell::command("cargo").args(["test", "--workspace"]).run()
-}
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let Some((.., task)) = TASKS.iter().find(|task| arguments.first().is_some_and(|name| name == task.0)) else {
         eprintln!("usage: cargo xtask COMMAND\n");
         for (name, arguments, purpose, _) in TASKS {
-            eprintln!("  {:<28}{purpose}", format!("{name} {arguments}"));
+            eprintln!("  {:<32}{purpose}", format!("{name} {arguments}"));
         }
         return ExitCode::from(2);
     };

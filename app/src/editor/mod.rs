@@ -1,0 +1,95 @@
+//! The wasm as the editor sees it. The other side, with the types, is `www/src/editor/`.
+
+mod arrows;
+pub mod columns;
+mod lines;
+
+pub use lines::{fix_label, help, words};
+
+use crate::controller::Controller;
+use crate::part::Part;
+use crate::session::{Action, Selection, Session};
+use serde::Serialize;
+use std::{ops::Range, rc::Weak};
+use wasm_bindgen::prelude::*;
+use wavebits_core::document::Document;
+
+/// A change within one line, in the editor's columns.
+#[derive(Serialize)]
+pub struct Change {
+    line: usize,
+    from: usize,
+    to: usize,
+    insert: String,
+}
+
+impl Change {
+    /// Replaces `bytes` of a line of the document.
+    pub fn new(document: &Document, line: usize, bytes: Range<usize>, insert: String) -> Self {
+        let [from, to] = [bytes.start, bytes.end].map(|byte| columns::column(document.line(line), byte));
+        Self { line, from, to, insert }
+    }
+}
+
+pub fn to_js(value: &impl Serialize) -> JsValue {
+    serde_wasm_bindgen::to_value(value).unwrap_or_default()
+}
+
+#[wasm_bindgen]
+pub struct EditorHost(Weak<Controller>);
+
+impl EditorHost {
+    pub fn new(controller: Weak<Controller>) -> Self {
+        Self(controller)
+    }
+
+    fn read(&self, read: &dyn Fn(&Session) -> JsValue) -> JsValue {
+        self.0.upgrade().map(|controller| read(&controller.session.borrow())).unwrap_or_default()
+    }
+
+    fn run(&self, action: Action) {
+        self.0.upgrade().into_iter().for_each(|controller| controller.run(action.clone()));
+    }
+}
+
+#[wasm_bindgen]
+impl EditorHost {
+    /// A call of `select` follows each of these, and passes the news on.
+    pub fn edit(&self, first: usize, last: usize, text: &str) -> JsValue {
+        let Some(controller) = self.0.upgrade() else { return JsValue::UNDEFINED };
+        let mut session = controller.session.borrow_mut();
+        let consequence = session.edit(first, last, text);
+        to_js(&consequence.map(|edit| Change::new(&session.document, edit.line, edit.columns, edit.text)))
+    }
+
+    pub fn select(&self, anchor_line: usize, anchor_column: usize, line: usize, column: usize, typed: bool) {
+        let selection = Selection { anchor: (anchor_line, anchor_column), head: (line, column) };
+        if let Some(controller) = self.0.upgrade() {
+            controller.change(|session| session.select(selection, typed));
+        }
+    }
+
+    pub fn lines(&self, first: usize, last: usize) -> JsValue {
+        self.read(&|session| to_js(&lines::describe(session, first, last)))
+    }
+
+    pub fn complete(&self, _line: usize, _column: usize) -> JsValue {
+        JsValue::UNDEFINED
+    }
+
+    pub fn point(&self, link: Option<u32>) {
+        self.run(Action::Point(link.map(Part::from_number)));
+    }
+
+    pub fn act(&self, action: &str, line: usize, index: usize) {
+        self.run(match action {
+            "follow" => Action::Follow(line),
+            "back" => Action::Back,
+            "fix" => Action::Fix { line, problem: index },
+            "fold" => Action::ToggleFold(line),
+            "next-row" => Action::NextRow,
+            "next-problem" => Action::NextProblem,
+            _ => Action::Inspect { line, row: index },
+        });
+    }
+}

@@ -1,0 +1,37 @@
+//! Programs that each teach one thing.
+
+pub struct Example {
+    pub title: &'static str,
+    pub mcpu: &'static str,
+    /// The line that the cursor starts on, from 0.
+    pub line: usize,
+    pub text: &'static str,
+}
+
+macro_rules! examples {
+    ($($file:literal $mcpu:literal $line:literal $title:literal)*) => {
+        &[$(Example {
+            title: $title,
+            mcpu: $mcpu,
+            line: $line,
+            text: include_str!(concat!("../../www/examples/", $file)),
+        }),*]
+    };
+}
+
+/// The first is what a new visitor sees.
+pub const EXAMPLES: &[Example] = examples! {
+    "welcome.s" "gfx1100" 6 "A bit of everything"
+    "hex.s" "gfx1100" 0 "Machine code as hex"
+    "literal.s" "gfx1100" 3 "Inline constant or literal"
+    "mandatory.s" "gfx900" 2 "The mandatory constant"
+    "constant-bus.s" "gfx900" 2 "The constant bus and the post-ISel hook"
+    "getreg.s" "gfx1030" 1 "s_getreg and side effects"
+    "mixed.s" "gfx906" 2 "Mixed precision"
+    "loop.s" "gfx1100" 8 "A loop"
+    "branch-bug.s" "gfx1010" 3 "The gfx10.1 branch bug"
+    "dpp.s" "gfx1100" 2 "DPP: data from other lanes"
+    "nsa.s" "gfx1030" 3 "NSA: scattered image addresses"
+    "vopd.s" "gfx1100" 2 "VOPD: two operations at once"
+    "mfma.s" "gfx942" 2 "MFMA: matrix multiply"
+};

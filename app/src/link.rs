@@ -1,0 +1,154 @@
+//! The explorer's state as the fragment of a link: `v=1&mcpu=gfx1100&src=s_endpgm`.
+//!
+//! Links are kept for ever, so a key never changes its meaning, and unknown keys are passed over. Reading never fails:
+//! a damaged link yields what could be read, and says what could not.
+
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use std::fmt::{self, Write};
+
+/// The format that this release writes. A link without `v` has format 1.
+const VERSION: u32 = 1;
+
+/// The most text that a compressed link may open to.
+const MAX_TEXT: usize = 16 << 20;
+
+/// The keys and values of a link. `Display` gives the fragment.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Link {
+    pairs: Vec<(String, String)>,
+    /// What was damaged, in sentences.
+    pub problems: Vec<String>,
+}
+
+impl Link {
+    /// Reads a fragment, with or without its `#`. Compressed text in `z` becomes `src`.
+    pub fn parse(fragment: &str) -> Self {
+        let mut link = Self::default();
+        for pair in fragment.trim_start_matches('#').split('&').filter(|pair| !pair.is_empty()) {
+            let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+            let (bytes, problem) = if key == "z" { inflate(value) } else { unescape(value) };
+            let text = String::from_utf8_lossy(&bytes);
+            let problem = problem.or((text.as_bytes() != bytes).then_some("is not valid UTF-8"));
+            let key = if key == "z" { "src" } else { key };
+            if let Some(problem) = problem.filter(|_| link.problems.len() < 3) {
+                let part = if key == "src" { "text" } else { "options" };
+                link.problems.push(format!("The link's {part} {problem}. This is what could be read."));
+            }
+            link.pairs.push((key.into(), text.into()));
+        }
+        if link.get("v").is_some_and(|version| version.parse() != Ok(VERSION)) {
+            link.problems.push("The link has a format that this release does not know. Parts may be missing.".into());
+        }
+        link
+    }
+
+    /// The value of `key`, unless it is absent or empty.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.pairs.iter().find(|pair| pair.0 == key).map(|pair| pair.1.as_str()).filter(|value| !value.is_empty())
+    }
+
+    /// Adds `key`, unless `value` is empty.
+    #[must_use]
+    pub fn with(mut self, key: &str, value: &str) -> Self {
+        if !value.is_empty() {
+            self.pairs.push((key.into(), value.into()));
+        }
+        self
+    }
+}
+
+impl fmt::Display for Link {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "v={VERSION}")?;
+        for (key, value) in self.pairs.iter().filter(|pair| pair.0 != "v") {
+            write!(f, "&{key}=")?;
+            for byte in value.bytes() {
+                match byte {
+                    b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'_' | b'.' | b':' => f.write_char(byte.into())?,
+                    _ => write!(f, "%{byte:02X}")?,
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+type Decoded = (Vec<u8>, Option<&'static str>);
+
+/// Undoes percent-encoding. A `+` stays itself, since `mattr=+xnack` is typed by hand.
+fn unescape(value: &str) -> Decoded {
+    let mut pieces = value.split('%');
+    let (mut bytes, mut problem) = (Vec::from(pieces.next().unwrap_or_default()), None);
+    for piece in pieces.map(str::as_bytes) {
+        let digit = |index: usize| char::from(*piece.get(index)?).to_digit(16);
+        if let (Some(high), Some(low)) = (digit(0), digit(1)) {
+            bytes.push((high * 16 + low) as u8);
+            bytes.extend(&piece[2..]);
+        } else {
+            bytes.push(b'%');
+            bytes.extend(piece);
+            problem = Some("has a broken % escape");
+        }
+    }
+    (bytes, problem)
+}
+
+/// Undoes URL-safe base64, then zlib. Its checksum shows a link that was cut or changed.
+fn inflate(value: &str) -> Decoded {
+    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+    let (mut packed, mut pending, mut count) = (Vec::new(), 0u32, 0);
+    for digit in value.bytes().map_while(|byte| DIGITS.iter().position(|&digit| digit == byte)) {
+        pending = pending << 6 | digit as u32;
+        count += 6;
+        if count >= 8 {
+            count -= 8;
+            packed.push((pending >> count) as u8);
+        }
+    }
+    match decompress_to_vec_zlib_with_limit(&packed, MAX_TEXT) {
+        Ok(bytes) => (bytes, None),
+        Err(error) if error.status == TINFLStatus::HasMoreOutput => (Vec::new(), Some("is over the limit of 16 MiB")),
+        Err(mut error) => {
+            // The output comes back with its unwritten end.
+            error.output.truncate(error.output.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1));
+            (error.output, Some("is cut off or damaged"))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Python's `urlsafe_b64encode(zlib.compress(b"s_nop 1\ns_nop 2\ns_endpgm\n"))`.
+    const PACKED: &str = "eJwrjs_LL1Aw5CoG00ZAOjUvpSA9lwsAbacITQ==";
+
+    #[test]
+    fn a_link_reads_back() {
+        let link = Link::default().with("mattr", "+xnack,-real-true16").with("src", "a & b = 100%\n\t; é#");
+        let read = Link::parse(&format!("#{link}"));
+        assert_eq!((read.get("mattr"), read.get("src")), (link.get("mattr"), link.get("src")));
+        assert!(read.problems.is_empty());
+    }
+
+    #[test]
+    fn a_link_typed_by_hand_needs_no_version_and_keeps_its_plus() {
+        let link = Link::parse("#mcpu=gfx1100&mattr=+wavefrontsize64&later=1");
+        assert_eq!((link.get("mattr"), link.problems.len()), (Some("+wavefrontsize64"), 0));
+    }
+
+    #[test]
+    fn damage_is_named_and_the_rest_is_read() {
+        assert_eq!(Link::parse(&format!("z={PACKED}")).get("src"), Some("s_nop 1\ns_nop 2\ns_endpgm\n"));
+        for (fragment, start, problem) in [
+            (format!("z={}", &PACKED[..20]), "s_nop 1\n", "cut off"),
+            ("src=s_nop%200%2".into(), "s_nop 0", "broken %"),
+            ("src=s_nop%FF".into(), "s_nop", "UTF-8"),
+            ("v=2&src=s_nop".into(), "s_nop", "format"),
+        ] {
+            let link = Link::parse(&fragment);
+            assert!(link.get("src").unwrap().starts_with(start), "{link:?}");
+            assert!(link.problems[0].contains(problem), "{link:?}");
+        }
+    }
+}

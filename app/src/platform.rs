@@ -1,0 +1,58 @@
+//! What the views ask of JavaScript. The other side is `www/src/platform.js` and `www/src/editor/`.
+
+use crate::editor::EditorHost;
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, Event, Node};
+
+#[wasm_bindgen]
+extern "C" {
+    /// The explorer's surroundings: a page, or a widget in someone else's.
+    #[derive(Clone, PartialEq)]
+    pub type Platform;
+
+    #[wasm_bindgen(method, js_name = createEditor)]
+    pub fn create_editor(this: &Platform, root: &Element, host: EditorHost) -> Editor;
+    #[wasm_bindgen(method)]
+    pub fn changed(this: &Platform, options: &str, edited: bool);
+    #[wasm_bindgen(method)]
+    pub fn leaving(this: &Platform, other_text: bool);
+    #[wasm_bindgen(method)]
+    pub fn recent(this: &Platform) -> Vec<String>;
+    #[wasm_bindgen(method, js_name = openRecent)]
+    pub fn open_recent(this: &Platform, index: usize);
+    #[wasm_bindgen(method)]
+    pub fn share(this: &Platform);
+    #[wasm_bindgen(method)]
+    pub fn copy(this: &Platform, text: &str, what: &str);
+    #[wasm_bindgen(method)]
+    pub fn save(this: &Platform, name: &str, bytes: &[u8]);
+    #[wasm_bindgen(method, js_name = readFiles)]
+    pub fn read_files(this: &Platform, event: &Event);
+    #[wasm_bindgen(method)]
+    pub fn cancel(this: &Platform);
+
+    /// CodeMirror. Lines count from 0, and columns in UTF-16 units.
+    #[derive(Clone)]
+    pub type Editor;
+
+    #[wasm_bindgen(method)]
+    pub fn load(this: &Editor, text: &str, selection: &[usize]);
+    #[wasm_bindgen(method)]
+    pub fn text(this: &Editor) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn element(this: &Editor) -> Node;
+    #[wasm_bindgen(method, js_name = setEditable)]
+    pub fn set_editable(this: &Editor, editable: bool);
+    #[wasm_bindgen(method)]
+    pub fn refresh(this: &Editor);
+    #[wasm_bindgen(method)]
+    pub fn replace(this: &Editor, changes: JsValue);
+    #[wasm_bindgen(method)]
+    pub fn select(this: &Editor, selection: &[usize]);
+    #[wasm_bindgen(method)]
+    pub fn focus(this: &Editor);
+    #[wasm_bindgen(method)]
+    pub fn undo(this: &Editor, again: bool);
+    #[wasm_bindgen(method)]
+    pub fn destroy(this: &Editor);
+}

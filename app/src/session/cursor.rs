@@ -1,0 +1,234 @@
+//! The cursor: what it inspects, where it can jump, and the edits that are made at it.
+
+use super::{Effect, Session};
+use crate::editor::{Change, columns};
+use crate::part::Part;
+use std::{fmt, ops::Range, rc::Rc};
+use wavebits_core::diagram::Palette;
+use wavebits_core::document::{Edit, Item, Problem};
+use wavebits_core::explain::Explanation;
+use wavebits_core::{Level, Target};
+
+/// Lines and the editor's columns, both from 0. `Display` counts from 1, as editors do: `3:1-4:10`.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Selection {
+    pub anchor: (usize, usize),
+    pub head: (usize, usize),
+}
+
+impl Selection {
+    pub fn at(line: usize) -> Self {
+        Self { anchor: (line, 0), head: (line, 0) }
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        let place = |text: &str| {
+            let (line, column) = text.split_once(':').unwrap_or((text, "1"));
+            let number = |text: &str| Some(text.parse::<usize>().ok()?.checked_sub(1)?.min(1 << 30));
+            Some((number(line)?, number(column)?))
+        };
+        let (anchor, head) = text.split_once('-').unwrap_or((text, text));
+        Some(Self { anchor: place(anchor)?, head: place(head)? })
+    }
+
+    pub fn numbers(self) -> [usize; 4] {
+        [self.anchor.0, self.anchor.1, self.head.0, self.head.1]
+    }
+
+    /// The lines that it has characters in, if they are several.
+    pub fn lines(self) -> Option<Range<usize>> {
+        let (start, end) = (self.anchor.min(self.head), self.anchor.max(self.head));
+        Some(start.0..end.0 + usize::from(end.1 > 0)).filter(|lines| lines.len() > 1)
+    }
+}
+
+impl fmt::Display for Selection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.anchor != self.head {
+            write!(f, "{}:{}-", self.anchor.0 + 1, self.anchor.1 + 1)?;
+        }
+        write!(f, "{}:{}", self.head.0 + 1, self.head.1 + 1)
+    }
+}
+
+/// An instruction or a piece of data, with all that the inspector draws of it.
+#[derive(PartialEq)]
+pub struct Subject {
+    pub item: usize,
+    pub line: usize,
+    pub target: Target,
+    pub explanation: Explanation,
+    pub palette: Palette,
+    /// Where its parts stand in its line, in bytes.
+    pub spans: Vec<(Part, Range<usize>)>,
+}
+
+pub enum Inspected {
+    Nothing,
+    Subject(Rc<Subject>),
+    /// The last subject, kept while a line is half typed.
+    Held(Rc<Subject>),
+    /// Why the cursor's line gives no bytes.
+    Fault(Vec<Problem>),
+}
+
+/// Where the parts stand in `line`, if it spells the instruction as LLVM does.
+fn spans_as_printed(line: &str, explanation: &Explanation) -> Vec<(Part, Range<usize>)> {
+    let Some(mut at) = line.find(&explanation.text) else { return Vec::new() };
+    let mut spans = Vec::new();
+    for token in &explanation.tokens {
+        let part = if token.mnemonic { Some(Part::Mnemonic) } else { token.operand.map(Part::Operand) };
+        spans.extend(part.map(|part| (part, at..at + token.text.len())));
+        at += token.text.len();
+    }
+    spans
+}
+
+impl Session {
+    /// Follows the editor's selection.
+    pub fn select(&mut self, selection: Selection, typed: bool) {
+        if selection.head.0 != self.selection.head.0 {
+            self.row = 0;
+        }
+        (self.selection, self.typing) = (selection, typed);
+        self.inspect();
+    }
+
+    pub fn line(&self) -> usize {
+        self.selection.head.0.min(self.document.line_count().saturating_sub(1))
+    }
+
+    /// The kernel that the cursor is in.
+    pub fn kernel(&self) -> Option<&(usize, String)> {
+        self.kernels.iter().rfind(|kernel| kernel.0 <= self.line())
+    }
+
+    pub fn subject(&self) -> Option<&Subject> {
+        if let Inspected::Subject(subject) = &self.inspected { Some(subject) } else { None }
+    }
+
+    /// What the pointer or the focus is on, or else the operand that the cursor is in.
+    pub fn pointed(&self) -> Option<Part> {
+        self.pointed.or_else(|| {
+            let subject = self.subject().filter(|subject| subject.line == self.line() && !self.typing)?;
+            let at = columns::byte(self.document.line(subject.line), self.selection.head.1);
+            let holds =
+                |span: &&(Part, Range<usize>)| span.0 != Part::Mnemonic && (span.1.start..=span.1.end).contains(&at);
+            Some(subject.spans.iter().find(holds)?.0)
+        })
+    }
+
+    pub(super) fn point(&mut self, part: Option<Part>) {
+        if std::mem::replace(&mut self.pointed, part) != part {
+            self.effects.push(Effect::Refresh);
+        }
+    }
+
+    /// The item and the piece of it in each row that `line` opens to. Data has a row for each piece.
+    pub fn rows(&self, line: usize) -> impl Iterator<Item = (usize, Explanation)> {
+        let pieces = move |item| self.document.explain_pieces(item).map(move |piece| (item, piece));
+        self.document.items_on(line).flat_map(pieces)
+    }
+
+    fn subject_at(&self, line: usize, row: usize) -> Option<Subject> {
+        let (index, explanation) = self.rows(line).take(row + 1).last()?;
+        let item = self.document.item(index)?;
+        let spans = match item.origin() {
+            Some(origin) => {
+                let operands = origin.operands.into_iter().map(|typed| (Part::Operand(typed.operand), typed.span));
+                operands.chain([(Part::Mnemonic, origin.mnemonic)]).collect()
+            }
+            None => spans_as_printed(self.document.line(line), &explanation),
+        };
+        let palette = Palette::new(&explanation.tokens);
+        Some(Subject { item: index, line, target: item.target(), explanation, palette, spans })
+    }
+
+    pub(super) fn inspect(&mut self) {
+        let (line, before) = (self.line(), std::mem::replace(&mut self.inspected, Inspected::Nothing));
+        let before =
+            if let Inspected::Subject(subject) | Inspected::Held(subject) = before { Some(subject) } else { None };
+        let mut subject = self.subject_at(line, self.row);
+        if subject.is_none() {
+            if let Some(held) = before.clone().filter(|_| self.typing && !self.document.text().is_empty()) {
+                self.inspected = Inspected::Held(held);
+                return;
+            }
+            let problems = self.document.problems_on(line);
+            if problems.iter().any(|problem| problem.diagnostic.level == Level::Error) {
+                self.inspected = Inspected::Fault(problems);
+                return;
+            }
+            // A label or a comment is about what follows it.
+            let next = self.document.items_on(line).start.min(self.document.item_count().saturating_sub(1));
+            subject = self.document.item(next).and_then(|item| self.subject_at(item.line(), 0));
+        }
+        // The same subject keeps its `Rc`, so the inspector is not drawn again.
+        let subject = subject.map(|new| before.filter(|old| **old == new).unwrap_or_else(|| Rc::new(new)));
+        self.inspected = subject.map_or(Inspected::Nothing, Inspected::Subject);
+    }
+
+    pub(super) fn go_to(&mut self, line: usize, row: usize) {
+        (self.selection, self.row, self.typing, self.pointed) = (Selection::at(line), row, false, None);
+        self.effects.push(Effect::Select(self.selection));
+        self.inspect();
+    }
+
+    pub(super) fn toggle_fold(&mut self, line: usize) {
+        match self.unfolded.iter().position(|&other| other == line) {
+            Some(index) => _ = self.unfolded.swap_remove(index),
+            None => self.unfolded.push(line),
+        }
+        self.go_to(line, 0);
+    }
+
+    pub(super) fn follow(&mut self, line: usize) {
+        let inspected = self.subject().filter(|subject| subject.line == line).map(|subject| subject.item);
+        let items = inspected.into_iter().chain(self.document.items_on(line));
+        let branch = items.filter_map(|index| self.document.item(index)).find(|item| item.branch_target().is_some());
+        let Some(branch) = branch else { return self.tell("This line has no branch to follow.".into()) };
+        let place = |item: Item<'_>| (item.line(), item.index() - self.document.items_on(item.line()).start);
+        let Some((to, row)) = branch.destination().map(place) else {
+            return self.tell("The branch leads outside the code.".into());
+        };
+        self.trail.push(line);
+        self.go_to(to, row);
+        self.effects.push(Effect::Focus);
+    }
+
+    pub(super) fn next_problem(&mut self) {
+        if let Some(line) = self.document.next_problem(self.line() + 1).or_else(|| self.document.next_problem(0)) {
+            self.go_to(line, 0);
+        }
+    }
+
+    /// Applies the fix of a problem on `line`: the first that has one, from the `problem`th on.
+    pub(super) fn fix(&mut self, line: usize, problem: usize) {
+        let fix = self.document.problems_on(line).into_iter().skip(problem).find_map(|problem| problem.diagnostic.fix);
+        if let Some(fix) = fix.filter(|_| self.can_edit()) {
+            self.effects.extend([
+                Effect::Replace(vec![Change::new(&self.document, line, fix.span, fix.replacement)]),
+                Effect::Focus,
+            ]);
+        }
+    }
+
+    /// Rewrites the subject's line so that it gives other bytes.
+    pub(super) fn change_bits(&mut self, change: &dyn Fn(&mut [u8])) {
+        let Some(subject) = self.subject().filter(|_| self.can_edit()) else { return };
+        let Some(item) = self.document.item(subject.item) else { return };
+        let mut bytes = item.bytes().to_vec();
+        let piece = subject.explanation.address.wrapping_sub(item.address()) as usize;
+        bytes.get_mut(piece..piece + subject.explanation.size).map(change);
+        if bytes == item.bytes() {
+            return;
+        }
+        match self.document.rewrite(subject.item, &bytes) {
+            edits if edits.is_empty() => self.tell("These bytes have no line of their own to rewrite.".into()),
+            edits => {
+                let change = |edit: Edit| Change::new(&self.document, edit.line, edit.columns, edit.text);
+                self.effects.push(Effect::Replace(edits.into_iter().map(change).collect()));
+            }
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! How the text is read: its target, shape, byte order and base address.
+
+use super::{Effect, Session};
+use wavebits_core::Target;
+use wavebits_core::document::{Options, Reading};
+
+pub fn options_for(target: Option<Target>) -> Options {
+    let mut options = Options::default();
+    options.default_target = target;
+    options
+}
+
+pub fn without_overrides(mut options: Options) -> Options {
+    (options.target, options.shape, options.order) = (None, None, None);
+    options
+}
+
+/// Reads an address in hex, with or without `0x`.
+pub fn parse_address(text: &str) -> Option<u64> {
+    u64::from_str_radix(&text.trim().to_ascii_lowercase().trim_start_matches("0x").replace('_', ""), 16).ok()
+}
+
+impl Session {
+    pub(super) fn reread(&mut self, change: &dyn Fn(&mut Options)) {
+        let mut options = self.document.options().clone();
+        change(&mut options);
+        self.document.set_options(options);
+        self.typing = false;
+        self.effects.push(Effect::Refresh);
+        self.inspect();
+        self.compare();
+    }
+
+    pub(super) fn set_target(&mut self, target: Target) {
+        self.effects.push(Effect::Leaving { other_text: false });
+        self.reread(&|options| (options.default_target, options.target) = (Some(target), None));
+        // A text that names another target would otherwise win over the user.
+        if self.document.target() != target {
+            self.reread(&|options| options.target = Some(target));
+        }
+    }
+
+    pub(super) fn take_reading(&mut self, reading: Reading) {
+        match reading {
+            Reading::Target(target) => self.set_target(target),
+            Reading::Order(order) => self.reread(&|options| options.order = Some(order)),
+            Reading::Shape(shape) => self.reread(&|options| options.shape = Some(shape)),
+            _ => {}
+        }
+    }
+
+    pub(super) fn set_base(&mut self, text: String) {
+        match parse_address(&text) {
+            None if !matches!(text.trim(), "" | "0x") => {
+                self.tell("The base must be an address in hex, such as 0x1000.".into())
+            }
+            base => self.reread(&|options| options.base = base),
+        }
+        self.base = text;
+    }
+}

@@ -1,0 +1,29 @@
+//! What the surroundings choose, and the user does not.
+
+/// How much of the tool is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// Everything, with the page's heading and the user's earlier texts.
+    Page,
+    /// Everything, inside someone else's page.
+    Explorer,
+    /// The listing above the inspector, with no bars, as tall as its content.
+    Figure,
+}
+
+/// The properties of a mounted explorer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    pub layout: Layout,
+    pub editable: bool,
+    /// `light`, `dark`, or anything else to follow the system.
+    pub theme: String,
+    /// The names of the inspector's panels to draw, with blanks or commas between them. `None` draws all.
+    pub panels: Option<String>,
+}
+
+impl Settings {
+    pub fn shows(&self, panel: &str) -> bool {
+        self.panels.as_ref().is_none_or(|panels| panels.split([' ', ',']).any(|name| name == panel || name == "all"))
+    }
+}

@@ -1,0 +1,58 @@
+//! The bar across the top: the target, the views, and ways in and out.
+
+use super::menu::{Choice, Menu};
+use super::{Dispatch, picker, tag};
+use crate::examples::EXAMPLES;
+use crate::platform::Platform;
+use crate::session::{Action, Export, Session, View};
+use crate::settings::Layout;
+use yew::prelude::*;
+
+fn examples(platform: &Platform) -> Vec<Choice> {
+    let mut choices = Vec::new();
+    for (index, title) in platform.recent().into_iter().enumerate() {
+        choices.push(Choice { group: "Your texts", ..Choice::new(title, "", Action::OpenRecent(index)) });
+    }
+    let examples = EXAMPLES.iter().enumerate().map(|(index, example)| Choice {
+        group: "Examples",
+        ..Choice::new(example.title, example.mcpu, Action::OpenExample(index))
+    });
+    examples.chain(choices).collect()
+}
+
+fn exports(has_selection: bool) -> Vec<Choice> {
+    let mut choices = Vec::new();
+    for (group, everything) in
+        [(if has_selection { "The selection" } else { "This instruction" }, false), ("Everything", true)]
+    {
+        for (form, name, sample) in Export::ALL {
+            choices.push(Choice { group, ..Choice::new(name, sample, Action::Copy { form, everything }) });
+        }
+    }
+    choices.push(Choice { group: "Everything", ..Choice::new("Save as a file", "raw bytes", Action::Save) });
+    choices
+}
+
+pub fn view(session: &Session, dispatch: &Dispatch, platform: &Platform, onfiles: &Callback<Event>) -> Html {
+    let (platform, has_selection) = (platform.clone(), session.selection.lines().is_some());
+    let is_page = session.settings.layout == Layout::Page;
+    let tab = |&(view, _, title): &(View, &str, &str)| {
+        dispatch.toggle("quiet", title, view == session.view, Action::Show(view))
+    };
+    let brand = tag(if is_page { "h1" } else { "p" }, "brand", vec!["wave".into(), super::text("span", "", "bits")]);
+    html! {
+        <div class="bar">
+            { brand }
+            { picker::view("Target", session.document.target(), Action::SetTarget, dispatch) }
+            { tag("div", "views", View::ALL.iter().map(tab).collect()) }
+            <div class="actions">
+                if session.settings.editable {
+                    <Menu label="Examples" class="plain" choices={move |()| examples(&platform)} dispatch={dispatch.clone()} />
+                    <label class="open">{ "Open" }<input class="unseen" type="file" multiple=true onchange={onfiles} /></label>
+                }
+                <Menu label="Copy" class="plain" choices={move |()| exports(has_selection)} dispatch={dispatch.clone()} />
+                { dispatch.button("primary", if is_page { "Share" } else { "Open in wavebits" }, Action::Share) }
+            </div>
+        </div>
+    }
+}

@@ -1,0 +1,105 @@
+//! Explains the instruction at the cursor.
+
+mod bits;
+mod panels;
+
+use super::{Dispatch, closest_number, note, paragraph, tag, text};
+use crate::editor::{fix_label, help};
+use crate::part::Part;
+use crate::session::{Action, Inspected, Session, Subject};
+use crate::settings::Settings;
+use std::rc::Rc;
+use wavebits_core::document::Problem;
+use yew::prelude::*;
+
+#[derive(Properties)]
+pub struct InspectorProps {
+    subject: Rc<Subject>,
+    pointed: Option<Part>,
+    settings: Rc<Settings>,
+    dispatch: Dispatch,
+}
+
+/// Equal props skip a render, which keeps a key on a half-typed line cheap.
+impl PartialEq for InspectorProps {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.subject, &other.subject) && self.pointed == other.pointed && self.settings == other.settings
+    }
+}
+
+impl InspectorProps {
+    fn can_edit(&self) -> bool {
+        self.settings.editable
+    }
+
+    fn notes(&self) -> Html {
+        let notes = &self.subject.explanation.notes;
+        let notes: Vec<_> = notes.iter().map(|remark| note(remark.level, &remark.message, Html::default())).collect();
+        if notes.is_empty() { Html::default() } else { tag("div", "notes", notes) }
+    }
+}
+
+fn pointed_at(event: &Event) -> Option<Action> {
+    Some(Action::Point(closest_number(event, "data-link").map(Part::from_number)))
+}
+
+type Draw = fn(&InspectorProps) -> Html;
+
+/// What stands above the panels, each with its name for `Settings::panels`. What changes height most comes last, so
+/// that the bits stay under the pointer while they are flipped.
+const FIGURE: [(&str, Draw); 5] = [
+    ("text", InspectorProps::heading),
+    ("bits", InspectorProps::diagram),
+    ("hex", InspectorProps::hex),
+    ("notes", InspectorProps::notes),
+    ("fields", InspectorProps::fields),
+];
+
+#[component]
+fn Inspector(props: &InspectorProps) -> Html {
+    let draw = |&(name, draw): &(&str, Draw)| if props.settings.shows(name) { draw(props) } else { Html::default() };
+    let dispatch = &props.dispatch;
+    html! {
+        <div class="inspector" onpointerover={dispatch.maybe(|event: &PointerEvent| pointed_at(event))}
+            onfocusin={dispatch.maybe(|event: &FocusEvent| pointed_at(event))}
+            onpointerleave={dispatch.maybe(|_| Some(Action::Point(None)))}
+            onfocusout={dispatch.maybe(|_| Some(Action::Point(None)))}>
+            { for FIGURE.iter().map(draw) }
+            { tag("div", "panels", panels::ALL.iter().map(draw).collect()) }
+        </div>
+    }
+}
+
+fn fault(session: &Session, problems: &[Problem], dispatch: &Dispatch) -> Html {
+    let (line, source) = (session.line(), session.document.line(session.line()));
+    let shown: String = source.trim().chars().take(300).collect();
+    let mut parts =
+        vec![tag("div", "heading", vec![text("p", "instruction", &shown), text("p", "tag error", "no bytes")])];
+    for (index, problem) in problems.iter().enumerate().take(5) {
+        let fix = problem.diagnostic.fix.as_ref().filter(|_| session.can_edit());
+        let fix =
+            fix.map(|fix| dispatch.button("small", &fix_label(source, fix), Action::Fix { line, problem: index }));
+        let more = vec![paragraph("help", &help(problem)), fix.unwrap_or_default()];
+        parts.push(note(problem.diagnostic.level, &problem.diagnostic.message, tag("div", "", more)));
+    }
+    tag("div", "inspector", parts)
+}
+
+pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
+    let (content, is_held) = match &session.inspected {
+        Inspected::Subject(subject) | Inspected::Held(subject) => {
+            let (subject, settings, dispatch) = (subject.clone(), session.settings.clone(), dispatch.clone());
+            (
+                html! { <Inspector {subject} pointed={session.pointed()} {settings} {dispatch} /> },
+                session.subject().is_none(),
+            )
+        }
+        Inspected::Fault(problems) => (fault(session, problems, dispatch), false),
+        Inspected::Nothing => {
+            let hint = "Type an instruction such as `v_add_f32 v0, 1.5, v1`, or paste machine code, to see its bits.";
+            (paragraph("empty", hint), false)
+        }
+    };
+    let held = if is_held { text("p", "held", "The last instruction that assembled") } else { Html::default() };
+    tag("div", "", vec![held, content])
+}

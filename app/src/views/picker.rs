@@ -1,0 +1,41 @@
+//! Chooses a processor and its modes.
+
+use super::menu::{Choice, Menu};
+use super::{Dispatch, tag};
+use crate::session::Action;
+use wavebits_core::{Generation, Target};
+use yew::prelude::*;
+
+fn processors(current: Target, choose: fn(Target) -> Action) -> Vec<Choice> {
+    let mut choices = Vec::new();
+    for processor in Generation::all().flat_map(Generation::processors) {
+        let is_current = processor == current.processor();
+        let mut target = if is_current { current } else { processor.into() };
+        if current.processor().has_both_wave_sizes() {
+            target = target.with_wave64(current.is_wave64());
+        }
+        let choice = Choice::new(processor.name(), processor.products().collect::<Vec<_>>().join(", "), choose(target));
+        choices.push(Choice { group: processor.generation().name(), current: is_current, ..choice });
+    }
+    choices
+}
+
+pub fn view(name: &'static str, target: Target, choose: fn(Target) -> Action, dispatch: &Dispatch) -> Html {
+    let processor = target.processor();
+    let label = format!("{} · {}", processor.generation().name(), processor.name());
+    let mut controls = vec![html! {
+        <Menu class="picker" {name} {label} search="Find a processor or a product, such as MI300"
+            choices={move |()| processors(target, choose)} dispatch={dispatch.clone()} />
+    }];
+    let mut switch = |names: [&str; 2], on: bool, with: fn(Target, bool) -> Target| {
+        let side = |side: bool| dispatch.toggle("", names[usize::from(side)], side == on, choose(with(target, side)));
+        controls.push(tag("span", "switch", vec![side(false), side(true)]));
+    };
+    if processor.has_both_wave_sizes() {
+        switch(["wave32", "wave64"], target.is_wave64(), Target::with_wave64);
+    }
+    if processor.has_true16() {
+        switch(["fake16", "true16"], target.is_true16(), Target::with_true16);
+    }
+    tag("div", "target", controls)
+}

@@ -1,0 +1,9 @@
+// The editor with no wasm behind it, which is what a keystroke's cost is compared with.
+
+import { Editor } from "../../www/src/editor/index.js";
+
+const ignore = () => undefined;
+const host = { edit: ignore, select: ignore, lines: () => [], complete: ignore, point: ignore, act: ignore };
+const editor = new Editor(document, host, reportError);
+document.querySelector(".editor")?.append(editor.element);
+editor.load("", Uint32Array.of(0, 0, 0, 0));

@@ -1,0 +1,23 @@
+/**
+ * Makes an element. Strings become text nodes, so that users' text is never read as markup.
+ * @param {string} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ */
+export function element(tag, className, ...children) {
+  const node = document.createElement(tag);
+  node.className = className;
+  node.append(...children);
+  return node;
+}
+
+/**
+ * Marks `node` as something that asks the wasm for `action` when it is clicked.
+ * @param {HTMLElement} node
+ * @param {string} action
+ * @param {number} index
+ */
+export function acting(node, action, index = 0) {
+  Object.assign(node.dataset, { action, index });
+  return node;
+}

@@ -1,0 +1,210 @@
+// CodeMirror, behind the few calls that the wasm makes. It knows nothing of the instruction set.
+
+import {
+  acceptCompletion,
+  autocompletion,
+  completionStatus,
+  moveCompletionSelection,
+  selectedCompletion,
+} from "@codemirror/autocomplete";
+import { history, historyKeymap, insertNewlineKeepIndent, isolateHistory } from "@codemirror/commands";
+import { redo, standardKeymap, undo } from "@codemirror/commands";
+import { Compartment, EditorState, Text } from "@codemirror/state";
+import { EditorView, highlightActiveLine, highlightActiveLineGutter } from "@codemirror/view";
+import { highlightSpecialChars, keymap, placeholder } from "@codemirror/view";
+import { changeOf, listing, place, position, refresh } from "./listing.js";
+
+/** @import { CompletionContext } from "@codemirror/autocomplete" */
+/** @import { Extension } from "@codemirror/state" */
+/** @import { Change, Host } from "./types.js" */
+
+/** The keys that ask the wasm for something, on the cursor's line. */
+const ACTIONS = {
+  "Mod-Enter": "follow",
+  "Shift-Mod-Enter": "back",
+  "Mod-.": "fix",
+  "Mod-e": "fold",
+  "Alt-Enter": "next-row",
+  F8: "next-problem",
+};
+
+export class Editor {
+  /**
+   * @param {Document | ShadowRoot} root Where it will stand, and where its styles go.
+   * @param {Host} host
+   * @param {(error: unknown) => void} onfailure Called if the wasm stops. The text stays editable.
+   */
+  constructor(root, host, onfailure) {
+    this.host = host;
+    this.editable = true;
+    this.access = new Compartment();
+    /** @type {Extension} */
+    this.extensions = [
+      history(),
+      listing(host),
+      autocompletion({ override: [(context) => complete(host, context)], selectOnOpen: false, icons: false }),
+      keymap.of([
+        ...Object.entries(ACTIONS).map(([key, action]) => ({ key, run: () => this.act(action) })),
+        { key: "Tab", run: acceptFirstCompletion },
+        { key: "Enter", run: insertNewlineKeepIndent },
+        ...standardKeymap,
+        ...historyKeymap,
+      ]),
+      highlightActiveLine(),
+      highlightActiveLineGutter(),
+      highlightSpecialChars(),
+      placeholder("Type or paste assembly, hex or a listing, or drop a file"),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": "Instructions", tabindex: "0" }),
+      EditorView.exceptionSink.of(onfailure),
+      // The explorer opens dropped files itself, since they may be binary.
+      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+    ];
+    this.view = new EditorView({ root });
+    const { dom } = this.view;
+    dom.addEventListener("click", (event) => this.click(event));
+    dom.addEventListener("pointerover", (event) => this.point(event.target));
+    dom.addEventListener("pointerleave", () => this.point(null));
+  }
+
+  /**
+   * Shows a text that the wasm already has, with a new undo history.
+   * @param {string} text
+   * @param {Uint32Array} selection
+   */
+  load(text, selection) {
+    const doc = Text.of(text.split("\n"));
+    const extensions = [this.extensions, this.access.of(EditorState.readOnly.of(!this.editable))];
+    this.view.setState(EditorState.create({ doc, selection: range(doc, selection), extensions }));
+    this.view.scrollDOM.scrollTop = 0;
+    // Its height is known only once it has been measured.
+    this.view.requestMeasure({ read: () => queueMicrotask(() => this.reveal()) });
+  }
+
+  get element() {
+    return this.view.dom;
+  }
+
+  /** @param {boolean} editable */
+  setEditable(editable) {
+    if (editable === this.editable) return;
+    this.editable = editable;
+    this.view.dispatch({ effects: this.access.reconfigure(EditorState.readOnly.of(!editable)) });
+  }
+
+  text() {
+    return this.view.state.doc.toString();
+  }
+
+  /** Draws the lines again. */
+  refresh() {
+    this.view.dispatch({ effects: refresh.of(null) });
+  }
+
+  /**
+   * Replaces parts of lines, as one step of undo.
+   * @param {Change[]} changes
+   */
+  replace(changes) {
+    const { doc } = this.view.state;
+    this.view.dispatch({
+      changes: changes.map((change) => changeOf(doc, change)),
+      annotations: isolateHistory.of("full"),
+    });
+  }
+
+  /** @param {Uint32Array} selection */
+  select(selection) {
+    this.view.dispatch({ selection: range(this.view.state.doc, selection) });
+    this.reveal();
+  }
+
+  /**
+   * Scrolls the cursor to a third of the way down, unless it is in sight.
+   * @private
+   */
+  reveal() {
+    const { scrollDOM, state } = this.view;
+    const { top, bottom } = this.view.lineBlockAt(state.selection.main.head);
+    const { scrollTop, clientHeight, scrollHeight } = scrollDOM;
+    // Scrolling a text that fits would move the page around a widget instead.
+    if (scrollHeight <= clientHeight || (top >= scrollTop && bottom + 40 <= scrollTop + clientHeight)) return;
+    this.view.dispatch({
+      effects: EditorView.scrollIntoView(state.selection.main.head, { y: "start", yMargin: clientHeight / 3 }),
+    });
+  }
+
+  focus() {
+    this.view.focus();
+  }
+
+  /** @param {boolean} again Whether to redo. */
+  undo(again) {
+    (again ? redo : undo)(this.view);
+  }
+
+  destroy() {
+    this.view.destroy();
+  }
+
+  /**
+   * @private
+   * @param {string} action
+   */
+  act(action, at = this.view.state.selection.main.head, index = 0) {
+    this.host.act(action, place(this.view.state.doc, at)[0], index);
+    return true;
+  }
+
+  /**
+   * @private
+   * @param {MouseEvent} event
+   */
+  click({ target, clientY }) {
+    if (!(target instanceof HTMLElement)) return;
+    const { action, index } = /** @type {HTMLElement | null} */ (target.closest("[data-action]"))?.dataset ?? {};
+    if (target.closest(".cm-gutters")) {
+      this.act(action ?? "row", this.view.lineBlockAtHeight(clientY - this.view.documentTop).from);
+    } else if (action) {
+      this.act(action, this.view.posAtDOM(target), Number(index));
+    }
+  }
+
+  /**
+   * @private
+   * @param {EventTarget | null} target
+   */
+  point(target) {
+    const link = target instanceof Element ? target.closest("[data-link]")?.getAttribute("data-link") : null;
+    this.host.point(link ? Number(link) : undefined);
+  }
+}
+
+/**
+ * @param {Text} doc
+ * @param {Uint32Array} selection The line and the column of the anchor, and then of the head.
+ */
+function range(doc, [anchorLine, anchorColumn, line, column]) {
+  return { anchor: position(doc, anchorLine, anchorColumn), head: position(doc, line, column) };
+}
+
+/**
+ * @param {Host} host
+ * @param {CompletionContext} context
+ */
+function complete(host, context) {
+  if (!context.explicit && !context.matchBefore(/[\w(:]$/)) return null;
+  const [line, column] = place(context.state.doc, context.pos);
+  const found = host.complete(line, column);
+  return found ? { from: context.pos - column + found.from, options: found.options, filter: false } : null;
+}
+
+/**
+ * Nothing is selected when the list opens, so that Enter still ends the line.
+ * @param {EditorView} view
+ */
+function acceptFirstCompletion(view) {
+  if (completionStatus(view.state) !== "active") return false;
+  if (!selectedCompletion(view.state)) moveCompletionSelection(true)(view);
+  return acceptCompletion(view);
+}

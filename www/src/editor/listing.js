@@ -1,0 +1,146 @@
+// Keeps the wasm in step with the text, and draws what it says of the lines on screen.
+
+import { RangeSet, StateEffect, Transaction } from "@codemirror/state";
+import { Decoration, gutter, ViewPlugin } from "@codemirror/view";
+import { Annotation, Margin } from "./widgets.js";
+
+/** @import { Range, Text } from "@codemirror/state" */
+/** @import { EditorView, ViewUpdate } from "@codemirror/view" */
+/** @import { Change, Host } from "./types.js" */
+
+/** Says that the same text now reads differently. */
+export const refresh = StateEffect.define();
+
+/** How long the keys rest before a half-typed line shows its error, in milliseconds. */
+const PAUSE = 900;
+
+/** @param {Host} host */
+export function listing(host) {
+  class Listing {
+    decorations = Decoration.none;
+    /** @type {RangeSet<Margin>} */
+    margins = RangeSet.empty;
+    typing = false;
+    pause = 0;
+
+    /** @param {EditorView} view */
+    constructor(view) {
+      this.select(view, false);
+      this.draw(view);
+    }
+
+    /** @param {ViewUpdate} update */
+    update(update) {
+      const { view, transactions } = update;
+      if (update.docChanged) sendEdits(host, update);
+      if (update.docChanged || update.selectionSet) {
+        const kinds = ["input.type", "input.complete", "delete.backward", "delete.forward"];
+        const typed = transactions.some((transaction) => kinds.some((kind) => transaction.isUserEvent(kind)));
+        this.select(view, typed);
+      }
+      const asked = transactions.some(({ effects }) => effects.some((effect) => effect.is(refresh)));
+      if (asked || update.docChanged || update.selectionSet || update.viewportChanged) this.draw(view);
+    }
+
+    destroy() {
+      clearTimeout(this.pause);
+    }
+
+    /**
+     * @param {EditorView} view
+     * @param {boolean} typed
+     */
+    select(view, typed) {
+      const { doc, selection } = view.state;
+      host.select(...place(doc, selection.main.anchor), ...place(doc, selection.main.head), typed);
+      this.typing = typed;
+      clearTimeout(this.pause);
+      if (!typed) return;
+      this.pause = window.setTimeout(() => {
+        this.typing = false;
+        if (!view.composing) view.dispatch({ effects: refresh.of(null) });
+      }, PAUSE);
+    }
+
+    /** @param {EditorView} view */
+    draw(view) {
+      const { doc, selection } = view.state;
+      const [first, last, current] = [view.viewport.from, view.viewport.to, selection.main.head].map(
+        (position) => doc.lineAt(position).number,
+      );
+      /** @type {Range<Decoration>[]} */
+      const decorations = [];
+      /** @type {Range<Margin>[]} */
+      const margins = [];
+      host.lines(first - 1, last - 1).forEach((line, index) => {
+        const { from, to, number } = doc.line(first + index);
+        margins.push(new Margin(line).range(from));
+        const slots = line.words.length + (line.fold ? 1 : 0);
+        if (slots > 1) decorations.push(Decoration.line({ class: `slots${slots}` }).range(from));
+        for (const mark of line.marks) {
+          const [start, end] = [from + mark.from, Math.min(from + mark.to, to)];
+          const attributes = mark.link === undefined ? undefined : { "data-link": `${mark.link}` };
+          if (start < end) decorations.push(Decoration.mark({ class: mark.class, attributes }).range(start, end));
+        }
+        const problems = this.typing && number === current ? [] : line.problems;
+        if (problems.length || line.rows.length || line.reading) {
+          const widget = new Annotation(problems, line.rows, line.reading);
+          decorations.push(Decoration.widget({ widget, side: 1 }).range(to));
+        }
+      });
+      this.decorations = Decoration.set(decorations, true);
+      this.margins = RangeSet.of(margins);
+    }
+  }
+
+  const plugin = ViewPlugin.fromClass(Listing, { decorations: (value) => value.decorations });
+  return [plugin, gutter({ markers: (view) => view.plugin(plugin)?.margins ?? RangeSet.empty })];
+}
+
+/**
+ * The line and the column of `position`.
+ * @param {Text} doc
+ * @param {number} position
+ * @returns {[number, number]}
+ */
+export function place(doc, position) {
+  const line = doc.lineAt(position);
+  return [line.number - 1, position - line.from];
+}
+
+/**
+ * The place nearest to `line` and `column` that the text has.
+ * @param {Text} doc
+ * @param {number} line
+ * @param {number} column
+ */
+export function position(doc, line, column) {
+  const { from, to } = doc.line(Math.min(line + 1, doc.lines));
+  return Math.min(from + column, to);
+}
+
+/**
+ * @param {Text} doc
+ * @param {Change} change
+ */
+export function changeOf(doc, { line, from, to, insert }) {
+  return { from: position(doc, line, from), to: position(doc, line, to), insert };
+}
+
+/**
+ * Passes on only the lines that changed, so that a key costs the same in a text of any length.
+ * @param {Host} host
+ * @param {ViewUpdate} update
+ */
+function sendEdits(host, { changes, startState, state, view }) {
+  let [start, oldEnd, newEnd] = [Infinity, 0, 0];
+  changes.iterChangedRanges((fromA, toA, _fromB, toB) => {
+    [start, oldEnd, newEnd] = [Math.min(start, fromA), toA, toB];
+  });
+  const first = startState.doc.lineAt(start);
+  const text = state.doc.sliceString(first.from, state.doc.lineAt(newEnd).to);
+  const consequence = host.edit(first.number - 1, startState.doc.lineAt(oldEnd).number - 1, text);
+  // An update cannot start another. Undoing the edit undoes its consequence by the same route.
+  const annotations = [Transaction.addToHistory.of(false), Transaction.userEvent.of("input.type.consequence")];
+  if (consequence) queueMicrotask(() => view.dispatch({ changes: changeOf(state.doc, consequence), annotations }));
+}

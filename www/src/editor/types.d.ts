@@ -1,0 +1,66 @@
+// What passes between the editor and the wasm: the other side is app/src/editor/.
+// Lines count from 0, and columns in UTF-16 units from 0.
+
+/** A range of one line, and the classes that draw it. */
+export interface Mark {
+  from: number;
+  to: number;
+  class: string;
+  /** The operand that it spells, on the line that the inspector shows. */
+  link?: number;
+}
+
+export interface Problem {
+  level: string;
+  message: string;
+  help?: string;
+  /** The label of the button that mends it. */
+  fix?: string;
+}
+
+/** One of the instructions that a line gives. */
+export interface Row {
+  address: string;
+  words: string;
+  text: string;
+  class: string;
+}
+
+/** All that is drawn in and beside one line. */
+export interface Line {
+  address: string;
+  words: string[];
+  /** The classes of the pieces of branch arrows that cross it. */
+  arrows: string[];
+  branches: boolean;
+  /** The label of the button that opens or closes it, if it gives several instructions. */
+  fold: string;
+  marks: Mark[];
+  problems: Problem[];
+  rows: Row[];
+  /** What the line reads as, if its own text does not say. */
+  reading: string;
+}
+
+export interface Change {
+  line: number;
+  from: number;
+  to: number;
+  insert: string;
+}
+
+export interface Completions {
+  from: number;
+  options: { label: string; detail: string }[];
+}
+
+/** The wasm, as the editor sees it. */
+export interface Host {
+  /** Replaces the lines from `first` to `last`, both included. The editor must then make the change that it returns. */
+  edit(first: number, last: number, text: string): Change | undefined;
+  select(anchorLine: number, anchorColumn: number, line: number, column: number, typed: boolean): void;
+  lines(first: number, last: number): Line[];
+  complete(line: number, column: number): Completions | undefined;
+  point(link: number | undefined): void;
+  act(action: string, line: number, index: number): void;
+}

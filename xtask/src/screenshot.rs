@@ -1,0 +1,32 @@
+//! Photographs today's page.
+
+use crate::dist::{self, Build};
+use crate::shell::{Run, root};
+use crate::tools::Tools;
+use crate::{debian, debian::Package, test::CHROMIUM};
+use anyhow::{Result, bail};
+use std::fs;
+
+/// The page's first choices of type. It uses the system's where they are missing.
+const FONTS: [Package; 2] = [
+    Package { name: "fonts-inter", proof: "/usr/share/doc/fonts-inter/copyright" },
+    Package { name: "fonts-jetbrains-mono", proof: "/usr/share/doc/fonts-jetbrains-mono/copyright" },
+];
+
+pub fn main(arguments: &[String]) -> Result<()> {
+    let (kind, rest) = Build::take(arguments);
+    let pattern = match rest[..] {
+        [] => "welcome-1280-light",
+        ["--all"] => "",
+        _ => bail!("unknown argument `{}`", rest.join(" ")),
+    };
+    debian::ensure(&[CHROMIUM])?;
+    debian::ensure(&FONTS)?;
+    let tools = Tools::ensure()?;
+    dist::build(&tools, kind)?;
+    tools.command("node").args(["wasm-tests/site/screenshots.js", "target/screenshots", pattern]).run()?;
+    fs::create_dir_all(root().join("docs"))?;
+    fs::copy(root().join("target/screenshots/welcome-1280-light.png"), root().join("docs/explorer.png"))?;
+    eprintln!("Wrote docs/explorer.png and target/screenshots/");
+    Ok(())
+}

@@ -1,0 +1,85 @@
+//! Runs every check and test, or the stages that are named.
+
+use crate::debian::{self, Package};
+use crate::dist::{self, Build};
+use crate::shell::{Run, command, root};
+use crate::tools::{Tools, WASM_TARGET};
+use anyhow::{Context, Result, bail};
+use std::fs;
+
+pub const CHROMIUM: Package = Package { name: "chromium", proof: "chromium" };
+const CHROMEDRIVER: Package = Package { name: "chromium-driver", proof: "chromedriver" };
+const BUNDLER: Package = Package { name: "clang-tools-22", proof: "clang-offload-bundler-22" };
+const FIREFOX: Package = Package { name: "firefox-esr", proof: "firefox-esr" };
+
+type Stage = (&'static str, fn(&Tools, Build) -> Result<()>);
+
+const STAGES: &[Stage] = &[("lint", lint), ("native", native), ("views", views), ("browser", browser)];
+
+pub fn main(arguments: &[String]) -> Result<()> {
+    let (kind, chosen) = Build::take(arguments);
+    let names: Vec<_> = STAGES.iter().map(|stage| stage.0).collect();
+    if let Some(unknown) = chosen.iter().find(|name| !names.contains(name)) {
+        bail!("there is no stage `{unknown}`; there are {}", names.join(", "));
+    }
+    let tools = Tools::ensure()?;
+    for (name, stage) in STAGES.iter().filter(|stage| chosen.is_empty() || chosen.contains(&stage.0)) {
+        eprintln!("\n== {name}");
+        stage(&tools, kind).with_context(|| format!("stage `{name}`"))?;
+    }
+    eprintln!("\nAll passed.");
+    Ok(())
+}
+
+fn lint(tools: &Tools, _: Build) -> Result<()> {
+    for (subcommand, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
+        if !tools.command("cargo").args([subcommand, "--version"]).succeeds() {
+            eprintln!("Installing {component} with rustup");
+            command("rustup").args(["component", "add", component]).run()?;
+        }
+    }
+    let cargo = |line: &str| tools.command("cargo").args(line.split(' ')).run();
+    cargo("fmt --all --check")?;
+    cargo("clippy --workspace --all-targets --all-features --locked -- --deny warnings")?;
+    let browser_tests = format!("--package wavebits-wasm-tests --tests --profile wasm-quick --target {WASM_TARGET}");
+    cargo(&format!("clippy {browser_tests} -- --deny warnings"))?;
+    // `core` is `no_std`, so this also fails on any use of `std`.
+    cargo(&format!("build --package wavebits-core --no-default-features --profile wasm-quick --target {WASM_TARGET}"))?;
+    tools.command("prettier").args(["--check", "--log-level=warn", "www", "wasm-tests"]).run()?;
+    tools.command("oxlint").args(["--deny-warnings", "www", "wasm-tests"]).run()
+}
+
+fn native(_: &Tools, _: Build) -> Result<()> {
+    debian::ensure(debian::LLVM)?;
+    command("cargo").args(["test", "--workspace", "--all-features", "--exclude", "wavebits-wasm-tests"]).run()
+}
+
+/// Mounts the views on their own in headless Chromium.
+fn views(tools: &Tools, _: Build) -> Result<()> {
+    debian::ensure(&[CHROMIUM, CHROMEDRIVER])?;
+    let driver = tools.find(CHROMEDRIVER.proof).context("chromedriver is not on PATH")?;
+    let mut pack = tools.command("wasm-pack");
+    pack.args(["test", "--mode=no-install", "--headless", "--chrome", "--chromedriver"]).arg(driver);
+    pack.args(["wasm-tests", "--profile=wasm-quick"]).env("WASM_BINDGEN_TEST_TIMEOUT", "120").run()
+}
+
+/// Drives the built site with real key and pointer events.
+fn browser(tools: &Tools, kind: Build) -> Result<()> {
+    // The tests compile a code object to open.
+    debian::ensure(debian::LLVM)?;
+    debian::ensure(&[CHROMIUM, BUNDLER])?;
+    if tools.find("firefox").is_none() {
+        debian::ensure(&[FIREFOX])?;
+    }
+    dist::build(tools, kind)?;
+    // The types of the wasm's bindings exist only now.
+    for project in ["www", "wasm-tests"] {
+        tools.command("tsc").args(["--project", project]).run()?;
+    }
+    let mut files = Vec::new();
+    for entry in fs::read_dir(root().join("wasm-tests/site"))? {
+        files.extend(Some(entry?.path()).filter(|path| path.to_string_lossy().ends_with(".test.js")));
+    }
+    files.sort();
+    tools.command("node").args(["--test", "--test-concurrency=1", "--test-reporter=spec"]).args(files).run()
+}

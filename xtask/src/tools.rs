@@ -1,0 +1,171 @@
+//! Finds or installs what the web build needs. Tools go into a cache outside the checkout, which clones share.
+
+use crate::debian::{self, Package};
+use crate::shell::{self, Run, root};
+use anyhow::{Context, Result, bail};
+use std::path::{Path, PathBuf};
+use std::{env, ffi::OsStr, fs, process::Command};
+
+pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
+
+/// For machines where rustup cannot add the wasm target. The target's library must match the compiler exactly.
+const CONDA_RUST: &str = "1.96.0";
+const OLDEST_NODE: u32 = 20;
+
+/// `WAVEBITS_CACHE`, or `wavebits` in the user's cache.
+pub fn cache() -> Result<PathBuf> {
+    if let Some(folder) = env::var_os("WAVEBITS_CACHE") {
+        return Ok(std::path::absolute(folder)?);
+    }
+    let user = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));
+    Ok(user.context("there is no home folder; set WAVEBITS_CACHE to a folder for tools")?.join("wavebits"))
+}
+
+/// A `PATH` with Rust for wasm, wasm-pack, wasm-bindgen, Node and the npm packages' programs.
+pub struct Tools {
+    folders: Vec<PathBuf>,
+}
+
+impl Tools {
+    /// Installs whatever is missing.
+    pub fn ensure() -> Result<Self> {
+        let mut tools = Self { folders: env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect() };
+        tools.rust_for_wasm()?;
+        tools.crate_program("wasm-pack", None)?;
+        tools.crate_program("wasm-bindgen-cli", Some(&locked_version("wasm-bindgen")?))?;
+        tools.node()?;
+        tools.npm_packages()?;
+        Ok(tools)
+    }
+
+    /// A command that runs in the root of the checkout and finds these tools.
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = shell::command(self.find(program).unwrap_or_else(|| program.into()));
+        command.env("PATH", env::join_paths(&self.folders).unwrap_or_default());
+        // The wasm compiler may be another than the native one, and two that share a folder rebuild each other's work.
+        command.env("CARGO_TARGET_DIR", root().join("target/web")).env_remove("CARGO").env_remove("RUSTC");
+        command
+    }
+
+    pub fn find(&self, program: &str) -> Option<PathBuf> {
+        let name = format!("{program}{}", env::consts::EXE_SUFFIX);
+        self.folders.iter().map(|folder| folder.join(&name)).find(|path| path.is_file())
+    }
+
+    fn prefer(&mut self, prefix: &Path) {
+        self.folders.insert(0, prefix.join("bin"));
+    }
+
+    fn rust_for_wasm(&mut self) -> Result<()> {
+        let library = self.command("rustc").args(["--print", "target-libdir", "--target", WASM_TARGET]).read()?;
+        if Path::new(library.trim()).is_dir() {
+            return Ok(());
+        }
+        let prefix = cache()?.join(format!("rust-{CONDA_RUST}"));
+        if !is_complete(&prefix) {
+            eprintln!("Installing the {WASM_TARGET} target with rustup");
+            if self.command("rustup").args(["target", "add", WASM_TARGET]).succeeds() {
+                return Ok(());
+            }
+            eprintln!("rustup cannot add it here");
+            let (rust, library) = (format!("rust={CONDA_RUST}"), format!("rust-std-{WASM_TARGET}={CONDA_RUST}"));
+            conda(&prefix, &[&rust, &library, "wasm-pack", "binaryen"]).with_context(|| {
+                format!("Rust lacks its wasm target. Run `rustup target add {WASM_TARGET}`, or use conda-forge's Rust")
+            })?;
+        }
+        self.prefer(&prefix);
+        Ok(())
+    }
+
+    /// Builds a program from crates.io, unless it is there in the right version.
+    fn crate_program(&mut self, package: &str, version: Option<&str>) -> Result<()> {
+        let found = self.command(package.trim_end_matches("-cli")).arg("--version").read();
+        if found.is_ok_and(|found| version.is_none_or(|version| found.split_whitespace().any(|word| word == version))) {
+            return Ok(());
+        }
+        let prefix = cache()?.join(version.map_or(package.into(), |version| format!("{package}-{version}")));
+        if !is_complete(&prefix) {
+            eprintln!("Installing {package} into {} with cargo, which takes a few minutes", prefix.display());
+            let mut install = shell::command("cargo");
+            install.args(["install", "--quiet", "--force", package, "--root"]).arg(&prefix);
+            install.args(version.iter().flat_map(|version| ["--version", version]));
+            // Optimising only the crates that do the work saves most of the wait.
+            install.args(["--config", "profile.release.opt-level=0"]);
+            for busy in ["walrus", "wasmparser", "wasm-encoder", "wasm-bindgen-cli-support"] {
+                install.args(["--config", &format!("profile.release.package.{busy}.opt-level=1")]);
+            }
+            install.run()?;
+            mark_complete(&prefix)?;
+        }
+        self.prefer(&prefix);
+        Ok(())
+    }
+
+    fn has_node(&self) -> bool {
+        let version = self.command("node").arg("--version").read().unwrap_or_default();
+        let major = version.trim_start_matches('v').split('.').next().and_then(|major| major.parse().ok());
+        major.is_some_and(|major: u32| major >= OLDEST_NODE) && self.find("npm").is_some()
+    }
+
+    fn node(&mut self) -> Result<()> {
+        if self.has_node() {
+            return Ok(());
+        }
+        let prefix = cache()?.join("node-22");
+        if is_complete(&prefix) || shell::which("micromamba").is_some() {
+            conda(&prefix, &["nodejs=22"])?;
+            self.prefer(&prefix);
+        } else {
+            debian::ensure(&[Package { name: "nodejs", proof: "node" }, Package { name: "npm", proof: "npm" }])?;
+        }
+        if !self.has_node() {
+            bail!("Node.js is too old. Install version {OLDEST_NODE} or later from https://nodejs.org");
+        }
+        Ok(())
+    }
+
+    fn npm_packages(&mut self) -> Result<()> {
+        let lock = fs::read(root().join("package-lock.json"))?;
+        let installed = root().join("node_modules/.installed-lock");
+        if fs::read(&installed).ok().as_ref() != Some(&lock) {
+            eprintln!("Installing the packages of package-lock.json with npm");
+            self.command("npm").args(["ci", "--no-audit", "--no-fund", "--loglevel=error"]).run()?;
+            fs::write(installed, lock)?;
+        }
+        self.folders.insert(0, root().join("node_modules/.bin"));
+        Ok(())
+    }
+}
+
+/// Installs conda-forge's `packages` in `prefix`, unless they are there.
+pub fn conda(prefix: &Path, packages: &[&str]) -> Result<()> {
+    if is_complete(prefix) {
+        return Ok(());
+    }
+    let names = packages.join(" ");
+    if shell::which("micromamba").is_none() {
+        bail!("installing {names} needs micromamba (https://mamba.readthedocs.io) on PATH");
+    }
+    eprintln!("Installing {names} into {} from conda-forge", prefix.display());
+    if prefix.exists() {
+        fs::remove_dir_all(prefix)?;
+    }
+    let options = ["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"].map(OsStr::new);
+    shell::command("micromamba").args(options).arg(prefix).args(packages).run()?;
+    mark_complete(prefix)
+}
+
+/// An install that was cut off leaves a folder behind, so a finished one leaves a mark.
+fn is_complete(prefix: &Path) -> bool {
+    prefix.join(".complete").exists()
+}
+
+fn mark_complete(prefix: &Path) -> Result<()> {
+    Ok(fs::write(prefix.join(".complete"), "")?)
+}
+
+fn locked_version(package: &str) -> Result<String> {
+    let lock = fs::read_to_string(root().join("Cargo.lock"))?;
+    let version = lock.lines().skip_while(|line| *line != format!("name = \"{package}\"")).nth(1);
+    Ok(version.and_then(|line| line.split('"').nth(1)).with_context(|| format!("Cargo.lock lacks {package}"))?.into())
+}
