@@ -42,6 +42,10 @@ pub enum DiagnosticKind {
     ValueChanged,
     /// A symbol is undefined, defined twice, or not constant where it must be.
     Symbol,
+    /// The program passes one of the assembler's limits on size, nesting or work.
+    Limit,
+    /// The program asked for this message, with `.error`, `.warning` or `.print`.
+    Requested,
 }
 
 /// An edit that mends the fault.

@@ -1,84 +1,68 @@
 //! Assembles whole programs: labels, symbols, macros, sections and data.
+//!
+//! ```
+//! use wavebits_core::program::{Options, assemble};
+//!
+//! let program = assemble("size = 2\n.rept size\n.short end - .\n.endr\nend:", &Options::default());
+//! assert_eq!(program.text(), [4, 0, 2, 0]);
+//! ```
+//!
+//! There are three stages. `read` expands macros and encodes each statement as a piece, leaving a fixup where an
+//! expression has no value yet. `layout` places the pieces until their sizes settle. `patch` writes the sections and
+//! fills the fixups in. An edit reads only the lines that it touched, and runs the last two stages again.
 
+mod edit;
+mod image;
+mod item;
+mod layout;
+mod limits;
 mod options;
+mod patch;
+mod read;
+mod report;
+mod resolve;
+mod scope;
+mod symbols;
 
+pub use item::{Item, ItemKind, Label};
 pub use options::{Includes, Options};
+pub use report::{Call, Location, Report};
 
-use crate::diagnostic::Result;
-use crate::syntax::{Cursor, Evaluator, Number, Value};
-use crate::{Diagnostic, Instruction, Level, Origin, Target, encode::encode};
+use crate::syntax::{Cursor, lexical};
+use crate::{Diagnostic, Level, Target, encode::encode};
 use alloc::{boxed::Box, string::String, vec::Vec};
 use core::ops::Range;
+use image::{Image, PieceKind};
+use scope::{Scope, Scratch};
+use symbols::Binding;
 
-/// Assembles `source`. A line with an error yields a [`Report`] and no bytes, and the other lines still work.
+/// Assembles `source`. A line with an error yields a [`Report`] and no bytes, and the other lines still work. An
+/// instruction whose only fault is the value of a label keeps its place.
 pub fn assemble(source: impl Into<String>, options: &Options) -> Program {
     let source = source.into();
-    let (mut bytes, mut records, mut labels, mut reports) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let target = options.target.or(options.default_target);
-    let mut position = 0;
-    for line in source.split_inclusive('\n') {
-        let mut cursor = Cursor::new(&source, position);
-        position += line.len();
-        let mut ahead = cursor;
-        if ahead.name().is_some() && ahead.eat(b':') {
-            labels.push((cursor.token_span(), bytes.len()));
-            cursor = ahead;
-        }
-        let (start, offset) = (cursor.position(), bytes.len());
-        if cursor.at_end() {
-            continue;
-        }
-        match statement(target, &mut cursor, &mut bytes) {
-            Ok(kind) => records.push((kind, offset..bytes.len(), cursor.since(start))),
-            Err(error) => {
-                bytes.truncate(offset);
-                reports.push(Report { diagnostic: *error, file: 0, calls: Vec::new(), expansion: None });
-            }
-        }
-    }
-    Program { options: options.clone(), source, bytes, records, labels, reports }
-}
-
-fn statement(target: Option<Target>, cursor: &mut Cursor<'_>, bytes: &mut Vec<u8>) -> Result<ItemKind> {
-    let size = match cursor.peek_name() {
-        ".long" => 4,
-        ".byte" => 1,
-        _ => {
-            let target = target.ok_or_else(|| cursor.expected("a target"))?;
-            bytes.extend(encode(target, cursor, &mut Numbers, None)?.instruction.bytes());
-            return Ok(ItemKind::Code);
-        }
-    };
-    cursor.name();
-    loop {
-        bytes.extend(&Numbers.constant(cursor)?.to_le_bytes()[..size]);
-        if !cursor.eat(b',') {
-            return Ok(ItemKind::Data);
-        }
-    }
-}
-
-struct Numbers;
-
-impl Evaluator for Numbers {
-    fn expression(&mut self, cursor: &mut Cursor<'_>) -> Result<Value> {
-        self.primary(cursor)
-    }
-
-    fn primary(&mut self, cursor: &mut Cursor<'_>) -> Result<Value> {
-        let sign = if cursor.eat(b'-') { -1 } else { 1 };
-        Ok(Value::Known(match cursor.number()? {
-            Number::Integer(value) => (value as i64).wrapping_mul(sign),
-            Number::Float(value) => (value.to_bits() as i64).wrapping_mul(sign),
-        }))
-    }
+    let mut program = Program { image: read::program(&source, options), options: options.clone(), source };
+    program.finish();
+    program
 }
 
 /// Assembles `line` as a program of its own, and appends its bytes to `out`. It is cheap for a plain instruction.
-pub fn assemble_line(target: Target, line: &str, out: &mut Vec<u8>) -> core::result::Result<(), Box<Diagnostic>> {
+pub fn assemble_line(target: Target, line: &str, out: &mut Vec<u8>) -> Result<(), Box<Diagnostic>> {
+    let mut cursor = Cursor::new(line, 0);
+    let mut ahead = cursor;
+    let is_instruction = ahead.name().is_some_and(|name| !name.starts_with('.')) && !b":=".contains(&ahead.peek());
+    if is_instruction && lexical::line_end(line, 0) == line.len() {
+        let (image, mut scratch) = (Image::default(), Scratch::default());
+        let encoded = encode(target, &mut cursor, &mut Scope::new(&image, &mut scratch, Some(target)), None)?;
+        if encoded.fixup.is_none() && cursor.at_end() {
+            out.extend_from_slice(encoded.instruction.bytes());
+            return Ok(());
+        }
+    }
     let program = assemble(line, &target.into());
-    program.reports.first().map_or(Ok(()), |report| Err(Box::new(report.diagnostic.clone())))?;
-    out.extend(program.text());
+    if let Some(report) = program.reports().iter().find(|report| report.diagnostic.level == Level::Error) {
+        return Err(Box::new(report.diagnostic.clone()));
+    }
+    out.extend_from_slice(program.text());
     Ok(())
 }
 
@@ -87,16 +71,21 @@ pub fn assemble_line(target: Target, line: &str, out: &mut Vec<u8>) -> core::res
 pub struct Program {
     options: Options,
     source: String,
-    bytes: Vec<u8>,
-    records: Vec<(ItemKind, Range<usize>, Range<usize>)>,
-    labels: Vec<(Range<usize>, usize)>,
-    reports: Vec<Report>,
+    image: Image,
 }
 
 impl Program {
+    /// Runs the stages after reading.
+    fn finish(&mut self) {
+        self.image.reports.retain(|report| !report.is_late);
+        layout::run(&mut self.image);
+        patch::run(&mut self.image);
+        self.image.reports.sort_by_key(|report| report.site().start);
+    }
+
     /// The bytes of `.text`.
     pub fn text(&self) -> &[u8] {
-        &self.bytes
+        &self.image.sections[0].bytes
     }
 
     /// The source.
@@ -106,199 +95,62 @@ impl Program {
 
     /// The path and the text of a file. File 0 is the source, and the others were included.
     pub fn file(&self, file: usize) -> Option<(&str, &str)> {
-        (file == 0).then_some((&self.options.name, &self.source))
+        match file.checked_sub(1) {
+            None => Some((&self.options.name, &self.source)),
+            Some(index) => self.image.files.get(index).map(|file| (&*file.path, &*file.text)),
+        }
     }
 
     /// The target of the first instruction or, without one, the last target named.
     pub fn target(&self) -> Option<Target> {
-        self.options.target.or(self.options.default_target)
+        let first = self.image.pieces.iter().find(|piece| piece.kind == PieceKind::Code);
+        first.map_or_else(|| self.image.barriers.last()?.target, |piece| piece.target)
     }
 
     /// Whether the text names a target itself.
     pub fn names_target(&self) -> bool {
-        false
+        self.image.names_target
     }
 
     /// The items of `.text` and of other code sections, in the order of the source. Other code sections take the
     /// addresses after `.text`, so no two items share an address.
     pub fn items(&self) -> impl ExactSizeIterator<Item = Item<'_>> + DoubleEndedIterator + Clone {
-        (0..self.records.len()).map(|index| Item { program: self, index })
+        self.image.items.iter().map(|&piece| Item::new(self, piece))
     }
 
     /// The item at `index` of [`items`](Self::items).
     pub fn item(&self, index: usize) -> Option<Item<'_>> {
-        (index < self.records.len()).then_some(Item { program: self, index })
+        self.image.items.get(index).map(|&piece| Item::new(self, piece))
     }
 
     /// The indices of the items whose [`site`](Item::site) starts in this range of the source, such as a line.
     pub fn items_in(&self, source: Range<usize>) -> Range<usize> {
-        let index = |position| self.records.partition_point(|record| record.2.start < position);
+        let start = |piece: u32| self.image.piece(piece).site.start as usize;
+        let index = |position| self.image.items.partition_point(|&piece| start(piece) < position);
         index(source.start)..index(source.end)
     }
 
     /// The named labels of the code sections, in the order of the source.
     pub fn labels(&self) -> impl Iterator<Item = Label<'_>> {
-        self.labels.iter().map(|(span, offset)| Label {
-            name: &self.source[span.clone()],
-            address: self.options.base.wrapping_add(*offset as u64),
-            site: span.clone(),
-            is_kernel: false,
+        self.image.symbols.definitions.iter().filter_map(|definition| {
+            let Binding::Label(mark) = definition.binding else { return None };
+            let (symbol, piece) = (&self.image.symbols[definition.symbol], self.image.piece(mark.piece));
+            (self.image.section(piece).is_code && !symbol.is_numeric()).then(|| Label {
+                name: &symbol.name,
+                address: Item::new(self, mark.piece).address(),
+                site: piece.site.range(),
+                is_kernel: symbol.is_kernel,
+            })
         })
     }
 
     /// Errors, warnings and the output of `.print`, in the order of the source.
     pub fn reports(&self) -> &[Report] {
-        &self.reports
+        &self.image.reports
     }
 
     /// Whether any report is an error.
     pub fn has_errors(&self) -> bool {
-        self.reports.iter().any(|report| report.diagnostic.level == Level::Error)
-    }
-
-    /// Replaces a range of the source, and brings the program up to date. The range is clamped to whole characters
-    /// of the source. Returns whether redoing the touched lines was enough.
-    pub fn edit(&mut self, range: Range<usize>, replacement: &str) -> bool {
-        self.source.replace_range(range, replacement);
-        *self = assemble(core::mem::take(&mut self.source), &self.options);
-        false
-    }
-}
-
-/// What an [`Item`] holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ItemKind {
-    /// One instruction.
-    Code,
-    /// All the bytes of one data directive.
-    Data,
-    /// All the bytes of one alignment.
-    Padding,
-}
-
-/// The bytes that one statement gave. There is at least one.
-#[derive(Clone, Copy)]
-pub struct Item<'a> {
-    program: &'a Program,
-    index: usize,
-}
-
-impl<'a> Item<'a> {
-    /// What it holds.
-    pub fn kind(self) -> ItemKind {
-        self.program.records[self.index].0
-    }
-
-    /// The address of its first byte.
-    pub fn address(self) -> u64 {
-        self.program.options.base.wrapping_add(self.program.records[self.index].1.start as u64)
-    }
-
-    /// Its bytes.
-    pub fn bytes(self) -> &'a [u8] {
-        &self.program.bytes[self.program.records[self.index].1.clone()]
-    }
-
-    /// The name of its section.
-    pub fn section(self) -> &'a str {
-        ".text"
-    }
-
-    /// The target in force. Only data and padding can lack one.
-    pub fn target(self) -> Option<Target> {
-        self.program.target()
-    }
-
-    /// The range of the source that led to it: its own statement, or the outermost macro call, loop or `.include`.
-    pub fn site(self) -> Range<usize> {
-        self.program.records[self.index].2.clone()
-    }
-
-    /// Where its statement is written, which may be in the body of a macro.
-    pub fn location(self) -> Location {
-        Location { file: 0, span: self.site() }
-    }
-
-    /// The calls that led to it, innermost first.
-    pub fn calls(self) -> Vec<Call> {
-        Vec::new()
-    }
-
-    /// Its statement, with macro arguments filled in.
-    pub fn statement(self) -> &'a str {
-        &self.program.source[self.site()]
-    }
-
-    /// The instruction, if it is code.
-    pub fn instruction(self) -> Option<Instruction> {
-        self.target().filter(|_| self.kind() == ItemKind::Code).map(|target| Instruction::decode(target, self.bytes()))
-    }
-
-    /// How the instruction was typed. The spans count from the start of [`statement`](Self::statement).
-    pub fn origin(self) -> Option<Origin> {
-        let mut origin = Origin::default();
-        encode(self.target()?, &mut Cursor::new(self.statement(), 0), &mut Numbers, Some(&mut origin)).ok()?;
-        Some(origin)
-    }
-
-    /// What the bytes cannot say: that the linker will fill them in, or why the assembler added them.
-    pub fn note(self) -> Option<String> {
-        None
-    }
-}
-
-/// A name for an address.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Label<'a> {
-    /// The name.
-    pub name: &'a str,
-    /// The address.
-    pub address: u64,
-    /// The range of the source that led to it, as for [`Item::site`].
-    pub site: Range<usize>,
-    /// Whether a kernel starts here.
-    pub is_kernel: bool,
-}
-
-/// A range of a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Location {
-    /// The number for [`Program::file`].
-    pub file: usize,
-    /// The bytes of its text.
-    pub span: Range<usize>,
-}
-
-/// A macro call, a loop or an `.include`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Call {
-    /// The name of the macro, or the directive, such as `.rept`.
-    pub name: String,
-    /// Where the call is written.
-    pub location: Location,
-}
-
-/// A diagnostic, and how the assembler came to it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Report {
-    /// The diagnostic. Its spans lie in `file`.
-    pub diagnostic: Diagnostic,
-    /// The number for [`Program::file`].
-    pub file: usize,
-    /// The calls that led here, innermost first.
-    pub calls: Vec<Call>,
-    /// The line with macro arguments filled in, if that changed it.
-    pub expansion: Option<String>,
-}
-
-impl Report {
-    /// The range of the source to underline: the fault itself, or the outermost call that led to it.
-    pub fn site(&self) -> Range<usize> {
-        self.calls.last().map_or(&self.diagnostic.span, |call| &call.location.span).clone()
+        self.reports().iter().any(|report| report.diagnostic.level == Level::Error)
     }
 }

@@ -18,6 +18,7 @@ pub(crate) struct Cursor<'a> {
     position: usize,
     /// Where the last token ended.
     end: usize,
+    spans_lines: bool,
 }
 
 const STARTS_NAME: u8 = 1;
@@ -40,13 +41,18 @@ static CLASSES: [u8; 256] = {
 impl<'a> Cursor<'a> {
     /// Starts at byte `position` of `text`. Spans count from the start of `text`.
     pub fn new(text: &'a str, position: usize) -> Self {
-        let mut cursor = Self { text, position, end: position };
+        let mut cursor = Self { text, position, end: position, spans_lines: false };
         cursor.advance(0);
         cursor
     }
 
     pub fn position(&self) -> usize {
         self.position
+    }
+
+    /// Whether a `/* */` comment has carried it to another line.
+    pub fn spans_lines(&self) -> bool {
+        self.spans_lines
     }
 
     /// From `start` to the end of the last token.
@@ -101,6 +107,7 @@ impl<'a> Cursor<'a> {
     #[cold]
     fn skip_block_comment(&mut self) -> bool {
         let length = self.rest()[2..].find("*/");
+        self.spans_lines |= self.rest()[2..][..length.unwrap_or(0)].contains(['\n', '\r']);
         self.position += length.map_or(0, |length| length + 4);
         length.is_some()
     }
@@ -158,8 +165,32 @@ impl<'a> Cursor<'a> {
         self.peek().is_ascii_digit() || (self.peek() == b'.' && self.peek_at(1).is_ascii_digit())
     }
 
+    /// Takes the commonest numbers, in one pass: a decimal or `0x` integer too short to overflow.
+    #[inline]
+    pub fn small_integer(&mut self) -> Option<u64> {
+        let (start, radix) = match (self.peek(), self.peek_at(1)) {
+            (b'0', b'x') => (2, 16),
+            (b'0', b'0'..=b'9') => return None,
+            (b'0'..=b'9', _) => (0, 10),
+            _ => return None,
+        };
+        let (mut value, mut length) = (0u64, start);
+        while let Some(digit) = char::from(self.peek_at(length)).to_digit(radix) {
+            value = value.wrapping_mul(radix.into()).wrapping_add(digit.into());
+            length += 1;
+        }
+        let is_whole = CLASSES[usize::from(self.peek_at(length))] & IN_NAME == 0;
+        (is_whole && (1..=16).contains(&(length - start))).then(|| {
+            self.advance(length);
+            value
+        })
+    }
+
     /// Takes a number: decimal, `0x`, `0b`, octal, hex ending in `h`, or a decimal or hex float.
     pub fn number(&mut self) -> Result<Number> {
+        if let Some(value) = self.small_integer() {
+            return Ok(Number::Integer(value));
+        }
         let start = self.position;
         let mut length = self.word_length();
         let hex = self.peek() == b'0' && self.peek_at(1) | 0x20 == b'x';

@@ -1,8 +1,12 @@
 //! The parts of the assembly language that know no instruction: characters, numbers and expressions.
 
 mod cursor;
+pub(crate) mod expression;
+pub(crate) mod lexical;
+mod operator;
 
 pub(crate) use cursor::{Cursor, Number};
+pub(crate) use operator::{Binary, Function, Unary, extra_sgprs};
 
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
 

@@ -1,0 +1,254 @@
+//! What macros, loops and included files share: bodies, frames, substitution, and the limits on all three.
+
+use super::statement::{Statement, after};
+use super::text::{Input, Text};
+use super::{Flow, Reader};
+use crate::Level;
+use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
+use crate::program::image::{File, Frame, PieceKind};
+use crate::program::{limits::Limit, symbols::Symbol};
+use crate::syntax::{Cursor, lexical};
+use alloc::{format, string::String, string::ToString, vec::Vec};
+
+/// What a line costs beyond its bytes, so that blank lines are not free.
+const LINE_COST: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Expander {
+    pub is_altmacro: bool,
+    /// How many macro calls there have been, for `\@`.
+    pub calls: usize,
+    /// How many macros and loops are open, for `.exitm`.
+    pub bodies: usize,
+    depth: usize,
+    statements: usize,
+    bytes: usize,
+    errors: usize,
+    messages: usize,
+}
+
+impl Expander {
+    /// Whether so many errors have come that encoding more instructions would only cost time.
+    pub fn has_given_up(&self) -> bool {
+        self.errors > Limit::Errors.value(0)
+    }
+
+    /// What to report for a diagnostic from an expansion: itself, that there are too many, or nothing more.
+    pub fn admit(&mut self, diagnostic: Diagnostic) -> Option<Diagnostic> {
+        let (limit, count) = match diagnostic.level {
+            Level::Error => (Limit::Errors, &mut self.errors),
+            _ => (Limit::Messages, &mut self.messages),
+        };
+        *count += 1;
+        match count.saturating_sub(limit.value(0)) {
+            0 => Some(diagnostic),
+            1 => Some(*limit.error(0, diagnostic.span)),
+            _ => None,
+        }
+    }
+}
+
+/// What the references in a body stand for.
+pub(super) struct Bindings<'a> {
+    pub names: &'a [String],
+    pub values: &'a [String],
+    /// For `\@`, which `.rept` leaves alone.
+    pub call: Option<usize>,
+    /// For `\+`.
+    pub repetition: usize,
+}
+
+fn is_in_parameter(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.')
+}
+
+impl Reader<'_> {
+    #[inline]
+    pub(super) fn count_statement(&mut self, statement: &Statement<'_>) -> Result<()> {
+        if statement.input.call.is_none() {
+            return Ok(());
+        }
+        self.expander.statements += 1;
+        let limit = Limit::Statements;
+        if self.expander.statements > limit.value(self.image.input) {
+            return Err(limit.error(self.image.input, statement.start..statement.cursor.token_span().end));
+        }
+        Ok(())
+    }
+
+    pub(super) fn charge_text(&mut self, statement: &Statement<'_>, bytes: usize) -> Result<()> {
+        self.check_text(statement, bytes)?;
+        self.expander.bytes += bytes;
+        Ok(())
+    }
+
+    /// Checks that `bytes` more text would be within the limit.
+    pub(super) fn check_text(&self, statement: &Statement<'_>, bytes: usize) -> Result<()> {
+        self.check(Limit::ExpandedText, self.expander.bytes.saturating_add(bytes), statement)
+    }
+
+    /// The symbol of this name. A new one from an expansion counts as text, since a loop can make millions.
+    pub(super) fn intern(&mut self, statement: &Statement<'_>, name: &str) -> Result<u32> {
+        if let Some(symbol) = self.image.symbols.find(name) {
+            return Ok(symbol);
+        }
+        if statement.input.call.is_some() {
+            self.charge_text(statement, size_of::<Symbol>())?;
+        }
+        Ok(self.image.symbols.intern(name))
+    }
+
+    /// Finds the lines from after `statement` to the directive that closes it, and makes reading go on after that.
+    pub(super) fn body(&mut self, statement: &mut Statement<'_>, openers: &[&str], closers: &[&str]) -> Result<Text> {
+        let text = statement.input.text;
+        let start = after(text, statement.start);
+        let (mut position, mut depth) = (start, 0);
+        self.check_text(statement, text.len().saturating_sub(start) / 16)?;
+        while position < text.len() {
+            let cursor = Cursor::new(text, position);
+            let name = if cursor.peek() == b'.' { cursor.peek_name() } else { "" };
+            let is_among = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
+            let next = after(text, cursor.position());
+            if is_among(closers) && depth == 0 {
+                statement.resume = Some(next);
+                let mut body = Text::default();
+                body.copy(statement.input, start..position);
+                return self.charge_text(statement, body.size()).map(|()| body);
+            }
+            depth += i32::from(is_among(openers)) - i32::from(is_among(closers));
+            position = next;
+        }
+        // A program of nothing but such lines would take quadratic time.
+        self.expander.bytes = self.expander.bytes.saturating_add(text.len());
+        statement.error(DiagnosticKind::Syntax, format!("this has no `{}`", closers[0]))
+    }
+
+    /// Writes `body` to `out` with its references replaced.
+    pub(super) fn substitute(
+        &mut self,
+        statement: &Statement<'_>,
+        body: &Text,
+        bindings: &Bindings<'_>,
+        out: &mut Text,
+    ) -> Result<()> {
+        let (input, bytes, is_altmacro) = (body.input(None), body.string.as_bytes(), self.expander.is_altmacro);
+        let starts_reference = |byte: &u8| *byte == b'\\' || (is_altmacro && is_in_parameter(*byte));
+        let (mut copied, mut position, mut lookups) = (0, 0, 0usize);
+        out.clear();
+        while let Some(start) = bytes[position..].iter().position(starts_reference).map(|gap| position + gap) {
+            let number;
+            let value = match (&bytes[start..], bindings.call) {
+                ([b'\\', b'(', b')', ..], _) => {
+                    position = start + 3;
+                    ""
+                }
+                ([b'\\', b'@', ..], Some(count)) => {
+                    (position, number) = (start + 2, count.to_string());
+                    &number
+                }
+                ([b'\\', b'+', ..], _) => {
+                    (position, number) = (start + 2, bindings.repetition.to_string());
+                    &number
+                }
+                _ => {
+                    let first = start + usize::from(bytes[start] == b'\\');
+                    position = first + bytes[first..].iter().take_while(|&&byte| is_in_parameter(byte)).count();
+                    lookups = lookups.saturating_add(bindings.names.len() / 4);
+                    self.check_text(statement, lookups)?;
+                    let name = &body.string[first..position];
+                    let Some(index) = bindings.names.iter().position(|known| known == name) else { continue };
+                    position += usize::from(is_altmacro && bytes.get(position) == Some(&b'&'));
+                    &bindings.values[index]
+                }
+            };
+            self.check_text(statement, out.size() + value.len())?;
+            out.copy(&input, copied..start);
+            out.substitute(&input, start..position, value);
+            copied = position;
+        }
+        out.copy(&input, copied..bytes.len());
+        self.charge_text(statement, out.size().max(body.size()).saturating_add(lookups) + LINE_COST)
+    }
+
+    /// Opens a frame for `statement`, whose body is written in `file`, and has `read` read that body.
+    pub(super) fn in_frame(
+        &mut self,
+        statement: &Statement<'_>,
+        name: u32,
+        file: usize,
+        read: &mut dyn FnMut(&mut Self, u32) -> Result<()>,
+    ) -> Result<()> {
+        self.check(Limit::Nesting, self.expander.depth + 1, statement)?;
+        self.site = self.site_of(statement);
+        let image = &mut *self.image;
+        let before = (image.pieces.len(), image.raw.len(), image.fixups.len(), image.stretches.len());
+        let (span, parent) = (statement.input.locate(statement.span()).into(), statement.input.call);
+        let (call, conditions) = (image.frames.len() as u32, self.conditions.len());
+        image.frames.push(Frame { name, span, file: file as u32, parent });
+        self.expander.depth += 1;
+        let result = read(self, call);
+        self.expander.depth -= 1;
+        let is_abandoned = self.flow == Flow::Abandon || result.is_err();
+        if is_abandoned || self.flow == Flow::Exit {
+            self.conditions.truncate(conditions);
+        }
+        if is_abandoned && parent.is_none() {
+            // The statement gives no bytes. Its labels still need their pieces.
+            let image = &mut *self.image;
+            image.pieces[before.0..].iter_mut().for_each(|piece| (piece.kind, piece.size) = (PieceKind::Mark, 0));
+            image.raw.truncate(before.1);
+            image.fixups.truncate(before.2);
+            image.stretches.truncate(before.3);
+            self.flow = Flow::Go;
+        }
+        result
+    }
+
+    /// Reads one expansion of a macro or a loop. Returns whether to go on with the next.
+    pub(super) fn run_body(&mut self, body: &Text, call: u32) -> bool {
+        self.expander.bodies += 1;
+        self.run(&body.input(Some(call)), 0..body.string.len());
+        self.expander.bodies -= 1;
+        self.flow == Flow::Go
+    }
+
+    /// Goes on after the macro or loop that `.exitm` left.
+    pub(super) fn end_exit(&mut self) {
+        if self.flow == Flow::Exit {
+            self.flow = Flow::Go;
+        }
+    }
+
+    /// Reads the name of a file, and gives its path and its contents.
+    pub(super) fn find_file(&mut self, statement: &mut Statement<'_>) -> Result<(String, Vec<u8>)> {
+        let name = lexical::string(&mut statement.cursor)?;
+        let name = String::from_utf8_lossy(&name);
+        // Asking the file system costs as much as reading a good deal of text.
+        self.charge_text(statement, 2048)?;
+        let from = self.image.file_of(statement.input.call).checked_sub(1);
+        let from = from.map_or(&self.options.name, |index| &self.image.files[index].path);
+        let found = self.options.includes.as_ref().and_then(|includes| includes.read(&name, from));
+        found.map_or_else(|| statement.error(DiagnosticKind::UnknownName, format!("cannot find the file `{name}`")), Ok)
+    }
+
+    pub(super) fn include(&mut self, statement: &mut Statement<'_>) -> Result<()> {
+        let (path, bytes) = self.find_file(statement)?;
+        statement.end()?;
+        let index = match self.image.files.iter().position(|file| file.path == path) {
+            Some(index) => self.charge_text(statement, bytes.len()).map(|()| index)?,
+            None => {
+                self.check(Limit::Input, self.image.input.saturating_add(bytes.len()), statement)?;
+                self.image.input += bytes.len();
+                let text = String::from_utf8_lossy(&bytes);
+                self.image.files.push(File { path, text: text.trim_start_matches('\u{feff}').into() });
+                self.image.files.len() - 1
+            }
+        };
+        drop(bytes);
+        let (name, text) = (self.image.symbols.intern(".include"), self.image.files[index].text.clone());
+        self.in_frame(statement, name, index + 1, &mut |reader, call| {
+            reader.run(&Input::included(&text, call), 0..text.len());
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,271 @@
+//! The first stage: reads statements, expands macros, and turns instructions and data into pieces.
+
+mod arguments;
+mod conditions;
+mod data;
+mod descriptor;
+mod directives;
+mod emit;
+mod expand;
+mod kernel_code;
+mod loops;
+mod macros;
+mod sections;
+mod statement;
+mod targets;
+mod text;
+
+pub(super) use macros::Macro;
+
+use super::image::{Barrier, Image, Span};
+use super::limits::Limit;
+use super::scope::{Scope, Scratch};
+use super::symbols::Binding;
+use super::{Options, Report};
+use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
+use crate::syntax::{Cursor, Evaluator, lexical};
+use crate::{Level, Target};
+use alloc::{format, string::String, vec::Vec};
+use core::ops::Range;
+use statement::Statement;
+use text::Input;
+
+/// Reads a whole program. A kernel's wave size follows its code, so it may take a second reading to get that right.
+pub(super) fn program(source: &str, options: &Options) -> Image {
+    let mut hindsight = Hindsight::default();
+    for _ in 0..2 {
+        let (image, learned) = read_once(source, options, &hindsight);
+        match learned {
+            Some(learned) if learned != hindsight => hindsight = learned,
+            _ => return image,
+        }
+    }
+    read_once(source, options, &hindsight).0
+}
+
+fn read_once(source: &str, options: &Options, hindsight: &Hindsight) -> (Image, Option<Hindsight>) {
+    let mut image = Image { input: source.len(), ..Image::default() };
+    let mut reader = Reader::new(options, &mut image);
+    reader.start(hindsight);
+    let input = Input::source(source);
+    if source.len() > Limit::Input.value(0) {
+        reader.report(&input, 0, *Limit::Input.error(0, 0..0));
+        reader.image.is_entangled = true;
+    } else {
+        reader.run(&input, 0..source.len());
+    }
+    reader.close_conditions();
+    let learned = (!reader.is_past_limit).then(|| reader.hindsight(hindsight));
+    reader.image.is_entangled |= reader.is_past_limit || reader.counts_registers || reader.scratch.used_distance;
+    (image, learned)
+}
+
+/// Reads `range` of the source, which follows the barrier at `index`, onto the end of the image. Returns whether
+/// those lines stand on their own.
+pub(super) fn lines(source: &str, options: &Options, image: &mut Image, index: usize, range: Range<usize>) -> bool {
+    let (barrier, clock) = (image.barriers[index], image.symbols.clock_at(range.start as u32));
+    let mut reader = Reader::new(options, image);
+    (reader.section, reader.target, reader.clock, reader.is_edit) = (barrier.section, barrier.target, clock, true);
+    reader.run(&Input::source(source), range);
+    let scratch = &reader.scratch;
+    reader.flow == Flow::Go && !(reader.is_past_limit || scratch.used_distance || scratch.used_register_count)
+}
+
+/// What a reading learns too late to use.
+#[derive(Clone, Default, PartialEq)]
+struct Hindsight {
+    /// The kernels whose descriptors give a wave size, and whether that is 64.
+    waves: Vec<(String, bool)>,
+    /// Whether the program uses a symbol that counts registers. Counting costs too much to do it unasked.
+    counts_registers: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Flow {
+    Go,
+    /// Leave the innermost macro or loop.
+    Exit,
+    /// Leave all of them, as a limit is passed.
+    Abandon,
+    /// Read no more.
+    End,
+}
+
+struct Reader<'a> {
+    options: &'a Options,
+    image: &'a mut Image,
+    scratch: Scratch,
+    flow: Flow,
+    /// The statement of the source whose expansion is being read.
+    site: Span,
+    section: u16,
+    sections: sections::History,
+    target: Option<Target>,
+    /// The wave size of the first kernel, which code before any kernel takes too.
+    is_wave64: Option<bool>,
+    conditions: Vec<conditions::Condition>,
+    expander: expand::Expander,
+    counts_registers: bool,
+    is_past_limit: bool,
+    /// Whether only some lines are being read again. They see `clock` definitions, and must make none.
+    is_edit: bool,
+    clock: u32,
+}
+
+impl<'a> Reader<'a> {
+    fn new(options: &'a Options, image: &'a mut Image) -> Self {
+        Self {
+            options,
+            image,
+            scratch: Scratch::default(),
+            flow: Flow::Go,
+            site: Span::default(),
+            section: 0,
+            sections: sections::History::default(),
+            target: None,
+            is_wave64: None,
+            conditions: Vec::new(),
+            expander: expand::Expander::default(),
+            counts_registers: false,
+            is_past_limit: false,
+            is_edit: false,
+            clock: u32::MAX,
+        }
+    }
+
+    fn start(&mut self, hindsight: &Hindsight) {
+        self.add_section(".text", true);
+        for (name, value) in &self.options.symbols {
+            let symbol = self.image.symbols.intern(name);
+            self.image.symbols.define(symbol, 0, Binding::Constant(*value));
+        }
+        for (name, is_wave64) in &hindsight.waves {
+            let symbol = self.image.symbols.intern(name);
+            self.image.symbols[symbol].is_wave64 = Some(*is_wave64);
+        }
+        self.counts_registers = hindsight.counts_registers;
+        self.is_wave64 = hindsight.waves.first().map(|kernel| kernel.1);
+        self.target = self.options.target.or(self.options.default_target);
+        self.set_wave_size(self.is_wave64);
+        self.add_barrier(0..0);
+    }
+
+    fn hindsight(&self, before: &Hindsight) -> Hindsight {
+        let symbols = self.image.symbols.iter();
+        let mut waves: Vec<_> = symbols.filter_map(|symbol| Some((symbol.name.clone(), symbol.is_wave64?))).collect();
+        let was_misread = |is_wave64: bool| {
+            let mut targets = self.image.barriers.iter().filter_map(|barrier| barrier.target);
+            waves.iter().any(|kernel| kernel.1 == is_wave64) && targets.any(|it| it.with_wave64(is_wave64) != it)
+        };
+        if before.waves.is_empty() && !was_misread(false) && !was_misread(true) {
+            waves.clear();
+        }
+        Hindsight { waves, counts_registers: self.counts_registers || self.scratch.used_register_count }
+    }
+
+    /// Reads the statements that start in `range` of `input`.
+    fn run(&mut self, input: &Input<'_>, range: Range<usize>) {
+        let mut position = range.start;
+        while position < range.end && self.flow == Flow::Go {
+            let mut statement = Statement::new(input, position);
+            self.scratch.nodes.clear();
+            let result = self.statement(&mut statement);
+            let is_sound = result.is_ok();
+            if let Err(error) = result {
+                self.fail(&statement, *error);
+            }
+            let next = if is_sound { statement.next() } else { statement.next_after_error(position) };
+            if input.call.is_none() && (statement.is_barrier || statement.cursor.spans_lines()) {
+                self.add_barrier(position..if self.flow == Flow::End { input.text.len() + 1 } else { next });
+            }
+            position = next;
+        }
+    }
+
+    fn add_barrier(&mut self, span: Range<usize>) {
+        if self.is_edit {
+            self.flow = Flow::End;
+            return;
+        }
+        let mut span = Span::from(span);
+        if let Some(last) = self.image.barriers.pop_if(|last| last.span.end == span.start) {
+            span.start = last.span.start;
+        }
+        self.image.barriers.push(Barrier { span, section: self.section, target: self.target });
+    }
+
+    #[inline]
+    fn scope(&mut self) -> Scope<'_> {
+        let mut scope = Scope::new(self.image, &mut self.scratch, self.target);
+        (scope.clock, scope.section) = (self.clock, Some(self.section));
+        scope
+    }
+
+    fn constant(&mut self, cursor: &mut Cursor<'_>) -> Result<i64> {
+        self.scope().constant(cursor)
+    }
+
+    /// Reads a constant that must lie in `range`.
+    fn constant_in(&mut self, cursor: &mut Cursor<'_>, what: &str, range: Range<i64>) -> Result<i64> {
+        let start = cursor.position();
+        let value = self.constant(cursor)?;
+        if range.contains(&value) {
+            return Ok(value);
+        }
+        let message = format!("{what} must be from {} to {}, not {value}", range.start, range.end - 1);
+        Err(Diagnostic::error(DiagnosticKind::OutOfRange, cursor.since(start), message))
+    }
+
+    /// Checks that `count` is within `limit`.
+    fn check(&self, limit: Limit, count: usize, statement: &Statement<'_>) -> Result<()> {
+        if count <= limit.value(self.image.input) {
+            Ok(())
+        } else {
+            Err(limit.error(self.image.input, statement.span()))
+        }
+    }
+
+    #[cold]
+    fn fail(&mut self, statement: &Statement<'_>, mut error: Diagnostic) {
+        let input = statement.input;
+        if lexical::statement_end(input.text, statement.start).is_none() {
+            let start = statement.start + input.text[statement.start..].find("/*").unwrap_or(0);
+            error = *Diagnostic::error(DiagnosticKind::Syntax, start..start + 2, "this comment is never closed");
+        }
+        if error.kind == DiagnosticKind::Limit {
+            self.is_past_limit = true;
+            if input.call.is_some() {
+                self.flow = Flow::Abandon;
+                let report = self.locate(input, statement.start, error);
+                return self.image.reports.push(report);
+            }
+        }
+        self.report(input, statement.start, error);
+    }
+
+    /// Records a diagnostic about the statement at `start` of `input`.
+    #[cold]
+    fn report(&mut self, input: &Input<'_>, start: usize, diagnostic: Diagnostic) {
+        let diagnostic = match input.call {
+            None => Some(diagnostic),
+            Some(_) => self.expander.admit(diagnostic),
+        };
+        let report = diagnostic.map(|diagnostic| self.locate(input, start, diagnostic));
+        self.image.reports.extend(report);
+    }
+
+    fn locate(&self, input: &Input<'_>, start: usize, mut diagnostic: Diagnostic) -> Report {
+        let end = lexical::statement_end(input.text, start).unwrap_or(start);
+        let expansion = input.is_substituted(start..end).then(|| input.text[start..end].trim_end().into());
+        diagnostic.span = input.locate(diagnostic.span);
+        // A fix to the body of a macro might break its other calls.
+        diagnostic.fix = diagnostic.fix.filter(|_| input.is_whole_file());
+        let (file, calls) = (self.image.file_of(input.call), self.image.calls(input.call));
+        Report { diagnostic, file, calls, expansion, is_late: false }
+    }
+
+    fn tell(&mut self, statement: &Statement<'_>, level: Level, kind: DiagnosticKind, message: String) {
+        let diagnostic = Diagnostic { level, ..*Diagnostic::error(kind, statement.span(), message) };
+        self.report(statement.input, statement.start, diagnostic);
+    }
+}

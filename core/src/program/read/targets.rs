@@ -1,0 +1,118 @@
+//! How a program names its target, and the symbols that follow its use of registers.
+
+use super::{Reader, statement::Statement};
+use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
+use crate::program::symbols::{Binding, REGISTER_COUNTS};
+use crate::syntax::{Cursor, lexical};
+use crate::{Instruction, Level, Target};
+use alloc::{boxed::Box, format, string::ToString};
+
+pub(super) fn no_target(cursor: &Cursor<'_>) -> Box<Diagnostic> {
+    Diagnostic::error(DiagnosticKind::NotOnTarget, cursor.token_span(), "no target is chosen")
+        .with_help("give --mcpu, or start with a line such as `; wavebits --mcpu=gfx1100`")
+}
+
+impl Reader<'_> {
+    pub(super) fn set_wave_size(&mut self, is_wave64: Option<bool>) {
+        self.target = self.target.map(|target| is_wave64.map_or(target, |is_wave64| target.with_wave64(is_wave64)));
+    }
+
+    /// The processor that the user insists on, if `named` has another.
+    fn conflict(&self, named: Target) -> Option<&'static str> {
+        self.options.target.map(Target::processor).filter(|&chosen| chosen != named.processor()).map(|it| it.name())
+    }
+
+    fn parse_target(&mut self, statement: &Statement<'_>, mcpu: &str, mattr: &str) -> Result<Target> {
+        let target =
+            Target::new(mcpu, mattr).or_else(|it| statement.error(DiagnosticKind::UnknownName, it.to_string()))?;
+        self.image.names_target = true;
+        if let Some(note) = Target::note_on(mcpu) {
+            self.tell(statement, Level::Info, DiagnosticKind::NotOnTarget, note);
+        }
+        Ok(target)
+    }
+
+    pub(super) fn amdgcn_target(&mut self, statement: &mut Statement<'_>) -> Result<()> {
+        let id = lexical::quoted(&mut statement.cursor)?;
+        let named = self.parse_target(statement, statement.cursor.slice(&id), "")?;
+        if let Some(chosen) = self.conflict(named) {
+            let message = format!("the program is for {}, but the target is {chosen}", named.processor().name());
+            return statement.error(DiagnosticKind::NotOnTarget, message);
+        }
+        // A target id says nothing of the modes.
+        match self.target.filter(|current| current.processor() == named.processor()) {
+            Some(_) if self.options.target.is_some() => {}
+            Some(current) => {
+                self.target = Some(named.with_wave64(current.is_wave64()).with_true16(current.is_true16()))
+            }
+            None => {
+                self.target = Some(named);
+                self.set_wave_size(self.is_wave64);
+            }
+        }
+        Ok(())
+    }
+
+    /// A line with no statement. The comment `; wavebits --mcpu=… --mattr=…` sets the target from there on.
+    #[inline]
+    pub(super) fn comment(&mut self, statement: &mut Statement<'_>) -> Result<()> {
+        let text = statement.cursor.rest().trim_start_matches([';', '/', '#']).trim_start_matches([' ', '\t']);
+        if text.starts_with("wavebits --m") { self.target_comment(statement, text) } else { Ok(()) }
+    }
+
+    fn target_comment(&mut self, statement: &mut Statement<'_>, text: &str) -> Result<()> {
+        statement.is_barrier = true;
+        let line = text[..lexical::line_end(text, 0)].trim_end();
+        statement.resume = Some(statement.next());
+        statement.cursor.advance(statement.cursor.rest().len() - text.len() + line.len());
+        self.count_statement(statement)?;
+        let option = |name| line.split_ascii_whitespace().find_map(|word| word.strip_prefix(name));
+        let Some(mcpu) = option("--mcpu=").or(self.target.map(|target| target.processor().name())) else {
+            return statement.error(DiagnosticKind::NotOnTarget, "no target is chosen, so this needs `--mcpu=`");
+        };
+        let named = self.parse_target(statement, mcpu, option("--mattr=").unwrap_or_default())?;
+        match self.conflict(named) {
+            Some(chosen) => {
+                let message = format!("the program is for {}, but is assembled for {chosen}", named.processor().name());
+                self.tell(statement, Level::Warning, DiagnosticKind::NotOnTarget, message);
+            }
+            None => self.target = Some(named),
+        }
+        Ok(())
+    }
+
+    /// `.amdgpu_hsa_kernel name` starts a kernel, whose registers are counted afresh.
+    pub(super) fn hsa_kernel(&mut self, statement: &mut Statement<'_>) -> Result<()> {
+        let name = statement.symbol_name()?;
+        let symbol = self.intern(statement, name)?;
+        self.image.symbols[symbol].is_kernel = true;
+        for (name, _) in REGISTER_COUNTS.iter().filter(|(name, _)| name.starts_with(".kernel")) {
+            if let Some(symbol) = self.image.symbols.find(name).filter(|_| self.counts_registers) {
+                self.bind(statement, symbol, Binding::Constant(0));
+            }
+        }
+        Ok(())
+    }
+
+    /// Raises each symbol that counts registers past those that `instruction` names.
+    #[cold]
+    pub(super) fn count_registers(&mut self, statement: &Statement<'_>, instruction: &Instruction) {
+        let text = instruction.to_string();
+        for (name, letter) in REGISTER_COUNTS {
+            let Some(count) = registers_used(&text, letter) else { continue };
+            let symbol = self.image.symbols.intern(name);
+            if !matches!(self.image.symbols.latest(symbol), Some(Binding::Constant(known)) if known >= count) {
+                self.bind(statement, symbol, Binding::Constant(count));
+            }
+        }
+    }
+}
+
+/// One more than the highest register that `text` names with `letter`, as in `v7` or `v[4:7]`.
+fn registers_used(text: &str, letter: u8) -> Option<i64> {
+    let last = |word: &str| {
+        let numbers = word.trim_start_matches('[').strip_prefix(char::from(letter))?.trim_matches(['[', ']']);
+        numbers.rsplit(':').next()?.parse::<i64>().ok()
+    };
+    text.split([' ', ',', '|', '-', '(', ')', '.']).filter_map(last).max().map(|last| last + 1)
+}

@@ -1,0 +1,190 @@
+//! What the operators and functions of expressions compute. All arithmetic is on 64 bits, and wraps.
+
+use crate::{Processor, Target};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unary {
+    Negate,
+    Complement,
+    Not,
+}
+
+impl Unary {
+    pub fn apply(self, value: i64) -> i64 {
+        match self {
+            Self::Negate => value.wrapping_neg(),
+            Self::Complement => !value,
+            Self::Not => (value == 0).into(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Binary {
+    LogicalOr,
+    LogicalAnd,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Add,
+    Subtract,
+    Or,
+    OrNot,
+    Xor,
+    And,
+    Multiply,
+    Divide,
+    Remainder,
+    ShiftLeft,
+    ShiftRight,
+}
+
+impl Binary {
+    /// The operator that starts with these two bytes, and its length.
+    #[inline]
+    pub fn spelled(first: u8, second: u8) -> Option<(Self, usize)> {
+        Some(match (first, second) {
+            (b'|', b'|') => (Self::LogicalOr, 2),
+            (b'&', b'&') => (Self::LogicalAnd, 2),
+            (b'=', b'=') => (Self::Equal, 2),
+            (b'!', b'=') | (b'<', b'>') => (Self::NotEqual, 2),
+            (b'<', b'=') => (Self::LessOrEqual, 2),
+            (b'>', b'=') => (Self::GreaterOrEqual, 2),
+            (b'<', b'<') => (Self::ShiftLeft, 2),
+            (b'>', b'>') => (Self::ShiftRight, 2),
+            (b'/', b'/') => return None,
+            (b'<', _) => (Self::Less, 1),
+            (b'>', _) => (Self::Greater, 1),
+            (b'+', _) => (Self::Add, 1),
+            (b'-', _) => (Self::Subtract, 1),
+            (b'|', _) => (Self::Or, 1),
+            (b'!', _) => (Self::OrNot, 1),
+            (b'^', _) => (Self::Xor, 1),
+            (b'&', _) => (Self::And, 1),
+            (b'*', _) => (Self::Multiply, 1),
+            (b'/', _) => (Self::Divide, 1),
+            (b'%', _) => (Self::Remainder, 1),
+            _ => return None,
+        })
+    }
+
+    /// Higher binds tighter. Unlike in C, the bitwise operators and the shifts bind tighter than `+`.
+    pub fn precedence(self) -> u8 {
+        match self {
+            Self::LogicalOr => 1,
+            Self::LogicalAnd => 2,
+            Self::Equal | Self::NotEqual | Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual => 3,
+            Self::Add | Self::Subtract => 4,
+            Self::Or | Self::OrNot | Self::Xor | Self::And => 5,
+            Self::Multiply | Self::Divide | Self::Remainder | Self::ShiftLeft | Self::ShiftRight => 6,
+        }
+    }
+
+    /// `None` for a division by zero. A comparison that holds gives -1, but `&&` and `||` give 1.
+    pub fn apply(self, left: i64, right: i64) -> Option<i64> {
+        let mask = |holds: bool| -i64::from(holds);
+        Some(match self {
+            Self::LogicalOr => (left != 0 || right != 0).into(),
+            Self::LogicalAnd => (left != 0 && right != 0).into(),
+            Self::Equal => mask(left == right),
+            Self::NotEqual => mask(left != right),
+            Self::Less => mask(left < right),
+            Self::LessOrEqual => mask(left <= right),
+            Self::Greater => mask(left > right),
+            Self::GreaterOrEqual => mask(left >= right),
+            Self::Add => left.wrapping_add(right),
+            Self::Subtract => left.wrapping_sub(right),
+            Self::Or => left | right,
+            Self::OrNot => left | !right,
+            Self::Xor => left ^ right,
+            Self::And => left & right,
+            Self::Multiply => left.wrapping_mul(right),
+            Self::Divide | Self::Remainder if right == 0 => return None,
+            Self::Divide => left.wrapping_div(right),
+            Self::Remainder => left.wrapping_rem(right),
+            Self::ShiftLeft => left.wrapping_shl(right as u32),
+            Self::ShiftRight => (left as u64).wrapping_shr(right as u32) as i64,
+        })
+    }
+}
+
+/// The functions with which the compiler works out a kernel's resources.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Function {
+    Max,
+    Or,
+    AlignTo,
+    TotalNumVgprs,
+    ExtraSgprs,
+    Occupancy,
+}
+
+impl Function {
+    /// The function of this name, and how many arguments it takes if that is fixed.
+    pub fn named(name: &str) -> Option<(Self, Option<usize>)> {
+        Some(match name {
+            "max" => (Self::Max, None),
+            "or" => (Self::Or, None),
+            "alignto" => (Self::AlignTo, Some(2)),
+            "totalnumvgprs" => (Self::TotalNumVgprs, Some(2)),
+            "extrasgprs" => (Self::ExtraSgprs, Some(3)),
+            "occupancy" => (Self::Occupancy, Some(7)),
+            _ => return None,
+        })
+    }
+
+    /// `None` for a division by zero.
+    pub fn apply(self, arguments: &[i64], target: Option<Target>) -> Option<i64> {
+        let processor = target.map(Target::processor);
+        let has = |feature| processor.is_some_and(|processor| processor.has_llvm_feature(feature));
+        match (self, arguments) {
+            (Self::Or, _) => Some(arguments.iter().fold(0, |all, value| all | value)),
+            (Self::AlignTo, &[value, alignment]) => align_to(value, alignment),
+            // Where AGPRs share the VGPR file, they follow the VGPRs.
+            (Self::TotalNumVgprs, &[agprs, vgprs]) if agprs != 0 && has("gfx90a-insts") => {
+                Some(align_to(vgprs, 4)?.wrapping_add(agprs))
+            }
+            (Self::ExtraSgprs, &[vcc, flat_scratch, xnack]) => {
+                Some(processor.map_or(0, |processor| extra_sgprs(processor, vcc != 0, flat_scratch != 0, xnack != 0)))
+            }
+            (Self::Occupancy, &[most, granule, file, generation, initial, sgprs, vgprs]) => {
+                let by_sgprs = if sgprs == 0 { initial } else { waves_by_sgprs(generation, sgprs).unwrap_or(most) };
+                let by_vgprs = match vgprs {
+                    0 => initial,
+                    _ if vgprs < granule => most,
+                    _ => file.checked_div(align_to(vgprs, granule)?)?.max(1).min(most),
+                };
+                Some(initial.min(by_sgprs).min(by_vgprs))
+            }
+            _ => arguments.iter().copied().max(),
+        }
+    }
+}
+
+fn align_to(value: i64, alignment: i64) -> Option<i64> {
+    let (value, alignment) = (value as u64, alignment as u64);
+    (alignment != 0).then(|| value.div_ceil(alignment).wrapping_mul(alignment) as i64)
+}
+
+/// How many SGPRs at the top of a wave's allocation stand for VCC, XNACK_MASK and FLAT_SCRATCH.
+pub(crate) fn extra_sgprs(processor: Processor, vcc: bool, flat_scratch: bool, xnack: bool) -> i64 {
+    match processor.version()[0] {
+        ..8 if flat_scratch => 4,
+        8 | 9 if flat_scratch || processor.has_llvm_feature("architected-flat-scratch") => 6,
+        8 | 9 if xnack => 4,
+        _ => 2 * i64::from(vcc),
+    }
+}
+
+/// `generation` is LLVM's number, in which gfx8 is 7. From gfx10 on, SGPRs set no limit.
+fn waves_by_sgprs(generation: i64, sgprs: i64) -> Option<i64> {
+    let steps: &[i64] = match generation {
+        9.. => return None,
+        7.. => &[80, 88, 100],
+        _ => &[48, 56, 64, 72, 80],
+    };
+    Some(10 - steps.iter().filter(|&&step| sgprs > step).count() as i64)
+}
