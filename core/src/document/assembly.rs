@@ -6,7 +6,7 @@ use crate::import::Shape;
 use crate::import::image::{Image, RegionKind};
 use crate::import::paste::{Layout, line::split_comment, source};
 use crate::program::{self, ItemKind, Program};
-use crate::{Target, listing};
+use crate::{DiagnosticKind, Level, Target, listing};
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 use core::{cell::OnceCell, ops::Range};
 
@@ -16,8 +16,12 @@ pub(super) struct Assembly {
     pub program: Program,
     pub lines: Lines,
     pub faults: Vec<Fault>,
+    pub instructions: usize,
+    /// How many bytes lie in code sections other than `.text`.
+    pub other_bytes: usize,
     default_target: Target,
     base: u64,
+    is_porting: bool,
     /// Whether lines depend on others before they reach the assembler.
     has_context: bool,
     /// The item at each address. Only a program that goes back and forth between sections needs it.
@@ -37,14 +41,14 @@ impl Assembly {
             source.text,
             &program::Options { default_target: Some(default_target), base, ..options.into() },
         );
-        Self::of_program(program, text, layout, default_target, base, source.has_context)
+        Self::of_program(program, text, layout, default_target, options, source.has_context)
     }
 
     /// Takes over a program that was assembled straight from `text`, if there was no wrapping to remove.
     pub fn reuse(program: Program, text: &str, layout: Layout, options: &Options) -> Self {
         let source = source::convert(text, &layout);
         match program.target().filter(|_| source.text == text && options.base_in(text) == options.base.unwrap_or(0)) {
-            Some(target) => Self::of_program(program, text, layout, target, options.base_in(text), source.has_context),
+            Some(target) => Self::of_program(program, text, layout, target, options, source.has_context),
             None => Self::new(text, layout, options),
         }
     }
@@ -54,16 +58,30 @@ impl Assembly {
         text: &str,
         layout: Layout,
         default_target: Target,
-        base: u64,
+        options: &Options,
         has_context: bool,
     ) -> Self {
+        let (base, is_porting) = (options.base_in(text), options.is_porting);
         let lines = Lines::new(program.source());
         let has_claims = layout.detected == Shape::Listing && layout.shape == Shape::Assembly;
-        let (faults, by_address, names, fitting) = Default::default();
+        let (faults, instructions, other_bytes, by_address, names, fitting) = Default::default();
         let has_context = has_context || has_claims;
-        let mut assembly =
-            Self { program, lines, faults, default_target, base, has_context, by_address, names, fitting };
+        let mut assembly = Self {
+            program,
+            lines,
+            faults,
+            instructions,
+            other_bytes,
+            default_target,
+            base,
+            is_porting,
+            has_context,
+            by_address,
+            names,
+            fitting,
+        };
         assembly.index_faults();
+        assembly.recount();
         if has_claims {
             let disputes = claims::check_assembly(text, layout, &assembly);
             assembly.faults = Fault::merge(core::mem::take(&mut assembly.faults), disputes);
@@ -77,11 +95,39 @@ impl Assembly {
         if self.has_context || source.has_context || base != self.base {
             return false;
         }
-        self.program.edit(self.lines.span(first).start..self.lines.span(last).end, &source.text);
+        let range = self.lines.span(first).start..self.lines.span(last).end;
+        let old = self.program.items_in(range.start..range.end + 1);
+        let (others, other_instructions) =
+            (self.program.items().len() - old.len(), self.instructions - self.count(old));
+        let is_local = self.program.edit(range.clone(), &source.text);
         self.lines.replace(first, last, &source.text);
+        let new = self.program.items_in(range.start..range.start + source.text.len() + 1);
+        if is_local
+            && self.other_bytes == 0
+            && self.program.items().len() == others + new.len()
+            && self.is_text(new.clone())
+        {
+            self.instructions = other_instructions + self.count(new);
+        } else {
+            self.recount();
+        }
         (self.by_address, self.names) = Default::default();
         self.index_faults();
         true
+    }
+
+    fn count(&self, items: Range<usize>) -> usize {
+        items.filter(|&index| self.kind(self.item(index)) == ItemKind::Code).count()
+    }
+
+    fn is_text(&self, mut items: Range<usize>) -> bool {
+        items.all(|index| self.item(index).section() == ".text")
+    }
+
+    fn recount(&mut self) {
+        self.instructions = self.count(0..self.program.items().len());
+        let others = self.program.items().filter(|item| item.section() != ".text");
+        self.other_bytes = others.map(|item| item.bytes().len()).sum();
     }
 
     fn index_faults(&mut self) {
@@ -89,7 +135,11 @@ impl Assembly {
         for (index, report) in self.program.reports().iter().enumerate() {
             let line = self.lines.line_at(report.site().start);
             let at = self.faults.partition_point(|fault| fault.line <= line);
-            self.faults.insert(at, Fault { line, level: report.diagnostic.level, detail: Detail::Report(index) });
+            let is_excused = self.is_porting
+                && report.diagnostic.kind == DiagnosticKind::NotOnTarget
+                && self.program.source()[self.lines.span(line)].contains(".amdgcn_target");
+            let level = report.diagnostic.level.min(if is_excused { Level::Warning } else { Level::Error });
+            self.faults.insert(at, Fault { line, level, detail: Detail::Report(index) });
         }
     }
 

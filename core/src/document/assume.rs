@@ -95,8 +95,9 @@ impl Document {
             return Some(Assumption { message, others: offer(self.fitting()) });
         }
         let is_guess = self.target_source() == TargetSource::Guess && self.item_count() > 0;
-        let own = Fit::of(target, self.bytes());
+
         let is_hex = matches!(self.code, Code::Machine(_)) && self.shape() != Shape::Listing;
+        let own = if is_hex { Fit::of(target, self.bytes()) } else { Fit::default() };
         let mut others = Vec::new();
         if is_hex && (is_guess || (own.bad > 0 && self.target_source() == TargetSource::Options)) {
             let fits = |other: &Target| {

@@ -31,7 +31,7 @@ pub use rewrite::Edit;
 
 use crate::import::paste::{Layout, Reader};
 use crate::import::{Image, Shape, text::normalise};
-use crate::program::{ItemKind, Program};
+use crate::program::Program;
 use crate::{Level, Target};
 use alloc::{borrow::Cow, boxed::Box, string::String, vec::Vec};
 use assembly::Assembly;
@@ -245,9 +245,7 @@ impl Document {
     /// The sums for a status line.
     pub fn totals(&self) -> Totals {
         let (instructions, bytes) = match &self.code {
-            Code::Assembly(assembly) => assembly.program.items().fold((0, 0), |(count, bytes), item| {
-                (count + usize::from(assembly.kind(item) == ItemKind::Code), bytes + item.bytes().len())
-            }),
+            Code::Assembly(assembly) => (assembly.instructions, assembly.program.text().len() + assembly.other_bytes),
             Code::Machine(machine) => (machine.instructions, machine.paste.image.bytes.len()),
         };
         let count = |level| self.faults().iter().filter(|fault| fault.level == level).count();

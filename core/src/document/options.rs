@@ -12,6 +12,8 @@ use alloc::{rc::Rc, string::String, vec::Vec};
 pub struct Options {
     /// The target that the user insists on, as with `--mcpu`. The text may change its modes, but not its processor.
     pub target: Option<Target>,
+    /// Whether `target` is meant to differ from the text's `.amdgcn_target`, which is then a warning and no error.
+    pub is_porting: bool,
     /// The target to use if neither `target` nor the text names one.
     pub default_target: Option<Target>,
     /// The address of the first byte. A listing or a dump keeps the addresses that it has.

@@ -149,6 +149,7 @@ impl Document {
 
     fn problem(&self, fault: &Fault) -> Problem {
         let mut problem = fault.problem(if let Code::Assembly(assembly) = &self.code { Some(assembly) } else { None });
+        problem.diagnostic.level = fault.level;
         // A line that was rewritten for the assembler may be longer than the one that the user sees.
         let text = self.line(fault.line);
         if text.get(problem.diagnostic.span.clone()).is_none() {

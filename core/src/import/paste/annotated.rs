@@ -73,8 +73,13 @@ fn read_prefix<'a>(text: &str, rest: &'a str, line: &mut Line) -> Option<&'a str
     // `0000 <name>:` is a heading, but `10:` may be a numeric label, and `beef:` a named one.
     let has_symbol = rest[..rest.len() - after.len()].contains('<');
     let is_certain = has_symbol || !line.bytes.is_empty() || (after_address.is_some() && split_word(rest).0.len() >= 6);
-    let is_code = is_instruction(after) || after.starts_with('.');
+    let is_code = is_instruction(after) || is_data_directive(after);
     (is_certain && (is_code || (after.is_empty() && after_address.is_some()))).then_some(after)
+}
+
+/// The directives that disassemblers write. Any other dot after bytes starts a dump's column of characters.
+fn is_data_directive(text: &str) -> bool {
+    matches!(split_word(text).0, ".long" | ".int" | ".word" | ".short" | ".byte" | ".fill")
 }
 
 /// Reads `1f0:`, `0x1f0 <name+16>:`, or an address too long or too short to be a dword.
@@ -133,6 +138,11 @@ fn read_comment(text: &str, mut comment: &str, line: &mut Line) {
         line.labels.truncate(labels);
         let words = after_address.unwrap_or(body);
         let after = read_words(text, words, line);
+        let stray = split_word(after).0;
+        if after_address.is_some() && split_word(body).0.len() >= 4 && stray.len() > 2 && is_hex(&stray[..3]) {
+            line.clear_bytes();
+            return line.refuse(columns(text, stray), Cause::NotDword);
+        }
         // Without an address, only bare dwords are an encoding: `; 0x3f800000` is somebody's remark on a constant.
         let is_dwords = line.words.iter().all(|word| word.size == 4) && !words.starts_with("0x");
         let ends_well = after.is_empty() || after.starts_with("[PC=");

@@ -62,7 +62,7 @@ impl Layout {
         let radix = address_radix(&rows);
         let only_checks = votes.checks > 0 && source + votes.annotated + votes.hex == 0;
         let family = match () {
-            () if only_checks || (votes.annotated > 0 && votes.annotated >= votes.instructions) => Shape::Listing,
+            () if only_checks || votes.annotated >= votes.instructions.max(votes.hex / 2).max(1) => Shape::Listing,
             () if votes.arrays > 0 && votes.arrays + votes.hex > source => Shape::Array,
             () if radix.is_some() && votes.hex > source => Shape::Dump,
             () if votes.hex > 0 && source == 0 => Shape::Bytes,
@@ -146,7 +146,7 @@ impl Votes {
             if is_code && (line.address.is_some() || !line.bytes.is_empty()) {
                 votes.annotated += 1;
                 // `; 3F800000` may be a remark on a constant. An encoding shows by being this instruction somewhere.
-                if line.address.is_none() && line.words[0].size == 4 && !is_confirmed {
+                if line.address.is_none() && line.words.first().is_some_and(|word| word.size == 4) && !is_confirmed {
                     doubtful += 1;
                     is_confirmed = doubtful <= 16 && encodes(statement, &line.bytes);
                 }
@@ -154,7 +154,10 @@ impl Votes {
                 votes.instructions += 1;
             } else if code.starts_with("pgm[") || code.starts_with("*  pgm[") {
                 votes.annotated += 1;
-            } else if starts_array(code) {
+            } else if starts_array(if code.contains("[u") { text } else { code })
+                && !code.starts_with(|c: char| c.is_ascii_digit())
+                && !is_row(code)
+            {
                 votes.arrays += 1;
             } else if is_code && statement[1..].starts_with(|c: char| c.is_ascii_alphabetic()) {
                 votes.directives += 1;

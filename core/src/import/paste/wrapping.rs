@@ -54,7 +54,11 @@ impl Wrapping {
 
     /// The next line, with blanks in place of its wrapping.
     pub fn unwrap<'a>(&mut self, line: &'a str) -> Cow<'a, str> {
-        let line = plain_characters(line);
+        let mut line = plain_characters(line);
+        // Markdown's inline code. Elsewhere a backtick may be a byte in a dump's last column.
+        if line.trim_ascii_start().starts_with('`') && !is_fence(&line) {
+            line = line.replace('`', " ").into();
+        }
         match self.margin(&line) {
             None => "".into(),
             Some(margin) if line[..margin].trim_ascii().is_empty() => line,
@@ -95,8 +99,7 @@ impl Wrapping {
 
 /// Puts ASCII in place of colour escapes, HTML entities and typographic characters, except in strings.
 fn plain_characters(line: &str) -> Cow<'_, str> {
-    if line.bytes().fold(true, |plain, byte| plain & byte.is_ascii() & (byte != 0x1b) & (byte != b'&') & (byte != b'`'))
-    {
+    if line.bytes().fold(true, |plain, byte| plain & byte.is_ascii() & (byte != 0x1b) & (byte != b'&')) {
         return line.into();
     }
     let (mut plain, mut rest, mut in_string) = (String::with_capacity(line.len()), line, false);
@@ -110,7 +113,7 @@ fn plain_characters(line: &str) -> Cow<'_, str> {
             '\u{2010}'..='\u{2015}' | '\u{2212}' => Some((3, "-")),
             '\u{2018}' | '\u{2019}' => Some((3, "'")),
             '\u{201c}' | '\u{201d}' => Some((3, "\"")),
-            '`' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => Some((c.len_utf8(), "")),
+            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => Some((c.len_utf8(), "")),
             _ => (c.is_whitespace() && !c.is_ascii()).then_some((c.len_utf8(), "")),
         }
         .unwrap_or((c.len_utf8(), &rest[..c.len_utf8()]));
