@@ -46,8 +46,8 @@ export class Editor {
       keymap.of([
         ...Object.entries(ACTIONS).map(([key, action]) => ({ key, run: () => this.act(action) })),
         { key: "Tab", run: acceptFirstCompletion },
-        { key: "Enter", run: insertNewlineKeepIndent },
-        ...standardKeymap,
+        { key: "Enter", run: insertNewlineKeepIndent, shift: insertNewlineKeepIndent },
+        ...standardKeymap.filter(({ key }) => key !== "Enter"),
         ...historyKeymap,
       ]),
       highlightActiveLine(),
