@@ -88,6 +88,10 @@ impl Field {
         Self { name: name.into(), lo, width: hi - lo + 1, value, selects_form, calls_literal }
     }
 
+    pub fn is_opcode(&self) -> bool {
+        matches!(&self.name[..], "OP" | "OP'" | "OPX" | "OPY")
+    }
+
     /// Its bits among the first 128. Only NSA addresses lie beyond.
     pub fn mask(&self) -> u128 {
         ((1u128 << self.width) - 1).checked_shl(self.lo).unwrap_or(0)
@@ -127,7 +131,13 @@ impl Format {
             for (variant, name) in row[0].split('/').enumerate() {
                 let size = number(&row[2]) as u32;
                 let fields = fill_gaps(row[3..].iter().map(|field| Field::parse(field, variant)), size);
-                formats.push(Self { name: name.into(), processors: processors.set(&row[1]), size, fields, triggers: vec![] });
+                formats.push(Self {
+                    name: name.into(),
+                    processors: processors.set(&row[1]),
+                    size,
+                    fields,
+                    triggers: vec![],
+                });
             }
         }
         for base in formats.clone() {
@@ -155,7 +165,14 @@ fn fill_gaps(named: impl Iterator<Item = Field>, size: u32) -> Vec<Field> {
         let mut lo = fields.last().map_or(0, |last| last.lo + last.width);
         while lo < end {
             let width = end.min(lo / 32 * 32 + 32) - lo;
-            fields.push(Field { name: "RESERVED".into(), lo, width, value: None, selects_form: false, calls_literal: false });
+            fields.push(Field {
+                name: "RESERVED".into(),
+                lo,
+                width,
+                value: None,
+                selects_form: false,
+                calls_literal: false,
+            });
             lo += width;
         }
     };

@@ -5,6 +5,7 @@ mod dist;
 mod screenshot;
 mod serve;
 mod shell;
+mod tables;
 mod test;
 mod tools;
 
@@ -19,6 +20,7 @@ const TASKS: &[Task] = &[
     ("test", "[--quick] [STAGE...]", "run every check and test", test::main),
     ("dist", "[--quick]", "write the static site to dist/", dist::main),
     ("screenshot", "[--quick] [--all]", "make the README's picture, or one of every scene", screenshot::main),
+    ("tables", "[--check]", "generate the opcode tables from LLVM 22, or check that they are current", tables::run),
 ];
 
 fn main() -> ExitCode {

@@ -1,10 +1,12 @@
 // Answers questions about LLVM's AMDGPU target: one request a line, one reply a line, columns between tabs.
 //
 //   processors           their names
-//   cpu NAME [FEATURES]  chooses the target; replies with its canonical name, ELF machine, version and features
+//   cpu NAME [FEATURES]  chooses the target
+//   describe             its canonical name, ELF machine, version and features
 //   opcode N             what MCInstrInfo says of opcode N, for the chosen target
 //   print N OPERAND...   the bytes and the text of that MCInst; an operand is a number or a register's name
 //   asm TEXT             "ok", the opcode and the bytes; or "error" and the message
+//   echo TEXT            the same, and the text that LLVM prints for it
 //   dis HEX              "ok", the opcode, the size and the text; or "error"
 //
 // LLVM crashes on some input, so every request is guarded, and a crash is the reply "crash".
@@ -163,7 +165,7 @@ struct Machine {
       out << " def:" << registers->getName(reg);
   }
 
-  // Name, "pseudo" or mnemonic, TSFlags, operands, image facts; then its own properties, and each pseudo's.
+  // Name, "pseudo" or mnemonic, TSFlags, results, operands, image facts; then its own properties, and each pseudo's.
   void opcode(unsigned opcode, raw_ostream &out) {
     if (opcode >= opcodes->getNumOpcodes())
       return;
@@ -174,7 +176,7 @@ struct Machine {
     out << opcodes->getName(opcode) << '\t' << (mnemonic ? StringRef(mnemonic).trim() : "pseudo");
     if (!mnemonic)
       return;
-    out << '\t' << desc.TSFlags << '\t';
+    out << '\t' << desc.TSFlags << '\t' << desc.getNumDefs() << '\t';
     for (unsigned index = 0; index < desc.getNumOperands(); index++) {
       const MCOperandInfo &operand = desc.operands()[index];
       int id = opcodes->getOpRegClassID(operand, subtarget->getHwMode(MCSubtargetInfo::HwMode_RegInfo));
@@ -214,7 +216,7 @@ struct Machine {
     out << "ok\t" << bytes(inst) << '\t' << text(inst);
   }
 
-  void assemble(StringRef text, raw_ostream &out) {
+  void assemble(StringRef text, bool echo, raw_ostream &out) {
     size_t length = snprintf(line, sizeof line, "%.1000s\n", text.str().c_str());
     parser->getLexer().setBuffer(StringRef(line, length));
     parser->getLexer().Lex();
@@ -233,7 +235,8 @@ struct Machine {
     if (parser->printPendingErrors() || failed)
       out << "error\t" << error;
     else
-      out << "ok\t" << streamer.last.getOpcode() << '\t' << bytes(streamer.last);
+      out << "ok\t" << streamer.last.getOpcode() << '\t' << bytes(streamer.last) << '\t'
+          << (echo ? this->text(streamer.last) : "");
   }
 
   void disassemble(StringRef hex, raw_ostream &out) {
@@ -291,13 +294,14 @@ int main() {
     } else if (verb == "cpu") {
       Machine *&known = machines[rest.str()];
       machine = known = known ? known : new Machine(rest.split(' ').first, rest.split(' ').second);
+    } else if (verb == "describe") {
       machine->describe(out);
     } else if (verb == "opcode") {
       machine->opcode(std::stoi(rest.str()), out);
     } else if (verb == "print") {
       machine->print(rest, out);
-    } else if (verb == "asm") {
-      machine->assemble(rest, out);
+    } else if (verb == "asm" || verb == "echo") {
+      machine->assemble(rest, verb == "echo", out);
     } else if (verb == "dis") {
       machine->disassemble(rest, out);
     }
