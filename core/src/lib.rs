@@ -15,8 +15,12 @@ pub mod explain;
 pub mod import;
 mod instruction;
 pub mod listing;
+mod operand;
 pub mod program;
+mod rules;
+mod spelling;
 mod syntax;
+mod table;
 mod target;
 
 pub use diagnostic::{Diagnostic, DiagnosticKind, Fix, Level};

@@ -1,25 +1,18 @@
 //! Processors, their generations, and the modes that change how code reads.
 
+use crate::spelling::nearest;
+use crate::table::{self, FEATURES, GENERATIONS, PROCESSORS, ProcessorRow, Set};
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
 
-const NAMES: &str = "gfx600 gfx601 gfx602 gfx700 gfx701 gfx702 gfx703 gfx704 gfx705 gfx801 gfx802 gfx803 gfx805 gfx810 gfx9-generic gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c gfx908 gfx90a gfx9-4-generic gfx942 gfx950 gfx10-1-generic gfx1010 gfx1011 gfx1012 gfx1013 gfx10-3-generic gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx11-generic gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 gfx12-generic gfx1200 gfx1201 gfx1250 gfx1251";
-const GENERATIONS: [(&str, u8, u8, u8); 14] = [
-    ("GCN 1", 0, 0, 6),
-    ("GCN 2", 3, 3, 7),
-    ("GCN 3", 9, 11, 8),
-    ("GCN 5", 14, 15, 9),
-    ("CDNA 1", 21, 21, 9),
-    ("CDNA 2", 22, 22, 9),
-    ("CDNA 3", 23, 24, 9),
-    ("CDNA 4", 25, 25, 9),
-    ("RDNA 1", 26, 27, 10),
-    ("RDNA 2", 31, 32, 10),
-    ("RDNA 3", 39, 40, 11),
-    ("RDNA 3.5", 44, 44, 11),
-    ("RDNA 4", 48, 49, 12),
-    ("CDNA 5", 51, 51, 12),
-];
+/// Processors that LLVM has dropped, and the one that runs their code.
+const DROPPED: [(&str, &str); 2] = [("gfx940", "gfx942"), ("gfx941", "gfx942")];
+
+const R600: &str = "r600 r630 rs880 rv610 rv620 rv630 rv635 rv670 rv710 rv730 rv740 rv770 rs780 cedar cypress juniper \
+    redwood sumo sumo2 palm hemlock barts caicos cayman turks aruba";
+
+/// Features that `llvm-mc` takes, and that change no instruction.
+const INERT_FEATURES: [&str; 5] = ["xnack", "sramecc", "cumode", "tgsplit", "precise-memory"];
 
 /// Processors that share an instruction set manual.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,12 +21,12 @@ pub struct Generation(u8);
 impl Generation {
     /// Every generation, in the order of their processors' numbers.
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..14).map(Self)
+        (0..GENERATIONS.len() as u8).map(Self)
     }
 
     /// AMD's name, such as `RDNA 3`.
     pub fn name(self) -> &'static str {
-        GENERATIONS[usize::from(self.0)].0
+        GENERATIONS[usize::from(self.0)].name
     }
 
     /// Its processors.
@@ -43,7 +36,7 @@ impl Generation {
 
     /// The processor that stands for it where generations are compared.
     pub fn representative(self) -> Processor {
-        Processor(GENERATIONS[usize::from(self.0)].2)
+        Processor(GENERATIONS[usize::from(self.0)].representative)
     }
 }
 
@@ -54,52 +47,99 @@ pub struct Processor(u8);
 impl Processor {
     /// Every processor, by generation.
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..53).map(Self)
+        (0..PROCESSORS.len() as u8).map(Self)
     }
 
     /// Finds a processor by its name or an older one, such as `tonga`.
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::all().find(|processor| processor.name() == name)
+        let name = DROPPED.iter().find(|(old, _)| *old == name).map_or(name, |(_, new)| new);
+        Self::all().find(|processor| processor.names().any(|known| known == name))
     }
 
     /// Finds a processor by the `EF_AMDGPU_MACH` part of an ELF header's flags.
-    pub fn from_elf_machine(_machine: u8) -> Option<Self> {
-        None
+    pub fn from_elf_machine(machine: u8) -> Option<Self> {
+        match machine {
+            // The numbers of gfx940 and gfx941.
+            0x40 | 0x4b => Self::from_name("gfx942"),
+            _ => Self::all().find(|processor| processor.row().elf_machine == machine),
+        }
     }
 
     /// LLVM's name.
     pub fn name(self) -> &'static str {
-        NAMES.split(' ').nth(self.0.into()).unwrap_or_default()
+        self.row().name
+    }
+
+    fn names(self) -> impl Iterator<Item = &'static str> {
+        [self.name()].into_iter().chain(self.row().older_names.split_whitespace())
     }
 
     /// Its code names and products, such as `Navi 31` and `RX 7900 XTX`.
     pub fn products(self) -> impl Iterator<Item = &'static str> {
-        [].into_iter()
+        self.row().products.split_terminator(", ")
     }
 
     /// Its generation.
     pub fn generation(self) -> Generation {
-        Generation(GENERATIONS.iter().rposition(|row| row.1 <= self.0).unwrap_or(0) as u8)
+        Generation(self.row().generation)
     }
 
     /// The major version, minor version and stepping: `[9, 0, 10]` for gfx90a.
     pub fn version(self) -> [u8; 3] {
-        [GENERATIONS[usize::from(self.generation().0)].3, 0, 0]
+        self.row().version
     }
 
     /// Whether it can run both wave32 and wave64 code.
     pub fn has_both_wave_sizes(self) -> bool {
-        (26..51).contains(&self.0)
+        self.row().modes & 3 == 3
     }
 
     /// Whether it can name register halves, as in `v0.h`.
     pub fn has_true16(self) -> bool {
-        self.0 >= 39
+        table::HAS_TRUE16.has(self)
     }
 
     /// Whether it has the LLVM subtarget feature `name`, such as `offset-3f-bug`, by default.
-    pub(crate) fn has_llvm_feature(self, _name: &str) -> bool {
-        false
+    pub(crate) fn has_llvm_feature(self, name: &str) -> bool {
+        FEATURES.iter().any(|(feature, set)| *feature == name && set.has(self))
+    }
+
+    #[inline]
+    pub(crate) fn number(self) -> u8 {
+        self.0
+    }
+
+    #[inline]
+    pub(crate) fn row(self) -> &'static ProcessorRow {
+        &PROCESSORS[usize::from(self.0)]
+    }
+}
+
+impl From<Target> for Processor {
+    #[inline]
+    fn from(target: Target) -> Self {
+        target.processor
+    }
+}
+
+/// Names whole generations where it can: `GCN 1 to GCN 3, gfx906`.
+impl fmt::Display for Set {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (mut names, mut whole) = (Vec::<String>::new(), Vec::new());
+        for generation in Generation::all().map(Some).chain([None]) {
+            let members = || generation.into_iter().flat_map(Generation::processors);
+            if generation.is_some() && members().all(|processor| self.has(processor)) {
+                whole.extend(generation.map(|it| format!("{} ({})", it.name(), it.representative().name())));
+                continue;
+            }
+            match &whole[..] {
+                [first, _, .., last] => names.push(format!("{first} to {last}")),
+                few => names.extend_from_slice(few),
+            }
+            whole.clear();
+            names.extend(members().filter(|&processor| self.has(processor)).map(|processor| processor.name().into()));
+        }
+        f.write_str(&names.join(", "))
     }
 }
 
@@ -114,7 +154,11 @@ pub struct Target {
 impl From<Processor> for Target {
     /// The processor in `llvm-mc`'s default modes.
     fn from(processor: Processor) -> Self {
-        Self { processor, wave64: processor.0 < 26, true16: (39..48).contains(&processor.0) }
+        Self {
+            processor,
+            wave64: table::HAS_WAVEFRONTSIZE64.has(processor),
+            true16: table::HAS_REAL_TRUE16.has(processor),
+        }
     }
 }
 
@@ -122,22 +166,86 @@ impl Target {
     /// Reads `llvm-mc`'s `-mcpu` and `-mattr`. `mcpu` may be a target id, such as `gfx90a:xnack+`, with its triple or
     /// without.
     pub fn new(mcpu: &str, mattr: &str) -> Result<Self, TargetError> {
-        let processor = Processor::from_name(mcpu).ok_or_else(|| TargetError(format!("unknown processor `{mcpu}`")))?;
+        let (name, settings) = split_target_id(mcpu);
+        let processor = Processor::from_name(&name).ok_or_else(|| unknown_processor(&name))?;
+        for setting in settings {
+            let feature = setting.strip_suffix(['+', '-']).filter(|feature| matches!(*feature, "xnack" | "sramecc"));
+            let Some(feature) = feature else {
+                let known = "`xnack+`, `xnack-`, `sramecc+` and `sramecc-`";
+                return Err(TargetError(format!("`{setting}` is no setting of a target id, which can have {known}")));
+            };
+            if !processor.has_llvm_feature(&format!("{feature}-support")) {
+                return Err(TargetError(format!("{} has no `{feature}` setting", processor.name())));
+            }
+        }
         Self::from(processor).with_mattr(mattr)
     }
 
     /// Applies features spelled as for `-mattr`.
-    pub fn with_mattr(self, mattr: &str) -> Result<Self, TargetError> {
-        Ok(mattr.split(',').fold(self, |target, feature| match feature {
-            "+wavefrontsize64" | "+wavefrontsize32" => target.with_wave64(feature.ends_with('4')),
-            "+real-true16" | "-real-true16" => target.with_true16(feature.starts_with('+')),
-            _ => target,
-        }))
+    pub fn with_mattr(mut self, mattr: &str) -> Result<Self, TargetError> {
+        let (name, mut waves) = (self.processor.name(), [None; 2]);
+        for feature in mattr.split(',').map(str::trim).filter(|feature| !feature.is_empty()) {
+            let is_on = !feature.starts_with('-');
+            match feature.strip_prefix(['+', '-']).unwrap_or(feature) {
+                "wavefrontsize32" => waves[0] = Some(is_on),
+                "wavefrontsize64" => waves[1] = Some(is_on),
+                "real-true16" if is_on && !self.processor.has_true16() => {
+                    return Err(TargetError(format!("{name} has no true16 mode, which came with gfx11")));
+                }
+                "real-true16" => self.true16 = is_on,
+                other if INERT_FEATURES.contains(&other) || is_on && self.processor.has_llvm_feature(other) => {}
+                other => {
+                    let known = "wavefrontsize32, wavefrontsize64, real-true16, xnack and sramecc";
+                    return Err(TargetError(format!(
+                        "cannot switch the feature `{other}`: the known ones are {known}"
+                    )));
+                }
+            }
+        }
+        let wave64 = match waves {
+            [Some(true), Some(true)] => {
+                return Err(TargetError("choose one of wavefrontsize32 and wavefrontsize64".into()));
+            }
+            [Some(true), _] => false,
+            [_, Some(true)] => true,
+            _ => self.wave64,
+        };
+        if wave64 != self.wave64 && !self.processor.has_both_wave_sizes() {
+            return Err(TargetError(format!("{name} runs only wave{} code", if wave64 { 32 } else { 64 })));
+        }
+        Ok(Self { wave64, ..self })
     }
 
     /// What a reader should be told about the name `mcpu`: that gfx940 reads as gfx942, say.
-    pub fn note_on(_mcpu: &str) -> Option<String> {
-        None
+    pub fn note_on(mcpu: &str) -> Option<String> {
+        let name = split_target_id(mcpu).0;
+        let (old, new) = DROPPED.iter().find(|(old, _)| *old == name)?;
+        Some(format!("LLVM has dropped {old}, so it reads as {new}, which has the same instructions"))
+    }
+
+    /// The number that the tables give its modes: 1 for wave64, plus 2 for true16.
+    #[inline]
+    pub(crate) fn mode(self) -> u8 {
+        u8::from(self.wave64) | u8::from(self.true16) << 1
+    }
+
+    /// The same processor in its other modes, nearest first.
+    pub(crate) fn other_modes(self) -> impl Iterator<Item = Self> {
+        let flip = move |bits: u8| Self {
+            wave64: self.wave64 ^ (bits & 1 != 0),
+            true16: self.true16 ^ (bits & 2 != 0),
+            ..self
+        };
+        [2, 1, 3].into_iter().map(flip).filter(move |other| self.processor.row().modes >> other.mode() & 1 == 1)
+    }
+
+    /// What sets its modes apart from those of `other`, such as `wave64 (+wavefrontsize64)`.
+    pub(crate) fn mode_unlike(self, other: Self) -> String {
+        let wave = ["wave32 (+wavefrontsize32)", "wave64 (+wavefrontsize64)"][usize::from(self.wave64)];
+        let halves = ["fake16 (-real-true16)", "true16 (+real-true16)"][usize::from(self.true16)];
+        let differences =
+            [(self.wave64 != other.wave64).then_some(wave), (self.true16 != other.true16).then_some(halves)];
+        differences.into_iter().flatten().collect::<Vec<_>>().join(" and ")
     }
 
     /// The processor.
@@ -179,6 +287,29 @@ impl Target {
         }
         features.join(",")
     }
+}
+
+/// The processor's name in lower case, and the settings after it.
+fn split_target_id(id: &str) -> (String, impl Iterator<Item = &str>) {
+    let mut parts = id.trim().split(':');
+    // Code object V3 wrote its settings as `+xnack`. They change no instruction.
+    let name = parts.next().and_then(|name| name.split('+').next()).unwrap_or_default().to_ascii_lowercase();
+    let start = name.find("-gfx").map(|at| at + 1).or(name.rfind("--").map(|at| at + 2));
+    (name[start.unwrap_or(0)..].into(), parts)
+}
+
+fn unknown_processor(name: &str) -> TargetError {
+    if R600.split(' ').any(|known| known == name) {
+        let hint = "wavebits reads AMDGCN, from gfx600 on";
+        return TargetError(format!("`{name}` belongs to R600 (TeraScale), which is another instruction set: {hint}"));
+    }
+    let plain = |text: &str| text.to_ascii_lowercase().replace([' ', '-', '_'], "");
+    let maker = Processor::all().find(|processor| processor.products().any(|product| plain(product) == plain(name)));
+    let similar = || nearest(name, Processor::all().flat_map(Processor::names)).first().copied();
+    TargetError(match maker.map(Processor::name).or_else(similar) {
+        Some(known) => format!("unknown processor `{name}`: did you mean {known}?"),
+        None => format!("unknown processor `{name}`: the names go from gfx600 to gfx1251, as for llvm-mc"),
+    })
 }
 
 impl fmt::Display for Target {

@@ -1,6 +1,17 @@
 //! One instruction: its bytes, and the table rows that give them meaning.
 
+mod decode;
+mod operands;
+mod status;
+mod text;
+
+pub(crate) use operands::{MOST_OPERANDS, Operands};
+#[allow(unused_imports, reason = "for explanations")]
+pub(crate) use status::{home_mode, stray_bits};
+pub(crate) use text::Text;
+
 use crate::Target;
+use crate::table::{Bits, Encoding, FORMATS, Format, Kind};
 use alloc::string::String;
 use core::fmt;
 
@@ -50,20 +61,40 @@ impl Sink for String {
 }
 
 /// One instruction of one target. `Display` gives its text.
+///
+/// ```
+/// use wavebits_core::{Instruction, Status, Target};
+///
+/// let target = Target::new("gfx900", "")?;
+/// let instruction = Instruction::decode(target, &[0x01, 0x05, 0x00, 0x02]);
+/// assert_eq!(instruction.to_string(), "v_add_f32_e32 v0, v1, v2");
+/// assert_eq!(instruction.status(), Status::Ok);
+/// # Ok::<(), wavebits_core::TargetError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Instruction {
     target: Target,
-    bytes: [u8; 20],
+    bits: Bits,
     size: u8,
+    /// The size that it has when it is not cut off.
+    needs: u8,
+    format: Option<u8>,
+    /// Only a pair has a second half.
+    halves: [Option<Encoding>; 2],
 }
 
 impl Instruction {
     /// Reads the instruction at the start of `bytes`. Any bytes give one, and it takes at least one of them.
+    #[inline]
     pub fn decode(target: Target, bytes: &[u8]) -> Self {
-        let size = bytes.len().min(4);
-        let mut instruction = Self { target, bytes: [0; 20], size: size as u8 };
-        instruction.bytes[..size].copy_from_slice(&bytes[..size]);
-        instruction
+        decode::decode(target, bytes)
+    }
+
+    /// The instruction that the encoder has laid out.
+    #[inline]
+    pub(crate) fn encoded(operands: &Operands, size: u8) -> Self {
+        let (format, halves) = (Some(operands.form().format), [Some(operands.first), operands.second]);
+        Self { target: operands.target, bits: operands.bits, size, needs: size, format, halves }
     }
 
     /// The target that it was decoded or assembled for.
@@ -72,34 +103,92 @@ impl Instruction {
     }
 
     /// Its bytes, in memory order.
+    #[inline]
     pub fn bytes(&self) -> &[u8] {
-        &self.bytes[..usize::from(self.size)]
+        &self.bits.0[..usize::from(self.size)]
     }
 
     /// Checks the rules, and whether the text gives the bytes back.
     pub fn status(&self) -> Status {
-        if self.size < 4 { Status::Truncated } else { Status::Unknown }
+        let Some(operands) = self.operands().filter(|operands| !operands.is_cut_off) else { return self.lack() };
+        status::at_a_glance(self, &operands).unwrap_or_else(|| {
+            status::by_round_trip(self, &operands, &Text::capture(|text| operands.print(text, |_, _, _| {})))
+        })
+    }
+
+    /// The status of an instruction that lacks an opcode or some bytes.
+    fn lack(&self) -> Status {
+        if self.size < self.needs { Status::Truncated } else { Status::Unknown }
     }
 
     /// The mnemonic without a suffix such as `_e32`, or `None` if the opcode is unknown.
+    #[inline]
     pub fn mnemonic(&self) -> Option<&'static str> {
-        None
+        self.halves[0].map(|encoding| encoding.opcode.mnemonic().text())
     }
 
     /// For a branch, the signed distance in dwords from the next instruction. It is always the last operand.
+    #[inline]
     pub fn branch_offset(&self) -> Option<i16> {
-        None
+        let slot = self.halves[0]?.form().slots().last()?.get();
+        (slot.kind == Kind::Branch).then(|| slot.gather(&self.bits) as i16)
     }
 
     /// Prints LLVM's text, or `.long` and `.byte` where the opcode is unknown.
     pub fn print(&self, sink: &mut dyn Sink) {
-        sink.token(&alloc::format!(".byte {:?}", self.bytes()).replace(['[', ']'], ""), Role::Mnemonic);
+        match self.operands() {
+            Some(operands) => operands.print(&mut Text::new(), |text, start, role| sink.token(text.since(start), role)),
+            None => sink.token(&self.as_data(), Role::Mnemonic),
+        }
     }
 
     /// Appends the text to `out` and returns the status, in less time than the two take apart.
     pub fn write(&self, out: &mut String) -> Status {
-        self.print(out);
-        self.status()
+        let Some(operands) = self.operands() else {
+            out.push_str(&self.as_data());
+            return self.lack();
+        };
+        let mut text = Text::new();
+        operands.print(&mut text, |_, _, _| {});
+        let text = text.since(0);
+        out.push_str(text);
+        if operands.is_cut_off {
+            return Status::Truncated;
+        }
+        status::at_a_glance(self, &operands).unwrap_or_else(|| status::by_round_trip(self, &operands, text))
+    }
+
+    fn as_data(&self) -> String {
+        let (directive, width) = if self.size.is_multiple_of(4) { (".long", 4) } else { (".byte", 1) };
+        let mut text = String::from(directive);
+        for (index, chunk) in self.bytes().chunks(width).enumerate() {
+            text += if index == 0 { " 0x" } else { ", 0x" };
+            let digits = chunk.iter().rev().flat_map(|byte| [byte >> 4, byte & 15]);
+            text.extend(digits.filter_map(|digit| char::from_digit(digit.into(), 16)));
+        }
+        text
+    }
+
+    /// Its format, with the dword that follows it if it has one.
+    #[inline]
+    pub(crate) fn format(&self) -> Option<&'static Format> {
+        self.format.map(|format| &FORMATS[usize::from(format)])
+    }
+
+    /// The size that it has when it is not cut off.
+    pub(crate) fn full_size(&self) -> usize {
+        self.needs.into()
+    }
+
+    /// Its bytes, with zeros after them.
+    pub(crate) fn bits(&self) -> &Bits {
+        &self.bits
+    }
+
+    /// Its operands, if its opcode is known. Bits that are cut off count as zeros.
+    #[inline]
+    pub(crate) fn operands(&self) -> Option<Operands> {
+        decode::operands(self)
     }
 }
 

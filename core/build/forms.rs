@@ -1,0 +1,181 @@
+//! Packs the formats, and `forms.txt` with what it refers to.
+
+use crate::output::{Output, Pool, union};
+use crate::processors::modes;
+use crate::rows::{Field, Format, Processors, number, read};
+use crate::slots::Slots;
+use std::{collections::HashMap, path::Path};
+
+const SUFFIXES: [&str; 6] = ["-", "_e32", "_e64", "_sdwa", "_dpp", "_e64_dpp"];
+
+pub struct Forms<'a> {
+    formats: &'a [Format],
+    rows: HashMap<String, Vec<String>>,
+    properties: Vec<Vec<String>>,
+    images: Vec<Vec<String>>,
+    placed: HashMap<(String, usize), usize>,
+    slots: Slots,
+    forms: Pool,
+    lists: Pool,
+    patterns: Pool,
+}
+
+/// The first format that is selected by the same bits. They share their opcode numbers.
+pub fn family(formats: &[Format], index: usize, processor: usize) -> usize {
+    let is_alike =
+        |format: &Format| format.processors >> processor & 1 == 1 && format.pattern() == formats[index].pattern();
+    formats.iter().position(is_alike).unwrap_or(index)
+}
+
+fn words(bits: u128) -> String {
+    format!("{:?}", [0, 32, 64, 96].map(|lo| (bits >> lo) as u32))
+}
+
+fn mask(format: &Format, is_wanted: impl Fn(&Field) -> bool) -> u128 {
+    format.fields.iter().filter(|field| is_wanted(field)).fold(0, |mask, field| mask | field.mask())
+}
+
+impl<'a> Forms<'a> {
+    pub fn read(folder: &Path, formats: &'a [Format]) -> Self {
+        let table = |name: &str| read(&folder.join(format!("generated/{name}.txt")));
+        Self {
+            formats,
+            rows: table("forms").into_iter().map(|row| (row[0].clone(), row)).collect(),
+            properties: table("properties"),
+            images: table("images"),
+            placed: HashMap::new(),
+            slots: Slots::read(folder),
+            forms: Pool::default(),
+            lists: Pool::default(),
+            patterns: Pool::default(),
+        }
+    }
+
+    pub fn is_second_half(&self, name: &str) -> bool {
+        self.rows[name][6].split(',').any(|flag| flag == "y")
+    }
+
+    /// The numbers of the form for the row `name` on `processor`, and of its format.
+    pub fn place(&mut self, name: &str, processor: usize) -> (usize, usize) {
+        let is_its =
+            |format: &Format| format.processors >> processor & 1 == 1 && name.split('.').next() == Some(&format.name);
+        let format = self.formats.iter().position(is_its).unwrap_or_else(|| panic!("{name} has no format"));
+        if !self.placed.contains_key(&(name.into(), format)) {
+            let form = self.form(name, format);
+            self.placed.insert((name.into(), format), self.forms.add(form));
+        }
+        (self.placed[&(name.into(), format)], format)
+    }
+
+    fn form(&mut self, name: &str, index: usize) -> String {
+        let (row, format) = (&self.rows[name], &self.formats[index]);
+        let mut free = mask(format, Field::is_opcode) | (!0u128).checked_shl(8 * format.size).unwrap_or(0);
+        let (mut list, mut after_comma) = (Vec::new(), false);
+        for operand in &row[8..] {
+            let (slot, owned) = self.slots.place(operand.trim_end_matches(','), format);
+            list.push(format!("SlotId({})", slot | usize::from(after_comma) << 15));
+            (free, after_comma) = (free | owned, operand.ends_with(','));
+        }
+        let mut fixed = format.pattern().1;
+        for (field, value) in row[7].split(',').filter_map(|setting| setting.split_once('=')) {
+            fixed |=
+                (number(value) as u128) << format.field(field).map_or_else(|| number(field) as u32, |field| field.lo);
+        }
+        let suffix = |text: &str| SUFFIXES.iter().position(|suffix| *suffix == text).expect("a known suffix");
+        let (images, mut flags): (Vec<&str>, Vec<&str>) =
+            row[6].split(',').partition(|flag| flag.starts_with("image."));
+        let is_picky = row[8..].iter().any(|operand| self.slots.is_picky(operand.trim_end_matches(',')));
+        flags.extend(is_picky.then_some("chosen_by_value"));
+        flags.extend((format.name == "VOPD3").then_some("shadowed"));
+        let find =
+            |table: &[Vec<String>], name: &str| table.iter().position(|row| row[0] == name).expect("a known row");
+        format!(
+            "Form {{ format: {index}, suffix: {}, accepts: {}, assembles: {}, decodes: {}, properties: {}, flags: {}, \
+             image: {}, pattern: {}, slots: ({}, {}) }}",
+            suffix(&row[1]),
+            row[2].split(',').fold(1, |set, text| set | 1 << suffix(text)),
+            modes(&row[3]),
+            modes(&row[4]),
+            find(&self.properties, &row[5]),
+            union("form_flag", flags),
+            images.first().map_or(0, |name| find(&self.images, name) + 1),
+            self.patterns.add(format!("Pattern {{ fixed: {}, free: {} }}", words(fixed), words(free))),
+            self.lists.add_run(list),
+            row.len() - 8
+        )
+    }
+
+    pub fn pack(self, out: &mut Output, listed: &Processors) {
+        out.array("FORMS", "Form", self.forms.items);
+        out.array("SLOT_LISTS", "SlotId", self.lists.items);
+        out.array("PATTERNS", "Pattern", self.patterns.items);
+        self.slots.pack(out);
+        pack_formats(out, self.formats, listed);
+
+        let mut names = Pool::default();
+        let properties = self.properties.iter().map(|row| {
+            let set = row[2..].iter().fold(0u64, |set, name| set | 1 << names.add(format!("{name:?}")));
+            format!("Properties {{ tsflags: {}, set: {set} }}", row[1])
+        });
+        out.array("PROPERTIES", "Properties", properties);
+        out.array("PROPERTY_NAMES", "&str", names.items);
+
+        let mut shapes = Pool::default();
+        let images = self.images.iter().map(|row| {
+            let (extra, traits) = row[1].split_once(',').unwrap_or((&row[1], ""));
+            let data: u32 = row[2].split(',').map(|dwords| 1 << number(dwords)).sum();
+            let addresses: Vec<_> =
+                row[3].split(',').map(|shape| shapes.add(format!("&[{}]", shape.replace('+', ",")))).collect();
+            let (extra, traits) = (extra.trim_start_matches("extra="), union("image_trait", traits.split(',')));
+            format!("Image {{ extra_arguments: {extra}, traits: {traits}, data: {data}, addresses: &{addresses:?} }}")
+        });
+        out.array("IMAGES", "Image", images);
+        out.array("ADDRESS_SHAPES", "&[u8]", shapes.items);
+    }
+}
+
+fn pack_formats(out: &mut Output, formats: &[Format], listed: &Processors) {
+    let (mut fields, mut names) = (Pool::default(), Pool::default());
+    let rows = formats.iter().map(|format| {
+        let place = |name: &str| format.field(name).map_or((0, 0), |field| (field.lo, field.width));
+        let mut field = |field: &Field| {
+            let name = names.add(format!("{:?}", field.name.trim_end_matches('\'')));
+            let (lo, width, selects_format, is_opcode) = (field.lo, field.width, field.value.is_some(), field.is_opcode());
+            format!("FormatField {{ name: {name}, lo: {lo}, width: {width}, selects_format: {selects_format}, is_opcode: {is_opcode}, calls_literal: {} }}", field.calls_literal)
+        };
+        let second = if format.field("OPY").is_some() { place("OPY") } else { place("OP'") };
+        format!(
+            "Format {{ name: {:?}, processors: Set({}), size: {}, mask: {}, value: {}, selectors: {}, op: [{:?}, {second:?}], \
+             is_dual: {}, src0: {:?}, triggers: {:?}, fields: ({}, {}) }}",
+            format.name,
+            format.processors,
+            format.size,
+            words(format.pattern().0),
+            words(format.pattern().1),
+            words(mask(format, |field| field.selects_form)),
+            if format.field("OPX").is_some() { place("OPX") } else { place("OP") },
+            format.field("OPX").is_some(),
+            place("SRC0"),
+            [format.triggers.first(), format.triggers.last()].map(|trigger| trigger.copied().unwrap_or(0)),
+            fields.add_run(format.fields.iter().map(&mut field).collect()),
+            format.fields.len()
+        )
+    });
+    out.array("FORMATS", "Format", rows);
+    out.array("FORMAT_FIELDS", "FormatField", fields.items);
+    out.array("FIELD_NAMES", "&str", names.items);
+
+    // The top 9 bits of the first dword leave few formats to choose from, and mostly one.
+    let firsts = listed.generations.iter().map(|generation| {
+        let first = |top: u32| {
+            let matches =
+                |format: &Format| (top << 23 ^ format.pattern().1 as u32) & format.pattern().0 as u32 & !0 << 23 == 0;
+            formats
+                .iter()
+                .position(|format| format.processors >> generation.first & 1 == 1 && matches(format))
+                .unwrap_or(255)
+        };
+        format!("{:?}", (0..512).map(first).collect::<Vec<_>>())
+    });
+    out.array("FIRST_FORMATS", "[u8; 512]", firsts);
+}

@@ -1,0 +1,27 @@
+//! Packs the text tables into static arrays and indexes, so that start-up does no work.
+
+mod forms;
+mod opcodes;
+mod output;
+mod processors;
+mod rows;
+mod slots;
+
+#[path = "../src/table/hash.rs"]
+mod hash;
+
+use std::{env, fs, path::Path};
+
+fn main() {
+    println!("cargo::rerun-if-changed=tables");
+    let folder = Path::new("tables");
+    let listed = rows::Processors::read(folder);
+    let formats = rows::Format::read_all(folder, &listed);
+    let mut out = output::Output::default();
+    processors::pack(&mut out, folder, &listed);
+    let mut forms = forms::Forms::read(folder, &formats);
+    opcodes::pack(&mut out, folder, &listed, &formats, &mut forms);
+    forms.pack(&mut out, &listed);
+    let path = Path::new(&env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("tables.rs");
+    fs::write(path, out.source).expect("OUT_DIR is writable");
+}

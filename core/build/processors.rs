@@ -1,0 +1,60 @@
+//! Packs what is known of each processor: its facts, its features and the names that its operands can hold.
+
+use crate::output::{Output, constant};
+use crate::rows::{Processors, read};
+use std::{collections::BTreeMap, path::Path};
+
+/// A set of modes, from its digits.
+pub fn modes(digits: &str) -> u8 {
+    if digits == "all" { 15 } else { digits.chars().filter_map(|digit| digit.to_digit(4)).map(|mode| 1 << mode).sum() }
+}
+
+pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
+    let generations = listed.generations.iter().map(|generation| {
+        let (name, representative) = (&generation.name, listed.index(&generation.representative));
+        format!("GenerationRow {{ name: {name:?}, representative: {representative} }}")
+    });
+    out.array("GENERATIONS", "GenerationRow", generations);
+
+    let products = read(&folder.join("products.txt"));
+    let processor = |(index, row): (usize, Vec<String>)| {
+        let generation = listed.generations.iter().position(|generation| index <= generation.last);
+        let products = products.iter().find(|products| listed.index(&products[0]) == index);
+        format!(
+            "ProcessorRow {{ name: {:?}, generation: {}, version: [{}], elf_machine: {}, sgprs: {}, ttmp0: {}, \
+             ttmps: {}, modes: {}, older_names: {:?}, products: {:?} }}",
+            row[0],
+            generation.expect("each processor has a generation"),
+            row[1].replace('.', ","),
+            row[2],
+            row[3],
+            row[4],
+            row[5],
+            modes(&row[6]),
+            row[7..].join(" "),
+            products.map_or(String::new(), |products| products[1..].join(" "))
+        )
+    };
+    let rows = read(&folder.join("generated/processors.txt"));
+    out.array("PROCESSORS", "ProcessorRow", rows.into_iter().enumerate().map(processor));
+
+    let features = read(&folder.join("generated/features.txt"));
+    out.array(
+        "FEATURES",
+        "(&str, Set)",
+        features.iter().map(|row| format!("({:?}, Set({}))", row[0], listed.set(&row[1]))),
+    );
+    for row in &features {
+        out.line(format!("pub const HAS_{}: Set = Set({});", constant(&row[0]), listed.set(&row[1])));
+    }
+
+    let mut groups: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for row in read(&folder.join("generated/names.txt")) {
+        let (text, value, is_alias, set) = (&row[1], &row[2], row[3] == "alias", listed.set(&row[4]));
+        let name = format!("Name {{ text: {text:?}, value: {value}, is_alias: {is_alias}, processors: Set({set}) }}");
+        groups.entry(constant(&row[0])).or_default().push(name);
+    }
+    for (group, names) in groups {
+        out.line(format!("pub static {group}_NAMES: Names = Names(&[{}]);", names.join(",\n")));
+    }
+}

@@ -1,0 +1,171 @@
+//! Reads a statement's operands as those of one form, and lays out its bits.
+
+use super::parser::{Parser, Refusal, Step};
+use super::{Encoded, Origin, TypedOperand, diagnose, read_mnemonic};
+use crate::diagnostic::{Diagnostic, DiagnosticKind};
+use crate::instruction::{MOST_OPERANDS, Operands};
+use crate::operand::register::{HIGH_HALF, VECTOR};
+use crate::operand::{self, export, format, image};
+use crate::table::{Bits, Kind, form_flag, slot_flag, takes};
+use crate::{Instruction, rules};
+use alloc::format;
+use core::ops::Range;
+
+/// Operands that the text is taken to leave out.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Omit {
+    Nothing,
+    Vcc,
+    /// To find out which operand is missing.
+    Operand(usize),
+}
+
+pub(super) struct Attempt<'a, 'b, 'c> {
+    pub parser: Parser<'a, 'b>,
+    pub operands: Operands,
+    pub origin: Option<&'c mut Origin>,
+    /// Where each operand starts and ends. One that is left out is empty.
+    pub spans: [(u32, u32); MOST_OPERANDS],
+}
+
+impl Attempt<'_, '_, '_> {
+    pub fn span(&self, index: usize) -> Range<usize> {
+        self.spans[index].0 as usize..self.spans[index].1 as usize
+    }
+
+    /// Reads the operands, and those of a pair's second half.
+    #[inline]
+    pub fn read(&mut self, omit: Omit) -> Step<()> {
+        self.read_form(omit)?;
+        if self.parser.form.has(form_flag::X) {
+            self.read_second_half()?;
+        }
+        if self.parser.cursor.at_end() { Ok(()) } else { self.parser.refuse_with(|_| diagnose::leftover(self)) }
+    }
+
+    #[inline]
+    fn read_form(&mut self, omit: Omit) -> Step<()> {
+        let (slots, mut early_format) = (self.parser.form.slots(), None);
+        for (position, &id) in slots.iter().enumerate() {
+            let (slot, parser) = (id.get(), &mut self.parser);
+            if slots.get(position + 1).is_some_and(|next| next.get().kind == Kind::Format) {
+                early_format = format::parse_early(parser)?;
+                parser.cursor.eat(b',');
+            }
+            let start = parser.cursor.position();
+            let value = match omit {
+                Omit::Vcc if slot.kind == Kind::Vcc => Some(0),
+                Omit::Operand(omitted) if omitted == position => Some(0),
+                _ if slot.kind == Kind::Format && early_format.is_some() => early_format,
+                _ if parser.cursor.at_end() && slot.kind != Kind::CachePolicy => None,
+                _ => operand::parse(parser, slot)?,
+            };
+            let (span, index) = (parser.cursor.since(start), self.operands.len());
+            let value = match value {
+                Some(value) => value,
+                None if slot.has(slot_flag::OPTIONAL) => slot.default.into(),
+                None => return self.parser.refuse_with(|_| diagnose::missing(self, slot)),
+            };
+            self.operands.push(id, value);
+            self.spans[index] = (span.start as u32, span.end as u32);
+            if !span.is_empty() {
+                parser.cursor.eat(b',');
+                if let Some(origin) = &mut self.origin {
+                    origin.operands.push(TypedOperand { operand: index as u8, span, value: parser.typed.take() });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn read_second_half(&mut self) -> Step<()> {
+        let (parser, format) = (&mut self.parser, self.operands.form().format);
+        if !parser.cursor.rest().starts_with("::") {
+            return parser.refuse_with(|parser| parser.cursor.expected("`::` and the second half of the pair"));
+        }
+        parser.cursor.advance(2);
+        let span = parser.cursor.token_span();
+        let (opcode, _) = read_mnemonic(parser.target, &mut parser.cursor)?;
+        let Some(second) =
+            opcode.encodings().find(|half| half.form().has(form_flag::Y) && half.form().format == format)
+        else {
+            let name = opcode.mnemonic().text();
+            return parser
+                .refuse(DiagnosticKind::Operands, span, |_| format!("{name} cannot be the second half of this pair"));
+        };
+        (parser.encoding, parser.form, self.operands.second) = (second, second.form(), Some(second));
+        self.read_form(Omit::Nothing)
+    }
+
+    /// Checks the rules, and writes the bits.
+    #[inline]
+    pub fn finish(mut self) -> Result<Encoded, Refusal> {
+        let (operands, parser) = (&mut self.operands, &self.parser);
+        let (form, format) = (operands.form(), operands.form().format());
+        if let Some((second, first)) = parser.second_literal.clone().zip(parser.literal.as_ref()) {
+            let (one, other) = (parser.cursor.slice(&first.span), parser.cursor.slice(&second));
+            return parser.refuse(DiagnosticKind::Rule, second, |_| {
+                format!("an instruction has room for one literal, and `{one}` and `{other}` are two")
+            });
+        }
+        if operands.len() > 4 && operands.slot(1).kind == Kind::ExportSource && export::is_compressed(operands) {
+            export::compress(operands);
+        }
+        let mut bits =
+            Bits::from_words(core::array::from_fn(|word| form.pattern().fixed[word] | parser.bits.word(word)));
+        bits.set_word(4, parser.bits.word(4));
+        for (half, encoding) in operands.halves().enumerate() {
+            format.write_op(&mut bits, half, encoding.number);
+        }
+        let mut size = format.size;
+        for (slot, value) in operands.iter() {
+            operand::write(slot, &mut bits, value);
+            if slot.kind == Kind::ImageAddress {
+                size += 4 * image::extra_dwords(slot, &bits) as u8;
+            }
+        }
+        if let Some(literal) = &parser.literal {
+            bits.set_word(usize::from(size / 4), literal.bits as u32);
+            bits.set_word(usize::from(size / 4) + 1, (literal.bits >> 32) as u32);
+            (operands.literal, operands.literal_size, size) = (literal.bits, literal.size, size + literal.size);
+        }
+        operands.bits = bits;
+        if let Some(violation) = rules::check(operands) {
+            return self
+                .parser
+                .refuse(DiagnosticKind::Rule, self.span(violation.operand), |_| violation.message(&self.operands));
+        }
+        if self.operands.target.is_true16() {
+            self.check_halves()?;
+        }
+        Ok(Encoded {
+            instruction: Instruction::encoded(&self.operands, size),
+            fixup: self.parser.fixup,
+            warnings: self.parser.warnings,
+        })
+    }
+
+    /// A register half and `op_sel` set the same bit, so they must agree. An `op_sel` of zeros says nothing.
+    fn check_halves(&self) -> Step<()> {
+        let is_selector = |&(slot, value): &(&crate::table::Slot, u32)| {
+            slot.kind == Kind::BitArray && value != 0 && slot.word() == "op_sel"
+        };
+        let Some((selector, selected)) = self.operands.iter().find(is_selector) else { return Ok(()) };
+        let mut chosen = Bits::default();
+        selector.scatter(&mut chosen, selected);
+        let disagrees = |(slot, value): (&crate::table::Slot, u32)| {
+            slot.kind == Kind::Register
+                && slot.takes(takes::HALF)
+                && value & VECTOR != 0
+                && (slot.gather(&chosen) ^ value) & HIGH_HALF != 0
+        };
+        let Some(index) = self.operands.iter().position(disagrees) else { return Ok(()) };
+        self.parser.refuse_with(|_| {
+            let message = format!(
+                "`op_sel` selects the other half than {} names: leave `op_sel` out",
+                self.operands.text_of(index)
+            );
+            Diagnostic::error(DiagnosticKind::Rule, self.span(index), message)
+        })
+    }
+}

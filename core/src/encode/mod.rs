@@ -1,0 +1,187 @@
+//! Turns one statement into one instruction.
+//!
+//! The text is read as each form of the opcode in turn, shortest first, as LLVM chooses. Failing a form is cheap and
+//! gives no reason. Only when all fail are they read again, to find the reason that helps most.
+
+mod attempt;
+mod diagnose;
+mod parser;
+mod plain;
+pub(crate) mod signature;
+
+pub(crate) use parser::{Parser, Step};
+pub(crate) use plain::Plain;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::instruction::{MOST_OPERANDS, Operands};
+use crate::syntax::{Cursor, Evaluator};
+use crate::table::{Encoding, Mnemonic, Opcode, form_flag};
+use crate::{Instruction, Target};
+use alloc::vec::Vec;
+use attempt::{Attempt, Omit};
+use core::ops::Range;
+
+/// What the bytes of an instruction cannot say about the text that made them.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Origin {
+    /// Where the mnemonic stands in the source.
+    pub mnemonic: Range<usize>,
+    /// The operands and modifiers, in the order typed.
+    pub operands: Vec<TypedOperand>,
+}
+
+/// An operand or a modifier as it was typed.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TypedOperand {
+    /// Which operand of the instruction this is: the number that [`Role`](crate::Role) and fields carry.
+    pub operand: u8,
+    /// Where it stands in the source.
+    pub span: Range<usize>,
+    /// Its value, if it is a number.
+    pub value: Option<Typed>,
+}
+
+/// A number before it was fitted to its operand.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Typed {
+    /// An integer, or a constant expression.
+    Integer(i64),
+    /// A floating-point number.
+    Float(f64),
+    /// An expression that had no value when it was read.
+    Deferred,
+}
+
+/// Bits of an instruction that wait for the value of an expression. They are zero until then.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Fixup {
+    pub kind: FixupKind,
+    /// The first byte to patch, counted from the start of the instruction.
+    pub offset: u8,
+    /// The handle from [`Value::Deferred`](crate::syntax::Value).
+    pub expression: u32,
+    pub span: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FixupKind {
+    /// The expression is an address. Sixteen bits take `(address - instruction - 4) / 4`.
+    Branch,
+    Literal32,
+    Literal64,
+}
+
+pub(crate) struct Encoded {
+    pub instruction: Instruction,
+    pub fixup: Option<Fixup>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Encodes the instruction whose mnemonic is at `cursor`, and leaves the cursor at the end of the statement.
+pub(crate) fn encode(
+    target: Target,
+    cursor: &mut Cursor<'_>,
+    evaluator: &mut dyn Evaluator,
+    origin: Option<&mut Origin>,
+) -> Result<Encoded> {
+    let statement = Statement::read(target, *cursor)?;
+    let (encoded, end) =
+        statement.encode(evaluator, origin).ok_or_else(|| diagnose::statement(&statement, evaluator))?;
+    *cursor = end;
+    Ok(encoded)
+}
+
+/// Assembles text that the printer wrote, and spends no time on why it fails.
+pub(crate) fn reassemble(target: Target, text: &str) -> Option<Instruction> {
+    Some(Statement::read(target, Cursor::new(text, 0)).ok()?.encode(&mut Plain, None)?.0.instruction)
+}
+
+/// Whether any processor has this mnemonic, in any letter case and with or without a suffix such as `_e64`.
+pub(crate) fn is_mnemonic(name: &str) -> bool {
+    Mnemonic::find(Mnemonic::split_suffix(&name.to_ascii_lowercase()).0).is_some()
+}
+
+/// Takes a mnemonic, and returns its opcode and the number of its suffix.
+#[inline]
+fn read_mnemonic(target: Target, cursor: &mut Cursor<'_>) -> Result<(Opcode, usize)> {
+    let find = |name: &str| {
+        let (stem, suffix) = Mnemonic::split_suffix(name);
+        Some((Mnemonic::find(stem)?.on(target.processor())?, suffix))
+    };
+    let start = cursor.position();
+    let name = cursor.name().ok_or_else(|| cursor.expected("an instruction"))?;
+    find(name).map(Ok).unwrap_or_else(|| {
+        let name = name.to_ascii_lowercase();
+        let stem = Mnemonic::split_suffix(&name).0;
+        find(&name).ok_or_else(|| diagnose::mnemonic(target, stem, start..start + stem.len()))
+    })
+}
+
+/// A statement whose mnemonic is known.
+#[derive(Clone)]
+struct Statement<'a> {
+    target: Target,
+    opcode: Opcode,
+    suffix: usize,
+    mnemonic: Range<usize>,
+    operands: Cursor<'a>,
+}
+
+impl<'a> Statement<'a> {
+    #[inline]
+    fn read(target: Target, mut cursor: Cursor<'a>) -> Result<Self> {
+        let start = cursor.position();
+        let (opcode, suffix) = read_mnemonic(target, &mut cursor)?;
+        Ok(Self { target, opcode, suffix, mnemonic: cursor.since(start), operands: cursor })
+    }
+
+    /// The ways to read it, in the order they are tried.
+    #[inline]
+    fn candidates(&self) -> impl Iterator<Item = (Encoding, Omit)> {
+        let is_possible = |encoding: &Encoding| {
+            let form = encoding.form();
+            form.accepts >> self.suffix & 1 == 1 && form.assembles_on(self.target) && !form.has(form_flag::Y)
+        };
+        self.opcode.encodings().filter(is_possible).flat_map(|encoding| {
+            let count = 1 + usize::from(encoding.form().has(form_flag::VCC_OPTIONAL));
+            [(encoding, Omit::Nothing), (encoding, Omit::Vcc)].into_iter().take(count)
+        })
+    }
+
+    #[inline]
+    fn attempt<'b, 'c>(
+        &self,
+        encoding: Encoding,
+        evaluator: &'b mut dyn Evaluator,
+        explains: bool,
+        mut origin: Option<&'c mut Origin>,
+    ) -> Attempt<'a, 'b, 'c> {
+        if let Some(origin) = &mut origin {
+            origin.mnemonic = self.mnemonic.clone();
+            origin.operands.clear();
+        }
+        let parser = Parser::new(self.target, self.operands, evaluator, encoding, explains);
+        Attempt { parser, operands: Operands::new(self.target, encoding), origin, spans: [(0, 0); MOST_OPERANDS] }
+    }
+
+    /// The instruction, and where the statement ends.
+    #[inline]
+    fn encode(&self, evaluator: &mut dyn Evaluator, mut origin: Option<&mut Origin>) -> Option<(Encoded, Cursor<'a>)> {
+        for (encoding, omit) in self.candidates() {
+            let mut attempt = self.attempt(encoding, evaluator, false, origin.as_deref_mut());
+            if attempt.read(omit).is_ok() {
+                let end = attempt.parser.cursor;
+                match attempt.finish() {
+                    Ok(encoded) => return Some((encoded, end)),
+                    // VOPD3 has laxer rules than VOPD. For the rest, a longer form would break the same one.
+                    Err(_) if encoding.form().has(form_flag::X) => {}
+                    Err(_) => return None,
+                }
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,47 @@
+//! The target of a branch: a label, or a distance in dwords from the next instruction.
+
+use super::register;
+use crate::Typed;
+use crate::diagnostic::DiagnosticKind;
+use crate::encode::{Parser, Step};
+use crate::syntax::Value;
+use alloc::format;
+
+const RULE: &str = "a branch takes a number, an expression or a label";
+
+pub fn parse(parser: &mut Parser) -> Step<u32> {
+    let (start, mut ahead) = (parser.cursor.position(), parser.cursor);
+    ahead.eat(b'-');
+    let is_call = matches!(ahead.peek_name(), "abs" | "neg" | "sext" | "lit" | "lit64")
+        && ahead.rest().split_once('(').is_some_and(|(name, _)| name.trim() == ahead.peek_name());
+    let is_keyed = { ahead }.eat_name_and(ahead.peek_name(), b':');
+    if register::is_at(ahead) || ahead.peek() == b'|' || is_call || is_keyed {
+        let what = if register::is_at(ahead) {
+            "a register: `s_setpc_b64` jumps to an address in registers"
+        } else {
+            "a modifier"
+        };
+        return parser.refuse(DiagnosticKind::Operands, ahead.token_span(), |_| format!("{RULE}, and not {what}"));
+    }
+    let value = parser.expression(false)?;
+    let span = parser.cursor.since(start);
+    match value {
+        Value::Deferred(handle) => {
+            parser.typed = Some(Typed::Deferred);
+            parser.defer_branch(handle, span);
+            Ok(0)
+        }
+        Value::Known(offset @ -0x8000..=0xffff) => {
+            parser.typed = Some(Typed::Integer(offset));
+            if offset > 0x7fff {
+                let seen = offset as i16;
+                parser
+                    .warn(span, format!("the offset is signed, so {offset} reads as {seen} and this jumps backwards"));
+            }
+            Ok(offset as u32 & 0xffff)
+        }
+        Value::Known(offset) => parser.refuse(DiagnosticKind::OutOfRange, span, |_| {
+            format!("{offset} is out of range: a branch reaches from -32768 to 32767 dwords")
+        }),
+    }
+}

@@ -1,0 +1,175 @@
+//! How a memory instruction uses the caches: flags such as `glc` before gfx12, and `th` and `scope` from then on.
+
+use crate::diagnostic::DiagnosticKind;
+use crate::encode::{Parser, Step};
+use crate::instruction::Text;
+use crate::table::Slot;
+use alloc::{format, string::String, vec::Vec};
+
+const NV: u32 = 1 << 5;
+const SCALE_OFFSET: u32 = 1 << 11;
+const SYSTEM: u32 = 3;
+
+pub const SCOPES: [&str; 4] = ["SCOPE_CU", "SCOPE_SE", "SCOPE_DEV", "SCOPE_SYS"];
+
+/// The words of every generation's cache policy.
+pub const WORDS: [&str; 11] = ["glc", "slc", "dlc", "scc", "sc0", "sc1", "nt", "th", "scope", "nv", "scale_offset"];
+
+/// The slot's word is its lowest flag or, from gfx12, the kind of access that its hints are named for.
+pub fn has_hints(slot: &Slot) -> bool {
+    matches!(slot.word(), "load" | "store" | "atomic")
+}
+
+/// Its flags and their bits, in the order they are printed.
+pub fn flags(slot: &Slot) -> &'static [(&'static str, u32)] {
+    match slot.word() {
+        _ if has_hints(slot) => &[("scale_offset", SCALE_OFFSET), ("nv", NV)],
+        "sc0" => &[("sc0", 1), ("nt", 2), ("sc1", 16)],
+        _ => &[("glc", 1), ("slc", 2), ("dlc", 4), ("scc", 16)],
+    }
+}
+
+/// The name of the temporal hint in `value`. Some depend on the scope.
+pub fn hint(slot: &Slot, value: u32) -> Option<&'static str> {
+    let (hint, scope) = (value as usize & 7, value >> 3 & 3);
+    let name = match slot.word() {
+        "load" if hint == 3 && scope == SYSTEM => "TH_LOAD_BYPASS",
+        "store" if hint == 3 && scope == SYSTEM => "TH_STORE_BYPASS",
+        "load" => [
+            "TH_LOAD_RT",
+            "TH_LOAD_NT",
+            "TH_LOAD_HT",
+            "TH_LOAD_LU",
+            "TH_LOAD_NT_RT",
+            "TH_LOAD_RT_NT",
+            "TH_LOAD_NT_HT",
+            "",
+        ][hint],
+        "store" => [
+            "TH_STORE_RT",
+            "TH_STORE_NT",
+            "TH_STORE_HT",
+            "TH_STORE_WB",
+            "TH_STORE_NT_RT",
+            "TH_STORE_RT_NT",
+            "TH_STORE_NT_HT",
+            "TH_STORE_NT_WB",
+        ][hint],
+        _ => [
+            "TH_ATOMIC_RT",
+            "TH_ATOMIC_RETURN",
+            "TH_ATOMIC_NT",
+            "TH_ATOMIC_NT_RETURN",
+            "TH_ATOMIC_CASCADE_RT",
+            "",
+            "TH_ATOMIC_CASCADE_NT",
+            "",
+        ][hint],
+    };
+    (!name.is_empty()).then_some(name)
+}
+
+pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
+    let (start, mut value, mut seen, mut typed_hint) = (parser.cursor.position(), 0, 0, None);
+    loop {
+        let (span, name) = (parser.cursor.token_span(), parser.cursor.peek_name());
+        let flag = flags(slot).iter().find(|(word, _)| name.strip_prefix("no").unwrap_or(name) == *word);
+        let bits = if let Some(&(word, bit)) = flag.filter(|(_, bit)| slot.max as u32 & bit != 0) {
+            parser.cursor.advance(name.len());
+            value |= if name == word { bit } else { 0 };
+            bit
+        } else if has_hints(slot) && parser.eat_key("th") {
+            typed_hint = Some(parser.cursor.peek_name());
+            value |= parse_hint(parser, slot)?;
+            7
+        } else if has_hints(slot) && parser.eat_key("scope") {
+            let named = SCOPES.iter().position(|scope| parser.eat_name(scope));
+            value |= match named {
+                Some(scope) => scope as u32,
+                None if parser.cursor.peek_name().is_empty() => parser.integer("the scope", 0..=3)?,
+                None => return Err(parser.unknown("scope", SCOPES.into_iter()).into()),
+            } << 3;
+            3 << 3
+        } else {
+            break;
+        };
+        if seen & bits != 0 {
+            return parser.refuse(DiagnosticKind::Operands, span, |_| format!("`{name}` is given twice"));
+        }
+        seen |= bits;
+    }
+    let span = parser.cursor.since(start);
+    let is_misnamed =
+        value & 7 == 3 && slot.word() != "atomic" && typed_hint.is_some_and(|name| Some(name) != hint(slot, value));
+    if is_misnamed {
+        return parser.refuse(DiagnosticKind::Rule, span, |_| {
+            "a BYPASS hint goes with `scope:SCOPE_SYS`, and LU and WB go with the other scopes".into()
+        });
+    }
+    if seen != 0 && !slot.allows(value & 31) || value & u32::from(slot.implied) != slot.implied.into() {
+        return parser.refuse(DiagnosticKind::Rule, span, |parser| refusal(parser, slot, value));
+    }
+    Ok((seen != 0).then_some(value))
+}
+
+fn parse_hint(parser: &mut Parser, slot: &Slot) -> Step<u32> {
+    let all = || (0..32).filter_map(|value| Some((hint(slot, value)?, value & 7)));
+    let name = parser.cursor.peek_name();
+    let wanted = if name == "TH_ATOMIC_RT_RETURN" { "TH_ATOMIC_RETURN" } else { name };
+    let Some(value) =
+        all().find(|entry| entry.0 == wanted).map(|entry| entry.1).or((name == "TH_DEFAULT").then_some(0))
+    else {
+        return parser.refuse_with(|parser| {
+            let mut names: Vec<_> = all().map(|entry| entry.0).collect();
+            names.sort_unstable();
+            names.dedup();
+            parser.unknown(
+                &format!("temporal hint of a{} {}", if slot.word() == "atomic" { "n" } else { "" }, slot.word()),
+                names.into_iter(),
+            )
+        });
+    };
+    parser.cursor.advance(name.len());
+    Ok(value)
+}
+
+fn refusal(parser: &Parser, slot: &Slot, value: u32) -> String {
+    let (form, text) = (parser.form_name(), |value| Text::capture(|out| print(out, slot, value)));
+    match () {
+        _ if slot.implied != 0 && value & 1 == 0 => {
+            format!("{form} returns the old value with these operands, so it needs `{}`", text(1))
+        }
+        _ if slot.allows(value & 30) && form.contains("atomic") => {
+            format!("`{}` makes an atomic return the old value, which needs a destination", text(1))
+        }
+        _ => format!("{form} cannot have the cache policy `{}` on {}", text(value), parser.processor_name()),
+    }
+}
+
+pub fn print(out: &mut Text, slot: &Slot, value: u32) {
+    let start = out.len();
+    let word = |out: &mut Text, text: &str| {
+        out.push(if out.len() == start { "" } else { " " });
+        out.push(text);
+    };
+    for (index, &(name, bit)) in flags(slot).iter().enumerate() {
+        if value & bit != 0 {
+            word(out, name);
+        }
+        if index == 0 && has_hints(slot) {
+            if value & 7 != 0 {
+                word(out, "th:");
+                hint(slot, value).map(|name| out.push(name)).unwrap_or_else(|| out.hex((value & 7).into()));
+            }
+            if value >> 3 & 3 != 0 {
+                word(out, "scope:");
+                out.push(SCOPES[value as usize >> 3 & 3]);
+            }
+        }
+    }
+}
+
+#[inline]
+pub fn is_allowed(slot: &Slot, value: u32) -> bool {
+    value & !(slot.max as u32) == 0 && slot.allows(value & 31)
+}

@@ -1,0 +1,94 @@
+//! The counters that `s_waitcnt` and `s_waitcnt_depctr` wait for. A counter at its maximum does not wait.
+
+use crate::Target;
+use crate::diagnostic::DiagnosticKind;
+use crate::encode::{Parser, Step};
+use crate::instruction::Text;
+use crate::table::{DEPCTR_NAMES, Kind, Names, WAITCNT_NAMES};
+use alloc::format;
+
+/// A counter and its bits, which need not lie side by side.
+#[derive(Clone, Copy)]
+pub struct Counter {
+    pub name: &'static str,
+    pub mask: u32,
+}
+
+impl Counter {
+    fn bits(self) -> impl Iterator<Item = (u32, u32)> {
+        (0..).zip((0..16).filter(move |bit| self.mask >> bit & 1 == 1))
+    }
+
+    pub fn max(self) -> u32 {
+        (1 << self.mask.count_ones()) - 1
+    }
+
+    pub fn read(self, immediate: u32) -> u32 {
+        self.bits().fold(0, |count, (to, from)| count | (immediate >> from & 1) << to)
+    }
+
+    pub fn write(self, immediate: u32, count: u32) -> u32 {
+        self.bits().fold(immediate & !self.mask, |immediate, (from, to)| immediate | (count >> from & 1) << to)
+    }
+}
+
+fn names(kind: Kind) -> &'static Names {
+    if kind == Kind::Waitcnt { &WAITCNT_NAMES } else { &DEPCTR_NAMES }
+}
+
+/// The immediate that waits for nothing.
+pub fn idle(target: Target, kind: Kind) -> u32 {
+    names(kind).on(target).fold(0, |all, name| all | u32::from(name.value))
+}
+
+/// In the order they are printed.
+pub fn counters(target: Target, kind: Kind) -> impl Iterator<Item = Counter> + Clone {
+    let idle = idle(target, kind);
+    names(kind).on(target).map(move |name| Counter { name: name.text, mask: idle & !u32::from(name.value) })
+}
+
+pub fn parse(parser: &mut Parser, kind: Kind) -> Step<u32> {
+    if !parser.is_at_call() {
+        return if kind == Kind::Waitcnt {
+            parser.truncated(16)
+        } else {
+            parser.integer("the immediate", -0x8000..=0xffff).map(|value| value & 0xffff)
+        };
+    }
+    let (all, mut immediate, mut seen) = (counters(parser.target, kind), idle(parser.target, kind), 0);
+    loop {
+        let (span, name) = (parser.cursor.token_span(), parser.cursor.peek_name());
+        let saturated = name.strip_suffix("_sat").filter(|_| kind == Kind::Waitcnt);
+        let Some(counter) = all.clone().find(|counter| counter.name == saturated.unwrap_or(name)) else {
+            return Err(parser.unknown_name(names(kind), "counter").into());
+        };
+        if kind == Kind::Depctr && seen & counter.mask != 0 {
+            return parser.refuse(DiagnosticKind::Operands, span, |_| format!("`{name}` is given twice"));
+        }
+        parser.cursor.advance(name.len());
+        parser.cursor.expect(b'(')?;
+        let count = match saturated {
+            Some(_) => (parser.constant()? as u64).min(counter.max().into()) as u32,
+            None => parser.integer(name, 0..=counter.max().into())?,
+        };
+        parser.cursor.expect(b')')?;
+        (immediate, seen) = (counter.write(immediate, count), seen | counter.mask);
+        if !(parser.cursor.eat(b'&') || parser.cursor.eat(b',')) && parser.cursor.at_end() {
+            return Ok(immediate);
+        }
+    }
+}
+
+pub fn print(out: &mut Text, target: Target, kind: Kind, immediate: u32) {
+    let (idle, start) = (idle(target, kind), out.len());
+    if immediate & !idle != 0 {
+        return out.hex(immediate.into());
+    }
+    for counter in counters(target, kind).filter(|counter| immediate == idle || !immediate & counter.mask != 0) {
+        out.push(if out.len() == start { "" } else { " " });
+        out.push(counter.name);
+        out.byte(b'(');
+        out.decimal(counter.read(immediate));
+        out.byte(b')');
+    }
+}

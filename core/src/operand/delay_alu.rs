@@ -1,0 +1,56 @@
+//! The operand of `s_delay_alu`: what the next instruction depends on, and the same for a later one.
+
+use crate::encode::{Parser, Step};
+use crate::instruction::Text;
+
+const DEPENDENCIES: &[&str] = &[
+    "NO_DEP",
+    "VALU_DEP_1",
+    "VALU_DEP_2",
+    "VALU_DEP_3",
+    "VALU_DEP_4",
+    "TRANS32_DEP_1",
+    "TRANS32_DEP_2",
+    "TRANS32_DEP_3",
+    "FMA_ACCUM_CYCLE_1",
+    "SALU_CYCLE_1",
+    "SALU_CYCLE_2",
+    "SALU_CYCLE_3",
+];
+const SKIPS: &[&str] = &["SAME", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"];
+
+/// Each part's name, lowest bit, width and values.
+pub const PARTS: [(&str, u32, u32, &[&str]); 3] =
+    [("instid0", 0, 4, DEPENDENCIES), ("instskip", 4, 3, SKIPS), ("instid1", 7, 4, DEPENDENCIES)];
+
+pub fn parse(parser: &mut Parser) -> Step<u32> {
+    if !parser.is_at_call() {
+        return parser.truncated(16);
+    }
+    let mut immediate = 0;
+    loop {
+        let Some((part, lo, _, names)) = PARTS.into_iter().find(|part| parser.cursor.eat_name_and(part.0, b'(')) else {
+            return Err(parser.unknown("part of a delay", PARTS.iter().map(|part| part.0)).into());
+        };
+        let Some(value) = names.iter().position(|name| parser.eat_name(name)) else {
+            return Err(parser.unknown(&alloc::format!("value of `{part}`"), names.iter().copied()).into());
+        };
+        parser.cursor.expect(b')')?;
+        immediate |= (value as u32) << lo;
+        if !parser.cursor.eat(b'|') {
+            return Ok(immediate);
+        }
+    }
+}
+
+pub fn print(out: &mut Text, immediate: u32) {
+    let values = PARTS.map(|(part, lo, width, names)| (part, (immediate >> lo & ((1 << width) - 1)) as usize, names));
+    if immediate == 0 || immediate >> 11 != 0 || values.iter().any(|(_, value, names)| *value >= names.len()) {
+        return if immediate == 0 { out.byte(b'0') } else { out.hex(immediate.into()) };
+    }
+    let start = out.len();
+    for (part, value, names) in values.into_iter().filter(|part| part.1 != 0) {
+        let joint = if out.len() == start { "" } else { " | " };
+        [joint, part, "(", names[value], ")"].into_iter().for_each(|text| out.push(text));
+    }
+}

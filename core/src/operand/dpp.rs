@@ -1,0 +1,124 @@
+//! Data-parallel primitives: which lane each lane reads its first source from.
+
+use super::Verdict;
+use crate::Target;
+use crate::diagnostic::DiagnosticKind;
+use crate::encode::{Parser, Step};
+use crate::instruction::Text;
+use crate::table::{self, DPP_CTRL_NAMES, Name, Slot, slot_flag};
+use alloc::format;
+
+/// The arguments that a control takes, each with its value.
+pub fn arguments(control: &Name) -> impl Iterator<Item = (Option<u32>, u32)> + Clone + use<> {
+    let value = u32::from(control.value);
+    let (first, last, step) = match control.text {
+        "row_shl" | "row_shr" | "row_ror" => (1, 15, 1),
+        "row_share" | "row_xmask" | "row_newbcast" => (0, 15, 1),
+        "row_bcast" => (15, 31, 16),
+        _ => (1, 1, 1),
+    };
+    let has_argument = !control.text.ends_with("mirror");
+    let numbered = (first..=last).step_by(step).zip(value - u32::from(first == 0)..);
+    numbered.map(move |(argument, value)| (has_argument.then_some(argument), value))
+}
+
+/// The name and the argument of a control other than `quad_perm`.
+pub fn control(target: Target, value: u32) -> Option<(&'static str, Option<u32>)> {
+    DPP_CTRL_NAMES.on(target).find_map(|name| Some((name.text, arguments(name).find(|entry| entry.1 == value)?.0)))
+}
+
+/// Whether it makes every lane of a row read the same one.
+fn shares_a_lane(value: u32) -> bool {
+    value >> 4 == 0x15
+}
+
+fn parse_list(parser: &mut Parser, count: u32, width: u32) -> Step<u32> {
+    let mut value = 0;
+    for index in 0..count {
+        parser.cursor.expect(if index == 0 { b'[' } else { b',' })?;
+        value |= parser.integer("a lane", 0..=(1 << width) - 1)? << (index * width);
+    }
+    parser.cursor.expect(b']')?;
+    Ok(value)
+}
+
+pub fn parse_control(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
+    let (start, name) = (parser.cursor.position(), parser.cursor.peek_name());
+    let value = if parser.eat_key("quad_perm") {
+        parse_list(parser, 4, 2)?
+    } else if let Some(control) = DPP_CTRL_NAMES.on(parser.target).find(|control| control.text == name) {
+        parser.cursor.advance(name.len());
+        let mut choices = arguments(control);
+        let (first, last) =
+            (choices.clone().next().and_then(|entry| entry.0), choices.clone().last().and_then(|entry| entry.0));
+        let mut argument = None;
+        if first.is_some() {
+            parser.cursor.expect(b':')?;
+            argument = Some(parser.constant()?);
+        }
+        match choices.find(|entry| entry.0.map(i64::from) == argument) {
+            Some((_, value)) => value,
+            None => {
+                let (first, last, joint) =
+                    (first.unwrap_or(0), last.unwrap_or(0), if name == "row_bcast" { "or" } else { "to" });
+                let range = if first == last { format!("only {first}") } else { format!("{first} {joint} {last}") };
+                return parser.refuse(DiagnosticKind::OutOfRange, parser.cursor.since(start), |_| {
+                    format!("`{name}` takes {range}")
+                });
+            }
+        }
+    } else if DPP_CTRL_NAMES.processors(name).0 != 0 {
+        return Err(parser.unknown_name(&DPP_CTRL_NAMES, "DPP control").into());
+    } else {
+        return Ok(None);
+    };
+    if slot.has(slot_flag::RESTRICTED) && !shares_a_lane(value) {
+        return parser.refuse(DiagnosticKind::Rule, parser.cursor.since(start), |parser| {
+            format!(
+                "a 64-bit operation takes only the DPP control `{}`",
+                control(parser.target, 0x150).map_or("", |entry| entry.0)
+            )
+        });
+    }
+    Ok(Some(value))
+}
+
+pub fn print_control(out: &mut Text, target: Target, value: u32) {
+    if value < 0x100 {
+        out.key("quad_perm");
+        return out.list((0..4).map(|lane| value >> (2 * lane) & 3));
+    }
+    match control(target, value) {
+        Some((name, None)) => out.push(name),
+        Some((name, Some(argument))) => {
+            out.key(name);
+            out.decimal(argument);
+        }
+        None => {
+            out.key("dpp_ctrl");
+            out.reserved(value);
+        }
+    }
+}
+
+pub fn check_control(target: Target, slot: &Slot, value: u32) -> Verdict {
+    let is_known = Verdict::reserved_unless(value < 0x100 || control(target, value).is_some());
+    is_known.max(Verdict::fine_if(!slot.has(slot_flag::RESTRICTED) || shares_a_lane(value)))
+}
+
+pub fn parse_lanes(parser: &mut Parser) -> Step<Option<u32>> {
+    if parser.eat_key("dpp8") { parse_list(parser, 8, 3).map(Some) } else { Ok(None) }
+}
+
+pub fn print_lanes(out: &mut Text, value: u32) {
+    out.key("dpp8");
+    out.list((0..8).map(|lane| value >> (3 * lane) & 7));
+}
+
+pub fn parse_bound_control(parser: &mut Parser) -> Step<Option<u32>> {
+    if !parser.eat_key("bound_ctrl") {
+        return Ok(None);
+    }
+    // AMD's assembler spelled the set bit `bound_ctrl:0`, for the zero that is read. LLVM keeps that before gfx11.
+    Ok(Some(parser.integer("bound_ctrl", 0..=1)? | u32::from(!table::HAS_GFX11_INSTS.has(parser.target))))
+}

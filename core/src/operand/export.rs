@@ -1,0 +1,52 @@
+//! The target and the sources of an export.
+
+use super::register::{self, PRESENT, VECTOR};
+use super::source;
+use crate::Target;
+use crate::encode::{Parser, Step};
+use crate::instruction::{Operands, Text};
+use crate::table::{EXPORT_TARGET_NAMES, Slot};
+
+/// The sources are the four operands after the target.
+const SOURCES: core::ops::Range<usize> = 1..5;
+
+pub fn parse_target(parser: &mut Parser) -> Step<u32> {
+    Ok(parser
+        .name_in(&EXPORT_TARGET_NAMES)
+        .ok_or_else(|| parser.unknown_name(&EXPORT_TARGET_NAMES, "export target"))?)
+}
+
+pub fn target_name(target: Target, value: u32) -> Option<&'static str> {
+    EXPORT_TARGET_NAMES.text(target, value)
+}
+
+pub fn print_target(out: &mut Text, target: Target, value: u32) {
+    target_name(target, value).map(|name| out.push(name)).unwrap_or_else(|| {
+        out.push("invalid_target_");
+        out.decimal(value);
+    });
+}
+
+pub fn parse_source(parser: &mut Parser, slot: &Slot) -> Step<u32> {
+    if parser.eat_name("off") { Ok(VECTOR) } else { Ok(source::parse(parser, slot)? | PRESENT) }
+}
+
+pub fn is_compressed(operands: &Operands) -> bool {
+    operands.value_of("compr") == Some(1)
+}
+
+/// A compressed export names each of its two registers twice. They go in the first two fields, and each enables
+/// two channels.
+pub fn compress(operands: &mut Operands) {
+    let [first, _, second, _] = operands.values[SOURCES] else { return };
+    let values = [first, second & !PRESENT | first & PRESENT, second & PRESENT, second & PRESENT];
+    operands.values[SOURCES].copy_from_slice(&values);
+}
+
+pub fn print_source(out: &mut Text, operands: &Operands, index: usize) {
+    if operands.values[index] & PRESENT == 0 {
+        return out.push("off");
+    }
+    let field = if is_compressed(operands) { SOURCES.start + (index - SOURCES.start) / 2 } else { index };
+    register::print(out, operands.target, operands.values[field], 1);
+}

@@ -1,0 +1,41 @@
+//! Which operands VGPR indexing applies to.
+
+use crate::diagnostic::DiagnosticKind;
+use crate::encode::{Parser, Step};
+use crate::instruction::Text;
+
+/// By their bits.
+pub const MODES: [&str; 4] = ["SRC0", "SRC1", "SRC2", "DST"];
+
+pub fn parse(parser: &mut Parser) -> Step<u32> {
+    if !parser.cursor.eat_name_and("gpr_idx", b'(') {
+        return parser.integer("the index mode", 0..=15);
+    }
+    let mut value = 0;
+    while !parser.cursor.eat(b')') {
+        if value != 0 {
+            parser.cursor.expect(b',')?;
+        }
+        let span = parser.cursor.token_span();
+        let bit = MODES.iter().position(|mode| parser.eat_name(mode));
+        let bit = bit.ok_or_else(|| parser.unknown("index mode", MODES.into_iter()))?;
+        if value >> bit & 1 == 1 {
+            return parser
+                .refuse(DiagnosticKind::Operands, span, |_| alloc::format!("`{}` is given twice", MODES[bit]));
+        }
+        value |= 1 << bit;
+    }
+    Ok(value)
+}
+
+pub fn print(out: &mut Text, value: u32) {
+    if value > 15 {
+        return out.hex(value.into());
+    }
+    out.push("gpr_idx(");
+    for (index, bit) in (0..4).filter(|bit| value >> bit & 1 == 1).enumerate() {
+        out.push(if index == 0 { "" } else { "," });
+        out.push(MODES[bit]);
+    }
+    out.byte(b')');
+}

@@ -1,0 +1,62 @@
+//! A run of bits in a hardware register, for `s_getreg_b32` and `s_setreg_b32`.
+
+use crate::Target;
+use crate::diagnostic::DiagnosticKind;
+use crate::encode::{Parser, Step};
+use crate::instruction::Text;
+use crate::table::HWREG_NAMES;
+
+const PARTS: [&str; 3] = ["id", "offset", "size"];
+
+/// The id, the offset and the width. The width is stored minus one.
+pub fn split(value: u32) -> [u32; 3] {
+    [value & 63, value >> 6 & 31, (value >> 11 & 31) + 1]
+}
+
+fn parse_part(parser: &mut Parser, part: usize) -> Step<u32> {
+    match part {
+        0 => parser.name_or_integer(&HWREG_NAMES, "HW_REG_", "hardware register", 0..=63),
+        1 => parser.integer("the bit offset", 0..=31),
+        _ => parser.integer("the width", 1..=32),
+    }
+}
+
+pub fn parse(parser: &mut Parser) -> Step<u32> {
+    let mut parts = [None, None, None];
+    if parser.cursor.eat_name_and("hwreg", b'(') {
+        parts[0] = Some(parse_part(parser, 0)?);
+        if parser.cursor.eat(b',') {
+            parts[1] = Some(parse_part(parser, 1)?);
+            parser.cursor.expect(b',')?;
+            parts[2] = Some(parse_part(parser, 2)?);
+        }
+        parser.cursor.expect(b')')?;
+    } else if parser.cursor.eat(b'{') {
+        loop {
+            let span = parser.cursor.token_span();
+            let part = PARTS.iter().position(|part| parser.eat_key(part));
+            let part = part.ok_or_else(|| parser.unknown("part of a hardware register", PARTS.into_iter()))?;
+            if parts[part].replace(parse_part(parser, part)?).is_some() {
+                return parser
+                    .refuse(DiagnosticKind::Operands, span, |_| alloc::format!("`{}` is given twice", PARTS[part]));
+            }
+            if !parser.cursor.eat(b',') {
+                break parser.cursor.expect(b'}')?;
+            }
+        }
+    } else {
+        return parser.integer("the immediate", 0..=0xffff);
+    }
+    Ok(parts[0].unwrap_or(0) | parts[1].unwrap_or(0) << 6 | (parts[2].unwrap_or(32) - 1) << 11)
+}
+
+pub fn print(out: &mut Text, target: Target, value: u32) {
+    let [id, offset, width] = split(value);
+    out.push("hwreg(");
+    HWREG_NAMES.text(target, id).map(|name| out.push(name)).unwrap_or_else(|| out.decimal(id));
+    for number in [offset, width].into_iter().filter(|_| (offset, width) != (0, 32)) {
+        out.push(", ");
+        out.decimal(number);
+    }
+    out.byte(b')');
+}

@@ -1,0 +1,44 @@
+//! The attribute that an interpolation reads, and which of a primitive's three values.
+
+use crate::diagnostic::DiagnosticKind;
+use crate::encode::{Parser, Step};
+use crate::instruction::Text;
+
+pub const PARAMETERS: [&str; 3] = ["p10", "p20", "p0"];
+pub const CHANNELS: [&str; 4] = [".x", ".y", ".z", ".w"];
+
+/// The value has the attribute's number, and its channel from bit 8.
+pub fn parse_attribute(parser: &mut Parser) -> Step<u32> {
+    let (span, name) = (parser.cursor.token_span(), parser.cursor.peek_name());
+    let parts = (0..).zip(CHANNELS).find_map(|(channel, suffix)| {
+        Some((name.strip_prefix("attr")?.strip_suffix(suffix)?.parse::<u32>().ok()?, channel))
+    });
+    match parts {
+        Some((number @ 0..=32, channel)) => {
+            parser.cursor.advance(name.len());
+            Ok(number | channel << 8)
+        }
+        Some((number, _)) => parser.refuse(DiagnosticKind::OutOfRange, span, |_| {
+            alloc::format!("attribute {number} is out of range: they go from attr0 to attr32")
+        }),
+        None => parser.refuse_with(|parser| parser.cursor.expected("an attribute and its channel, such as `attr0.x`")),
+    }
+}
+
+pub fn print_attribute(out: &mut Text, value: u32) {
+    out.push("attr");
+    out.decimal(value & 0xff);
+    out.push(CHANNELS[value as usize >> 8 & 3]);
+}
+
+pub fn parse_parameter(parser: &mut Parser) -> Step<u32> {
+    let value = PARAMETERS.iter().position(|name| parser.eat_name(name));
+    Ok(value.ok_or_else(|| parser.unknown("interpolation parameter", PARAMETERS.into_iter()))? as u32)
+}
+
+pub fn print_parameter(out: &mut Text, value: u32) {
+    PARAMETERS.get(value as usize).map(|name| out.push(name)).unwrap_or_else(|| {
+        out.push("invalid_param_");
+        out.decimal(value);
+    });
+}

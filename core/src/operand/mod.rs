@@ -1,0 +1,177 @@
+//! The kinds of operand. Each file holds how one kind is read from text, printed and checked.
+//!
+//! An operand's value is a `u32` that its [`Slot`] spreads over the instruction's bits.
+
+pub(crate) mod branch;
+pub(crate) mod cache_policy;
+pub(crate) mod constant;
+pub(crate) mod counters;
+pub(crate) mod delay_alu;
+pub(crate) mod dpp;
+pub(crate) mod export;
+pub(crate) mod float;
+pub(crate) mod format;
+pub(crate) mod gpr_idx;
+pub(crate) mod hwreg;
+pub(crate) mod image;
+pub(crate) mod interpolation;
+pub(crate) mod modifier;
+pub(crate) mod number;
+pub(crate) mod register;
+pub(crate) mod sendmsg;
+pub(crate) mod source;
+pub(crate) mod swizzle;
+pub(crate) mod version;
+pub(crate) mod word;
+
+use crate::encode::{Parser, Step};
+use crate::instruction::{Operands, Text};
+use crate::table::{Bits, Kind, Slot, slot_flag};
+
+/// What a look at one decoded operand tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Verdict {
+    /// Its text is accepted, and gives its bits back.
+    Fine,
+    /// Only assembling the text can tell.
+    Unsure,
+    /// Its registers start where they may not. The text hides that, as LLVM's does.
+    Misaligned,
+    /// The value has no meaning.
+    Reserved,
+}
+
+impl Verdict {
+    #[inline]
+    fn fine_if(holds: bool) -> Self {
+        if holds { Self::Fine } else { Self::Unsure }
+    }
+
+    #[inline]
+    fn reserved_unless(holds: bool) -> Self {
+        if holds { Self::Fine } else { Self::Reserved }
+    }
+}
+
+/// Reads the operand for `slot`. `None` means that the text has something else here, and nothing was taken.
+#[inline]
+pub(crate) fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
+    match slot.kind {
+        Kind::Register => source::parse(parser, slot).map(Some),
+        Kind::Vcc => word::parse_vcc(parser).map(Some),
+        Kind::Token => Ok(word::parse_token(parser, slot)),
+        Kind::Flag => modifier::parse_flag(parser, slot),
+        Kind::Number => number::parse_named(parser, slot),
+        Kind::CachePolicy => cache_policy::parse(parser, slot),
+        Kind::BitArray => modifier::parse_array(parser, slot),
+        Kind::Named => modifier::parse_named(parser, slot),
+        Kind::Omod => modifier::parse_omod(parser),
+        Kind::Integer => number::parse(parser, slot),
+        Kind::Constant => constant::parse_mandatory(parser, slot).map(Some),
+        Kind::Branch => branch::parse(parser).map(Some),
+        Kind::DppCtrl => dpp::parse_control(parser, slot),
+        Kind::Dpp8 => dpp::parse_lanes(parser),
+        Kind::BoundCtrl => dpp::parse_bound_control(parser),
+        Kind::Hwreg => hwreg::parse(parser).map(Some),
+        Kind::Sendmsg => sendmsg::parse(parser).map(Some),
+        Kind::Waitcnt | Kind::Depctr => counters::parse(parser, slot.kind).map(Some),
+        Kind::DelayAlu => delay_alu::parse(parser).map(Some),
+        Kind::GprIdx => gpr_idx::parse(parser).map(Some),
+        Kind::Version => version::parse(parser).map(Some),
+        Kind::Swizzle => swizzle::parse(parser),
+        Kind::Format => format::parse(parser),
+        Kind::ExportTarget => export::parse_target(parser).map(Some),
+        Kind::ExportSource => export::parse_source(parser, slot).map(Some),
+        Kind::Attribute => interpolation::parse_attribute(parser).map(Some),
+        Kind::Parameter => interpolation::parse_parameter(parser).map(Some),
+        Kind::ImageData => image::parse_data(parser, slot).map(Some),
+        Kind::ImageAddress => image::parse_address(parser, slot).map(Some),
+    }
+}
+
+/// Whether operand `index` is left out of the text, as a modifier with its default value is.
+#[inline]
+pub(crate) fn is_omitted(slot: &Slot, value: u32) -> bool {
+    slot.flags & (slot_flag::OPTIONAL | slot_flag::ALWAYS) == slot_flag::OPTIONAL
+        && value == slot.default.into()
+        && slot.kind != Kind::Token
+}
+
+#[inline]
+pub(crate) fn print(out: &mut Text, operands: &Operands, slot: &Slot, index: usize) {
+    let (target, value) = (operands.target, operands.values[index]);
+    match slot.kind {
+        Kind::Register => source::print(out, operands, slot, value),
+        Kind::Vcc => out.push(word::vcc(target)),
+        Kind::Token => out.push(slot.word()),
+        Kind::Flag => modifier::print_flag(out, slot, value),
+        Kind::Integer | Kind::Number => number::print(out, slot, value),
+        Kind::CachePolicy => cache_policy::print(out, slot, value),
+        Kind::BitArray => modifier::print_array(out, slot, value),
+        Kind::Named => modifier::print_named(out, slot, value),
+        Kind::Omod => out.push(modifier::OMOD[value as usize & 3]),
+        Kind::Constant => constant::print_mandatory(out, operands, slot),
+        Kind::Branch => out.decimal(value),
+        Kind::DppCtrl => dpp::print_control(out, target, value),
+        Kind::Dpp8 => dpp::print_lanes(out, value),
+        Kind::BoundCtrl => out.push(["bound_ctrl:0", "bound_ctrl:1"][value as usize & 1]),
+        Kind::Hwreg => hwreg::print(out, target, value),
+        Kind::Sendmsg => sendmsg::print(out, target, value),
+        Kind::Waitcnt | Kind::Depctr => counters::print(out, target, slot.kind, value),
+        Kind::DelayAlu => delay_alu::print(out, value),
+        Kind::GprIdx => gpr_idx::print(out, value),
+        Kind::Version => version::print(out, value),
+        Kind::Swizzle => swizzle::print(out, target, value),
+        Kind::Format => format::print(out, target, value),
+        Kind::ExportTarget => export::print_target(out, target, value),
+        Kind::ExportSource => export::print_source(out, operands, index),
+        Kind::Attribute => interpolation::print_attribute(out, value),
+        Kind::Parameter => interpolation::print_parameter(out, value),
+        Kind::ImageData => image::print_data(out, target, value),
+        Kind::ImageAddress => image::print_address(out, operands, slot, value),
+    }
+}
+
+#[inline]
+pub(crate) fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
+    let target = operands.target;
+    match slot.kind {
+        Kind::Register => source::check(operands, slot, value),
+        Kind::Flag | Kind::BitArray | Kind::Omod => Verdict::fine_if(modifier::is_faithful(slot, value)),
+        Kind::Integer | Kind::Number => Verdict::fine_if(number::is_allowed(slot, number::typed(slot, value))),
+        Kind::CachePolicy => Verdict::fine_if(cache_policy::is_allowed(slot, value)),
+        Kind::Named => modifier::check_named(slot, value),
+        Kind::Constant => Verdict::fine_if(constant::is_mandatory_faithful(operands, slot)),
+        Kind::DppCtrl => dpp::check_control(target, slot, value),
+        Kind::GprIdx => Verdict::reserved_unless(value < 16),
+        Kind::ExportTarget => Verdict::reserved_unless(export::target_name(target, value).is_some()),
+        Kind::Parameter => Verdict::reserved_unless(value < 3),
+        Kind::Vcc | Kind::Token | Kind::Branch | Kind::Dpp8 | Kind::BoundCtrl => Verdict::Fine,
+        // These print a number where their names would lose bits.
+        Kind::Hwreg | Kind::Sendmsg | Kind::Waitcnt | Kind::Depctr | Kind::DelayAlu => Verdict::Fine,
+        Kind::Version | Kind::Swizzle | Kind::Format => Verdict::Fine,
+        Kind::ExportSource | Kind::Attribute | Kind::ImageData | Kind::ImageAddress => Verdict::Unsure,
+    }
+}
+
+/// The value of `slot` in `bits`. An image's data and address also need [`image::settle`].
+#[inline]
+pub(crate) fn read(slot: &Slot, bits: &Bits) -> u32 {
+    match slot.kind {
+        Kind::Register => source::read(slot, bits),
+        Kind::Number => slot.gather(bits),
+        Kind::ImageAddress => bits.get(slot.runs()[0].lo, 8) | register::VECTOR,
+        _ => slot.gather(bits) | u32::from(slot.implied),
+    }
+}
+
+/// Sets the bits of `slot`, which are clear.
+#[inline]
+pub(crate) fn write(slot: &Slot, bits: &mut Bits, value: u32) {
+    match slot.kind {
+        Kind::Register => source::write(slot, bits, value),
+        // It has more registers than a value can hold, so they are written as they are read.
+        Kind::ImageAddress => {}
+        _ => slot.scatter(bits, value),
+    }
+}

@@ -1,0 +1,146 @@
+//! Small modifiers: flags such as `clamp`, arrays such as `op_sel:[0,1]`, names such as `dst_sel:WORD_1`, and omod.
+
+use super::Verdict;
+use crate::diagnostic::DiagnosticKind;
+use crate::encode::{Parser, Step};
+use crate::instruction::Text;
+use crate::spelling::either;
+use crate::table::Slot;
+use alloc::{format, string::String, vec::Vec};
+
+pub const OMOD: [&str; 4] = ["mul:1", "mul:2", "mul:4", "div:2"];
+
+/// The prefix that a modifier's names share, and the rest of each, in the order of their values.
+pub fn names(slot: &Slot) -> (&'static str, &'static [&'static str]) {
+    match slot.word() {
+        "dim" => ("SQ_RSRC_IMG_", &["1D", "2D", "3D", "CUBE", "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY"]),
+        "dst_unused" => ("UNUSED_", &["PAD", "SEXT", "PRESERVE"]),
+        "matrix_a_fmt" | "matrix_b_fmt" => ("MATRIX_FMT_", &["FP8", "BF8", "FP6", "BF6", "FP4"]),
+        "matrix_a_scale" | "matrix_b_scale" => ("MATRIX_SCALE_", &["ROW0", "ROW1"]),
+        "matrix_a_scale_fmt" | "matrix_b_scale_fmt" => ("MATRIX_SCALE_FMT_", &["E8", "E5M3", "E4M3"]),
+        _ => ("", &["BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD"]),
+    }
+}
+
+/// Refuses a value that the syntax can say, but this instruction cannot have.
+fn allow(
+    parser: &mut Parser,
+    slot: &Slot,
+    value: u32,
+    start: usize,
+    print: fn(&mut Text, &Slot, u32),
+) -> Step<Option<u32>> {
+    if slot.allows(value) {
+        return Ok(Some(value & slot.value_mask()));
+    }
+    let span = parser.cursor.since(start);
+    parser.refuse(DiagnosticKind::OutOfRange, span.clone(), |parser| {
+        let (text, form, processor) = (parser.cursor.slice(&span), parser.form_name(), parser.processor_name());
+        let others = (0..32).filter(|&other| slot.allows(other) && other & !slot.value_mask() == 0);
+        let others: Vec<String> = others.map(|other| Text::capture(|out| print(out, slot, other))).collect();
+        match others.len() {
+            ..2 => format!("{form} cannot have `{text}` on {processor}"),
+            _ => format!("{form} cannot have `{text}` with these operands, only {}", either(&others)),
+        }
+    })
+}
+
+#[inline]
+pub fn parse_flag(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
+    let (start, name) = (parser.cursor.position(), parser.cursor.peek_name());
+    let is_on = name == slot.word();
+    if !is_on && name.strip_prefix("no") != Some(slot.word()) {
+        return Ok(None);
+    }
+    parser.cursor.advance(name.len());
+    // LLVM takes no spelling of a flag that the processor lacks.
+    allow(parser, slot, u32::from(is_on || !slot.allows(1) && name != "noclamp"), start, print_flag)
+}
+
+pub fn print_flag(out: &mut Text, slot: &Slot, value: u32) {
+    out.push(if value == 0 { "no" } else { "" });
+    out.push(slot.word());
+}
+
+pub fn parse_array(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
+    let start = parser.cursor.position();
+    if !parser.eat_key(slot.word()) {
+        return Ok(None);
+    }
+    parser.cursor.expect(b'[')?;
+    let mut value = 0;
+    for element in 0..4 {
+        value |= parser.integer("an element of the array", 0..=1)? << element;
+        if element == 3 || !parser.cursor.eat(b',') {
+            break;
+        }
+    }
+    parser.cursor.expect(b']')?;
+    allow(parser, slot, value, start, print_array)
+}
+
+pub fn print_array(out: &mut Text, slot: &Slot, value: u32) {
+    out.key(slot.word());
+    out.list((0..slot.count).map(|element| value >> element & 1));
+}
+
+#[inline]
+pub fn is_faithful(slot: &Slot, value: u32) -> bool {
+    value == slot.default.into() && slot.allows(value)
+        || slot.takes == !0 && (slot.count == 0 || value >> slot.count == 0)
+}
+
+pub fn parse_named(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
+    let (start, (prefix, names)) = (parser.cursor.position(), names(slot));
+    if !parser.eat_key(slot.word()) {
+        return Ok(None);
+    }
+    let span = parser.cursor.token_span();
+    let (text, is_dim) = (parser.cursor.slice(&span), slot.word() == "dim");
+    let name = text.strip_prefix(prefix).or(is_dim.then_some(text));
+    let value = match names.iter().position(|known| Some(*known) == name) {
+        Some(value) => {
+            parser.cursor.advance(text.len());
+            value as u32
+        }
+        None if !is_dim && parser.cursor.peek_name().is_empty() => {
+            parser.integer(slot.word(), 0..=names.len() as i64 - 1)?
+        }
+        None => {
+            let known: Vec<String> = names.iter().map(|name| format!("{prefix}{name}")).collect();
+            return Err(parser
+                .unknown(&format!("value of `{}`", slot.word()), known.iter().map(|name| &name[..]))
+                .into());
+        }
+    };
+    allow(parser, slot, value, start, print_named)
+}
+
+pub fn print_named(out: &mut Text, slot: &Slot, value: u32) {
+    let (prefix, names) = names(slot);
+    out.key(slot.word());
+    match names.get(value as usize) {
+        Some(name) => [prefix, name].into_iter().for_each(|part| out.push(part)),
+        None => out.decimal(value),
+    }
+}
+
+pub fn check_named(slot: &Slot, value: u32) -> Verdict {
+    Verdict::reserved_unless((value as usize) < names(slot).1.len()).max(Verdict::fine_if(slot.allows(value)))
+}
+
+pub fn parse_omod(parser: &mut Parser) -> Step<Option<u32>> {
+    let start = parser.cursor.position();
+    let divides = parser.eat_key("div");
+    if !divides && !parser.eat_key("mul") {
+        return Ok(None);
+    }
+    match (divides, parser.constant()?) {
+        (true, 2) => Ok(Some(3)),
+        (_, 1) => Ok(Some(0)),
+        (false, factor @ (2 | 4)) => Ok(Some(factor.ilog2())),
+        _ => parser.refuse(DiagnosticKind::OutOfRange, parser.cursor.since(start), |_| {
+            "the output modifier is `mul:2`, `mul:4` or `div:2`".into()
+        }),
+    }
+}

@@ -1,0 +1,79 @@
+//! Plain numbers, which go by their place or, as `offset:16` does, by a word.
+
+use super::register;
+use crate::diagnostic::DiagnosticKind;
+use crate::encode::{Parser, Step};
+use crate::instruction::Text;
+use crate::table::{Kind, Slot, slot_flag};
+use crate::{Typed, spelling::either};
+use alloc::{format, string::ToString, vec::Vec};
+
+pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
+    if slot.has(slot_flag::OPTIONAL) && parser.is_at_modifier() {
+        return Ok(None);
+    }
+    if !parser.cursor.at_number() && register::is_at(parser.cursor) {
+        return parser.refuse_with(|parser| parser.cursor.expected(&format!("a number for `{}`", slot.word())));
+    }
+    parse_value(parser, slot).map(Some)
+}
+
+#[inline]
+pub fn parse_named(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
+    if parser.eat_key(slot.word()) { parse_value(parser, slot).map(Some) } else { Ok(None) }
+}
+
+fn parse_value(parser: &mut Parser, slot: &Slot) -> Step<u32> {
+    let start = parser.cursor.position();
+    let (number, mask) = (parser.constant()?, slot.value_mask());
+    let (span, word) = (parser.cursor.since(start), slot.word());
+    parser.typed = Some(Typed::Integer(number));
+    if !is_allowed(slot, number) {
+        return parser.refuse(DiagnosticKind::OutOfRange, span, |parser| {
+            let few: Vec<_> = (0..32).filter(|&value| is_allowed(slot, value)).map(|value| value.to_string()).collect();
+            let range =
+                if slot.takes == !0 && slot.max > 1 { format!("{} to {}", slot.min, slot.max) } else { either(&few) };
+            format!(
+                "{number} is out of range: `{word}` of {} takes {range} on {}",
+                parser.form_name(),
+                parser.processor_name()
+            )
+        });
+    }
+    let value = (number as u32).wrapping_add(slot.implied.into()) & mask;
+    // A negative number may stand for its two's complement.
+    if number > mask.into() || number < -(i64::from(mask) + 1) / 2 {
+        let (bits, seen) = (mask.count_ones(), typed(slot, value));
+        parser.warn(span, format!("{number} does not fit in the {bits} bits of `{word}`, so the hardware sees {seen}"));
+    }
+    Ok(value)
+}
+
+#[inline]
+pub fn is_allowed(slot: &Slot, number: i64) -> bool {
+    let clamped = number.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+    (slot.min..=slot.max).contains(&clamped) && slot.allows(clamped as u32)
+}
+
+/// The number that stands for `value` in the text.
+#[inline]
+pub fn typed(slot: &Slot, value: u32) -> i64 {
+    if slot.has(slot_flag::SIGNED) {
+        let unused = slot.value_mask().leading_zeros() & 31;
+        return ((value << unused) as i32 >> unused).into();
+    }
+    i64::from(value) - i64::from(slot.implied)
+}
+
+#[inline]
+pub fn print(out: &mut Text, slot: &Slot, value: u32) {
+    if slot.kind == Kind::Number {
+        out.key(slot.word());
+    }
+    let number = typed(slot, value);
+    if slot.decimal == 255 || slot.decimal != 0 && number <= slot.decimal.into() {
+        return out.signed(number);
+    }
+    out.push(if number < 0 { "-" } else { "" });
+    out.hex(number.unsigned_abs());
+}

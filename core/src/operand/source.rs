@@ -1,0 +1,287 @@
+//! An operand that is a register or, for a source, perhaps a constant. It can have `neg`, `abs` or `sext` around it.
+
+use super::constant::{self, Force};
+use super::register::{self, ABS, ACC, CODE, HIGH_HALF, NEG, PRESENT, Register, SCALAR, SEXT, VCC, VECTOR};
+use super::{Verdict, word};
+use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
+use crate::encode::{Parser, Step};
+use crate::instruction::{Operands, Text};
+use crate::table::{Bits, REGISTER_PAIR_NAMES, Slot, slot_flag, takes};
+use crate::{Target, spelling::either};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
+use core::ops::Range;
+
+/// What stands before the register or the number.
+#[derive(Default)]
+struct Opened {
+    modifiers: u32,
+    force: Force,
+    parentheses: u8,
+    has_bar: bool,
+}
+
+fn open(parser: &mut Parser) -> Result<Opened> {
+    let (cursor, mut opened) = (&mut parser.cursor, Opened::default());
+    let mut after_minus = *cursor;
+    if after_minus.eat(b'-') {
+        if after_minus.peek() == b'-' {
+            let (span, message) =
+                (cursor.token_span(), "`--` is ambiguous: write `neg(-1)` to negate a negative number");
+            return Err(Diagnostic::error(DiagnosticKind::Syntax, span, message));
+        }
+        // Before a number, the minus is part of it.
+        if after_minus.peek() == b'|' || after_minus.peek_name() == "abs" || register::is_at(after_minus) {
+            (*cursor, opened.modifiers) = (after_minus, NEG);
+        }
+    }
+    for (name, modifier) in [("sext", SEXT), ("neg", NEG), ("abs", ABS), ("lit", 0), ("lit64", 0)] {
+        if cursor.peek_name() == name && opened.modifiers & (modifier | if modifier == 0 { 0 } else { SEXT }) == 0 {
+            cursor.advance(name.len());
+            cursor.expect(b'(')?;
+            (opened.modifiers, opened.parentheses) = (opened.modifiers | modifier, opened.parentheses + 1);
+            if modifier == 0 {
+                opened.force = if name == "lit" { Force::Literal } else { Force::Literal64 };
+                break;
+            }
+        }
+    }
+    if opened.modifiers & (ABS | SEXT) == 0 && cursor.eat(b'|') {
+        (opened.modifiers, opened.has_bar) = (opened.modifiers | ABS, true);
+        // `|lit(1)|` is as good as `lit(|1|)`.
+        let force = [("lit", Force::Literal), ("lit64", Force::Literal64)]
+            .into_iter()
+            .find(|(name, _)| cursor.eat_name_and(name, b'('));
+        if let Some((_, force)) = force {
+            opened.force = force;
+            opened.parentheses |= INSIDE_BARS;
+        }
+    }
+    Ok(opened)
+}
+
+/// Marks a further parenthesis, which closes before the bar does.
+const INSIDE_BARS: u8 = 0x80;
+
+fn close(parser: &mut Parser, opened: &Opened) -> Result<()> {
+    if opened.parentheses & INSIDE_BARS != 0 {
+        parser.cursor.expect(b')')?;
+    }
+    if opened.has_bar {
+        parser.cursor.expect(b'|')?;
+    }
+    (0..opened.parentheses & !INSIDE_BARS).try_for_each(|_| parser.cursor.expect(b')'))
+}
+
+#[inline]
+pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<u32> {
+    let start = parser.cursor.position();
+    match register::parse(parser)? {
+        Some(register) => fit(parser, slot, register, slot.dwords(parser.target), start),
+        None => parse_other(parser, slot, start),
+    }
+}
+
+fn parse_other(parser: &mut Parser, slot: &Slot, start: usize) -> Step<u32> {
+    let opened = if parser.cursor.at_number() { Opened::default() } else { open(parser)? };
+    let inner = parser.cursor.position();
+    let found = if inner == start || opened.force != Force::None { None } else { register::parse(parser)? };
+    let mut missing = [(NEG, takes::NEG), (ABS, takes::ABS), (SEXT, takes::SEXT)].into_iter();
+    let missing = missing.find(|&(modifier, class)| opened.modifiers & modifier != 0 && !slot.takes(class));
+    let folds = found.is_none() && slot.takes(if opened.modifiers == SEXT { takes::FOLD_SEXT } else { takes::FOLD });
+    if let Some((modifier, _)) = missing.filter(|_| !folds) {
+        return parser.refuse(DiagnosticKind::Operands, start..inner, |parser| {
+            let name = ["neg", "abs", "sext"][(modifier / NEG).ilog2() as usize];
+            format!("`{}` of {} has no `{name}` modifier", slot.word(), parser.form_name())
+        });
+    }
+    let value = match found {
+        Some(register) => fit(parser, slot, register, slot.dwords(parser.target), inner)?,
+        None if !slot.takes(takes::INLINE | takes::LITERAL) || register::is_at(parser.cursor) => {
+            return parser.refuse_with(|parser| {
+                parser.cursor.expected(&format!("{} for `{}`", wanted(slot, parser.target), slot.word()))
+            });
+        }
+        None => {
+            let folded = if missing.is_some() { opened.modifiers } else { 0 };
+            constant::parse(parser, slot, opened.has_bar, opened.force, folded, opened.modifiers != 0)?
+        }
+    };
+    close(parser, &opened)?;
+    Ok(value | if missing.is_some() { 0 } else { opened.modifiers })
+}
+
+/// All that an operand must take for this vector register.
+#[inline]
+fn vector_needs(value: u32) -> u32 {
+    (value & 1) * takes::ODD | (value >> 7 & 1) * takes::HIGH | if value & ACC != 0 { takes::AGPR } else { takes::VGPR }
+}
+
+/// Checks that `register`, which begins at `start`, suits a `slot` that is `dwords` wide.
+#[inline]
+pub fn fit(parser: &mut Parser, slot: &Slot, register: Register, dwords: u32, start: usize) -> Step<u32> {
+    let is_vector = register.value & VECTOR != 0;
+    let needs = register.class | if is_vector { vector_needs(register.value) } else { 0 };
+    let halves_agree = !is_vector || (needs ^ slot.takes) & takes::HALF == 0;
+    if needs & !slot.takes != 0 || !halves_agree || register.dwords != dwords && register.dwords != 0 {
+        return parser.refuse_with(|parser| misfit(parser, slot, register, dwords, parser.cursor.since(start)));
+    }
+    if !is_vector && register.value & 0x80 != 0 && slot.value_mask() & 0x80 == 0 {
+        let (span, name) = (parser.cursor.since(start), register::name(parser.target, register.value & 0x7f, dwords));
+        parser.warn(
+            span,
+            format!(
+                "this register's code does not fit in the 7 bits of `{}`, so the hardware sees {name}",
+                slot.word()
+            ),
+        );
+    }
+    Ok(register.value)
+}
+
+/// What `slot` takes, in words.
+pub fn wanted(slot: &Slot, target: Target) -> String {
+    let registers = |kind: &str, article: &str| match slot.dwords(target) {
+        1 if slot.takes(takes::HALF) && kind == "VGPR" => "a VGPR half".into(),
+        1 => format!("{article} {kind}"),
+        dwords => format!("{dwords} {kind}s"),
+    };
+    let choices = [
+        slot.takes(takes::VGPR).then(|| registers("VGPR", "a")),
+        slot.takes(takes::AGPR).then(|| registers("AGPR", "an")),
+        slot.takes(takes::SGPR).then(|| registers("SGPR", "an")),
+        (slot.takes(takes::NULL) && !slot.takes(takes::SGPR)).then(|| "`null`".into()),
+        slot.takes(takes::INLINE).then(|| "an inline constant".into()),
+        slot.takes(takes::LITERAL).then(|| "a literal".into()),
+    ];
+    either(&choices.into_iter().flatten().collect::<Vec<String>>())
+}
+
+#[cold]
+fn misfit(parser: &Parser, slot: &Slot, register: Register, dwords: u32, span: Range<usize>) -> Box<Diagnostic> {
+    let (text, word, target) = (parser.cursor.slice(&span), slot.word(), parser.target);
+    let error = |kind, message: String| Diagnostic::error(kind, span.clone(), message);
+    let respelled = |value: u32| register::name(target, value & !HIGH_HALF, dwords);
+    let is_half = register.class & takes::HALF != 0;
+    if register.class & !takes::HALF & !slot.takes != 0 {
+        let message = format!("`{word}` of {} takes {}, and not `{text}`", parser.form_name(), wanted(slot, target));
+        error(DiagnosticKind::Operands, message)
+    } else if register.dwords != dwords && slot.is_lane_mask() {
+        word::wrong_wave(target, span.clone(), text, &respelled(register.value))
+    } else if register.dwords != dwords {
+        let bits = 32 * register.dwords;
+        let message =
+            format!("`{word}` of {} is {} bits wide, and `{text}` has {bits}", parser.form_name(), 32 * dwords);
+        let error = error(DiagnosticKind::Operands, message);
+        if register.class & takes::M0 == 0 { error.with_fix(span.clone(), respelled(register.value)) } else { error }
+    } else if is_half && !slot.takes(takes::HALF) {
+        let message = format!("`{word}` of {} takes a whole register here, and `{text}` is a half", parser.form_name());
+        error(DiagnosticKind::Operands, message)
+    } else if !is_half && slot.takes(takes::HALF) {
+        let message = format!("`{word}` is 16 bits wide, so true16 code names a half: `{text}.l` or `{text}.h`");
+        error(DiagnosticKind::Operands, message).with_fix(span.clone(), format!("{text}.l"))
+    } else if vector_needs(register.value) & !slot.takes & takes::ODD != 0 {
+        let what = if dwords == 1 { "this operand starts" } else { "register pairs and longer ranges start" };
+        let message = format!("on {} {what} at an even number, and `{text}` does not", parser.processor_name());
+        error(DiagnosticKind::Rule, message).with_fix(span.clone(), respelled(register.value - 1))
+    } else {
+        let message = format!(
+            "{} reaches only v0 to v127, since bit 7 selects a half: `{text}` needs the _e64 form",
+            parser.form_name()
+        );
+        error(DiagnosticKind::OutOfRange, message)
+    }
+}
+
+const IRREGULAR: u16 = slot_flag::SCALAR_BIT | slot_flag::PRESENT_BIT | slot_flag::HALF_IN_CODE;
+
+#[inline]
+pub fn read(slot: &Slot, bits: &Bits) -> u32 {
+    let value = slot.gather(bits) | u32::from(slot.implied);
+    if !slot.has(IRREGULAR) {
+        return value;
+    }
+    if slot.has(slot_flag::PRESENT_BIT) {
+        return if value & PRESENT == 0 { VCC } else { value & !PRESENT };
+    }
+    if slot.has(slot_flag::SCALAR_BIT) {
+        return if value & SCALAR == 0 { value | VECTOR } else { value & !SCALAR };
+    }
+    value & !if value & VECTOR == 0 { HIGH_HALF } else { 0x80 }
+}
+
+#[inline]
+pub fn write(slot: &Slot, bits: &mut Bits, mut value: u32) {
+    if slot.has(slot_flag::PRESENT_BIT) {
+        value = if value == VCC { 0 } else { value | PRESENT };
+    } else if slot.has(slot_flag::SCALAR_BIT) && value & VECTOR == 0 {
+        value |= SCALAR;
+    }
+    slot.scatter(bits, value);
+}
+
+/// Whether the code stands for a constant, inline or literal.
+#[inline]
+pub fn is_constant(operands: &Operands, code: u32) -> bool {
+    matches!(code, 128..=208 | 240..=248 | 255)
+        || code == constant::LITERAL64 && constant::has_literal64(operands.target)
+}
+
+#[inline]
+pub fn print(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) {
+    if value & (NEG | ABS | SEXT) == 0 {
+        return print_bare(out, operands, slot, value);
+    }
+    // A minus before a number would be part of it.
+    let by_name = value & (NEG | ABS) == NEG && is_constant(operands, value & CODE);
+    let (before, after) = match value & (NEG | ABS) {
+        _ if value & SEXT != 0 => ("sext(", ")"),
+        _ if by_name => ("neg(", ")"),
+        NEG => ("-", ""),
+        ABS => ("|", "|"),
+        _ => ("-|", "|"),
+    };
+    out.push(before);
+    print_bare(out, operands, slot, value);
+    out.push(after);
+}
+
+/// Prints it without its modifiers.
+#[inline]
+pub fn print_bare(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) {
+    let code = value & CODE;
+    let is_named = match is_constant(operands, code) {
+        true => constant::print(out, operands, slot, code),
+        false => register::print(out, operands.target, value, slot.dwords(operands.target)),
+    };
+    if !is_named {
+        out.reserved(code);
+    } else if code & VECTOR != 0 && slot.takes(takes::HALF) {
+        out.push(if value & HIGH_HALF == 0 { ".l" } else { ".h" });
+    }
+}
+
+#[inline]
+pub fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
+    let (target, code) = (operands.target, value & CODE);
+    let dwords = slot.dwords(target);
+    let modifiers = (value / NEG & 7) * takes::NEG;
+    if code & VECTOR != 0 {
+        // A half that the text cannot name, as in fake16, would be a stray bit and not part of the value.
+        return Verdict::fine_if((vector_needs(value) | modifiers) & !slot.takes == 0 && (code & 0xff) + dwords <= 256);
+    }
+    let is_plain = modifiers & !slot.takes == 0 && value & (HIGH_HALF | ACC) & !u32::from(slot.implied) == 0;
+    if is_constant(operands, code) {
+        return constant::check(operands, slot, code).max(Verdict::fine_if(is_plain));
+    }
+    let Some(class) = register::class_of(target, code) else { return Verdict::Reserved };
+    let fits = match class {
+        takes::SGPR if !code.is_multiple_of(register::scalar_alignment(dwords)) => return Verdict::Misaligned,
+        takes::SGPR => dwords == 1 || register::class_of(target, code + dwords - 1) == Some(class),
+        _ => {
+            dwords == 1
+                || register::has_any_width(class)
+                || dwords == 2 && REGISTER_PAIR_NAMES.text(target, code).is_some()
+        }
+    };
+    Verdict::fine_if(fits && is_plain && slot.takes(class) && !slot.has(slot_flag::PRESENT_BIT))
+}

@@ -1,0 +1,35 @@
+//! The operand of `s_version`: which instruction set, and which wave size, the code was written for.
+
+use crate::encode::{Parser, Step};
+use crate::instruction::Text;
+
+/// The assembler knows these as symbols.
+pub const VERSIONS: [(&str, u32); 6] = [
+    ("UC_VERSION_GFX7", 0),
+    ("UC_VERSION_GFX8", 1),
+    ("UC_VERSION_GFX9", 2),
+    ("UC_VERSION_GFX10", 4),
+    ("UC_VERSION_GFX11", 6),
+    ("UC_VERSION_GFX12", 9),
+];
+pub const FLAGS: [(&str, u32); 3] =
+    [("UC_VERSION_W64_BIT", 1 << 13), ("UC_VERSION_W32_BIT", 1 << 14), ("UC_VERSION_MDP_BIT", 1 << 15)];
+
+pub fn parse(parser: &mut Parser) -> Step<u32> {
+    parser.integer("the version", -0x8000..=0xffff).map(|value| value & 0xffff)
+}
+
+pub fn print(out: &mut Text, value: u32) {
+    if value & 0x1f00 != 0 {
+        return out.hex(value.into());
+    }
+    let flags = FLAGS.into_iter().filter(|flag| value & flag.1 != 0);
+    // LLVM prints the expression that it builds, with each `|` but the last in parentheses.
+    let count = flags.clone().count();
+    (1..count).for_each(|_| out.byte(b'('));
+    let version = VERSIONS.into_iter().find(|version| version.1 == value & 0xff);
+    version.map(|version| out.push(version.0)).unwrap_or_else(|| out.decimal(value & 0xff));
+    for (index, (name, _)) in flags.enumerate() {
+        ["|", name, if index + 1 < count { ")" } else { "" }].into_iter().for_each(|text| out.push(text));
+    }
+}

@@ -1,0 +1,51 @@
+//! Finds what a misspelt name was meant to be.
+
+use alloc::{format, string::String, vec::Vec};
+
+/// Up to three of `known` that are closest to `typed`, if any is close. Letter case does not count.
+pub(crate) fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let limit = (typed.len() / 3).clamp(1, 3);
+    let similar = known.filter(|name| name.len().abs_diff(typed.len()) <= limit);
+    let mut close: Vec<_> = similar.map(|name| (distance(typed, name), name)).filter(|pair| pair.0 <= limit).collect();
+    let best = close.iter().map(|pair| pair.0).min().unwrap_or(0);
+    close.retain(|pair| pair.0 == best);
+    close.dedup();
+    close.into_iter().take(3).map(|pair| pair.1).collect()
+}
+
+/// How many insertions, deletions, changes and swaps of neighbours turn one into the other.
+fn distance(one: &str, other: &str) -> usize {
+    const LONGEST: usize = 63;
+    let (one, other) = (one.as_bytes(), &other.as_bytes()[..other.len().min(LONGEST)]);
+    let mut rows = [[0; LONGEST + 1], core::array::from_fn(|column| column), [0; LONGEST + 1]];
+    let same = |a: usize, b: usize| one[a].eq_ignore_ascii_case(&other[b]);
+    for a in 0..one.len() {
+        let [before, last, row] = &mut rows;
+        row[0] = a + 1;
+        for b in 0..other.len() {
+            row[b + 1] = (last[b] + usize::from(!same(a, b))).min(last[b + 1] + 1).min(row[b] + 1);
+            if a > 0 && b > 0 && same(a, b - 1) && same(a - 1, b) {
+                row[b + 1] = row[b + 1].min(before[b - 1] + 1);
+            }
+        }
+        rows.rotate_left(1);
+    }
+    rows[1][other.len()]
+}
+
+/// `a, b or c`.
+pub(crate) fn either<T: AsRef<str>>(items: &[T]) -> String {
+    join(items, "or")
+}
+
+/// `a, b and c`.
+pub(crate) fn all_of<T: AsRef<str>>(items: &[T]) -> String {
+    join(items, "and")
+}
+
+fn join<T: AsRef<str>>(items: &[T], word: &str) -> String {
+    match &items.iter().map(AsRef::as_ref).collect::<Vec<_>>()[..] {
+        [most @ .., last] if !most.is_empty() => format!("{} {word} {last}", most.join(", ")),
+        few => few.concat(),
+    }
+}

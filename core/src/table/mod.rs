@@ -1,0 +1,65 @@
+//! The packed tables, and the types of their rows. `core/tables` holds them as text, and `core/build` packs them.
+//!
+//! A [`Mnemonic`] has an [`Opcode`] on each processor that knows it. An opcode has [`Form`]s, such as its 32-bit and
+//! its DPP encoding. A form has a [`Format`], which names the bits, and [`Slot`]s, which say where operands lie in them.
+
+mod bits;
+mod form;
+mod format;
+mod hash;
+mod names;
+mod opcode;
+mod slot;
+
+pub(crate) use bits::Bits;
+pub(crate) use form::{Form, Image, Pattern, Properties, SUFFIXES, form_flag, image_trait, tsflag};
+pub(crate) use format::{Format, FormatField};
+pub(crate) use names::{Name, Names};
+pub(crate) use opcode::{Encoding, Entry, Mnemonic, Opcode};
+pub(crate) use packed::*;
+pub(crate) use slot::{Kind, Run, Slot, SlotId, Type, slot_flag, takes};
+
+use crate::Processor;
+
+#[allow(clippy::all, dead_code, reason = "generated, with a constant for every feature")]
+mod packed {
+    use super::*;
+    include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+}
+
+/// A set of processors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Set(pub u64);
+
+impl Set {
+    #[inline]
+    pub fn has(self, processor: impl Into<Processor>) -> bool {
+        self.0 >> processor.into().number() & 1 == 1
+    }
+}
+
+pub(crate) struct GenerationRow {
+    pub name: &'static str,
+    pub representative: u8,
+}
+
+pub(crate) struct ProcessorRow {
+    pub name: &'static str,
+    pub generation: u8,
+    pub version: [u8; 3],
+    pub elf_machine: u8,
+    pub sgprs: u8,
+    /// The operand code of the first trap temporary.
+    pub ttmp0: u8,
+    pub ttmps: u8,
+    /// A bit for each [mode](crate::Target::mode) that it can run in.
+    pub modes: u8,
+    pub older_names: &'static str,
+    pub products: &'static str,
+}
+
+/// The run of `table` that starts at `start`.
+#[inline]
+fn run<T>(table: &'static [T], (start, length): (u16, u8)) -> &'static [T] {
+    &table[usize::from(start)..][..usize::from(length)]
+}

@@ -1,0 +1,138 @@
+//! Mnemonics and opcodes, found by name or by number.
+
+use super::hash::{BUCKETS, hash};
+use super::packed::*;
+use super::{Form, SUFFIXES, Set, run};
+use crate::Processor;
+
+/// A name that some processor has for an instruction, without a suffix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Mnemonic(u16);
+
+/// An instruction, on the processors that encode it alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Opcode(u16);
+
+/// A form in a profile, and what it adds to the opcode's number.
+pub(crate) struct Entry {
+    pub(super) form: u16,
+    pub(super) delta: i16,
+}
+
+/// One form of one opcode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Encoding {
+    pub opcode: Opcode,
+    form: u16,
+    /// The value of the format's opcode field.
+    pub number: u16,
+}
+
+impl Encoding {
+    #[inline]
+    pub fn form(self) -> &'static Form {
+        &FORMS[usize::from(self.form)]
+    }
+}
+
+impl Mnemonic {
+    /// In alphabetical order, aliases among them.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        (0..MNEMONIC_STARTS.len() as u16 - 1).map(Self)
+    }
+
+    /// Splits off a suffix, and gives its number in [`SUFFIXES`].
+    #[inline]
+    pub fn split_suffix(name: &str) -> (&str, usize) {
+        let suffix = match name.as_bytes() {
+            [.., b'_', b'e', b'3', b'2'] => 1,
+            [.., b'_', b'e', b'6', b'4'] => 2,
+            [.., b'_', b's', b'd', b'w', b'a'] => 3,
+            [stem @ .., b'_', b'd', b'p', b'p'] => 4 + usize::from(stem.ends_with(b"_e64")),
+            _ => 0,
+        };
+        (&name[..name.len() - SUFFIXES[suffix].len()], suffix)
+    }
+
+    /// `name` is in lower case, and has no suffix.
+    #[inline]
+    pub fn find(name: &str) -> Option<Self> {
+        let probes = (hash(name.as_bytes())..).map(|at| MNEMONIC_BUCKETS[at % BUCKETS]);
+        probes.take_while(|&number| number != u16::MAX).map(Self).find(|mnemonic| mnemonic.text() == name)
+    }
+
+    #[inline]
+    pub fn text(self) -> &'static str {
+        let at = usize::from(self.0);
+        &MNEMONIC_TEXT[MNEMONIC_STARTS[at] as usize..MNEMONIC_STARTS[at + 1] as usize]
+    }
+
+    /// The opcodes that have this as their own name.
+    #[inline]
+    pub fn opcodes(self) -> impl Iterator<Item = Opcode> + Clone {
+        (FIRST_OPCODES[usize::from(self.0)]..FIRST_OPCODES[usize::from(self.0) + 1]).map(Opcode)
+    }
+
+    /// What it means on `processor`, as a name or as an alias.
+    #[inline]
+    pub fn on(self, processor: Processor) -> Option<Opcode> {
+        let own = |mnemonic: Self| mnemonic.opcodes().find(|opcode| opcode.processors().has(processor));
+        own(self).or_else(|| own(self.stands_for().find(|(_, set)| set.has(processor))?.0))
+    }
+
+    /// The mnemonics that it is an alias of, and where.
+    pub fn stands_for(self) -> impl Iterator<Item = (Self, Set)> {
+        let rows =
+            ALIASES[ALIASES.partition_point(|row| row.0 < self.0)..].iter().take_while(move |row| row.0 == self.0);
+        rows.map(|row| (Self(row.1), SETS[usize::from(row.2)]))
+    }
+
+    /// Its aliases, and where they hold.
+    pub fn aliases(self) -> impl Iterator<Item = (Self, Set)> {
+        ALIASES.iter().filter(move |row| row.1 == self.0).map(|row| (Self(row.0), SETS[usize::from(row.2)]))
+    }
+
+    /// The processors that take it, as a name or as an alias.
+    pub fn processors(self) -> Set {
+        let sets = self.opcodes().map(Opcode::processors).chain(self.stands_for().map(|(_, set)| set));
+        Set(sets.fold(0, |all, set| all | set.0))
+    }
+}
+
+impl Opcode {
+    /// The opcodes, of any processor, with this number in the family of formats `family`.
+    #[inline]
+    pub fn numbered(family: u8, number: u16) -> impl Iterator<Item = Self> {
+        let at = usize::from(FAMILIES[usize::from(family)]) + usize::from(number);
+        let is_known = at < usize::from(FAMILIES[usize::from(family) + 1]);
+        let run = if is_known { &CANDIDATES[usize::from(NUMBERS[at])..usize::from(NUMBERS[at + 1])] } else { &[] };
+        run.iter().map(|&opcode| Self(opcode))
+    }
+
+    #[inline]
+    pub fn mnemonic(self) -> Mnemonic {
+        Mnemonic(OPCODE_MNEMONICS[usize::from(self.0)])
+    }
+
+    #[inline]
+    fn profile(self) -> (u16, u8, u8) {
+        PROFILES[usize::from(OPCODE_PROFILES[usize::from(self.0)])]
+    }
+
+    #[inline]
+    pub fn processors(self) -> Set {
+        SETS[usize::from(self.profile().2)]
+    }
+
+    /// Its forms, of all modes, in the order that text tries them.
+    #[inline]
+    pub fn encodings(self) -> impl Iterator<Item = Encoding> + Clone {
+        let ((start, count, _), number) = (self.profile(), OPCODE_NUMBERS[usize::from(self.0)]);
+        let encoding = move |entry: &Entry| Encoding {
+            opcode: self,
+            form: entry.form,
+            number: number.wrapping_add_signed(entry.delta),
+        };
+        run(&ENTRIES, (start, count)).iter().map(encoding)
+    }
+}
