@@ -5,6 +5,7 @@ use super::limits::Limit;
 use super::symbols::Binding;
 use super::{Program, Report, read};
 use crate::syntax::lexical::{is_line_end, line_end};
+use alloc::vec::Vec;
 use core::ops::Range;
 
 /// How many nodes edits may leave behind before all is read again.
@@ -84,7 +85,7 @@ impl Program {
 }
 
 /// Puts the elements from `tail` on in the place of those in `range`.
-fn replace_with_tail<T: Copy>(all: &mut alloc::vec::Vec<T>, range: Range<usize>, tail: usize) {
+fn replace_with_tail<T: Copy>(all: &mut Vec<T>, range: Range<usize>, tail: usize) {
     let new = all[tail..].to_vec();
     if new.len() != range.len() {
         all.copy_within(range.end..tail, range.start + new.len());

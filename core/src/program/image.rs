@@ -1,6 +1,6 @@
 //! What the stages hand to one another: pieces in the order of the source, and the tables beside them.
 
-use super::{Call, Location, Report, symbols::Symbols};
+use super::{Call, Location, Report, limits::abbreviated, symbols::Symbols};
 use crate::syntax::expression::Node;
 use crate::{Diagnostic, Target};
 use alloc::{rc::Rc, string::String, vec::Vec};
@@ -255,7 +255,7 @@ impl Image {
     pub fn calls(&self, innermost: Option<u32>) -> Vec<Call> {
         let frame = |index: Option<u32>| Some(&self.frames[index? as usize]);
         let call = |frame: &Frame| Call {
-            name: self.symbols[frame.name].name.clone(),
+            name: self.symbols.short_name(frame.name),
             location: Location { file: self.file_of(frame.parent), span: frame.span.range() },
         };
         iter::successors(frame(innermost), |inner| frame(inner.parent)).map(call).collect()
@@ -268,6 +268,6 @@ impl Image {
         let (Location { file, span }, part) = (self.location(piece), diagnostic.span);
         diagnostic.span = if part.is_empty() { span } else { span.start + part.start..span.start + part.end };
         let calls = self.calls(self.expansion(piece).map(|expansion| expansion.call));
-        Report { diagnostic, file, calls, expansion: self.substituted(piece).map(String::from), is_late: true }
+        Report { diagnostic, file, calls, expansion: self.substituted(piece).map(abbreviated), is_late: true }
     }
 }

@@ -1,7 +1,8 @@
 //! The limits that keep any input from taking much time or memory.
 
+use crate::Level;
 use crate::diagnostic::{Diagnostic, DiagnosticKind};
-use alloc::{boxed::Box, format};
+use alloc::{boxed::Box, format, string::String};
 use core::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,8 +31,8 @@ impl Limit {
             Self::Statements => (1_500_000, 1, "statements from macros, loops and included files"),
             Self::ExpandedText => (48 << 20, 16, "bytes of text from macros, loops and included files"),
             Self::Errors => (500, 0, "errors in macros, loops and included files"),
-            Self::Messages => (10_000, 0, "messages from macros, loops and included files"),
-            Self::Terms => (1_000_000, 1, "terms in expressions that wait for a label"),
+            Self::Messages => (1000, 0, "messages from macros, loops and included files"),
+            Self::Terms => (500_000, 1, "terms in expressions that wait for a label"),
             Self::Evaluation => (5_000_000, 4, "steps to evaluate symbols"),
             Self::SymbolDepth => (1000, 0, "levels of operations and symbols that wait for one another"),
             Self::Sections => (65_536, 0, "sections"),
@@ -51,4 +52,36 @@ impl Limit {
         let message = format!("this passes the limit of {} {}", self.value(input), self.row().2);
         Diagnostic::error(DiagnosticKind::Limit, span, message)
     }
+}
+
+/// Counts the diagnostics from macros, loops and included files, which can repeat one a million times.
+#[derive(Default)]
+pub(super) struct Flood {
+    errors: usize,
+    messages: usize,
+}
+
+impl Flood {
+    pub fn has_too_many_errors(&self) -> bool {
+        self.errors > Limit::Errors.value(0)
+    }
+
+    /// What to report for `diagnostic`: itself, that there are too many, or nothing more.
+    pub fn admit(&mut self, diagnostic: Diagnostic) -> Option<Diagnostic> {
+        let (limit, count) = match diagnostic.level {
+            Level::Error => (Limit::Errors, &mut self.errors),
+            _ => (Limit::Messages, &mut self.messages),
+        };
+        *count += 1;
+        match count.saturating_sub(limit.value(0)) {
+            0 => Some(diagnostic),
+            1 => Some(Diagnostic { level: diagnostic.level.max(Level::Warning), ..*limit.error(0, diagnostic.span) }),
+            _ => None,
+        }
+    }
+}
+
+/// `text`, cut short if it is long. Many reports may repeat one name or line.
+pub(super) fn abbreviated(text: &str) -> String {
+    text.char_indices().nth(400).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }

@@ -80,7 +80,7 @@ impl Program {
         self.image.reports.retain(|report| !report.is_late);
         layout::run(&mut self.image);
         patch::run(&mut self.image);
-        self.image.reports.sort_by_key(|report| report.site().start);
+        report::sort(&mut self.image.reports);
     }
 
     /// The bytes of `.text`.

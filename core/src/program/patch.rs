@@ -2,7 +2,7 @@
 
 use super::image::{Fixup, FixupKind, Image, PieceKind, Rule};
 use super::layout::{FAULTY_OFFSET, write_leb128};
-use super::limits::Limit;
+use super::limits::Flood;
 use super::resolve::{Base, Fault, Resolver};
 use super::{Report, symbols::Binding};
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
@@ -16,7 +16,7 @@ pub(super) fn run(image: &mut Image) {
     let (mut resolver, mut reports) = (Resolver::new(image), Vec::new());
     write_sections(image, &mut resolver, &mut bytes, &mut items);
     check_definitions(image, &mut resolver, &mut reports);
-    let mut messages = 0;
+    let mut flood = Flood::default();
     for fixup in &image.fixups {
         let piece = image.piece(fixup.piece);
         let diagnostic = match outcome(image, &mut resolver, fixup) {
@@ -30,13 +30,8 @@ pub(super) fn run(image: &mut Image) {
             }
             Err(error) => Some(*error),
         };
-        let Some(diagnostic) = diagnostic else { continue };
-        messages += usize::from(piece.expansion.is_some());
-        if piece.expansion.is_none() || messages <= Limit::Messages.value(0) {
-            reports.push(image.late_report(fixup.piece, diagnostic));
-        } else if messages == Limit::Messages.value(0) + 1 {
-            reports.push(image.late_report(fixup.piece, *Limit::Messages.error(0, 0..0)));
-        }
+        let diagnostic = diagnostic.and_then(|it| if piece.expansion.is_some() { flood.admit(it) } else { Some(it) });
+        reports.extend(diagnostic.map(|diagnostic| image.late_report(fixup.piece, diagnostic)));
     }
     image.reports.append(&mut reports);
     image.sections.iter_mut().zip(bytes).for_each(|(section, bytes)| section.bytes = bytes);
@@ -114,7 +109,10 @@ impl Outcome {
     fn warning(&self, image: &Image, fixup: &Fixup) -> Option<Diagnostic> {
         let message = match *self {
             Self::Linker(Some(Base::External(symbol))) if !image.symbols[symbol].is_declared => {
-                format!("`{}` is not defined, so these bytes stay 0 for the linker to fill", image.symbols[symbol].name)
+                format!(
+                    "`{}` is not defined, so these bytes stay 0 for the linker to fill",
+                    image.symbols.short_name(symbol)
+                )
             }
             Self::Linker(None) => "this had no value when it was read, so LLVM takes it for an address and leaves 0 \
                                    for the linker: define it earlier, or write it as a difference such as `x - 0`"
@@ -150,7 +148,9 @@ fn outcome(image: &Image, resolver: &mut Resolver<'_>, fixup: &Fixup) -> Result<
             fail(DiagnosticKind::Symbol, "this is no label, and a constant must be defined before the branch".into())
         }
         (FixupKind::Branch, None) => match external(sum.plus) {
-            Some(symbol) => fail(DiagnosticKind::Symbol, format!("undefined label `{}`", image.symbols[symbol].name)),
+            Some(symbol) => {
+                fail(DiagnosticKind::Symbol, format!("undefined label `{}`", image.symbols.short_name(symbol)))
+            }
             None => Ok(Outcome::Linker(sum.plus)),
         },
         (FixupKind::Literal, _) if is_pc_relative(image, fixup.expression) => {

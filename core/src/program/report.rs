@@ -46,3 +46,15 @@ impl Report {
         self.calls.last().map_or(&self.diagnostic.span, |call| &call.location.span).clone()
     }
 }
+
+/// Puts reports in the order of the source, and keeps the order of those from one call.
+pub(super) fn sort(reports: &mut Vec<Report>) {
+    // The library's stable sort would add kilobytes to the download.
+    let mut keys: Vec<_> =
+        (0..).zip(&*reports).map(|(index, report)| (report.site().start as u64) << 32 | index).collect();
+    if !keys.is_sorted() {
+        keys.sort_unstable();
+        let mut unsorted: Vec<_> = reports.drain(..).map(Some).collect();
+        reports.extend(keys.iter().filter_map(|&key| unsorted[key as u32 as usize].take()));
+    }
+}

@@ -80,12 +80,12 @@ impl Fault {
             Self::NotYet | Self::NotRelocatable => {
                 "this is no constant, no address plus a constant, and no distance between labels of one section".into()
             }
-            Self::Undefined(symbol) => match &image.symbols[symbol] {
-                symbol if symbol.is_numeric() => format!("no label `{}:` comes after this", symbol.name),
-                symbol => format!("`{}` is not defined", symbol.name),
+            Self::Undefined(symbol) => match image.symbols.short_name(symbol) {
+                name if image.symbols[symbol].is_numeric() => format!("no label `{name}:` comes after this"),
+                name => format!("`{name}` is not defined"),
             },
             Self::DivisionByZero => return Diagnostic::error(DiagnosticKind::OutOfRange, span, "division by zero"),
-            Self::Cycle(symbol) => format!("`{}` is defined by a cycle of symbols", image.symbols[symbol].name),
+            Self::Cycle(symbol) => format!("`{}` is defined by a cycle of symbols", image.symbols.short_name(symbol)),
             Self::Limit(limit) => return limit.error(image.input, span),
         };
         Diagnostic::error(DiagnosticKind::Symbol, span, message)

@@ -1,6 +1,6 @@
 //! The table of names. A symbol keeps every value that it has had, so that any statement can be read again.
 
-use super::{image::Mark, read::Macro};
+use super::{image::Mark, limits::abbreviated, read::Macro};
 use crate::Target;
 use alloc::{rc::Rc, string::String, vec::Vec};
 use core::ops::{Index, IndexMut};
@@ -78,6 +78,11 @@ impl Symbols {
             self.by_name.insert_unique(hash(name), index, |&index| hash(&self.all[index as usize].name));
             index
         })
+    }
+
+    /// The name of `symbol`, for a report.
+    pub fn short_name(&self, symbol: u32) -> String {
+        abbreviated(&self[symbol].name)
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Symbol> {

@@ -162,7 +162,14 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn at_number(&self) -> bool {
-        self.peek().is_ascii_digit() || (self.peek() == b'.' && self.peek_at(1).is_ascii_digit())
+        self.peek().is_ascii_digit() || (self.peek() == b'.' && self.peek_at(1).is_ascii_digit() && self.at_fraction())
+    }
+
+    /// Tells `.5` and `.5e3` from a name such as `.2byte`.
+    #[cold]
+    fn at_fraction(&self) -> bool {
+        let after = self.rest().bytes().skip(1).find(|byte| !byte.is_ascii_digit()).unwrap_or(b'\n');
+        after | 0x20 == b'e' || CLASSES[usize::from(after)] & IN_NAME == 0
     }
 
     /// Takes the commonest numbers, in one pass: a decimal or `0x` integer too short to overflow.

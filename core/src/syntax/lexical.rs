@@ -23,7 +23,8 @@ pub(crate) fn statement_end(text: &str, mut position: usize) -> Option<usize> {
         position += match text.as_bytes().get(position..).unwrap_or_default() {
             [] | [b'\n' | b'\r' | b';', ..] | [b'/', b'/', ..] => return Some(position.min(text.len())),
             [b'/', b'*', ..] => text[position + 2..].find("*/")? + 4,
-            rest @ [b'"' | b'\'', ..] => quoted_length(rest).unwrap_or(1),
+            rest @ [b'"', ..] => quoted_length(rest).unwrap_or_else(|| line_end(text, position) - position),
+            rest @ [b'\'', ..] => quoted_length(rest).unwrap_or(1),
             _ => 1,
         };
     }

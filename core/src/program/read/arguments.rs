@@ -12,8 +12,12 @@ impl Reader<'_> {
             if statement.cursor.eat(b'%') {
                 return Ok(self.constant(&mut statement.cursor)?.to_string());
             }
-            if let Some(text) = angle_string(&mut statement.cursor) {
-                return Ok(text);
+            if statement.cursor.peek() == b'<' {
+                match angle_string(&mut statement.cursor) {
+                    Some(text) => return Ok(text),
+                    // The search for its end went through the whole line.
+                    None => self.charge_text(statement, lexical::line_end(statement.cursor.rest(), 0))?,
+                }
             }
         }
         let (mut value, mut depth) = (String::new(), 0usize);

@@ -1,13 +1,13 @@
 //! The directives that give data, space and alignment.
 
-use super::{Reader, statement::Statement};
+use super::{Reader, directives::lower_case, statement::Statement};
 use crate::Level;
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
 use crate::program::image::{FixupKind, Pattern, PieceKind, Rule};
 use crate::program::layout::{leb128_size, write_leb128};
 use crate::program::limits::Limit;
 use crate::syntax::{Cursor, Evaluator, Number, Value, expression, lexical};
-use alloc::format;
+use alloc::{format, vec};
 
 #[derive(Clone, Copy)]
 pub(super) enum Element {
@@ -66,8 +66,8 @@ impl Reader<'_> {
                 self.image.raw.extend_from_slice(&value.to_le_bytes()[..size.into()]);
             }
             Element::Octa => self.image.raw.extend_from_slice(&octa(cursor)?.to_le_bytes()),
-            Element::Single => self.image.raw.extend_from_slice(&real(cursor)?.0.to_le_bytes()),
-            Element::Double => self.image.raw.extend_from_slice(&real(cursor)?.1.to_le_bytes()),
+            Element::Single => self.image.raw.extend_from_slice(&single_bits(real(cursor)?).to_le_bytes()),
+            Element::Double => self.image.raw.extend_from_slice(&real(cursor)?.to_le_bytes()),
             Element::String(is_terminated) => {
                 self.image.raw.append(&mut lexical::string(cursor)?);
                 self.image.raw.extend(is_terminated.then_some(0));
@@ -77,7 +77,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn leb128(&mut self, statement: &mut Statement<'_>, is_signed: bool) -> Result<()> {
-        let mut values = alloc::vec![self.scope().expression(&mut statement.cursor)?];
+        let mut values = vec![self.scope().expression(&mut statement.cursor)?];
         while statement.cursor.eat(b',') {
             self.count_statement(statement)?;
             values.push(self.scope().expression(&mut statement.cursor)?);
@@ -210,25 +210,28 @@ fn octa(cursor: &mut Cursor<'_>) -> Result<u128> {
     Ok(value)
 }
 
-/// Reads a real number in both widths, since rounding a double to a single would round twice.
-fn real(cursor: &mut Cursor<'_>) -> Result<(f32, f64)> {
+/// Reads a real number, in which a leading zero does not mean octal.
+fn real(cursor: &mut Cursor<'_>) -> Result<f64> {
     let is_negative = !cursor.eat(b'+') && cursor.eat(b'-');
-    let (start, name) = (cursor.position(), cursor.peek_name());
-    let (single, double) = if name.eq_ignore_ascii_case("nan") {
-        cursor.name();
-        (f32::from_bits(u32::MAX >> 1), f64::from_bits(u64::MAX >> 1))
-    } else if name.eq_ignore_ascii_case("inf") || name.eq_ignore_ascii_case("infinity") {
-        cursor.name();
-        (f32::INFINITY, f64::INFINITY)
-    } else if cursor.at_number() {
-        let value = match cursor.number()? {
-            Number::Integer(value) => value as f64,
+    let start = cursor.position();
+    let value = if cursor.at_number() {
+        match cursor.number()? {
+            Number::Integer(value) => cursor.slice(&cursor.since(start)).parse().unwrap_or(value as f64),
             Number::Float(value) => value,
-        };
-        let text = cursor.slice(&cursor.since(start));
-        (text.parse().unwrap_or(value as f32), text.parse().unwrap_or(value))
+        }
     } else {
-        return Err(cursor.expected("a number"));
+        let value = match &*lower_case(cursor.peek_name()) {
+            "nan" => f64::from_bits(u64::MAX >> 1),
+            "inf" | "infinity" => f64::INFINITY,
+            _ => return Err(cursor.expected("a number")),
+        };
+        cursor.name();
+        value
     };
-    Ok(if is_negative { (-single, -double) } else { (single, double) })
+    Ok(if is_negative { -value } else { value })
+}
+
+/// A cast may change the bits of a NaN, which LLVM fills with ones.
+fn single_bits(value: f64) -> u32 {
+    if value.is_nan() { (value.to_bits() >> 32) as u32 } else { (value as f32).to_bits() }
 }

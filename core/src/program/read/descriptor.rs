@@ -1,7 +1,6 @@
 //! `.amdhsa_kernel`, which gives a kernel's 64-byte descriptor and so its wave size.
 
-use super::statement::{Statement, after};
-use super::{Reader, targets::no_target};
+use super::{Reader, header::Bits, statement::Statement, targets::no_target};
 use crate::Target;
 use crate::diagnostic::{DiagnosticKind, Result};
 use crate::syntax::{Cursor, Evaluator, Value, extra_sgprs};
@@ -49,33 +48,6 @@ const USER_SGPRS: [(&str, i64); 8] = [
 const RSRC3: usize = 44 * 8;
 const RSRC1: usize = 48 * 8;
 
-/// A run of bits of a header.
-#[derive(Clone, Copy)]
-pub(super) struct Bits {
-    pub low: usize,
-    pub width: usize,
-}
-
-impl Bits {
-    /// Finds `name` in a list of `name,other_name:width`.
-    pub fn find(fields: &str, name: &str) -> Option<Self> {
-        let mut low = 0;
-        fields.split(' ').find_map(|field| {
-            let (names, width) = field.split_once(':')?;
-            let bits = Self { low, width: width.parse().ok()? };
-            low += bits.width;
-            names.split(',').any(|known| known == name).then_some(bits)
-        })
-    }
-
-    pub fn write(self, header: &mut [u8], value: i64) {
-        for bit in 0..self.width {
-            let (byte, shift) = (&mut header[(self.low + bit) / 8], (self.low + bit) % 8);
-            *byte = *byte & !(1 << shift) | ((value >> bit) as u8 & 1) << shift;
-        }
-    }
-}
-
 fn encode(target: Target, settings: &[(&str, i64)]) -> [u8; 64] {
     let processor = target.processor();
     let (major, has) = (processor.version()[0], |feature| processor.has_llvm_feature(feature));
@@ -118,52 +90,7 @@ fn encode(target: Target, settings: &[(&str, i64)]) -> [u8; 64] {
     header
 }
 
-type ReadLine<'r, 'a, 't> = &'r mut dyn FnMut(&mut Reader<'a>, &mut Statement<'t>, &'t str) -> Result<()>;
-
-impl<'a> Reader<'a> {
-    /// Has `read` read each line up to `closer`, after the name that it starts with.
-    pub(super) fn block<'t>(
-        &mut self,
-        statement: &mut Statement<'t>,
-        closer: &str,
-        read: ReadLine<'_, 'a, 't>,
-    ) -> Result<()> {
-        let text = statement.input.text;
-        let mut position = after(text, statement.start);
-        while position < text.len() {
-            let mut line = Statement::new(statement.input, position);
-            position = after(text, line.start);
-            statement.resume = Some(position);
-            if line.cursor.at_end() || line.cursor.peek() == b'#' {
-                continue;
-            }
-            let result = match line.cursor.name() {
-                Some(name) if name == closer => return Ok(()),
-                // Finding a field costs about as much as reading this much text.
-                Some(name) if statement.input.call.is_some() => {
-                    self.charge_text(&line, 256)?;
-                    read(self, &mut line, name)
-                }
-                Some(name) => read(self, &mut line, name),
-                None => Err(line.cursor.expected(&format!("a field or `{closer}`"))),
-            };
-            if let Err(error) = result.and_then(|()| line.end()) {
-                self.report(line.input, line.start, *error);
-            }
-        }
-        statement.error(DiagnosticKind::Syntax, format!("this has no `{closer}`"))
-    }
-
-    pub(super) fn check_wave_size(&self, statement: &Statement<'_>, is_wave64: Option<bool>) -> Result<()> {
-        match (self.target, is_wave64) {
-            (Some(target), Some(is_wave64)) if target.with_wave64(is_wave64).is_wave64() != is_wave64 => {
-                let message = format!("{} has no wave{}", target.processor().name(), if is_wave64 { 64 } else { 32 });
-                statement.error(DiagnosticKind::NotOnTarget, message)
-            }
-            _ => Ok(()),
-        }
-    }
-
+impl Reader<'_> {
     pub(super) fn descriptor(&mut self, statement: &mut Statement<'_>) -> Result<()> {
         let kernel = statement.symbol_name();
         let (mut settings, is_in_code) = (Vec::<(&str, i64)>::new(), self.is_in_code());

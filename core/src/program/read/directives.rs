@@ -5,7 +5,7 @@ use super::{Flow, Reader, conditions::Conditional, data::Element};
 use crate::Level;
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
 use crate::syntax::{Cursor, lexical};
-use alloc::{borrow::Cow, format, string::String};
+use alloc::{borrow::Cow, boxed::Box, format, string::String};
 
 /// Directives for the linker, the loader and the debugger. They give no bytes of code, whatever their operands.
 const WITHOUT_CODE: &str = ".size .file .loc .loc_label .ident .addrsig .addrsig_sym .cg_profile .symver .version \
@@ -92,8 +92,13 @@ impl Reader<'_> {
             ".amdgpu_metadata" | ".amdgpu_pal_metadata" | ".amd_amdgpu_hsa_metadata" => {
                 self.metadata(statement, name)?
             }
-            _ if WITHOUT_CODE.split(' ').any(|known| known == name) => _ = statement.rest(),
-            _ => return Err(unknown(statement, typed, name)),
+            _ => {
+                self.weigh(statement, 8);
+                if !WITHOUT_CODE.split(' ').any(|known| known == name) {
+                    return Err(unknown(statement, typed, name));
+                }
+                statement.rest();
+            }
         }
         statement.end()
     }
@@ -143,21 +148,23 @@ impl Reader<'_> {
     fn metadata(&mut self, statement: &mut Statement<'_>, name: &str) -> Result<()> {
         let (text, closer) = (statement.input.text, format!(".end_{}", &name[1..]));
         let mut position = after(text, statement.start);
-        while position < text.len()
-            && Cursor::new(&text[..lexical::line_end(text, position)], position).peek_name() != closer
-        {
-            position = lexical::line_end(text, position) + 1;
+        while position < text.len() {
+            let line = &text[position..lexical::line_end(text, position)];
+            position += line.len() + 1;
+            if Cursor::new(line, 0).peek_name() == closer {
+                statement.resume = Some(position);
+                return Ok(());
+            }
+            if let Some(size) = line.trim_start_matches([' ', '\t', '-']).strip_prefix(".wavefront_size:") {
+                self.metadata_waves[usize::from(size.trim_start().starts_with("64"))] = true;
+            }
         }
-        statement.resume = Some(lexical::line_end(text, position) + 1);
-        if position < text.len() {
-            Ok(())
-        } else {
-            statement.error(DiagnosticKind::Syntax, format!("this has no `{closer}`"))
-        }
+        statement.resume = Some(text.len() + 1);
+        statement.error(DiagnosticKind::Syntax, format!("this has no `{closer}`"))
     }
 }
 
-fn unknown(statement: &Statement<'_>, typed: &str, name: &str) -> alloc::boxed::Box<Diagnostic> {
+fn unknown(statement: &Statement<'_>, typed: &str, name: &str) -> Box<Diagnostic> {
     let opener = match name {
         ".endm" | ".endmacro" => ".macro",
         ".endr" => ".rept",

@@ -58,6 +58,7 @@ impl Reader<'_> {
 
     /// Adds a piece whose size the layout decides, and so starts a new run.
     pub(super) fn add_stretch(&mut self, statement: &Statement<'_>, kind: PieceKind, rule: Rule, pattern: Pattern) {
+        self.weigh(statement, 4);
         self.scratch.keep(self.image, &statement.cursor);
         self.image.stretches.push(Stretch { piece: self.image.pieces.len() as u32, rule, pattern });
         self.add_piece(statement, kind, 0);

@@ -3,10 +3,10 @@
 use super::statement::{Statement, after};
 use super::text::{Input, Text};
 use super::{Flow, Reader};
-use crate::Level;
+
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
 use crate::program::image::{File, Frame, PieceKind};
-use crate::program::{limits::Limit, symbols::Symbol};
+use crate::program::{limits::Flood, limits::Limit, symbols::Symbol};
 use crate::syntax::{Cursor, lexical};
 use alloc::{format, string::String, string::ToString, vec::Vec};
 
@@ -23,28 +23,18 @@ pub(super) struct Expander {
     depth: usize,
     statements: usize,
     bytes: usize,
-    errors: usize,
-    messages: usize,
+    flood: Flood,
 }
 
 impl Expander {
     /// Whether so many errors have come that encoding more instructions would only cost time.
     pub fn has_given_up(&self) -> bool {
-        self.errors > Limit::Errors.value(0)
+        self.flood.has_too_many_errors()
     }
 
-    /// What to report for a diagnostic from an expansion: itself, that there are too many, or nothing more.
     pub fn admit(&mut self, diagnostic: Diagnostic) -> Option<Diagnostic> {
-        let (limit, count) = match diagnostic.level {
-            Level::Error => (Limit::Errors, &mut self.errors),
-            _ => (Limit::Messages, &mut self.messages),
-        };
-        *count += 1;
-        match count.saturating_sub(limit.value(0)) {
-            0 => Some(diagnostic),
-            1 => Some(*limit.error(0, diagnostic.span)),
-            _ => None,
-        }
+        self.statements += 8;
+        self.flood.admit(diagnostic)
     }
 }
 
@@ -74,6 +64,12 @@ impl Reader<'_> {
             return Err(limit.error(self.image.input, statement.start..statement.cursor.token_span().end));
         }
         Ok(())
+    }
+
+    /// Counts a statement from an expansion `more` times over, for the time that it takes.
+    #[inline]
+    pub(super) fn weigh(&mut self, statement: &Statement<'_>, more: usize) {
+        self.expander.statements += if statement.input.call.is_some() { more } else { 0 };
     }
 
     pub(super) fn charge_text(&mut self, statement: &Statement<'_>, bytes: usize) -> Result<()> {

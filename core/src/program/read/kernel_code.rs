@@ -1,11 +1,11 @@
 //! `.amd_kernel_code_t`, the 256-byte header that older code objects put before a kernel's code.
 
-use super::{Reader, descriptor::Bits, statement::Statement, targets::no_target};
+use super::{Reader, header::Bits, statement::Statement, targets::no_target};
 use crate::Target;
 use crate::diagnostic::{DiagnosticKind, Result};
 use crate::program::symbols::Binding;
 use crate::syntax::Cursor;
-use alloc::format;
+use alloc::{format, vec::Vec};
 
 /// The fields in order, each with its names and its width. `_` is a field that has no name.
 const FIELDS: &str = "\
@@ -76,7 +76,7 @@ fn defaults(target: Target) -> [u8; 256] {
 
 impl Reader<'_> {
     pub(super) fn kernel_code(&mut self, statement: &mut Statement<'_>) -> Result<()> {
-        let (mut values, mut is_wave64) = (alloc::vec::Vec::new(), None);
+        let (mut values, mut is_wave64) = (Vec::new(), None);
         self.block(statement, ".end_amd_kernel_code_t", &mut |reader, line, name| {
             let Some(bits) = field(name) else {
                 return line.error(DiagnosticKind::UnknownName, format!("`amd_kernel_code_t` has no field `{name}`"));

@@ -2,6 +2,7 @@
 
 use super::{Flow, Reader, expand::Bindings, statement::Statement, text::Text};
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
+use crate::program::limits::abbreviated;
 use alloc::{format, rc::Rc, string::String, vec, vec::Vec};
 use core::cell::Cell;
 
@@ -80,6 +81,8 @@ impl Reader<'_> {
 
     pub(super) fn call_macro(&mut self, statement: &mut Statement<'_>, symbol: u32, definition: &Macro) -> Result<()> {
         let values = self.macro_arguments(statement, definition)?;
+        // Splitting arguments is several times slower than copying text.
+        self.charge_text(statement, 4 * statement.span().len().saturating_sub(64))?;
         let repetition = definition.calls.replace(definition.calls.get() + 1);
         let bindings =
             Bindings { names: &definition.names, values: &values, call: Some(self.expander.calls), repetition };
@@ -99,7 +102,8 @@ impl Reader<'_> {
     fn macro_arguments(&mut self, statement: &mut Statement<'_>, definition: &Macro) -> Result<Vec<String>> {
         let (name, count) = (statement.cursor.slice(&statement.span()), definition.names.len());
         let fail = |span, message: String| {
-            let help = format!("its parameters are: {}", definition.names.join(", "));
+            let mut help = String::from("its parameters are:");
+            definition.names.iter().take(32).for_each(|name| help.extend([" ", &abbreviated(name)]));
             let error = Diagnostic::error(DiagnosticKind::Operands, span, message);
             Err(if count > 0 { error.with_help(help) } else { error })
         };
@@ -131,7 +135,9 @@ impl Reader<'_> {
             match default {
                 _ if !value.is_empty() => {}
                 Some(default) => self.charge_text(statement, default.len()).map(|()| value.clone_from(default))?,
-                None => return fail(statement.span(), format!("`{name}` needs a value for `{parameter}`")),
+                None => {
+                    return fail(statement.span(), format!("`{name}` needs a value for `{}`", abbreviated(parameter)));
+                }
             }
         }
         Ok(values)

@@ -7,6 +7,8 @@ mod descriptor;
 mod directives;
 mod emit;
 mod expand;
+mod header;
+mod hindsight;
 mod kernel_code;
 mod loops;
 mod macros;
@@ -15,50 +17,22 @@ mod statement;
 mod targets;
 mod text;
 
+pub(super) use hindsight::program;
 pub(super) use macros::Macro;
 
 use super::image::{Barrier, Image, Span};
-use super::limits::Limit;
+use super::limits::{Limit, abbreviated};
 use super::scope::{Scope, Scratch};
-use super::symbols::Binding;
+
 use super::{Options, Report};
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
 use crate::syntax::{Cursor, Evaluator, lexical};
 use crate::{Level, Target};
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
+use hindsight::Hindsight;
 use statement::Statement;
 use text::Input;
-
-/// Reads a whole program. A kernel's wave size follows its code, so it may take a second reading to get that right.
-pub(super) fn program(source: &str, options: &Options) -> Image {
-    let mut hindsight = Hindsight::default();
-    for _ in 0..2 {
-        let (image, learned) = read_once(source, options, &hindsight);
-        match learned {
-            Some(learned) if learned != hindsight => hindsight = learned,
-            _ => return image,
-        }
-    }
-    read_once(source, options, &hindsight).0
-}
-
-fn read_once(source: &str, options: &Options, hindsight: &Hindsight) -> (Image, Option<Hindsight>) {
-    let mut image = Image { input: source.len(), ..Image::default() };
-    let mut reader = Reader::new(options, &mut image);
-    reader.start(hindsight);
-    let input = Input::source(source);
-    if source.len() > Limit::Input.value(0) {
-        reader.report(&input, 0, *Limit::Input.error(0, 0..0));
-        reader.image.is_entangled = true;
-    } else {
-        reader.run(&input, 0..source.len());
-    }
-    reader.close_conditions();
-    let learned = (!reader.is_past_limit).then(|| reader.hindsight(hindsight));
-    reader.image.is_entangled |= reader.is_past_limit || reader.counts_registers || reader.scratch.used_distance;
-    (image, learned)
-}
 
 /// Reads `range` of the source, which follows the barrier at `index`, onto the end of the image. Returns whether
 /// those lines stand on their own.
@@ -69,15 +43,6 @@ pub(super) fn lines(source: &str, options: &Options, image: &mut Image, index: u
     reader.run(&Input::source(source), range);
     let scratch = &reader.scratch;
     reader.flow == Flow::Go && !(reader.is_past_limit || scratch.used_distance || scratch.used_register_count)
-}
-
-/// What a reading learns too late to use.
-#[derive(Clone, Default, PartialEq)]
-struct Hindsight {
-    /// The kernels whose descriptors give a wave size, and whether that is 64.
-    waves: Vec<(String, bool)>,
-    /// Whether the program uses a symbol that counts registers. Counting costs too much to do it unasked.
-    counts_registers: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,11 +66,15 @@ struct Reader<'a> {
     section: u16,
     sections: sections::History,
     target: Option<Target>,
-    /// The wave size of the first kernel, which code before any kernel takes too.
-    is_wave64: Option<bool>,
+    /// What earlier readings have learned.
+    hindsight: Hindsight,
+    /// Whether instructions are passed over, since this reading is only to find the wave sizes.
+    is_skimming: bool,
+    /// Whether the metadata speaks of wave32, and of wave64.
+    metadata_waves: [bool; 2],
     conditions: Vec<conditions::Condition>,
     expander: expand::Expander,
-    counts_registers: bool,
+
     is_past_limit: bool,
     /// Whether only some lines are being read again. They see `clock` definitions, and must make none.
     is_edit: bool,
@@ -123,44 +92,16 @@ impl<'a> Reader<'a> {
             section: 0,
             sections: sections::History::default(),
             target: None,
-            is_wave64: None,
+            hindsight: Hindsight::default(),
+            is_skimming: false,
+            metadata_waves: [false; 2],
             conditions: Vec::new(),
             expander: expand::Expander::default(),
-            counts_registers: false,
+
             is_past_limit: false,
             is_edit: false,
             clock: u32::MAX,
         }
-    }
-
-    fn start(&mut self, hindsight: &Hindsight) {
-        self.add_section(".text", true);
-        for (name, value) in &self.options.symbols {
-            let symbol = self.image.symbols.intern(name);
-            self.image.symbols.define(symbol, 0, Binding::Constant(*value));
-        }
-        for (name, is_wave64) in &hindsight.waves {
-            let symbol = self.image.symbols.intern(name);
-            self.image.symbols[symbol].is_wave64 = Some(*is_wave64);
-        }
-        self.counts_registers = hindsight.counts_registers;
-        self.is_wave64 = hindsight.waves.first().map(|kernel| kernel.1);
-        self.target = self.options.target.or(self.options.default_target);
-        self.set_wave_size(self.is_wave64);
-        self.add_barrier(0..0);
-    }
-
-    fn hindsight(&self, before: &Hindsight) -> Hindsight {
-        let symbols = self.image.symbols.iter();
-        let mut waves: Vec<_> = symbols.filter_map(|symbol| Some((symbol.name.clone(), symbol.is_wave64?))).collect();
-        let was_misread = |is_wave64: bool| {
-            let mut targets = self.image.barriers.iter().filter_map(|barrier| barrier.target);
-            waves.iter().any(|kernel| kernel.1 == is_wave64) && targets.any(|it| it.with_wave64(is_wave64) != it)
-        };
-        if before.waves.is_empty() && !was_misread(false) && !was_misread(true) {
-            waves.clear();
-        }
-        Hindsight { waves, counts_registers: self.counts_registers || self.scratch.used_register_count }
     }
 
     /// Reads the statements that start in `range` of `input`.
@@ -171,6 +112,7 @@ impl<'a> Reader<'a> {
             self.scratch.nodes.clear();
             let result = self.statement(&mut statement);
             let is_sound = result.is_ok();
+            self.weigh(&statement, statement.span().len().saturating_sub(32) / 8);
             if let Err(error) = result {
                 self.fail(&statement, *error);
             }
@@ -256,7 +198,7 @@ impl<'a> Reader<'a> {
 
     fn locate(&self, input: &Input<'_>, start: usize, mut diagnostic: Diagnostic) -> Report {
         let end = lexical::statement_end(input.text, start).unwrap_or(start);
-        let expansion = input.is_substituted(start..end).then(|| input.text[start..end].trim_end().into());
+        let expansion = input.is_substituted(start..end).then(|| abbreviated(input.text[start..end].trim_end()));
         diagnostic.span = input.locate(diagnostic.span);
         // A fix to the body of a macro might break its other calls.
         diagnostic.fix = diagnostic.fix.filter(|_| input.is_whole_file());

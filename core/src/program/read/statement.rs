@@ -5,9 +5,9 @@ use crate::Level;
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
 use crate::encode::{self, encode};
 use crate::program::image::{FixupKind, Pattern, PieceKind, Rule};
-use crate::program::symbols::Binding;
+use crate::program::{limits::abbreviated, symbols::Binding};
 use crate::syntax::{Cursor, Evaluator, Value, lexical};
-use alloc::format;
+use alloc::{format, string::String};
 use core::ops::Range;
 
 pub(super) struct Statement<'a> {
@@ -55,7 +55,7 @@ impl<'a> Statement<'a> {
         Ok(self.cursor.slice(&span))
     }
 
-    pub fn error<T>(&self, kind: DiagnosticKind, message: impl Into<alloc::string::String>) -> Result<T> {
+    pub fn error<T>(&self, kind: DiagnosticKind, message: impl Into<String>) -> Result<T> {
         Err(Diagnostic::error(kind, self.span(), message))
     }
 
@@ -143,8 +143,8 @@ impl Reader<'_> {
         if statement.cursor.eat(b'=') {
             return self.assign(statement, name);
         }
-        statement.resume = Some(statement.cursor.position() + 1);
         let symbol = self.definable(statement, name)?;
+        statement.resume = Some(statement.cursor.position() + 1);
         self.set_wave_size(self.image.symbols[symbol].is_wave64);
         let mark = self.mark(statement);
         self.bind(statement, symbol, Binding::Label(mark));
@@ -189,11 +189,12 @@ impl Reader<'_> {
     #[inline]
     fn instruction(&mut self, statement: &mut Statement<'_>) -> Result<()> {
         let Some(target) = self.target else { return Err(super::targets::no_target(&statement.cursor)) };
-        if statement.input.call.is_some() && self.expander.has_given_up() {
+        if self.is_skimming || (statement.input.call.is_some() && self.expander.has_given_up()) {
             statement.rest();
             return Ok(());
         }
-        let encoded = encode(target, &mut statement.cursor, &mut self.scope(), None)?;
+        let encoded = encode(target, &mut statement.cursor, &mut self.scope(), None);
+        let encoded = encoded.inspect_err(|_| self.suspect_wave_size(statement, target))?;
         statement.end()?;
         for warning in encoded.warnings {
             self.report(statement.input, statement.start, warning);
@@ -215,11 +216,11 @@ impl Reader<'_> {
         {
             self.add_stretch(statement, PieceKind::Nop, Rule::Nop { label: fixup.expression }, Pattern::S_NOP);
         }
-        if self.counts_registers {
+        if self.hindsight.counts_registers {
             self.count_registers(statement, &encoded.instruction);
         }
         if !self.is_in_code() {
-            let section = &self.image.sections[usize::from(self.section)].name;
+            let section = abbreviated(&self.image.sections[usize::from(self.section)].name);
             let message = format!("this instruction goes to `{section}`, which is no code section");
             self.tell(statement, Level::Warning, DiagnosticKind::Syntax, message);
         }

@@ -17,12 +17,23 @@ impl Reader<'_> {
         self.target = self.target.map(|target| is_wave64.map_or(target, |is_wave64| target.with_wave64(is_wave64)));
     }
 
+    pub(super) fn check_wave_size(&self, statement: &Statement<'_>, is_wave64: Option<bool>) -> Result<()> {
+        match (self.target, is_wave64) {
+            (Some(target), Some(is_wave64)) if target.with_wave64(is_wave64).is_wave64() != is_wave64 => {
+                let message = format!("{} has no wave{}", target.processor().name(), if is_wave64 { 64 } else { 32 });
+                statement.error(DiagnosticKind::NotOnTarget, message)
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The processor that the user insists on, if `named` has another.
     fn conflict(&self, named: Target) -> Option<&'static str> {
         self.options.target.map(Target::processor).filter(|&chosen| chosen != named.processor()).map(|it| it.name())
     }
 
     fn parse_target(&mut self, statement: &Statement<'_>, mcpu: &str, mattr: &str) -> Result<Target> {
+        self.weigh(statement, 32);
         let target =
             Target::new(mcpu, mattr).or_else(|it| statement.error(DiagnosticKind::UnknownName, it.to_string()))?;
         self.image.names_target = true;
@@ -47,7 +58,7 @@ impl Reader<'_> {
             }
             None => {
                 self.target = Some(named);
-                self.set_wave_size(self.is_wave64);
+                self.set_wave_size(self.hindsight.is_wave64);
             }
         }
         Ok(())
@@ -87,7 +98,7 @@ impl Reader<'_> {
         let symbol = self.intern(statement, name)?;
         self.image.symbols[symbol].is_kernel = true;
         for (name, _) in REGISTER_COUNTS.iter().filter(|(name, _)| name.starts_with(".kernel")) {
-            if let Some(symbol) = self.image.symbols.find(name).filter(|_| self.counts_registers) {
+            if let Some(symbol) = self.image.symbols.find(name).filter(|_| self.hindsight.counts_registers) {
                 self.bind(statement, symbol, Binding::Constant(0));
             }
         }

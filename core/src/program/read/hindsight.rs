@@ -1,0 +1,117 @@
+//! Reads a whole program, and reads it again if its end changes the meaning of its start.
+//!
+//! A kernel's wave size is in its descriptor, which follows its code and may come from a macro.
+
+use super::{Reader, statement::Statement, text::Input};
+use crate::program::{Options, image::Image, limits::Limit, symbols::Binding};
+use crate::{Level, Target};
+use alloc::{string::String, vec::Vec};
+
+/// What a reading learns too late to use.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Hindsight {
+    /// The kernels whose descriptors give a wave size, and whether that is 64.
+    kernels: Vec<(String, bool)>,
+    /// The wave size of the code before any of them.
+    pub is_wave64: Option<bool>,
+    /// Whether the program uses a symbol that counts registers. Counting costs too much to do it unasked.
+    pub counts_registers: bool,
+    /// Whether an error may still be put down to a wave size that is yet to be found.
+    may_skim: bool,
+}
+
+struct Reading {
+    image: Image,
+    learned: Hindsight,
+    /// The wave size in the metadata, if no descriptor gives one and the code was read with the other.
+    other_wave: Option<bool>,
+}
+
+pub(in crate::program) fn program(source: &str, options: &Options) -> Image {
+    let mut known = Hindsight { may_skim: true, ..Hindsight::default() };
+    let mut reading = read(source, options, &known);
+    // One reading may show the wave sizes, and only the next the use of register counts.
+    for _ in 0..2 {
+        if reading.learned != known {
+            known = Hindsight { may_skim: false, ..reading.learned };
+            drop(reading.image);
+            reading = read(source, options, &known);
+        }
+    }
+    // Metadata is often copied from another kernel, so its wave size counts only if it mends errors.
+    let errors = |image: &Image| image.reports.iter().filter(|it| it.diagnostic.level == Level::Error).count();
+    let mut image = reading.image;
+    if reading.other_wave.is_some() {
+        if errors(&image) > 0 {
+            let other = read(source, options, &Hindsight { is_wave64: reading.other_wave, may_skim: false, ..known });
+            image = if errors(&other.image) < errors(&image) { other.image } else { image };
+        }
+        image.is_entangled = true;
+    }
+    image
+}
+
+fn read(source: &str, options: &Options, known: &Hindsight) -> Reading {
+    let mut image = Image { input: source.len(), ..Image::default() };
+    let mut reader = Reader::new(options, &mut image);
+    reader.start(known);
+    let input = Input::source(source);
+    if source.len() > Limit::Input.value(0) {
+        reader.report(&input, 0, *Limit::Input.error(0, 0..0));
+        reader.is_past_limit = true;
+    } else {
+        reader.run(&input, 0..source.len());
+    }
+    if reader.is_skipping() {
+        reader.add_barrier(source.len()..source.len() + 1);
+    }
+    reader.close_conditions();
+    let (learned, other_wave) = reader.learn(known);
+    reader.image.is_entangled = reader.is_past_limit || known.counts_registers || reader.scratch.used_distance;
+    Reading { image, learned, other_wave }
+}
+
+impl Reader<'_> {
+    fn start(&mut self, known: &Hindsight) {
+        self.add_section(".text", true);
+        for (name, value) in &self.options.symbols {
+            let symbol = self.image.symbols.intern(name);
+            self.image.symbols.define(symbol, 0, Binding::Constant(*value));
+        }
+        for (name, is_wave64) in &known.kernels {
+            let symbol = self.image.symbols.intern(name);
+            self.image.symbols[symbol].is_wave64 = Some(*is_wave64);
+        }
+        self.hindsight = known.clone();
+        self.target = self.options.target.or(self.options.default_target);
+        self.set_wave_size(known.is_wave64);
+        self.add_barrier(0..0);
+    }
+
+    /// Errors are slow to explain. If this one may come from the wrong wave size, go straight for the descriptors.
+    #[cold]
+    pub(super) fn suspect_wave_size(&mut self, statement: &Statement<'_>, target: Target) {
+        if core::mem::take(&mut self.hindsight.may_skim) && target.processor().has_both_wave_sizes() {
+            self.is_skimming = statement.input.text[statement.start..].contains(".amdhsa_wavefront_size32");
+        }
+    }
+
+    fn learn(&self, known: &Hindsight) -> (Hindsight, Option<bool>) {
+        let mut learned = Hindsight { may_skim: known.may_skim && !self.is_skimming, ..known.clone() };
+        if self.is_past_limit {
+            return (learned, None);
+        }
+        let targets = self.image.barriers.iter().filter_map(|barrier| barrier.target);
+        let was_other = [false, true].map(|is_wave64| targets.clone().any(|it| it.with_wave64(is_wave64) != it));
+        let symbols = self.image.symbols.iter();
+        let kernels: Vec<_> = symbols.filter_map(|symbol| Some((symbol.name.clone(), symbol.is_wave64?))).collect();
+        let [has_wave32, has_wave64] = self.metadata_waves;
+        let is_other = kernels.is_empty() && has_wave32 != has_wave64 && was_other[usize::from(has_wave64)];
+        if kernels.iter().any(|kernel| was_other[usize::from(kernel.1)]) {
+            learned.is_wave64 = Some(kernels[0].1);
+            learned.kernels = kernels;
+        }
+        learned.counts_registers |= self.scratch.used_register_count;
+        (learned, is_other.then_some(has_wave64))
+    }
+}

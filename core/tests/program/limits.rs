@@ -1,0 +1,87 @@
+//! Programs that would take endless time or memory are refused, with the limit and the line.
+
+use super::{gfx900, messages};
+use wavebits_core::DiagnosticKind;
+
+/// Assembles on a stack half the size of WebAssembly's, and checks that the lines around the fault still work.
+#[track_caller]
+fn refuses(source: &str, line: &str, limit: &str) {
+    let source = format!(".byte 0xaa\n{source}\n.byte 0xbb\n");
+    let assemble = || {
+        let program = gfx900(&source);
+        let report = program.reports().iter().find(|report| report.diagnostic.kind == DiagnosticKind::Limit).cloned();
+        (report.unwrap_or_else(|| panic!("{:?}", messages(&program))), program.text().to_vec())
+    };
+    let thread = std::thread::Builder::new().stack_size(512 << 10);
+    let (report, text) = std::thread::scope(|scope| thread.spawn_scoped(scope, assemble).unwrap().join().unwrap());
+    assert!(report.diagnostic.message.contains(limit), "{}", report.diagnostic.message);
+    let start = source[..report.site().start].rfind('\n').unwrap() + 1;
+    assert!(source[start..].starts_with(line), "{:.40}", &source[start..]);
+    assert!(text.len() < 100 && text[0] == 0xaa && text.ends_with(&[0xbb]), "{} bytes", text.len());
+}
+
+#[test]
+fn loops() {
+    refuses(".rept 1000000000\n.byte 1\n.endr", ".rept 1000000000", "bytes of text");
+    refuses(".rept 0x7fffffffffffffff\n.endr", ".rept", "bytes of text");
+    refuses(".rept 1001\n.rept 1000\n.rept 1000\ns_nop 0\n.endr\n.endr\n.endr", ".rept 1001", "1500000 statements");
+    refuses(".rept 9999\n.rept 10000\n.rept 10000\n.endr\n.endr\n.endr", ".rept 9999", "bytes of text");
+    refuses(".rept 9999\n.rept 10000\nx = 1\n.endr\n.endr", ".rept 9999", "statements");
+    refuses(&format!("{}{}", ".rept 1\n".repeat(200), ".endr\n".repeat(200)), ".rept 1", "100 nested");
+}
+
+#[test]
+fn macros() {
+    refuses(".macro m\n.byte 1\nm\n.endm\nm ; call", "m ; call", "100 nested");
+    refuses(".macro m a\nm \\a\\a\n.endm\nm x", "m x", "bytes of text");
+    refuses(".macro m a\nm \\a+\\a\n.endm\nm 1", "m 1", "bytes of text");
+    refuses(".macro m n\n.if \\n\nm (\\n-1)\nm (\\n-1)\n.endif\n.endm\nm 60", "m 60", "from macros");
+    refuses(".macro m\nl\\@:\n.endm\n.rept 9999\n.rept 9999\nm\n.endr\n.endr", ".rept", "from macros");
+    refuses(".include \"self.inc\"", ".include", "100 nested");
+}
+
+#[test]
+fn floods_of_messages() {
+    refuses(".rept 100000\nv_nonsense v0\n.endr", ".rept", "500 errors");
+    refuses(".rept 100000\n.print \"x\"\n.endr", ".rept", "1000 messages");
+    assert!(!gfx900(".rept 2000\n.warning\n.long undefined\n.endr").has_errors());
+}
+
+#[test]
+fn output() {
+    for line in [".space 0x7fffffffffffffff", ".fill 1 << 40, 8, 1", ".p2align 31", ".org 1 << 40"] {
+        refuses(line, line, "67108864 bytes of output");
+    }
+    refuses(".space n\nn = 1 << 33", ".space", "bytes of output");
+    refuses(".rept 1000\n.space 1 << 20\n.endr", ".rept", "bytes of output");
+    refuses("a: .space b - a + 1\nb:", "a: .space", "32 passes");
+}
+
+#[test]
+fn expressions() {
+    for opening in ["(", "-", "max(", "1||1&&1==1+1|1*("] {
+        refuses(&format!(".long {}1", opening.repeat(100_000)), ".long", "256 levels");
+    }
+    refuses(&format!("a: .long a{}", "-a+a".repeat(50_000)), "a: .long", "1000 levels");
+    let chain: String = (0..50_000).map(|index| format!("x{index} = x{} + 1\n", index + 1)).collect();
+    refuses(&chain, "x0 =", "1000 levels");
+}
+
+#[test]
+fn a_cycle_of_symbols_is_named() {
+    for source in ["a = a + 1", "a = b\nb = c\nc = a", "a = b\nb = a\n.long a", "a = b\nb = a\n.if a\n.endif"] {
+        let program = gfx900(source);
+        assert!(program.has_errors() && messages(&program).iter().all(|it| it.contains("cycle")), "{source}");
+    }
+}
+
+#[test]
+fn shared_symbols_are_worked_out_once() {
+    let chain: String = (0..62).map(|index| format!("x{index} = x{0} + x{0}\n", index + 1)).collect();
+    assert_eq!(gfx900(&format!(".quad x0\n{chain}x62 = 1")).text(), (1u64 << 62).to_le_bytes());
+}
+
+#[test]
+fn a_million_turns_are_within_the_limits() {
+    assert_eq!(gfx900(".rept 1000\n.rept 1000\ns_nop 0\n.endr\n.endr").text().len(), 4_000_000);
+}

@@ -1,0 +1,39 @@
+//! Tests of the whole-program assembler.
+
+mod edits;
+mod limits;
+mod llvm;
+mod reports;
+mod targets;
+
+use std::rc::Rc;
+use wavebits_core::Target;
+use wavebits_core::program::{Includes, Options, Program, assemble};
+
+struct Files(&'static [(&'static str, &'static str)]);
+
+impl Includes for Files {
+    fn read(&self, name: &str, _: &str) -> Option<(String, Vec<u8>)> {
+        self.0.iter().find(|file| file.0 == name).map(|file| (name.into(), file.1.into()))
+    }
+}
+
+fn options(mcpu: &str) -> Options {
+    let mut options = Options::from(Target::new(mcpu, "").unwrap());
+    options.includes = Some(Rc::new(Files(&[
+        ("macros.inc", ".macro put n\n.byte \\n\n.endm\n.byte 1\n"),
+        ("outer.inc", ".include \"bad.inc\"\n"),
+        ("bad.inc", ".byte 1\n.byte 256\n"),
+        ("self.inc", ".byte 1\n.include \"self.inc\"\n"),
+        ("blob", "abcdef"),
+    ])));
+    options
+}
+
+fn gfx900(source: &str) -> Program {
+    assemble(source, &options("gfx900"))
+}
+
+fn messages(program: &Program) -> Vec<&str> {
+    program.reports().iter().map(|report| &*report.diagnostic.message).collect()
+}

@@ -1,0 +1,145 @@
+//! Errors, origins and notes.
+
+use super::{gfx900, messages, options};
+use wavebits_core::program::{ItemKind, assemble, assemble_line};
+use wavebits_core::{Level, Target, Typed};
+
+#[test]
+fn a_bad_line_is_named_and_leaves_the_others_working() {
+    for (line, fault, message) in [
+        (".byte 1, 256", "256", "does not fit in 8 bits"),
+        (".byte 1 2", "2", "the end of the statement"),
+        (".byte 4 / 0", "/ 0", "division by zero"),
+        (".byte (1", "", "expected `)`"),
+        (".byte 3b", "3b", "no label `3:`"),
+        (".long a@rel33", "@rel33", "unknown relocation"),
+        (".long alignto(1)", "alignto(1)", "takes 2 arguments"),
+        (".ascii \"abc", "\"", "never closed"),
+        (".ascii \"\\q\"", "\\", "unknown escape"),
+        (".frobnicate 1", ".frobnicate", "unknown directive"),
+        (".endm", ".endm", "no `.macro`"),
+        (".endif", ".endif", "no `.if`"),
+        (".exitm", ".exitm", "outside"),
+        (".rept 2", ".rept", "no `.endr`"),
+        (".macro m", ".macro", "no `.endm`"),
+        (".if 1", ".if", "no `.endif`"),
+        (".if nothing + 1\n.byte 7\n.else\n.byte 8\n.endif", "nothing + 1", "`nothing` is not defined"),
+        (".rept -1\n.byte 7\n.endr", ".rept -1", "negative"),
+        (".balign 3", ".balign 3", "no power of two"),
+        (".org 0", ".org 0", "cannot move back"),
+        ("a:\na:", "a", "already defined"),
+        ("a = 1\n.equiv a, 2", ".equiv a", "already defined"),
+        (".macro m a:req\n.endm\nm", "m", "needs a value for `a`"),
+        (".macro m a\n.endm\nm 1, 2", "2", "too many arguments"),
+        (".macro m a\n.endm\nm b=1", "b", "no parameter `b`"),
+        (".include \"none\"", ".include \"none\"", "cannot find the file `none`"),
+        (".error \"too wide\"", ".error \"too wide\"", "too wide"),
+        ("é", "é", "expected an instruction"),
+    ] {
+        let program = gfx900(&format!(".byte 1\n{line}\n.byte 2\n"));
+        assert_eq!((program.text(), program.reports().len()), (&[1, 2][..], 1), "{line}: {:?}", messages(&program));
+        let diagnostic = &program.reports()[0].diagnostic;
+        assert!(program.has_errors() && diagnostic.message.contains(message), "{line}: {diagnostic}");
+        assert_eq!(&program.source()[diagnostic.span.clone()], fault, "{line}");
+    }
+}
+
+#[test]
+fn an_error_in_a_macro_shows_its_calls() {
+    let source = ".macro inner n\n.byte 1, \\n + 1\n.endm\n.macro outer\n.rept 1\ninner 255\n.endr\n.endm\nouter\n";
+    let program = gfx900(source);
+    let [report] = program.reports() else { panic!("{:?}", messages(&program)) };
+    assert_eq!(&source[report.diagnostic.span.clone()], "\\n + 1");
+    assert_eq!(report.expansion.as_deref(), Some(".byte 1, 255 + 1"));
+    let calls: Vec<_> = report.calls.iter().map(|call| (&*call.name, &source[call.location.span.clone()])).collect();
+    assert_eq!(calls, [("inner", "inner 255"), (".rept", ".rept 1"), ("outer", "outer")]);
+    assert_eq!(report.site().start, source.rfind("outer").unwrap());
+}
+
+#[test]
+fn included_files_keep_their_places() {
+    let program = gfx900(".include \"macros.inc\"\nput 2\n.incbin \"blob\", 1, 2\n.include \"outer.inc\"");
+    assert_eq!(program.text(), [1, 2, b'b', b'c', 1]);
+    let item = program.item(1).unwrap();
+    let (path, text) = program.file(item.location().file).unwrap();
+    assert_eq!((path, &text[item.location().span], item.statement()), ("macros.inc", ".byte \\n", ".byte 2"));
+    assert_eq!(&program.source()[item.site()], "put 2");
+    let report = &program.reports()[0];
+    let (path, text) = program.file(report.file).unwrap();
+    assert_eq!((path, &text[report.diagnostic.span.clone()]), ("bad.inc", "256"));
+    assert_eq!(&program.source()[report.site()], ".include \"outer.inc\"");
+}
+
+#[test]
+fn a_program_can_print_and_warn() {
+    let program = gfx900(".print \"one\"\n.warning \"two\"");
+    let levels: Vec<_> = program.reports().iter().map(|report| report.diagnostic.level).collect();
+    assert_eq!((messages(&program), levels), (vec!["one", "two"], vec![Level::Info, Level::Warning]));
+}
+
+#[test]
+fn items_and_labels_have_addresses() {
+    let mut options = options("gfx900");
+    (options.base, options.symbols) = (0x100, vec![("n".into(), 7)]);
+    let source = ".section .text.b\nb: .long n\n.data\nd: .long 2\n.text\na: s_nop 0\n.p2align 2\n.p2align 4\n1:";
+    let program = assemble(source, &options);
+    let items: Vec<_> = program.items().map(|it| (it.kind(), it.section(), it.address(), it.bytes().len())).collect();
+    let expected = [
+        (ItemKind::Data, ".text.b", 0x110, 4),
+        (ItemKind::Code, ".text", 0x100, 4),
+        (ItemKind::Padding, ".text", 0x104, 12),
+    ];
+    assert_eq!(items, expected);
+    assert_eq!(program.item(0).unwrap().bytes(), [7, 0, 0, 0]);
+    assert_eq!(program.labels().map(|it| (it.name, it.address)).collect::<Vec<_>>(), [("b", 0x110), ("a", 0x100)]);
+    assert_eq!(program.items_in(source.find("a: ").unwrap()..source.find(".p2align 4").unwrap()), 1..2);
+}
+
+#[test]
+fn an_origin_sees_the_symbols_of_its_time() {
+    let program =
+        gfx900("n = 100\ns_mov_b32 s0, n\n.rept 2\nn = n + 1\ns_mov_b32 s0, n\n.endr\nn = 0\nv_mov_b32 v0, 0.1");
+    let values: Vec<_> = program.items().map(|item| item.origin().unwrap().operands[1].value.unwrap()).collect();
+    assert_eq!(values, [Typed::Integer(100), Typed::Integer(101), Typed::Integer(102), Typed::Float(0.1)]);
+}
+
+#[test]
+fn a_branch_reaches_32768_dwords_back_and_32767_on() {
+    let forward = |dwords: u32| gfx900(&format!("s_branch a\n.fill {dwords}, 4, 0\na:"));
+    let backward = |dwords: u32| gfx900(&format!("a: .fill {}, 4, 0\ns_branch a", dwords - 1));
+    assert!(!forward(32767).has_errors() && !backward(32768).has_errors());
+    assert_eq!(
+        messages(&forward(32768)),
+        ["the label is 32768 dwords away, but a branch reaches only from -32768 to 32767"]
+    );
+    assert!(messages(&backward(32769))[0].contains("-32769 dwords"));
+    let program = gfx900("s_branch nowhere");
+    assert_eq!((messages(&program), program.reports()[0].site()), (vec!["undefined label `nowhere`"], 9..16));
+}
+
+#[test]
+fn added_and_unfilled_bytes_have_notes() {
+    let program = assemble("s_branch a\n.fill 63, 4, 0\na: s_add_u32 s0, s0, a@rel32@lo", &options("gfx1010"));
+    let note = |index| program.item(index).unwrap().note();
+    assert_eq!(program.item(1).unwrap().instruction().unwrap().to_string(), "s_nop 0");
+    assert!(note(0).is_none() && note(1).unwrap().contains("0x3f") && note(3).unwrap().contains("linker"));
+}
+
+#[test]
+fn a_relocation_that_looks_like_a_slip_gets_a_warning() {
+    assert!(messages(&gfx900("v_mov_b32 v0, typo"))[0].contains("`typo` is not defined"));
+    assert!(messages(&gfx900("v_mov_b32 v0, late\nlate = 1"))[0].contains("define it earlier"));
+    assert!(gfx900(".extern data\nv_mov_b32 v0, data").reports().is_empty());
+}
+
+#[test]
+fn one_line_is_a_program() {
+    let line = |text| {
+        let mut bytes = Vec::new();
+        assemble_line(Target::new("gfx900", "").unwrap(), text, &mut bytes).ok().map(|()| bytes)
+    };
+    assert_eq!(line("s_nop 1 + 2 ; three"), Some(vec![3, 0, 0x80, 0xbf]));
+    assert_eq!(line("a: s_branch a"), Some(vec![0xff, 0xff, 0x82, 0xbf]));
+    assert_eq!(line(".short 1"), Some(vec![1, 0]));
+    assert_eq!((line("s_branch a"), line("s_nop 0 0")), (None, None));
+}
