@@ -1,7 +1,47 @@
 //! Says what every bit of an instruction means. Views draw an [`Explanation`] and know no ISA themselves.
+//!
+//! ```
+//! use wavebits_core::{Instruction, Target, explain::Explanation};
+//!
+//! let instruction = Instruction::decode(Target::new("gfx1030", "")?, &[0xfe, 0xff, 0x82, 0xbf]);
+//! let explanation = Explanation::new(&instruction, 0x100, None);
+//! assert_eq!(explanation.fields[0].meaning, "-2 dwords");
+//! assert_eq!(explanation.branch.unwrap().sum, "0x100 + 4 + 4 × -2 = 0xfc");
+//! # Ok::<(), wavebits_core::TargetError>(())
+//! ```
 
-use crate::{Instruction, Level, Origin, Status};
-use alloc::{format, string::String, string::ToString, vec, vec::Vec};
+mod across;
+mod branch;
+mod field;
+mod fields;
+pub(crate) mod glossary;
+#[cfg(feature = "serde")]
+mod json;
+mod literal;
+mod mix;
+mod notes;
+mod properties;
+mod shorter;
+mod size;
+pub mod tsflags;
+
+pub use across::{Elsewhere, Generations, bytes_across, text_across};
+pub use branch::Branch;
+pub use field::{Field, FieldRole};
+pub use literal::Literal;
+pub use mix::{Fold, Fusion, Mix, MixSource, Precision, is_fpext_foldable};
+pub use notes::Note;
+pub use properties::Reason;
+pub use size::{Argument, SizePart, instruction_size};
+
+pub(crate) use field::Meaning;
+pub(crate) use glossary::phrase;
+pub(crate) use mix::is_mix;
+
+use crate::table::Bits;
+use crate::{Instruction, Origin, Role, Sink, Status};
+use alloc::{format, string::String, vec, vec::Vec};
+use tsflags::Layout;
 
 /// All that is known about one instruction, or one run of data. It serialises to the documented JSON.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +60,8 @@ pub struct Explanation {
     pub text: String,
     /// `text` in pieces, each tied to its operand.
     pub tokens: Vec<Token>,
+    /// What it does, in one line.
+    pub summary: String,
     /// The encoding, such as `VOP3`. It is empty if there is none.
     pub format: String,
     /// How far the bytes can be trusted.
@@ -30,19 +72,40 @@ pub struct Explanation {
     pub size_parts: Vec<SizePart>,
     /// The worst case that the compiler would assume.
     pub max_size: usize,
+    /// A shorter encoding, or what forces this one. It may be empty.
+    pub size_note: String,
     /// The constant after the instruction, if there is one.
     pub literal: Option<Literal>,
+    /// The constants that have an operand code of their own.
+    pub inline_constants: Vec<Literal>,
     /// Where it jumps to, if it is a branch.
     pub branch: Option<Branch>,
     /// LLVM's target-specific flags.
     #[cfg_attr(feature = "serde", serde(serialize_with = "json::hex64"))]
     pub tsflags: u64,
+    /// Those of them that r248657 had, at their bits of that time.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "json::hex"))]
+    pub tsflags_r248657: u64,
     /// The names of the bits set in `tsflags`.
     pub flags: Vec<&'static str>,
     /// LLVM's properties, such as `hasPostISelHook`.
     pub properties: Vec<&'static str>,
+    /// Why it has each of them, and why it lacks one that a reader might expect.
+    pub reasons: Vec<Reason>,
+    /// The registers that it reads without naming them, such as `EXEC`.
+    pub implicit_uses: Vec<&'static str>,
+    /// The registers that it writes without naming them.
+    pub implicit_defs: Vec<&'static str>,
+    /// How it reads its sources, if it mixes precisions.
+    pub mix: Option<Mix>,
     /// Broken rules, stray bits and other remarks.
     pub notes: Vec<Note>,
+    /// It is `None` until [`compare_generations`](Self::compare_generations) is called.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub generations: Option<Generations>,
+    /// The statement that gave it, if it was assembled.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) typed: Option<String>,
 }
 
 /// A piece of an instruction's text.
@@ -58,130 +121,88 @@ pub struct Token {
     pub operand: Option<u8>,
 }
 
-/// A named run of at most 32 bits.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[non_exhaustive]
-pub struct Field {
-    /// AMD's name, in upper case.
-    pub name: &'static str,
-    /// The highest bit, counted from bit 0 of the first dword.
-    pub hi: u32,
-    /// The lowest bit.
-    pub lo: u32,
-    /// The bits, as a number.
-    pub value: u32,
-    /// What that number means here.
-    pub meaning: String,
-    /// What the field is for.
-    pub role: FieldRole,
-    /// The operands that have bits in it. `NEG` has one for each source.
-    pub operands: Vec<u8>,
-    /// The parts of a packed immediate, such as the counters of `s_waitcnt`. Bits count as for `hi`.
-    pub parts: Vec<Field>,
-}
-
-/// What a [`Field`] is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
-#[non_exhaustive]
-pub enum FieldRole {
-    /// It selects the format.
-    Encoding,
-    /// It selects the instruction.
-    Opcode,
-    /// It holds an operand or a modifier.
-    Operand,
-    /// The instruction does not use it, and it has the value that an assembler gives it.
-    Unused,
-    /// The instruction does not use it, yet it has another value.
-    Stray,
-}
-
-/// One term of an instruction's size.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[non_exhaustive]
-pub struct SizePart {
-    /// What takes the room.
-    pub what: String,
-    /// How much.
-    pub bytes: usize,
-}
-
-/// A constant that follows the instruction.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[non_exhaustive]
-pub struct Literal {
-    /// The word, or the two words.
-    #[cfg_attr(feature = "serde", serde(serialize_with = "json::hex32"))]
-    pub bits: u64,
-    /// 4 or 8 bytes.
-    pub size: usize,
-    /// The value that the operand reads, such as `1.5`.
-    pub value: String,
-}
-
-/// Where a branch goes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[non_exhaustive]
-pub struct Branch {
-    /// Signed dwords from the next instruction.
-    pub offset: i64,
-    /// The address.
-    #[cfg_attr(feature = "serde", serde(serialize_with = "json::hex"))]
-    pub target: u64,
-    /// The label at that address, if the program has one.
-    pub label: Option<String>,
-}
-
-/// A remark on an instruction.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[non_exhaustive]
-pub struct Note {
-    /// How much it matters.
-    pub level: Level,
-    /// One or two sentences.
-    pub message: String,
-}
-
 impl Explanation {
     /// Explains `instruction` at `address`. With its `origin`, it also says what became of the values as typed.
-    pub fn new(instruction: &Instruction, address: u64, _origin: Option<&Origin>) -> Self {
-        Self { status: instruction.status(), ..Self::data(instruction.bytes(), address, instruction.to_string()) }
+    pub fn new(instruction: &Instruction, address: u64, origin: Option<&Origin>) -> Self {
+        let (operands, mut lost) = (instruction.operands(), Bits::default());
+        let mut this = Self::blank(instruction.bytes(), address, instruction.status());
+        let mut tokens = Tokens(Vec::new());
+        instruction.print(&mut tokens);
+        tokens.0.iter().for_each(|token| this.text += &token.text);
+        this.tokens = tokens.0;
+        this.format = instruction.format().map_or("", |format| format.name).into();
+        this.size_parts = size::parts(instruction, operands.as_ref());
+        this.max_size = instruction.full_size() + if size::may_grow(instruction) { 4 } else { 0 };
+        if let Some(operands) = &operands {
+            lost = notes::lost_bits(instruction, operands, this.status);
+            this.size_note = shorter::note(instruction, operands, &this.text, this.status);
+            this.literal = literal::trailing(operands, origin);
+            this.inline_constants = literal::inline(operands, origin);
+            this.branch = Branch::of(instruction, operands, address);
+            this.tsflags = operands.form().properties().tsflags;
+            this.tsflags_r248657 = Layout::R248657.translate(this.tsflags);
+            this.flags.extend(Layout::LLVM_22.decode(this.tsflags).iter().map(|flag| flag.name));
+            this.add_properties(operands);
+            this.mix = Mix::of(operands);
+        }
+        this.fields = fields::cover(instruction, operands.as_ref(), &lost, this.literal.as_ref());
+        this.note_status(instruction, operands.as_ref(), &lost);
+        this.note_surprises(instruction, origin);
+        this
     }
 
     /// Describes bytes that are not code. `text` is the directive that gives them.
     pub fn data(bytes: &[u8], address: u64, text: String) -> Self {
-        let field = |(index, chunk): (usize, &[u8])| {
+        let mut this = Self::blank(bytes, address, Status::Data);
+        this.tokens = vec![Token { text: text.clone(), mnemonic: false, operand: None }];
+        this.text = text;
+        this.size_parts = vec![SizePart { what: "data".into(), bytes: bytes.len() }];
+        for (chunk, lo) in bytes.chunks(4).zip((0..).step_by(32)) {
             let value = chunk.iter().rev().fold(0, |value, &byte| value << 8 | u32::from(byte));
-            let lo = 32 * index as u32;
-            let (hi, meaning) = (lo + 8 * chunk.len() as u32 - 1, format!("{value:#x}"));
-            Field { name: "DATA", hi, lo, value, meaning, role: FieldRole::Operand, operands: vec![], parts: vec![] }
-        };
+            let field = Field::new("DATA", lo, 8 * chunk.len() as u32, value);
+            this.fields.push(Field { meaning: format!("{value:#x}"), ..field });
+        }
+        this
+    }
+
+    fn blank(bytes: &[u8], address: u64, status: Status) -> Self {
         Self {
             address,
             bytes: bytes.to_vec(),
             size: bytes.len(),
-            tokens: vec![Token { text: text.clone(), mnemonic: false, operand: None }],
-            text,
+            text: String::new(),
+            tokens: Vec::new(),
+            summary: String::new(),
             format: String::new(),
-            status: Status::Data,
-            fields: bytes.chunks(4).enumerate().map(field).collect(),
-            size_parts: vec![SizePart { what: "data".into(), bytes: bytes.len() }],
+            status,
+            fields: Vec::new(),
+            size_parts: Vec::new(),
             max_size: bytes.len(),
+            size_note: String::new(),
             literal: None,
+            inline_constants: Vec::new(),
             branch: None,
             tsflags: 0,
-            flags: vec![],
-            properties: vec![],
-            notes: vec![],
+            tsflags_r248657: 0,
+            flags: Vec::new(),
+            properties: Vec::new(),
+            reasons: Vec::new(),
+            implicit_uses: Vec::new(),
+            implicit_defs: Vec::new(),
+            mix: None,
+            notes: Vec::new(),
+            generations: None,
+            typed: None,
         }
     }
 }
 
-#[cfg(feature = "serde")]
-mod json;
+/// Collects an instruction's text in pieces.
+struct Tokens(Vec<Token>);
+
+impl Sink for Tokens {
+    fn token(&mut self, text: &str, role: Role) {
+        let operand = if let Role::Operand(index) | Role::Modifier(index) = role { Some(index) } else { None };
+        self.0.push(Token { text: text.into(), mnemonic: role == Role::Mnemonic, operand });
+    }
+}

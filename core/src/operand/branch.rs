@@ -4,6 +4,7 @@ use super::register;
 use crate::Typed;
 use crate::diagnostic::DiagnosticKind;
 use crate::encode::{Parser, Step};
+use crate::explain::Meaning;
 use crate::syntax::Value;
 use alloc::format;
 
@@ -44,4 +45,8 @@ pub fn parse(parser: &mut Parser) -> Step<u32> {
             format!("{offset} is out of range: a branch reaches from -32768 to 32767 dwords")
         }),
     }
+}
+
+pub fn explain(value: u32) -> Meaning {
+    Meaning::new(&format!("{:+} dwords", value as i16), "the signed distance from the next instruction")
 }

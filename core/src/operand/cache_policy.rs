@@ -2,6 +2,7 @@
 
 use crate::diagnostic::DiagnosticKind;
 use crate::encode::{Parser, Step};
+use crate::explain::{Meaning, phrase};
 use crate::instruction::Text;
 use crate::table::Slot;
 use alloc::{format, string::String, vec::Vec};
@@ -172,4 +173,24 @@ pub fn print(out: &mut Text, slot: &Slot, value: u32) {
 #[inline]
 pub fn is_allowed(slot: &Slot, value: u32) -> bool {
     value & !(slot.max as u32) == 0 && slot.allows(value & 31)
+}
+
+/// A single flag needs no more than its field's name.
+pub fn explain(slot: &Slot, value: u32, held: u32) -> Meaning {
+    const REACH: [&str; 4] = ["its compute unit", "its shader engine", "the whole GPU", "the whole system"];
+    if has_hints(slot) && held & 7 != 0 {
+        let name = hint(slot, value).and_then(|name| name.splitn(3, '_').nth(2)).unwrap_or("reserved");
+        let mut words = Vec::new();
+        for word in name.split('_') {
+            words.push(phrase(&["TH_", word].concat()));
+        }
+        let is_two_caches = words.len() == 2 && slot.word() != "atomic";
+        let (joint, end) = if is_two_caches { (" in near caches, and ", " in far ones") } else { (", ", "") };
+        return Meaning::new(name, &["the temporal hint: ", &words.join(joint), end].concat());
+    }
+    if has_hints(slot) && held >> 3 & 3 != 0 {
+        let scope = value as usize >> 3 & 3;
+        return Meaning::new(&SCOPES[scope]["SCOPE_".len()..], &["coherent with ", REACH[scope]].concat());
+    }
+    Meaning::default()
 }

@@ -426,3 +426,21 @@ pub fn check(operands: &Operands, slot: &Slot, code: u32) -> Verdict {
         _ => Verdict::fine_if(code != LITERAL64 && slot.takes(takes::FLOAT)),
     }
 }
+
+/// The bytes that `typed` adds after the instruction, and their value. `None` if it does not suit the operand.
+pub fn trailing(target: Target, slot: &Slot, typed: Typed) -> Option<(usize, u64)> {
+    let is_f64_constant = slot.kind == Kind::Constant && slot.constant == Type::F64;
+    let (size, bits) = match typed {
+        Typed::Deferred => (if layout(slot.constant).0 == 64 && slot.takes(takes::LITERAL64) { 8 } else { 4 }, 0),
+        Typed::Integer(value) if slot.has(slot_flag::PLAIN) => return Some((4, value as u64)),
+        _ => match fit(target, slot, typed, Force::None, 0).ok()? {
+            Fitted::Inline(_) => return slot.takes(takes::INLINE).then_some((0, 0)),
+            Fitted::Literal(high) if slot.constant == Type::F64 => {
+                (4 << u8::from(is_f64_constant), u64::from(high) << 32)
+            }
+            Fitted::Literal(bits) => (4, bits.into()),
+            Fitted::Literal64(bits) => (8, bits),
+        },
+    };
+    slot.takes(takes::LITERAL).then_some((size, bits))
+}

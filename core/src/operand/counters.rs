@@ -3,9 +3,11 @@
 use crate::Target;
 use crate::diagnostic::DiagnosticKind;
 use crate::encode::{Parser, Step};
+use crate::explain::{Meaning, glossary, phrase};
 use crate::instruction::Text;
 use crate::table::{DEPCTR_NAMES, Kind, Names, WAITCNT_NAMES};
 use alloc::format;
+use alloc::string::String;
 
 /// A counter and its bits, which need not lie side by side.
 #[derive(Clone, Copy)]
@@ -90,5 +92,30 @@ pub fn print(out: &mut Text, target: Target, kind: Kind, immediate: u32) {
         out.byte(b'(');
         out.decimal(counter.read(immediate));
         out.byte(b')');
+    }
+}
+
+pub fn explain(target: Target, kind: Kind, immediate: u32) -> Meaning {
+    let text = Text::capture(|out| print(out, target, kind, immediate & idle(target, kind)));
+    let mut meaning = Meaning::new(&text, "waits until each counter is down to its number");
+    for counter in counters(target, kind) {
+        explain_one(&mut meaning, counter.name, counter.mask, immediate);
+    }
+    meaning
+}
+
+/// Adds the part for one counter.
+pub fn explain_one(meaning: &mut Meaning, name: &str, mask: u32, immediate: u32) {
+    let (name, counted) = glossary::entry(name.trim_start_matches("depctr_"));
+    let count = Counter { name, mask }.read(immediate);
+    let detail = if immediate & mask == mask { ["no wait for ", counted].concat() } else { wait_for(name, count) };
+    meaning.add(name, mask, &format!("{count}"), &detail);
+}
+
+/// What a wait for `count` of a counter does.
+pub fn wait_for(name: &str, count: u32) -> String {
+    match count {
+        0 => ["waits for all ", phrase(name)].concat(),
+        _ => format!("waits for all but {count} of the {}", phrase(name)),
     }
 }

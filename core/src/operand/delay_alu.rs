@@ -1,7 +1,9 @@
 //! The operand of `s_delay_alu`: what the next instruction depends on, and the same for a later one.
 
 use crate::encode::{Parser, Step};
+use crate::explain::{Meaning, glossary};
 use crate::instruction::Text;
+use alloc::format;
 
 const DEPENDENCIES: &[&str] = &[
     "NO_DEP",
@@ -53,4 +55,28 @@ pub fn print(out: &mut Text, immediate: u32) {
         let joint = if out.len() == start { "" } else { " | " };
         [joint, part, "(", names[value], ")"].into_iter().for_each(|text| out.push(text));
     }
+}
+
+pub fn explain(immediate: u32, text: &str) -> Meaning {
+    let mut meaning = Meaning::new(text, "what later instructions depend on, so that other waves can run meanwhile");
+    for (part, lo, width, names) in PARTS {
+        let (mask, (part, subject)) = ((1 << width) - 1, glossary::entry(part));
+        let value = immediate >> lo & mask;
+        let detail = match value {
+            _ if value as usize >= names.len() => "has a reserved value".into(),
+            _ if part == "INSTSKIP" => format!("is {value} after the next"),
+            0 => "waits for nothing".into(),
+            1..5 => format!("needs the vector result from {value} back"),
+            5..8 => format!("needs the transcendental result from {} back", value - 4),
+            8 => "waits a cycle for a multiply-add's accumulator".into(),
+            _ => format!("waits out a scalar result, with a penalty of {}", value - 8),
+        };
+        meaning.add(
+            part,
+            mask << lo,
+            names.get(value as usize).unwrap_or(&"reserved"),
+            &[subject, " ", &detail].concat(),
+        );
+    }
+    meaning
 }

@@ -4,6 +4,7 @@ use super::Verdict;
 use crate::Target;
 use crate::diagnostic::DiagnosticKind;
 use crate::encode::{Parser, Step};
+use crate::explain::{Meaning, phrase};
 use crate::instruction::Text;
 use crate::table::{self, DPP_CTRL_NAMES, Name, Slot, slot_flag};
 use alloc::format;
@@ -121,4 +122,25 @@ pub fn parse_bound_control(parser: &mut Parser) -> Step<Option<u32>> {
     }
     // AMD's assembler spelled the set bit `bound_ctrl:0`, for the zero that is read. LLVM keeps that before gfx11.
     Ok(Some(parser.integer("bound_ctrl", 0..=1)? | u32::from(!table::HAS_GFX11_INSTS.has(parser.target))))
+}
+
+pub fn explain_control(target: Target, value: u32, text: &str) -> Meaning {
+    let (name, argument) = control(target, value).unwrap_or(("quad_perm", None));
+    let mut meaning = Meaning::new(text, &phrase(name).replace('#', &format!("{}", argument.unwrap_or(0))));
+    if value < 0x100 {
+        explain_quad(&mut meaning, value);
+    }
+    meaning
+}
+
+/// Adds the lane that each of four lanes reads.
+pub fn explain_quad(meaning: &mut Meaning, value: u32) {
+    for (name, shift) in [("LANE0", 0), ("LANE1", 2), ("LANE2", 4), ("LANE3", 6)] {
+        meaning.add(name, 3 << shift, "", &format!("lane {} of each 4 reads lane {}", shift / 2, value >> shift & 3));
+    }
+}
+
+pub fn explain_lane(value: u32, held: u32) -> Meaning {
+    let shift = held.trailing_zeros();
+    Meaning::new("", &format!("lane {} of each 8 reads lane {}", shift / 3, value >> shift & 7))
 }

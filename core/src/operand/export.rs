@@ -4,6 +4,7 @@ use super::register::{self, PRESENT, VECTOR};
 use super::source;
 use crate::Target;
 use crate::encode::{Parser, Step};
+use crate::explain::{Meaning, phrase};
 use crate::instruction::{Operands, Text};
 use crate::table::{EXPORT_TARGET_NAMES, Slot};
 
@@ -49,4 +50,14 @@ pub fn print_source(out: &mut Text, operands: &Operands, index: usize) {
     }
     let field = if is_compressed(operands) { SOURCES.start + (index - SOURCES.start) / 2 } else { index };
     register::print(out, operands.target, operands.values[field], 1);
+}
+
+pub fn explain_target(text: &str) -> Meaning {
+    let kind = text.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    Meaning::new(text, &["exports ", phrase(&["EXP_", kind].concat())].concat())
+}
+
+/// The operand in whose field the register of source `index` lies.
+pub fn holder(operands: &Operands, index: usize) -> usize {
+    if is_compressed(operands) { SOURCES.start + (index - SOURCES.start) / 2 } else { index }
 }

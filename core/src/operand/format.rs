@@ -3,6 +3,7 @@
 use crate::Target;
 use crate::diagnostic::DiagnosticKind;
 use crate::encode::{Parser, Step};
+use crate::explain::{Meaning, phrase};
 use crate::instruction::Text;
 use crate::table::{self, DATA_FORMAT_NAMES, NUMBER_FORMAT_NAMES, Names, UNIFIED_FORMAT_NAMES};
 use alloc::format;
@@ -110,4 +111,23 @@ pub fn print(out: &mut Text, target: Target, value: u32) {
         out.push(name);
     }
     out.byte(b']');
+}
+
+pub fn explain(target: Target, value: u32, held: u32) -> Meaning {
+    let (names, value, prefix) = match held & 1 {
+        _ if is_unified(target) => (&UNIFIED_FORMAT_NAMES, value, "BUF_FMT_"),
+        1 => (&DATA_FORMAT_NAMES, value & 15, "BUF_DATA_FORMAT_"),
+        _ => (&NUMBER_FORMAT_NAMES, value >> 4, "BUF_NUM_FORMAT_"),
+    };
+    let name = names.text(target, value).unwrap_or("unnamed").trim_start_matches(prefix);
+    let (widths, number) = name.split_at(name.find(|letter: char| letter.is_ascii_alphabetic()).unwrap_or(name.len()));
+    let widths = widths.trim_end_matches('_').replace('_', " + ");
+    let joint = if widths.is_empty() {
+        ""
+    } else if number.is_empty() {
+        " bits"
+    } else {
+        " bits, as "
+    };
+    Meaning::new(name, &[&widths, joint, phrase(&["BUF_", number].concat())].concat())
 }

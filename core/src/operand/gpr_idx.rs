@@ -2,6 +2,7 @@
 
 use crate::diagnostic::DiagnosticKind;
 use crate::encode::{Parser, Step};
+use crate::explain::Meaning;
 use crate::instruction::Text;
 
 /// By their bits.
@@ -38,4 +39,12 @@ pub fn print(out: &mut Text, value: u32) {
         out.push(MODES[bit]);
     }
     out.byte(b')');
+}
+
+pub fn explain(text: &str) -> Meaning {
+    let mut meaning = Meaning::new(text, "the operands whose VGPR number has the index in M0 added");
+    for (bit, name) in MODES.into_iter().enumerate() {
+        meaning.add(name, 1 << bit, "", "1 indexes this operand");
+    }
+    meaning
 }

@@ -3,8 +3,10 @@
 use crate::Target;
 use crate::diagnostic::DiagnosticKind;
 use crate::encode::{Parser, Step};
+use crate::explain::Meaning;
 use crate::instruction::Text;
 use crate::table::HWREG_NAMES;
+use alloc::format;
 
 const PARTS: [&str; 3] = ["id", "offset", "size"];
 
@@ -59,4 +61,14 @@ pub fn print(out: &mut Text, target: Target, value: u32) {
         out.decimal(number);
     }
     out.byte(b')');
+}
+
+pub fn explain(target: Target, value: u32, text: &str) -> Meaning {
+    let [id, offset, width] = split(value);
+    let name = HWREG_NAMES.text(target, id).unwrap_or("an unnamed register");
+    let mut meaning = Meaning::new(text, &format!("bits {}:{offset} of {name}", offset + width - 1));
+    meaning.add("ID", 63, name, "the hardware register");
+    meaning.add("OFFSET", 31 << 6, "", "its lowest bit to read or write");
+    meaning.add("SIZE", 31 << 11, &format!("{width}"), &format!("a width of {width}, stored as {}", width - 1));
+    meaning
 }

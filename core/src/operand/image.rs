@@ -7,6 +7,7 @@ use super::source;
 use crate::Target;
 use crate::diagnostic::DiagnosticKind;
 use crate::encode::{Parser, Step};
+use crate::explain::Meaning;
 use crate::instruction::{Operands, Text};
 use crate::spelling::either;
 use crate::table::{self, ADDRESS_SHAPES, Bits, Image, Kind, Run, Slot, image_trait, takes};
@@ -181,4 +182,14 @@ pub fn print_address(out: &mut Text, operands: &Operands, slot: &Slot, value: u3
         register::print(out, operands.target, operands.bits.get(field.lo, field.width) | VECTOR, dwords.into());
     }
     out.push(if is_list { "]" } else { "" });
+}
+
+/// The registers in the field at bit `lo`, or the count of extra dwords. `None` for a field past the last address.
+pub fn explain_address(operands: &Operands, slot: &Slot, value: u32, lo: u8) -> Option<Meaning> {
+    let Some(position) = fields(slot).0.iter().position(|field| field.lo == lo) else {
+        return Some(Meaning::new(&format!("{}", extra_dwords(slot, &operands.bits)), ""));
+    };
+    let dwords = *shape(value).get(position)?;
+    let name = register::name(operands.target, operands.bits.get(lo, 8) | VECTOR, dwords.into());
+    Some(Meaning::new(&name, "the coordinates, with any offset, bias or gradients before them"))
 }

@@ -25,6 +25,7 @@ pub(crate) mod version;
 pub(crate) mod word;
 
 use crate::encode::{Parser, Step};
+use crate::explain::{Meaning, phrase};
 use crate::instruction::{Operands, Text};
 use crate::table::{Bits, Kind, Slot, slot_flag};
 
@@ -174,4 +175,37 @@ pub(crate) fn write(slot: &Slot, bits: &mut Bits, value: u32) {
         Kind::ImageAddress => {}
         _ => slot.scatter(bits, value),
     }
+}
+
+/// What the bits `held` of operand `index` mean, where they lie in the field at bit `lo`. `None` if it has room there
+/// that it does not use.
+pub(crate) fn explain(operands: &Operands, index: usize, held: u32, lo: u8) -> Option<Meaning> {
+    let (target, slot, value) = (operands.target, operands.slot(index), operands.values[index]);
+    let text = operands.text_of(index);
+    let bare = text.strip_prefix(slot.word()).and_then(|rest| rest.strip_prefix(':')).unwrap_or(&text);
+    Some(match slot.kind {
+        Kind::Register => source::explain(operands, slot, value, held),
+        Kind::Token if text == "off" => Meaning::new(&text, phrase(&text)),
+        Kind::Flag | Kind::BoundCtrl | Kind::Token => Meaning::default(),
+        Kind::Integer => number::explain(operands, slot, value, bare),
+        Kind::Number => Meaning::new(bare, ""),
+        Kind::BitArray | Kind::Named | Kind::Omod => modifier::explain(operands, slot, value, bare),
+        Kind::CachePolicy => cache_policy::explain(slot, value, held),
+        Kind::Branch => branch::explain(value),
+        Kind::DppCtrl => dpp::explain_control(target, value, &text),
+        Kind::Dpp8 => dpp::explain_lane(value, held),
+        Kind::Hwreg => hwreg::explain(target, value, &text),
+        Kind::Sendmsg => sendmsg::explain(target, value, &text),
+        Kind::Waitcnt | Kind::Depctr => counters::explain(target, slot.kind, value),
+        Kind::DelayAlu => delay_alu::explain(value, &text),
+        Kind::GprIdx => gpr_idx::explain(&text),
+        Kind::Version => version::explain(value, &text),
+        Kind::Swizzle => swizzle::explain(target, value, bare),
+        Kind::Format => format::explain(target, value, held),
+        Kind::ExportTarget => export::explain_target(&text),
+        Kind::Attribute => interpolation::explain_attribute(value, held),
+        Kind::Parameter => Meaning::new(&text, phrase(&text)),
+        Kind::ImageAddress => return image::explain_address(operands, slot, value, lo),
+        Kind::ExportSource | Kind::ImageData | Kind::Constant | Kind::Vcc => Meaning::new(&text, ""),
+    })
 }

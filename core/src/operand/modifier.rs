@@ -3,6 +3,8 @@
 use super::Verdict;
 use crate::diagnostic::DiagnosticKind;
 use crate::encode::{Parser, Step};
+use crate::explain::{Meaning, phrase};
+use crate::instruction::Operands;
 use crate::instruction::Text;
 use crate::spelling::either;
 use crate::table::Slot;
@@ -143,4 +145,25 @@ pub fn parse_omod(parser: &mut Parser) -> Step<Option<u32>> {
             "the output modifier is `mul:2`, `mul:4` or `div:2`".into()
         }),
     }
+}
+
+/// `text` is the value as printed, without its word.
+pub fn explain(operands: &Operands, slot: &Slot, value: u32, text: &str) -> Meaning {
+    const FACTORS: [(&str, &str); 4] = [
+        ("none", "leaves the result as it is"),
+        ("× 2", "multiplies the result by 2"),
+        ("× 4", "multiplies the result by 4"),
+        ("÷ 2", "divides the result by 2"),
+    ];
+    const SELECTED: [&str; 7] =
+        ["bits 7:0", "bits 15:8", "bits 23:16", "bits 31:24", "bits 15:0", "bits 31:16", "all 32 bits"];
+    let text = text.trim_start_matches(names(slot).0);
+    let choice = match slot.word() {
+        "omod" => return Meaning::new(FACTORS[value as usize & 3].0, FACTORS[value as usize & 3].1),
+        "op_sel_hi" if crate::explain::is_mix(operands) => return Meaning::new(text, "1 makes a source 16 bits wide"),
+        "dst_unused" => ["zeros", "the sign above, and zeros below", "what was there", ""][value as usize & 3],
+        "dst_sel" | "src0_sel" | "src1_sel" => SELECTED.get(value as usize).unwrap_or(&""),
+        _ => return Meaning::new(text, ""),
+    };
+    Meaning::new(text, &[phrase(slot.word()), " ", choice].concat())
 }

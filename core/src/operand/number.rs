@@ -1,8 +1,11 @@
 //! Plain numbers, which go by their place or, as `offset:16` does, by a word.
 
+use super::counters;
 use super::register;
 use crate::diagnostic::DiagnosticKind;
 use crate::encode::{Parser, Step};
+use crate::explain::Meaning;
+use crate::instruction::Operands;
 use crate::instruction::Text;
 use crate::table::{Kind, Slot, slot_flag};
 use crate::{Typed, spelling::either};
@@ -76,4 +79,41 @@ pub fn print(out: &mut Text, slot: &Slot, value: u32) {
     }
     out.push(if number < 0 { "-" } else { "" });
     out.hex(number.unsigned_abs());
+}
+
+/// The immediates that LLVM prints as plain numbers, though some of them have parts.
+pub fn explain(operands: &Operands, slot: &Slot, value: u32, text: &str) -> Meaning {
+    const DENORMALS: [&str; 4] = ["flush all", "flush results", "flush sources", "keep all"];
+    const ROUNDING: [&str; 4] = ["to nearest even", "up", "down", "towards zero"];
+    let (name, mut meaning) = (operands.first.opcode.mnemonic().text(), Meaning::new(text, ""));
+    let counter = name.strip_prefix("s_waitcnt_").or(name.strip_prefix("s_wait_")).filter(|rest| rest.ends_with("cnt"));
+    match (name, counter) {
+        (_, Some(counter)) => match counter.strip_suffix("_dscnt") {
+            Some(other) => {
+                counters::explain_one(&mut meaning, other, 0x3f00, value);
+                counters::explain_one(&mut meaning, "dscnt", 0x3f, value);
+            }
+            None => meaning.detail = counters::wait_for(counter, value),
+        },
+        ("s_nop", _) => meaning.detail = "the cycles to wait, minus one".into(),
+        ("s_clause", _) => meaning.detail = format!("keeps the next {} instructions together", (value & 63) + 1),
+        ("s_sleep", _) => meaning.detail = format!("sleeps for up to about {} cycles", 64 * (value & 127)),
+        ("s_denorm_mode" | "s_round_mode", _) => {
+            let (modes, what) = if name == "s_round_mode" { (ROUNDING, "rounding") } else { (DENORMALS, "denormals") };
+            meaning.add("F32", 3, modes[value as usize & 3], what);
+            meaning.add("F16_F64", 3 << 2, modes[value as usize >> 2 & 3], what);
+        }
+        ("s_set_vgpr_msb", _) => {
+            for (part, shift) in [("SRC0", 0), ("SRC1", 2), ("SRC2", 4), ("DST", 6)] {
+                let added = format!("+{}", 256 * (value >> shift & 3));
+                meaning.add(part, 3 << shift, &added, "added to that VGPR's number in the instructions that follow");
+            }
+            meaning.add("PREVIOUS", 0xff00, "", "the compiler notes the setting that this one replaces");
+        }
+        _ if slot.word() == "simm16" && name.ends_with("_i32") => {
+            meaning = Meaning::new(&format!("{}", value as i16), "a 16-bit constant, sign-extended");
+        }
+        _ => {}
+    }
+    meaning
 }

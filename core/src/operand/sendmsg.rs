@@ -3,6 +3,7 @@
 use crate::Target;
 use crate::diagnostic::DiagnosticKind;
 use crate::encode::{Parser, Step};
+use crate::explain::Meaning;
 use crate::instruction::Text;
 use crate::table::{self, GS_OPERATION_NAMES, MESSAGE_NAMES, Names, SYSTEM_OPERATION_NAMES};
 use alloc::format;
@@ -100,4 +101,17 @@ pub fn print(out: &mut Text, target: Target, value: u32) {
         }
     }
     out.byte(b')');
+}
+
+pub fn explain(target: Target, value: u32, text: &str) -> Meaning {
+    let [id, operation, _] = split(target, value);
+    let mut meaning = Meaning::new(text, "a message to the hardware around the shader");
+    let name = MESSAGE_NAMES.text(target, id).unwrap_or("unnamed");
+    meaning.add("MSG", if has_wide_ids(target) { 0xff } else { 15 }, name, "which message");
+    if !has_wide_ids(target) {
+        let name = operations(target, id).and_then(|names| names.text(target, operation));
+        meaning.add("OP", 7 << 4, name.unwrap_or(""), "the operation, for a geometry or system message");
+        meaning.add("STREAM", 3 << 8, "", "the output stream, for a geometry message");
+    }
+    meaning
 }

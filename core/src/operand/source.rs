@@ -5,6 +5,7 @@ use super::register::{self, ABS, ACC, CODE, HIGH_HALF, NEG, PRESENT, Register, S
 use super::{Verdict, word};
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
 use crate::encode::{Parser, Step};
+use crate::explain::{Meaning, phrase};
 use crate::instruction::{Operands, Text};
 use crate::table::{Bits, REGISTER_PAIR_NAMES, Slot, slot_flag, takes};
 use crate::{Target, spelling::either};
@@ -284,4 +285,42 @@ pub fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
         }
     };
     Verdict::fine_if(fits && is_plain && slot.takes(class) && !slot.has(slot_flag::PRESENT_BIT))
+}
+
+/// The register or constant that the code names. `held` tells whether its field leaves out low bits.
+pub fn explain(operands: &Operands, slot: &Slot, value: u32, held: u32) -> Meaning {
+    let (code, text) = (value & CODE, Text::capture(|out| print_bare(out, operands, slot, value)));
+    let is_literal = code >= constant::LITERAL64 && is_constant(operands, code);
+    let what = match code {
+        _ if is_literal => "the literal that follows",
+        _ if is_constant(operands, code) => "an inline constant, which takes no room",
+        VECTOR.. if value & ACC != 0 => "an accumulation register, with a value for each lane",
+        VECTOR.. if slot.takes(takes::HALF) => "half of a vector register, with a value for each lane",
+        VECTOR.. => "a vector register, with a value for each lane",
+        _ if text.starts_with("ttmp") => "a scalar register kept for the trap handler",
+        _ if register::class_of(operands.target, code) == Some(takes::SGPR) => "a scalar register, one for the wave",
+        _ => phrase(text.trim_end_matches("_lo").trim_end_matches("_hi")),
+    };
+    let stored = match held.trailing_zeros() {
+        _ if slot.has(slot_flag::OTHER_PARITY) => "; its lowest bit is the opposite of the other destination's",
+        1 => "; the field holds its number divided by 2",
+        2 => "; the field holds its number divided by 4",
+        _ if held & VECTOR != 0 && code & VECTOR != 0 => "; their codes start at 256",
+        _ => "",
+    };
+    let role = phrase(slot.word().trim_end_matches(['X', 'Y']));
+    Meaning::new(if is_literal { "literal" } else { &text }, &[role, ": ", what, stored].concat())
+}
+
+/// What one of the bits above the code does to an operand.
+pub fn explain_bit(bit: u32) -> &'static str {
+    match bit {
+        ACC => "takes accumulation registers for",
+        HIGH_HALF => "takes the high half for",
+        NEG => "negates",
+        ABS => "takes the absolute value of",
+        SEXT => "sign-extends",
+        SCALAR => "takes a scalar register or a constant for",
+        _ => "enables",
+    }
 }

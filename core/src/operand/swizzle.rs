@@ -3,6 +3,7 @@
 use crate::Target;
 use crate::diagnostic::DiagnosticKind;
 use crate::encode::{Parser, Step};
+use crate::explain::Meaning;
 use crate::instruction::Text;
 use crate::table;
 
@@ -113,4 +114,33 @@ pub fn print(out: &mut Text, target: Target, value: u32) {
         out.byte(b'"');
     }
     out.byte(b')');
+}
+
+pub fn explain(target: Target, value: u32, text: &str) -> Meaning {
+    let mut meaning = Meaning::new(text, "which lane each lane reads");
+    let has_more_modes = table::HAS_GFX9_INSTS.has(target);
+    let (mode, mask) = match value {
+        FFT.. if has_more_modes => {
+            meaning.add("MASK", 31, "", "the bits of the lane number that stay, while the rest are reversed");
+            ("FFT", FFT)
+        }
+        ROTATE.. if has_more_modes => {
+            meaning.add("MASK", 31, "", "the bits of the lane number that stay");
+            meaning.add("LANES", 31 << 5, "", "how far to rotate");
+            meaning.add("DIRECTION", 1 << 10, ["left", "right"][value as usize >> 10 & 1], "which way to rotate");
+            ("ROTATE", FFT)
+        }
+        QUAD_PERM.. => {
+            super::dpp::explain_quad(&mut meaning, value);
+            ("QUAD_PERM", QUAD_PERM)
+        }
+        _ => {
+            for (name, mask) in [("AND", masks(31, 0, 0)), ("OR", masks(0, 31, 0)), ("XOR", masks(0, 0, 31))] {
+                meaning.add(name, mask, "", "among 32 lanes, each reads lane (own & AND | OR) ^ XOR");
+            }
+            ("BITMASK_PERM", QUAD_PERM)
+        }
+    };
+    meaning.add("MODE", mask, mode, "the kind of swizzle");
+    meaning
 }

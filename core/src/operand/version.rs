@@ -1,6 +1,7 @@
 //! The operand of `s_version`: which instruction set, and which wave size, the code was written for.
 
 use crate::encode::{Parser, Step};
+use crate::explain::Meaning;
 use crate::instruction::Text;
 
 /// The assembler knows these as symbols.
@@ -32,4 +33,14 @@ pub fn print(out: &mut Text, value: u32) {
     for (index, (name, _)) in flags.enumerate() {
         ["|", name, if index + 1 < count { ")" } else { "" }].into_iter().for_each(|text| out.push(text));
     }
+}
+
+pub fn explain(value: u32, text: &str) -> Meaning {
+    let mut meaning = Meaning::new(text, "a mark for tools, which the hardware ignores");
+    let version = VERSIONS.into_iter().find(|version| version.1 == value & 0xff);
+    meaning.add("VERSION", 0xff, version.map_or("", |version| version.0), "the instruction set");
+    for (name, bit) in FLAGS {
+        meaning.add(&name["UC_VERSION_".len()..], bit, "", name);
+    }
+    meaning
 }

@@ -1,0 +1,115 @@
+//! Named runs of bits, and what an operand's kind has to say about its own.
+
+use alloc::{string::String, string::ToString, vec::Vec};
+
+/// A named run of at most 32 bits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Field {
+    /// AMD's name, in upper case.
+    pub name: &'static str,
+    /// The highest bit, counted from bit 0 of the first dword.
+    pub hi: u32,
+    /// The lowest bit.
+    pub lo: u32,
+    /// The bits, as a number.
+    pub value: u32,
+    /// What that number means here, in a word or two.
+    pub meaning: String,
+    /// The same at more length. It may be empty.
+    pub detail: String,
+    /// What the field is for.
+    pub role: FieldRole,
+    /// The operands that have bits in it. `NEG` has one for each source.
+    pub operands: Vec<u8>,
+    /// The parts of a packed immediate, such as the counters of `s_waitcnt`. Bits count as for `hi`.
+    pub parts: Vec<Field>,
+}
+
+/// What a [`Field`] is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+#[non_exhaustive]
+pub enum FieldRole {
+    /// It selects the format.
+    Encoding,
+    /// It selects the instruction.
+    Opcode,
+    /// It holds an operand or a modifier.
+    Operand,
+    /// The instruction does not use it, and it has the value that an assembler gives it.
+    Unused,
+    /// It has bits that the instruction's text does not give back.
+    Stray,
+}
+
+impl Field {
+    /// An operand's field of `width` bits, whose meaning so far is its number. Higher bits of `value` are dropped.
+    pub(crate) fn new(name: &'static str, lo: u32, width: u32, value: u32) -> Self {
+        let value = value & u32::MAX >> (32 - width);
+        Self {
+            name,
+            hi: lo + width - 1,
+            lo,
+            value,
+            meaning: value.to_string(),
+            detail: String::new(),
+            role: FieldRole::Operand,
+            operands: Vec::new(),
+            parts: Vec::new(),
+        }
+    }
+
+    pub(super) fn width(&self) -> u32 {
+        self.hi - self.lo + 1
+    }
+
+    /// An empty `meaning` keeps the one that it has.
+    pub(super) fn say(&mut self, meaning: &str, detail: &str) {
+        if !meaning.is_empty() {
+            self.meaning = meaning.into();
+        }
+        self.detail = detail.into();
+    }
+
+    /// Adds the part of `width` bits from its own bit `from`.
+    pub(super) fn add_part(&mut self, name: &'static str, from: u32, width: u32, meaning: &str, detail: &str) {
+        let mut part = Self::new(name, self.lo + from, width, self.value >> from);
+        part.say(meaning, detail);
+        part.operands.clone_from(&self.operands);
+        if name == RESERVED {
+            part.role = if part.value == 0 { FieldRole::Unused } else { FieldRole::Stray };
+        }
+        self.parts.push(part);
+    }
+}
+
+/// The name of bits that have none.
+pub(super) const RESERVED: &str = "RESERVED";
+
+/// What an operand's value means. Where a text is empty, the field's number or the glossary stands in.
+#[derive(Default)]
+pub(crate) struct Meaning {
+    pub short: String,
+    pub detail: String,
+    pub(super) parts: Vec<Part>,
+}
+
+pub(super) struct Part {
+    pub name: &'static str,
+    /// Its bits in the operand's value.
+    pub mask: u32,
+    pub meaning: Meaning,
+}
+
+impl Meaning {
+    pub fn new(short: &str, detail: &str) -> Self {
+        Self { short: short.into(), detail: detail.into(), parts: Vec::new() }
+    }
+
+    /// Names the bits `mask` of the value. Those that no part names are reserved.
+    pub fn add(&mut self, name: &'static str, mask: u32, short: &str, detail: &str) {
+        self.parts.push(Part { name, mask, meaning: Self::new(short, detail) });
+    }
+}

@@ -1,0 +1,182 @@
+//! Cuts an instruction into its format's fields, and ties each to the operands that lie in it.
+
+use super::field::{Field, FieldRole, Meaning, RESERVED};
+use super::{Literal, phrase};
+use crate::Instruction;
+use crate::instruction::Operands;
+use crate::operand::register::{CODE, PRESENT};
+use crate::operand::{self, Verdict, cache_policy, export, source};
+use crate::spelling::all_of;
+use crate::table::{Bits, Format, FormatField, Kind};
+use alloc::{format, string::String, vec::Vec};
+
+/// The meaning of a field whose value has none.
+pub(super) const RESERVED_VALUE: &str = "reserved";
+
+/// Covers every bit of `instruction`. `stray` has the bits that its text does not give back.
+pub(super) fn cover(
+    instruction: &Instruction,
+    operands: Option<&Operands>,
+    stray: &Bits,
+    literal: Option<&Literal>,
+) -> Vec<Field> {
+    let (bits, end) = (instruction.bits(), 8 * instruction.bytes().len() as u32);
+    let cut = |name, lo: u32, width: u32| Field::new(name, lo, width.min(end - lo), bits.get(lo as u8, width as u8));
+    let mut fields = Vec::new();
+    let Some(format) = instruction.format() else {
+        fields.extend((end > 0).then(|| cut("UNKNOWN", 0, 32)));
+        return fields;
+    };
+    // The names past a format's own size are for NSA addresses.
+    for row in format.fields().iter().take_while(|row| u32::from(row.lo) < end) {
+        let mut field = cut(row.name(), row.lo.into(), row.width.into());
+        describe(&mut field, row, format, operands);
+        fields.push(field);
+    }
+    let start = fields.last().map_or(0, |field| field.hi + 1);
+    for lo in (start..end).step_by(32) {
+        let mut field = cut(if lo == start { "LITERAL" } else { "LITERAL_HI" }, lo, 32);
+        field.meaning = format!("{:#x}", field.value);
+        field.operands = operands.map(super::literal::readers).unwrap_or_default();
+        if let Some(literal) = literal {
+            literal.describe(&mut field);
+        }
+        fields.push(field);
+    }
+    for field in fields.iter_mut().filter(|field| stray.get(field.lo as u8, field.width() as u8) != 0) {
+        if field.role == FieldRole::Unused {
+            field.say("stray", "the instruction does not use it, yet it is not what an assembler writes");
+        }
+        field.role = FieldRole::Stray;
+    }
+    fields
+}
+
+fn describe(field: &mut Field, row: &FormatField, format: &Format, operands: Option<&Operands>) {
+    let (base, extension) = format.name.split_once('+').unwrap_or((format.name, ""));
+    if row.selects_format {
+        field.role = FieldRole::Encoding;
+        return field.say(base, "these bits select the format");
+    }
+    if row.is_opcode {
+        let half =
+            operands.and_then(|operands| if field.name == "OPY" { operands.second } else { Some(operands.first) });
+        field.role = FieldRole::Opcode;
+        return field.say(half.map_or("unknown", |half| half.opcode.mnemonic().text()), "the operation");
+    }
+    // An opcode that lacks the extra dword says nothing about its fields.
+    match operands.filter(|operands| row.lo < 8 * operands.form().format().size || !format.is_extended()) {
+        Some(operands) => describe_operands(field, row, operands),
+        None if field.name == RESERVED => field.role = FieldRole::Unused,
+        None => field.detail = phrase(field.name).into(),
+    }
+    if format.is_extended() && field.name == "SRC0" && row.width == 9 {
+        field.role = FieldRole::Encoding;
+        field.say(extension, "this code calls for the next dword, which has the real source");
+    }
+}
+
+/// The bit of operand `index` that lies at bit `at` of the instruction, as a mask.
+fn bit_at(operands: &Operands, index: usize, at: u32) -> u32 {
+    let find = |index: usize| {
+        let holds = |run: &&crate::table::Run| at.wrapping_sub(run.lo.into()) < run.width.into();
+        operands
+            .slot(index)
+            .runs()
+            .iter()
+            .find(holds)
+            .map_or(0, |run| 1 << (at - u32::from(run.lo) + u32::from(run.from)))
+    };
+    match operands.slot(index).kind {
+        Kind::ExportSource => find(index) & PRESENT | find(export::holder(operands, index)) & CODE,
+        _ => find(index),
+    }
+}
+
+fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) {
+    let (mut meanings, mut marked, mut effect) = (Vec::new(), Vec::new(), "");
+    for (index, (slot, value)) in operands.iter().enumerate() {
+        let overlaps = |run: &crate::table::Run| run.lo < row.lo + row.width && row.lo < run.lo + run.width;
+        let is_near = slot.kind == Kind::ExportSource || slot.runs().iter().any(overlaps);
+        let bits = (field.lo..=field.hi).filter(|_| is_near);
+        let held = bits.fold(0, |held, at| held | bit_at(operands, index, at));
+        let is_register = matches!(slot.kind, Kind::Register | Kind::ExportSource | Kind::ImageData);
+        if held == 0 && !spells(operands, index, field.name) || field.name == RESERVED && value & held == 0 {
+            continue;
+        }
+        if is_register && held & CODE == 0 {
+            // One bit for each register, as in `NEG`.
+            effect = source::explain_bit(held);
+            marked.extend((slot.gather(&operands.bits) & held != 0).then(|| slot.word()));
+        } else {
+            let Some(mut meaning) = operand::explain(operands, index, held, row.lo) else { continue };
+            if meaning.detail.is_empty() {
+                meaning.detail =
+                    [phrase(slot.word()), phrase(field.name)][usize::from(is_named_by_field(slot.kind))].into();
+            }
+            if operand::check(operands, slot, value) == Verdict::Reserved {
+                meaning = Meaning::new(RESERVED_VALUE, "this value has no meaning here");
+            }
+            meanings.push((index, meaning));
+        }
+        field.operands.push(index as u8);
+    }
+    let is_selector = operands.form().format().selectors[usize::from(row.lo / 32)] >> (row.lo % 32) & 1 == 1;
+    if row.width == 1 {
+        field.meaning = ["off", "on"][field.value as usize].into();
+    }
+    if let Some((index, meaning)) = meanings.first() {
+        field.say(&meaning.short, &meaning.detail);
+        open(field, operands, *index, meaning);
+        for (_, other) in meanings[1..].iter().filter(|(_, other)| other.detail != meaning.detail && row.width < 8) {
+            field.meaning = format!("{}", field.value);
+            field.detail = [&field.detail, "; ", &other.detail].concat();
+        }
+    } else if !effect.is_empty() {
+        let names = if marked.is_empty() { String::from("none") } else { marked.join(", ") };
+        let detail = [effect, " ", &if marked.is_empty() { "no operand".into() } else { all_of(&marked) }].concat();
+        field.say(if row.width == 1 { "" } else { &names }, &detail);
+    } else if is_selector && row.width == 1 {
+        field.detail = phrase(field.name).into();
+    } else {
+        field.role = FieldRole::Unused;
+        field.say("unused", if field.name == RESERVED { "" } else { "this instruction does not use it" });
+    }
+}
+
+/// Whether the field's name says more than the operand's word.
+fn is_named_by_field(kind: Kind) -> bool {
+    matches!(kind, Kind::CachePolicy | Kind::Token)
+}
+
+/// Whether operand `index` stands for the field `name`, whose value is fixed by the form that the operand chooses.
+fn spells(operands: &Operands, index: usize, name: &str) -> bool {
+    let slot = operands.slot(index);
+    let is_free = |word| operands.find(word).is_none();
+    let is_last = || operands.iter().skip(index + 1).all(|(other, _)| other.word() != "off");
+    match (slot.kind, slot.word()) {
+        (Kind::Token, "off") => {
+            let has_saddr = operands.form().format().fields().iter().any(|field| field.name() == "SADDR");
+            let is_saddr = has_saddr && is_free("saddr") && is_last();
+            if is_saddr { name == "SADDR" } else { matches!(name, "VADDR" | "ADDR") && is_free("vaddr") }
+        }
+        (Kind::Token, word) => word.trim_end_matches("_en").eq_ignore_ascii_case(name),
+        (Kind::CachePolicy, _) => cache_policy::flags(slot)[0].0.eq_ignore_ascii_case(name),
+        _ => false,
+    }
+}
+
+/// Gives `field` the parts of its operand that lie in it.
+fn open(field: &mut Field, operands: &Operands, index: usize, meaning: &Meaning) {
+    let (lo, width) = (field.lo, field.width());
+    let part_at = |bit: u32| meaning.parts.iter().position(|part| part.mask & bit_at(operands, index, lo + bit) != 0);
+    let mut from = 0;
+    while from < width && !meaning.parts.is_empty() {
+        let (found, end) = (part_at(from), (from..width).find(|&bit| part_at(bit) != part_at(from)).unwrap_or(width));
+        match found.map(|position| &meaning.parts[position]) {
+            Some(part) => field.add_part(part.name, from, end - from, &part.meaning.short, &part.meaning.detail),
+            None => field.add_part(RESERVED, from, end - from, "", ""),
+        }
+        from = end;
+    }
+}

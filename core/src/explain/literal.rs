@@ -1,0 +1,253 @@
+//! A constant as its operand reads it, why it is or is not inline, and what became of the number that was typed.
+
+use super::field::{Field, RESERVED};
+use super::mix;
+use crate::instruction::{Operands, Text};
+use crate::operand::constant::{self, LITERAL64};
+use crate::operand::float::{BF16, F16, F32, Float};
+use crate::operand::register::{ABS, CODE, NEG};
+use crate::operand::source::is_constant;
+use crate::table::{self, Kind, Type, slot_flag, takes};
+use crate::{Origin, Typed};
+use alloc::{format, string::String, string::ToString, vec::Vec};
+
+/// A constant that follows the instruction, or an inline one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Literal {
+    /// The word, or the two words. For an inline constant, the bits that the operand gets.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "super::json::hex32"))]
+    pub bits: u64,
+    /// 4 or 8 bytes, or 0 for an inline constant.
+    pub size: usize,
+    /// The first operand that reads it.
+    pub operand: u8,
+    /// How the operand reads it, such as `f32` or `high half of an f64`.
+    pub read_as: &'static str,
+    /// The value that the operand reads, such as `1.5`.
+    pub value: String,
+    /// `bits` as a signed number.
+    pub signed: String,
+    /// `bits` as an unsigned number.
+    pub unsigned: String,
+    /// The sign, exponent and mantissa of each float in it. Bits count from bit 0 of `bits`.
+    pub parts: Vec<Field>,
+    /// Why it is not inline, or which inline constant it is.
+    pub reason: String,
+    /// How the value differs from the number that was typed. It is empty if they are equal.
+    pub rounding: String,
+}
+
+const F64: Float = Float { exponent: 11, mantissa: 52 };
+
+/// The operands that read the literal.
+pub(super) fn readers(operands: &Operands) -> Vec<u8> {
+    let mut readers = Vec::new();
+    for (index, (slot, value)) in operands.iter().enumerate() {
+        let is_called = value & CODE >= LITERAL64 && is_constant(operands, value & CODE);
+        if slot.kind == Kind::Constant || slot.kind == Kind::Register && is_called {
+            readers.push(index as u8);
+        }
+    }
+    readers
+}
+
+/// The literal, unless the bytes end before it does.
+pub(super) fn trailing(operands: &Operands, origin: Option<&Origin>) -> Option<Literal> {
+    let readers = readers(operands);
+    let index = *readers.first().filter(|_| operands.literal_size != 0 && !operands.is_cut_off)?;
+    let mut literal = Literal::new(operands, index, operands.literal, operands.literal_size.into(), origin);
+    literal.reason = why_not_inline(operands, &readers, &literal, typed(origin, index));
+    if readers.len() > 1 {
+        literal.reason += " The operands that read it share it, and pay for it once.";
+    }
+    Some(literal)
+}
+
+pub(super) fn inline(operands: &Operands, origin: Option<&Origin>) -> Vec<Literal> {
+    let mut constants = Vec::new();
+    for (index, (slot, value)) in operands.iter().enumerate() {
+        let code = value & CODE;
+        if slot.kind == Kind::Register && code < LITERAL64 && is_constant(operands, code) && slot.takes(takes::INLINE) {
+            let (kind, text) = (type_of(operands, index), inline_text(operands, index, code));
+            let mut bits = constant::inline_bits(kind, code);
+            if kind == Type::V2f16Splat && table::HAS_GFX11_INSTS.has(operands.target) {
+                bits = (bits & 0xffff) * 0x1_0001;
+            }
+            let mut literal = Literal::new(operands, index as u8, bits, 0, origin);
+            literal.reason = format!("`{text}` is the inline constant with code {code}, so it takes no room.");
+            constants.extend((!text.is_empty()).then_some(literal));
+        }
+    }
+    constants
+}
+
+fn inline_text(operands: &Operands, index: usize, code: u32) -> String {
+    Text::capture(|out| _ = constant::print(out, operands, operands.slot(index), code))
+}
+
+fn typed(origin: Option<&Origin>, index: u8) -> Option<Typed> {
+    origin?.operands.iter().find(|typed| typed.operand == index)?.value
+}
+
+/// A mixed-precision source is as wide as `op_sel_hi` makes it.
+fn type_of(operands: &Operands, index: usize) -> Type {
+    if mix::reads_f32(operands, index) { Type::F32 } else { operands.slot(index).constant }
+}
+
+fn why_not_inline(operands: &Operands, readers: &[u8], literal: &Literal, typed: Option<Typed>) -> String {
+    let (index, target) = (usize::from(literal.operand), operands.target);
+    let slot = operands.slot(index);
+    let bits = literal.bits << if slot.constant == Type::F64 && literal.size == 4 { 32 } else { 0 };
+    let code = constant::inline_code(target, slot.constant, bits).filter(|_| slot.takes(takes::INLINE));
+    let newest = crate::Processor::all().last().map_or(target, Into::into);
+    match code {
+        _ if slot.has(slot_flag::OFFSET) => "The offset is too large for its field, so it follows the instruction.",
+        _ if readers.iter().any(|&index| operands.slot(index.into()).kind == Kind::Constant) => {
+            "The constant is part of this instruction, and takes its room even if its value could be inline."
+        }
+        _ if typed == Some(Typed::Deferred) => "Its value was not known when the line was read, so it takes a literal.",
+        Some(code) => {
+            let text = inline_text(operands, index, code);
+            return format!("It could be the inline constant `{text}`, which would save {} bytes.", literal.size);
+        }
+        _ if slot.constant == Type::V2f16NoInline || !slot.takes(takes::INLINE) => {
+            "This operand takes no inline constant."
+        }
+        _ if constant::inline_code(newest, slot.constant, bits) == Some(248) => "1/(2π) is inline only from gfx8 on.",
+        _ => "It is no inline constant: those are -16 to 64, ±0.5, ±1.0, ±2.0, ±4.0 and, from gfx8, 1/(2π).",
+    }
+    .into()
+}
+
+impl Literal {
+    fn new(operands: &Operands, operand: u8, bits: u64, size: usize, origin: Option<&Origin>) -> Self {
+        let (kind, typed) = (type_of(operands, operand.into()), typed(origin, operand));
+        let is_wide = size == 8 || size == 0 && matches!(kind, Type::I64 | Type::F64);
+        let signed = if is_wide { bits as i64 } else { (bits as i32).into() };
+        let is_signed = operands.first.opcode.mnemonic().text().contains("_i64");
+        let (read_as, float, count) = match kind {
+            Type::I16 => ("16-bit integer", None, 1),
+            Type::V2i16 => ("packed 16-bit integers", None, 2),
+            Type::I32 | Type::V2i32 => ("32-bit integer", None, 1),
+            Type::I64 if is_wide => ("64-bit integer", None, 1),
+            Type::I64 if is_signed => ("64-bit integer, sign-extended", None, 1),
+            Type::I64 => ("64-bit integer, zero-extended", None, 1),
+            Type::F16 => ("f16", Some(F16), 1),
+            Type::Bf16 => ("bf16", Some(BF16), 1),
+            Type::V2f16 | Type::V2f16Splat | Type::V2f16NoInline => ("packed f16", Some(F16), 2),
+            Type::V2bf16 => ("packed bf16", Some(BF16), 2),
+            Type::F32 | Type::V2f32 => ("f32", Some(F32), 1),
+            Type::F64 => (if is_wide { "f64" } else { "high half of an f64" }, Some(F64), 1),
+        };
+        let (mut parts, mut values) = (Vec::new(), Vec::new());
+        for lo in [0, 16].into_iter().take(count) {
+            values.push(match (float, kind) {
+                (Some(float), _) => shortest(float, split(&mut parts, float, bits, lo, is_wide)),
+                (_, Type::I16 | Type::V2i16) => i64::from((bits >> lo) as i16).to_string(),
+                (_, Type::I64) => {
+                    let value = if is_signed { signed } else { bits as i64 };
+                    format!("{value} ({value:#018x})")
+                }
+                // Moves and selects carry floats too, and no integer of everyday size has such an exponent.
+                _ if (100..154).contains(&(bits >> 23 & 0xff)) => {
+                    format!("{signed} ({} as an f32)", shortest(F32, split(&mut parts, F32, bits, 0, false)))
+                }
+                _ => signed.to_string(),
+            });
+        }
+        let value = if count == 2 { ["low ", &values[0], ", high ", &values[1]].concat() } else { values.concat() };
+        let is_plain = operands.values[usize::from(operand)] & (NEG | ABS) == 0;
+        let rounding = match typed {
+            Some(Typed::Float(typed)) => {
+                let seen = split(&mut Vec::new(), float.unwrap_or(F32), bits, 0, is_wide || kind == Type::I64);
+                rounding(typed, seen, kind == Type::F64 && size == 4, kind != Type::I64)
+            }
+            Some(Typed::Integer(typed @ ..0)) if kind == Type::I64 && size == 4 && !is_signed && is_plain => {
+                format!("{typed} is zero-extended from 32 bits, so the hardware sees 0x{bits:016X}.")
+            }
+            _ => String::new(),
+        };
+        let (signed, unsigned) = (signed.to_string(), bits.to_string());
+        Self { bits, size, operand, read_as, value, signed, unsigned, parts, reason: String::new(), rounding }
+    }
+
+    /// Says what one of its dwords holds.
+    pub(super) fn describe(&self, field: &mut Field) {
+        field.say(self.value.split(" (").next().unwrap_or_default(), &["read as ", self.read_as].concat());
+        if self.is_narrow() {
+            field.add_part("VALUE", 0, 16, &self.value, "");
+            field.add_part(RESERVED, 16, 16, &format!("{:#x}", self.bits >> 16), "a 16-bit operand does not read it");
+        }
+    }
+
+    /// Whether the operand reads only its low 16 bits.
+    pub(super) fn is_narrow(&self) -> bool {
+        matches!(self.read_as, "16-bit integer" | "f16" | "bf16")
+    }
+}
+
+fn rounding(typed: f64, seen: f64, is_cut: bool, is_comparable: bool) -> String {
+    // A modifier that the form has no bit for was applied to the number itself.
+    let typed = if (typed < 0.0) == (seen < 0.0) { typed } else { -typed };
+    if typed == seen || !is_comparable {
+        return String::new();
+    }
+    let cause = if is_cut { "loses its low 32 bits" } else { "is rounded" };
+    format!("{typed:?} {cause}, so the hardware sees {seen:?}.")
+}
+
+/// Adds the mantissa, the exponent and the sign of the float at bit `lo`, and returns its value. Unless `is_wide`, an
+/// f64 has only its high half.
+fn split(parts: &mut Vec<Field>, float: Float, bits: u64, lo: u32, is_wide: bool) -> f64 {
+    let (mut word, mut lo, mut mantissa) = ((bits >> lo) as u32, lo, float.mantissa);
+    let mut value = f64::from_bits(if is_wide { bits } else { bits << 32 });
+    if float == F64 {
+        mantissa -= 32;
+        if is_wide {
+            parts.push(Field::new("MANTISSA", 0, 32, word));
+            (word, lo) = ((bits >> 32) as u32, 32);
+        }
+    } else {
+        value = float.value(word);
+    }
+    let mut fraction = Field::new("MANTISSA", lo, mantissa, word);
+    let mut exponent = Field::new("EXPONENT", lo + mantissa, float.exponent, word >> mantissa);
+    let mut sign = Field::new("SIGN", exponent.hi + 1, 1, word >> (mantissa + float.exponent));
+    let bias = (1 << (float.exponent - 1)) - 1;
+    if value.is_finite() {
+        let low = if float == F64 && is_wide { f64::from(bits as u32) / 4_294_967_296.0 } else { 0.0 };
+        let significand =
+            (f64::from(fraction.value) + low) / f64::from(1 << mantissa) + f64::from(exponent.value.min(1));
+        let power = i64::from(exponent.value.max(1)) - bias;
+        fraction.say(&format!("{significand:?}"), "the digits after the point");
+        exponent.say(&format!("× 2^{power}"), &format!("the power of two, plus {bias}"));
+    } else {
+        exponent.say(if value.is_nan() { "NaN" } else { "infinity" }, "all ones");
+    }
+    sign.say(["+", "-"][sign.value as usize], "");
+    parts.extend([fraction, exponent, sign]);
+    value
+}
+
+/// The fewest digits that round back to `value` in its own format.
+fn shortest(float: Float, value: f64) -> String {
+    let mut best = value;
+    if float != F64 && value.is_finite() && value != 0.0 {
+        let (mut scaled, mut power) = (value.abs(), 0i64);
+        while scaled >= 10.0 {
+            (scaled, power) = (scaled / 10.0, power + 1);
+        }
+        // Whole numbers stay as they are: 65504.0 says more than 65500.0.
+        while scaled < 1e9 && !(value.abs() < 1e9 && value == f64::from(value as i32)) {
+            let near = format!("{}e{power}", (scaled + 0.5) as u64).parse::<f64>().unwrap_or(0.0).copysign(value);
+            if near != 0.0 && float.round(near).is_some_and(|bits| float.value(bits) == value) {
+                best = near;
+                break;
+            }
+            (scaled, power) = (scaled * 10.0, power - 1);
+        }
+    }
+    format!("{best:?}")
+}

@@ -1,0 +1,139 @@
+//! Mixed precision: multiply-adds that widen 16-bit sources themselves, and when the compiler may use them.
+
+use crate::Processor;
+use crate::instruction::Operands;
+use crate::table::{HAS_FMA_MIX_INSTS, HAS_MAD_MIX_INSTS};
+use alloc::{format, string::String, vec::Vec};
+
+/// How a `v_mad_mix*` or a `v_fma_mix*` reads its sources.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Mix {
+    /// The two factors, then the addend.
+    pub sources: Vec<MixSource>,
+    /// [`is_fpext_foldable`] for this operation, with f32 denormals flushed.
+    pub denormals_off: Fold,
+    /// The same with f32 denormals kept.
+    pub denormals_on: Fold,
+}
+
+/// A source of a mixed-precision instruction.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct MixSource {
+    /// Which operand it is.
+    pub operand: u8,
+    /// Its text.
+    pub text: String,
+    /// `f32`, `low f16` or `high f16`, or the same for bf16.
+    pub read_as: &'static str,
+}
+
+/// An answer of [`is_fpext_foldable`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Fold {
+    /// Whether the extension folds.
+    pub holds: bool,
+    /// Why, or why not.
+    pub reason: String,
+}
+
+/// A way to multiply and add in one instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fusion {
+    /// LLVM's `FMAD`, which rounds the product.
+    Mad,
+    /// LLVM's `FMA`, which rounds once.
+    Fma,
+}
+
+/// The type of a float, or of the elements of a vector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Precision {
+    /// IEEE half precision.
+    F16,
+    /// The high half of an f32.
+    Bf16,
+    /// Single precision.
+    F32,
+    /// Double precision.
+    F64,
+}
+
+/// LLVM's `isFPExtFoldable`: whether `fpext(a * b) + c` may become one instruction that widens `a` and `b` for free.
+///
+/// A `processor` of `None` stands for R600. An extension that feeds an existing `fma` does not depend on this answer,
+/// and folds in either denormal mode.
+///
+/// ```
+/// use wavebits_core::Processor;
+/// use wavebits_core::explain::{Fusion, Precision::*, is_fpext_foldable};
+///
+/// let gfx906 = Processor::from_name("gfx906");
+/// assert!(is_fpext_foldable(gfx906, Fusion::Fma, F16, F32, false).holds);
+/// assert!(!is_fpext_foldable(gfx906, Fusion::Fma, F16, F32, true).holds);
+/// ```
+pub fn is_fpext_foldable(
+    processor: Option<Processor>,
+    fusion: Fusion,
+    from: Precision,
+    to: Precision,
+    f32_denormals: bool,
+) -> Fold {
+    let (set, name) = match fusion {
+        Fusion::Mad => (HAS_MAD_MIX_INSTS, "v_mad_mix_f32"),
+        Fusion::Fma => (HAS_FMA_MIX_INSTS, "v_fma_mix_f32"),
+    };
+    let reason = match processor {
+        None => "R600 has no mixed-precision instructions.".into(),
+        _ if (from, to) != (Precision::F16, Precision::F32) => "LLVM fuses only across an extension from f16 to f32.".into(),
+        Some(processor) if !set.has(processor) => format!("{} has no `{name}`.", processor.name()),
+        _ if f32_denormals => {
+            "With f32 denormals on, `fpext(a*b) + c` stays a multiply and an add. An extension that feeds an existing `fma` still folds.".into()
+        }
+        Some(processor) => {
+            let reason = format!("{} has `{name}` and f32 denormals are off, so `fpext(a*b) + c` becomes one instruction.", processor.name());
+            return Fold { holds: true, reason };
+        }
+    };
+    Fold { holds: false, reason }
+}
+
+pub(crate) fn is_mix(operands: &Operands) -> bool {
+    operands.first.opcode.mnemonic().text().get(5..9) == Some("_mix")
+}
+
+/// The bit that the array `word` has for operand `index`. The sources follow the destination.
+fn bit(operands: &Operands, word: &str, index: usize) -> bool {
+    operands.value_of(word).is_some_and(|array| array << 1 >> index & 1 == 1)
+}
+
+pub(super) fn reads_f32(operands: &Operands, index: usize) -> bool {
+    is_mix(operands) && !bit(operands, "op_sel_hi", index)
+}
+
+impl Mix {
+    pub(super) fn of(operands: &Operands) -> Option<Self> {
+        let name = Some(operands.first.opcode.mnemonic().text()).filter(|_| is_mix(operands))?;
+        let (from, halves) = match name.ends_with("bf16") {
+            true => (Precision::Bf16, ["low bf16", "high bf16"]),
+            false => (Precision::F16, ["low f16", "high f16"]),
+        };
+        let mut sources = Vec::new();
+        for index in 1..4 {
+            let read_as =
+                if reads_f32(operands, index) { "f32" } else { halves[usize::from(bit(operands, "op_sel", index))] };
+            sources.push(MixSource { operand: index as u8, text: operands.text_of(index), read_as });
+        }
+        let fusion = if name.starts_with("v_mad") { Fusion::Mad } else { Fusion::Fma };
+        let fold =
+            |denormals| is_fpext_foldable(Some(operands.target.processor()), fusion, from, Precision::F32, denormals);
+        Some(Self { sources, denormals_off: fold(false), denormals_on: fold(true) })
+    }
+}

@@ -1,0 +1,119 @@
+//! LLVM's target-specific flags: a word for each opcode, whose bits the AMDGPU back end tests.
+//!
+//! ```
+//! use wavebits_core::explain::tsflags::{Layout, parse};
+//!
+//! let value = parse("TSFlags = 0x402").unwrap();
+//! let names: Vec<_> = Layout::LLVM_22.decode(value).iter().map(|flag| flag.name).collect();
+//! assert_eq!(names, ["VALU", "VOP3"]);
+//! assert_eq!(Layout::R248657.translate(value), 0x1010);
+//! ```
+
+use alloc::vec::Vec;
+
+const TEXT: &str = include_str!("tsflags.txt");
+
+/// Which bit means what, in one version of LLVM.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    /// Its column in the table.
+    column: usize,
+    name: &'static str,
+    caption: &'static str,
+    width: u32,
+}
+
+/// One bit of a layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Flag {
+    /// LLVM's name.
+    pub name: &'static str,
+    /// Its place in the layout.
+    pub bit: u32,
+    /// Whether it tells how the instruction is encoded.
+    pub names_encoding: bool,
+    /// What it means, and what the compiler does with it.
+    pub sentence: &'static str,
+}
+
+impl Layout {
+    /// The layout of [`Explanation::tsflags`](super::Explanation::tsflags).
+    pub const LLVM_22: Self = Self { column: 0, name: "llvm-22", caption: "LLVM 22", width: 64 };
+    /// The layout of September 2015.
+    pub const R248657: Self =
+        Self { column: 1, name: "r248657", caption: "r248657, with LLVM 22's flags mapped by name", width: 22 };
+    /// Newest first.
+    pub const ALL: &[Self] = &[Self::LLVM_22, Self::R248657];
+
+    /// The layout with this [`name`](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|layout| layout.name == name)
+    }
+
+    /// `llvm-22` or `r248657`.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// A label for an instruction's flags in this layout.
+    pub fn caption(self) -> &'static str {
+        self.caption
+    }
+
+    /// How many bits it has.
+    pub fn width(self) -> u32 {
+        self.width
+    }
+
+    /// Its named bits, lowest first.
+    pub fn flags(self) -> impl Iterator<Item = Flag> {
+        self.decode(!0).into_iter().filter(|flag| flag.name != UNASSIGNED)
+    }
+
+    /// The bits that are set in `value`, lowest first. One without a name is called `unassigned`.
+    pub fn decode(self, value: u64) -> Vec<Flag> {
+        let mut flags = Vec::new();
+        for bit in (0..64).filter(|bit| value >> bit & 1 == 1) {
+            flags.push(Flag { name: UNASSIGNED, bit, names_encoding: false, sentence: "No flag has this bit." });
+        }
+        for [bits @ .., kind, name, sentence] in rows() {
+            if let Some(bit) = bit(bits[self.column]).filter(|bit| value >> bit & 1 == 1) {
+                let position = (value & ((1 << bit) - 1)).count_ones() as usize;
+                flags[position] = Flag { name, bit, names_encoding: kind == "e", sentence };
+            }
+        }
+        flags
+    }
+
+    /// Moves the flags of LLVM 22 to the bits that have their names here, and drops the others.
+    pub fn translate(self, value: u64) -> u64 {
+        let moved = |row: [&str; 5]| Some((value >> bit(row[0])? & 1) << bit(row[self.column])?);
+        rows().filter_map(moved).fold(0, |all, bit| all | bit)
+    }
+}
+
+const UNASSIGNED: &str = "unassigned";
+
+fn rows() -> impl Iterator<Item = [&'static str; 5]> {
+    TEXT.lines().filter(|line| !line.starts_with('#')).map(|line| {
+        let mut columns = line.splitn(5, ' ');
+        [(); 5].map(|()| columns.next().unwrap_or_default())
+    })
+}
+
+fn bit(column: &str) -> Option<u32> {
+    column.parse().ok()
+}
+
+/// Reads a value as a debugger prints it: decimal, hex or binary, perhaps after `$1 =` or with a suffix such as `ULL`.
+pub fn parse(text: &str) -> Option<u64> {
+    let word = text.rsplit('=').next()?.trim().trim_end_matches([',', ';']).to_ascii_lowercase();
+    let digits = word.trim_end_matches(['u', 'l']).replace(['_', '\'', '`'], "");
+    match digits.split_at_checked(2) {
+        Some(("0x", rest)) => u64::from_str_radix(rest, 16).ok(),
+        Some(("0b", rest)) => u64::from_str_radix(rest, 2).ok(),
+        _ => digits.parse().ok().or_else(|| digits.parse::<i64>().ok().map(|signed| signed as u64)),
+    }
+}
