@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use std::{fs, path::PathBuf};
 
 /// What the explorer fetches on a first visit, as paths in `dist/`.
-const FIRST_VISIT: &[&str] = &["index.html", "explorer.js", "explorer.css", "icon.svg", "wavebits.wasm"];
+const FIRST_VISIT: &[&str] = &["index.html", "explorer.js", "explorer.css", "icon.svg", "explorer.bin"];
 
 /// The most that those may weigh together, gzipped.
 const BUDGET: usize = 500_000;
@@ -41,14 +41,17 @@ pub fn main(arguments: &[String]) -> Result<()> {
 }
 
 pub fn build(tools: &Tools, kind: Build) -> Result<()> {
-    wasm(tools, kind)?;
+    crate::wasm::build(tools, kind)?;
     if folder().exists() {
         fs::remove_dir_all(folder())?;
     }
     fs::create_dir(folder())?;
-    for (from, to) in
-        [("index.html", "index.html"), ("www/icon.svg", "icon.svg"), ("target/pkg/wavebits_bg.wasm", "wavebits.wasm")]
-    {
+    for (from, to) in [
+        ("index.html", "index.html"),
+        ("www/icon.svg", "icon.svg"),
+        ("target/pkg/wavebits_bg.wasm", "wavebits.wasm"),
+        ("target/pkg/explorer.bin", "explorer.bin"),
+    ] {
         fs::copy(root().join(from), folder().join(to)).with_context(|| format!("cannot copy {from}"))?;
     }
     let entries = ["explorer=www/src/page.js", "explorer=www/styles/page.css"];
@@ -62,24 +65,10 @@ pub fn build(tools: &Tools, kind: Build) -> Result<()> {
 /// The options that every run of esbuild shares.
 pub fn bundling(kind: Build) -> Vec<&'static str> {
     let mut options = vec!["--bundle", "--log-level=warning", "--target=chrome123,firefox128,safari17.5"];
+    options.push("--alias:@codemirror/language=./www/src/editor/no-parser.js");
+    options.push("--alias:@lezer/common=./www/src/editor/no-parser.js");
     options.extend((kind == Build::Optimised).then_some("--minify"));
     options
-}
-
-/// Compiles `app` into `target/pkg`: the wasm, its JavaScript bindings and their types.
-fn wasm(tools: &Tools, kind: Build) -> Result<()> {
-    let mut pack = tools.command("wasm-pack");
-    pack.args(["--log-level=warn", "build", "app", "--target=web", "--no-pack"]);
-    pack.args(["--out-dir=../target/pkg", "--out-name=wavebits"]);
-    match kind {
-        Build::Optimised => pack.arg("--profile=wasm-release"),
-        Build::Quick => pack.args(["--profile=wasm-quick", "--no-opt"]),
-    };
-    // wasm-opt is the one tool that wasm-pack may still have to fetch.
-    if tools.find("wasm-opt").is_some() {
-        pack.arg("--mode=no-install");
-    }
-    pack.run()
 }
 
 /// Each file of a first visit, with its gzipped size.

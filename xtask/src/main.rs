@@ -5,9 +5,11 @@ mod dist;
 mod screenshot;
 mod serve;
 mod shell;
+mod squeeze;
 mod tables;
 mod test;
 mod tools;
+mod wasm;
 
 use anyhow::Result;
 use std::{env, process::ExitCode};

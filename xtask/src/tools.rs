@@ -69,11 +69,22 @@ impl Tools {
             }
             eprintln!("rustup cannot add it here");
             let (rust, library) = (format!("rust={CONDA_RUST}"), format!("rust-std-{WASM_TARGET}={CONDA_RUST}"));
-            conda(&prefix, &[&rust, &library, "wasm-pack", "binaryen"]).with_context(|| {
+            let source = format!("rust-src={CONDA_RUST}");
+            conda(&prefix, &[&rust, &library, &source, "wasm-pack", "binaryen"]).with_context(|| {
                 format!("Rust lacks its wasm target. Run `rustup target add {WASM_TARGET}`, or use conda-forge's Rust")
             })?;
         }
         self.prefer(&prefix);
+        Ok(())
+    }
+
+    /// Adds the standard library's source, which conda-forge's Rust is installed with.
+    pub fn rust_source(&self) -> Result<()> {
+        let sysroot = self.command("rustc").args(["--print", "sysroot"]).read()?;
+        if !Path::new(sysroot.trim()).join("lib/rustlib/src/rust/library").is_dir() {
+            eprintln!("Installing rust-src with rustup");
+            self.command("rustup").args(["component", "add", "rust-src"]).run()?;
+        }
         Ok(())
     }
 
