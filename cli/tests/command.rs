@@ -1,0 +1,213 @@
+//! Runs the command as a user does. Expected bytes and text are LLVM 22's.
+
+use serde_json::Value;
+use std::io::{Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::{fs, path::Path, thread};
+
+struct Run {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+fn start(folder: &Path, arguments: &str, input: &[u8]) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_wavebits"));
+    command.args(arguments.split(' ')).current_dir(folder).env_remove("COLUMNS");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_vec());
+    thread::spawn(move || stdin.write_all(&input));
+    child
+}
+
+fn run_in(folder: &Path, arguments: &str, input: impl AsRef<[u8]>) -> Run {
+    let output = start(folder, arguments, input.as_ref()).wait_with_output().unwrap();
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into();
+    Run { status: output.status.code().unwrap(), out: text(&output.stdout), err: text(&output.stderr) }
+}
+
+/// Runs beside the test objects.
+fn run(arguments: &str, input: impl AsRef<[u8]>) -> Run {
+    run_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../core/tests/objects"), arguments, input)
+}
+
+fn objects(run: &Run) -> Vec<Value> {
+    run.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no `{part}` in:\n{text}");
+    }
+}
+
+#[test]
+fn asm_lists_encodings_as_llvm_mc_does() {
+    for options in ["--mcpu=tonga", "--mcpu gfx802", "-mcpu=gfx802"] {
+        let run = run(&format!("asm {options}"), "top: v_mov_b32 v1, 1.0\ns_branch top");
+        assert_eq!((run.status, &*run.err), (0, ""));
+        assert_has(
+            &run.out,
+            &["v_mov_b32_e32 v1, 1.0", "; encoding: [0xf2,0x02,0x02,0x7e]", "s_branch top", "[0xfe,0xff,0x82,0xbf]"],
+        );
+    }
+}
+
+#[test]
+fn each_line_gives_exactly_one_line_for_each() {
+    let asm = run("asm --mcpu=gfx900 --each-line", "s_endpgm\nv_bogus v0\n\n3E020702\nv_mov_b32 v1, 0x40490fdb");
+    let lines: Vec<&str> =
+        asm.out.lines().map(|line| if line.starts_with("error: ") { "error" } else { line }).collect();
+    assert_eq!((asm.status, lines), (1, vec!["000081bf", "error", "", "0207023e", "ff02027edb0f4940"]));
+    let disasm = run("disasm --mcpu=gfx900 --each-line", "000081bf\n0000ffd101040c04\n");
+    assert_eq!((disasm.status, &*disasm.out), (0, "s_endpgm\nv_add3_u32 v0, s1, s2, s3\n"));
+    let explained = objects(&run("explain --mcpu=gfx900 --each-line --json --from dwords", "BF810000\nxyz"));
+    assert_eq!(
+        (explained[0]["text"].as_str(), explained[1]["error"].as_str()),
+        (Some("s_endpgm"), Some("`xyz` is not hex"))
+    );
+}
+
+#[test]
+fn json_has_an_object_for_every_instruction_word_of_padding_and_datum() {
+    let run = run("explain --json --mcpu=gfx1030 --base 0x100", "a: s_branch a\n.p2align 4\n.byte 7");
+    let summary =
+        |object: &Value| format!("{} {} {}", object["address"], object["bytes"], object["status"]).replace('"', "");
+    let expected =
+        ["0x100 ffff82bf ok", "0x104 000080bf ok", "0x108 000080bf ok", "0x10c 000080bf ok", "0x110 07 data"];
+    assert_eq!(objects(&run).iter().map(summary).collect::<Vec<_>>(), expected);
+    assert_eq!(objects(&run)[0]["branch"]["label"], "a");
+}
+
+#[test]
+fn explain_draws_the_fields_and_the_facts() {
+    let plain = run("explain --mcpu=gfx1100", "v_fma_f32 v0, -v1, 1.5, s3");
+    assert_has(&plain.out, &["VOP3", "12 B", "ENCODING", "┌", "SRC0", "VALU", "0x3fc00000"]);
+    assert!(!plain.out.contains('\x1b'));
+    assert_has(&run("explain --mcpu=gfx1100 --color always", "v_mov_b32 v0, v1").out, &["\x1b[32mv0"]);
+}
+
+#[test]
+fn without_a_target_it_tells_every_generation() {
+    for verb in ["explain", "disasm"] {
+        let run = run(verb, "3E020702");
+        let row = |mcpu: &str| run.out.lines().find(|line| line.contains(mcpu)).unwrap();
+        assert_eq!(run.status, 0);
+        assert_has(row("gfx900"), &["v_add_f16"]);
+        assert_has(row("gfx1010"), &["v_mac_f32"]);
+        assert_has(row("gfx1100"), &["no instruction"]);
+    }
+    assert_has(&run("explain --json", "3E020702").out, &["v_add_f16", "v_mac_f32"]);
+    let asm = run("asm", "s_endpgm");
+    assert_eq!(asm.status, 2);
+    assert_has(&asm.err, &["--mcpu", "BF810000", "BFB00000"]);
+}
+
+#[test]
+fn an_error_shows_its_line_carets_and_the_calls_that_led_there() {
+    let run = run("asm --mcpu=gfx900", ".macro put to\n  v_mov_b32 \\to, 0\n.endm\ns_nop 0\nput s1\nv_mvo_b32 v0, 0\n");
+    assert_eq!(run.status, 1);
+    assert_has(
+        &run.err,
+        &["<stdin>:2:", "v_mov_b32 s1, 0", "in `put`", "<stdin>:5:1", "<stdin>:6:1", "^^^^^^^^^", "v_mov_b32 v0, 0"],
+    );
+}
+
+#[test]
+fn asm_takes_a_listings_text_and_disasm_its_bytes() {
+    let listing = "s_nop 1 // 000000000000: BF800002";
+    let (asm, disasm) = (run("asm --mcpu=gfx900", listing), run("disasm --mcpu=gfx900", listing));
+    assert_has(&(asm.out + &asm.err), &["[0x01,0x00,0x80,0xbf]", "disagree"]);
+    assert_has(&(disasm.out + &disasm.err), &["s_nop 2", "disagree"]);
+}
+
+#[test]
+fn includes_and_symbols_come_from_the_command_line() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("lib")).unwrap();
+    fs::write(folder.path().join("lib/wait.s"), "s_nop N").unwrap();
+    let run = run_in(folder.path(), "asm --mcpu=gfx900 -I lib --defsym N=0x3 -o out.bin", ".include \"wait.s\"");
+    assert_eq!((run.status, fs::read(folder.path().join("out.bin")).unwrap()), (0, vec![3, 0, 0x80, 0xbf]));
+}
+
+#[test]
+fn a_failed_asm_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out.bin");
+    fs::write(&path, "old").unwrap();
+    assert_eq!(run_in(folder.path(), "asm --mcpu=gfx900 -o out.bin", "s_nop 0\nbogus").status, 1);
+    assert_eq!(fs::read(&path).unwrap(), b"old");
+    assert_eq!(run_in(folder.path(), "asm --mcpu=gfx900 -o out.bin", "s_endpgm").status, 0);
+    assert_eq!((fs::read(&path).unwrap(), fs::read_dir(folder.path()).unwrap().count()), (vec![0, 0, 0x81, 0xbf], 1));
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    for arguments in ["disasm", "disasm --each-line", "explain", "explain --json"] {
+        let input = "0x00,0x00,0x80,0xbf\n".repeat(50_000);
+        let mut child = start(Path::new("."), &format!("{arguments} --mcpu=gfx900"), input.as_bytes());
+        child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]), "{arguments}");
+    }
+}
+
+#[test]
+fn terminal_escapes_stay_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut object = include_bytes!("../../core/tests/objects/waves.o").to_vec();
+    let at = object.windows(8).position(|name| name == b"odd name").unwrap();
+    object[at..at + 8].copy_from_slice("\x1b[2J\u{9b}\n\x07".as_bytes());
+    fs::write(folder.path().join("\x1b[2J.o"), object).unwrap();
+    fs::write(folder.path().join("\x1b[2J.s"), ".print \"\x1b[2J\"\nbogus \x07 ; \x1b]0;title\x07\n").unwrap();
+    for verb in ["asm", "disasm", "explain", "explain --json", "asm --each-line"] {
+        for file in ["\x1b[2J.o", "\x1b[2J.s", "\x1b[2J.missing"] {
+            let run = run_in(folder.path(), &format!("{verb} --mcpu=gfx1100 {file}"), "");
+            let text = run.out + &run.err;
+            assert!(!text.is_empty() && !text.contains(['\x1b', '\x07', '\u{9b}']), "{verb} {file:?}: {text:?}");
+        }
+    }
+}
+
+#[test]
+fn an_objects_listing_names_its_target_and_assembles_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let listing = run("disasm waves.hsaco", "").out;
+    assert_has(
+        &listing,
+        &["; wavebits --mcpu=gfx1100\n", "; wavebits --mcpu=gfx1100 --mattr=+wavefrontsize64\n", "<narrow+0xc>"],
+    );
+    let run = run_in(folder.path(), "asm -o out.bin", listing);
+    assert_eq!((run.status, &*run.err), (0, ""));
+    assert_eq!(
+        fs::read(folder.path().join("out.bin")).unwrap(),
+        include_bytes!("../../core/tests/objects/waves.hsaco")[0x400..0x514]
+    );
+}
+
+#[test]
+fn mcpu_picks_among_the_targets_of_a_file() {
+    let open = run("disasm host.o", "");
+    assert_eq!(open.status, 2);
+    assert_has(&open.err, &["gfx1100", "gfx90a:xnack+"]);
+    assert_has(&run("disasm host.o --mcpu=gfx90a", "").out, &["--mcpu=gfx90a", "store: ; kernel", "store.1: ; kernel"]);
+    assert_eq!(run("disasm host.o --mcpu=gfx900", "").status, 1);
+}
+
+#[test]
+fn exit_status_tells_results_from_errors_from_wrong_usage() {
+    for (arguments, input, status) in [
+        ("disasm --mcpu=gfx900", "FFFFFFFF", 0),
+        ("asm --mcpu=gfx900", "", 0),
+        ("disasm --mcpu=gfx900", "BF81000G", 1),
+        ("disasm missing.o", "", 1),
+        ("asm --mcpu=gfx1100 waves.o", "", 1),
+        ("asm --mcpu=gfx9000", "s_nop 0", 2),
+        ("asm --mcpu=gfx900 --from=nothing", "s_nop 0", 2),
+        ("asm --each-line", "s_nop 0", 2),
+        ("assemble", "", 2),
+    ] {
+        assert_eq!(run(arguments, input).status, status, "{arguments}");
+    }
+}

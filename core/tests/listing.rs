@@ -1,0 +1,101 @@
+//! Any listing assembles back to its bytes.
+
+mod random;
+
+use random::Random;
+use wavebits_core::document::{Document, Options};
+use wavebits_core::import::{Image, Object};
+use wavebits_core::listing::{self, Style};
+use wavebits_core::program::{ItemKind, assemble};
+use wavebits_core::{Processor, Status, Target};
+
+fn raw(target: Target, words: &[u32]) -> Image {
+    Object::raw(words.iter().flat_map(|word| word.to_le_bytes()).collect()).image(Some(target)).unwrap()
+}
+
+fn text(image: &Image, style: Style) -> String {
+    let mut text = String::new();
+    listing::write(image, style, &mut |piece| {
+        text += piece;
+        true
+    });
+    text
+}
+
+/// Words with a format's top bits and few others set are mostly instructions. Wholly random ones mostly are not.
+fn word(random: &mut Random) -> u32 {
+    let (dense, sparse) = (random.next() as u32, (random.next() & random.next() & random.next()) as u32);
+    match random.below(8) {
+        0 => dense,
+        1 | 2 => sparse,
+        3 => 0xbf80_0000 | dense & 0x3f_0000 | (random.below(160) as u32).wrapping_sub(80) & 0xffff,
+        _ => dense & 0xfe00_0000 | 0x8000_0000 | sparse & 0x01ff_ffff,
+    }
+}
+
+#[test]
+fn any_bytes_assemble_back_on_every_processor() {
+    let mut random = Random(3);
+    for processor in Processor::all() {
+        let target = Target::from(processor).with_wave64(random.below(2) == 0).with_true16(random.below(2) == 0);
+        let mut bytes: Vec<u8> = (0..2000).flat_map(|_| word(&mut random).to_le_bytes()).collect();
+        bytes.truncate(bytes.len() - random.below(4));
+        let image = Object::raw(bytes.clone()).image(Some(target)).unwrap();
+        for listing in [text(&image, Style::Dwords), text(&image, Style::Bytes), listing::source(&image, usize::MAX).0]
+        {
+            assert!(
+                listing.lines().filter(|line| !line.contains(".long")).count() > 200,
+                "{target}: too few instructions"
+            );
+            let program = assemble(&*listing, &Default::default());
+            let wrong = program.items().find(|item| !bytes[item.address() as usize..].starts_with(item.bytes()));
+            assert_eq!(wrong.map(|item| item.statement()), None, "{target}: {:?}", program.reports().first());
+            assert!(program.text() == bytes && !program.has_errors(), "{target}");
+            let document = Document::new(listing, Options::default());
+            assert!(document.bytes() == bytes, "{target}, as a document");
+            assert_eq!((document.target(), document.totals().errors), (target, 0));
+        }
+    }
+}
+
+#[test]
+fn what_text_cannot_say_is_a_long_with_a_comment() {
+    let image = raw(Target::new("gfx900", "").unwrap(), &[0xd1ff_0000, 0x040c_0401, 0xbf81_0000, 0x7e02_02ff]);
+    let (source, _) = listing::source(&image, usize::MAX);
+    assert!(
+        source.contains("\t.long 0xd1ff0000, 0x040c0401 ; illegal: v_add3_u32 v0, s1, s2, s3\n\ts_endpgm\n"),
+        "{source}"
+    );
+    let statuses: Vec<_> = Document::new(source, Options::default()).items().map(|item| item.status()).collect();
+    assert_eq!(statuses, [Status::Illegal, Status::Ok, Status::Truncated]);
+}
+
+#[test]
+fn a_branch_over_63_dwords_keeps_its_number_on_gfx1010() {
+    let words: Vec<u32> = [0xbf82_003f].into_iter().chain([0xbf80_0001; 70]).collect();
+    let (source, _) = listing::source(&raw(Target::new("gfx1010", "").unwrap(), &words), usize::MAX);
+    assert_eq!(assemble(source, &Default::default()).text().len(), 4 * words.len());
+}
+
+#[test]
+fn source_labels_branches_folds_padding_and_keeps_its_base() {
+    let words: Vec<u32> = [0xbf80_0001, 0xbf82_fffe].into_iter().chain([0xbf9f_0000; 48]).collect();
+    let mut image = raw(Target::new("gfx1030", "").unwrap(), &words);
+    image.rebase(0x1600);
+    let (source, is_complete) = listing::source(&image, usize::MAX);
+    let body = ".L1600:\n\ts_nop 1\n\ts_branch .L1600\n\t.fill 48, 4, 0xbf9f0000 ; padding: s_code_end\n";
+    assert!(is_complete && source.ends_with(body), "{source}");
+    let document = Document::new(source, Options::default());
+    assert_eq!(document.item(1).unwrap().branch_target(), Some(0x1600));
+    assert_eq!((document.item(2).unwrap().kind(), document.explain_pieces(2).count()), (ItemKind::Padding, 48));
+}
+
+#[test]
+fn the_start_of_a_source_assembles_without_its_end() {
+    let image = raw(Target::new("gfx900", "").unwrap(), &[0xbf82_0002, 0xbf80_0001, 0xbf80_0002, 0xbf81_0000]);
+    let (source, is_complete) = listing::source(&image, 2);
+    assert_eq!(
+        (assemble(source, &Default::default()).text(), is_complete),
+        (&[2, 0, 0x82, 0xbf, 1, 0, 0x80, 0xbf][..], false)
+    );
+}

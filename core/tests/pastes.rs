@@ -1,0 +1,313 @@
+//! Every file in `pastes/` is the same gfx900 program, and its name starts with its shape. To add a case, add a file.
+
+mod random;
+
+use random::Random;
+use std::{fs, path::Path};
+use wavebits_core::document::{Document, Options, Reading, TargetSource};
+use wavebits_core::import::{self, ByteOrder, Contents, Shape};
+use wavebits_core::{Level, Status, Target};
+
+/// What `llvm-mc` gives for `asm-plain.txt`, before its eleven `s_nop 0`.
+const START: &str = "020006c000000000ff02047e6460233b7fc08cbf208051dc00000001011882b8018201d101050220faff87bf000081bf";
+
+fn expected() -> String {
+    START.to_owned() + &"000080bf".repeat(11)
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn on(mcpu: &str) -> Options {
+    Target::new(mcpu, "").unwrap().into()
+}
+
+fn read(text: &str) -> Document {
+    Document::new(text, on("gfx900"))
+}
+
+fn pastes() -> Vec<(String, String)> {
+    let folder = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/pastes")).unwrap();
+    let load = |path: &Path| (path.file_stem().unwrap().to_string_lossy().into(), fs::read_to_string(path).unwrap());
+    let mut pastes: Vec<_> = folder.map(|entry| load(&entry.unwrap().path())).collect();
+    pastes.sort();
+    assert!(pastes.len() > 30);
+    pastes
+}
+
+fn paste(name: &str) -> String {
+    pastes().into_iter().find(|paste| paste.0 == name).unwrap().1
+}
+
+fn problems(document: &Document) -> Vec<(usize, Level, String)> {
+    document.problems().map(|problem| (problem.line, problem.diagnostic.level, problem.diagnostic.message)).collect()
+}
+
+#[test]
+fn every_shape_is_detected_and_read() {
+    for (name, text) in pastes() {
+        let document = read(&text);
+        assert_eq!(Some(document.shape().name()), name.split('-').next(), "{name}");
+        assert_eq!(problems(&document), [], "{name}");
+        assert_eq!(hex(document.bytes()), expected(), "{name}");
+        assert!(document.items().all(|item| item.status() == Status::Ok), "{name}");
+        assert_eq!(document.totals().instructions, 19, "{name}");
+    }
+}
+
+#[test]
+fn encodings_line_ends_and_wrappings_change_nothing() {
+    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<u8>>();
+    for (name, text) in pastes() {
+        let each_line = |start: &str| text.lines().map(|line| format!("{start}{line}\n")).collect::<String>();
+        let mut files = vec![
+            utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
+            utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
+            utf16(&text, u16::to_le_bytes),
+            format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
+            text.replace('\n', "\r").into(),
+            text.replace('\n', "  \n\n").into(),
+            text.trim_end().into(),
+            each_line("> ").into(),
+        ];
+        if !matches!(&*name, "asm-diff" | "asm-markdown") {
+            files
+                .extend([each_line("    "), each_line("+"), format!("Look:\n```\n{text}```\nThanks\n")].map(Vec::from));
+        }
+        for (index, file) in files.into_iter().enumerate() {
+            let Ok(Contents::Text(text)) = import::open(file) else { panic!("{name}, variant {index}: not text") };
+            let document = read(&text);
+            assert_eq!((hex(document.bytes()), problems(&document)), (expected(), vec![]), "{name}, variant {index}");
+        }
+    }
+}
+
+#[test]
+fn a_listing_read_as_assembly_gives_the_same_bytes() {
+    for name in ["listing-objdump", "listing-llvm-mc", "listing-aco", "listing-gdb"] {
+        let mut options = on("gfx900");
+        options.shape = Some(Shape::Assembly);
+        let document = Document::new(paste(name), options);
+        assert_eq!((hex(document.bytes()), problems(&document)), (expected(), vec![]), "{name}");
+    }
+}
+
+#[test]
+fn addresses_and_labels_are_kept() {
+    let labels =
+        |name| read(&paste(name)).labels().into_iter().map(|label| (label.name, label.address)).collect::<Vec<_>>();
+    assert_eq!(labels("listing-objdump"), [("scale".into(), 0), ("again".into(), 0x14)]);
+    assert_eq!(labels("listing-gdb"), [("scale".into(), 0x7ff000)]);
+    assert_eq!(labels("array-c-header"), [("scale_body".into(), 0), ("scale_tail".into(), 52)]);
+    for name in ["listing-mesa-hang", "listing-umr"] {
+        let document = read(&paste(name));
+        assert_eq!(document.item(6).unwrap().branch_target(), Some(0x8_0000_4014), "{name}");
+        assert_eq!(document.item_at(0x8_0000_4018).unwrap().index(), 3, "{name}");
+    }
+}
+
+#[test]
+fn zeros_that_objdump_leaves_out_come_back() {
+    let text = "\ts_nop 0 // 000000000100: BF800000\n\t\t...\n\ts_endpgm // 00000000010C: BF810000\n";
+    for shape in [None, Some(Shape::Assembly)] {
+        let mut options = on("gfx900");
+        options.shape = shape;
+        assert_eq!(hex(Document::new(text, options).bytes()), "000080bf0000000000000000000081bf");
+    }
+}
+
+#[test]
+fn a_dump_of_words_ends_at_its_stated_length() {
+    assert_eq!(hex(read("0000000 0000 bf81 0007\n0000005\n").bytes()), "000081bf07");
+}
+
+#[test]
+fn an_edited_listing_is_flagged_and_its_bytes_win() {
+    let document = read(&paste("listing-objdump").replace("v2, 0x3b236064", "v3, 0x3b236064"));
+    let [problem] = &document.problems().collect::<Vec<_>>()[..] else { panic!("expected one problem") };
+    assert!(problem.diagnostic.message.contains("the bytes are `v_mov_b32_e32 v2, 0x3b236064`"));
+    assert!(problem.diagnostic.help.as_ref().unwrap().contains("edited"));
+    assert_eq!(problem.diagnostic.fix.as_ref().unwrap().replacement, "7E0602FF 3B236064");
+    assert_eq!(hex(document.bytes()), expected());
+}
+
+#[test]
+fn a_listing_on_the_wrong_target_names_those_that_fit() {
+    let document = Document::new(paste("listing-objdump"), on("gfx1100"));
+    assert!(document.totals().warnings > 3);
+    let offered = document.assumptions().remove(0).others;
+    let names: Vec<&str> = offered.iter().map(|other| &*other.0).collect();
+    assert!(names.contains(&"gfx900") && !names.contains(&"gfx803") && !names.contains(&"gfx1030"), "{names:?}");
+}
+
+#[test]
+fn a_wave64_listing_read_as_wave32_says_so() {
+    let document = Document::new("v_cmp_eq_u32_e32 vcc, v0, v1 // 000000000000: 7C940300", on("gfx1100"));
+    assert!(document.problems_on(0)[0].diagnostic.help.as_ref().unwrap().contains("gfx1100 wave64"));
+}
+
+#[test]
+fn without_a_target_one_that_fits_is_taken_and_named() {
+    for name in ["listing-objdump", "asm-plain", "dump-xxd"] {
+        let document = Document::new(paste(name), Options::default());
+        assert_eq!((document.target_source(), hex(document.bytes())), (TargetSource::Guess, expected()), "{name}");
+        assert_eq!(document.target().processor().version()[0], 9, "{name}");
+        assert!(
+            document.assumptions().iter().any(|assumption| assumption.message.contains("names no target")),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn an_open_byte_order_is_stated_and_can_be_changed() {
+    for (text, other) in [("BF810000", ByteOrder::Memory), ("000081bf", ByteOrder::Number)] {
+        let mut document = read(text);
+        assert_eq!(hex(document.bytes()), "000081bf");
+        assert_eq!(document.assumptions()[0].others[0].1, Reading::Order(other));
+        let mut options = on("gfx900");
+        options.order = Some(other);
+        document.set_options(options);
+        assert_eq!(hex(document.bytes()), "bf810000");
+    }
+    for settled in ["0xbf810000", "00 00 81 bf", &paste("dump-xxd"), &paste("dump-xxd-e"), &paste("dump-readelf")] {
+        assert_eq!(read(settled).assumptions(), [], "{settled}");
+    }
+}
+
+#[test]
+fn broken_dwords_are_not_taken_for_another_byte_order() {
+    for (text, first) in
+        [("7E0202FF", 0xff), ("D1FF0000 040C0401", 0), ("7e000280", 0x80), ("FFFF0000", 0), ("3E020702", 2)]
+    {
+        assert_eq!(read(text).bytes()[0], first, "{text}");
+    }
+}
+
+#[test]
+fn a_remark_in_hex_does_not_make_source_a_listing() {
+    let document = read("v_mov_b32 v1, 1.0 ; 3F800000");
+    assert_eq!((document.shape(), hex(document.bytes())), (Shape::Assembly, "f202027e".into()));
+}
+
+#[test]
+fn a_line_that_cannot_be_read_is_an_error_with_its_number() {
+    for (text, line, cause) in [
+        ("BF800000\nBF81000G\nBF810000", 1, "`BF81000G` is not hex"),
+        ("BF800000\nBF81000\n", 1, "`BF81000` is not a dword"),
+        ("00 00 80 bf\n00 0 81 bf\n", 1, "odd number of digits"),
+        ("BF800000\n[snip]\nBF810000", 1, "not machine code"),
+        ("00000000: 0000 80bf  ....\n00000004: 00zz 81bf  ....\n", 1, "is not hex"),
+        ("uint32_t a[] = {\n0xbf800000,\nS_ENDPGM,\n};", 2, "`S_ENDPGM` is not a number"),
+        ("uint32_t a[] = {\n0xbf800000 | 1,\n};", 1, "is not a number"),
+        ("uint8_t a[] = { 0x100 };", 0, "too large"),
+        ("b'\\x00\\xZZ'", 0, "is not a byte"),
+        ("s_nop 0 ; encoding: [0x00,0x00,0x80,0xbf]\ns_nop 0 ; encoding: [0x00,0x", 1, "is not a byte"),
+        ("s_nop 0 // 0000: BF800000\ns_nop 0 // 0004: BF80\ns_nop 0 // 0008: BF800000", 1, "is not a dword"),
+        ("00000000  00 00 80 bf\n*\nffffffff0\n", 1, "limit of 16 MiB"),
+    ] {
+        let found = problems(&read(text));
+        assert!(
+            matches!(&found[..], [(at, Level::Error, message)] if *at == line && message.contains(cause)),
+            "{text}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn words_around_hex_are_skipped_with_a_warning() {
+    let document = read("Here is the dump:\nBF810000\nRegards");
+    assert_eq!(
+        (hex(document.bytes()), document.totals().errors, document.totals().warnings),
+        ("000081bf".into(), 0, 2)
+    );
+}
+
+#[test]
+fn every_bit_can_be_flipped_in_every_shape() {
+    let mut random = Random(1);
+    for (name, text) in pastes() {
+        let document = read(&text);
+        for item in document.items().take(8) {
+            // The low bits hold an operand in every format here, so the instruction keeps its length.
+            let mut bytes = item.bytes().to_vec();
+            *bytes.iter_mut().nth_back(3).unwrap() ^= 1 << random.below(3);
+            let mut lines: Vec<String> = text.split('\n').map(String::from).collect();
+            for edit in document.rewrite(item.index(), &bytes).into_iter().rev() {
+                lines[edit.line].replace_range(edit.columns, &edit.text);
+            }
+            let changed = read(&lines.join("\n"));
+            assert_eq!(changed.item(item.index()).unwrap().bytes(), bytes, "{name}: {}", lines[item.line()]);
+            assert_eq!(changed.totals().errors, 0, "{name}: {}", lines[item.line()]);
+        }
+    }
+}
+
+#[test]
+fn editing_a_listings_text_rewrites_its_bytes() {
+    let mut document = read(&paste("listing-objdump"));
+    for (old, new, bytes) in [("v2, 0x3b236064", "v2, 1.0", "7E0402F2"), ("vccnz again", "vccnz scale", "BF87FFF5")] {
+        let line = (0..document.line_count()).find(|&line| document.line(line).contains(old)).unwrap();
+        let mut text = document.line(line).replace(old, new);
+        let edit = document.edit(line..=line, &text).unwrap();
+        assert_eq!(edit.text, bytes);
+        text.replace_range(edit.columns, &edit.text);
+        assert_eq!(document.edit(line..=line, &text), None);
+        assert_eq!(problems(&document), []);
+    }
+}
+
+#[test]
+fn porting_makes_another_named_target_a_warning() {
+    for (is_porting, level) in [(false, Level::Error), (true, Level::Warning)] {
+        let mut options = on("gfx1100");
+        options.is_porting = is_porting;
+        let document = Document::new(".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"\ns_endpgm", options);
+        assert_eq!((problems(&document)[0].1, hex(document.bytes())), (level, "0000b0bf".into()));
+    }
+}
+
+/// All that a view can see of a document.
+fn everything(document: &Document) -> String {
+    let item = |item: wavebits_core::document::Item<'_>| {
+        (item.line(), item.address(), item.text(), item.origin(), document.explain(item.index()))
+    };
+    let items: Vec<_> = document.items().map(item).collect();
+    let lines: Vec<_> =
+        (0..document.line_count()).map(|line| (document.items_on(line), document.statement_on(line))).collect();
+    let problems: Vec<_> = document.problems().collect();
+    let whole = (document.shape(), document.totals(), document.labels(), document.branches(), document.assumptions());
+    format!("{items:#?} {lines:?} {problems:#?} {whole:#?}")
+}
+
+#[test]
+fn an_edited_document_equals_the_same_text_loaded_fresh() {
+    let (mut random, pastes) = (Random(2), pastes());
+    let pieces: Vec<&str> =
+        "0|1|7|f|F| |\n|:|;|\"|'|é|\u{a0}|*|...|0x|/*|[|]|,|```|<|\\|.long 1|s_nop 1\n".split('|').collect();
+    for (name, text) in &pastes {
+        let mut document = read(text);
+        for step in 0..40 {
+            let first = random.below(document.line_count());
+            let (mut last, mut text) = (first, document.line(first).to_owned());
+            let places: Vec<usize> = (0..=text.len()).filter(|&at| text.is_char_boundary(at)).collect();
+            let at = random.below(places.len());
+            match random.below(8) {
+                0 => last = (first + random.below(3)).min(document.line_count() - 1),
+                1 => {
+                    text = pastes[random.below(pastes.len())].1.lines().nth(random.below(8)).unwrap_or_default().into()
+                }
+                2 | 3 => text.insert_str(places[at], pieces[random.below(pieces.len())]),
+                _ => text.replace_range(places[at]..places[(at + 1).min(places.len() - 1)], pieces[random.below(5)]),
+            }
+            document.edit(first..=last, &text);
+            assert!(
+                everything(&document) == everything(&read(document.text())),
+                "{name}, step {step}:\n{}",
+                document.text()
+            );
+            document.items().for_each(|item| drop(document.rewrite(item.index(), &vec![0x55; item.bytes().len()])));
+        }
+    }
+}
