@@ -187,8 +187,22 @@ fn broken_dwords_are_not_taken_for_another_byte_order() {
 
 #[test]
 fn a_remark_in_hex_does_not_make_source_a_listing() {
-    let document = read("v_mov_b32 v1, 1.0 ; 3F800000");
-    assert_eq!((document.shape(), hex(document.bytes())), (Shape::Assembly, "f202027e".into()));
+    for text in ["v_mov_b32 v1, 1.0 ; 3F800000", "v_mov_b32 v1, 1.0 // 1: 32 bits", "/* 10 */ v_mov_b32 v1, 1.0"] {
+        assert_eq!((read(text).shape(), hex(read(text).bytes())), (Shape::Assembly, "f202027e".into()));
+    }
+}
+
+#[test]
+fn objdumps_labels_relocations_and_objects_are_read() {
+    let text = "<L0>:\n\ts_branch L0 // 000000000000: BF82FFFF\n\t\t0000000000000000:  R_AMDGPU_REL16\tL0\n\n\
+        0000000000000004 <table>:\n       4: 41 00 00 00        A...\n";
+    for shape in [None, Some(Shape::Assembly)] {
+        let mut options = on("gfx900");
+        options.shape = shape;
+        let document = Document::new(text, options);
+        assert_eq!((hex(document.bytes()), problems(&document)), ("ffff82bf41000000".into(), vec![]));
+        assert_eq!(document.item(1).unwrap().status(), Status::Data);
+    }
 }
 
 #[test]

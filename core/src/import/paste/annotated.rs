@@ -60,7 +60,9 @@ fn read_prefix<'a>(text: &str, rest: &'a str, line: &mut Line) -> Option<&'a str
     if let Some(rest) = rest.strip_prefix("/*") {
         let (inside, after) = rest.split_once("*/")?;
         let left = read_words(text, read_address(inside.trim_ascii(), line).unwrap_or(inside), line);
-        return (left.is_empty() && !inside.trim_ascii().is_empty() && !after.trim_ascii().is_empty()).then_some(after);
+        let is_encoding =
+            inside.trim_ascii().len() >= 8 && line.words.iter().all(|word| word.size == 4 || line.address.is_some());
+        return (left.is_empty() && is_encoding && !after.trim_ascii().is_empty()).then_some(after);
     }
     if let Some(rest) = rest.strip_prefix("pgm[") {
         let (place, after) = rest.split_once(']')?;
@@ -74,6 +76,12 @@ fn read_prefix<'a>(text: &str, rest: &'a str, line: &mut Line) -> Option<&'a str
     let has_symbol = rest[..rest.len() - after.len()].contains('<');
     let is_certain = has_symbol || !line.bytes.is_empty() || (after_address.is_some() && split_word(rest).0.len() >= 6);
     let is_code = is_instruction(after) || is_data_directive(after);
+    // llvm-objdump dumps an object among the code in rows of up to eight bytes, with their characters.
+    let is_row = line.words.iter().all(|word| word.size == 1) && (1..=line.bytes.len().min(8)).contains(&after.len());
+    if !is_code && is_row && after_address.is_some() {
+        line.role = Role::Data;
+        return Some("");
+    }
     (is_certain && (is_code || (after.is_empty() && after_address.is_some()))).then_some(after)
 }
 
@@ -134,12 +142,13 @@ fn read_comment(text: &str, mut comment: &str, line: &mut Line) {
             return read_encoding(text, list, line);
         }
         let labels = line.labels.len();
-        let after_address = read_address(body, line);
+        // A short number and a colon start many a remark.
+        let after_address = (split_word(body).0.len() >= 4).then(|| read_address(body, line)).flatten();
         line.labels.truncate(labels);
         let words = after_address.unwrap_or(body);
         let after = read_words(text, words, line);
         let stray = split_word(after).0;
-        if after_address.is_some() && split_word(body).0.len() >= 4 && stray.len() > 2 && is_hex(&stray[..3]) {
+        if after_address.is_some() && stray.len() > 2 && is_hex(&stray[..3]) {
             line.clear_bytes();
             return line.refuse(columns(text, stray), Cause::NotDword);
         }

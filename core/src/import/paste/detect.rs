@@ -33,6 +33,8 @@ struct Votes {
     hex: usize,
     arrays: usize,
     checks: usize,
+    /// Headings of a disassembly, which may have been made without its bytes.
+    sections: usize,
 }
 
 impl Layout {
@@ -103,7 +105,7 @@ impl Layout {
             wrapping,
             rows,
             order_is_assumed,
-            has_annotations: votes.annotated > 0,
+            has_annotations: votes.annotated + votes.sections > 0,
             only_checks,
         })
     }
@@ -167,6 +169,7 @@ impl Votes {
             } else if code == "*" {
                 rows.push("*");
             } else {
+                votes.sections += usize::from(matches!(line.role, Role::Section(_)));
                 votes.checks += usize::from(text.contains("encoding: ["));
             }
         }

@@ -185,15 +185,20 @@ pub(crate) fn is_instruction(text: &str) -> bool {
 /// Recognises what tools and shells write around their output.
 pub(crate) fn read_heading(text: &str, line: &mut Line) -> bool {
     const SECTIONS: [&str; 3] = ["Disassembly of section ", "Contents of section ", "Hex dump of section "];
-    const STARTS: [&str; 9] =
-        ["$ ", "(gdb)", "(rocgdb)", "End of assembler", "Address range ", "shader ", "type(", "asic(", "^ "];
+    const FACTS: [&str; 5] = ["type", "asic", "sgpr_count", "vgpr_count", "wave_size"];
+    const STARTS: [&str; 7] = ["$ ", "(gdb)", "(rocgdb)", "End of assembler", "Address range ", "shader ", "^ "];
     let trimmed = text.trim_ascii();
     if let Some(name) = SECTIONS.iter().find_map(|start| trimmed.strip_prefix(start)) {
         line.role = Role::Section(columns(text, name.trim_matches([':', '\''])));
     } else if let Some(rest) = trimmed.strip_prefix("Dump of assembler code") {
         rest.strip_prefix(" for function ").inspect(|name| line.label(name.trim_end_matches(':')));
         line.role = Role::Heading;
+    } else if let Some(name) = trimmed.strip_prefix('<').and_then(|rest| rest.strip_suffix(">:")) {
+        line.label(name);
+        line.role = Role::Heading;
     } else if STARTS.iter().any(|start| trimmed.starts_with(start))
+        || trimmed.split_once('(').is_some_and(|(name, _)| FACTS.contains(&name))
+        || (trimmed.starts_with('0') && trimmed.contains(" R_AMDGPU_"))
         || matches!(trimmed, "end" | "end_shader")
         || trimmed.rsplit_once(' ').is_some_and(|(start, _)| start.ends_with("file format"))
     {

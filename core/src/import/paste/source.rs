@@ -42,6 +42,7 @@ pub(crate) fn convert(text: &str, layout: &Layout) -> Source {
         match &line.role {
             Role::Section(name) => *out += &listing::section_directive(&text[name.clone()], true),
             Role::ZerosToAddress => zeros = Some(start),
+            Role::Data if line.text.is_none() => listing::write_data(&line.bytes, out),
             &Role::Repeat(count) if dword.is_some() => *out += &format!(".fill {count}, 4, {}", dword.unwrap_or(0)),
             _ if line.address.is_some() || !line.bytes.is_empty() || line.role == Role::Heading => {
                 annotation(&text, &line, out)
