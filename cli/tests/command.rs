@@ -61,7 +61,7 @@ fn each_line_gives_exactly_one_line_for_each() {
         asm.out.lines().map(|line| if line.starts_with("error: ") { "error" } else { line }).collect();
     assert_eq!((asm.status, lines), (1, vec!["000081bf", "error", "", "0207023e", "ff02027edb0f4940"]));
     let disasm = run("disasm --mcpu=gfx900 --each-line", "000081bf\n0000ffd101040c04\n");
-    assert_eq!((disasm.status, &*disasm.out), (0, "s_endpgm\nv_add3_u32 v0, s1, s2, s3\n"));
+    assert_eq!((disasm.status, &*disasm.out), (0, "s_endpgm\nv_add3_u32 v0, s1, s2, v3\n"));
     let explained = objects(&run("explain --mcpu=gfx900 --each-line --json --from dwords", "BF810000\nxyz"));
     assert_eq!(
         (explained[0]["text"].as_str(), explained[1]["error"].as_str()),

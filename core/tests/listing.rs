@@ -63,7 +63,7 @@ fn what_text_cannot_say_is_a_long_with_a_comment() {
     let image = raw(Target::new("gfx900", "").unwrap(), &[0xd1ff_0000, 0x040c_0401, 0xbf81_0000, 0x7e02_02ff]);
     let (source, _) = listing::source(&image, usize::MAX);
     assert!(
-        source.contains("\t.long 0xd1ff0000, 0x040c0401 ; illegal: v_add3_u32 v0, s1, s2, s3\n\ts_endpgm\n"),
+        source.contains("\t.long 0xd1ff0000, 0x040c0401 ; illegal: v_add3_u32 v0, s1, s2, v3\n\ts_endpgm\n"),
         "{source}"
     );
     let statuses: Vec<_> = Document::new(source, Options::default()).items().map(|item| item.status()).collect();

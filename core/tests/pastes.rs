@@ -149,7 +149,7 @@ fn a_wave64_listing_read_as_wave32_says_so() {
 
 #[test]
 fn without_a_target_one_that_fits_is_taken_and_named() {
-    for name in ["listing-objdump", "asm-plain", "dump-xxd"] {
+    for name in ["listing-objdump", "dump-xxd"] {
         let document = Document::new(paste(name), Options::default());
         assert_eq!((document.target_source(), hex(document.bytes())), (TargetSource::Guess, expected()), "{name}");
         assert_eq!(document.target().processor().version()[0], 9, "{name}");

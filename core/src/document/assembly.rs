@@ -22,6 +22,8 @@ pub(super) struct Assembly {
     default_target: Target,
     base: u64,
     is_porting: bool,
+    /// Whether a disassembler wrote the text, whose numbers then mean just what the bytes hold.
+    is_listing: bool,
     /// Whether lines depend on others before they reach the assembler.
     has_context: bool,
     /// The item at each address. Only a program that goes back and forth between sections needs it.
@@ -61,9 +63,10 @@ impl Assembly {
         options: &Options,
         has_context: bool,
     ) -> Self {
-        let (base, is_porting) = (options.base_in(text), options.is_porting);
+        let (base, is_porting, is_listing) =
+            (options.base_in(text), options.is_porting, layout.detected == Shape::Listing);
         let lines = Lines::new(program.source());
-        let has_claims = layout.detected == Shape::Listing && layout.shape == Shape::Assembly;
+        let has_claims = is_listing && layout.shape == Shape::Assembly;
         let (faults, instructions, other_bytes, by_address, names, fitting) = Default::default();
         let has_context = has_context || has_claims;
         let mut assembly = Self {
@@ -75,6 +78,7 @@ impl Assembly {
             default_target,
             base,
             is_porting,
+            is_listing,
             has_context,
             by_address,
             names,
@@ -133,6 +137,11 @@ impl Assembly {
     fn index_faults(&mut self) {
         self.faults.clear();
         for (index, report) in self.program.reports().iter().enumerate() {
+            if self.is_listing
+                && (report.diagnostic.level, report.diagnostic.kind) == (Level::Warning, DiagnosticKind::ValueChanged)
+            {
+                continue;
+            }
             let line = self.lines.line_at(report.site().start);
             let at = self.faults.partition_point(|fault| fault.line <= line);
             let is_excused = self.is_porting

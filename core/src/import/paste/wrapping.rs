@@ -73,15 +73,17 @@ impl Wrapping {
             return None;
         }
         let mut rest = unquote(line);
-        if (self.fenced && !self.inside_fence) || (rest.starts_with("On ") && rest.trim_ascii_end().ends_with("wrote:"))
-        {
+        if self.fenced && !self.inside_fence {
             return None;
         }
         if self.diff {
             if is_diff_heading(rest) || (rest.starts_with('-') && !line.starts_with([' ', '\t'])) {
                 return None;
             }
-            rest = rest.strip_prefix('+').unwrap_or(rest);
+            rest = unquote(rest.strip_prefix('+').unwrap_or(rest));
+        }
+        if rest.starts_with("On ") && rest.trim_ascii_end().ends_with("wrote:") {
+            return None;
         }
         // The kernel log's time stamp, then a line number from a web page.
         if let Some((stamp, after)) = rest.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
