@@ -292,7 +292,7 @@ fn everything(document: &Document) -> String {
         (0..document.line_count()).map(|line| (document.items_on(line), document.statement_on(line))).collect();
     let problems: Vec<_> = document.problems().collect();
     let whole = (document.shape(), document.totals(), document.labels(), document.branches(), document.assumptions());
-    format!("{items:#?} {lines:?} {problems:#?} {whole:#?}")
+    format!("{items:?} {lines:?} {problems:?} {whole:?}")
 }
 
 #[test]
@@ -322,6 +322,28 @@ fn an_edited_document_equals_the_same_text_loaded_fresh() {
                 document.text()
             );
             document.items().for_each(|item| drop(document.rewrite(item.index(), &vec![0x55; item.bytes().len()])));
+        }
+    }
+}
+
+#[test]
+fn code_is_found_after_pages_of_other_text() {
+    let document =
+        read(&("Register state follows here.\n".repeat(1000) + &paste("listing-mesa-hang") + &"done\n".repeat(1000)));
+    assert_eq!((hex(document.bytes()), document.totals().errors), (expected(), 0));
+}
+
+#[test]
+fn an_edit_in_the_midst_of_a_long_text_equals_the_same_text_loaded_fresh() {
+    let mut random = Random(5);
+    for name in ["listing-objdump", "listing-aco", "dump-xxd", "dwords-od", "asm-plain"] {
+        let text = paste(name);
+        let mut document = read(&text.repeat(10_000 / text.len() + 1));
+        for _ in 0..10 {
+            let (line, other) = (random.below(document.line_count()), random.below(document.line_count()));
+            let text = format!("{}\n{}", document.line(other), document.line(line).replacen('0', "1", 1));
+            document.edit(line..=line + random.below(3), &text);
+            assert!(everything(&document) == everything(&read(document.text())), "{name}:\n{}", document.text());
         }
     }
 }

@@ -139,7 +139,7 @@ impl Document {
         match &self.code {
             Code::Machine(machine) => machine.fitting.get_or_init(|| find(&machine.paste)),
             Code::Assembly(assembly) => assembly.fitting.get_or_init(|| {
-                find(&paste::collect(&self.text, self.layout, self.target(), 0, &|_, _| Assembled::default()))
+                find(&paste::collect(&self.text, self.layout, self.target(), 0, None, &|_, _| Assembled::default()))
             }),
         }
     }

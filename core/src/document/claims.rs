@@ -49,12 +49,18 @@ fn each_claim(
     }
 }
 
-pub(super) fn check(text: &str, lines: &Lines, mut numbers: Range<usize>, layout: Layout, paste: &Paste) -> Vec<Fault> {
+pub(super) fn check(
+    text: &str,
+    lines: &Lines,
+    numbers: &mut dyn Iterator<Item = usize>,
+    layout: Layout,
+    paste: &Paste,
+) -> Vec<Fault> {
     let (mut faults, mut printed) = (Vec::new(), String::new());
     if layout.shape != Shape::Listing {
         return faults;
     }
-    each_claim(text, lines, &mut numbers, layout, paste, &mut |claim| {
+    each_claim(text, lines, numbers, layout, paste, &mut |claim| {
         let instruction = paste.image.decode(claim.offset);
         let (level, message, detail): (_, _, fn(_) -> _) = match judge(&claim, &instruction, &paste.image, &mut printed)
         {

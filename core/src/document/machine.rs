@@ -3,7 +3,7 @@
 use super::problem::{Detail, Fault};
 use super::{Label, Options, assembly::Assembly, claims, lines::Lines};
 use crate::import::fit::{self, Fit};
-use crate::import::paste::{self, Assembled, Layout, Paste, Reader, line::Role};
+use crate::import::paste::{self, Assembled, Earlier, Layout, Paste};
 use crate::import::{Image, Shape, image::Region};
 use crate::{Level, Target, program};
 use alloc::{vec, vec::Vec};
@@ -11,6 +11,8 @@ use core::{cell::OnceCell, ops::Range};
 
 /// Starts the comment that names a target.
 const TARGET_COMMENT: &str = "; wavebits ";
+
+const MAX_INSTRUCTION: usize = 20;
 
 #[derive(Clone)]
 pub(super) struct Machine {
@@ -26,66 +28,64 @@ pub(super) struct Machine {
 
 impl Machine {
     pub fn new(text: &str, lines: &Lines, layout: Layout, options: &Options) -> Self {
-        let (mut paste, names_target) = if layout.shape == Shape::Listing {
-            read_listing(text, layout, options)
-        } else {
-            read_hex(text, layout, options)
-        };
-        let unread =
-            paste.faults.drain(..).map(|(line, diagnostic)| Fault::new(line, diagnostic, Detail::Plain)).collect();
-        let mut machine = Self::of_paste(paste, names_target);
-        machine.faults = Fault::merge(unread, claims::check(text, lines, 0..lines.count(), layout, &machine.paste));
+        let mut machine = Self::read(text, layout, options, None);
+        let disputes = claims::check(text, lines, &mut (0..lines.count()), layout, &machine.paste);
+        machine.faults = Fault::merge(machine.faults, disputes);
         machine
     }
 
     pub fn of_image(image: Image) -> Self {
         let symbol_lines = vec![0; image.symbols.len()];
-        Self::of_paste(Paste { image, offsets: vec![0], symbol_lines, faults: Vec::new(), has_context: true }, true)
+        Self::of_paste(Paste { image, offsets: vec![0], symbol_lines, faults: Vec::new(), plain: vec![None] }, true)
     }
 
-    fn of_paste(paste: Paste, names_target: bool) -> Self {
-        let (starts, instructions, faults, fitting) = Default::default();
-        let mut machine = Self { paste, starts, instructions, faults, names_target, fitting };
-        machine.find_items();
-        machine
+    fn read(text: &str, layout: Layout, options: &Options, earlier: Option<Earlier<'_>>) -> Self {
+        let read = if layout.shape == Shape::Listing { read_listing } else { read_hex };
+        let (paste, names_target) = read(text, layout, options, earlier);
+        Self::of_paste(paste, names_target)
     }
 
-    fn find_items(&mut self) {
-        self.starts.clear();
-        self.instructions = 0;
-        for (offset, instruction) in self.paste.image.items() {
-            self.starts.push(offset as u32);
-            self.instructions += usize::from(instruction.is_some());
+    fn of_paste(mut paste: Paste, names_target: bool) -> Self {
+        let faults =
+            paste.faults.drain(..).map(|(line, diagnostic)| Fault::new(line, diagnostic, Detail::Plain)).collect();
+        let (mut starts, mut instructions) = (Vec::with_capacity(paste.image.bytes.len() / 4), 0);
+        for (offset, instruction) in paste.image.items() {
+            starts.push(offset as u32);
+            instructions += usize::from(instruction.is_some());
         }
+        Self { paste, starts, instructions, faults, names_target, fitting: OnceCell::new() }
     }
 
-    /// Follows a change to one line of `text`, if that leaves every address and label as it was.
-    pub fn edit(&mut self, number: usize, old_text: &str, text: &str, lines: &Lines, layout: Layout) -> bool {
-        let new_text = &text[lines.span(number)];
-        let (mut old, mut new) = (Reader::inside(layout), Reader::inside(layout));
-        old.read(old_text);
-        new.read(new_text);
-        let (old, new) = (old.line, new.line);
-        let is_alike = (old.address, &old.labels, old.bytes.len()) == (new.address, &new.labels, new.bytes.len())
-            && (&old.role, &new.role) == (&Role::Plain, &Role::Plain)
-            && old.text.is_some() == new.text.is_some()
-            && !new.bytes.is_empty();
-        let has_context = self.paste.has_context || layout.shape == Shape::Array || layout.wrapping.fenced;
-        if !is_alike || has_context || old_text.contains(TARGET_COMMENT) || new_text.contains(TARGET_COMMENT) {
-            return false;
+    /// Follows an edit that replaced the lines `old` and left `text`. Plain lines elsewhere are not read again.
+    pub fn edit(&mut self, old: Range<usize>, text: &str, lines: &Lines, layout: Layout, options: &Options) {
+        let new_end = old.end + lines.count() - self.paste.offsets.len();
+        let earlier = Earlier { paste: &self.paste, first: old.start, old_end: old.end, new_end };
+        let mut new = Self::read(text, layout, options, Some(earlier));
+        if layout.shape == Shape::Listing {
+            let targets =
+                || self.paste.image.regions.iter().chain(&new.paste.image.regions).map(|region| region.target);
+            if targets().any(|target| target != new.paste.image.target()) {
+                // What agreed for one target may not for another.
+                new.faults =
+                    Fault::merge(new.faults, claims::check(text, lines, &mut (0..lines.count()), layout, &new.paste));
+                *self = new;
+                return;
+            }
+            // An instruction on a line before the edit may reach into it.
+            let paste = &new.paste;
+            let reach = |offset: usize| paste.offsets.partition_point(|&start| start < offset);
+            let near = reach(paste.offsets[old.start].saturating_sub(MAX_INSTRUCTION))..new_end;
+            let is_stale = |line: &usize| near.contains(line) || paste.plain[*line].is_none();
+            let mut kept = core::mem::take(&mut self.faults);
+            kept.retain_mut(|fault| {
+                let was_replaced = old.contains(&fault.line);
+                fault.line = if fault.line < old.end { fault.line } else { fault.line + new_end - old.end };
+                !was_replaced && !matches!(fault.detail, Detail::Plain(_)) && !is_stale(&fault.line)
+            });
+            let found = claims::check(text, lines, &mut (0..lines.count()).filter(is_stale), layout, paste);
+            new.faults = Fault::merge(new.faults, Fault::merge(kept, found));
         }
-        if old.bytes != new.bytes {
-            self.paste.image.bytes[self.paste.offsets[number]..][..new.bytes.len()].copy_from_slice(&new.bytes);
-            self.find_items();
-        }
-        // An instruction on an earlier line may reach into this one.
-        let earliest = self.paste.offsets[number].saturating_sub(16);
-        let near = self.paste.offsets.partition_point(|&offset| offset < earliest)..number + 1;
-        self.faults.retain(|fault| !near.contains(&fault.line) || matches!(fault.detail, Detail::Plain(_)));
-        self.faults =
-            Fault::merge(core::mem::take(&mut self.faults), claims::check(text, lines, near, layout, &self.paste));
-        self.fitting.take();
-        true
+        *self = new;
     }
 
     pub fn extent(&self, item: usize) -> Range<usize> {
@@ -136,12 +136,13 @@ impl Machine {
 }
 
 /// Also returns whether the text names its target.
-fn read_hex(text: &str, layout: Layout, options: &Options) -> (Paste, bool) {
+fn read_hex(text: &str, layout: Layout, options: &Options, earlier: Option<Earlier<'_>>) -> (Paste, bool) {
     let comment = text.lines().take(4).find(|line| line.starts_with(TARGET_COMMENT));
     let named = comment.map(|line| program::assemble(line, &options.into())).filter(program::Program::names_target);
     let target = named.as_ref().and_then(program::Program::target).or(options.given_target());
     let provisional = target.unwrap_or_else(|| fit::best(&|_| 0));
-    let mut paste = paste::collect(text, layout, provisional, options.base_in(text), &|_, _| Assembled::default());
+    let mut paste =
+        paste::collect(text, layout, provisional, options.base_in(text), earlier, &|_, _| Assembled::default());
     if target.is_none() {
         let best = fit::best(&|target| Fit::of(target, &paste.image.bytes).score());
         paste.image.retarget(&|_| best);
@@ -150,13 +151,14 @@ fn read_hex(text: &str, layout: Layout, options: &Options) -> (Paste, bool) {
 }
 
 /// The assembler fills in what a listing's bytes leave open: fixups, padding, lines without bytes, and the target.
-fn read_listing(text: &str, layout: Layout, options: &Options) -> (Paste, bool) {
+fn read_listing(text: &str, layout: Layout, options: &Options, earlier: Option<Earlier<'_>>) -> (Paste, bool) {
     let cell = OnceCell::new();
     let assembly = || cell.get_or_init(|| Assembly::new(text, layout, options));
-    let may_name_target =
-        text.contains(TARGET_COMMENT) || text.contains(".amdgcn_target") || text.contains("wavefront_size");
+    let may_name_target = text.contains("wavebits --m") || text.contains(".amd");
+    // Then every line has to be asked for its target.
+    let earlier = earlier.filter(|_| !may_name_target);
     let target = options.given_target().filter(|_| !may_name_target).unwrap_or_else(|| assembly().target());
-    let paste = paste::collect(text, layout, target, options.base_in(text), &|line, lacks_bytes| {
+    let paste = paste::collect(text, layout, target, options.base_in(text), earlier, &|line, lacks_bytes| {
         if lacks_bytes || may_name_target { assembled(assembly(), line, lacks_bytes) } else { Assembled::default() }
     });
     (paste, cell.get().is_some_and(|assembly| assembly.program.names_target()))

@@ -178,15 +178,20 @@ impl Document {
         let range = self.lines.span(first).start..self.lines.span(last).end;
         let text = normalise(text.into());
         let old = String::from(&self.text[range.clone()]);
-        self.text.replace_range(range, &text);
+        let is_unseen = self.layout.ignores(&self.text, &range);
+        self.text.replace_range(range.clone(), &text);
         self.lines.replace(first, last, &text);
-        let layout = self.options.layout(&self.text);
+        let is_unseen = is_unseen && self.layout.ignores(&self.text, &(range.start..range.start + text.len()));
+        let layout = if is_unseen { self.layout } else { self.options.layout(&self.text) };
         let is_one_line = first == last && !text.contains('\n');
         let is_done = layout == self.layout
             && self.target_source() != TargetSource::Guess
             && match &mut self.code {
                 Code::Assembly(assembly) => assembly.edit(first, last, &text, layout, self.options.base_in(&self.text)),
-                Code::Machine(machine) => is_one_line && machine.edit(first, &old, &self.text, &self.lines, layout),
+                Code::Machine(machine) => {
+                    machine.edit(first..last + 1, &self.text, &self.lines, layout, &self.options);
+                    true
+                }
             };
         if !is_done {
             self.layout = layout;

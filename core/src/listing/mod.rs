@@ -10,6 +10,7 @@
 //! ```
 
 mod labels;
+mod memo;
 mod text;
 
 pub(crate) use labels::identifier;
@@ -22,6 +23,7 @@ use crate::import::object::descriptor;
 use crate::{Instruction, Status, Target};
 use alloc::{format, string::String};
 use labels::Labels;
+use memo::Memo;
 
 /// Small enough to stay in the processor's cache, and large enough to make writes rare.
 const CHUNK: usize = 60 << 10;
@@ -65,6 +67,7 @@ struct Writer<'a> {
     next_note: usize,
     /// An editor shows the bytes itself, and has none.
     style: Option<Style>,
+    memo: Memo,
     out: String,
     sink: &'a mut dyn FnMut(&str) -> bool,
 }
@@ -72,7 +75,7 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     fn new(image: &'a Image, labels: Labels, style: Option<Style>, sink: &'a mut dyn FnMut(&str) -> bool) -> Self {
         let out = String::with_capacity(CHUNK + 1024);
-        Self { image, labels, next_label: 0, next_note: 0, style, out, sink }
+        Self { image, labels, next_label: 0, next_note: 0, style, memo: Memo::new(image.bytes.len()), out, sink }
     }
 
     fn run(mut self, end: usize) {
@@ -92,6 +95,7 @@ impl<'a> Writer<'a> {
             }
             if region.kind == RegionKind::Code && region.target != target {
                 target = region.target;
+                self.memo.clear();
                 self.out.push('\n');
                 self.name_target(target);
             }
@@ -174,7 +178,7 @@ impl<'a> Writer<'a> {
         {
             return size;
         }
-        let status = write_instruction(&instruction, &mut self.out);
+        let status = self.memo.write(&instruction, &mut self.out);
         let mut target = branch_target(&instruction, address);
         if status == Status::Ok
             && let Some(name) = target.and_then(|_| self.labels.for_branch(self.image, &instruction, offset))

@@ -22,8 +22,35 @@ pub(crate) struct Paste {
     pub symbol_lines: Vec<usize>,
     /// Lines that could not be read, in order. Spans are columns.
     pub faults: Vec<(usize, Diagnostic)>,
-    /// Whether some bytes are not written on their own line, but were assembled or repeated.
-    pub has_context: bool,
+    /// For each line, what reading it again would give, if that is only an address and bytes.
+    pub plain: Vec<Option<Plain>>,
+}
+
+/// A line whose meaning depends on no other. Its bytes are in the image.
+#[derive(Clone, Copy)]
+pub(crate) struct Plain {
+    address: Option<u64>,
+    size: u32,
+}
+
+/// The paste before an edit, which replaced the lines `first..old_end` with `first..new_end`.
+#[derive(Clone, Copy)]
+pub(crate) struct Earlier<'a> {
+    pub paste: &'a Paste,
+    pub first: usize,
+    pub old_end: usize,
+    pub new_end: usize,
+}
+
+impl<'a> Earlier<'a> {
+    /// A line that the edit left alone and that need not be read again, with its bytes.
+    fn plain(self, line: usize) -> Option<(Plain, &'a [u8])> {
+        let old = if line < self.first { line } else { line.checked_sub(self.new_end)? + self.old_end };
+        let (plain, start) = (self.paste.plain[old]?, self.paste.offsets[old]);
+        let end = self.paste.offsets.get(old + 1).copied().unwrap_or(self.paste.image.bytes.len());
+        // The length at the end of a dump may have cut its last row.
+        (end - start == plain.size as usize).then(|| (plain, &self.paste.image.bytes[start..end]))
+    }
 }
 
 /// What the assembler made of one line of a listing.
@@ -56,6 +83,7 @@ pub(crate) fn collect<'a>(
     layout: Layout,
     target: Target,
     base: u64,
+    earlier: Option<Earlier<'_>>,
     assembled: &dyn Fn(usize, bool) -> Assembled<'a>,
 ) -> Paste {
     let paste = Paste {
@@ -63,7 +91,7 @@ pub(crate) fn collect<'a>(
         offsets: Vec::new(),
         symbol_lines: Vec::new(),
         faults: Vec::new(),
-        has_context: false,
+        plain: Vec::new(),
     };
     let (labels, last, kind) = (Vec::new(), 0..0, RegionKind::Code);
     let mut collector = Collector {
@@ -78,8 +106,14 @@ pub(crate) fn collect<'a>(
         repeated: 0,
     };
     let mut reader = Reader::new(layout);
+    let has_plain_lines = layout.shape != Shape::Array && !layout.wrapping.fenced;
     for (number, text) in text.split('\n').enumerate() {
+        if let Some((plain, bytes)) = earlier.and_then(|earlier| earlier.plain(number)) {
+            collector.plain(plain, bytes);
+            continue;
+        }
         let text = reader.read(text);
+        collector.paste.plain.push(plain(&text, &reader.line).filter(|_| has_plain_lines));
         let lacks_bytes = reader.line.bytes.is_empty() || reader.line.role == Role::Fixup;
         let assembled = if reader.line.text.is_some() { assembled(number, lacks_bytes) } else { Assembled::default() };
         collector.line(number, &text, &mut reader.line, assembled);
@@ -87,7 +121,27 @@ pub(crate) fn collect<'a>(
     collector.finish(layout.shape)
 }
 
+fn plain(text: &str, line: &Line) -> Option<Plain> {
+    // Whether a branch agrees with its text depends on a label elsewhere.
+    let is_branch = line.text.is_some()
+        && line.bytes.len() == 4
+        && (text.contains("branch") || text.contains("call") || text.contains("loop"));
+    let is_plain = line.role == Role::Plain && line.labels.is_empty() && !line.bytes.is_empty() && !is_branch;
+    is_plain.then_some(Plain { address: line.address, size: line.bytes.len() as u32 })
+}
+
 impl Collector {
+    fn plain(&mut self, plain: Plain, bytes: &[u8]) {
+        if let Some(address) = plain.address {
+            self.move_to(address, false);
+        }
+        let start = self.paste.image.bytes.len();
+        self.paste.offsets.push(start);
+        self.paste.plain.push(Some(plain));
+        self.push(self.kind, bytes);
+        self.last = start..start + bytes.len();
+    }
+
     fn line(&mut self, number: usize, text: &str, line: &mut Line, assembled: Assembled<'_>) {
         if let Some(address) = line.address {
             self.move_to(address, line.bytes.is_empty() && line.labels.is_empty() && line.text.is_none());
@@ -137,7 +191,6 @@ impl Collector {
 
     /// Takes the bytes of a line from its text.
     fn assembled(&mut self, number: usize, span: Range<usize>, statement: &str, assembled: Assembled<'_>) {
-        self.paste.has_context |= is_instruction(statement) || !assembled.items.is_empty();
         match assembled.error {
             Some(error) if is_instruction(statement) => return self.paste.faults.push((number, error)),
             // Other assemblers' directives describe the kernel, and the listing has its bytes anyway.
@@ -168,7 +221,6 @@ impl Collector {
             && self.paste.image.symbols.is_empty()
             && self.last.end == self.paste.image.bytes.len()
         {
-            self.paste.has_context |= excess > 0;
             self.last.end -= excess as usize;
             self.paste.image.bytes.truncate(self.last.end);
             self.paste
@@ -182,7 +234,6 @@ impl Collector {
     }
 
     fn repeat(&mut self, number: usize, size: usize, is_zeros: bool) {
-        self.paste.has_context = true;
         self.repeated = self.repeated.saturating_add(size);
         if self.repeated > MAX_REPEATED {
             let message = format!("the repeated bytes pass the limit of {} MiB", MAX_REPEATED >> 20);

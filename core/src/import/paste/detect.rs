@@ -8,6 +8,9 @@ use crate::import::fit::{self, Fit};
 use crate::import::{ByteOrder, Shape};
 use crate::{Instruction, Target};
 use alloc::{borrow::Cow, vec::Vec};
+use core::ops::Range;
+
+const SAMPLE_SIZES: [usize; 3] = [4 << 10, 64 << 10, 4 << 20];
 
 /// All that the readers need to know of a text as a whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +25,8 @@ pub(crate) struct Layout {
     pub has_annotations: bool,
     /// Whether the only code is in comments, as in a `CHECK` line.
     pub only_checks: bool,
+    /// How many bytes at the start of the text decided, with a quarter as many at its end.
+    pub sample_size: usize,
 }
 
 /// How many lines of the sample look like what.
@@ -41,24 +46,34 @@ impl Layout {
     /// `shape` and `order` are the user's word. `target` helps to judge the byte order.
     pub fn detect(text: &str, shape: Option<Shape>, order: Option<ByteOrder>, target: Option<Target>) -> Self {
         // A hang report may have pages of other things before its code.
-        Self::from_sample(&sample(text, 8 << 10), shape, order, target, text.len() <= 16 << 10)
-            .or_else(|| Self::from_sample(&sample(text, 1 << 20), shape, order, target, true))
+        let mut sizes = SAMPLE_SIZES.into_iter();
+        sizes
+            .find_map(|size| Self::from_sample(text, size, shape, order, target))
             .expect("the last look always decides")
     }
 
+    /// Whether `range` of `text` lies outside the sample, so that it has no say in the layout.
+    pub fn ignores(&self, text: &str, range: &Range<usize>) -> bool {
+        let size = self.sample_size;
+        text.len() > 2 * size && range.start > size && range.end + size / 4 + 4 < text.len()
+    }
+
     fn from_sample(
-        sample: &[&str],
+        text: &str,
+        sample_size: usize,
         shape: Option<Shape>,
         order: Option<ByteOrder>,
         target: Option<Target>,
-        must_decide: bool,
     ) -> Option<Self> {
+        let sample = &sample(text, sample_size);
+        let must_decide = text.len() <= 2 * sample_size || SAMPLE_SIZES.last() == Some(&sample_size);
         let wrapping = Wrapping::detect(sample);
         let mut unwrapping = wrapping;
         let lines: Vec<Cow<'_, str>> = sample.iter().map(|line| unwrapping.unwrap(line)).collect();
         let (votes, rows) = Votes::count(&lines);
         let source = votes.instructions + votes.directives;
-        if source + votes.annotated + votes.hex + votes.arrays == 0 && !must_decide {
+        // Directives come before any kind of code, and a log may have the odd number in it.
+        if votes.instructions + votes.annotated + votes.arrays == 0 && 4 * votes.hex < lines.len() && !must_decide {
             return None;
         }
         let radix = address_radix(&rows);
@@ -107,11 +122,12 @@ impl Layout {
             order_is_assumed,
             has_annotations: votes.annotated + votes.sections > 0,
             only_checks,
+            sample_size,
         })
     }
 }
 
-/// The lines of the first `size` bytes, and of half as many in the middle and at the end.
+/// The lines of the first `size` bytes, and of a quarter as many at the end.
 fn sample(text: &str, size: usize) -> Vec<&str> {
     if text.len() <= 2 * size {
         return text.lines().collect();
@@ -122,7 +138,7 @@ fn sample(text: &str, size: usize) -> Vec<&str> {
         let part = if start == 0 { part } else { part.split_once('\n').map_or("", |(_, whole)| whole) };
         part.rsplit_once('\n').or_else(|| part.rsplit_once([' ', ','])).map_or(part, |(whole, _)| whole).lines()
     };
-    window(0, size).chain(window(text.len() / 2, size / 2)).chain(window(text.len() - size / 2, size / 2)).collect()
+    window(0, size).chain(window(text.len() - size / 4, size / 4)).collect()
 }
 
 impl Votes {

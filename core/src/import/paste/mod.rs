@@ -15,7 +15,7 @@ mod rows;
 pub(crate) mod source;
 mod wrapping;
 
-pub(crate) use collect::{Assembled, Paste, collect};
+pub(crate) use collect::{Assembled, Earlier, Paste, collect};
 pub(crate) use detect::Layout;
 
 use super::{ByteOrder, Shape};
