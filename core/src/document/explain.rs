@@ -60,6 +60,10 @@ impl Item<'_> {
             Code::Machine(_) => None,
         };
         let mut explanation = Explanation::new(instruction, address, origin.as_ref());
+        if let Code::Assembly(assembly) = &self.document.code {
+            explanation.typed = Some(assembly.item(self.index).statement().into());
+        }
+        self.add_context(instruction, &mut explanation);
         if let Some(branch) = &mut explanation.branch {
             branch.label = self.name_of(branch.target);
         }

@@ -105,7 +105,11 @@ impl<'a> Item<'a> {
 
     /// The item that holds the address that it jumps to.
     pub fn destination(self) -> Option<Self> {
-        let address = self.branch_target()?;
+        self.item_near(self.branch_target()?)
+    }
+
+    /// The item that holds `address`. Where sections share addresses, it is in this item's own.
+    pub(super) fn item_near(self, address: u64) -> Option<Self> {
         match &self.document.code {
             Code::Assembly(_) => self.document.item_at(address),
             Code::Machine(machine) => {

@@ -14,7 +14,9 @@
 
 mod assembly;
 mod assume;
+mod breakdown;
 mod claims;
+mod context;
 mod explain;
 mod item;
 mod lines;
@@ -24,6 +26,7 @@ mod problem;
 mod rewrite;
 
 pub use assume::{Assumption, Reading};
+pub use breakdown::{SizeBreakdown, SizeShare};
 pub use item::Item;
 pub use options::Options;
 pub use problem::{Frame, Problem};
@@ -35,6 +38,7 @@ use crate::program::Program;
 use crate::{Level, Target};
 use alloc::{borrow::Cow, boxed::Box, string::String, vec::Vec};
 use assembly::Assembly;
+use core::cell::Cell;
 use core::ops::{Range, RangeInclusive};
 use lines::Lines;
 use machine::Machine;
@@ -47,6 +51,8 @@ pub struct Document {
     options: Options,
     layout: Layout,
     code: Code,
+    /// An item, and the VGPR bank that was last found for it.
+    bank_setting: Cell<(usize, u8)>,
 }
 
 /// Assembly has its text as the truth, and every other shape its bytes.
@@ -107,7 +113,7 @@ impl Document {
         let text = normalise(text.into());
         let (lines, layout) = (Lines::new(&text), options.layout(&text));
         let code = Code::read(&text, &lines, layout, &options);
-        Self { text, lines, options, layout, code }
+        Self { text, lines, options, layout, code, bank_setting: Cell::default() }
     }
 
     /// Gives what [`new`](Self::new) gives for the source of `program`, which was assembled under the same options.
@@ -119,14 +125,21 @@ impl Document {
             Shape::Assembly => Code::Assembly(Assembly::reuse(program, &text, layout, &options).into()),
             _ => Code::read(&text, &lines, layout, &options),
         };
-        Self { text, lines, options, layout, code }
+        Self { text, lines, options, layout, code, bank_setting: Cell::default() }
     }
 
     /// Wraps the code of a file, to explain it. The document has no text, and every item is on line 0.
     pub fn from_image(image: Image) -> Self {
         let options = Options { shape: Some(Shape::Bytes), ..image.target().into() };
         let code = Code::Machine(Machine::of_image(image).into());
-        Self { text: String::new(), lines: Lines::new(""), layout: options.layout(""), options, code }
+        Self {
+            text: String::new(),
+            lines: Lines::new(""),
+            layout: options.layout(""),
+            options,
+            code,
+            bank_setting: Cell::default(),
+        }
     }
 
     /// The options in force.
@@ -180,6 +193,7 @@ impl Document {
         let old = String::from(&self.text[range.clone()]);
         let is_unseen = self.layout.ignores(&self.text, &range);
         self.text.replace_range(range.clone(), &text);
+        self.bank_setting.take();
         self.lines.replace(first, last, &text);
         let is_unseen = is_unseen && self.layout.ignores(&self.text, &(range.start..range.start + text.len()));
         let layout = if is_unseen { self.layout } else { self.options.layout(&self.text) };

@@ -94,7 +94,7 @@ fn bit_at(operands: &Operands, index: usize, at: u32) -> u32 {
 }
 
 fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) {
-    let (mut meanings, mut marked, mut effect) = (Vec::new(), Vec::new(), "");
+    let (mut meanings, mut words, mut marked, mut effect) = (Vec::new(), Vec::new(), Vec::new(), "");
     for (index, (slot, value)) in operands.iter().enumerate() {
         let overlaps = |run: &crate::table::Run| run.lo < row.lo + row.width && row.lo < run.lo + run.width;
         let is_near = slot.kind == Kind::ExportSource || slot.runs().iter().any(overlaps);
@@ -107,6 +107,7 @@ fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) 
         if is_register && held & CODE == 0 {
             // One bit for each register, as in `NEG`.
             effect = source::explain_bit(held);
+            words.push(slot.word());
             marked.extend((slot.gather(&operands.bits) & held != 0).then(|| slot.word()));
         } else {
             let Some(mut meaning) = operand::explain(operands, index, held, row.lo) else { continue };
@@ -121,7 +122,7 @@ fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) 
         }
         field.operands.push(index as u8);
     }
-    let is_selector = operands.form().format().selectors[usize::from(row.lo / 32)] >> (row.lo % 32) & 1 == 1;
+    let is_selector = Bits::from_words(operands.form().format().selectors).get(row.lo, 1) == 1;
     if row.width == 1 {
         field.meaning = ["off", "on"][field.value as usize].into();
     }
@@ -134,13 +135,16 @@ fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) 
         }
     } else if !effect.is_empty() {
         let names = if marked.is_empty() { String::from("none") } else { marked.join(", ") };
-        let detail = [effect, " ", &if marked.is_empty() { "no operand".into() } else { all_of(&marked) }].concat();
+        let detail = [effect, " ", &all_of(if marked.is_empty() { &words } else { &marked })].concat();
         field.say(if row.width == 1 { "" } else { &names }, &detail);
     } else if is_selector && row.width == 1 {
         field.detail = phrase(field.name).into();
     } else {
         field.role = FieldRole::Unused;
         field.say("unused", if field.name == RESERVED { "" } else { "this instruction does not use it" });
+    }
+    if field.value == 0 && matches!(field.meaning.as_str(), "off" | "none") && (row.width == 1 || !effect.is_empty()) {
+        field.detail.insert_str(0, "if set, ");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::Processor;
 use crate::instruction::Operands;
-use crate::table::{HAS_FMA_MIX_INSTS, HAS_MAD_MIX_INSTS};
+use crate::table::{HAS_FMA_MIX_INSTS, HAS_MAD_MIX_INSTS, Mnemonic};
 use alloc::{format, string::String, vec::Vec};
 
 /// How a `v_mad_mix*` or a `v_fma_mix*` reads its sources.
@@ -98,7 +98,12 @@ pub fn is_fpext_foldable(
             "With f32 denormals on, `fpext(a*b) + c` stays a multiply and an add. An extension that feeds an existing `fma` still folds.".into()
         }
         Some(processor) => {
-            let reason = format!("{} has `{name}` and f32 denormals are off, so `fpext(a*b) + c` becomes one instruction.", processor.name());
+            let is_slow = Mnemonic::find("v_fmac_f32").and_then(|short| short.on(processor)).is_none();
+            let effect = match fusion {
+                Fusion::Fma if is_slow => "could become one instruction. Yet without `v_fmac_f32`, LLVM prefers `mad`",
+                _ => "becomes one instruction",
+            };
+            let reason = format!("{} has `{name}` and f32 denormals are off, so `fpext(a*b) + c` {effect}.", processor.name());
             return Fold { holds: true, reason };
         }
     };

@@ -12,6 +12,7 @@
 
 mod across;
 mod branch;
+pub(crate) mod context;
 mod field;
 mod fields;
 pub(crate) mod glossary;
@@ -37,6 +38,7 @@ pub use size::{Argument, SizePart, instruction_size};
 pub(crate) use field::Meaning;
 pub(crate) use glossary::phrase;
 pub(crate) use mix::is_mix;
+pub(crate) use size::literal_bytes;
 
 use crate::table::Bits;
 use crate::{Instruction, Origin, Role, Sink, Status};

@@ -132,7 +132,7 @@ impl Tail {
     }
 }
 
-pub(crate) fn has_nsa(format: &Format) -> bool {
+pub(super) fn has_nsa(format: &Format) -> bool {
     format.fields().last().is_some_and(|field| field.lo >= 8 * format.size)
 }
 
@@ -158,4 +158,10 @@ pub(super) fn parts(instruction: &Instruction, operands: Option<&Operands>) -> V
 pub(super) fn may_grow(instruction: &Instruction) -> bool {
     let is_sopp = instruction.format().is_some_and(|format| format.name == "SOPP");
     table::HAS_OFFSET_3F_BUG.has(instruction.target()) && is_sopp && instruction.branch_offset().is_some()
+}
+
+/// How many of the bytes that are present belong to a literal.
+pub(crate) fn literal_bytes(instruction: &Instruction) -> usize {
+    let format = instruction.format().filter(|format| !has_nsa(format));
+    format.map_or(0, |format| instruction.bytes().len().saturating_sub(format.size.into()))
 }

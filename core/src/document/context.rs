@@ -1,0 +1,48 @@
+//! Shows an explanation the code around its instruction.
+
+use super::Item;
+use crate::explain::Explanation;
+use crate::explain::context::bank;
+use crate::program::ItemKind;
+use crate::{Instruction, Level};
+use alloc::{format, string::String};
+
+impl Item<'_> {
+    pub(super) fn add_context(self, instruction: &Instruction, explanation: &mut Explanation) {
+        explanation.add_context(instruction, &|step| {
+            let item = self.document.item(self.index.checked_add_signed(step)?)?;
+            Some((item.instruction()?, item.address()))
+        });
+        if bank::has_banks(self.target()) {
+            explanation.add_banks(instruction, self.bank_setting());
+        }
+        let Some(target) = explanation.branch.as_ref().map(|branch| branch.target) else { return };
+        // One instruction by itself has nowhere to land.
+        if let Some(fault) = self.landing_fault(target).filter(|_| self.document.item_count() > 1) {
+            explanation.note(Level::Warning, format!("The target, {target:#x}, is {fault}."));
+        }
+    }
+
+    fn landing_fault(self, target: u64) -> Option<String> {
+        let Some(item) = self.item_near(target) else { return Some("outside the code".into()) };
+        match item.kind() {
+            ItemKind::Code if item.address() != target => {
+                Some(format!("inside the instruction at {:#x}", item.address()))
+            }
+            ItemKind::Code | ItemKind::Padding => None,
+            // Code can be written as `.long` words.
+            _ => (item.address() & 3 != target & 3).then(|| "inside data".into()),
+        }
+    }
+
+    /// The VGPR bank that the code above leaves. The last answer is kept, so that a walk down the code stays linear.
+    fn bank_setting(self) -> u8 {
+        let (known, last) = self.document.bank_setting.get();
+        let start = if known <= self.index { known } else { 0 };
+        let found =
+            (start..self.index).rev().find_map(|index| bank::setting(&self.document.item(index)?.instruction()?));
+        let setting = found.unwrap_or(if start == known { last } else { 0 });
+        self.document.bank_setting.set((self.index, setting));
+        setting
+    }
+}
