@@ -76,6 +76,7 @@ impl<'a> Forms<'a> {
             list.push(format!("SlotId({})", slot | usize::from(after_comma) << 15));
             (free, after_comma) = (free | owned, operand.ends_with(','));
         }
+        let open = (free & mask(format, |field| field.selects_form)).count_ones();
         let mut fixed = format.pattern().1;
         for (field, value) in row[7].split(',').filter_map(|setting| setting.split_once('=')) {
             fixed |=
@@ -99,7 +100,11 @@ impl<'a> Forms<'a> {
             find(&self.properties, &row[5]),
             union("form_flag", flags),
             images.first().map_or(0, |name| find(&self.images, name) + 1),
-            self.patterns.add(format!("Pattern {{ fixed: {}, free: {} }}", words(fixed), words(free))),
+            self.patterns.add(format!(
+                "Pattern {{ fixed: {}, free: {}, open_selectors: {open} }}",
+                words(fixed),
+                words(free)
+            )),
             self.lists.add_run(list),
             row.len() - 8
         )

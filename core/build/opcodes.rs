@@ -61,9 +61,11 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors, formats: &[For
     out.array("ENTRIES", "Entry", entries.items);
     out.array("FIRST_OPCODES", "u16", starts);
     let alias = |row: &Vec<String>| {
-        format!("({}, {}, {})", mnemonic(&row[0]), mnemonic(&row[1]), sets.add(format!("Set({})", listed.set(&row[2]))))
+        let (name, set) =
+            (row[1].trim_end_matches("_e64").to_string(), sets.add(format!("Set({})", listed.set(&row[2]))));
+        format!("({}, {}, {set}, {})", mnemonic(&row[0]), mnemonic(&name), name != row[1])
     };
-    out.array("ALIASES", "(u16, u16, u8)", aliases.iter().map(alias));
+    out.array("ALIASES", "(u16, u16, u8, bool)", aliases.iter().map(alias));
     out.array("SETS", "Set", sets.items);
     pack_mnemonics(out, &mnemonics);
 

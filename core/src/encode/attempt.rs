@@ -5,7 +5,7 @@ use super::{Encoded, Origin, TypedOperand, diagnose, read_mnemonic};
 use crate::diagnostic::{Diagnostic, DiagnosticKind};
 use crate::instruction::{MOST_OPERANDS, Operands};
 use crate::operand::register::{HIGH_HALF, VECTOR};
-use crate::operand::{self, export, format, image};
+use crate::operand::{self, export, format, image, modifier};
 use crate::table::{Bits, Kind, form_flag, slot_flag, takes};
 use crate::{Instruction, rules};
 use alloc::format;
@@ -159,7 +159,8 @@ impl Attempt<'_, '_, '_> {
                 && value & VECTOR != 0
                 && (slot.gather(&chosen) ^ value) & HIGH_HALF != 0
         };
-        let Some(index) = self.operands.iter().position(disagrees) else { return Ok(()) };
+        let is_untied = modifier::tied_selector(&self.operands).is_some() && (selected >> 2 ^ selected >> 3) & 1 == 1;
+        let Some(index) = self.operands.iter().position(disagrees).or(is_untied.then_some(0)) else { return Ok(()) };
         self.parser.refuse_with(|_| {
             let message = format!(
                 "`op_sel` selects the other half than {} names: leave `op_sel` out",

@@ -15,7 +15,7 @@ pub(crate) use plain::Plain;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::instruction::{MOST_OPERANDS, Operands};
 use crate::syntax::{Cursor, Evaluator};
-use crate::table::{Encoding, Mnemonic, Opcode, form_flag};
+use crate::table::{Encoding, Mnemonic, Opcode, SUFFIXES, form_flag};
 use crate::{Instruction, Target};
 use alloc::vec::Vec;
 use attempt::{Attempt, Omit};
@@ -109,7 +109,12 @@ pub(crate) fn is_mnemonic(name: &str) -> bool {
 fn read_mnemonic(target: Target, cursor: &mut Cursor<'_>) -> Result<(Opcode, usize)> {
     let find = |name: &str| {
         let (stem, suffix) = Mnemonic::split_suffix(name);
-        Some((Mnemonic::find(stem)?.on(target.processor())?, suffix))
+        let mnemonic = Mnemonic::find(stem)?;
+        let opcode = mnemonic.on(target.processor())?;
+        if opcode.mnemonic() != mnemonic && mnemonic.implies_e64(target.processor()) {
+            return matches!(SUFFIXES[suffix], "" | "_e64").then_some((opcode, 2));
+        }
+        Some((opcode, suffix))
     };
     let start = cursor.position();
     let name = cursor.name().ok_or_else(|| cursor.expected("an instruction"))?;

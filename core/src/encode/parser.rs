@@ -122,6 +122,12 @@ impl<'a, 'b> Parser<'a, 'b> {
         self.cursor.peek() == name.as_bytes()[0] && self.cursor.eat_name_and(name, b':')
     }
 
+    /// Takes `name(`.
+    #[inline]
+    pub fn eat_call(&mut self, name: &str) -> bool {
+        self.cursor.peek() == name.as_bytes()[0] && self.cursor.eat_name_and(name, b'(')
+    }
+
     /// Whether a name and `(` come next.
     pub fn is_at_call(&self) -> bool {
         let mut ahead = self.cursor;

@@ -1,10 +1,11 @@
 //! Finds the format, the form and the length of the instruction that some bytes begin.
 
-use super::{Instruction, Operands};
+use super::{Instruction, Operands, Text};
 use crate::Target;
+use crate::encode::reassemble;
 use crate::operand::constant::{LITERAL, LITERAL64, has_literal64};
 use crate::operand::register::{CODE, VECTOR};
-use crate::operand::{self, image};
+use crate::operand::{self, image, modifier};
 use crate::table::{Bits, Encoding, FORMATS, Form, Format, Kind, Opcode, Type, form_flag, slot_flag, takes};
 
 pub(super) fn decode(target: Target, bytes: &[u8]) -> Instruction {
@@ -14,7 +15,7 @@ pub(super) fn decode(target: Target, bytes: &[u8]) -> Instruction {
         None => bits.0[..bytes.len()].copy_from_slice(bytes),
     }
     let mut instruction = Instruction { target, bits, size: 4, needs: 4, format: None, halves: [None; 2] };
-    if let Some(base) = Format::identify(target.processor(), &bits, bytes.len()).filter(|_| bytes.len() >= 4) {
+    if let Some(base) = Format::identify(target.processor(), &bits).filter(|_| bytes.len() >= 4) {
         let format = Format::extend(base, target.processor(), &bits).unwrap_or(base);
         let find = |half| choose(target, &bits, base, &FORMATS[usize::from(format)], half);
         instruction.halves = match FORMATS[usize::from(base)].is_dual {
@@ -47,7 +48,7 @@ fn choose(target: Target, bits: &Bits, base: u8, format: &Format, half: usize) -
             if !own.is_like(format) || is_plain_stand_in && own.is_extended() || form.has(form_flag::Y) != (half == 1) {
                 continue;
             }
-            let cost = u32::from(is_plain_stand_in) << 24 | cost(target, bits, form);
+            let cost = u32::from(is_plain_stand_in) << 31 | cost(target, bits, form);
             if cost == 0 {
                 return Some(encoding);
             }
@@ -59,17 +60,17 @@ fn choose(target: Target, bits: &Bits, base: u8, format: &Format, half: usize) -
     best.map(|(_, encoding)| encoding)
 }
 
-/// How badly `form` fits. Worst is a wrong selector bit, then a value that it cannot have, then another mode, and
-/// least a stray bit.
+/// How badly `form` fits. Worst is a wrong selector bit, then a value that it cannot have, then another mode, then a
+/// selector that it leaves open where another form names its value, and least a stray bit.
 #[inline]
 fn cost(target: Target, bits: &Bits, form: &Form) -> u32 {
     let (pattern, format) = (form.pattern(), form.format());
-    let mut cost = u32::from(!form.decodes_on(target)) << 8;
+    let mut cost = u32::from(!form.decodes_on(target)) << 16 | u32::from(pattern.open_selectors) << 8;
     // The halves of a pair have one form each, and the other's bits would count as stray.
     for word in (0..4).filter(|_| !format.is_dual) {
         let wrong = (bits.word(word) ^ pattern.fixed[word]) & !pattern.free[word];
         if wrong != 0 {
-            cost += (wrong & format.selectors[word]).count_ones() << 16 | wrong.count_ones();
+            cost += (wrong & format.selectors[word]).count_ones() << 24 | wrong.count_ones();
         }
     }
     if form.has(form_flag::CHOSEN_BY_VALUE) {
@@ -79,7 +80,7 @@ fn cost(target: Target, bits: &Bits, form: &Form) -> u32 {
             }
             (slot, value) => matches!(slot.kind, Kind::Number | Kind::Named) && !slot.allows(value),
         };
-        cost += (form.slots().iter().filter(is_foreign).count() as u32) << 12;
+        cost += (form.slots().iter().filter(is_foreign).count() as u32) << 20;
     }
     cost
 }
@@ -135,6 +136,9 @@ pub(super) fn operands(instruction: &Instruction) -> Option<Operands> {
             operands.push(id, operand::read(id.get(), &bits) | other_parity);
         }
     }
+    if operands.target.is_true16() {
+        modifier::settle_tied_half(&mut operands);
+    }
     match operands.form().image() {
         Some(facts) => image::settle(&mut operands, facts),
         None => {
@@ -142,6 +146,12 @@ pub(super) fn operands(instruction: &Instruction) -> Option<Operands> {
             operands.literal_size = instruction.needs - format.size;
             operands.literal = u64::from(bits.word(word)) | u64::from(bits.word(word + 1)) << 32;
         }
+    }
+    if operands.form().has(form_flag::HIDES_SUFFIX) {
+        operands.hides_suffix = true;
+        let text = Text::capture(|text| operands.print(text, |_, _, _| {}));
+        operands.hides_suffix =
+            reassemble(operands.target, &text).is_none_or(|again| again.halves == instruction.halves);
     }
     Some(operands)
 }

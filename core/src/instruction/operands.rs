@@ -26,6 +26,8 @@ pub(crate) struct Operands {
     pub literal_size: u8,
     /// The bytes end before the literal does.
     pub is_cut_off: bool,
+    /// The suffix is left out, as LLVM leaves it out.
+    pub hides_suffix: bool,
 }
 
 impl Operands {
@@ -43,6 +45,7 @@ impl Operands {
             literal: 0,
             literal_size: 0,
             is_cut_off: false,
+            hides_suffix: false,
         }
     }
 
@@ -111,7 +114,7 @@ impl Operands {
                 start = out.len();
             }
             out.push(encoding.opcode.mnemonic().text());
-            out.push(encoding.form().suffix());
+            out.push(if self.hides_suffix { "" } else { encoding.form().suffix() });
             piece(out, start, Role::Mnemonic);
             for index in if half == 0 { 0..self.split } else { self.split..self.length } {
                 let (id, before) = (self.slots[usize::from(index)], out.len());

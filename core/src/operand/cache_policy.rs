@@ -107,7 +107,9 @@ pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
             "a BYPASS hint goes with `scope:SCOPE_SYS`, and LU and WB go with the other scopes".into()
         });
     }
-    if seen != 0 && !slot.allows(value & 31) || value & u32::from(slot.implied) != slot.implied.into() {
+    // LLVM takes a cascade at any scope, though it has a name for it only at the wider two.
+    let widened = if slot.word() == "atomic" && value & 4 != 0 { value | 2 << 3 } else { value };
+    if seen != 0 && !slot.allows(widened & 31) || value & u32::from(slot.implied) != slot.implied.into() {
         return parser.refuse(DiagnosticKind::Rule, span, |parser| refusal(parser, slot, value));
     }
     Ok((seen != 0).then_some(value))
@@ -160,7 +162,10 @@ pub fn print(out: &mut Text, slot: &Slot, value: u32) {
         if index == 0 && has_hints(slot) {
             if value & 7 != 0 {
                 word(out, "th:");
-                hint(slot, value).map(|name| out.push(name)).unwrap_or_else(|| out.hex((value & 7).into()));
+                hint(slot, value).map(|name| out.push(name)).unwrap_or_else(|| {
+                    out.push(if slot.word() == "atomic" { "TH_ATOMIC_" } else { "" });
+                    out.hex((value & 7).into());
+                });
             }
             if value >> 3 & 3 != 0 {
                 word(out, "scope:");

@@ -2,7 +2,7 @@
 
 use super::Verdict;
 use super::float::{BF16, F16, F32};
-use super::register::{ABS, NEG};
+use super::register::{ABS, CODE, NEG};
 use crate::diagnostic::DiagnosticKind;
 use crate::encode::{Parser, Step};
 use crate::instruction::{Operands, Text};
@@ -50,6 +50,7 @@ enum Misfit {
     IntegerTooWide(u32),
     FloatOutOfRange(&'static str),
     FloatForInteger,
+    ModifiedBits,
     NeedsLiteral64,
     NoLiteral64,
 }
@@ -103,6 +104,15 @@ pub fn inline_bits(constant: Type, code: u32) -> u64 {
     }
 }
 
+/// What an operand must take for the inline constant `code`.
+fn inline_class(code: u32) -> u32 {
+    match code {
+        ..FIRST_FLOAT => takes::INLINE,
+        248 => takes::INV_2PI,
+        _ => takes::FLOAT,
+    }
+}
+
 fn inline_integer(code: u32) -> i64 {
     if code <= 192 { i64::from(code) - 128 } else { 192 - i64::from(code) }
 }
@@ -139,12 +149,15 @@ fn fit(target: Target, slot: &Slot, typed: Typed, force: Force, folded: u32) -> 
     let inline = |bits: u64| {
         inline_code(target, slot.constant, bits).filter(|_| force == Force::None && !is_mandatory).map(Fitted::Inline)
     };
+    if force == Force::Literal64 && !has_literal64(target) {
+        return Err(Misfit::NoLiteral64);
+    }
     if layout(slot.constant).0 < 64 {
         let bits = narrow_bits(slot.constant, typed, sign)?;
         return Ok(inline(bits.into()).unwrap_or(Fitted::Literal(bits)));
     }
     let is_wide = is_mandatory || slot.takes(takes::LITERAL64);
-    if force == Force::Literal64 && !is_wide && has_literal64(target) {
+    if force == Force::Literal64 && !is_wide {
         return Err(Misfit::NoLiteral64);
     }
     let high_half = |bits: u64| inline(bits >> 32 << 32).unwrap_or(Fitted::Literal((bits >> 32) as u32));
@@ -160,7 +173,7 @@ fn fit(target: Target, slot: &Slot, typed: Typed, force: Force, folded: u32) -> 
                 None => Ok(high_half(bits)),
             };
         }
-        Typed::Integer(_) if folded & (NEG | ABS) != 0 => return Err(Misfit::FloatForInteger),
+
         Typed::Integer(value) => value,
         _ => 0,
     };
@@ -231,7 +244,14 @@ pub fn parse(
         parser.defer_literal(handle, if is_wide { 8 } else { 4 }, span);
         return Ok(if is_wide { LITERAL64 } else { LITERAL });
     }
-    let fitted = match fit(parser.target, slot, typed, force, folded) {
+    let is_bits = |integer: i64| {
+        force != Force::None || inline_code(parser.target, Type::F64, integer as u64).is_none() || folded != 0
+    };
+    let fitted = match typed {
+        Typed::Integer(integer) if needs_float(slot, is_modified) && is_bits(integer) => Err(Misfit::ModifiedBits),
+        _ => fit(parser.target, slot, typed, force, folded),
+    };
+    let fitted = match fitted {
         Ok(fitted) => fitted,
         Err(misfit) => {
             return parser.refuse(DiagnosticKind::OutOfRange, span.clone(), |parser| {
@@ -240,7 +260,7 @@ pub fn parse(
         }
     };
     let (code, class) = match fitted {
-        Fitted::Inline(code) => (code, if code >= FIRST_FLOAT { takes::FLOAT } else { takes::INLINE }),
+        Fitted::Inline(code) => (code, inline_class(code)),
         _ => (LITERAL, takes::LITERAL),
     };
     if !slot.takes(class) {
@@ -309,15 +329,15 @@ fn describe(misfit: Misfit, text: &str, slot: &Slot) -> String {
             )
         }
         Misfit::FloatOutOfRange(format) => format!("`{text}` is too large or too small for {format}"),
-        Misfit::FloatForInteger if slot.constant == Type::F64 => {
-            format!("`neg` and `abs` on the integer `{text}` need the _e64 form")
+        Misfit::ModifiedBits => {
+            format!("`neg` and `abs` on an f64 literal need it written as a float, and `{text}` is an integer")
         }
         Misfit::FloatForInteger => {
             format!("`{word}` is a 64-bit integer, which takes a float only if it is an inline constant")
         }
         Misfit::NeedsLiteral64 => format!("`{text}` does not fit in the 32 bits of `lit()`: use `lit64()`"),
         Misfit::NoLiteral64 => {
-            format!("`{word}` takes no 64-bit literal here: only 32-bit encodings have room for one")
+            format!("`{word}` takes no 64-bit literal here: only the 32-bit encodings of gfx1250 have them")
         }
     }
 }
@@ -348,7 +368,7 @@ pub fn parse_mandatory(parser: &mut Parser, slot: &Slot) -> Step<u32> {
 }
 
 /// LLVM's spelling of the literal, or another that keeps its bits. The flag says whether it does keep them.
-fn spelling(operands: &Operands, slot: &Slot) -> (Typed, Force, bool) {
+fn spelling(operands: &Operands, slot: &Slot, value: u32) -> (Typed, Force, bool) {
     let (bits, width) = (operands.literal, layout(slot.constant).0);
     let is_shared_f64 = slot.constant == Type::F64 && operands.iter().any(|(slot, _)| slot.kind == Kind::Constant);
     let own = match operands.literal_size {
@@ -364,21 +384,44 @@ fn spelling(operands: &Operands, slot: &Slot) -> (Typed, Force, bool) {
     let forced = if own == Fitted::Literal64(bits) { Force::Literal64 } else { Force::Literal };
     // LLVM marks every 64-bit literal whose high half is zero.
     let first = if forced == Force::Literal64 && bits >> 32 == 0 { forced } else { Force::None };
-    let (negative, float) = (Typed::Integer((bits as i32).into()), Typed::Float(F32.value(bits as u32)));
-    let numbers = [Typed::Integer(shown), negative, float];
+    let float = match own {
+        Fitted::Literal(high) if width == 64 => f64::from_bits(u64::from(high) << 32),
+        Fitted::Literal(bits) => F32.value(bits),
+        _ => f64::from_bits(bits),
+    };
+    let numbers = [Typed::Integer(shown), Typed::Integer((bits as i32).into()), Typed::Float(float)];
+    let is_sayable = |typed| match typed {
+        Typed::Float(float) => width != 32 && float.is_finite(),
+        _ => !needs_float(slot, value & (NEG | ABS) != 0),
+    };
     let mut spellings = numbers.into_iter().flat_map(|typed| [(typed, first), (typed, forced)]);
     let keeps = |&(typed, force): &(Typed, Force)| {
-        !matches!(typed, Typed::Float(value) if width != 16 || !value.is_finite())
-            && fit(operands.target, slot, typed, force, 0).is_ok_and(|fitted| fitted == own)
+        is_sayable(typed) && fit(operands.target, slot, typed, force, 0).is_ok_and(|fitted| fitted == own)
     };
     spellings.find(keeps).map_or((numbers[0], Force::None, false), |(typed, force)| (typed, force, true))
 }
 
-fn print_literal(out: &mut Text, operands: &Operands, slot: &Slot) {
-    let (typed, force, _) = spelling(operands, slot);
+/// Whether the operand is a literal that only `lit()` keeps from being inline.
+pub fn is_forced(operands: &Operands, slot: &Slot, value: u32) -> bool {
+    matches!(value & CODE, LITERAL | LITERAL64)
+        && operands.literal_size != 0
+        && spelling(operands, slot, value).1 != Force::None
+}
+
+/// An integer is the high half of an f64 literal, so LLVM will not guess what `neg` and `abs` on it mean.
+fn needs_float(slot: &Slot, is_modified: bool) -> bool {
+    is_modified && slot.constant == Type::F64
+}
+
+fn print_literal(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) {
+    let (typed, force, _) = spelling(operands, slot, value);
     out.push(["", "lit(", "lit64("][force as usize]);
     match typed {
         Typed::Integer(value @ -0x8000_0000..0) if operands.literal_size == 4 => out.signed(value),
+        // It is a literal only because the operand has no inline constants.
+        Typed::Integer(value) if slot.constant == Type::V2f16NoInline && (-16..=64).contains(&(value as i32)) => {
+            out.signed((value as i32).into())
+        }
         Typed::Integer(value) => out.hex(value as u64),
         Typed::Float(value) => out.push(&format!("{value:?}")),
         _ => {}
@@ -386,14 +429,15 @@ fn print_literal(out: &mut Text, operands: &Operands, slot: &Slot) {
     out.push(if force == Force::None { "" } else { ")" });
 }
 
-/// Prints the constant with this code. Returns whether the target has it.
+/// Prints the constant whose code is in `value`. Returns whether the target has it.
 #[inline]
-pub fn print(out: &mut Text, operands: &Operands, slot: &Slot, code: u32) -> bool {
+pub fn print(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) -> bool {
+    let code = value & CODE;
     match code {
         ..FIRST_FLOAT => out.signed(inline_integer(code)),
         LITERAL | LITERAL64 if operands.literal_size == 0 => return false,
         LITERAL | LITERAL64 if operands.is_cut_off => out.push("<missing>"),
-        LITERAL | LITERAL64 => print_literal(out, operands, slot),
+        LITERAL | LITERAL64 => print_literal(out, operands, slot, value),
         248 if layout(slot.constant).0 == 64 && floats(operands.target).len() > 8 => out.push("0.15915494309189532"),
         _ => return floats(operands.target).get((code - FIRST_FLOAT) as usize).map(|row| out.push(row.0)).is_some(),
     }
@@ -405,25 +449,25 @@ pub fn print_mandatory(out: &mut Text, operands: &Operands, slot: &Slot) {
         _ if operands.is_cut_off => out.push("<missing>"),
         small @ -16..=64 if slot.has(slot_flag::PLAIN) && !slot.has(slot_flag::OFFSET) => out.signed(small.into()),
         _ if slot.has(slot_flag::PLAIN) => out.hex(operands.literal),
-        _ => print_literal(out, operands, slot),
+        _ => print_literal(out, operands, slot, 0),
     }
 }
 
 pub fn is_mandatory_faithful(operands: &Operands, slot: &Slot) -> bool {
-    if slot.has(slot_flag::PLAIN) { !slot.has(slot_flag::OFFSET) } else { spelling(operands, slot).2 }
+    if slot.has(slot_flag::PLAIN) { !slot.has(slot_flag::OFFSET) } else { spelling(operands, slot, 0).2 }
 }
 
 #[inline]
-pub fn check(operands: &Operands, slot: &Slot, code: u32) -> Verdict {
+pub fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
+    let code = value & CODE;
     match code {
         LITERAL | LITERAL64 if operands.literal_size == 0 => Verdict::Reserved,
-        LITERAL => {
-            Verdict::fine_if(slot.takes(takes::LITERAL) && operands.literal_size == 4 && spelling(operands, slot).2)
-        }
+        LITERAL => Verdict::fine_if(
+            slot.takes(takes::LITERAL) && operands.literal_size == 4 && spelling(operands, slot, value).2,
+        ),
         248 if floats(operands.target).len() == 8 => Verdict::Reserved,
         _ if matches!(slot.constant, Type::V2f16Splat | Type::V2f16NoInline) => Verdict::Unsure,
-        ..FIRST_FLOAT => Verdict::fine_if(slot.takes(takes::INLINE)),
-        _ => Verdict::fine_if(code != LITERAL64 && slot.takes(takes::FLOAT)),
+        _ => Verdict::fine_if(code != LITERAL64 && slot.takes(inline_class(code))),
     }
 }
 

@@ -10,7 +10,7 @@ use crate::encode::{Parser, Step};
 use crate::explain::Meaning;
 use crate::instruction::{Operands, Text};
 use crate::spelling::either;
-use crate::table::{self, ADDRESS_SHAPES, Bits, Image, Kind, Run, Slot, image_trait, takes};
+use crate::table::{self, ADDRESS_SHAPES, Bits, Image, Kind, Run, Slot, image_trait};
 use alloc::{format, string::ToString, vec::Vec};
 
 const SIZE: u32 = 16;
@@ -102,7 +102,7 @@ fn parse_registers(parser: &mut Parser, slot: &Slot) -> Step<Register> {
     };
     // The table has what the sample's width takes, and only ranges need alignment.
     let is_free = found.dwords == 1 || !table::HAS_GFX90A_INSTS.has(parser.target);
-    let is_odd = found.value & 1 == 1 && found.class == takes::VGPR | found.class & takes::AGPR;
+    let is_odd = found.value & (VECTOR | 1) == VECTOR | 1;
     let even = Register { value: found.value & !u32::from(is_free), ..found };
     if is_odd && !is_free {
         let message = |parser: &Parser| {

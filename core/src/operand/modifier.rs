@@ -4,10 +4,9 @@ use super::Verdict;
 use crate::diagnostic::DiagnosticKind;
 use crate::encode::{Parser, Step};
 use crate::explain::{Meaning, phrase};
-use crate::instruction::Operands;
-use crate::instruction::Text;
+use crate::instruction::{Operands, Text};
 use crate::spelling::either;
-use crate::table::Slot;
+use crate::table::{Kind, Slot, slot_flag, takes};
 use alloc::{format, string::String, vec::Vec};
 
 pub const OMOD: [&str; 4] = ["mul:1", "mul:2", "mul:4", "div:2"];
@@ -33,7 +32,7 @@ fn allow(
     print: fn(&mut Text, &Slot, u32),
 ) -> Step<Option<u32>> {
     if slot.allows(value) {
-        return Ok(Some(value & slot.value_mask()));
+        return Ok(Some(value));
     }
     let span = parser.cursor.since(start);
     parser.refuse(DiagnosticKind::OutOfRange, span.clone(), |parser| {
@@ -55,8 +54,12 @@ pub fn parse_flag(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
         return Ok(None);
     }
     parser.cursor.advance(name.len());
-    // LLVM takes no spelling of a flag that the processor lacks.
-    allow(parser, slot, u32::from(is_on || !slot.allows(1) && name != "noclamp"), start, print_flag)
+    if !is_on && slot.has(slot_flag::HAS_NO_NEGATION) {
+        return parser.refuse(DiagnosticKind::NotOnTarget, parser.cursor.since(start), |parser| {
+            format!("{} cannot have `{name}` on {}", parser.form_name(), parser.processor_name())
+        });
+    }
+    allow(parser, slot, is_on.into(), start, print_flag)
 }
 
 pub fn print_flag(out: &mut Text, slot: &Slot, value: u32) {
@@ -79,6 +82,23 @@ pub fn parse_array(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
     }
     parser.cursor.expect(b']')?;
     allow(parser, slot, value, start, print_array)
+}
+
+/// The `op_sel` of an instruction that accumulates in a register half. Its third element has no bit, and must repeat
+/// the fourth, since the third source is the destination.
+#[inline]
+pub fn tied_selector(operands: &Operands) -> Option<usize> {
+    if operands.len() < 4 || !operands.slot(0).takes(takes::HALF) {
+        return None;
+    }
+    operands.iter().position(|(slot, _)| slot.kind == Kind::BitArray && slot.count == 4 && slot.value_mask() == 0b1011)
+}
+
+#[inline]
+pub fn settle_tied_half(operands: &mut Operands) {
+    if let Some(index) = tied_selector(operands) {
+        operands.values[index] |= operands.values[index] >> 1 & 0b100;
+    }
 }
 
 pub fn print_array(out: &mut Text, slot: &Slot, value: u32) {

@@ -7,18 +7,30 @@ use crate::encode::{Parser, Step};
 use crate::explain::Meaning;
 use crate::instruction::Operands;
 use crate::instruction::Text;
+use crate::syntax::Number;
 use crate::table::{Kind, Slot, slot_flag};
 use crate::{Typed, spelling::either};
 use alloc::{format, string::ToString, vec::Vec};
 
 pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
-    if slot.has(slot_flag::OPTIONAL) && parser.is_at_modifier() {
+    if slot.has(slot_flag::OPTIONAL) && (parser.is_at_modifier() || register::is_at(parser.cursor)) {
         return Ok(None);
     }
     if !parser.cursor.at_number() && register::is_at(parser.cursor) {
         return parser.refuse_with(|parser| parser.cursor.expected(&format!("a number for `{}`", slot.word())));
     }
-    parse_value(parser, slot).map(Some)
+    // There is no literal to force, and LLVM ignores the wish.
+    let is_wrapped = parser.eat_call("lit");
+    let mut ahead = parser.cursor;
+    ahead.eat(b'-');
+    if slot.max != i32::MAX && ahead.at_number() && matches!(ahead.number(), Ok(Number::Float(_))) {
+        return parser.refuse_with(|parser| parser.cursor.expected(&format!("an integer for `{}`", slot.word())));
+    }
+    let value = parse_value(parser, slot)?;
+    if is_wrapped {
+        parser.cursor.expect(b')')?;
+    }
+    Ok(Some(value))
 }
 
 #[inline]

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
 use crate::encode::Parser;
 use crate::instruction::Text;
-use crate::table::{REGISTER_NAMES, REGISTER_PAIR_NAMES, takes};
+use crate::table::{HAS_1024_ADDRESSABLE_VGPRS, REGISTER_NAMES, REGISTER_PAIR_NAMES, takes};
 use crate::{Target, syntax::Cursor};
 use alloc::{boxed::Box, format, string::String};
 use core::ops::Range;
@@ -156,7 +156,9 @@ fn numbered(
         File::Scalar => (0, row.sgprs.into(), takes::SGPR),
         File::Trap => (row.ttmp0.into(), row.ttmps.into(), takes::SGPR),
     };
-    if first < 0 || first > last || last >= count || half.is_some() && file != File::Vector {
+    // With banks of VGPRs, a range can run on into the next.
+    let runs_on = last < 1024 && first < count && file == File::Vector && HAS_1024_ADDRESSABLE_VGPRS.has(parser.target);
+    if first < 0 || first > last || last >= count && !runs_on || half.is_some() && file != File::Vector {
         return Err(out_of_range(parser, parser.cursor.since(start), file, (first, last), count));
     }
     let dwords = (last - first + 1) as u32;
@@ -255,7 +257,14 @@ pub fn print(out: &mut Text, target: Target, value: u32, dwords: u32) -> bool {
         align(code - u32::from(row.ttmp0))
     } else {
         let pair = REGISTER_PAIR_NAMES.text(target, code).filter(|_| dwords > 1);
-        return pair.or_else(|| REGISTER_NAMES.text(target, code)).map(|name| out.push(name)).is_some();
+        // Where this processor has no such source, the name that others have for it says more than a number.
+        let foreign =
+            || REGISTER_NAMES.0.iter().find(|name| u32::from(name.value) == code && code > 124).map(|name| name.text);
+        return pair
+            .or_else(|| REGISTER_NAMES.text(target, code))
+            .or_else(foreign)
+            .map(|name| out.push(name))
+            .is_some();
     };
     if dwords <= 1 {
         out.decimal(first);

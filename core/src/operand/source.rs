@@ -48,12 +48,8 @@ fn open(parser: &mut Parser) -> Result<Opened> {
     }
     if opened.modifiers & (ABS | SEXT) == 0 && cursor.eat(b'|') {
         (opened.modifiers, opened.has_bar) = (opened.modifiers | ABS, true);
-        // `|lit(1)|` is as good as `lit(|1|)`.
-        let force = [("lit", Force::Literal), ("lit64", Force::Literal64)]
-            .into_iter()
-            .find(|(name, _)| cursor.eat_name_and(name, b'('));
-        if let Some((_, force)) = force {
-            opened.force = force;
+        // Between bars, LLVM takes `lit()` and ignores it.
+        if cursor.eat_name_and("lit", b'(') || cursor.eat_name_and("lit64", b'(') {
             opened.parentheses |= INSIDE_BARS;
         }
     }
@@ -234,9 +230,12 @@ pub fn print(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) {
     }
     // A minus before a number would be part of it.
     let by_name = value & (NEG | ABS) == NEG && is_constant(operands, value & CODE);
+    let is_forced = || constant::is_forced(operands, slot, value);
     let (before, after) = match value & (NEG | ABS) {
         _ if value & SEXT != 0 => ("sext(", ")"),
         _ if by_name => ("neg(", ")"),
+        ABS if is_forced() => ("abs(", ")"),
+        _ if value & ABS != 0 && is_forced() => ("-abs(", ")"),
         NEG => ("-", ""),
         ABS => ("|", "|"),
         _ => ("-|", "|"),
@@ -251,7 +250,7 @@ pub fn print(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) {
 pub fn print_bare(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) {
     let code = value & CODE;
     let is_named = match is_constant(operands, code) {
-        true => constant::print(out, operands, slot, code),
+        true => constant::print(out, operands, slot, value),
         false => register::print(out, operands.target, value, slot.dwords(operands.target)),
     };
     if !is_named {
@@ -272,7 +271,7 @@ pub fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
     }
     let is_plain = modifiers & !slot.takes == 0 && value & (HIGH_HALF | ACC) & !u32::from(slot.implied) == 0;
     if is_constant(operands, code) {
-        return constant::check(operands, slot, code).max(Verdict::fine_if(is_plain));
+        return constant::check(operands, slot, value).max(Verdict::fine_if(is_plain));
     }
     let Some(class) = register::class_of(target, code) else { return Verdict::Reserved };
     let fits = match class {

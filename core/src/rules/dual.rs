@@ -51,7 +51,7 @@ pub(super) fn check(operands: &Operands) -> Option<Violation> {
         let (other, operand) = (vgpr(operands, x, 0, position)?, vgpr(operands, y, split, position)?);
         let banks = if position == 3 && !is_vopd3 { 2 } else { 4 };
         let set = |index: usize| (0..width(index)).fold(0, |set, step| set | 1 << ((number(index) + step) % banks));
-        let is_shared = table::HAS_GFX1250_INSTS.has(target) && number(other) == number(operand);
+        let is_shared = table::HAS_GFX1250_INSTS.has(target) && (number(other), width(other)) == (number(operand), width(operand));
         (set(other) & set(operand) != 0 && !is_shared).then_some(Violation { operand, other, describe: |operands, it| {
             let (x, y) = (operands.text_of(it.other), operands.text_of(it.operand));
             format!("{x} and {y} are in the same VGPR bank, and the same source of both halves needs two banks: the number modulo 4, or modulo 2 for a third source of VOPD")

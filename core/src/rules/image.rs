@@ -11,9 +11,10 @@ pub(super) fn check(operands: &Operands, image: &Image) -> Option<Violation> {
     let has = |wanted: u16| image.traits & wanted != 0;
     if let Some(index) = operands.find("dmask") {
         let mask = operands.values[index];
-        if has(image_trait::ATOMIC) && !matches!(mask, 1 | 3 | 15) {
+        // LLVM holds a sample that returns nothing to the same masks.
+        if (has(image_trait::ATOMIC) || operands.find_kind(Kind::ImageData).is_none()) && !matches!(mask, 1 | 3 | 15) {
             return broken(index, |_, _| {
-                "an image atomic takes `dmask:0x1`, `0x3` or `0xf`, for 32, 64 or 128 bits of data".into()
+                "this takes `dmask:0x1`, `0x3` or `0xf`, for 32, 64 or 128 bits of data".into()
             });
         }
         if has(image_trait::GATHER4) && mask.count_ones() != 1 {

@@ -9,7 +9,7 @@ pub(super) fn check(operands: &Operands) -> Option<Violation> {
     let (result, source) = (operands.values[0] & (CODE | ACC), operands.values[operand] & (CODE | ACC));
     let dwords = operands.slot(0).dwords(operands.target);
     let overlaps = source & VECTOR != 0 && (1..dwords).contains(&result.abs_diff(source));
-    (dwords > 4 && overlaps).then_some(Violation { operand, other: 0, describe: |operands, it| {
+    overlaps.then_some(Violation { operand, other: 0, describe: |operands, it| {
         let (result, source) = (operands.text_of(it.other), operands.text_of(it.operand));
         alloc::format!("the accumulator {source} partly overlaps the result {result}: they must be the same registers, or apart")
     } })

@@ -4,9 +4,10 @@ pub(crate) mod constant_bus;
 mod dual;
 mod image;
 mod matrix;
+mod packed;
 
 use crate::instruction::Operands;
-use crate::table::tsflag;
+use crate::table::{form_flag, tsflag};
 use alloc::string::String;
 
 /// A broken rule. Its message is made only when someone reads it.
@@ -40,5 +41,8 @@ pub(crate) fn check(operands: &Operands) -> Option<Violation> {
     if tsflags & tsflag::USES_CONSTANT_BUS == 0 {
         return None;
     }
-    constant_bus::check(operands).or_else(|| if tsflags & tsflag::IS_MAI != 0 { matrix::check(operands) } else { None })
+    if form.has(form_flag::NO_OVERLAP) {
+        return matrix::check(operands);
+    }
+    constant_bus::check(operands).or_else(|| packed::check(operands))
 }

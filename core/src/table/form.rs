@@ -26,14 +26,16 @@ pub(crate) mod form_flag {
     pub const CHOSEN_BY_VALUE: u16 = 1 << 9;
     /// An earlier form may take the same text.
     pub const SHADOWED: u16 = 1 << 10;
+    /// LLVM prints no suffix for it. We print one where the text would give an earlier form without.
+    pub const HIDES_SUFFIX: u16 = 1 << 11;
+    /// Its accumulator is its result, or lies apart from it.
+    pub const NO_OVERLAP: u16 = 1 << 12;
 }
 
 /// The TSFlags that the rules ask about.
 pub(crate) mod tsflag {
     /// VOP1, VOP2, VOPC, VOP3, VOP3P and SDWA.
     pub const USES_CONSTANT_BUS: u64 = 0b1111 << 7 | 1 << 12 | 1 << 14;
-    pub const SMRD: u64 = 1 << 19;
-    pub const IS_MAI: u64 = 1 << 54;
 }
 
 pub(crate) mod image_trait {
@@ -72,6 +74,8 @@ pub(crate) struct Pattern {
     pub fixed: [u32; 4],
     /// The bits of its opcode and its operands, and those past its format.
     pub free: [u32; 4],
+    /// How many of the bits that tell forms apart are free.
+    pub open_selectors: u8,
 }
 
 pub(crate) struct Properties {

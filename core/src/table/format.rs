@@ -40,11 +40,11 @@ impl FormatField {
 impl Format {
     /// The number of the format that `bits` begin, without an extra dword. It also numbers their family of opcodes.
     #[inline]
-    pub fn identify(processor: Processor, bits: &Bits, length: usize) -> Option<u8> {
+    pub fn identify(processor: Processor, bits: &Bits) -> Option<u8> {
         let first = FIRST_FORMATS[usize::from(processor.row().generation)][(bits.word(0) >> 23) as usize];
         let matches = |format: &Self| {
             let holds = |word: usize| bits.word(word) & format.mask[word] == format.value[word];
-            holds(0) && (length < 12 || holds(2)) && format.processors.has(processor)
+            holds(0) && holds(2) && format.processors.has(processor)
         };
         if matches(FORMATS.get(usize::from(first))?) {
             return Some(first);

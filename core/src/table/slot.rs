@@ -86,6 +86,8 @@ pub(crate) mod slot_flag {
     pub const OTHER_PARITY: u16 = 1 << 11;
     /// The hardware fetches a literal when this field says so.
     pub const CALLS_LITERAL: u16 = 1 << 12;
+    /// A flag that cannot be spelled with `no` before it.
+    pub const HAS_NO_NEGATION: u16 = 1 << 13;
 }
 
 /// What a register operand can take.
@@ -124,6 +126,8 @@ pub(crate) mod takes {
     pub const FOLD: u32 = 1 << 24;
     /// It has no bit for `sext`, and ignores it on a constant.
     pub const FOLD_SEXT: u32 = 1 << 25;
+    /// The inline constant 1 / 2π.
+    pub const INV_2PI: u32 = 1 << 26;
 }
 
 /// `width` bits of a value, from its bit `from`, lie at bit `lo` of the instruction.

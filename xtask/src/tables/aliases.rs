@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashSet};
 /// Aliases that are no generation's mnemonic, and cannot be told from the name of an opcode.
 const MORE: &str = include_str!("aliases.txt");
 
-/// An alias, the mnemonic that it stands for, and a processor on which it does.
+/// An alias and the mnemonic that it stands for, with a suffix if only for that form; and a processor that has it.
 pub type Alias = (String, String, usize);
 
 /// Every name that could be an alias, from the names of all opcodes and from all mnemonics.
@@ -29,6 +29,12 @@ pub fn candidates<'a>(
     let mut names: BTreeSet<String> =
         stems.map(|name| name.split('_').take_while(is_plain).collect::<Vec<_>>().join("_").to_lowercase()).collect();
     names.extend(mnemonics.map(|mnemonic| split_suffix(mnemonic).0.into()));
+    // Matrix instructions once had no underscores after their shape, and `t` compares were called `tru`.
+    let older = |name: &String| match name.rfind(|c: char| c == 'x').filter(|_| name.contains("mfma")) {
+        Some(shape) => format!("{}{}", &name[..shape], name[shape..].replace('_', "")),
+        None => name.replace("_t_", "_tru_"),
+    };
+    names.extend(names.iter().map(older).collect::<Vec<_>>());
     names.extend(MORE.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace).map(String::from));
     names
 }
@@ -51,8 +57,11 @@ pub fn find(
         // The error for a name that no processor has is slow, so it is drawn once.
         let names: Vec<_> = names.filter(|(_, reply)| !reply.contains("\tinvalid instruction")).collect();
         unknown = names.iter().map(|entry| entry.0).collect();
-        for (name, _) in names.into_iter().filter(|(_, reply)| !reply.contains("not supported")) {
-            if tried.insert(name) {
+        for (name, reply) in names {
+            let exists = |reply: &str| !reply.contains("not supported");
+            let is_wide =
+                |oracle: &mut Oracle| name.starts_with("v_") && exists(&oracle.ask(format!("asm {name}_e64")));
+            if (exists(&reply) || is_wide(oracle)) && tried.insert(name) {
                 known.extend(identify(oracle, processor, found, name).map(|real| (name, real)));
             }
         }
@@ -61,7 +70,16 @@ pub fn find(
         for (name, real) in known.iter().filter(|(_, real)| real.modes.contains_key(&processor.number)) {
             oracle.choose(&processor.name, &features(processor, real.example.1));
             if oracle.assemble(&respell(real, name)).is_ok_and(|code| code.bits == real.example.0.bits) {
-                aliases.push((name.to_string(), real.encoding.mnemonic.clone(), processor.number));
+                let is_shorter = |other: &&Found| {
+                    other.encoding.mnemonic == real.encoding.mnemonic && other.encoding.form.suffix == "_e32"
+                };
+                let short = found.iter().filter(is_shorter).find(|other| other.example.1 == real.example.1);
+                let suffix = if short.is_some_and(|short| oracle.assemble(&respell(short, name)).is_err()) {
+                    "_e64"
+                } else {
+                    ""
+                };
+                aliases.push((name.to_string(), format!("{}{suffix}", real.encoding.mnemonic), processor.number));
             }
         }
     }

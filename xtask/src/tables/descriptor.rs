@@ -37,6 +37,7 @@ pub struct Operand {
 impl Operand {
     pub const REGISTER: u32 = 2;
     pub const BRANCH: u32 = 4;
+    pub const BARRIER: u32 = 37;
     pub const SDWA_DESTINATION: u32 = 46;
 
     pub fn is_register(&self) -> bool {

@@ -85,7 +85,7 @@ pub fn encodings(oracle: &mut Oracle, sample: &Sample, context: &Context) -> Vec
         name => format!("{name}={value:#x}"),
     });
     let flags = flags(&mut probe, &slots, context);
-    let present = probe.items.iter().zip(&slots).filter(|(_, slot)| slot.kind != "absent");
+    let present = probe.items.iter().zip(&slots);
     let form = Form {
         rank: (rank, sample.code.size),
         format: format.name.clone(),
@@ -154,6 +154,7 @@ fn flags(probe: &mut Probe, slots: &[Slot], context: &Context) -> Vec<String> {
     let sources: Vec<usize> = (0..slots.len()).filter(|&at| is_scalar_source(&slots[at])).collect();
     if let [first, second, ..] = sources[..]
         && descriptor.name.starts_with("V_")
+        && !descriptor.is_dual()
     {
         let scalar = |item: usize, first: u32| match descriptor.operands[probe.owners[item][0]].dwords() {
             1 => format!("s{first}"),
@@ -169,6 +170,14 @@ fn flags(probe: &mut Probe, slots: &[Slot], context: &Context) -> Vec<String> {
         let is_narrow = overloads(&two);
         flag("narrow_bus", is_narrow && third.is_none() && !uses("VCC") && !uses("M0") && context.other_wave.is_some());
         flag("m0_is_free", is_narrow && !overloads("m0") && slots[second].attributes.iter().any(|a| a.contains("m0")));
+    }
+    flag("hides_suffix", probe.sample.hides_suffix);
+    let accumulator =
+        slots.iter().position(|slot| slot.word == "src2").filter(|_| descriptor.name.starts_with("V_MFMA"));
+    if let Some(item) = accumulator {
+        let (file, dwords) = (&probe.texts[0][..1], descriptor.operands[0].dwords());
+        let text = probe.text(&[(item, &format!("{file}[10:{}]", 9 + dwords))]);
+        flag("no_overlap", probe.oracle.assemble(&text).is_err_and(|error| error.contains("overlap")));
     }
     flags.extend(descriptor.is_image().then(|| image::facts(context.family)));
     flags

@@ -30,6 +30,9 @@ pub fn slot(probe: &mut Probe, item: usize) -> Slot {
         return if text.contains(":[") { bit_array(probe, item) } else { token(probe, item) };
     };
     let operand = &probe.descriptor.operands[index];
+    if operand.kind == Operand::BARRIER {
+        return barrier(probe);
+    }
     let named = is_modifier(&text);
     let word = if named { keyword(&text) } else { operand.name };
     let value = text.split_once(':').map_or("", |(_, value)| value);
@@ -80,8 +83,11 @@ pub fn slot(probe: &mut Probe, item: usize) -> Slot {
     }
     if word == "a16" && slot.bits.is_empty() {
         // Ray intersections have an opcode for each address size.
-        let mut slot = Slot::new(if probe.texts[item].is_empty() { "absent" } else { "token" }, word);
-        slot.flag("modifier", true);
+        if probe.texts[item].is_empty() {
+            slot.attributes.extend(["optional", "values=0x1"].map(String::from));
+        } else {
+            slot.kind = "token";
+        }
         return slot;
     }
     match kind {
@@ -97,6 +103,9 @@ pub fn slot(probe: &mut Probe, item: usize) -> Slot {
         }
         "dpp_ctrl" => slot.flag("restricted", probe.try_one(item, "quad_perm:[0,1,2,3]").is_none()),
         _ => {}
+    }
+    if kind == "flag" {
+        slot.flag("has_no_negation", probe.try_one(item, &format!("no{word}")).is_none());
     }
     if kind == "bit_array" {
         slot.set("count", value.split(',').count());
@@ -224,6 +233,8 @@ fn bit_array(probe: &mut Probe, item: usize) -> Slot {
     }
     slot.set("count", count);
     slot.attributes.extend(["modifier", "optional"].map(String::from));
+    let plain = probe.oracle.echo(&probe.text(&[(item, "")])).unwrap_or_default();
+    slot.flag("always", plain.text.contains(&format!(" {word}:")));
     if let Some(default @ 1..) = default(probe, &slot, item) {
         slot.set("default", default);
     }
@@ -245,6 +256,15 @@ fn printed_element(probe: &mut Probe, item: usize, element: u32) -> u128 {
         }
     }
     0
+}
+
+/// The number of a barrier is a source that takes inline constants alone.
+fn barrier(probe: &Probe) -> Slot {
+    let mut slot = Slot::new("register", "ssrc0");
+    slot.attributes.extend(["dwords=1", "takes=inline,float,inv_2pi"].map(String::from));
+    let field = probe.format.field("SSRC0").expect("a barrier is SOP1");
+    slot.bits.extend((0..field.width).map(|bit| (bit, field.lo + bit)));
+    slot
 }
 
 /// A word that the opcode always has.

@@ -93,7 +93,7 @@ fn generate() -> Result<Vec<Table>> {
     for ((alias, mnemonic), set) in aliases {
         table.row(format!("{alias} {mnemonic} {}", spell_set(&listed, set)));
     }
-    let mut tables = vec![table, names::table(&mut oracle, &processors, &listed)];
+    let mut tables = vec![table, names::table(&program, &processors, &listed)?];
     tables.extend(processors::tables(&mut oracle, &processors, &listed)?);
     tables.extend(opcodes::tables(&found, &processors, &listed));
     Ok(tables)

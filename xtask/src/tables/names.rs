@@ -4,7 +4,9 @@ use super::oracle::{Code, Oracle};
 use super::processors::Processor;
 use super::rows::Processors;
 use super::table::{Table, spell_set};
+use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 struct Group {
     name: &'static str,
@@ -36,7 +38,7 @@ const DPP_CONTROLS: &str = "row_shl row_shr row_ror wave_shl wave_rol wave_shr w
 
 #[rustfmt::skip]
 const GROUPS: &[Group] = &[
-    Group { name: "register", templates: &["v_mov_b32 v0, #"], bits: (0, 9), prefix: "", more: REGISTERS },
+    Group { name: "register", templates: &["v_mov_b32 v0, #", "v_dual_mov_b32 v0, # :: v_dual_mov_b32 v1, v1"], bits: (0, 9), prefix: "", more: REGISTERS },
     Group { name: "register_pair", templates: &["s_mov_b64 s[0:1], #"], bits: (0, 8), prefix: "", more: "vcc exec flat_scratch xnack_mask tba tma" },
     Group { name: "hwreg", templates: &["s_getreg_b32 s0, hwreg(#)"], bits: (0, 6), prefix: "HW_REG_", more: "" },
     Group { name: "message", templates: &["s_sendmsg sendmsg(#)", "s_sendmsg sendmsg(#, 1)"], bits: (0, 8), prefix: "MSG_", more: "" },
@@ -72,7 +74,8 @@ fn candidates(oracle: &mut Oracle, group: &Group, processors: &[Processor]) -> V
     group.more.split_whitespace().map(String::from).chain(gathered).collect()
 }
 
-pub fn table(oracle: &mut Oracle, processors: &[Processor], listed: &Processors) -> Table {
+pub fn table(program: &Path, processors: &[Processor], listed: &Processors) -> Result<Table> {
+    let oracle = &mut Oracle::start(program)?;
     let about = "The names that operands can hold. An `alias` is read, and never printed.
         A counter's value is the immediate that waits for it alone to reach 0. A DPP control's is that of its lowest
         argument above 0.";
@@ -81,6 +84,10 @@ pub fn table(oracle: &mut Oracle, processors: &[Processor], listed: &Processors)
         let names = candidates(oracle, group, processors);
         let mut rows: BTreeMap<(usize, u128, bool), u64> = BTreeMap::new();
         for processor in processors {
+            // LLVM works out the default of these once, for the first processor that it meets.
+            if group.name == "depctr" {
+                *oracle = Oracle::start(program)?;
+            }
             oracle.choose(&processor.name, "");
             let is_unified = oracle.assemble(&TBUFFER[0].replace('#', "BUF_FMT_8_UNORM")).is_ok();
             if is_unified && matches!(group.name, "data_format" | "number_format") {
@@ -104,5 +111,5 @@ pub fn table(oracle: &mut Oracle, processors: &[Processor], listed: &Processors)
             table.row(format!("{} {} {value:#x} {usage} {}", group.name, names[index], spell_set(listed, set)));
         }
     }
-    table
+    Ok(table)
 }

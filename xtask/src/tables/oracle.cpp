@@ -118,6 +118,7 @@ struct Machine {
     parser = createMCAsmParser(sources, context, streamer, *asmInfo);
     targetParser = target->createMCAsmParser(*subtarget, *parser, *opcodes, options);
     parser->setTargetParser(*targetParser);
+    targetParser->onBeginOfFile();
     emitter = target->createMCCodeEmitter(*opcodes, context);
     printer = target->createMCInstPrinter(triple, 0, *asmInfo, *opcodes, *registers);
     bool decodes = subtarget->checkFeatures("+gfx8-insts");

@@ -80,7 +80,7 @@ impl<'a> Probe<'a> {
     pub fn try_all(&mut self, item: usize, texts: &[String]) -> Vec<Option<u128>> {
         let requests: Vec<_> = texts.iter().map(|text| format!("asm {}", self.text(&[(item, text)]))).collect();
         let verdict = |reply: &String| match Code::assembled(reply) {
-            Ok(code) => (code.opcode == self.descriptor.opcode).then_some(code.bits ^ self.sample.code.bits),
+            Ok(code) => (code.opcode == self.sample.code.opcode).then_some(code.bits ^ self.sample.code.bits),
             // LLVM reports what VOPD3 cannot encode as a fault of the VOPD that it would have been.
             Err(error) if self.descriptor.is_vopd3() && error.contains("must be even") => None,
             Err(error) => JOINT_ERRORS.iter().any(|joint| error.contains(joint)).then_some(0),

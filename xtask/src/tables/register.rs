@@ -30,7 +30,12 @@ fn spell(prefix: char, first: u32, operand: &Operand) -> String {
 /// `is_lane_mask`: its width follows the wave size.
 pub fn slot(probe: &mut Probe, item: usize, index: usize, is_lane_mask: bool) -> Slot {
     let descriptor = probe.descriptor;
-    let operand = &descriptor.operands[index];
+    let mut operand = descriptor.operands[index].clone();
+    // To have it aligned, LLVM keeps the data of a GWS instruction as a pair, and prints its first register.
+    if operand.bits == 64 && probe.texts[item].starts_with('v') && !probe.texts[item].contains('[') {
+        operand.bits = 32;
+    }
+    let operand = &operand;
     let mut slot = Slot::new("register", operand.name);
     slot.flag("result", index < descriptor.results);
     slot.set("dwords", if is_lane_mask { "wave".into() } else { operand.dwords().to_string() });
@@ -52,7 +57,13 @@ pub fn slot(probe: &mut Probe, item: usize, index: usize, is_lane_mask: bool) ->
     ];
     let narrow = operand.dwords() == 1;
     trials.extend(NAMED.iter().map(|&(class, one, two)| (class, if narrow { one } else { two }.into(), None)));
-    let constants = [("inline", "1"), ("float", "2.0"), ("literal", "0x1234"), ("symbol", "symbol")];
+    let constants = [
+        ("inline", "1"),
+        ("float", "2.0"),
+        ("inv_2pi", "0.15915494309189532"),
+        ("literal", "0x1234"),
+        ("symbol", "symbol"),
+    ];
     trials.extend(constants.map(|(class, text)| (class, text.into(), None)));
     trials.extend([
         ("literal64", "0x123456789".into(), None),
@@ -62,11 +73,16 @@ pub fn slot(probe: &mut Probe, item: usize, index: usize, is_lane_mask: bool) ->
         ("fold", "neg(2.0)".into(), None),
         ("fold_sext", "sext(1)".into(), None),
     ]);
+    // Around a number, these would change the number.
+    trials.retain(|trial| trial.2.is_none() || own.starts_with(char::is_alphabetic));
     let texts: Vec<String> = trials.iter().map(|trial| trial.1.clone()).collect();
     let mut takes = Vec::new();
     for ((class, _, value_bit), changed) in trials.into_iter().zip(probe.try_all(item, &texts)) {
         // In a pair, another parity can call for the other format.
         let accepted = changed.is_some() || (class == "odd" && descriptor.is_dual() && narrow && own.starts_with('v'));
+        // LLVM lets some DPP forms have a literal, and then leaves it out.
+        let accepted =
+            accepted && (probe.format.triggers.is_empty() || !matches!(class, "literal" | "literal64" | "symbol"));
         let is_implied = |by: &str| takes.contains(&by);
         if accepted && !(class == "fold" && is_implied("neg")) && !(class == "fold_sext" && is_implied("sext")) {
             takes.push(class);
@@ -111,7 +127,9 @@ fn place_code(probe: &mut Probe, slot: &mut Slot, index: usize) {
     let operand = &probe.descriptor.operands[index];
     let [zero, four] = [0, 4].map(|first| probe.print(index, register(file(operand), first, operand)).bits);
     for field in probe.format.fields.iter().filter(|field| field.mask() & (zero ^ four) != 0) {
-        let dropped = 2 + field.lo - (field.mask() & (zero ^ four)).trailing_zeros();
+        let dropped = (2 + field.lo).checked_sub((field.mask() & (zero ^ four)).trailing_zeros());
+        let dropped =
+            dropped.unwrap_or_else(|| panic!("`{}` has no register in {}", probe.sample.code.text, field.name));
         if slot.word.is_empty() {
             slot.word = field.name.to_lowercase();
         }

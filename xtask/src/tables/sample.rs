@@ -2,6 +2,7 @@
 
 use super::descriptor::{Descriptor, Operand};
 use super::oracle::{Code, Oracle};
+use super::text::SUFFIXES;
 
 /// Values to try for the immediates that an opcode can be particular about.
 const CHOICES: &[(&str, &[i64])] = &[
@@ -24,6 +25,10 @@ pub struct Sample {
     pub operands: Vec<String>,
     /// What the assembler makes of its text.
     pub code: Code,
+    /// LLVM prints no suffix for it, though without one the text may give an earlier form.
+    pub hides_suffix: bool,
+    /// Only the disassembler knows it. `code` has its bits, and the opcode that its text gives.
+    pub is_decode_only: bool,
 }
 
 /// LLVM's internal name for registers of `operand`'s width.
@@ -77,6 +82,12 @@ pub fn candidates(descriptor: &Descriptor) -> Vec<Vec<String>> {
             all = values.iter().flat_map(|v| all.iter().map(move |list| with(descriptor, list, index, v))).collect();
         }
     }
+    // Dot products of some processors insist on the default `op_sel_hi`.
+    let modifiers = (0..all[0].len()).filter(|&at| descriptor.operands[at].name.ends_with("_modifiers"));
+    all.push(modifiers.fold(all[0].clone(), |list, index| with(descriptor, &list, index, 8)));
+    // For a few pairs, only a literal rules out VOPD3.
+    all.extend(descriptor.find("src0X").map(|index| with(descriptor, &all[0], index, 0x1234)));
+    all.dedup();
     if descriptor.name.starts_with("S_WAITCNT_") && descriptor.find("sdst") == Some(0) {
         all.push(with(descriptor, &all[0], 0, "SGPR_NULL"));
     }
@@ -87,9 +98,29 @@ pub fn candidates(descriptor: &Descriptor) -> Vec<Vec<String>> {
 pub fn search(oracle: &mut Oracle, descriptor: &Descriptor) -> Option<Sample> {
     for operands in candidates(descriptor) {
         let printed = oracle.print(descriptor.opcode, &operands)?;
+        let sample = |code, hides_suffix, is_decode_only| {
+            Some(Sample {
+                descriptor: descriptor.clone(),
+                operands: operands.clone(),
+                code,
+                hides_suffix,
+                is_decode_only,
+            })
+        };
         match oracle.echo(&printed.text) {
-            Ok(code) if code.opcode == descriptor.opcode => {
-                return Some(Sample { descriptor: descriptor.clone(), operands, code });
+            Ok(code) if code.opcode == descriptor.opcode => return sample(code, false, false),
+            Ok(code)
+                if descriptor.name.contains("_alt_") && oracle.disassemble(&printed).as_ref() == Some(&code.text) =>
+            {
+                return sample(Code { opcode: code.opcode, ..printed }, false, true);
+            }
+            Ok(code) if code.size < printed.size && !descriptor.is_dual() => {
+                let (mnemonic, rest) = printed.text.split_at(printed.text.find(' ').unwrap_or(printed.text.len()));
+                for text in SUFFIXES.map(|suffix| format!("{mnemonic}{suffix}{rest}")) {
+                    if let Some(code) = oracle.assemble(&text).ok().filter(|code| code.opcode == descriptor.opcode) {
+                        return sample(Code { text, ..code }, true, false);
+                    }
+                }
             }
             Err(message) if message.ends_with("instruction not supported on this GPU") => break,
             _ => {}

@@ -6,6 +6,7 @@ use super::oracle::{Code, Oracle};
 use super::processors::Processor;
 use super::rows::Format;
 use super::sample::{self, Sample};
+use super::text::split_suffix;
 use std::collections::{BTreeMap, HashMap};
 
 /// A mode is a number: 1 for wave64, plus 2 for true16.
@@ -44,8 +45,8 @@ pub fn survey(oracle: &mut Oracle, processors: &[&Processor], all: &[Descriptor]
     let leader = processors[0];
     let is_wanted = |descriptor: &&Descriptor| {
         let pairs_with_move = descriptor.name.starts_with("V_DUAL_MOV_B32") || descriptor.name.contains("_X_MOV_B32");
-        // These encode as another opcode does, for the compiler's sake or for that of a disassembler.
-        let is_twin = ["_pad_s_nop", "_16bank"].iter().any(|mark| descriptor.name.contains(mark));
+        // The assembler turns a branch into this only once it knows the offset.
+        let is_twin = descriptor.name.contains("_pad_s_nop");
         descriptor.may_belong_to(leader.version[0]) && !is_twin && (!descriptor.is_dual() || pairs_with_move)
     };
     let opcodes: Vec<usize> = all.iter().filter(is_wanted).map(|descriptor| descriptor.opcode).collect();
@@ -69,7 +70,7 @@ pub fn survey(oracle: &mut Oracle, processors: &[&Processor], all: &[Descriptor]
         oracle.choose(&processors[*processor].name, &features(processors[*processor], *mode));
         let context = Context {
             formats: &formats,
-            other_wave: family.members[1 - (mode & 1)].iter().find(|other| other.opcode == sample.code.opcode),
+            other_wave: family.members[1 - (mode & 1)].iter().find(|other| other.opcode == sample.descriptor.opcode),
             family: &family.members[mode & 1],
             properties: properties(&sample.descriptor, &by_name),
         };
@@ -113,17 +114,23 @@ fn find_in_mode(oracle: &mut Oracle, processors: &[&Processor], mode: usize, fam
             if let Some(sample) = lead.sample.as_ref().filter(|_| has_it) {
                 lead.text = sample.code.text.clone();
                 family.first.get_or_insert_with(|| (sample.clone(), index, mode));
-                present.push((family.modes.entry(processor.number).or_default(), &sample.code));
+                present.push((family.modes.entry(processor.number).or_default(), sample));
             }
         }
-        let replies = oracle.ask_all(present.iter().map(|(_, code)| format!("dis {}", code.hex())));
-        for ((modes, code), reply) in present.into_iter().zip(replies) {
+        let replies = oracle.ask_all(present.iter().map(|(_, sample)| format!("dis {}", sample.code.hex())));
+        for ((modes, sample), reply) in present.into_iter().zip(replies) {
             // Another mnemonic or other operands mean that the disassembler prefers another opcode for these bytes.
             let decoded = reply.splitn(4, '\t').nth(3);
-            let same_mnemonic = |text: &str| text.split(' ').next() == code.text.split(' ').next();
-            let decodes =
-                decoded.is_none_or(|text| text == code.text || text.starts_with("image_") && same_mnemonic(text));
-            modes.assembles |= 1 << mode;
+            // It picks an image's widths anew, so there only the mnemonic and a lack of data count.
+            let outline = |text: &str| match text.split_once(' ') {
+                Some((mnemonic, rest)) if text.starts_with("image_") => {
+                    format!("{mnemonic} {}", rest.starts_with("off"))
+                }
+                Some((mnemonic, rest)) => format!("{} {rest}", split_suffix(mnemonic).0),
+                None => split_suffix(text).0.into(),
+            };
+            let decodes = decoded.is_none_or(|text| outline(text) == outline(&sample.code.text));
+            modes.assembles |= u8::from(!sample.is_decode_only) << mode;
             modes.decodes |= u8::from(decodes) << mode;
         }
     }
