@@ -127,7 +127,7 @@ impl Reader<'_> {
                 },
             };
             let is_rest = definition.is_variadic && index + 1 == count;
-            values[index] = if is_rest { statement.rest().into() } else { self.argument(statement)? };
+            values[index] = if is_rest { rest_with_blanks(statement).into() } else { self.argument(statement)? };
             next = next.map(|index| index + 1);
             statement.cursor.eat(b',');
         }
@@ -142,4 +142,10 @@ impl Reader<'_> {
         }
         Ok(values)
     }
+}
+
+fn rest_with_blanks<'a>(statement: &mut Statement<'a>) -> &'a str {
+    let start = statement.cursor.position();
+    statement.rest();
+    statement.cursor.slice(&(start..statement.cursor.position()))
 }
