@@ -59,7 +59,8 @@ pub(super) enum Binding {
 #[derive(Clone, Default)]
 pub(super) struct Symbols {
     all: Vec<Symbol>,
-    by_name: HashTable<u32>,
+    /// Each index with the hash of its name, so that growing the table touches no names.
+    by_name: HashTable<(u32, u32)>,
     /// In the order of reading.
     pub definitions: Vec<Definition>,
     pub has_macros: bool,
@@ -68,14 +69,16 @@ pub(super) struct Symbols {
 impl Symbols {
     #[inline]
     pub fn find(&self, name: &str) -> Option<u32> {
-        self.by_name.find(hash(name), |&index| self[index].name == name).copied()
+        let hash = hash(name);
+        self.by_name.find(mix(hash.into()), |&(index, known)| known == hash && self[index].name == name).map(|it| it.0)
     }
 
     pub fn intern(&mut self, name: &str) -> u32 {
         self.find(name).unwrap_or_else(|| {
             let index = self.all.len() as u32;
             self.all.push(Symbol { name: name.into(), ..Symbol::default() });
-            self.by_name.insert_unique(hash(name), index, |&index| hash(&self.all[index as usize].name));
+            let hash = hash(name);
+            self.by_name.insert_unique(mix(hash.into()), (index, hash), |entry| mix(entry.1.into()));
             index
         })
     }
@@ -85,7 +88,7 @@ impl Symbols {
         abbreviated(&self[symbol].name)
     }
 
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Symbol> {
+    pub fn iter(&self) -> impl Iterator<Item = &Symbol> {
         self.all.iter()
     }
 
@@ -125,9 +128,9 @@ pub(super) fn mix(value: u64) -> u64 {
     product ^ product >> 29
 }
 
-fn hash(name: &str) -> u64 {
+fn hash(name: &str) -> u32 {
     let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
-    name.as_bytes().chunks(8).fold(0, |hash, bytes| mix(hash ^ word(bytes)))
+    name.as_bytes().chunks(8).fold(0, |hash, bytes| mix(hash ^ word(bytes))) as u32
 }
 
 /// The symbols that count registers, each with the letter of the registers that it counts.

@@ -46,6 +46,13 @@ impl<'a> Cursor<'a> {
         cursor
     }
 
+    /// Starts afresh at `position`. Unlike assigning a new cursor, it does not stall on copying one.
+    #[inline]
+    pub fn jump(&mut self, position: usize) {
+        (self.position, self.spans_lines) = (position, false);
+        self.advance(0);
+    }
+
     pub fn position(&self) -> usize {
         self.position
     }
@@ -78,6 +85,14 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn peek(&self) -> u8 {
         self.peek_at(0)
+    }
+
+    /// The first two bytes of the token after this one, which has `length` bytes.
+    #[inline]
+    pub fn peek_past(&self, length: usize) -> [u8; 2] {
+        let mut ahead = Self { spans_lines: false, end: 0, ..*self };
+        ahead.advance(length);
+        [ahead.peek(), ahead.peek_at(1)]
     }
 
     /// Whether the statement ends here, at a line end or a comment.

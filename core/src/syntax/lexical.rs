@@ -13,7 +13,17 @@ pub(crate) fn is_line_end(byte: u8) -> bool {
 #[inline]
 pub(crate) fn line_end(text: &str, position: usize) -> usize {
     let rest = text.as_bytes().get(position..).unwrap_or_default();
-    rest.iter().position(|&byte| is_line_end(byte)).map_or(text.len(), |length| position + length)
+    if rest.first() == Some(&b'\n') { position } else { text.len() - from_line_end(rest).len() }
+}
+
+fn from_line_end(mut bytes: &[u8]) -> &[u8] {
+    // Comments are long, and a chunk without an early exit is tested in one vector operation.
+    while let Some((chunk, rest)) = bytes.split_first_chunk::<16>()
+        && !chunk.iter().fold(false, |found, &byte| found | is_line_end(byte))
+    {
+        bytes = rest;
+    }
+    &bytes[bytes.iter().position(|&byte| is_line_end(byte)).unwrap_or(bytes.len())..]
 }
 
 /// Where the statement at `position` stops, at a line comment or a line end, whether or not it makes sense. `None`

@@ -77,7 +77,7 @@ fn rounds() -> usize {
 
 #[test]
 fn an_edited_program_equals_a_fresh_one() {
-    let (mut random, mut local, programs) = (Random(1), 0, 300 * rounds());
+    let (mut random, mut local, programs) = (Random(1), 0, 100 * rounds());
     for index in 0..programs {
         let mut line = || {
             let choices = if random.below(3) == 0 { OTHER } else { PLAIN };

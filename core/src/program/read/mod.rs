@@ -106,9 +106,9 @@ impl<'a> Reader<'a> {
 
     /// Reads the statements that start in `range` of `input`.
     fn run(&mut self, input: &Input<'_>, range: Range<usize>) {
-        let mut position = range.start;
+        let (mut position, mut statement) = (range.start, Statement::new(input, input.text.len()));
         while position < range.end && self.flow == Flow::Go {
-            let mut statement = Statement::new(input, position);
+            statement.restart(position);
             self.scratch.nodes.clear();
             let result = self.statement(&mut statement);
             let is_sound = result.is_ok();

@@ -28,6 +28,13 @@ impl<'a> Statement<'a> {
         Self { input, start: cursor.position(), cursor, resume: None, is_barrier: false }
     }
 
+    /// Moves on to the statement at `position`.
+    #[inline]
+    pub fn restart(&mut self, position: usize) {
+        self.cursor.jump(position);
+        (self.start, self.resume, self.is_barrier) = (self.cursor.position(), None, false);
+    }
+
     /// All that has been read of it.
     #[inline]
     pub fn span(&self) -> Range<usize> {
@@ -88,12 +95,14 @@ impl Reader<'_> {
         if self.is_skipping() {
             return self.skipped_statement(statement);
         }
-        let mut ahead = statement.cursor;
-        let Some(name) = ahead.name() else { return self.unnamed_statement(statement) };
+        let name = statement.cursor.peek_name();
+        if name.is_empty() {
+            return self.unnamed_statement(statement);
+        }
         self.count_statement(statement)?;
-        let is_label = ahead.peek() == b':';
-        if is_label || (ahead.peek() == b'=' && ahead.peek_at(1) != b'=') {
-            statement.cursor = ahead;
+        let next = statement.cursor.peek_past(name.len());
+        if next[0] == b':' || (next[0] == b'=' && next[1] != b'=') {
+            statement.cursor.advance(name.len());
             return self.definition(statement, name);
         }
         if self.image.symbols.has_macros
@@ -104,12 +113,12 @@ impl Reader<'_> {
                 return Ok(());
             }
             if let Some(definition) = self.image.symbols[symbol].as_macro.clone() {
-                statement.cursor = ahead;
+                statement.cursor.advance(name.len());
                 return self.call_macro(statement, symbol, &definition);
             }
         }
         if name.starts_with('.') {
-            statement.cursor = ahead;
+            statement.cursor.advance(name.len());
             return self.directive(statement, name);
         }
         self.instruction(statement)
