@@ -217,6 +217,8 @@ pub(super) struct Image {
     /// The size of the source and of the included files, which the limits grow with.
     pub input: usize,
     pub names_target: bool,
+    /// Whether the program is for another system than HSA, where the bytes of a relocation hold its addend.
+    pub has_addends_in_place: bool,
     /// Whether reading a line depended on the instructions before it, so that no line can be read on its own.
     pub is_entangled: bool,
     /// How many nodes edits have added. The nodes that they replaced stay until all is read again.

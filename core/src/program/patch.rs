@@ -22,10 +22,7 @@ pub(super) fn run(image: &mut Image) {
         let diagnostic = match outcome(image, &mut resolver, fixup) {
             Ok(outcome) => {
                 let place = &mut bytes[usize::from(piece.section)][(piece.offset + fixup.offset) as usize..];
-                place
-                    .iter_mut()
-                    .zip(&outcome.bits(fixup).to_le_bytes()[..fixup.size.into()])
-                    .for_each(|(a, b)| *a |= b);
+                place.iter_mut().zip(&outcome.bits().to_le_bytes()[..fixup.size.into()]).for_each(|(a, b)| *a |= b);
                 outcome.warning(image, fixup)
             }
             Err(error) => Some(*error),
@@ -91,32 +88,27 @@ enum Outcome {
     Value(i64),
     /// The distance from a literal to a label of its section.
     Distance(i64),
-    /// The linker is to fill it in, from this address or, for a constant, from none.
-    Linker(Option<Base>),
+    /// The linker is to fill it in, from this address or, for a constant, from none. The bytes hold the number.
+    Linker(Option<Base>, i64),
 }
 
 impl Outcome {
-    fn bits(&self, fixup: &Fixup) -> i64 {
-        match *self {
-            Self::Value(value) | Self::Distance(value) => value,
-            // The offset of a branch to itself.
-            Self::Linker(_) if fixup.kind == FixupKind::Branch => -1,
-            Self::Linker(_) => 0,
-        }
+    fn bits(&self) -> i64 {
+        let (Self::Value(bits) | Self::Distance(bits) | Self::Linker(_, bits)) = *self;
+        bits
     }
 
     /// Relocations that nobody is likely to have meant.
     fn warning(&self, image: &Image, fixup: &Fixup) -> Option<Diagnostic> {
         let message = match *self {
-            Self::Linker(Some(Base::External(symbol))) if !image.symbols[symbol].is_declared => {
-                format!(
-                    "`{}` is not defined, so these bytes stay 0 for the linker to fill",
-                    image.symbols.short_name(symbol)
-                )
+            Self::Linker(Some(Base::External(symbol)), _) if !image.symbols[symbol].is_declared => {
+                format!("`{}` is not defined, so it is left to the linker", image.symbols.short_name(symbol))
             }
-            Self::Linker(None) => "this had no value when it was read, so LLVM takes it for an address and leaves 0 \
-                                   for the linker: define it earlier, or write it as a difference such as `x - 0`"
-                .into(),
+            Self::Linker(None, _) => {
+                "this had no value when it was read, so LLVM takes it for an address and leaves it \
+                                      to the linker: define it earlier, or write it as a difference such as `x - 0`"
+                    .into()
+            }
             _ => return None,
         };
         Some(Diagnostic::warning(DiagnosticKind::Symbol, fixup.span.range(), message))
@@ -134,8 +126,13 @@ fn outcome(image: &Image, resolver: &mut Resolver<'_>, fixup: &Fixup) -> Result<
         let symbol = [sum.minus, sum.plus].into_iter().find_map(external);
         return Err(symbol.map_or(Fault::NotRelocatable, Fault::Undefined).error(image, fixup.span.range()));
     }
-    let is_near = sum.plus == start.plus && sum.minus.is_none() && !sum.is_global;
+    let is_near = sum.plus == start.plus && sum.minus.is_none() && sum.global.is_none();
     let distance = sum.offset.wrapping_sub(start.offset + i64::from(fixup.offset));
+    // An address minus one of this section becomes a relocation relative to the fixup.
+    let position = sum.minus.map_or(0, |_| start.offset + i64::from(fixup.offset));
+    let addend = sum.offset.wrapping_add(position - i64::from(sum.global.unwrap_or(0)));
+    let addend = if image.has_addends_in_place { addend } else { 0 };
+    let linker = Outcome::Linker(sum.plus.or(sum.minus), addend);
     match (fixup.kind, sum.constant()) {
         (FixupKind::Branch, _) if is_near => match distance.wrapping_sub(4) / 4 {
             dwords @ -0x8000..=0x7fff => Ok(Outcome::Value(dwords)),
@@ -151,13 +148,13 @@ fn outcome(image: &Image, resolver: &mut Resolver<'_>, fixup: &Fixup) -> Result<
             Some(symbol) => {
                 fail(DiagnosticKind::Symbol, format!("undefined label `{}`", image.symbols.short_name(symbol)))
             }
-            None => Ok(Outcome::Linker(sum.plus)),
+            None => Ok(Outcome::Linker(sum.plus, addend.wrapping_sub(4) / 4)),
         },
         (FixupKind::Literal, _) if is_pc_relative(image, fixup.expression) => {
-            Ok(if is_near { Outcome::Distance(distance) } else { Outcome::Linker(sum.plus.or(sum.minus)) })
+            Ok(if is_near { Outcome::Distance(distance) } else { linker })
         }
         (_, Some(value)) => Ok(Outcome::Value(value)),
-        (_, None) => Ok(Outcome::Linker(sum.plus.or(sum.minus))),
+        (_, None) => Ok(linker),
     }
 }
 
@@ -194,12 +191,13 @@ pub(super) fn note(image: &Image, piece: u32) -> Option<String> {
                 format!("The literal is the distance from itself to the label: {bytes} bytes.")
             }
             (_, FixupKind::Branch) => {
-                "The label is global or in another section, so the linker fills in the offset. Until then it is -1."
-                    .into()
+                "The label is global or in another section, so the linker fills in the offset.".into()
             }
-            (_, FixupKind::Literal) => "The linker fills in the literal, from a relocation. Until then it is 0.".into(),
+            (_, FixupKind::Literal) => {
+                "The linker fills in the literal, from a relocation. These bytes are not the final ones.".into()
+            }
             (_, FixupKind::Data) => {
-                "The linker fills in an address here, from a relocation. Until then it is 0.".into()
+                "The linker fills in an address here, from a relocation. These bytes are not the final ones.".into()
             }
         })
     })

@@ -27,8 +27,8 @@ pub(super) struct Sum {
     pub plus: Option<Base>,
     pub minus: Option<Base>,
     pub offset: i64,
-    /// Whether `plus` came from a global symbol.
-    pub is_global: bool,
+    /// If `plus` came from a global symbol, the part of `offset` that is that symbol's own.
+    pub global: Option<u32>,
 }
 
 impl Sum {
@@ -41,7 +41,7 @@ impl Sum {
     }
 
     fn negated(self) -> Self {
-        Self { plus: self.minus, minus: self.plus, offset: self.offset.wrapping_neg(), is_global: false }
+        Self { plus: self.minus, minus: self.plus, offset: self.offset.wrapping_neg(), global: None }
     }
 
     fn add(mut self, mut other: Self) -> Result<Self, Fault> {
@@ -57,7 +57,7 @@ impl Sum {
             plus: self.plus.or(other.plus),
             minus: self.minus.or(other.minus),
             offset: self.offset.wrapping_add(other.offset),
-            is_global: if self.plus.is_some() { self.is_global } else { other.is_global },
+            global: self.plus.and(self.global).or(other.plus.and(other.global)),
         })
     }
 }
@@ -167,7 +167,7 @@ impl<'a> Resolver<'a> {
             Node::NewSymbol { .. } | Node::Argument(..) => return Err(Fault::NotYet),
             Node::Symbol { symbol, version } => return self.symbol(symbol, version),
             Node::Relocation(operand) => {
-                return self.resolve(operand, here).map(|_| Sum::at(Some(Base::Relocation), 0));
+                return self.resolve(operand, here).map(|sum| Sum { plus: Some(Base::Relocation), ..sum });
             }
             Node::Unary(Unary::Negate, operand) => return self.resolve(operand, here).map(Sum::negated),
             Node::Unary(operator, operand) => Some(operator.apply(number(self.resolve(operand, here)?)?)),
@@ -193,7 +193,8 @@ impl<'a> Resolver<'a> {
         let symbol = &self.image.symbols[index];
         match symbol.versions.get(version as usize).filter(|&&definition| definition < self.clock) {
             Some(&definition) => {
-                self.definition(definition).map(|sum| Sum { is_global: sum.is_global || symbol.is_global, ..sum })
+                let sum = self.definition(definition)?;
+                Ok(Sum { global: symbol.is_global.then_some(sum.offset as u32).or(sum.global), ..sum })
             }
             None if self.labels != Labels::LaidOut => Err(Fault::NotYet),
             None if symbol.is_numeric() || symbol.name.starts_with(".L") => Err(Fault::Undefined(index)),

@@ -49,6 +49,16 @@ fn the_text_overrides_a_default() {
 }
 
 #[test]
+fn the_isa_directive_holds_for_the_lines_before_it() {
+    let source = "s_clause 1\n.amd_amdgpu_isa \"amdgcn-amd-amdpal--gfx1100\"";
+    let mut options = Options::default();
+    for default in [None, super::options("gfx900").target] {
+        options.default_target = default;
+        assert_eq!(targets(&assemble(source, &options)), [WAVE32]);
+    }
+}
+
+#[test]
 fn each_kernel_takes_the_wave_size_of_its_descriptor() {
     let source = format!("function: s_nop 0\n{}{}{}", kernel("a", 64), kernel("b", 32), kernel("c", 64));
     let program = assemble(source, &options("gfx1100"));

@@ -9,7 +9,7 @@ use alloc::{borrow::Cow, boxed::Box, format, string::String};
 
 /// Directives for the linker, the loader and the debugger. They give no bytes of code, whatever their operands.
 const WITHOUT_CODE: &str = ".size .file .loc .loc_label .ident .addrsig .addrsig_sym .cg_profile .symver .version \
-    .reloc .line .amdhsa_code_object_version .amd_amdgpu_isa .amd_amdgpu_pal_metadata .hsa_code_object_version \
+    .reloc .line .amdhsa_code_object_version .amd_amdgpu_pal_metadata .hsa_code_object_version \
     .hsa_code_object_isa .cfi_sections .cfi_startproc .cfi_endproc .cfi_def_cfa .cfi_def_cfa_offset \
     .cfi_def_cfa_register .cfi_adjust_cfa_offset .cfi_offset .cfi_rel_offset .cfi_val_offset .cfi_register \
     .cfi_restore .cfi_undefined .cfi_same_value .cfi_remember_state .cfi_restore_state .cfi_escape \
@@ -86,6 +86,7 @@ impl Reader<'_> {
             ".print" => self.message(statement, Level::Info)?,
 
             ".amdgcn_target" => self.amdgcn_target(statement)?,
+            ".amd_amdgpu_isa" => self.amdgpu_isa(statement)?,
             ".amdhsa_kernel" => self.descriptor(statement)?,
             ".amd_kernel_code_t" => self.kernel_code(statement)?,
             ".amdgpu_hsa_kernel" => self.hsa_kernel(statement)?,

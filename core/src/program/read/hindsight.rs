@@ -10,13 +10,15 @@ use alloc::{string::String, vec::Vec};
 /// What a reading learns too late to use.
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Hindsight {
+    /// The target that `.amd_amdgpu_isa` names, if the code before it had another.
+    pub target: Option<Target>,
     /// The kernels whose descriptors give a wave size, and whether that is 64.
     kernels: Vec<(String, bool)>,
     /// The wave size of the code before any of them.
     pub is_wave64: Option<bool>,
     /// Whether the program uses a symbol that counts registers. Counting costs too much to do it unasked.
     pub counts_registers: bool,
-    /// Whether an error may still be put down to a wave size that is yet to be found.
+    /// Whether an error may still be put down to a target or a wave size that is yet to be found.
     may_skim: bool,
 }
 
@@ -30,8 +32,8 @@ struct Reading {
 pub(in crate::program) fn program(source: &str, options: &Options) -> Image {
     let mut known = Hindsight { may_skim: true, ..Hindsight::default() };
     let mut reading = read(source, options, &known);
-    // One reading may show the wave sizes, and only the next the use of register counts.
-    for _ in 0..2 {
+    // One reading may show the target, the next the wave sizes, and a third the use of register counts.
+    for _ in 0..3 {
         if reading.learned != known {
             known = Hindsight { may_skim: false, ..reading.learned };
             drop(reading.image);
@@ -83,21 +85,23 @@ impl Reader<'_> {
             self.image.symbols[symbol].is_wave64 = Some(*is_wave64);
         }
         self.hindsight = known.clone();
-        self.target = self.options.target.or(self.options.default_target);
+        self.target = self.options.target.or(known.target).or(self.options.default_target);
         self.set_wave_size(known.is_wave64);
         self.add_barrier(0..0);
     }
 
-    /// Errors are slow to explain. If this one may come from the wrong wave size, go straight for the descriptors.
+    /// Errors are slow to explain. If a later line may mend this one, go straight for that line.
     #[cold]
-    pub(super) fn suspect_wave_size(&mut self, statement: &Statement<'_>, target: Target) {
-        if core::mem::take(&mut self.hindsight.may_skim) && target.processor().has_both_wave_sizes() {
-            self.is_skimming = statement.input.text[statement.start..].contains(".amdhsa_wavefront_size32");
+    pub(super) fn suspect_target(&mut self, statement: &Statement<'_>, target: Target) {
+        if core::mem::take(&mut self.hindsight.may_skim) {
+            let rest = &statement.input.text[statement.start..];
+            self.is_skimming = rest.contains(".amd_amdgpu_isa")
+                || (target.processor().has_both_wave_sizes() && rest.contains(".amdhsa_wavefront_size32"));
         }
     }
 
     fn learn(&self, known: &Hindsight) -> (Hindsight, Option<bool>) {
-        let mut learned = Hindsight { may_skim: known.may_skim && !self.is_skimming, ..known.clone() };
+        let mut learned = Hindsight { may_skim: known.may_skim && !self.is_skimming, ..self.hindsight.clone() };
         if self.is_past_limit {
             return (learned, None);
         }

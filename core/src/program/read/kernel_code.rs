@@ -97,6 +97,7 @@ impl Reader<'_> {
         self.set_wave_size(is_wave64);
         let target = self.target.ok_or_else(|| no_target(&Cursor::new(statement.input.text, statement.start)))?;
         self.check_wave_size(statement, is_wave64)?;
+        self.image.has_addends_in_place = true;
         let mut header = defaults(target);
         values.into_iter().for_each(|(bits, value)| bits.write(&mut header, value));
         let symbols = &mut self.image.symbols;

@@ -68,7 +68,7 @@ struct Reader<'a> {
     target: Option<Target>,
     /// What earlier readings have learned.
     hindsight: Hindsight,
-    /// Whether instructions are passed over, since this reading is only to find the wave sizes.
+    /// Whether instructions are passed over, since this reading is only to find the target and the wave sizes.
     is_skimming: bool,
     /// Whether the metadata speaks of wave32, and of wave64.
     metadata_waves: [bool; 2],

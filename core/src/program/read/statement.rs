@@ -203,7 +203,7 @@ impl Reader<'_> {
             return Ok(());
         }
         let encoded = encode(target, &mut statement.cursor, &mut self.scope(), None);
-        let encoded = encoded.inspect_err(|_| self.suspect_wave_size(statement, target))?;
+        let encoded = encoded.inspect_err(|_| self.suspect_target(statement, target))?;
         statement.end()?;
         for warning in encoded.warnings {
             self.report(statement.input, statement.start, warning);

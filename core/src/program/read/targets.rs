@@ -45,7 +45,9 @@ impl Reader<'_> {
 
     pub(super) fn amdgcn_target(&mut self, statement: &mut Statement<'_>) -> Result<()> {
         let id = lexical::quoted(&mut statement.cursor)?;
-        let named = self.parse_target(statement, statement.cursor.slice(&id), "")?;
+        let id = statement.cursor.slice(&id);
+        let named = self.parse_target(statement, id, "")?;
+        self.image.has_addends_in_place = id.starts_with("amdgcn-") && !id.contains("-amdhsa");
         if let Some(chosen) = self.conflict(named) {
             let message = format!("the program is for {}, but the target is {chosen}", named.processor().name());
             return statement.error(DiagnosticKind::NotOnTarget, message);
@@ -60,6 +62,16 @@ impl Reader<'_> {
                 self.target = Some(named);
                 self.set_wave_size(self.hindsight.is_wave64);
             }
+        }
+        Ok(())
+    }
+
+    /// The compiler ends a program for Mesa or PAL with this, so it holds for the lines before it too.
+    pub(super) fn amdgpu_isa(&mut self, statement: &mut Statement<'_>) -> Result<()> {
+        let before = self.target.map(Target::processor);
+        self.amdgcn_target(statement)?;
+        if self.target.map(Target::processor) != before {
+            self.hindsight.target = self.target;
         }
         Ok(())
     }
@@ -96,7 +108,7 @@ impl Reader<'_> {
     pub(super) fn hsa_kernel(&mut self, statement: &mut Statement<'_>) -> Result<()> {
         let name = statement.symbol_name()?;
         let symbol = self.intern(statement, name)?;
-        self.image.symbols[symbol].is_kernel = true;
+        (self.image.symbols[symbol].is_kernel, self.image.has_addends_in_place) = (true, true);
         for (name, _) in REGISTER_COUNTS.iter().filter(|(name, _)| name.starts_with(".kernel")) {
             if let Some(symbol) = self.image.symbols.find(name).filter(|_| self.hindsight.counts_registers) {
                 self.bind(statement, symbol, Binding::Constant(0));

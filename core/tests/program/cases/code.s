@@ -118,3 +118,23 @@ v_mov_b32 v5, s7
 k: v_mov_b32 v1, 0
 .long .kernel.vgpr_count, .kernel.sgpr_count
 #= 07020a7e 06000000 08000000 8002027e 02000000 00000000
+
+### relocations keep their addends outside HSA: gfx900 amdgcn-amd-amdpal
+s_nop 0
+a: s_mov_b32 s0, f@rel32@lo+4
+s_mov_b32 s0, a@abs32@hi+8
+s_mov_b32 s0, a@gotpcrel32@lo+4
+s_mov_b32 s0, f+12
+.long a + 1, f + 2, f - ., d - a, g + 1
+.globl g
+s_branch g
+g: s_mov_b32 s0, g + 3
+s_branch d
+s_mov_b32 s0, late
+late = 5
+.data
+.long 1, 2
+d:
+.amd_amdgpu_isa "amdgcn-amd-amdpal--gfx900"
+#= 000080bf ff0080be 04000000 ff0080be 0c000000 ff0080be 08000000 ff0080be 0c000000 05000000 02000000 00000000
+#= 34000000 01000000 ffff82bf ff0080be 03000000 010082bf ff0080be 05000000
