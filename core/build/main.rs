@@ -3,6 +3,7 @@
 mod forms;
 mod opcodes;
 mod output;
+mod phrases;
 mod processors;
 mod rows;
 mod slots;
@@ -19,6 +20,7 @@ fn main() {
     let formats = rows::Format::read_all(folder, &listed);
     let mut out = output::Output::default();
     processors::pack(&mut out, folder, &listed);
+    phrases::pack(&mut out, folder, &listed);
     let mut forms = forms::Forms::read(folder, &formats);
     opcodes::pack(&mut out, folder, &listed, &formats, &mut forms);
     forms.pack(&mut out, &listed);

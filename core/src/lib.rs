@@ -7,6 +7,7 @@
 
 extern crate alloc;
 
+pub mod assist;
 mod diagnostic;
 pub mod diagram;
 pub mod document;
@@ -17,6 +18,7 @@ mod instruction;
 pub mod listing;
 mod operand;
 pub mod program;
+pub mod reference;
 mod rules;
 mod spelling;
 mod syntax;

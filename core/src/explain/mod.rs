@@ -137,6 +137,7 @@ impl Explanation {
         this.max_size = instruction.full_size() + if size::may_grow(instruction) { 4 } else { 0 };
         if let Some(operands) = &operands {
             lost = notes::lost_bits(instruction, operands, this.status);
+            this.summary = crate::reference::summary_of(operands);
             this.size_note = shorter::note(instruction, operands, &this.text, this.status);
             this.literal = literal::trailing(operands, origin);
             this.inline_constants = literal::inline(operands, origin);

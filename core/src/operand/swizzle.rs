@@ -7,7 +7,7 @@ use crate::explain::Meaning;
 use crate::instruction::Text;
 use crate::table;
 
-const MODES: [&str; 7] = ["QUAD_PERM", "BITMASK_PERM", "SWAP", "REVERSE", "BROADCAST", "FFT", "ROTATE"];
+pub const MODES: [&str; 7] = ["QUAD_PERM", "BITMASK_PERM", "SWAP", "REVERSE", "BROADCAST", "FFT", "ROTATE"];
 
 const QUAD_PERM: u32 = 0x8000;
 const ROTATE: u32 = 0xc000;
