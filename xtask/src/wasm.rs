@@ -24,7 +24,7 @@ fn smallest(tools: &Tools) -> Result<()> {
     tools.rust_source()?;
     let mut pack = wasm_pack(tools, "wasm-release");
     pack.args(["--", "-Zbuild-std=std,panic_abort", "-Zbuild-std-features=optimize_for_size"]);
-    pack.env("RUSTFLAGS", "-Zunstable-options -Cpanic=immediate-abort -Zlocation-detail=none -Zfmt-debug=none");
+    pack.env("RUSTFLAGS", "-Zunstable-options -Cpanic=immediate-abort -Zlocation-detail=none");
     pack.env("RUSTC_BOOTSTRAP", "1").env("CARGO_TARGET_DIR", root().join("target/web-smallest")).run()
 }
 
