@@ -5,6 +5,7 @@ use clap::{Args, ColorChoice, Parser, Subcommand, builder::PossibleValuesParser}
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::{env, path::PathBuf, rc::Rc};
+use wavebits_core::explain::tsflags::{self, Layout};
 use wavebits_core::import::{ByteOrder, Shape};
 use wavebits_core::{Target, document::Options};
 
@@ -66,6 +67,25 @@ pub struct Common {
     /// When to use colour
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     color: ColorChoice,
+    #[command(flatten)]
+    pub detail: Detail,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "For explain and --json")]
+pub struct Detail {
+    /// Show each instruction's text and bytes on every generation
+    #[arg(long)]
+    pub generations: bool,
+    /// End with the total size, split by format
+    #[arg(long, conflicts_with = "each_line")]
+    pub totals: bool,
+    /// Decode this TSFlags value, and read no input
+    #[arg(long, value_name = "VALUE", value_parser = flags, conflicts_with = "file")]
+    pub tsflags: Option<u64>,
+    /// The layout of TSFlags: llvm-22 or r248657
+    #[arg(long, value_name = "NAME", default_value = "llvm-22", value_parser = layout)]
+    pub layout: Layout,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,6 +113,15 @@ fn symbol(text: &str) -> std::result::Result<(String, i64), String> {
     let (name, value) = text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected NAME=VALUE")?;
     let (sign, digits) = value.strip_prefix('-').map_or((1, value), |digits| (-1, digits));
     Ok((name.into(), (address(digits)? as i64).wrapping_mul(sign)))
+}
+
+fn flags(text: &str) -> std::result::Result<u64, String> {
+    tsflags::parse(text).ok_or_else(|| "expected a number of up to 64 bits, such as 0x402".into())
+}
+
+fn layout(name: &str) -> std::result::Result<Layout, String> {
+    let names: Vec<&str> = Layout::ALL.iter().map(|layout| layout.name()).collect();
+    Layout::from_name(name).ok_or_else(|| format!("expected {}", names.join(" or ")))
 }
 
 /// LLVM's tools take long options with one dash, and people have that in their fingers.

@@ -1,7 +1,7 @@
 //! `--each-line`: every line is a case of its own, and gets exactly one line of output.
 
 use crate::arguments::{Arguments, Verb};
-use crate::{Failure, Result, diagram, input, json};
+use crate::{Failure, Result, explain, input, json};
 use std::io::Write;
 use wavebits_core::document::{Document, Options, detect_shape};
 use wavebits_core::explain::Explanation;
@@ -51,7 +51,7 @@ impl Cases<'_> {
                 Some(bytes) => self.decode(&bytes?).map(|instruction| instruction.to_string()).collect(),
                 None => self.explain(line)?.into_iter().map(|explanation| explanation.text).collect(),
             },
-            Verb::Explain => self.explain(line)?.iter().map(diagram::summary).collect(),
+            Verb::Explain => self.explain(line)?.iter().map(explain::summary).collect(),
         };
         Ok(parts.join(" ; "))
     }
@@ -99,7 +99,12 @@ impl Cases<'_> {
                 Document::from_image(image)
             }
         };
-        Ok((0..document.item_count()).flat_map(|item| document.explain_pieces(item)).collect())
+        let mut explanations: Vec<_> =
+            (0..document.item_count()).flat_map(|item| document.explain_pieces(item)).collect();
+        if self.arguments.common.detail.generations {
+            explanations.iter_mut().for_each(|explanation| explanation.compare_generations(self.target));
+        }
+        Ok(explanations)
     }
 
     fn document(&self, line: &str) -> Answer<Document> {

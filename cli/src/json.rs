@@ -1,10 +1,10 @@
 //! Writes explanations as JSON, one object a line.
 
-use crate::survey::{self, Meaning};
+use crate::arguments::Detail;
 use serde::Serialize;
 use std::io::{self, Write};
 use wavebits_core::document::{Document, TargetSource};
-use wavebits_core::explain::Explanation;
+use wavebits_core::explain::{Explanation, tsflags::Layout};
 
 /// An explanation, and what only its document knows.
 #[derive(Serialize)]
@@ -15,9 +15,6 @@ struct Object<'a> {
     /// Counted from 1. A binary file has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<usize>,
-    /// Only where the target is a guess.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    generations: Vec<Meaning>,
 }
 
 /// One line of `--each-line`: its first instruction, and any that follow it.
@@ -43,23 +40,29 @@ fn write_line(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(b"\n")
 }
 
-pub fn write_document(document: &Document, out: &mut dyn Write) -> io::Result<()> {
-    let is_guess = document.target_source() == TargetSource::Guess;
+pub fn write_document(document: &Document, detail: &Detail, out: &mut dyn Write) -> io::Result<()> {
+    let compares =
+        detail.generations || (document.target_source() == TargetSource::Guess && crate::survey::is_short(document));
     for item in document.items() {
-        for explanation in document.explain_pieces(item.index()) {
-            let generations = if is_guess && item.instruction().is_some() {
-                survey::meanings(&explanation.bytes)
-            } else {
-                Vec::new()
-            };
+        for mut explanation in document.explain_pieces(item.index()) {
+            if compares {
+                explanation.compare_generations(item.target());
+            }
             let line = (!document.text().is_empty()).then(|| item.line() + 1);
-            write_line(
-                &Object { explanation: &explanation, mcpu: item.target().processor().name(), line, generations },
-                out,
-            )?;
+            write_line(&Object { explanation: &explanation, mcpu: item.target().processor().name(), line }, out)?;
         }
     }
+    if detail.totals {
+        write_line(&serde_json::json!({ "totals": document.size_breakdown(0..document.item_count()) }), out)?;
+    }
     Ok(())
+}
+
+pub fn write_tsflags(value: u64, layout: Layout, out: &mut dyn Write) -> io::Result<()> {
+    write_line(
+        &serde_json::json!({ "tsflags": format!("{value:#018x}"), "layout": layout.name(), "flags": layout.decode(value) }),
+        out,
+    )
 }
 
 pub fn write_case(explanations: &[Explanation], out: &mut dyn Write) -> io::Result<()> {

@@ -1,8 +1,9 @@
 //! The `wavebits` command. `docs/command.md` is its manual.
 
 mod arguments;
-mod diagram;
+
 mod each_line;
+mod explain;
 mod input;
 mod json;
 mod output;
@@ -57,6 +58,10 @@ fn main() -> ExitCode {
 fn run(arguments: &Arguments, out: &mut dyn Write) -> Result {
     if arguments.common.mcpu.as_deref() == Some("help") {
         return Ok(survey::list_processors(out)?);
+    }
+    if let Some(value) = arguments.common.detail.tsflags {
+        let write = if arguments.common.json { json::write_tsflags } else { explain::write_tsflags };
+        return Ok(write(value, arguments.common.detail.layout, out)?);
     }
     let options = arguments.options()?;
     if arguments.common.each_line {
@@ -119,6 +124,9 @@ fn finish(arguments: &Arguments, mut document: Document, out: &mut dyn Write) ->
         }
     }
     report::problems(arguments.colours_messages(), &document);
+    if totals.bytes + totals.errors == 0 && arguments.verb != Verb::Asm {
+        report::note(arguments.colours_messages(), "the input holds no code");
+    }
     match &arguments.output {
         Some(_) if totals.errors > 0 => {}
         Some(path) => output::save(path, document.bytes(), out)?,
@@ -129,8 +137,10 @@ fn finish(arguments: &Arguments, mut document: Document, out: &mut dyn Write) ->
 
 fn show(arguments: &Arguments, document: &Document, out: &mut dyn Write) -> Result {
     match arguments.verb {
-        _ if arguments.common.json => Ok(json::write_document(document, out)?),
-        Verb::Explain => Ok(diagram::write_document(document, arguments.colours_output(), out)?),
+        _ if arguments.common.json => Ok(json::write_document(document, &arguments.common.detail, out)?),
+        Verb::Explain => {
+            Ok(explain::write_document(document, &arguments.common.detail, arguments.colours_output(), out)?)
+        }
         _ if document.item_count() == 0 => Ok(()),
         Verb::Asm => list(&document.image(), listing::Style::Bytes, out),
         Verb::Disasm => list(&document.image(), listing::Style::Dwords, out),

@@ -1,37 +1,21 @@
 //! Where no target is given, says what the input is on each generation.
 
-use serde::Serialize;
 use std::io::{self, Write};
 use wavebits_core::document::Document;
 use wavebits_core::import::{Shape, printable};
-use wavebits_core::{Generation, Instruction, Level, Status};
+use wavebits_core::{Generation, Level, Status};
 
 /// Longer input has a generation that fits best, and a table would bury it.
 const MAX_ITEMS: usize = 4;
 const MAX_TEXT: usize = 16 << 10;
 
-/// What some bytes are on one generation.
-#[derive(Serialize)]
-pub struct Meaning {
-    generation: &'static str,
-    mcpu: &'static str,
-    text: String,
-    status: Status,
-}
-
-/// What the instruction at the start of `bytes` is on each generation.
-pub fn meanings(bytes: &[u8]) -> Vec<Meaning> {
-    let on = |generation: Generation| {
-        let instruction = Instruction::decode(generation.representative().into(), bytes);
-        let (text, status) = (instruction.to_string(), instruction.status());
-        Meaning { generation: generation.name(), mcpu: generation.representative().name(), text, status }
-    };
-    Generation::all().map(on).collect()
+pub fn is_short(document: &Document) -> bool {
+    document.item_count() <= MAX_ITEMS && document.text().len() <= MAX_TEXT
 }
 
 /// A row for each generation, unless the document is too long for that.
 pub fn table(document: &Document) -> Option<String> {
-    if document.item_count() > MAX_ITEMS || document.text().len() > MAX_TEXT {
+    if !is_short(document) {
         return None;
     }
     let mut table = String::new();
@@ -53,10 +37,10 @@ fn rows(document: &Document) -> Vec<String> {
     let row = |item: wavebits_core::document::Item<'_>| match item.status() {
         Status::Unknown => "no instruction".into(),
         Status::Ok if document.shape() == Shape::Assembly => {
-            format!("{}  {}", crate::diagram::dwords(item.bytes()), item.text())
+            format!("{}  {}", crate::explain::dwords(item.bytes()), item.text())
         }
         Status::Ok | Status::Data => item.text(),
-        status => format!("{} ({})", item.text(), crate::diagram::status_name(status)),
+        status => format!("{} ({})", item.text(), crate::explain::status_name(status)),
     };
     document.items().map(row).collect()
 }

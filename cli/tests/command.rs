@@ -89,6 +89,19 @@ fn explain_draws_the_fields_and_the_facts() {
 }
 
 #[test]
+fn explain_compares_generations_sums_sizes_and_decodes_flags() {
+    let source = "v_mov_b32 v1, 1.5\ns_endpgm";
+    assert_has(&run("explain --mcpu=gfx900 --generations --totals", source).out, &["gfx1100   BFB00000", "12 B"]);
+    let all = objects(&run("explain --mcpu=gfx900 --json --generations --totals", source));
+    assert_eq!(
+        (all[1]["generations"]["text"][0]["bytes"].as_str(), all[2]["totals"]["bytes"].as_u64()),
+        (Some("000081bf"), Some(12))
+    );
+    assert_has(&run("explain --tsflags 0x402", "").out, &["VALU", "VOP3"]);
+    assert_eq!(objects(&run("explain --json --tsflags 0x402", ""))[0]["flags"][0]["name"], "VALU");
+}
+
+#[test]
 fn without_a_target_it_tells_every_generation() {
     for verb in ["explain", "disasm"] {
         let run = run(verb, "3E020702");
@@ -191,7 +204,7 @@ fn mcpu_picks_among_the_targets_of_a_file() {
     let open = run("disasm host.o", "");
     assert_eq!(open.status, 2);
     assert_has(&open.err, &["gfx1100", "gfx90a:xnack+"]);
-    assert_has(&run("disasm host.o --mcpu=gfx90a", "").out, &["--mcpu=gfx90a", "store: ; kernel", "store.1: ; kernel"]);
+    assert_has(&run("disasm host.o --mcpu=gfx90a", "").out, &["--mcpu=gfx90a", "store: ; kernel", "store.2: ; kernel"]);
     assert_eq!(run("disasm host.o --mcpu=gfx900", "").status, 1);
 }
 

@@ -39,6 +39,8 @@ fn any_bytes_assemble_back_on_every_processor() {
     for processor in Processor::all() {
         let target = Target::from(processor).with_wave64(random.below(2) == 0).with_true16(random.below(2) == 0);
         let mut bytes: Vec<u8> = (0..2000).flat_map(|_| word(&mut random).to_le_bytes()).collect();
+        // Repeats take the path through the listing's memo.
+        bytes.extend_from_within(..2000);
         bytes.truncate(bytes.len() - random.below(4));
         let image = Object::raw(bytes.clone()).image(Some(target)).unwrap();
         for listing in [text(&image, Style::Dwords), text(&image, Style::Bytes), listing::source(&image, usize::MAX).0]

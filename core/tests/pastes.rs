@@ -219,6 +219,7 @@ fn a_line_that_cannot_be_read_is_an_error_with_its_number() {
         ("b'\\x00\\xZZ'", 0, "is not a byte"),
         ("s_nop 0 ; encoding: [0x00,0x00,0x80,0xbf]\ns_nop 0 ; encoding: [0x00,0x", 1, "is not a byte"),
         ("s_nop 0 // 0000: BF800000\ns_nop 0 // 0004: BF80\ns_nop 0 // 0008: BF800000", 1, "is not a dword"),
+        ("0x1000 <+0>: s_nop 0\n0x1004 <+4>: what\n0x1008 <+8>: s_nop 0", 1, "expected"),
         ("00000000  00 00 80 bf\n*\nffffffff0\n", 1, "limit of 16 MiB"),
     ] {
         let found = problems(&read(text));

@@ -2,12 +2,12 @@
 
 use super::problem::{Detail, Fault};
 use super::{Label, Options, assume, claims, lines::Lines};
-use crate::import::Shape;
 use crate::import::image::{Image, RegionKind};
 use crate::import::paste::{Layout, line::split_comment, source};
+use crate::import::{Shape, index::Index};
 use crate::program::{self, ItemKind, Program};
 use crate::{DiagnosticKind, Level, Target, listing};
-use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use alloc::{string::String, vec::Vec};
 use core::{cell::OnceCell, ops::Range};
 
 #[derive(Clone)]
@@ -26,9 +26,10 @@ pub(super) struct Assembly {
     is_listing: bool,
     /// Whether lines depend on others before they reach the assembler.
     has_context: bool,
-    /// The item at each address. Only a program that goes back and forth between sections needs it.
-    by_address: OnceCell<BTreeMap<u64, usize>>,
-    names: OnceCell<BTreeMap<u64, String>>,
+    /// The items by address, if the program goes back and forth between sections.
+    by_address: OnceCell<Option<Index>>,
+    /// The labels, and their index by address.
+    names: OnceCell<(Vec<Label>, Index)>,
     /// The targets on which a listing's text and bytes agree.
     pub fitting: OnceCell<Vec<Target>>,
 }
@@ -49,7 +50,9 @@ impl Assembly {
     /// Takes over a program that was assembled straight from `text`, if there was no wrapping to remove.
     pub fn reuse(program: Program, text: &str, layout: Layout, options: &Options) -> Self {
         let source = source::convert(text, &layout);
-        match program.target().filter(|_| source.text == text && options.base_in(text) == options.base.unwrap_or(0)) {
+        let is_same = source.text == text && options.base_in(text) == options.base.unwrap_or(0);
+        drop(source.text);
+        match program.target().filter(|_| is_same) {
             Some(target) => Self::of_program(program, text, layout, target, options, source.has_context),
             None => Self::new(text, layout, options),
         }
@@ -191,28 +194,25 @@ impl Assembly {
             let middle = low.midpoint(high);
             if self.item(middle).address() <= address { low = middle + 1 } else { high = middle }
         }
-        low.checked_sub(1)
-            .filter(holds)
-            .or_else(|| self.by_address().range(..=address).next_back().map(|entry| *entry.1).filter(holds))
+        low.checked_sub(1).filter(holds).or_else(|| self.by_address()?.at_or_before(address).filter(holds))
     }
 
-    fn by_address(&self) -> &BTreeMap<u64, usize> {
-        self.by_address.get_or_init(|| {
-            let mut map = BTreeMap::new();
-            if !self.program.items().map(program::Item::address).is_sorted() {
-                map.extend(self.program.items().enumerate().map(|(index, item)| (item.address(), index)));
-            }
-            map
+    fn by_address(&self) -> Option<&Index> {
+        let addresses = || self.program.items().map(program::Item::address);
+        self.by_address.get_or_init(|| (!addresses().is_sorted()).then(|| Index::new(&mut addresses()))).as_ref()
+    }
+
+    fn names(&self) -> &(Vec<Label>, Index) {
+        self.names.get_or_init(|| {
+            let labels = self.labels();
+            let index = Index::new(&mut labels.iter().map(|label| label.address));
+            (labels, index)
         })
     }
 
     pub fn label_at(&self, address: u64) -> Option<String> {
-        let names = self.names.get_or_init(|| {
-            let mut names = BTreeMap::new();
-            names.extend(self.program.labels().map(|label| (label.address, label.name.into())));
-            names
-        });
-        names.get(&address).cloned()
+        let (labels, index) = self.names();
+        index.find(address).last().map(|position| labels[position].name.clone())
     }
 
     pub fn labels(&self) -> Vec<Label> {
@@ -226,15 +226,13 @@ impl Assembly {
     }
 
     pub fn image(&self) -> Image {
-        let mut labels = BTreeMap::new();
-        labels.extend(self.labels().into_iter().enumerate().map(|(index, label)| ((label.address, index), label)));
-        let mut labels = labels.into_values().peekable();
-        let mut order: Vec<usize> = self.by_address().values().copied().collect();
-        if order.is_empty() {
-            order.extend(0..self.program.items().len());
-        }
+        let (labels, index) = self.names();
+        let mut labels = index.positions().map(|position| labels[position].clone()).peekable();
+        let mut reordered = self.by_address().map(Index::positions);
+        let order =
+            (0..self.program.items().len()).map(|next| reordered.as_mut().and_then(Iterator::next).unwrap_or(next));
         let (mut image, mut section) = (Image::new(self.target()), None);
-        for item in order.into_iter().map(|index| self.item(index)) {
+        for item in order.map(|index| self.item(index)) {
             if section.replace(item.section()) != Some(item.section()) {
                 image.start_section(item.section());
             }

@@ -10,6 +10,7 @@
 
 pub(crate) mod fit;
 pub(crate) mod image;
+pub(crate) mod index;
 pub(crate) mod object;
 pub(crate) mod paste;
 mod shape;

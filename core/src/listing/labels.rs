@@ -3,8 +3,9 @@
 use super::KERNEL;
 use crate::Instruction;
 use crate::import::image::{Image, RegionKind, branch_target};
+use crate::import::index::{Index, name_key};
 use crate::import::{paste::source::is_operand_name, printable};
-use alloc::{collections::BTreeMap, format, string::String, vec, vec::Vec};
+use alloc::{format, string::String, vec, vec::Vec};
 use core::fmt::Write;
 
 /// On gfx1010, an assembler moves the label of a branch with this offset, by adding an `s_nop`.
@@ -67,15 +68,8 @@ impl Labels {
     }
 
     fn new(image: &Image, targets: &[usize], end: usize) -> Self {
-        let (mut all, mut uses) = (Vec::new(), BTreeMap::<String, usize>::new());
-        let mut add = |offset, address, mut name: String, symbol| {
-            while let Some(count) = uses.get_mut(&name) {
-                *count += 1;
-                name = format!("{name}.{count}");
-            }
-            uses.insert(name.clone(), 0);
-            all.push(Label { offset, address, name, symbol });
-        };
+        let mut all = Vec::new();
+        let mut add = |offset, address, name, symbol| all.push(Label { offset, address, name, symbol });
         let mut targets = targets.iter().copied().filter(|&offset| image.symbols_at(offset).is_empty()).peekable();
         for symbol in
             image.symbols.iter().enumerate().filter(|(_, symbol)| symbol.offset <= end).map(Some).chain([None])
@@ -89,6 +83,7 @@ impl Labels {
                 add(symbol.offset, symbol.address, identifier(&symbol.name), Some(index));
             }
         }
+        make_unique(&mut all);
         Self { all, end }
     }
 
@@ -108,6 +103,17 @@ impl Labels {
             Some(label) => write!(out, " <{}+{:#x}>", label.name, address - label.address),
             None => write!(out, " <{address:#x}>"),
         };
+    }
+}
+
+/// A name that comes again gets its position as a suffix, which no other new name has.
+fn make_unique(labels: &mut [Label]) {
+    let index = Index::new(&mut labels.iter().map(|label| name_key(label.name.as_bytes())));
+    let first_use = |name: &str| index.find(name_key(name.as_bytes())).next();
+    for (position, label) in labels.iter_mut().enumerate() {
+        while first_use(&label.name).is_some_and(|first| first != position) {
+            label.name = format!("{}.{position}", label.name);
+        }
     }
 }
 

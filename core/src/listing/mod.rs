@@ -139,9 +139,7 @@ impl<'a> Writer<'a> {
             self.out.push('\t');
             let rest = &self.image.bytes[offset..region_end];
             offset += match region.kind {
-                RegionKind::Code => {
-                    self.instruction(Instruction::decode(region.target, rest), rest, offset, address, start)
-                }
+                RegionKind::Code => self.instruction(region.target, rest, offset, address, start),
                 kind => {
                     self.data(kind, &rest[..rest.len().min(kind.piece_size())], offset - region.start, address, start)
                 }
@@ -164,50 +162,59 @@ impl<'a> Writer<'a> {
 
     /// Returns how many bytes it wrote. The line began at `start`.
     #[inline]
-    fn instruction(
-        &mut self,
-        instruction: Instruction,
-        rest: &[u8],
-        offset: usize,
-        address: u64,
-        start: usize,
-    ) -> usize {
-        let bytes = instruction.bytes();
+    fn instruction(&mut self, target: Target, rest: &[u8], offset: usize, address: u64, start: usize) -> usize {
         if self.style.is_none()
-            && let Some(size) = self.fold(&instruction, &rest[..rest.len().min(self.next_label_offset() - offset)])
+            && let Some(size) = self.fold(target, &rest[..rest.len().min(self.next_label_offset() - offset)])
         {
             return size;
         }
-        let status = self.memo.write(&instruction, &mut self.out);
-        let mut target = branch_target(&instruction, address);
-        if status == Status::Ok
-            && let Some(name) = target.and_then(|_| self.labels.for_branch(self.image, &instruction, offset))
-        {
-            self.out.truncate(self.out.rfind(' ').map_or(self.out.len(), |space| space + 1));
-            self.out += name;
-            target = None;
-        }
+        let (size, destination) = match self.memo.recall(rest) {
+            Some((text, size)) => {
+                self.out += text;
+                (size, None)
+            }
+            None => self.new_instruction(&Instruction::decode(target, rest), offset, address),
+        };
         if let Some(style) = self.style {
-            text::write_encoding(style, address, bytes, start, &mut self.out);
-            if let Some(target) = target {
-                self.labels.write_place(self.image, offset, target, &mut self.out);
+            text::write_encoding(style, address, &rest[..size], start, &mut self.out);
+            if let Some(destination) = destination {
+                self.labels.write_place(self.image, offset, destination, &mut self.out);
             }
         }
-        bytes.len()
+        size
+    }
+
+    /// Returns its size and, for a branch that names no label, where it goes.
+    fn new_instruction(&mut self, instruction: &Instruction, offset: usize, address: u64) -> (usize, Option<u64>) {
+        let (start, size) = (self.out.len(), instruction.bytes().len());
+        let is_ok = write_instruction(instruction, &mut self.out) == Status::Ok;
+        let Some(distance) = instruction.branch_offset() else {
+            if is_ok {
+                self.memo.remember(instruction, &self.out[start..]);
+            }
+            return (size, None);
+        };
+        let label = self.labels.for_branch(self.image, instruction, offset);
+        // LLVM prints the offset without a sign, which in an editor would draw a warning.
+        if is_ok && (label.is_some() || self.style.is_none()) {
+            self.out.truncate(self.out.rfind(' ').map_or(self.out.len(), |space| space + 1));
+            self.out += &label.map_or_else(|| format!("{distance}"), String::from);
+            return (size, None);
+        }
+        (size, branch_target(instruction, address))
     }
 
     /// Writes the run of padding at the start of `bytes`, if there is one, and returns its size.
-    fn fold(&mut self, instruction: &Instruction, bytes: &[u8]) -> Option<usize> {
-        let word = u32::from_le_bytes(instruction.bytes().try_into().ok()?);
-        let is_same = |other: &&[u8]| *other == word.to_le_bytes();
-        if bytes.chunks(4).take(FOLD).take_while(is_same).count() < FOLD {
-            return None;
-        }
+    fn fold(&mut self, target: Target, bytes: &[u8]) -> Option<usize> {
+        let first: &[u8; 4] = bytes.first_chunk()?;
+        let mut run = bytes.chunks_exact(4).take_while(|other| *other == first);
+        run.nth(FOLD - 1)?;
+        let (word, instruction) = (u32::from_le_bytes(*first), Instruction::decode(target, first));
         let is_nop = instruction.mnemonic() == Some("s_nop") && word as u16 == 0;
         if word != 0 && !is_nop && instruction.mnemonic() != Some("s_code_end") {
             return None;
         }
-        let count = bytes.chunks(4).take_while(is_same).count();
+        let count = FOLD + run.count();
         self.out += &format!(".fill {count}, 4, {word:#010x}{PADDING}{instruction}");
         Some(4 * count)
     }

@@ -3,8 +3,9 @@
 use super::elf::{Elf, Relocation, Symbol};
 use super::{Error, descriptor, number, slice};
 use crate::import::image::{Image, RegionKind};
+use crate::import::index::{Index, name_key};
 use crate::{Processor, Target};
-use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 const STT_OBJECT: u8 = 1;
 const STT_FUNC: u8 = 2;
@@ -39,52 +40,74 @@ pub(super) fn identify(elf: &Elf<'_>) -> Result<(String, Option<Target>), Error>
 
 pub(super) fn read(elf: &Elf<'_>, target: Target) -> Result<Image, Error> {
     let symbols = elf.symbols()?;
-    let contents = |symbol: &Symbol<'_>, size: usize| slice(elf.contents(symbol.section), symbol.offset, size as u64);
-    let (mut waves, mut descriptors) = (BTreeMap::new(), Vec::new());
-    for symbol in &symbols {
-        if let Some((kernel, bytes)) = symbol.name.strip_suffix(b".kd").zip(contents(symbol, descriptor::SIZE)) {
-            waves.insert(kernel, descriptor::is_wave64(bytes));
-            descriptors.push((symbol, bytes));
-        } else if let Some(header) =
-            contents(symbol, descriptor::OLD_SIZE).filter(|_| symbol.kind == STT_AMDGPU_HSA_KERNEL)
-        {
-            waves.insert(symbol.name, descriptor::old_is_wave64(header));
-        }
+    // No section reaches 4 GiB, so a section and an offset make one key.
+    let place = |symbol: &Symbol<'_>| (symbol.section as u64) << 32 | symbol.offset.min(u32::MAX.into());
+    let mut sorted = Vec::new();
+    for position in Index::new(&mut symbols.iter().map(place)).positions() {
+        let symbol = &symbols[position];
+        sorted.extend((!symbol.name.is_empty() && symbol.kind != STT_SECTION).then_some(symbol));
     }
-    let wave64_kernels = waves.values().filter(|&&is_wave64| is_wave64).count();
-    let is_wave64 = if waves.is_empty() { wave_size_in_notes(elf) } else { Some(2 * wave64_kernels > waves.len()) };
+    let kernels = Kernels::find(elf, &symbols);
+    let is_wave64 = kernels.usual_wave_size().or_else(|| wave_size_in_notes(elf));
     let target = is_wave64.map_or(target, |is_wave64| target.with_wave64(is_wave64));
 
-    let mut by_place = BTreeMap::new();
-    for (index, symbol) in
-        symbols.iter().enumerate().filter(|(_, symbol)| !symbol.name.is_empty() && symbol.kind != STT_SECTION)
-    {
-        by_place.insert((symbol.section, symbol.offset, index), index);
-    }
-    let mut reader = Reader { elf, image: Image::new(target), target, waves };
-    let mut starts = BTreeMap::new();
+    let mut reader = Reader { elf, image: Image::new(target), target, kernels };
+    let mut starts = alloc::vec![None; elf.sections.len()];
     // `.text` comes first, so that it keeps its addresses where the linker has yet to place the others.
     for is_text in [true, false] {
         for (index, section) in elf.sections.iter().enumerate() {
             if section.is_code && (section.name == b".text") == is_text {
-                starts.insert(index, reader.image.bytes.len());
-                let own = by_place.range((index, 0, 0)..(index + 1, 0, 0)).map(|(_, &symbol)| &symbols[symbol]);
-                reader.section(index, &mut own.into_iter());
+                starts[index] = Some(reader.image.bytes.len());
+                let first = |index| sorted.partition_point(|symbol| symbol.section < index);
+                reader.section(index, &sorted[first(index)..first(index + 1)]);
             }
         }
     }
     if reader.image.bytes.is_empty() {
         return Err(Error("the code object has no code: its executable sections are missing or empty".into()));
     }
-    let mut notes = BTreeMap::new();
-    for (section, relocation) in elf.relocations() {
-        if let Some(start) = starts.get(&section).filter(|_| relocation.offset < elf.contents(section).len() as u64) {
-            notes.insert(start + relocation.offset as usize, describe(elf, &symbols, &relocation));
-        }
-    }
-    reader.image.notes = notes.into_iter().collect();
-    reader.descriptors(&descriptors);
+    reader.relocations(&symbols, &starts);
+    reader.descriptors(&sorted);
     Ok(reader.image)
+}
+
+/// The name of each kernel, and whether it is wave64.
+struct Kernels<'a> {
+    all: Vec<(&'a [u8], bool)>,
+    by_name: Index,
+}
+
+impl<'a> Kernels<'a> {
+    fn find(elf: &Elf<'a>, symbols: &[Symbol<'a>]) -> Self {
+        let mut all = Vec::new();
+        for symbol in symbols {
+            if let Some((kernel, bytes)) = descriptor_of(elf, symbol) {
+                all.push((kernel, descriptor::is_wave64(bytes)));
+            } else if symbol.kind == STT_AMDGPU_HSA_KERNEL {
+                let header = slice(elf.contents(symbol.section), symbol.offset, descriptor::OLD_SIZE as u64);
+                all.extend(header.map(|header| (symbol.name, descriptor::old_is_wave64(header))));
+            }
+        }
+        Self { by_name: Index::new(&mut all.iter().map(|kernel| name_key(kernel.0))), all }
+    }
+
+    fn is_wave64(&self, name: &[u8]) -> Option<bool> {
+        self.by_name
+            .find(name_key(name))
+            .map(|position| self.all[position])
+            .find(|kernel| kernel.0 == name)
+            .map(|kernel| kernel.1)
+    }
+
+    /// Whether most kernels are wave64, if there are any.
+    fn usual_wave_size(&self) -> Option<bool> {
+        (!self.all.is_empty()).then(|| 2 * self.all.iter().filter(|kernel| kernel.1).count() > self.all.len())
+    }
+}
+
+/// The kernel's name and the bytes, if `symbol` names a descriptor.
+fn descriptor_of<'a>(elf: &Elf<'a>, symbol: &Symbol<'a>) -> Option<(&'a [u8], &'a [u8])> {
+    symbol.name.strip_suffix(b".kd").zip(slice(elf.contents(symbol.section), symbol.offset, descriptor::SIZE as u64))
 }
 
 /// Graphics pipelines have no descriptors. Their MessagePack metadata gives the wave size.
@@ -125,8 +148,7 @@ struct Reader<'a> {
     image: Image,
     /// For code outside kernels.
     target: Target,
-    /// Whether each kernel is wave64.
-    waves: BTreeMap<&'a [u8], bool>,
+    kernels: Kernels<'a>,
 }
 
 impl Reader<'_> {
@@ -138,12 +160,12 @@ impl Reader<'_> {
         after.map_or(section.address, |end| end.wrapping_add(255) & !255)
     }
 
-    fn section(&mut self, index: usize, symbols: &mut dyn Iterator<Item = &Symbol<'_>>) {
+    fn section(&mut self, index: usize, symbols: &[&Symbol<'_>]) {
         let (bytes, base) = (self.elf.contents(index), self.start_section(index));
         let (mut done, mut target) = (0, self.target);
         // Data lasts from its symbol to this offset.
         let (mut data_end, mut data_kind) = (0, RegionKind::Data);
-        let mut symbols = symbols.filter(|symbol| symbol.offset <= bytes.len() as u64);
+        let mut symbols = symbols.iter().filter(|symbol| symbol.offset <= bytes.len() as u64);
         loop {
             let symbol = symbols.next();
             let end = symbol.map_or(bytes.len(), |symbol| symbol.offset as usize);
@@ -152,9 +174,9 @@ impl Reader<'_> {
             self.image.push(base.wrapping_add(split as u64), RegionKind::Code, target, &bytes[split..end]);
             done = end;
             let Some(symbol) = symbol else { return };
-            let wave = self.waves.get(symbol.name);
+            let wave = self.kernels.is_wave64(symbol.name);
             if wave.is_some() || symbol.kind == STT_FUNC {
-                target = wave.map_or(self.target, |&is_wave64| self.target.with_wave64(is_wave64));
+                target = wave.map_or(self.target, |is_wave64| self.target.with_wave64(is_wave64));
             }
             let size = usize::try_from(symbol.size).unwrap_or(usize::MAX);
             match symbol.kind {
@@ -166,20 +188,34 @@ impl Reader<'_> {
                 STT_FUNC => data_end = 0,
                 _ => {}
             }
-            let is_kernel = wave.is_some() || (self.waves.is_empty() && symbol.name.starts_with(b"_amdgpu_"));
+            let is_kernel = wave.is_some() || (self.kernels.all.is_empty() && symbol.name.starts_with(b"_amdgpu_"));
             self.image.label(String::from_utf8_lossy(symbol.name).into(), base.wrapping_add(end as u64), is_kernel);
         }
     }
 
-    fn descriptors(&mut self, descriptors: &[(&Symbol<'_>, &[u8])]) {
-        let mut by_place = BTreeMap::new();
-        for (index, (symbol, _)) in
-            descriptors.iter().enumerate().filter(|(_, (symbol, _))| !self.elf.sections[symbol.section].is_code)
-        {
-            by_place.insert((symbol.section, symbol.offset, 0usize), index);
+    /// `starts` has the offset in the image of each section that is there.
+    fn relocations(&mut self, symbols: &[Symbol<'_>], starts: &[Option<usize>]) {
+        let mut placed = Vec::new();
+        for (section, relocation) in self.elf.relocations() {
+            let is_inside = relocation.offset < self.elf.contents(section).len() as u64;
+            if let Some(&Some(start)) = starts.get(section).filter(|_| is_inside) {
+                placed.push((start + relocation.offset as usize, relocation));
+            }
         }
+        for position in Index::new(&mut placed.iter().map(|entry| entry.0 as u64)).positions() {
+            self.image.notes.push((placed[position].0, describe(self.elf, symbols, &placed[position].1)));
+        }
+    }
+
+    /// Adds the descriptors that are not among the code.
+    fn descriptors(&mut self, symbols: &[&Symbol<'_>]) {
         let (mut section, mut base) = (None, 0);
-        for (symbol, bytes) in by_place.into_values().map(|index| descriptors[index]) {
+        for symbol in symbols {
+            let Some((_, bytes)) =
+                descriptor_of(self.elf, symbol).filter(|_| !self.elf.sections[symbol.section].is_code)
+            else {
+                continue;
+            };
             if section.replace(symbol.section) != Some(symbol.section) {
                 base = self.start_section(symbol.section);
             }

@@ -195,6 +195,10 @@ impl Collector {
             Some(error) if is_instruction(statement) => return self.paste.faults.push((number, error)),
             // Other assemblers' directives describe the kernel, and the listing has its bytes anyway.
             Some(_) if statement.starts_with('.') => return,
+            // An address shows that there should be an instruction here.
+            Some(error) if statement.starts_with("0x") || statement.starts_with("=>") => {
+                return self.paste.faults.push((number, error));
+            }
             Some(_) => return self.fault(number, Level::Warning, span, Cause::Prose.message("")),
             None => {}
         }
@@ -246,7 +250,9 @@ impl Collector {
 
     fn push(&mut self, kind: RegionKind, bytes: &[u8]) {
         if !bytes.is_empty() {
-            self.place_labels();
+            if !self.labels.is_empty() {
+                self.place_labels();
+            }
             self.paste.image.push(self.address, kind, self.target, bytes);
             self.address = self.address.wrapping_add(bytes.len() as u64);
         }

@@ -1,10 +1,15 @@
 //! Draws explanations in the terminal: the text, a bit diagram, a table of the fields, and the facts below.
 
+mod facts;
+
+pub use facts::write_tsflags;
+
+use crate::arguments::Detail;
 use anstyle::{AnsiColor, Style};
 use std::io::{self, Write};
 use wavebits_core::diagram::{self, Cell, Colour, Palette, Row};
-use wavebits_core::document::Document;
-use wavebits_core::explain::{Explanation, Field};
+use wavebits_core::document::{Document, TargetSource};
+use wavebits_core::explain::{Explanation, Field, tsflags::Layout};
 use wavebits_core::import::printable;
 use wavebits_core::{Level, Status};
 
@@ -12,11 +17,13 @@ use wavebits_core::{Level, Status};
 const BIT_WIDTH: usize = 3;
 const INDENT: &str = "  ";
 
-pub fn write_document(document: &Document, colours: bool, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_document(document: &Document, detail: &Detail, colours: bool, out: &mut dyn Write) -> io::Result<()> {
     let terminal = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse::<usize>().ok());
     let columns = if terminal.is_some_and(|width| width <= INDENT.len() + 32 * BIT_WIDTH) { 16 } else { 32 };
     let mut labels = document.labels().into_iter().peekable();
     let mut target = None;
+    // Without a target, the table of generations has already been printed.
+    let is_alone = document.item_count() == 1 && document.target_source() != TargetSource::Guess;
     for item in document.items() {
         if target.replace(item.target()) != Some(item.target()) {
             writeln!(out, "{} ({})\n", item.target(), item.target().processor().generation().name())?;
@@ -24,10 +31,23 @@ pub fn write_document(document: &Document, colours: bool, out: &mut dyn Write) -
         while let Some(label) = labels.next_if(|label| label.line < item.line() || label.address == item.address()) {
             writeln!(out, "{}:", printable(&label.name))?;
         }
-        for explanation in document.explain_pieces(item.index()) {
+        for mut explanation in document.explain_pieces(item.index()) {
+            if detail.generations || is_alone {
+                explanation.compare_generations(item.target());
+            }
             let page = Page { palette: Palette::new(&explanation.tokens), explanation: &explanation, colours };
-            page.write(columns, out)?;
+            page.write(columns, detail.layout, out)?;
         }
+    }
+    if detail.totals {
+        let totals = document.size_breakdown(0..document.item_count());
+        let shares =
+            totals.parts.iter().map(|share| format!("{:8} B  {:7} × {}", share.bytes, share.count, share.what));
+        facts::fact(
+            "total",
+            [format!("{:8} B  {:7} instructions", totals.bytes, totals.instructions)].into_iter().chain(shares),
+            out,
+        )?;
     }
     Ok(())
 }
@@ -84,7 +104,7 @@ impl Page<'_> {
         if self.colours { format!("{style}{text}{style:#}") } else { text.into() }
     }
 
-    fn write(&self, columns: u32, out: &mut dyn Write) -> io::Result<()> {
+    fn write(&self, columns: u32, layout: Layout, out: &mut dyn Write) -> io::Result<()> {
         let explanation = self.explanation;
         let colour = |token: &wavebits_core::explain::Token| match token.operand {
             Some(operand) => self.palette.operand(operand),
@@ -103,6 +123,9 @@ impl Page<'_> {
         if explanation.status == Status::Data {
             return self.write_notes(out);
         }
+        if !explanation.summary.is_empty() {
+            writeln!(out, "{INDENT}{}", printable(&explanation.summary))?;
+        }
         for row in diagram::layout(&explanation.fields, columns) {
             self.write_row(&row, out)?;
         }
@@ -118,7 +141,7 @@ impl Page<'_> {
                 .try_for_each(|part| self.write_field(part, self.palette.field(field), INDENT, width, out))?;
         }
         writeln!(out)?;
-        self.write_facts(out)?;
+        facts::write(explanation, layout, out)?;
         self.write_notes(out)?;
         writeln!(out)
     }
@@ -161,40 +184,9 @@ impl Page<'_> {
         let bits = if field.hi == field.lo { field.lo.to_string() } else { format!("{}:{}", field.hi, field.lo) };
         let name = self.paint(style(colour), &format!("{:width$}", format!("{indent}{}", field.name)));
         let value = if field.value < 10 { field.value.to_string() } else { format!("{:#x}", field.value) };
-        writeln!(out, "{}", format!("{INDENT}{bits:>7}  {name}  {value:>10}  {}", printable(&field.meaning)).trim_end())
-    }
-
-    fn write_facts(&self, out: &mut dyn Write) -> io::Result<()> {
-        let explanation = self.explanation;
-        let mut fact = |name: &str, text: &str| writeln!(out, "{INDENT}{name:11} {}", printable(text.trim_end()));
-        let parts: Vec<String> =
-            explanation.size_parts.iter().map(|part| format!("{} ({})", part.bytes, part.what)).collect();
-        fact(
-            "size",
-            &format!(
-                "{} = {}; the compiler assumes at most {}",
-                explanation.size,
-                parts.join(" + "),
-                explanation.max_size
-            ),
-        )?;
-        if let Some(literal) = &explanation.literal {
-            fact("literal", &format!("{:#01$x}, read as {2}", literal.bits, 2 + 2 * literal.size, literal.value))?;
-        }
-        if let Some(branch) = &explanation.branch {
-            let label = branch.label.as_ref().map(|label| format!(" ({label})")).unwrap_or_default();
-            fact(
-                "branch",
-                &format!("{:+} dwords from the next instruction, to {:#x}{label}", branch.offset, branch.target),
-            )?;
-        }
-        if explanation.status != Status::Unknown {
-            fact("TSFlags", &format!("{:#018x}  {}", explanation.tsflags, explanation.flags.join(" ")))?;
-        }
-        if !explanation.properties.is_empty() {
-            fact("properties", &explanation.properties.join(" "))?;
-        }
-        Ok(())
+        let separator = if field.meaning.is_empty() || field.detail.is_empty() { "" } else { ": " };
+        let meaning = format!("{}{separator}{}", field.meaning, field.detail);
+        writeln!(out, "{}", format!("{INDENT}{bits:>7}  {name}  {value:>10}  {}", printable(&meaning)).trim_end())
     }
 
     fn write_notes(&self, out: &mut dyn Write) -> io::Result<()> {
