@@ -150,8 +150,7 @@ pub(super) fn operands(instruction: &Instruction) -> Option<Operands> {
     if operands.form().has(form_flag::HIDES_SUFFIX) {
         operands.hides_suffix = true;
         let text = Text::capture(|text| operands.print(text, |_, _, _| {}));
-        operands.hides_suffix =
-            reassemble(operands.target, &text).is_none_or(|again| again.halves == instruction.halves);
+        operands.hides_suffix = reassemble(operands.target, &text).is_none_or(|again| again.size == instruction.size);
     }
     Some(operands)
 }

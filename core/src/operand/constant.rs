@@ -180,7 +180,9 @@ fn fit(target: Target, slot: &Slot, typed: Typed, force: Force, folded: u32) -> 
     let (bits, is_short) = (value as u64, fits(value, 32));
     Ok(match (inline(bits), slot.constant, force) {
         (Some(inline), ..) => inline,
-        (_, _, Force::Literal) if !is_short && has_literal64(target) => return Err(Misfit::NeedsLiteral64),
+        (_, _, Force::Literal) if !is_short && !is_mandatory && has_literal64(target) => {
+            return Err(Misfit::NeedsLiteral64);
+        }
         (_, _, Force::Literal) if is_wide && !is_mandatory => Fitted::Literal64(bits & 0xffff_ffff),
         (_, _, Force::Literal64) if is_wide => Fitted::Literal64(bits),
         (_, Type::F64, _) if is_short => high_half(bits << 32),
@@ -398,7 +400,12 @@ fn spelling(operands: &Operands, slot: &Slot, value: u32) -> (Typed, Force, bool
     let keeps = |&(typed, force): &(Typed, Force)| {
         is_sayable(typed) && fit(operands.target, slot, typed, force, 0).is_ok_and(|fitted| fitted == own)
     };
-    spellings.find(keeps).map_or((numbers[0], Force::None, false), |(typed, force)| (typed, force, true))
+    let is_inlinable =
+        || slot.kind != Kind::Constant && inline_code(operands.target, slot.constant, shown as u64).is_some();
+    spellings.find(keeps).map_or_else(
+        || (numbers[0], if width == 64 && is_inlinable() { forced } else { first }, false),
+        |(typed, force)| (typed, force, true),
+    )
 }
 
 /// Whether the operand is a literal that only `lit()` keeps from being inline.

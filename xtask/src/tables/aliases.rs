@@ -31,7 +31,7 @@ pub fn candidates<'a>(
     names.extend(mnemonics.map(|mnemonic| split_suffix(mnemonic).0.into()));
     // Matrix instructions once had no underscores after their shape, and `t` compares were called `tru`.
     let older = |name: &String| match name.rfind(|c: char| c == 'x').filter(|_| name.contains("mfma")) {
-        Some(shape) => format!("{}{}", &name[..shape], name[shape..].replace('_', "")),
+        Some(shape) => format!("{}{}", &name[..shape], name[shape..].trim_end_matches("_1k").replace('_', "")),
         None => name.replace("_t_", "_tru_"),
     };
     names.extend(names.iter().map(older).collect::<Vec<_>>());
@@ -58,10 +58,7 @@ pub fn find(
         let names: Vec<_> = names.filter(|(_, reply)| !reply.contains("\tinvalid instruction")).collect();
         unknown = names.iter().map(|entry| entry.0).collect();
         for (name, reply) in names {
-            let exists = |reply: &str| !reply.contains("not supported");
-            let is_wide =
-                |oracle: &mut Oracle| name.starts_with("v_") && exists(&oracle.ask(format!("asm {name}_e64")));
-            if (exists(&reply) || is_wide(oracle)) && tried.insert(name) {
+            if !reply.contains("not supported") && tried.insert(name) {
                 known.extend(identify(oracle, processor, found, name).map(|real| (name, real)));
             }
         }
@@ -102,11 +99,11 @@ fn identify<'a>(oracle: &mut Oracle, processor: &Processor, found: &'a [Found], 
     let shared = |other: &str| other.split('_').filter(|part| name.split('_').any(|own| own == *part)).count();
     let mut likely: Vec<&Found> = found.iter().filter(|found| found.example.1 == mode).collect();
     likely.sort_by_cached_key(|found| usize::MAX - shared(&found.encoding.mnemonic));
-    let code = likely.chunks(16).take(40).find_map(|batch| {
+    likely.chunks(16).find_map(|batch| {
         let replies = oracle.ask_all(batch.iter().map(|found| format!("asm {}", respell(found, name))));
-        replies.iter().find_map(|reply| {
-            Code::assembled(reply).ok().filter(|code| found.iter().any(|real| real.example.0.opcode == code.opcode))
-        })
-    })?;
-    found.iter().find(|real| real.example.0.opcode == code.opcode)
+        let is_it = |(found, reply): &(&&Found, String)| {
+            Code::assembled(reply).is_ok_and(|code| code.opcode == found.example.0.opcode)
+        };
+        batch.iter().zip(replies).find(is_it).map(|(found, _)| *found)
+    })
 }

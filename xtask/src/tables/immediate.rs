@@ -95,6 +95,11 @@ pub fn slot(probe: &mut Probe, item: usize) -> Slot {
         "number" if word == "dmask" => slot.attributes.extend(["min=any", "max=any"].map(String::from)),
         "cache_policy" => cache_policy(probe, &mut slot, item, index),
         "integer" | "number" | "swizzle" => number(probe, &mut slot, item, index),
+        "named" if word == "dst_sel" => {
+            let mut texts: Vec<_> = (0..7).map(|value| spelling(probe, item, index, value)).collect();
+            texts.push(texts[6].clone());
+            values(probe, &mut slot, item, &texts);
+        }
         "named" if !word.starts_with("matrix") => {}
         "flag" | "named" | "omod" | "bit_array" => {
             let texts: Vec<_> =

@@ -38,7 +38,7 @@ const DPP_CONTROLS: &str = "row_shl row_shr row_ror wave_shl wave_rol wave_shr w
 
 #[rustfmt::skip]
 const GROUPS: &[Group] = &[
-    Group { name: "register", templates: &["v_mov_b32 v0, #", "v_dual_mov_b32 v0, # :: v_dual_mov_b32 v1, v1"], bits: (0, 9), prefix: "", more: REGISTERS },
+    Group { name: "register", templates: &["v_mov_b32 v0, #", "v_dual_mov_b32 v0, # :: v_dual_mov_b32 v1, s1"], bits: (0, 9), prefix: "", more: REGISTERS },
     Group { name: "register_pair", templates: &["s_mov_b64 s[0:1], #"], bits: (0, 8), prefix: "", more: "vcc exec flat_scratch xnack_mask tba tma" },
     Group { name: "hwreg", templates: &["s_getreg_b32 s0, hwreg(#)"], bits: (0, 6), prefix: "HW_REG_", more: "" },
     Group { name: "message", templates: &["s_sendmsg sendmsg(#)", "s_sendmsg sendmsg(#, 1)"], bits: (0, 8), prefix: "MSG_", more: "" },

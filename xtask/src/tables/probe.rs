@@ -79,8 +79,15 @@ impl<'a> Probe<'a> {
     /// For each of `texts` in the place of `item`: `None` if it is refused, else the bits that it changes, if known.
     pub fn try_all(&mut self, item: usize, texts: &[String]) -> Vec<Option<u128>> {
         let requests: Vec<_> = texts.iter().map(|text| format!("asm {}", self.text(&[(item, text)]))).collect();
+        let opcode_fields = self.format.fields.iter().filter(|field| field.is_opcode());
+        let identity = opcode_fields.fold(self.format.pattern().0, |mask, field| mask | field.mask());
         let verdict = |reply: &String| match Code::assembled(reply) {
-            Ok(code) => (code.opcode == self.sample.code.opcode).then_some(code.bits ^ self.sample.code.bits),
+            Ok(code) => {
+                // Text with no register half can go to the fake16 twin of a true16 opcode, which encodes it alike.
+                let changed = code.bits ^ self.sample.code.bits;
+                let is_twin = self.descriptor.name.contains("_t16_") && changed & identity == 0;
+                (code.opcode == self.sample.code.opcode || is_twin).then_some(changed)
+            }
             // LLVM reports what VOPD3 cannot encode as a fault of the VOPD that it would have been.
             Err(error) if self.descriptor.is_vopd3() && error.contains("must be even") => None,
             Err(error) => JOINT_ERRORS.iter().any(|joint| error.contains(joint)).then_some(0),

@@ -57,13 +57,9 @@ pub fn slot(probe: &mut Probe, item: usize, index: usize, is_lane_mask: bool) ->
     ];
     let narrow = operand.dwords() == 1;
     trials.extend(NAMED.iter().map(|&(class, one, two)| (class, if narrow { one } else { two }.into(), None)));
-    let constants = [
-        ("inline", "1"),
-        ("float", "2.0"),
-        ("inv_2pi", "0.15915494309189532"),
-        ("literal", "0x1234"),
-        ("symbol", "symbol"),
-    ];
+    let inv_2pi = if operand.constant.ends_with("64") { "0.15915494309189532" } else { "0.15915494" };
+    let constants =
+        [("inline", "1"), ("float", "2.0"), ("inv_2pi", inv_2pi), ("literal", "0x1234"), ("symbol", "symbol")];
     trials.extend(constants.map(|(class, text)| (class, text.into(), None)));
     trials.extend([
         ("literal64", "0x123456789".into(), None),
