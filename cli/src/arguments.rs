@@ -33,7 +33,13 @@ enum Command {
     /// Turn any input into a listing that assembles back to the same bytes
     Disasm(Common),
     /// Show what every bit of every instruction means
-    Explain(Common),
+    Explain {
+        #[command(flatten)]
+        common: Common,
+        /// Print the diagrams as one SVG picture
+        #[arg(long, conflicts_with_all = ["each_line", "json", "generations", "totals", "tsflags"])]
+        svg: bool,
+    },
 }
 
 #[derive(Args)]
@@ -99,6 +105,7 @@ pub struct Arguments {
     pub verb: Verb,
     pub common: Common,
     pub output: Option<PathBuf>,
+    pub svg: bool,
 }
 
 fn address(text: &str) -> std::result::Result<u64, String> {
@@ -137,12 +144,12 @@ fn with_two_dashes(argument: OsString) -> OsString {
 impl Arguments {
     /// Exits with status 2 if the command line is wrong.
     pub fn from_command_line() -> Self {
-        let (verb, common, output) = match CommandLine::parse_from(env::args_os().map(with_two_dashes)).command {
-            Command::Asm { common, output } => (Verb::Asm, common, output),
-            Command::Disasm(common) => (Verb::Disasm, common, None),
-            Command::Explain(common) => (Verb::Explain, common, None),
+        let (verb, common, output, svg) = match CommandLine::parse_from(env::args_os().map(with_two_dashes)).command {
+            Command::Asm { common, output } => (Verb::Asm, common, output, false),
+            Command::Disasm(common) => (Verb::Disasm, common, None, false),
+            Command::Explain { common, svg } => (Verb::Explain, common, None, svg),
         };
-        Self { verb, common, output }
+        Self { verb, common, output, svg }
     }
 
     /// The file to read, unless it is standard input.

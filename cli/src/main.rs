@@ -9,6 +9,7 @@ mod json;
 mod output;
 mod report;
 mod survey;
+mod svg;
 
 use arguments::{Arguments, Verb};
 use input::Input;
@@ -117,7 +118,7 @@ fn finish(arguments: &Arguments, mut document: Document, out: &mut dyn Write) ->
                 table.trim_end()
             )));
         }
-        if let Some(table) = survey::table(&document).filter(|_| !arguments.common.json) {
+        if let Some(table) = survey::table(&document).filter(|_| !arguments.common.json && !arguments.svg) {
             let margin = if arguments.verb == Verb::Disasm { "; " } else { "" };
             table.lines().try_for_each(|line| writeln!(out, "{margin}{line}"))?;
             writeln!(out)?;
@@ -138,6 +139,7 @@ fn finish(arguments: &Arguments, mut document: Document, out: &mut dyn Write) ->
 fn show(arguments: &Arguments, document: &Document, out: &mut dyn Write) -> Result {
     match arguments.verb {
         _ if arguments.common.json => Ok(json::write_document(document, &arguments.common.detail, out)?),
+        Verb::Explain if arguments.svg => svg::write_document(document, out),
         Verb::Explain => {
             Ok(explain::write_document(document, &arguments.common.detail, arguments.colours_output(), out)?)
         }

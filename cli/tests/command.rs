@@ -224,3 +224,18 @@ fn exit_status_tells_results_from_errors_from_wrong_usage() {
         assert_eq!(run(arguments, input).status, status, "{arguments}");
     }
 }
+
+#[test]
+fn svg_is_one_picture_or_nothing() {
+    let picture = run("explain --svg --mcpu=gfx942", "\"<b>&\": v_add_f32 v0, 1.5, v1\ns_branch \"<b>&\"");
+    assert!(picture.out.starts_with("<svg ") && picture.out.ends_with("</svg>\n") && !picture.out.contains("<b>"));
+    assert_has(&picture.out, &[">v_add_f32_e32<", ">020002FF <", ">VSRC1<", ">LITERAL<", ">s_branch<"]);
+    assert!(run("explain --svg", "BF810000").out.starts_with("<svg "));
+    for (input, cause) in
+        [("s_nop 0\nv_bogus", "v_bogus"), ("", "no instruction"), (".rept 1001\ns_nop 0\n.endr", "1000")]
+    {
+        let refused = run("explain --svg --mcpu=gfx942", input);
+        assert_eq!((refused.status, &*refused.out), (1, ""));
+        assert_has(&refused.err, &[cause]);
+    }
+}

@@ -1,6 +1,10 @@
 //! Lays out an instruction's fields as in a manual: a row a dword, high bits on the left. The page and the SVG draw
 //! the same layout.
 
+mod svg;
+
+pub use svg::Svg;
+
 use crate::explain::{Field, FieldRole, Token};
 use alloc::{format, string::String, vec::Vec};
 
@@ -76,6 +80,18 @@ impl Palette {
             (FieldRole::Operand, _) => Colour::Neutral,
         }
     }
+}
+
+/// The colours of a format's fields. It has no text to follow, so its wide fields take the operands' colours in turn.
+pub fn format_colours(fields: &[Field]) -> Vec<Colour> {
+    let (mut colours, mut operands) = (Vec::new(), (0..OPERAND_COLOURS).cycle());
+    for field in fields {
+        colours.push(match field.role {
+            FieldRole::Operand if field.hi - field.lo >= 4 => Colour::Operand(operands.next().unwrap_or(0)),
+            _ => Palette(Vec::new()).field(field),
+        });
+    }
+    colours
 }
 
 /// One line of the diagram.

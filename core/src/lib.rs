@@ -1,5 +1,4 @@
-//! Assembles, disassembles and explains AMD GPU machine code, from gfx600 to gfx1251.
-
+#![doc = include_str!("../README.md")]
 #![no_std]
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]

@@ -23,17 +23,28 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
-/** Serves `folder` on a free port of this machine. */
-export async function serve(folder = join(ROOT, "dist")) {
+/**
+ * Serves `folder` on a free port of this machine, and lists the paths that are asked for.
+ * @param {string} folder
+ * @param {{ prefix?: string, headers?: Record<string, string> }} options `prefix` is the path that it stands under.
+ */
+export async function serve(folder = join(ROOT, "dist"), { prefix = "/", headers = {} } = {}) {
+  /** @type {string[]} */
+  const requests = [];
   const server = createServer(async (request, response) => {
     const path = new URL(request.url ?? "/", "http://localhost").pathname.replace(/\/$/, "/index.html");
-    const body = await readFile(join(folder, path)).catch(() => undefined);
-    response.writeHead(body ? 200 : 404, { "Content-Type": TYPES[extname(path)] ?? "application/octet-stream" });
+    requests.push(path.replace(prefix, ""));
+    const file = path.startsWith(prefix) ? join(folder, path.slice(prefix.length)) : "";
+    const body = await readFile(file).catch(() => undefined);
+    response.writeHead(body ? 200 : 404, {
+      "Content-Type": TYPES[extname(path)] ?? "application/octet-stream",
+      ...headers,
+    });
     response.end(body);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(undefined)));
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
-  return { url: `http://127.0.0.1:${port}/`, close: () => server.close().closeAllConnections() };
+  return { url: `http://127.0.0.1:${port}${prefix}`, requests, close: () => server.close().closeAllConnections() };
 }
 
 /** @param {string[]} names */

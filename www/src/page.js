@@ -1,17 +1,24 @@
 // The explorer's page.
 
 import init from "../../target/pkg/wavebits.js";
+import { startWorker } from "./offline.js";
 import { startShell } from "./shell/index.js";
 import { unsqueeze } from "./unsqueeze.js";
 
+const script = new URL(import.meta.url);
+
 async function load() {
-  const response = await fetch(new URL("explorer.bin", import.meta.url));
+  // The query names the release, so that no cache pairs this script with another's wasm.
+  const response = await fetch(new URL(`explorer.bin${script.search}`, script));
   if (!response.ok) throw new Error(`${response.url} gave status ${response.status}`);
   await init({ module_or_path: unsqueeze(new Uint8Array(await response.arrayBuffer())) });
 }
 
 const root = /** @type {HTMLElement} */ (document.getElementById("explorer"));
 load().then(
-  () => startShell(root),
+  () => {
+    const { explorer } = startShell(root);
+    void startWorker(script, () => explorer?.notify("A new release is ready. Reload the page to use it.", true));
+  },
   (error) => root.replaceChildren(`wavebits could not start: ${error}`),
 );

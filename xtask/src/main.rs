@@ -1,7 +1,9 @@
 //! The project's commands: `cargo xtask COMMAND`. Each installs what it lacks.
 
+mod crates;
 mod debian;
 mod dist;
+mod recipes;
 mod screenshot;
 mod serve;
 mod shell;
@@ -20,7 +22,8 @@ type Task = (&'static str, &'static str, &'static str, fn(&[String]) -> Result<(
 const TASKS: &[Task] = &[
     ("serve", "[--quick] [--port N]", "build the explorer and serve it", serve::main),
     ("test", "[--quick] [STAGE...]", "run every check and test", test::main),
-    ("dist", "[--quick]", "write the static site to dist/", dist::main),
+    ("dist", "[--quick] [--explorer]", "write the static site, or the explorer alone, to dist/", dist::main),
+    ("recipes", "[--quick]", "build Sphinx, mdBook and MkDocs manuals with widgets", recipes::main),
     ("screenshot", "[--quick] [--all]", "make the README's picture, or one of every scene", screenshot::main),
     ("tables", "[--check]", "generate the opcode tables from LLVM 22, or check that they are current", tables::run),
 ];

@@ -14,7 +14,8 @@ const FIREFOX: Package = Package { name: "firefox-esr", proof: "firefox-esr" };
 
 type Stage = (&'static str, fn(&Tools, Build) -> Result<()>);
 
-const STAGES: &[Stage] = &[("lint", lint), ("native", native), ("views", views), ("browser", browser)];
+const STAGES: &[Stage] =
+    &[("lint", lint), ("native", native), ("views", views), ("browser", browser), ("crates", crate::crates::test)];
 
 pub fn main(arguments: &[String]) -> Result<()> {
     let (kind, chosen) = Build::take(arguments);
@@ -73,7 +74,7 @@ fn browser(tools: &Tools, kind: Build) -> Result<()> {
     }
     dist::build(tools, kind)?;
     // The types of the wasm's bindings exist only now.
-    for project in ["www", "wasm-tests"] {
+    for project in ["www", "www/worker", "wasm-tests"] {
         tools.command("tsc").args(["--project", project]).run()?;
     }
     let mut files = Vec::new();

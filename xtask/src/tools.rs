@@ -52,7 +52,7 @@ impl Tools {
         self.folders.iter().map(|folder| folder.join(&name)).find(|path| path.is_file())
     }
 
-    fn prefer(&mut self, prefix: &Path) {
+    pub fn prefer(&mut self, prefix: &Path) {
         self.folders.insert(0, prefix.join("bin"));
     }
 
@@ -89,7 +89,7 @@ impl Tools {
     }
 
     /// Builds a program from crates.io, unless it is there in the right version.
-    fn crate_program(&mut self, package: &str, version: Option<&str>) -> Result<()> {
+    pub fn crate_program(&mut self, package: &str, version: Option<&str>) -> Result<()> {
         let found = self.command(package.trim_end_matches("-cli")).arg("--version").read();
         if found.is_ok_and(|found| version.is_none_or(|version| found.split_whitespace().any(|word| word == version))) {
             return Ok(());

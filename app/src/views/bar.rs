@@ -51,6 +51,7 @@ pub fn view(session: &Session, dispatch: &Dispatch, platform: &Platform, onfiles
                     <label class="open">{ "Open" }<input class="unseen" type="file" multiple=true onchange={onfiles} /></label>
                 }
                 <Menu label="Copy" class="plain" choices={move |()| exports(has_selection)} dispatch={dispatch.clone()} />
+                if is_page { <a class="manual" href="manual/index.html">{ "Manual" }</a> }
                 { dispatch.button("primary", if is_page { "Share" } else { "Open in wavebits" }, Action::Share) }
             </div>
         </div>

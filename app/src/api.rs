@@ -1,0 +1,191 @@
+//! The wasm side of the JavaScript API. `www/src/api.js` checks the arguments, and shapes the results.
+
+use js_sys::{Array, Reflect};
+use serde::Serialize;
+use serde_wasm_bindgen::Serializer;
+use wasm_bindgen::prelude::*;
+use wavebits_core::document::{Document, Item, Options, TargetSource};
+use wavebits_core::import::{self, Contents, Image, Object, Shape};
+use wavebits_core::{DiagnosticKind, Level, Status, Target, listing};
+
+/// A text or a file, assembled or decoded.
+#[wasm_bindgen]
+pub struct Code(Document);
+
+/// Lines and columns count from 1, and columns in UTF-16 units, as JavaScript's strings do.
+#[derive(Serialize)]
+struct Diagnostic<'a> {
+    level: Level,
+    kind: DiagnosticKind,
+    line: usize,
+    column: usize,
+    end_column: usize,
+    message: &'a str,
+    help: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    size: usize,
+    text: String,
+    status: Status,
+}
+
+fn to_js(value: &impl Serialize) -> JsValue {
+    value.serialize(&Serializer::json_compatible()).unwrap_or_default()
+}
+
+fn set(object: &JsValue, key: &str, value: impl Into<JsValue>) {
+    _ = Reflect::set(object, &key.into(), &value.into());
+}
+
+fn options(mcpu: &str, mattr: &str, base: Option<u64>) -> Result<Options, String> {
+    let mut options = Options::default();
+    if !mcpu.is_empty() {
+        options.target = Some(Target::new(mcpu, mattr).map_err(|error| error.to_string())?);
+    }
+    options.base = base;
+    Ok(options)
+}
+
+/// All the code objects for one target, in order.
+fn image(objects: &[Object], mcpu: &str, target: Option<Target>) -> Result<Image, String> {
+    let is_named = objects.iter().any(|object| object.name() == mcpu);
+    let fits = |object: &&Object| match (object.target(), target) {
+        _ if is_named => object.name() == mcpu,
+        (Some(own), Some(wanted)) => own.processor() == wanted.processor(),
+        _ => true,
+    };
+    let mut names = Vec::new();
+    for object in objects {
+        names.extend(Some(object.name()).filter(|name| !names.contains(name)));
+    }
+    let names = names.join(", ");
+    let mut fitting = objects.iter().filter(fits);
+    let first = fitting.next().ok_or_else(|| format!("the file has no code for {mcpu}, only for {names}"))?;
+    let mut image = first.image(target).map_err(|error| error.to_string())?;
+    for other in fitting {
+        if other.name() != first.name() {
+            return Err(format!("the file has code for several targets: choose one of {names} with `mcpu`"));
+        }
+        image.append(other.image(target).map_err(|error| error.to_string())?);
+    }
+    Ok(image)
+}
+
+#[wasm_bindgen]
+impl Code {
+    /// Reads assembly, hex or a listing. Empty strings stand for options that were not given.
+    #[wasm_bindgen(js_name = fromText)]
+    pub fn from_text(text: String, mcpu: &str, mattr: &str, from: &str, base: Option<u64>) -> Result<Code, String> {
+        let mut options = options(mcpu, mattr, base)?;
+        if !from.is_empty() {
+            options.shape = Some(Shape::from_name(from).ok_or_else(|| format!("text has no shape `{from}`"))?);
+        }
+        let mut document = Document::new(text, options.clone());
+        if mcpu.is_empty() && !mattr.is_empty() {
+            options.target = Some(document.target().with_mattr(mattr).map_err(|error| error.to_string())?);
+            if document.target_source() == TargetSource::Guess {
+                return Err("`mattr` needs `mcpu`, since the input names no target".into());
+            }
+            document.set_options(options);
+        }
+        Ok(Self(document))
+    }
+
+    /// Reads a code object, a bundle or raw machine code.
+    #[wasm_bindgen(js_name = fromBytes)]
+    pub fn from_bytes(bytes: &[u8], mcpu: &str, mattr: &str, from: &str, base: Option<u64>) -> Result<Code, String> {
+        let target = options(mcpu, mattr, base)?.target;
+        let contents = match from {
+            "" => Some(import::open(bytes.to_vec()).map_err(|error| error.to_string())?),
+            "raw" => None,
+            _ => return Err(format!("bytes have no shape `{from}`, only `raw`")),
+        };
+        let mut image = match contents {
+            Some(Contents::Objects(objects)) => image(&objects, mcpu, target)?,
+            // Text comes as a string, so these are instructions that happen to be printable.
+            _ => image(&[Object::raw(bytes.to_vec())], mcpu, target)?,
+        };
+        image.target().with_mattr(mattr).map_err(|error| error.to_string())?;
+        image.retarget(&|target| target.with_mattr(mattr).unwrap_or(target));
+        base.inspect(|&base| image.rebase(base));
+        Ok(Self(Document::from_image(image)))
+    }
+
+    pub fn mcpu(&self) -> String {
+        self.0.target().processor().name().into()
+    }
+
+    /// Whether there are instructions, and nothing named their target.
+    #[wasm_bindgen(js_name = isGuess)]
+    pub fn is_guess(&self) -> bool {
+        self.0.target_source() == TargetSource::Guess && self.0.totals().instructions > 0
+    }
+
+    pub fn assumptions(&self) -> Vec<String> {
+        self.0.assumptions().into_iter().map(|assumption| assumption.message).collect()
+    }
+
+    pub fn diagnostics(&self) -> Array {
+        let all = Array::new();
+        for problem in self.0.problems() {
+            let (line, found) = (self.0.line(problem.line), &problem.diagnostic);
+            let column = |at: usize| line.get(..at).unwrap_or(line).encode_utf16().count() + 1;
+            all.push(&to_js(&Diagnostic {
+                level: found.level,
+                kind: found.kind,
+                line: problem.line + 1,
+                column: column(found.span.start),
+                end_column: column(found.span.end),
+                message: &found.message,
+                help: found.help.as_deref(),
+            }));
+        }
+        all
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        self.0.bytes().to_vec()
+    }
+
+    pub fn listing(&self) -> String {
+        let mut text = String::new();
+        listing::write(&self.0.image(), listing::Style::Dwords, &mut |piece| {
+            text.push_str(piece);
+            true
+        });
+        text
+    }
+
+    pub fn rows(&self) -> Array {
+        let all = Array::new();
+        for item in self.0.items() {
+            let row = to_js(&Row { size: item.bytes().len(), text: item.text(), status: item.status() });
+            set(&row, "address", format!("{:#x}", item.address()));
+            all.push(&self.placed(row, item));
+        }
+        all
+    }
+
+    pub fn explanations(&self) -> Array {
+        let all = Array::new();
+        for item in self.0.items() {
+            for explanation in self.0.explain_pieces(item.index()) {
+                all.push(&self.placed(to_js(&explanation), item));
+            }
+        }
+        all
+    }
+}
+
+impl Code {
+    /// Adds what only the document knows.
+    fn placed(&self, object: JsValue, item: Item<'_>) -> JsValue {
+        set(&object, "mcpu", item.target().processor().name());
+        if !self.0.text().is_empty() {
+            set(&object, "line", item.line() as u32 + 1);
+        }
+        object
+    }
+}

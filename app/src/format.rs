@@ -1,0 +1,77 @@
+//! Puts the diagram of an instruction format into an element.
+
+use crate::views::diagram::Diagram;
+use crate::views::{count, paragraph, table, tag, text};
+use wasm_bindgen::prelude::*;
+use wavebits_core::Target;
+use wavebits_core::diagram::format_colours;
+use wavebits_core::reference::{self, Entry, Format};
+use web_sys::Element;
+use yew::prelude::*;
+
+#[derive(Properties, PartialEq)]
+struct FigureProps {
+    content: Html,
+}
+
+#[component]
+fn Figure(props: &FigureProps) -> Html {
+    props.content.clone()
+}
+
+/// A mounted diagram.
+#[wasm_bindgen]
+pub struct FormatHandle(AppHandle<Figure>);
+
+#[wasm_bindgen(js_name = mountFormat)]
+pub fn mount_format(root: Element) -> FormatHandle {
+    FormatHandle(yew::Renderer::with_root_and_props(root, FigureProps { content: Html::default() }).render())
+}
+
+fn view(format: &Format, shows: &dyn Fn(&str) -> bool) -> Html {
+    let mut parts = Vec::new();
+    if shows("text") {
+        let size = tag("p", "tags", vec![text("span", "tag", &count(format.size, "byte"))]);
+        parts.push(tag("div", "heading", vec![text("p", "instruction", format.name), size]));
+        parts.push(paragraph("summary", &format.summary));
+    }
+    if shows("bits") {
+        let (fields, colours) = (format.fields.clone(), format_colours(&format.fields));
+        parts.push(html! { <Diagram {fields} {colours} blank=true /> });
+    }
+    if shows("opcodes") {
+        let mut rows = Vec::new();
+        for (opcode, mnemonic) in format.opcodes() {
+            rows.push(tag("tr", "", vec![text("td", "", &opcode.to_string()), text("td", "", mnemonic)]));
+        }
+        parts.push(table("opcodes", &["Opcode", "Instruction"], rows));
+    }
+    tag("div", "wavebits figure", vec![tag("div", "pane", vec![tag("div", "inspector", parts)])])
+}
+
+/// A line that assembles to `format`.
+fn example(target: Target, format: &Format) -> Option<String> {
+    format.opcodes().into_iter().rev().find_map(|(_, mnemonic)| {
+        Some(Entry::new(target, mnemonic)?.forms.into_iter().find(|form| form.format == format.name)?.example)
+    })
+}
+
+#[wasm_bindgen]
+impl FormatHandle {
+    /// Draws the `panels` of the format `name`. Returns an instruction in that format, or throws a message.
+    pub fn show(&mut self, mcpu: &str, mattr: &str, name: &str, panels: &str) -> Result<String, String> {
+        let target = Target::new(mcpu, mattr).map_err(|error| error.to_string())?;
+        let Some(format) = Format::new(target, name) else {
+            let names: Vec<_> = reference::formats(target).iter().map(|format| format.name).collect();
+            return Err(format!("{mcpu} has no format `{name}`, only {}", names.join(", ")));
+        };
+        let shows = |panel: &str| panels.split([' ', ',']).any(|name| name == panel || name == "all");
+        self.0.update(FigureProps { content: view(&format, &shows) });
+        Ok(example(target, &format).unwrap_or_default())
+    }
+
+    /// Takes the diagram out of its element, and frees it.
+    pub fn unmount(self) {
+        self.0.destroy();
+    }
+}

@@ -1,0 +1,77 @@
+//! Turns the README and `docs/` into `manual/`.
+
+use crate::{markdown, site::Site};
+use anyhow::{Context, Result};
+use std::{fs, path::Path};
+
+/// The checkout's path for a link in the file `from`.
+fn resolve(from: &str, link: &str) -> String {
+    let mut parts: Vec<_> = from.split('/').collect();
+    parts.pop();
+    for part in link.split('/').filter(|&part| part != ".") {
+        if part == ".." && parts.pop().is_some() {
+            continue;
+        }
+        parts.push(part);
+    }
+    parts.join("/")
+}
+
+/// The name in `manual/` of a file of the checkout, if it has one.
+fn published(path: &str) -> Option<String> {
+    let name = if path == "README.md" { "index.md" } else { path.strip_prefix("docs/")? };
+    let page = name.strip_suffix(".md").map(|stem| format!("{stem}.html"));
+    Some(page.unwrap_or(name.into())).filter(|name| !name.is_empty() && !name.contains('/'))
+}
+
+/// Where a link leads on the site. A link to source code leads nowhere, and stays as text.
+fn address(checkout: &Path, from: &str, link: &str) -> Option<String> {
+    if link.contains(':') || link.starts_with('#') {
+        return Some(link.into());
+    }
+    let (file, anchor) = link.split_at(link.find('#').unwrap_or(link.len()));
+    let path = resolve(from, file);
+    if !checkout.join(&path).exists() {
+        // It stays a link, so that the test of the site's links fails on it.
+        eprintln!("warning: the link `{link}` in {from} leads to no file");
+        return Some(link.into());
+    }
+    let name = if path == "www/sample/index.html" { "../sample/index.html".into() } else { published(&path)? };
+    Some(name + anchor)
+}
+
+pub fn write(checkout: &Path, site: &Site) -> Result<()> {
+    let readme = fs::read_to_string(checkout.join("README.md")).context("cannot read README.md")?;
+    let mut sources = Vec::new();
+    for entry in fs::read_dir(checkout.join("docs"))? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        if name.ends_with(".md") {
+            sources.push(format!("docs/{name}"));
+        } else {
+            site.save(&format!("manual/{name}"), fs::read(checkout.join("docs").join(&name))?)?;
+        }
+    }
+    // The README's table of pages gives their order.
+    sources.sort_by_key(|path| (readme.rfind(path.as_str()).unwrap_or(usize::MAX), path.clone()));
+    sources.insert(0, "README.md".into());
+
+    let (mut contents, mut bodies) = (Vec::new(), Vec::new());
+    for source in &sources {
+        let text = fs::read_to_string(checkout.join(source))?;
+        let page = markdown::render(&text, &|link| address(checkout, source, link));
+        let title = if source == "README.md" { "Overview".into() } else { page.title };
+        contents.push((format!("manual/{}", published(source).unwrap_or_default()), title));
+        bodies.push(page.html);
+    }
+    contents.iter().zip(bodies).try_for_each(|((path, title), body)| site.page(path, title, &contents, &body))
+}
+
+#[test]
+fn links_lead_to_pages_and_only_those_to_source_code_go() {
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let lead = |from, link| address(&checkout, from, link);
+    assert_eq!(lead("README.md", "docs/command.md#json"), Some("command.html#json".into()));
+    assert_eq!(lead("docs/command.md", "../README.md"), Some("index.html".into()));
+    assert_eq!(lead("docs/command.md", "../Cargo.toml"), None);
+    assert_eq!(lead("docs/command.md", "gone.md"), Some("gone.md".into()));
+}

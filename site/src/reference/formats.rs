@@ -1,0 +1,114 @@
+//! The pages of a generation and of its formats.
+
+use super::{generation_page, instruction_list, processors};
+use crate::html::{code, escape, link, prose, table};
+use crate::site::{Contents, Site};
+use anyhow::Result;
+use std::collections::BTreeMap;
+use wavebits_core::explain::{Field, FieldRole};
+use wavebits_core::reference::{self, Format, generation_slug};
+use wavebits_core::{Generation, Processor, diagram::Svg};
+
+/// A format in one generation.
+struct Layout {
+    format: Format,
+    /// One that has it: the generation's representative, if that does.
+    processor: Processor,
+    /// The processors that have each opcode.
+    opcodes: BTreeMap<(u16, &'static str), Vec<Processor>>,
+}
+
+/// The formats of every generation.
+pub struct Layouts(BTreeMap<Generation, Vec<Layout>>);
+
+impl Layouts {
+    pub fn all() -> Self {
+        Self(Generation::all().map(|generation| (generation, Self::of(generation))).collect())
+    }
+
+    fn of(generation: Generation) -> Vec<Layout> {
+        let mut processors: Vec<_> = generation.processors().collect();
+        processors.sort_by_key(|&processor| processor != generation.representative());
+        let mut layouts: Vec<Layout> = Vec::new();
+        for processor in processors {
+            for format in reference::formats(processor.into()) {
+                let opcodes = format.opcodes();
+                let known = layouts.iter().position(|layout| layout.format.name == format.name);
+                let index = known.unwrap_or_else(|| {
+                    layouts.push(Layout { format, processor, opcodes: BTreeMap::new() });
+                    layouts.len() - 1
+                });
+                opcodes
+                    .into_iter()
+                    .for_each(|opcode| layouts[index].opcodes.entry(opcode).or_default().push(processor));
+            }
+        }
+        layouts
+    }
+
+    /// The name of a format, as a link from a page in `reference/` if the generation has a page for it.
+    pub fn link(&self, generation: Generation, name: &str) -> String {
+        let layout = self.0[&generation].iter().find(|layout| layout.format.name == name);
+        let page = layout.map(|layout| format!("{}/{}.html", generation_slug(generation), layout.format.slug()));
+        page.map_or_else(|| escape(name), |page| link(&page, &escape(name)))
+    }
+}
+
+fn field_row(field: &Field) -> Vec<String> {
+    let width = (field.hi - field.lo + 1) as usize;
+    let bits = if width == 1 { field.lo.to_string() } else { format!("{}:{}", field.hi, field.lo) };
+    let note = match field.role {
+        FieldRole::Encoding => format!("always {}", code(&format!("{:0width$b}", field.value))),
+        _ => prose(&field.meaning),
+    };
+    vec![code(field.name), bits, width.to_string(), note]
+}
+
+fn format_body(generation: Generation, Layout { format, processor, opcodes }: &Layout) -> String {
+    let mut svg = Svg::default();
+    svg.add_format(format.name, &format.fields);
+    let (name, mcpu) = (escape(format.name), processor.name());
+    let opcode_row = |(&(opcode, mnemonic), having): (&(u16, &str), &Vec<Processor>)| {
+        let mut summary = prose(&reference::summary(having[0], mnemonic).unwrap_or_default());
+        if having.len() < generation.processors().count() {
+            summary += &format!(" <small>Only on {}.</small>", processors(having.iter().copied()));
+        }
+        vec![
+            opcode.to_string(),
+            code(&format!("{opcode:#x}")),
+            link(&format!("../{mnemonic}.html"), &code(mnemonic)),
+            summary,
+        ]
+    };
+    format!(
+        "<h1>{name} on {}</h1>\n<p>{}</p>\n<wavebits-format mcpu=\"{mcpu}\" name=\"{name}\" panels=\"bits\">{}</wavebits-format>\n\
+         <h2 id=\"fields\">Fields</h2>\n{}<h2 id=\"opcodes\">Opcodes</h2>\n{}",
+        link("index.html", generation.name()),
+        prose(&format.summary),
+        svg.finish(),
+        table(&["Field", "Bits", "Width", "Purpose"], format.fields.iter().map(field_row)),
+        table(&["Opcode", "Hex", "Instruction", "Summary"], opcodes.iter().map(opcode_row)),
+    )
+}
+
+pub fn write(site: &Site, generation: Generation, layouts: &Layouts, contents: &Contents) -> Result<()> {
+    let (layouts, name, slug) = (&layouts.0[&generation], generation.name(), generation_slug(generation));
+    let mut instructions = BTreeMap::new();
+    for layout in layouts {
+        let (path, title) = (format!("reference/{slug}/{}.html", layout.format.slug()), layout.format.name);
+        site.page(&path, &format!("{title} on {name}"), contents, &format_body(generation, layout))?;
+        instructions.extend(layout.opcodes.iter().map(|(&(_, mnemonic), having)| (mnemonic, having[0])));
+    }
+    let summary = |(mnemonic, processor)| (mnemonic, reference::summary(processor, mnemonic).unwrap_or_default());
+    let row = |Layout { format, opcodes, .. }: &Layout| {
+        let page = link(&format!("{}.html", format.slug()), &escape(format.name));
+        vec![page, format.size.to_string(), opcodes.len().to_string(), prose(&format.summary)]
+    };
+    let body = format!(
+        "<h1>{name}</h1>\n<p>{}</p>\n<h2 id=\"formats\">Formats</h2>\n{}{}",
+        processors(generation.processors()),
+        table(&["Format", "Bytes", "Opcodes", "Purpose"], layouts.iter().map(row)),
+        instruction_list("../", &instructions.into_iter().map(summary).collect::<Vec<_>>()),
+    );
+    site.page(&format!("reference/{}", generation_page(generation)), name, contents, &body)
+}

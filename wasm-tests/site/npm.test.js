@@ -1,0 +1,134 @@
+// The npm tarball, installed in a project outside the checkout. Expected bytes are from `llvm-mc -show-encoding`.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { launch, ROOT } from "./harness.js";
+import { ADD, DIST, editAdd, host, openTab, STRICT } from "./host.js";
+
+const cwd = mkdtempSync(join(tmpdir(), "wavebits-"));
+after(() => rmSync(cwd, { recursive: true }));
+const write = (/** @type {string} */ name, /** @type {string} */ text) => writeFileSync(join(cwd, name), text);
+const program = (/** @type {string} */ name) => join(ROOT, "node_modules/.bin", name);
+
+write("package.json", '{ "private": true, "type": "module" }');
+const tarball = join(DIST, readdirSync(DIST).find((name) => name.endsWith(".tgz")) ?? "");
+execFileSync("npm", ["install", "--offline", "--no-audit", "--no-fund", tarball], { cwd });
+write("api.js", 'export * from "wavebits";');
+/** @type {typeof import("../../www/npm/index.js")} */
+const { assemble, disassemble, explain } = await import(pathToFileURL(join(cwd, "api.js")).href);
+
+/**
+ * @template {{ ok: boolean }} Result
+ * @param {Result} result
+ */
+function succeeded(result) {
+  assert.ok(result.ok, JSON.stringify(result));
+  return /** @type {Extract<Result, { ok: true }>} */ (result);
+}
+
+test("it assembles, disassembles and explains in Node", () => {
+  const { bytes } = succeeded(assemble("v_add_f32 v0, 1.5, v1\r\n", { mcpu: "gfx942" }));
+  assert.deepEqual(bytes, Uint8Array.of(0xff, 0x02, 0x00, 0x02, 0x00, 0x00, 0xc0, 0x3f));
+  for (const input of [
+    bytes,
+    bytes.buffer,
+    Uint32Array.of(0, 0x020002ff, 0x3fc00000).subarray(1),
+    "020002FF 3FC00000",
+  ]) {
+    const { instructions, listing } = succeeded(
+      disassemble(/** @type {ArrayBuffer} */ (input), { mcpu: "gfx942", base: 256 }),
+    );
+    assert.deepEqual(
+      instructions.map(({ address, text }) => [address, text]),
+      [["0x100", "v_add_f32_e32 v0, 0x3fc00000, v1"]],
+    );
+    assert.deepEqual(succeeded(assemble(listing)).bytes, bytes);
+  }
+  const [{ format, fields, literal }] = succeeded(explain(bytes, { mcpu: "gfx942" })).instructions;
+  assert.deepEqual([format, fields[0].name, fields[0].value, literal?.bits], ["VOP2", "SRC0", 255, "0x3fc00000"]);
+});
+
+test("bytes that happen to be printable are still machine code", () => {
+  const { instructions } = succeeded(disassemble(Buffer.from("AC 2"), { mcpu: "gfx900" }));
+  assert.equal(instructions[0].text, "v_add_co_u32_e32 v16, vcc, v65, v33");
+});
+
+test("a code object names its own target", () => {
+  execFileSync("llvm-mc-22", ["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx1100", "-filetype=obj", "-o=a.o"], {
+    cwd,
+    input: "s_endpgm",
+  });
+  const object = readFileSync(join(cwd, "a.o"));
+  const { mcpu, instructions } = succeeded(disassemble(object));
+  assert.deepEqual([mcpu, instructions[0].text], ["gfx1100", "s_endpgm"]);
+  assert.match(JSON.stringify(disassemble(object, { mcpu: "gfx900" })), /no code for gfx900, only for gfx1100/);
+  assert.equal(disassemble(object.subarray(0, 70)).ok, false);
+});
+
+test("errors are values that name their cause", () => {
+  const { ok, diagnostics } = assemble("s_nop 0\n/* é */ v_bogus v0", { mcpu: "gfx942" });
+  const [{ kind, line, column, end_column }] = diagnostics;
+  assert.deepEqual([ok, kind, line, column, end_column], [false, "unknown_mnemonic", 2, 9, 16]);
+  /** @type {[(input: any, options: any) => { ok: boolean, error?: string }, unknown, unknown, RegExp][]} */
+  const cases = [
+    [assemble, "s_nop 0", undefined, /names no target/],
+    [assemble, "s_nop 0", { mcpu: "gfx9999" }, /gfx9999/],
+    [assemble, "s_nop 0", "gfx942", /must be an object/],
+    [assemble, "s_nop 0", { cpu: "gfx942" }, /no option `cpu`/],
+    [assemble, "s_nop 0", { mcpu: 942 }, /`mcpu` must be a string/],
+    [assemble, null, {}, /must be a string/],
+    [disassemble, 7, {}, /must be a string, an ArrayBuffer/],
+    [disassemble, "0", { base: -1 }, /`base`/],
+    [disassemble, "0", { base: 2n ** 64n }, /`base`/],
+    [explain, "0", { from: "words" }, /no shape `words`/],
+  ];
+  for (const [call, input, options, cause] of cases) assert.match(call(input, options).error ?? "", cause);
+});
+
+test("its types check, refuse misuse, and have exactly the keys of real results", () => {
+  const source =
+    "top: v_fma_f32 v0, 2.0, 1.5, s3\ns_waitcnt vmcnt(0)\nv_fma_mix_f32 v0, v1, v2, v3\ns_branch top\n.long 1";
+  const real = (/** @type {unknown} */ result) => JSON.stringify(result, null, 1);
+  write(
+    "use.ts",
+    `import { assemble, type Disassembly, type Explanations, type Failure } from "wavebits";
+    const result = assemble("s_nop 0", { mcpu: "gfx942" });
+    export const size: number = result.ok ? result.bytes.length : result.error.length;
+    // @ts-expect-error
+    result.bytes;
+    // @ts-expect-error
+    assemble("s_nop 0", { mcpu: 942 });
+    export const value: string = document.createElement("wavebits-instruction").value;
+    export const explained: Explanations = ${real(explain(source, { mcpu: "gfx1100" }))};
+    export const listed: Disassembly = ${real(disassemble("BF810000"))};
+    export const failed: Failure = ${real(assemble("v_bogus", { mcpu: "gfx942" }))};`,
+  );
+  for (const module of ["nodenext", "preserve"]) {
+    const options = ["--noEmit", "--strict", "--module", module, "use.ts"];
+    const { status, stdout } = spawnSync(program("tsc"), options, { cwd, encoding: "utf8" });
+    assert.deepEqual([stdout, status], ["", 0]);
+  }
+});
+
+test("a Vite build shows a widget", async (t) => {
+  write(
+    "index.html",
+    `<!doctype html><link rel="icon" href="icon.svg"><script type="module" src="main.js"></script>${ADD}`,
+  );
+  write(
+    "main.js",
+    'import { assemble } from "wavebits"; document.title = assemble("s_nop 1", { mcpu: "gfx942" }).bytes;',
+  );
+  execFileSync(program("vite"), ["build", "--base=./", "--assetsInlineLimit=0", "--logLevel=error"], { cwd });
+  const [{ url }, browser] = await Promise.all([host(t, join(cwd, "dist"), STRICT), launch()]);
+  const tab = await openTab(t, browser, url);
+  t.after(() => browser.close());
+  await tab.page.goto(url);
+  await editAdd(tab);
+  assert.equal(await tab.page.title(), "1,0,128,191");
+});

@@ -1,0 +1,154 @@
+// The single file, and the hosted site once its server has gone.
+
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import { copyFile, cp, readFile, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { launch, link, scratch, Tab } from "./harness.js";
+import { DIST, host, openTab, showsDwords, STRICT } from "./host.js";
+
+/** @import { TestContext } from "node:test" */
+
+const browser = await launch();
+after(() => browser.close());
+
+/** @param {Tab} tab */
+function installed(tab) {
+  return tab.until(() => tab.page.evaluate("navigator.serviceWorker.controller?.state"), "activated");
+}
+
+/**
+ * A tab on a copy of the site. The browser's own cache is cleared when the server stops, so only the worker's is left.
+ * @param {TestContext} t
+ * @param {Record<string, string>} [headers]
+ */
+async function site(t, headers) {
+  const folder = await scratch(t);
+  const isWanted = (/** @type {string} */ path) =>
+    !/reference.[a-z]+_/.test(path) || basename(path) === "s_endpgm.html";
+  await cp(DIST, folder, { recursive: true, filter: isWanted });
+  const { url, requests, close } = await host(t, folder, headers);
+  const tab = await openTab(t, browser, url);
+  const stop = async () => {
+    close();
+    await (await tab.page.createCDPSession()).send("Network.clearBrowserCache");
+  };
+  return { folder, tab, requests, stop };
+}
+
+/** @param {Tab} tab */
+async function assembles(tab) {
+  await tab.visit(link("gfx1100", "s_endpgm"));
+  await tab.shows(".digits > span", ["BFB00000"]);
+}
+
+test("the single file runs from disk, and asks for nothing else", async (t) => {
+  const file = join(await scratch(t), "wavebits.html");
+  await copyFile(join(DIST, "wavebits.html"), file);
+  const tab = await openTab(t, browser, pathToFileURL(file).href);
+  const asked = new Set();
+  tab.page.on("request", (request) => asked.add(request.url().replace(/#.*/, "")));
+  await assembles(tab);
+  await tab.retype("s_nop 1");
+  await tab.shows(".digits > span", ["BF800001"]);
+  assert.deepEqual(
+    [...asked].filter((url) => !url.startsWith("data:")),
+    [tab.url],
+  );
+});
+
+test("one visit fetches each counted file once, and the explorer then runs with its server stopped", async (t) => {
+  const { tab, requests, stop } = await site(t);
+  await tab.visit();
+  await installed(tab);
+  // The files that xtask/src/dist/budget.rs weighs.
+  const counted = ["app.webmanifest", "explorer.css", "explorer.js", "icon.svg", "index.html", "sw.js", "explorer.bin"];
+  assert.deepEqual([...new Set(requests)].toSorted(), counted.toSorted());
+  const large = requests.filter((path) => path.startsWith("explorer"));
+  assert.deepEqual(large, [...new Set(large)]);
+  await stop();
+  await tab.page.reload();
+  await assembles(tab);
+});
+
+test("the browser can install it as an app", async (t) => {
+  // It installs nothing in the private windows that the other tests use.
+  const tab = new Tab(await browser.newPage(), (await host(t, DIST)).url);
+  await tab.visit();
+  const session = await tab.page.createCDPSession();
+  assert.match((await session.send("Page.getAppManifest")).data ?? "", /standalone/);
+  assert.deepEqual((await session.send("Page.getInstallabilityErrors")).installabilityErrors, []);
+  await tab.page.close();
+});
+
+test("pages are kept once read, or all at once", async (t) => {
+  const { tab, stop } = await site(t);
+  await tab.page.goto(`${tab.url}reference/s_endpgm.html`);
+  await tab.page.waitForSelector(".keep", { visible: true });
+  const all = await openTab(t, browser, tab.url);
+  await all.page.goto(`${tab.url}manual/`);
+  await (await all.page.waitForSelector(".keep", { visible: true }))?.click();
+  await all.shows("aside p", ["Every page works offline."]);
+  await stop();
+
+  await tab.page.reload();
+  await showsDwords(tab, "BFB00000");
+  assert.equal((await tab.page.goto(`${tab.url}reference/s_nop.html`))?.status(), 503);
+  assert.match(tab.errors.splice(0).join(), /503/);
+  await all.page.goto(`${tab.url}reference/s_nop.html`);
+  await all.shows("wavebits-instruction >>> .instruction", /^s_nop/);
+});
+
+test("a new release is used only once all of it has arrived, and kept pages follow it", async (t) => {
+  const { folder, tab, stop } = await site(t, STRICT);
+  await tab.page.goto(`${tab.url}reference/s_endpgm.html`);
+  await tab.page.waitForSelector(".keep", { visible: true });
+  await tab.visit();
+
+  const edit = async (/** @type {string} */ name, /** @type {(text: string) => string} */ change) =>
+    writeFile(join(folder, name), change(await readFile(join(folder, name), "utf8")));
+  const sha256 = (/** @type {string} */ text) => createHash("sha256").update(text).digest("hex");
+  const [old, query] = [await readFile(join(folder, "explorer.js"), "utf8"), /\?v=[\da-f]{12}/g];
+  const script = `${old}\nglobalThis.isNew = true;`;
+  for (const page of ["index.html", "reference/s_endpgm.html"]) {
+    await edit(page, (html) => html.replace(query, "?v=next").replace("<title>", "<title>Next "));
+  }
+  await edit("sw.js", (code) =>
+    code
+      .replace(query, "?v=next")
+      .replace(sha256(old), sha256(script))
+      .replace(/"[\da-f]{12}"/, '"next"'),
+  );
+  const update = () =>
+    tab.page.evaluate(async () => {
+      const { installing, waiting, active } = await (
+        await navigator.serviceWorker.ready
+      )
+        .update()
+        .then(() => navigator.serviceWorker.ready);
+      const worker = installing ?? waiting ?? active;
+      while (worker && !["activated", "redundant"].includes(worker.state)) {
+        await new Promise((resolve) => worker.addEventListener("statechange", resolve, { once: true }));
+      }
+      return worker?.state;
+    });
+  const release = async () => {
+    await tab.page.reload();
+    await tab.page.waitForSelector(".cm-line");
+    return tab.page.evaluate("[document.title.startsWith('Next'), 'isNew' in globalThis]");
+  };
+
+  // The upload has not reached the script yet.
+  assert.equal(await update(), "redundant");
+  assert.deepEqual(await release(), [false, false]);
+  await edit("explorer.js", () => script);
+  await tab.until(update, "activated");
+  await tab.shows(".notice", /new release/);
+  await stop();
+  assert.deepEqual(await release(), [true, true]);
+  await tab.page.goto(`${tab.url}reference/s_endpgm.html`);
+  assert.match(await tab.page.title(), /^Next/);
+  await showsDwords(tab, "BFB00000");
+});

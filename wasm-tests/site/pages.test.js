@@ -1,0 +1,89 @@
+// The manual, the reference and the sample chapter.
+
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join, sep } from "node:path";
+import { after, test } from "node:test";
+import axe from "axe-core";
+import { launch } from "./harness.js";
+import { DIST, host, openTab, STRICT } from "./host.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+const files = new Set(
+  readdirSync(DIST, { recursive: true, encoding: "utf8" }).map((path) => path.replaceAll(sep, "/")),
+);
+const read = (/** @type {string} */ path) => readFileSync(join(DIST, path), "utf8");
+const pages = [...files].filter((path) => path.endsWith(".html") && path !== "wavebits.html");
+
+test("no link is broken, and no page needs another origin or a fixed prefix", () => {
+  const site = "https://site.invalid/prefix/";
+  const broken = [];
+  let count = 0;
+  for (const page of pages) {
+    for (const [tag, name] of read(page).matchAll(/<([\w-]+) [^>]*>/g)) {
+      for (const [, address] of tag.matchAll(/ (?:href|src|data-explorer)="([^"]*)"/g)) {
+        if (name === "a" && address.startsWith("https://")) continue;
+        const { href, hash } = new URL(address, site + page);
+        const path = href.replace(site, "").replace(/[?#].*/, "");
+        const hasAnchor = () => !hash || path === "index.html" || read(path).includes(` id="${hash.slice(1)}"`);
+        if (!address || !files.has(path) || !hasAnchor()) broken.push(`${page}: ${address}`);
+        count++;
+      }
+    }
+  }
+  assert.deepEqual(broken.slice(0, 20), []);
+  assert.ok(pages.length > 2000 && count > 10 * pages.length, `${count} links in ${pages.length} pages`);
+});
+
+test("every widget of the manual and the sample draws, under a strict policy", async (t) => {
+  const { url } = await host(t, DIST, STRICT);
+  const tab = await openTab(t, browser, url);
+  const live = pages.filter((page) => !page.startsWith("reference/") && read(page).includes("<wavebits-"));
+  assert.ok(live.includes("manual/widgets.html") && live.includes("sample/index.html"));
+  for (const page of [...live, "reference/v_add_f32.html", "reference/rdna3/vop3.html"]) {
+    await tab.page.goto(url + page);
+    for (const widget of await tab.page.$$("wavebits-instruction, wavebits-format, wavebits-explorer")) {
+      await widget.scrollIntoView();
+      await widget.waitForSelector(">>> .bit");
+    }
+  }
+});
+
+test("the reference reads without JavaScript, and filters with it", async (t) => {
+  const { url } = await host(t, DIST);
+  const tab = await openTab(t, browser, url);
+  await tab.page.goto(`${url}reference/rdna3/`);
+  await tab.page.type(".filter", "s_endpgm_sav");
+  await tab.shows(".filtered li:not([hidden]) a", ["s_endpgm_saved"]);
+
+  await tab.page.setJavaScriptEnabled(false);
+  const text = async (/** @type {string} */ page) => {
+    await tab.page.goto(url + page);
+    return tab.page.$eval("main", (main) => main.innerText);
+  };
+  // The opcodes and the bits are those of AMD's manuals.
+  assert.match(await text("reference/v_add_f32.html"), /GCN 5\tVOP2\t1\t[^]*RDNA 3\tVOP2\t3\t/);
+  assert.match(await text("reference/rdna3/vop3.html"), /SRC0\t40:32[^]*531\t0x213\tv_fma_f32\t/);
+  assert.ok(await (await tab.page.$("wavebits-format svg"))?.isVisible());
+});
+
+test("pages pass axe's checks, in light and dark, and fit a phone", async (t) => {
+  const { url } = await host(t, DIST);
+  const tab = await openTab(t, browser, url);
+  await tab.page.setViewport({ width: 360, height: 740 });
+  for (const page of ["manual/widgets.html", "reference/v_add_f32.html", "reference/rdna3/vop2.html", "sample/"]) {
+    await tab.page.goto(url + page);
+    await (await tab.page.$("wavebits-instruction, wavebits-format"))?.scrollIntoView();
+    await tab.page.waitForSelector(">>> .bit");
+    await tab.page.evaluate(axe.source);
+    for (const value of ["light", "dark"]) {
+      await tab.page.emulateMediaFeatures([{ name: "prefers-color-scheme", value }]);
+      const faults = `axe.run({ runOnly: ["wcag2a", "wcag2aa"] })
+        .then((result) => result.violations.map((fault) => fault.id + " at " + fault.nodes[0].target))`;
+      assert.deepEqual(await tab.page.evaluate(faults), [], `${page}, ${value}`);
+    }
+    assert.equal(await tab.page.evaluate("document.documentElement.scrollWidth"), 360, page);
+  }
+});

@@ -1,0 +1,208 @@
+// Importing this package in a browser also defines the three custom elements.
+
+/** Turns assembly into the bytes of `.text`. It never throws. */
+export function assemble(source: string, options?: Omit<Options, "from">): Assembly | Failure;
+
+/** Turns machine code into text. Unknown words are results, not failures. It never throws. */
+export function disassemble(input: Input, options?: Options): Disassembly | Failure;
+
+/** Says what every bit of every instruction means. It never throws. */
+export function explain(input: Input, options?: Options): Explanations | Failure;
+
+/** A string holds assembly, hex, a listing or a dump. Bytes hold machine code, a code object or a bundle. */
+export type Input = string | ArrayBuffer | ArrayBufferView;
+
+export interface Options {
+  /** The processor, as for `llvm-mc`: `gfx1100`, `tonga`, `gfx90a:xnack+`. Input that names its own needs none. */
+  mcpu?: string;
+  /** Modes, as for `llvm-mc`: `+wavefrontsize64,-real-true16`. */
+  mattr?: string;
+  /** The shape of the input, in place of the one detected. `raw` is for bytes, and the others for strings. */
+  from?: "asm" | "bytes" | "dwords" | "listing" | "dump" | "array" | "raw";
+  /** The address of the first byte. */
+  base?: number | bigint | string;
+}
+
+export interface Failure {
+  ok: false;
+  /** The first thing that is wrong. */
+  error: string;
+  /** Every error and warning in the text. It is empty if the fault lies elsewhere. */
+  diagnostics: Diagnostic[];
+}
+
+export interface Report {
+  ok: true;
+  /** The processor that the input was read for. */
+  mcpu: string;
+  /** Warnings and remarks. */
+  diagnostics: Diagnostic[];
+  /** What had to be guessed, such as the target or a byte order, in sentences. */
+  assumptions: string[];
+}
+
+export interface Assembly extends Report {
+  bytes: Uint8Array;
+  instructions: Instruction[];
+}
+
+export interface Disassembly extends Report {
+  /** A text that names its target, and assembles back to the same bytes. */
+  listing: string;
+  instructions: Instruction[];
+}
+
+export interface Explanations extends Report {
+  instructions: Explanation[];
+}
+
+export type Level = "info" | "warning" | "error";
+
+/** `noncanonical` means that the text loses bits, and `illegal` that the instruction breaks a rule. */
+export type Status = "ok" | "noncanonical" | "illegal" | "unknown" | "truncated" | "data";
+
+/** Lines and columns count from 1, and columns in UTF-16 units. */
+export interface Diagnostic {
+  level: Level;
+  /** The class of the fault, such as `unknown_mnemonic` or `out_of_range`. */
+  kind: string;
+  line: number;
+  column: number;
+  /** The column after the last one at fault. */
+  end_column: number;
+  message: string;
+  /** What would work. */
+  help: string | null;
+}
+
+/** An instruction, or a run of data or padding. */
+export interface Instruction {
+  /** In hex, such as `0x100`. */
+  address: string;
+  /** How many bytes are present. */
+  size: number;
+  /** LLVM's text. */
+  text: string;
+  status: Status;
+  mcpu: string;
+  /** For input that is text: the line, counted from 1. */
+  line?: number;
+}
+
+/** The object that `wavebits explain --json` prints. */
+export interface Explanation extends Instruction {
+  /** Hex, in memory order. */
+  bytes: string;
+  /** `text` in pieces, each tied to its operand. */
+  tokens: { text: string; mnemonic: boolean; operand: number | null }[];
+  /** What it does, in one line. */
+  summary: string;
+  /** The encoding, such as `VOP3`. */
+  format: string;
+  /** They cover each bit once, lowest first. */
+  fields: Field[];
+  /** They sum to `size`. */
+  size_parts: { what: string; bytes: number }[];
+  /** The worst case that the compiler would assume. */
+  max_size: number;
+  /** A shorter encoding, or what forces this one. It may be empty. */
+  size_note: string;
+  literal: Literal | null;
+  /** The constants that have an operand code of their own. */
+  inline_constants: Literal[];
+  branch: Branch | null;
+  /** LLVM's target-specific flags, in hex. */
+  tsflags: string;
+  /** The same flags, at the bits that they had in LLVM r248657. */
+  tsflags_r248657: string;
+  /** The names of the bits set in `tsflags`. */
+  flags: string[];
+  /** LLVM's properties, such as `hasPostISelHook`. */
+  properties: string[];
+  /** Why it has each property, and why it lacks one that a reader might expect. */
+  reasons: { name: string; holds: boolean; text: string }[];
+  /** The registers that it reads and writes without naming them, such as `EXEC`. */
+  implicit_uses: string[];
+  implicit_defs: string[];
+  /** How it reads its sources, if it mixes precisions. */
+  mix: Mix | null;
+  notes: { level: Level; message: string }[];
+}
+
+/** A run of at most 32 bits, counted from bit 0 of the first dword. */
+export interface Field {
+  /** AMD's name, in upper case. */
+  name: string;
+  hi: number;
+  lo: number;
+  value: number;
+  /** Short, such as `v1`. */
+  meaning: string;
+  /** A phrase that says more. It may be empty. */
+  detail: string;
+  /** `stray` bits are unused, yet set. */
+  role: "encoding" | "opcode" | "operand" | "unused" | "stray";
+  /** The operands that have bits in it. */
+  operands: number[];
+  /** The parts of a packed immediate, such as the counters of `s_waitcnt`. */
+  parts: Field[];
+}
+
+export interface Literal {
+  /** In hex. */
+  bits: string;
+  /** In bytes: 0 for an inline constant. */
+  size: number;
+  operand: number;
+  /** The operand's type, such as `f32`. */
+  read_as: string;
+  /** What the operand reads, such as `1.5`. */
+  value: string;
+  signed: string;
+  unsigned: string;
+  /** The sign, exponent and mantissa of a float. */
+  parts: Field[];
+  /** Why it is not inline, or which inline constant it is. */
+  reason: string;
+  /** What was lost of the value as typed. It may be empty. */
+  rounding: string;
+}
+
+export interface Mix {
+  sources: { operand: number; text: string; read_as: string }[];
+  /** Whether LLVM folds a conversion from f16 into it, with f32 denormals off and on. */
+  denormals_off: { holds: boolean; reason: string };
+  denormals_on: { holds: boolean; reason: string };
+}
+
+export interface Branch {
+  /** Signed dwords from the next instruction. */
+  offset: number;
+  /** The address, in hex. */
+  target: string;
+  label: string | null;
+  /** How the target follows from the offset. */
+  sum: string;
+}
+
+/** The `detail` of the `change` event that a widget raises when the reader edits its text or picks a target. */
+export interface WidgetChange {
+  mcpu: string;
+  mattr: string;
+}
+
+export interface WidgetElement extends HTMLElement {
+  /** The text on show, with the reader's edits. */
+  value: string;
+}
+
+declare global {
+  // Lets a project without the DOM's types use the functions.
+  interface HTMLElement {}
+
+  interface HTMLElementTagNameMap {
+    "wavebits-instruction": WidgetElement;
+    "wavebits-format": WidgetElement;
+    "wavebits-explorer": WidgetElement;
+  }
+}

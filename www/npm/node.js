@@ -1,0 +1,8 @@
+// The npm package, for Node: the functions without the elements.
+
+import { readFileSync } from "node:fs";
+import { initSync } from "../../target/pkg/wavebits.js";
+
+export { assemble, disassemble, explain } from "../src/api.js";
+
+initSync({ module: readFileSync(new URL("wavebits.wasm", import.meta.url)) });

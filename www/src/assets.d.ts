@@ -1,0 +1,13 @@
+// Files that `cargo xtask dist` makes, and the bundler puts into the scripts.
+
+/** The widgets' style sheet, as text. */
+declare module "*/widget.css" {
+  const text: string;
+  export default text;
+}
+
+/** The wasm, squeezed, in base64. */
+declare module "*/explorer.bin" {
+  const base64: string;
+  export default base64;
+}

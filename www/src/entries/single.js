@@ -1,0 +1,10 @@
+// The script of wavebits.html, the explorer in one file.
+
+import { startPacked } from "../packed.js";
+import { startShell } from "../shell/index.js";
+
+const root = /** @type {HTMLElement} */ (document.getElementById("explorer"));
+startPacked().then(
+  () => startShell(root),
+  (error) => root.replaceChildren(`wavebits could not start: ${error}`),
+);

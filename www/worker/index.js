@@ -1,0 +1,96 @@
+// The service worker. The explorer comes from the cache, whole. Other pages come from the network while there is one.
+
+import { archived } from "./archive.js";
+import { dropOldReleases, fetchFile, install, keepFile, keepPage, kept, pageName, ROOT } from "./store.js";
+
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+
+/** @param {string} url */
+function pathOf(url) {
+  return url.startsWith(ROOT) ? url.slice(ROOT.length).replace(/#.*/, "") : undefined;
+}
+
+/** @param {string} path */
+function isPage(path) {
+  return RELEASE.folders.some((folder) => path.startsWith(`${folder}/`));
+}
+
+function notKept() {
+  const html = `<!doctype html><html lang="en"><meta name="color-scheme" content="light dark"><title>Offline</title>
+<link rel="icon" href="${ROOT}icon.svg">
+<p>There is no network, and this page has not been kept. <a href="${ROOT}">The explorer</a> still works.`;
+  return new Response(html, { status: 503, headers: { "Content-Type": "text/html; charset=utf-8" } });
+}
+
+/**
+ * @param {FetchEvent} event
+ * @param {string} path
+ */
+async function page(event, path) {
+  try {
+    const response = await fetch(event.request);
+    // A full disk is no reason not to show it.
+    event.waitUntil(keepPage(path, response.clone()).catch(() => {}));
+    return response;
+  } catch {
+    return (await kept(pageName(path))) ?? (await archived(path)) ?? notKept();
+  }
+}
+
+/**
+ * @param {FetchEvent} event
+ * @param {string} path
+ */
+async function file(event, path) {
+  const found = await kept(path);
+  if (found) return found;
+  const body = await fetchFile(path);
+  event.waitUntil(keepFile(path, body).catch(() => {}));
+  return new Response(body);
+}
+
+/**
+ * @param {FetchEvent} event
+ * @param {string} path
+ */
+function answer(event, path) {
+  const orFetch = (/** @type {Response | undefined} */ found) => found ?? fetch(event.request);
+  if (Object.hasOwn(RELEASE.files, path)) return file(event, path);
+  if (pageName(path) === "") return kept("").then(orFetch);
+  if (isPage(path)) return page(event, path);
+  // A page of the last release that is still open, or of the next.
+  if (path.includes("?v=")) return caches.match(ROOT + path).then(orFetch);
+  return undefined;
+}
+
+/**
+ * Does what `www/src/offline.js` asks, and says whether every page is kept.
+ * @param {{ read?: string[], everything?: boolean }} request
+ */
+async function keep({ read = [], everything }) {
+  for (const path of read.map(pathOf)) {
+    if (path === undefined || !isPage(path) || (await kept(pageName(path)))) continue;
+    // Without a network, the page came from the archive.
+    const response = await fetch(ROOT + path, { cache: "force-cache" }).catch(() => undefined);
+    if (response) await keepPage(path, response);
+  }
+  if (everything) {
+    await Promise.all(Object.keys(RELEASE.files).map((path) => path === RELEASE.archive || keepFile(path)));
+    await keepFile(RELEASE.archive);
+  }
+  return { everything: Boolean(await kept(RELEASE.archive)) };
+}
+
+worker.addEventListener("install", (event) => event.waitUntil(install().then(() => worker.skipWaiting())));
+worker.addEventListener("activate", (event) => event.waitUntil(dropOldReleases().then(() => worker.clients.claim())));
+
+worker.addEventListener("fetch", (event) => {
+  const path = pathOf(event.request.url);
+  const response = event.request.method === "GET" && path !== undefined && answer(event, path);
+  if (response) event.respondWith(response);
+});
+
+worker.addEventListener("message", (event) => {
+  const reply = keep(event.data).catch((error) => ({ error: error.message }));
+  event.waitUntil(reply.then((message) => event.ports[0].postMessage(message)));
+});

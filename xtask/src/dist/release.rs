@@ -1,0 +1,87 @@
+//! Names a release by its contents, and describes it to the service worker.
+
+use super::{Build, folder};
+use anyhow::Result;
+use sha2::{Digest, Sha256};
+use std::fs;
+
+/// What the explorer's page needs.
+pub const EXPLORER: &[&str] = &["explorer.js", "explorer.css", "explorer.bin", "icon.svg", "app.webmanifest"];
+
+/// What the other pages need besides.
+const MANUAL: &[&str] = &["wavebits.js", "wavebits.wasm", "site.js", "site.css", "sample.css"];
+
+/// Holds every page, so that a reader can keep them all with one request. `www/worker/archive.js` reads it.
+const ARCHIVE: &str = "pages.bin";
+
+const PAGE_FOLDERS: [&str; 3] = ["manual", "reference", "sample"];
+
+fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The hash of each of `names` that has been built.
+fn hashes(names: &[&'static str]) -> Vec<(&'static str, String)> {
+    names.iter().filter_map(|&name| Some((name, sha256(&fs::read(folder().join(name)).ok()?)))).collect()
+}
+
+/// The paths of the files under `path`, in order.
+fn walk(path: String, found: &mut Vec<String>) -> Result<()> {
+    if folder().join(&path).is_file() {
+        found.push(path);
+        return Ok(());
+    }
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder().join(&path))? {
+        names.push(format!("{path}/{}", entry?.file_name().to_string_lossy()));
+    }
+    names.sort();
+    names.into_iter().try_for_each(|name| walk(name, found))
+}
+
+pub struct Release {
+    query: String,
+}
+
+impl Release {
+    /// The release that the scripts, styles and wasm in `dist/` make up.
+    pub fn of_scripts() -> Result<Self> {
+        let mut all: String = hashes(&[EXPLORER, MANUAL].concat()).into_iter().map(|file| file.1).collect();
+        all += &fs::read_to_string(crate::shell::root().join("index.html"))?;
+        Ok(Self { query: format!("?v={}", &sha256(all.as_bytes())[..12]) })
+    }
+
+    /// What pages put after the names of those files, so that no cache mixes two releases.
+    pub fn query(&self) -> &str {
+        &self.query
+    }
+
+    pub fn archive_pages(&self, kind: Build) -> Result<()> {
+        let (mut paths, mut places, mut bodies) = (Vec::new(), Vec::new(), Vec::new());
+        PAGE_FOLDERS.iter().try_for_each(|&name| walk(name.into(), &mut paths))?;
+        for path in paths {
+            let start = bodies.len();
+            bodies.extend(fs::read(folder().join(&path))?);
+            places.push(format!("{path:?}:[{start},{}]", bodies.len()));
+        }
+        let archive = [format!("{{{}}}\n", places.join(",")).into_bytes(), bodies].concat();
+        let level = if kind == Build::Quick { 1 } else { 9 };
+        Ok(fs::write(folder().join(ARCHIVE), miniz_oxide::deflate::compress_to_vec_zlib(&archive, level))?)
+    }
+
+    /// The JSON that `www/worker/release.d.ts` describes.
+    pub fn describe(&self) -> Result<String> {
+        // An installed app is known by these two addresses, so they never change.
+        let address = |name: &str| match name {
+            "icon.svg" | "app.webmanifest" => name.to_string(),
+            _ => format!("{name}{}", self.query),
+        };
+        let files = hashes(&[EXPLORER, MANUAL, &[ARCHIVE]].concat());
+        let files: Vec<_> = files.iter().map(|(name, hash)| format!("{:?}:{hash:?}", address(name))).collect();
+        let (files, explorer) = (files.join(","), EXPLORER.iter().map(|name| address(name)).collect::<Vec<_>>());
+        let (name, query, archive) = (&sha256(files.as_bytes())[..12], &self.query, address(ARCHIVE));
+        Ok(format!(
+            r#"{{"name":{name:?},"query":{query:?},"files":{{{files}}},"explorer":{explorer:?},"archive":{archive:?},"folders":{PAGE_FOLDERS:?}}}"#
+        ))
+    }
+}

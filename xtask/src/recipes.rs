@@ -1,0 +1,36 @@
+//! Follows `docs/recipes.md` with the real Sphinx, mdBook and MkDocs.
+
+use crate::dist::{self, Build};
+use crate::shell::{Run, command, which};
+use crate::tools::{self, Tools};
+use crate::{debian, test::CHROMIUM};
+use anyhow::{Context, Result, bail};
+
+pub fn main(arguments: &[String]) -> Result<()> {
+    let (kind, rest) = Build::take(arguments);
+    if let Some(unknown) = rest.first() {
+        bail!("unknown argument `{unknown}`");
+    }
+    debian::ensure(&[CHROMIUM])?;
+    let mut tools = Tools::ensure()?;
+    python_programs(&mut tools)?;
+    if which("mdbook").is_none() && which("micromamba").is_some() {
+        let prefix = tools::cache()?.join("mdbook-0.5");
+        tools::conda(&prefix, &["mdbook=0.5"])?;
+        tools.prefer(&prefix);
+    }
+    tools.crate_program("mdbook", None)?;
+    dist::build(&tools, kind)?;
+    tools.command("node").args(["--test", "--test-reporter=spec", "wasm-tests/recipes/recipes.test.js"]).run()
+}
+
+fn python_programs(tools: &mut Tools) -> Result<()> {
+    let prefix = tools::cache()?.join("python-manuals");
+    tools.prefer(&prefix);
+    if tools.find("sphinx-build").is_some() && tools.find("mkdocs").is_some() {
+        return Ok(());
+    }
+    eprintln!("Installing Sphinx and MkDocs into {} with pip", prefix.display());
+    command("python3").args(["-m", "venv"]).arg(&prefix).run().context("this needs Python 3 with its venv module")?;
+    command(prefix.join("bin/pip")).args(["install", "--quiet", "sphinx", "mkdocs<2"]).run()
+}
