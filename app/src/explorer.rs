@@ -2,7 +2,7 @@
 
 use crate::session::{Action, Session, View};
 use crate::settings::Layout;
-use crate::views::{Dispatch, bar, compare, inspector, prose, source, tag, text};
+use crate::views::{Dispatch, bar, compare, inspector, prose, reference, source, tag, text};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -76,6 +76,7 @@ impl Component for Explorer {
         let (settings, is_figure) = (&session.settings, session.settings.layout == Layout::Figure);
         let pane = match session.view {
             View::Inspect => inspector::view(session, dispatch),
+            View::Reference => reference::view(session, dispatch),
             View::Compare => compare::view(session, dispatch),
         };
         let takes_files = settings.editable && !is_figure;

@@ -3,7 +3,16 @@
 import { Editor } from "../../www/src/editor/index.js";
 
 const ignore = () => undefined;
-const host = { edit: ignore, select: ignore, lines: () => [], complete: ignore, point: ignore, act: ignore };
+const host = {
+  edit: ignore,
+  select: ignore,
+  lines: () => [],
+  shape: () => "",
+  tokens: () => [],
+  complete: ignore,
+  point: ignore,
+  act: ignore,
+};
 const editor = new Editor(document, host, reportError);
 document.querySelector(".editor")?.append(editor.element);
 editor.load("", Uint32Array.of(0, 0, 0, 0));

@@ -16,4 +16,8 @@ export const SCENES = {
   faulty: link("gfx900", "v_add3_u32 v0, s1, s2, v3\nv_ad_f32 v0, v1, v2\n.rept 3\ns_nop 0\n.endr"),
   stray: link("gfx1030", "D7610003 040D0E04\nD76D8000 040E0501 BF810000\n7E0202FF"),
   compare: link("gfx90a", PORT, "&view=compare&vs=gfx1100"),
+  reference: "#view=reference&q=fma",
+  entry: "#view=reference&entry=v_add_f32",
+  format: "#view=reference&section=formats&entry=VOP3P",
+  flags: "#view=reference&section=tsflags&q=0xa80000000402",
 };

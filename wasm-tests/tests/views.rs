@@ -48,15 +48,30 @@ impl Mounted {
 }
 
 #[wasm_bindgen_test]
+async fn a_typed_line_shows_its_fields() {
+    let page = Mounted::with("gfx1100", "v_fma_f32 v0, -v1, 1.5, s3").await;
+    let names = page.texts(".diagram .name");
+    for name in ["ENCODING", "OP", "VDST", "NEG", "SRC0", "SRC1", "SRC2"] {
+        assert!(names.contains(&name.into()), "{name} is not in {names:?}");
+    }
+    // llvm-mc's encoding, as dwords.
+    assert_eq!(
+        page.texts(".bit").concat(),
+        format!("{:032b}{:032b}{:032b}", 0xd613_0000_u32, 0x200d_ff01, 0x3fc0_0000)
+    );
+    assert!(page.texts(".tsflags").concat().contains("VALU"));
+}
+
+#[wasm_bindgen_test]
 async fn a_clicked_bit_rewrites_the_line() {
-    let page = Mounted::with("gfx900", "BF800000").await;
+    let page = Mounted::with("gfx900", "s_nop 0").await;
     page.root.query_selector("[data-bit='1']").unwrap().unwrap().unchecked_into::<HtmlElement>().click();
-    assert_eq!(page.editor.line(), "BF800002");
+    assert_eq!(page.editor.line(), "s_nop 2");
 }
 
 #[wasm_bindgen_test]
 async fn settings_choose_the_panels_and_forbid_edits() {
-    let page = Mounted::with("gfx900", "BF800000").await;
+    let page = Mounted::with("gfx900", "s_nop 0").await;
     page.handle.configure(false, Some("dark".into()), Some("bits size".into()));
     flush().await;
     assert_eq!(page.texts("[data-theme='dark'] .panel h2"), ["Size"]);
@@ -65,7 +80,7 @@ async fn settings_choose_the_panels_and_forbid_edits() {
 
 #[wasm_bindgen_test]
 async fn the_views_emit_no_style_and_no_id_and_leave_nothing_behind() {
-    let page = Mounted::with("gfx1100", "BF800000").await;
+    let page = Mounted::with("gfx1100", "v_fma_f32 v0, -v1, 1.5, s3").await;
     assert!(!page.texts(".panel").is_empty());
     assert!(page.texts("style, [style], [id]").is_empty());
     page.handle.unmount();

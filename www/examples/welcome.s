@@ -1,5 +1,5 @@
 ; Type or paste assembly, hex or a listing.
-; Point at an operand, or click a bit to flip it.
+; Point at an operand, or flip a bit.
     s_load_b64 s[2:3], s[0:1], 0x10
     v_mov_b32 v1, 0x40490fdb
     s_waitcnt lgkmcnt(0)

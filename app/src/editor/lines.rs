@@ -6,31 +6,42 @@ use crate::session::Session;
 use crate::views::level_name;
 use serde::Serialize;
 use std::{fmt::Write, ops::Range};
+use wavebits_core::assist::{self, TokenKind};
 use wavebits_core::diagram::Colour;
 use wavebits_core::document::{Document, Problem};
+use wavebits_core::program::ItemKind;
 use wavebits_core::{Fix, Status};
 
 /// The most dwords that stand in the margin. A line with more opens to show them.
 const MOST_WORDS: usize = 5;
 /// The most rows that a line opens to.
 const MOST_ROWS: usize = 500;
+/// A longer line, such as a whole dump without line ends, is left plain.
+const LONGEST_COLOURED: usize = 2000;
 const MOST_PROBLEMS: usize = 5;
 
+/// Each string that crosses to JavaScript costs time at every key, so a plain line has just one.
 #[derive(Default, Serialize)]
 pub struct Line {
-    address: String,
-    words: Vec<String>,
+    /// The address and the dwords, with blanks between them.
+    margin: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     arrows: Vec<String>,
     branches: bool,
+    #[serde(skip_serializing_if = "String::is_empty")]
     fold: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     marks: Vec<Mark>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     problems: Vec<Remark>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     rows: Vec<Row>,
-    reading: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reading: Option<Row>,
 }
 
 #[derive(Serialize)]
-struct Mark {
+pub struct Mark {
     from: usize,
     to: usize,
     class: String,
@@ -114,6 +125,21 @@ fn branch(document: &Document, line: usize) -> Option<(usize, usize)> {
     items.find_map(|item| Some((line, item.destination()?.line())))
 }
 
+/// The colours of a line, which depend only on its text and the document's shape.
+pub fn tokens(document: &Document, line: usize) -> Vec<Mark> {
+    let (text, mut marks) = (document.line(line), Vec::new());
+    let (start, tokens) = match document.statement_on(line) {
+        _ if text.len() > LONGEST_COLOURED => return marks,
+        Some(span) => (span.start, assist::tokens(&text[span])),
+        None => (0, assist::hex_tokens(text)),
+    };
+    for token in tokens.iter().filter(|token| token.kind != TokenKind::Register) {
+        let [from, to] = [token.span.start, token.span.end].map(|byte| column(text, start + byte));
+        marks.push(Mark { from, to, class: token.kind.name().into(), link: None });
+    }
+    marks
+}
+
 fn one(session: &Session, number: usize) -> Line {
     let (document, mut line) = (&session.document, Line::default());
     let text = document.line(number);
@@ -141,18 +167,18 @@ fn one(session: &Session, number: usize) -> Line {
 
     let items = document.items_on(number);
     let Some(item) = document.item(items.start).filter(|_| !items.is_empty()) else { return line };
-    line.address = format!("{:04X}", item.address());
+    line.margin = format!("{:04X}", item.address());
     let is_text = document.statement_on(number).is_some();
     let folds = items.len() > 1 || item.bytes().len() > 4 * MOST_WORDS;
     // Bare hex says nothing until its instructions are shown, so it starts open.
     let open = folds && session.unfolded.contains(&number) == (is_text || items.len() == 1);
     if !folds {
-        line.words = words(item.bytes());
-        line.reading = if is_text && !text.trim_start().starts_with(".long") || item.instruction().is_none() {
-            String::new()
-        } else {
-            item.text()
-        };
+        words(item.bytes()).iter().for_each(|word| line.margin.extend([" ", word]));
+        if (!is_text || text.trim_ascii_start().starts_with(".long") && !text.contains(';'))
+            && item.kind() == ItemKind::Code
+        {
+            line.reading = Some(Row { text: item.text(), class: status_class(item.status()).into(), ..Row::default() });
+        }
     } else {
         let size = if items.len() > 1 { format!("×{}", items.len()) } else { format!("{} B", item.bytes().len()) };
         line.fold = format!("{} {size}", if open { '▾' } else { '▸' });

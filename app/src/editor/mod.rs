@@ -2,6 +2,7 @@
 
 mod arrows;
 pub mod columns;
+mod completion;
 mod lines;
 
 pub use lines::{fix_label, help, words};
@@ -73,8 +74,16 @@ impl EditorHost {
         self.read(&|session| to_js(&lines::describe(session, first, last)))
     }
 
-    pub fn complete(&self, _line: usize, _column: usize) -> JsValue {
-        JsValue::UNDEFINED
+    pub fn shape(&self) -> JsValue {
+        self.read(&|session| session.document.shape().name().into())
+    }
+
+    pub fn tokens(&self, line: usize) -> JsValue {
+        self.read(&|session| to_js(&lines::tokens(&session.document, line)))
+    }
+
+    pub fn complete(&self, line: usize, column: usize) -> JsValue {
+        self.read(&|session| to_js(&completion::complete(session, line, column)))
     }
 
     pub fn point(&self, link: Option<u32>) {

@@ -1,6 +1,6 @@
 //! What the user can do, and what that asks of the editor and the platform.
 
-use super::{Export, Selection, View};
+use super::{Export, Lookup, Selection, Switches, View};
 use crate::editor::Change;
 use crate::part::Part;
 use wavebits_core::Target;
@@ -17,6 +17,8 @@ pub enum Action {
     Reread(Reading),
     SetBase(String),
     Show(View),
+    Look(Lookup),
+    Search(String),
     CompareWith(Target),
     /// Shows the page of the comparison that starts at this row, with all rows or only those that differ.
     ComparePage {
@@ -24,8 +26,11 @@ pub enum Action {
         all: bool,
     },
 
+    Switch(Switches),
     Point(Option<Part>),
     FlipBit(u32),
+    /// Gives the inspected instruction these bytes.
+    SetBytes(Vec<u8>),
     Fix {
         line: usize,
         problem: usize,
@@ -49,6 +54,7 @@ pub enum Action {
     NextProblem,
 
     OpenExample(usize),
+    OpenText(String, Target),
     OpenRecent(usize),
     ChooseObject(usize),
     Resume,

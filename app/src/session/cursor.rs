@@ -1,13 +1,13 @@
-//! The cursor: what it inspects, where it can jump, and the edits that are made at it.
+//! The cursor: what it inspects, and where it can jump.
 
 use super::{Effect, Session};
-use crate::editor::{Change, columns};
+use crate::editor::columns;
 use crate::part::Part;
 use std::{fmt, ops::Range, rc::Rc};
 use wavebits_core::diagram::Palette;
-use wavebits_core::document::{Edit, Item, Problem};
+use wavebits_core::document::{Item, Problem};
 use wavebits_core::explain::Explanation;
-use wavebits_core::{Level, Target};
+use wavebits_core::{Instruction, Level, Target};
 
 /// Lines and the editor's columns, both from 0. `Display` counts from 1, as editors do: `3:1-4:10`.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -57,6 +57,7 @@ pub struct Subject {
     pub item: usize,
     pub line: usize,
     pub target: Target,
+    pub instruction: Option<Instruction>,
     pub explanation: Explanation,
     pub palette: Palette,
     /// Where its parts stand in its line, in bytes.
@@ -103,6 +104,18 @@ impl Session {
         self.kernels.iter().rfind(|kernel| kernel.0 <= self.line())
     }
 
+    /// Where the assembly on `line` starts, its text, and the byte of it at the editor's `column`.
+    pub fn statement_at(&self, line: usize, column: usize) -> Option<(usize, &str, usize)> {
+        let (text, span) = (self.document.line(line), self.document.statement_on(line)?);
+        Some((span.start, text.get(span.clone())?, columns::byte(text, column).checked_sub(span.start)?))
+    }
+
+    /// One file can hold kernels of both wave sizes.
+    pub fn target_on(&self, line: usize) -> Target {
+        let last = self.document.items_on(line).end.saturating_sub(1);
+        self.document.item(last).map_or(self.document.target(), Item::target)
+    }
+
     pub fn subject(&self) -> Option<&Subject> {
         if let Inspected::Subject(subject) = &self.inspected { Some(subject) } else { None }
     }
@@ -141,7 +154,15 @@ impl Session {
             None => spans_as_printed(self.document.line(line), &explanation),
         };
         let palette = Palette::new(&explanation.tokens);
-        Some(Subject { item: index, line, target: item.target(), explanation, palette, spans })
+        Some(Subject {
+            item: index,
+            line,
+            target: item.target(),
+            instruction: item.instruction(),
+            explanation,
+            palette,
+            spans,
+        })
     }
 
     pub(super) fn inspect(&mut self) {
@@ -199,36 +220,6 @@ impl Session {
     pub(super) fn next_problem(&mut self) {
         if let Some(line) = self.document.next_problem(self.line() + 1).or_else(|| self.document.next_problem(0)) {
             self.go_to(line, 0);
-        }
-    }
-
-    /// Applies the fix of a problem on `line`: the first that has one, from the `problem`th on.
-    pub(super) fn fix(&mut self, line: usize, problem: usize) {
-        let fix = self.document.problems_on(line).into_iter().skip(problem).find_map(|problem| problem.diagnostic.fix);
-        if let Some(fix) = fix.filter(|_| self.can_edit()) {
-            self.effects.extend([
-                Effect::Replace(vec![Change::new(&self.document, line, fix.span, fix.replacement)]),
-                Effect::Focus,
-            ]);
-        }
-    }
-
-    /// Rewrites the subject's line so that it gives other bytes.
-    pub(super) fn change_bits(&mut self, change: &dyn Fn(&mut [u8])) {
-        let Some(subject) = self.subject().filter(|_| self.can_edit()) else { return };
-        let Some(item) = self.document.item(subject.item) else { return };
-        let mut bytes = item.bytes().to_vec();
-        let piece = subject.explanation.address.wrapping_sub(item.address()) as usize;
-        bytes.get_mut(piece..piece + subject.explanation.size).map(change);
-        if bytes == item.bytes() {
-            return;
-        }
-        match self.document.rewrite(subject.item, &bytes) {
-            edits if edits.is_empty() => self.tell("These bytes have no line of their own to rewrite.".into()),
-            edits => {
-                let change = |edit: Edit| Change::new(&self.document, edit.line, edit.columns, edit.text);
-                self.effects.push(Effect::Replace(edits.into_iter().map(change).collect()));
-            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The session as the keys of a link, and back.
 
 use super::reading::{options_for, parse_address};
-use super::{Effect, Selection, Session, View, usual_target};
+use super::{Effect, Lookup, Section, Selection, Session, View, usual_target};
 use crate::examples::EXAMPLES;
 use crate::link::Link;
 use wavebits_core::Target;
@@ -24,7 +24,19 @@ impl Session {
             .with("base", &options.base.map(|base| format!("{base:#x}")).unwrap_or_default())
             .with("sel", &self.selection.to_string())
             .with("view", View::ALL.iter().find(|view| view.0 == self.view).map_or("", |view| view.1));
-        with_target(link, ["vs", "vsattr"], self.other_target.filter(|_| self.view == View::Compare)).to_string()
+        let lookup = &self.lookup;
+        let link = match self.view {
+            View::Inspect => link,
+            View::Compare => with_target(link, ["vs", "vsattr"], self.other_target),
+            View::Reference => with_target(link, ["on", "onattr"], lookup.target)
+                .with(
+                    "section",
+                    Section::ALL.iter().find(|section| section.0 == lookup.section).map_or("", |found| found.1),
+                )
+                .with("q", &lookup.query)
+                .with("entry", &lookup.entry),
+        };
+        link.to_string()
     }
 
     fn target_in(&mut self, link: &Link, [mcpu, mattr]: [&str; 2]) -> Option<Target> {
@@ -54,6 +66,11 @@ impl Session {
         let view = self.value_in(&link, "view", |name| Some(View::ALL.iter().find(|view| view.1 == name)?.0));
         self.view = view.unwrap_or(View::Inspect);
         self.other_target = self.target_in(&link, ["vs", "vsattr"]);
+        let section =
+            self.value_in(&link, "section", |name| Some(Section::ALL.iter().find(|section| section.1 == name)?.0));
+        let [query, entry] = ["q", "entry"].map(|key| link.get(key).unwrap_or_default().into());
+        let target = self.target_in(&link, ["on", "onattr"]);
+        self.lookup = Lookup { section: section.unwrap_or_default(), query, entry, target, more: 0 };
 
         let text = text.or_else(|| link.get("src").map(String::from));
         let text =

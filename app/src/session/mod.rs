@@ -6,18 +6,22 @@ mod cursor;
 mod export;
 mod files;
 mod links;
+mod lookup;
 mod reading;
+mod rewrite;
 
 pub use action::{Action, Effect};
 pub use compare::{Change, Comparison};
 pub use cursor::{Inspected, Selection, Subject};
 pub use export::Export;
+pub use lookup::{Lookup, Section};
 
 use crate::examples::EXAMPLES;
 use crate::part::Part;
 use crate::settings::Settings;
 use std::rc::Rc;
 use wavebits_core::document::{Document, Edit, Options};
+use wavebits_core::explain::tsflags::Layout;
 use wavebits_core::{Processor, Target};
 
 /// What stands beside the editor.
@@ -25,11 +29,30 @@ use wavebits_core::{Processor, Target};
 pub enum View {
     Inspect,
     Compare,
+    Reference,
 }
 
 impl View {
     /// Each with its name in links, and its title.
-    pub const ALL: &[(Self, &str, &str)] = &[(Self::Inspect, "", "Inspect"), (Self::Compare, "compare", "Compare")];
+    pub const ALL: &[(Self, &str, &str)] = &[
+        (Self::Inspect, "", "Inspect"),
+        (Self::Compare, "compare", "Compare"),
+        (Self::Reference, "reference", "Reference"),
+    ];
+}
+
+/// The switches of the panels, which stay as they are from one instruction to the next.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Switches {
+    pub old_layout: bool,
+    pub denormals: bool,
+    pub same_bytes: bool,
+}
+
+impl Switches {
+    pub fn layout(self) -> Layout {
+        if self.old_layout { Layout::R248657 } else { Layout::LLVM_22 }
+    }
 }
 
 pub struct Session {
@@ -56,6 +79,8 @@ pub struct Session {
     pub trail: Vec<usize>,
 
     pub view: View,
+    pub lookup: Lookup,
+    pub switches: Switches,
     pub other_target: Option<Target>,
     pub comparison: Option<Comparison>,
 
@@ -88,6 +113,8 @@ impl Session {
             unfolded: Vec::new(),
             trail: Vec::new(),
             view: View::Inspect,
+            lookup: Lookup::default(),
+            switches: Switches::default(),
             other_target: None,
             comparison: None,
             notices: Vec::new(),
@@ -110,14 +137,21 @@ impl Session {
                 self.view = view;
                 self.compare();
             }
+            Action::Look(lookup) => {
+                self.effects.extend((lookup.more == self.lookup.more).then_some(Effect::Leaving { other_text: false }));
+                (self.view, self.lookup) = (View::Reference, lookup);
+            }
+            Action::Search(query) => (self.lookup.query, self.lookup.more) = (query, 0),
             Action::CompareWith(target) => {
                 self.other_target = Some(target);
                 self.compare();
             }
             Action::ComparePage { first, all } => self.comparison.iter_mut().for_each(|page| page.turn(first, all)),
 
+            Action::Switch(switches) => self.switches = switches,
             Action::Point(part) => self.point(part),
-            Action::FlipBit(bit) => self.change_bits(&|bytes| bytes[bit as usize / 8] ^= 1 << (bit % 8)),
+            Action::FlipBit(bit) => self.flip_bit(bit),
+            Action::SetBytes(bytes) => self.set_bytes(&bytes),
             Action::Fix { line, problem } => self.fix(line, problem),
             Action::Undo { again } => self.effects.push(Effect::Undo { again }),
 
@@ -136,6 +170,10 @@ impl Session {
             Action::OpenExample(index) => {
                 self.leave();
                 self.load_example(&EXAMPLES[index]);
+            }
+            Action::OpenText(text, target) => {
+                self.leave();
+                self.load(Document::new(text, reading::options_for(Some(target))), None);
             }
             Action::OpenRecent(index) => self.effects.push(Effect::OpenRecent(index)),
             Action::ChooseObject(index) => self.choose_object(index),
@@ -203,7 +241,8 @@ impl Session {
 
     fn first_line_of_interest(&self) -> usize {
         let start = self.kernels.first().map_or(0, |kernel| self.document.items_on(kernel.0).start);
-        self.document.item(start).map(|item| item.line()).or(self.document.next_problem(0)).unwrap_or(0)
+        let problem = self.document.next_problem(0).filter(|_| self.kernels.is_empty());
+        self.document.item(start).map(|item| item.line()).into_iter().chain(problem).min().unwrap_or(0)
     }
 
     pub fn resume(&mut self, text: String) {

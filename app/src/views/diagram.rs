@@ -26,6 +26,9 @@ pub struct DiagramProps {
     /// Whether this is a format, in which only the fixed bits have values.
     #[prop_or_default]
     pub blank: bool,
+    /// Whether the fields are the inspected instruction's, and so can be pointed at.
+    #[prop_or(true)]
+    pub linked: bool,
 }
 
 pub enum Message {
@@ -48,7 +51,7 @@ impl Diagram {
         let class =
             classes!("cell", format!("w{}", cell.width()), props.colours[cell.field].name(), lit.then_some("lit"));
         html! {
-            <div {class} data-link={Part::Field(cell.field).attribute()}>
+            <div {class} data-link={props.linked.then(|| Part::Field(cell.field).attribute())}>
                 <div class="ruler"><span>{ cell.hi }</span> if cell.hi != cell.lo { <span>{ cell.lo }</span> }</div>
                 <div class="box">
                     <span class={if cell.sideways { "name sideways" } else { "name" }}>{ field.name }</span>
@@ -61,7 +64,7 @@ impl Diagram {
     fn bit(&self, props: &DiagramProps, cell: &Cell, bit: u32) -> Html {
         let set = cell.value >> (bit - cell.lo) & 1 == 1;
         let (class, digit) = if set { ("bit set", "1") } else { ("bit", "0") };
-        let link = Part::Field(cell.field).attribute();
+        let link = props.linked.then(|| Part::Field(cell.field).attribute());
         if props.dispatch.is_none() {
             let known = !props.blank || props.colours[cell.field] == Colour::Encoding;
             return html! { <span {class} data-link={link}>{ if known { digit } else { "" } }</span> };
@@ -77,7 +80,7 @@ impl Diagram {
         let gap = (row.gap > 0).then(|| html! { <span class={format!("w{}", row.gap)} /> });
         let bits = row.cells.iter().flat_map(|cell| (cell.lo..=cell.hi).rev().map(move |bit| (cell, bit)));
         html! {
-            <div class="dword">
+            <div class="dword" key={row.cells[0].hi / self.columns}>
                 <div class="cells">{ gap.clone() }{ for row.cells.iter().map(|cell| Self::cell(props, cell)) }</div>
                 <div class="bits">{ gap }{ for bits.map(|(cell, bit)| self.bit(props, cell, bit)) }</div>
             </div>
@@ -88,11 +91,13 @@ impl Diagram {
 /// Moves the focus as an arrow key asks.
 fn step(event: &KeyboardEvent, columns: u32) -> Option<()> {
     let bit = closest_number(event, "data-bit")?;
+    // Where a dword takes two rows, its high half comes first.
+    let swap = columns % 32;
     let next = match event.key().as_str() {
         "ArrowLeft" => bit + 1,
         "ArrowRight" => bit.wrapping_sub(1),
-        "ArrowDown" => bit + columns,
-        "ArrowUp" => bit.wrapping_sub(columns),
+        "ArrowDown" => ((bit ^ swap) + columns) ^ swap,
+        "ArrowUp" => (bit ^ swap).wrapping_sub(columns) ^ swap,
         _ => return None,
     };
     event.prevent_default();
@@ -125,11 +130,13 @@ impl Component for Diagram {
         let onclick = props.dispatch.as_ref().map(|dispatch| dispatch.maybe(flip));
         let onfocusin = ctx.link().batch_callback(|e: FocusEvent| closest_number(&e, "data-bit").map(Message::Focused));
         let onkeydown = move |event: KeyboardEvent| _ = step(&event, columns);
+        let mut rows = layout(&props.fields, columns);
+        rows.chunks_mut(32 / columns as usize).for_each(<[Row]>::reverse);
         let class = classes!("diagram", (columns == 16).then_some("narrow"), props.blank.then_some("blank"));
         html! {
             <div {class} role="group" aria-label="Bits" {onclick} {onfocusin} {onkeydown}>
                 <div class="gauge" ref={&self.gauge} />
-                { for layout(&props.fields, columns).iter().map(|row| self.row(props, row)) }
+                <div class="dwords">{ for rows.iter().map(|row| self.row(props, row)) }</div>
             </div>
         }
     }

@@ -1,6 +1,6 @@
 //! A button that opens a list of choices, which can be searched.
 
-use super::{Dispatch, input_value};
+use super::{Dispatch, input_value, tag, text};
 use crate::session::Action;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, Node};
@@ -15,12 +15,17 @@ pub struct Choice {
     pub label: String,
     pub detail: String,
     pub current: bool,
-    pub action: Action,
+    /// `None` for a line that only informs.
+    pub action: Option<Action>,
 }
 
 impl Choice {
     pub fn new(label: impl Into<String>, detail: impl Into<String>, action: Action) -> Self {
-        Self { group: "", label: label.into(), detail: detail.into(), current: false, action }
+        Self { action: Some(action), ..Self::fact(label.into(), detail.into()) }
+    }
+
+    pub fn fact(label: String, detail: String) -> Self {
+        Self { group: "", label, detail, current: false, action: None }
     }
 
     /// Blanks and letter case do not count, so `rx7900` finds the RX 7900.
@@ -89,12 +94,17 @@ impl Menu {
         let (search, mut group, mut rows) = (ctx.props().search, "", Vec::new());
         for (rank, (index, choice)) in self.found().take(MOST_SHOWN).enumerate() {
             if std::mem::replace(&mut group, choice.group) != group {
-                rows.push(html! { <p class="caption">{ group }</p> });
+                rows.push(text("p", "caption", group));
+            }
+            let content = [text("span", "", &choice.label), text("small", "", &choice.detail)].to_vec();
+            if choice.action.is_none() {
+                rows.push(tag("div", "fact", content));
+                continue;
             }
             let onclick = ctx.link().callback(move |_| Message::Choose(index));
             rows.push(html! {
                 <button data-rank={rank.to_string()} aria-current={choice.current.then_some("true")} {onclick}>
-                    <span>{ &choice.label }</span><small>{ &choice.detail }</small>
+                    { for content }
                 </button>
             });
         }
@@ -105,12 +115,13 @@ impl Menu {
             count => format!("{} more. Search to find them.", count - MOST_SHOWN),
         };
         let oninput = ctx.link().callback(|event: InputEvent| Message::Search(input_value(&event)));
+        // Yew matches children from the last, so the rows have a parent of their own, or the field would lose the focus.
         html! {
             <div class="popup">
                 if !search.is_empty() {
                     <div class="search"><input type="search" placeholder={search} aria-label={search} {oninput} /></div>
                 }
-                { for rows }
+                { tag("div", "", rows) }
                 <p class="muted remark">{ remark }</p>
             </div>
         }
@@ -133,7 +144,7 @@ impl Component for Menu {
             }
             Message::Search(query) => self.query = query,
             Message::Choose(index) => {
-                let action = self.open.iter().flatten().nth(index).map(|choice| choice.action.clone());
+                let action = self.open.iter().flatten().nth(index).and_then(|choice| choice.action.clone());
                 self.close();
                 action.into_iter().for_each(|action| ctx.props().dispatch.send(action));
             }

@@ -6,7 +6,9 @@ pub mod diagram;
 pub mod inspector;
 pub mod menu;
 mod picker;
+pub mod reference;
 pub mod source;
+mod tsflags;
 
 use crate::controller::Controller;
 use crate::session::{Action, Session};
@@ -87,6 +89,29 @@ pub fn prose(message: &str) -> Html {
 
 pub fn paragraph(class: &'static str, message: &str) -> Html {
     if message.is_empty() { Html::default() } else { tag("p", class, vec![prose(message)]) }
+}
+
+pub fn code(value: &str) -> Html {
+    text("code", "", value)
+}
+
+/// A value with a caption before it.
+pub fn reading(name: &str, value: Html) -> Html {
+    tag("p", "", vec![text("span", "caption", name), value])
+}
+
+pub fn panel(class: &'static str, title: &str, mut parts: Vec<Html>) -> Html {
+    parts.insert(0, text("h2", "", title));
+    tag("div", class, parts)
+}
+
+/// Names, each beside what it is or means.
+pub fn terms(class: &'static str, terms: Vec<(&str, Html)>) -> Html {
+    let mut children = Vec::new();
+    for (name, value) in terms {
+        children.extend([text("dt", "", name), tag("dd", "", vec![value])]);
+    }
+    tag("dl", class, children)
 }
 
 pub fn table(class: &'static str, headings: &[&str], rows: Vec<Html>) -> Html {

@@ -4,6 +4,7 @@ use super::menu::{Choice, Menu};
 use super::{Dispatch, count, input_value, prose, tag, text};
 use crate::session::{Action, Session};
 use crate::settings::Layout;
+use wavebits_core::assist;
 use wavebits_core::import::Shape;
 use web_sys::Node;
 use yew::prelude::*;
@@ -66,6 +67,33 @@ fn shapes(session: &Session) -> Vec<Choice> {
     choices
 }
 
+/// The size of the selection, or else of everything, by format.
+fn breakdown(session: &Session) -> Vec<Choice> {
+    let items = session.selected_items().unwrap_or(0..session.document.item_count());
+    let mut shares = Vec::new();
+    for share in session.document.size_breakdown(items).parts {
+        shares.push(Choice::fact(format!("{} × {}", share.count, share.what), count(share.bytes, "byte")));
+    }
+    shares
+}
+
+/// The operand forms of the instruction that is being typed.
+fn forms(session: &Session) -> Option<Html> {
+    let line = Some(session.line()).filter(|_| session.typing && session.settings.layout != Layout::Figure)?;
+    let (_, statement, at) = session.statement_at(line, session.selection.head.1)?;
+    let (forms, mut rows) = (assist::forms(session.target_on(line), statement, at), Vec::new());
+    for form in forms.iter().take(3) {
+        let (active, all) = (form.active.clone().unwrap_or(0..0), form.text.as_str());
+        rows.push(tag(
+            "p",
+            "",
+            vec![all[..active.start].into(), text("b", "", &all[active.clone()]), all[active.end..].into()],
+        ));
+    }
+    rows.insert(0, tag("p", "hint", vec![prose(&forms.first()?.hint)]));
+    Some(tag("div", "forms", rows))
+}
+
 /// What was assumed, each with the other readings.
 fn assumptions(session: &Session, dispatch: &Dispatch) -> Html {
     let mut strips = Vec::new();
@@ -98,19 +126,30 @@ fn status(session: &Session, dispatch: &Dispatch) -> Html {
     };
     let back =
         session.trail.last().map(|line| dispatch.button("small", &format!("Back to line {}", line + 1), Action::Back));
-    let total = format!("{} · {}", count(totals.instructions, "instruction"), count(totals.bytes, "byte"));
+    let label = match session.selected_items() {
+        Some(items) => {
+            let ends = items.clone().last().and_then(|last| document.item(items.start).zip(document.item(last)));
+            let bytes = ends.map_or(0, |(first, last)| {
+                last.address().saturating_sub(first.address()) as usize + last.bytes().len()
+            });
+            format!("Selected: {}", count(bytes, "byte"))
+        }
+        None => format!("{} · {}", count(totals.instructions, "instruction"), count(totals.bytes, "byte")),
+    };
+    let total =
+        html! { <Menu class="total plain" {label} choices={dispatch.lazily(breakdown)} dispatch={dispatch.clone()} /> };
     let base = html! {
         <label>{ "Base" }<input class="mono" placeholder="0x0" spellcheck="false" {value} {oninput} /></label>
     };
     let shape = menu("Read as", document.shape().title().into(), "", dispatch.lazily(shapes), dispatch);
-    tag("div", "strip status", vec![shape, base, back.unwrap_or_default(), problems, text("span", "total", &total)])
+    tag("div", "strip status", vec![shape, base, back.unwrap_or_default(), problems, total])
 }
 
 pub fn view(session: &Session, dispatch: &Dispatch, editor: Node) -> Html {
     let (settings, document) = (&session.settings, &session.document);
     let holds_bytes = document.shape() != Shape::Assembly;
     let editor = tag("div", if holds_bytes { "editor machine-code" } else { "editor" }, vec![Html::VRef(editor)]);
-    let editing = tag("div", "editing", vec![editor]);
+    let editing = tag("div", "editing", vec![editor, forms(session).unwrap_or_default()]);
     if settings.layout != Layout::Figure {
         return tag(
             "div",

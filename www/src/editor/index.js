@@ -42,7 +42,13 @@ export class Editor {
     this.extensions = [
       history(),
       listing(host),
-      autocompletion({ override: [(context) => complete(host, context)], selectOnOpen: false, icons: false }),
+      autocompletion({
+        override: [(context) => complete(host, context)],
+        selectOnOpen: false,
+        icons: false,
+        activateOnCompletion: ({ label }) => /[:([]$/.test(label),
+        maxRenderedOptions: 20,
+      }),
       keymap.of([
         ...Object.entries(ACTIONS).map(([key, action]) => ({ key, run: () => this.act(action) })),
         { key: "Tab", run: acceptFirstCompletion },
@@ -55,6 +61,8 @@ export class Editor {
       highlightSpecialChars(),
       placeholder("Type or paste assembly, hex or a listing, or drop a file"),
       EditorView.lineWrapping,
+      // The operand forms float over the last lines.
+      EditorView.scrollMargins.of(({ scrollDOM }) => ({ bottom: scrollDOM.clientHeight > 360 ? 90 : 0 })),
       EditorView.contentAttributes.of({ "aria-label": "Instructions", tabindex: "0" }),
       EditorView.exceptionSink.of(onfailure),
       // The explorer opens dropped files itself, since they may be binary.
@@ -196,7 +204,8 @@ function complete(host, context) {
   if (!context.explicit && !context.matchBefore(/[\w(:]$/)) return null;
   const [line, column] = place(context.state.doc, context.pos);
   const found = host.complete(line, column);
-  return found ? { from: context.pos - column + found.from, options: found.options, filter: false } : null;
+  const start = context.pos - column;
+  return found ? { from: start + found.from, to: start + found.to, options: found.options, filter: false } : null;
 }
 
 /**

@@ -6,13 +6,21 @@ import { Annotation, Margin } from "./widgets.js";
 
 /** @import { Range, Text } from "@codemirror/state" */
 /** @import { EditorView, ViewUpdate } from "@codemirror/view" */
-/** @import { Change, Host } from "./types.js" */
+/** @import { Change, Host, Mark } from "./types.js" */
 
 /** Says that the same text now reads differently. */
 export const refresh = StateEffect.define();
 
 /** How long the keys rest before a half-typed line shows its error, in milliseconds. */
 const PAUSE = 900;
+
+const MOST_REMEMBERED = 2000;
+
+/** @param {Mark} mark */
+function decorate({ from, to, class: name, link }) {
+  const attributes = link === undefined ? undefined : { "data-link": `${link}` };
+  return { from, to, decoration: Decoration.mark({ class: name, attributes }) };
+}
 
 /** @param {Host} host */
 export function listing(host) {
@@ -22,6 +30,12 @@ export function listing(host) {
     margins = RangeSet.empty;
     typing = false;
     pause = 0;
+    shape = "";
+    /**
+     * The colours of the lines that were lately on screen, by their text.
+     * @type {Map<string, ReturnType<typeof decorate>[]>}
+     */
+    tokens = new Map();
 
     /** @param {EditorView} view */
     constructor(view) {
@@ -72,19 +86,23 @@ export function listing(host) {
       const decorations = [];
       /** @type {Range<Margin>[]} */
       const margins = [];
+      const shape = host.shape();
+      if (shape !== this.shape || this.tokens.size > MOST_REMEMBERED) this.tokens.clear();
+      this.shape = shape;
       host.lines(first - 1, last - 1).forEach((line, index) => {
-        const { from, to, number } = doc.line(first + index);
+        const { from, to, number, text } = doc.line(first + index);
         margins.push(new Margin(line).range(from));
-        const slots = line.words.length + (line.fold ? 1 : 0);
+        const slots = line.margin.split(" ").length - (line.fold ? 0 : 1);
         if (slots > 1) decorations.push(Decoration.line({ class: `slots${slots}` }).range(from));
-        for (const mark of line.marks) {
+        const tokens = this.tokens.get(text) ?? host.tokens(number - 1).map(decorate);
+        this.tokens.set(text, tokens);
+        for (const mark of line.marks ? tokens.concat(line.marks.map(decorate)) : tokens) {
           const [start, end] = [from + mark.from, Math.min(from + mark.to, to)];
-          const attributes = mark.link === undefined ? undefined : { "data-link": `${mark.link}` };
-          if (start < end) decorations.push(Decoration.mark({ class: mark.class, attributes }).range(start, end));
+          if (start < end) decorations.push(mark.decoration.range(start, end));
         }
-        const problems = this.typing && number === current ? [] : line.problems;
-        if (problems.length || line.rows.length || line.reading) {
-          const widget = new Annotation(problems, line.rows, line.reading);
+        const problems = this.typing && number === current ? undefined : line.problems;
+        if (problems || line.rows || line.reading) {
+          const widget = new Annotation(problems ?? [], line.rows ?? [], line.reading);
           decorations.push(Decoration.widget({ widget, side: 1 }).range(to));
         }
       });

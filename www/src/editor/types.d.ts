@@ -28,18 +28,18 @@ export interface Row {
 
 /** All that is drawn in and beside one line. */
 export interface Line {
-  address: string;
-  words: string[];
+  /** Its address and its dwords, with blanks between them. */
+  margin: string;
   /** The classes of the pieces of branch arrows that cross it. */
-  arrows: string[];
+  arrows?: string[];
   branches: boolean;
   /** The label of the button that opens or closes it, if it gives several instructions. */
-  fold: string;
-  marks: Mark[];
-  problems: Problem[];
-  rows: Row[];
+  fold?: string;
+  marks?: Mark[];
+  problems?: Problem[];
+  rows?: Row[];
   /** What the line reads as, if its own text does not say. */
-  reading: string;
+  reading?: Row;
 }
 
 export interface Change {
@@ -51,6 +51,7 @@ export interface Change {
 
 export interface Completions {
   from: number;
+  to: number;
   options: { label: string; detail: string }[];
 }
 
@@ -60,6 +61,9 @@ export interface Host {
   edit(first: number, last: number, text: string): Change | undefined;
   select(anchorLine: number, anchorColumn: number, line: number, column: number, typed: boolean): void;
   lines(first: number, last: number): Line[];
+  /** How the text is read. While that stays the same, so do the tokens of a line. */
+  shape(): string;
+  tokens(line: number): Mark[];
   complete(line: number, column: number): Completions | undefined;
   point(link: number | undefined): void;
   act(action: string, line: number, index: number): void;

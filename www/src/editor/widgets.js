@@ -11,8 +11,8 @@ export class Margin extends GutterMarker {
   constructor(line) {
     super();
     this.line = line;
-    this.level = line.problems[0]?.level ?? "";
-    this.key = [line.address, line.words, line.arrows, line.branches, line.fold, this.level].join();
+    this.level = line.problems?.[0].level ?? "";
+    this.key = `${line.margin}|${line.arrows}|${line.branches}|${line.fold}|${this.level}`;
   }
 
   /** @param {Margin} other */
@@ -21,7 +21,8 @@ export class Margin extends GutterMarker {
   }
 
   toDOM() {
-    const { address, words, arrows, branches, fold } = this.line;
+    const { margin, arrows = [], branches, fold } = this.line;
+    const [address, ...words] = margin.split(" ");
     const lanes = element("span", "lanes", ...arrows.map((arrow) => element("i", arrow)));
     if (branches) acting(lanes, "follow").title = "Follow the branch";
     const encoding = element("span", "words", ...words.map((word) => element("span", "", word)));
@@ -35,7 +36,7 @@ export class Annotation extends WidgetType {
   /**
    * @param {Problem[]} problems
    * @param {Row[]} rows
-   * @param {string} reading
+   * @param {Row | undefined} reading
    */
   constructor(problems, rows, reading) {
     super();
@@ -52,7 +53,7 @@ export class Annotation extends WidgetType {
 
   toDOM() {
     const annotation = element("span", "annotation");
-    if (this.reading) annotation.append(element("span", "reading", this.reading));
+    if (this.reading) annotation.append(element("span", `reading ${this.reading.class}`, this.reading.text));
     for (const [index, row] of this.rows.entries()) {
       const cells = [element("span", "address", row.address), element("span", "text", row.text)];
       const node = element("span", `expanded ${row.class}`, ...cells, element("span", "encoding", row.words));

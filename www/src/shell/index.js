@@ -33,6 +33,8 @@ class Shell extends Platform {
     addEventListener("popstate", () => this.restore(history.state?.options));
     addEventListener("pagehide", () => this.keep());
     document.addEventListener("visibilitychange", () => this.keep());
+    const onerror = (/** @type {unknown} */ error) => error instanceof WebAssembly.RuntimeError && this.failed(error);
+    addEventListener("error", ({ error }) => this.stopped || onerror(error));
     this.restore();
   }
 
@@ -49,7 +51,13 @@ class Shell extends Platform {
     const name = draft?.id ?? location.hash.slice(-200);
     const hung = markOpening(name) === name;
     const fragment = draft ? ((this.borrowed ? history.state?.options : options) ?? draft.options) : location.hash;
-    this.options = this.explorer?.open(fragment, draft?.text, hung) ?? "";
+    try {
+      this.options = this.explorer?.open(fragment, draft?.text, hung) ?? "";
+    } catch (error) {
+      // The mark is still there, so the next start shows the text without assembling it.
+      if (!hung && markOpening(name) === name) location.reload();
+      throw error;
+    }
     setTimeout(() => this.stopped || markOpening(undefined));
   }
 
@@ -139,9 +147,9 @@ class Shell extends Platform {
    * @param {unknown} error
    */
   failed(error) {
-    super.failed(error);
     if (this.stopped) return;
     this.stopped = true;
+    super.failed(error);
     const save = () => this.changed(this.options || "v=1", true);
     this.editor?.view.dom.addEventListener("keyup", save);
     setTimeout(() => {

@@ -2,11 +2,14 @@
 
 use super::InspectorProps;
 use crate::part::Part;
+use crate::session::{Action, Lookup};
+use crate::settings::Layout;
 use crate::views::diagram::Diagram;
-use crate::views::{count, table, tag, text};
-use wavebits_core::Status;
+use crate::views::menu::{Choice, Menu};
+use crate::views::{code, count, prose, reading, table, tag, text};
 use wavebits_core::diagram::Colour;
 use wavebits_core::explain::{Field, Token};
+use wavebits_core::{Instruction, Status, assist};
 use yew::prelude::*;
 
 impl InspectorProps {
@@ -42,7 +45,21 @@ impl InspectorProps {
         let format =
             if explanation.format.is_empty() { Html::default() } else { text("span", "tag", &explanation.format) };
         let tags = tag("p", "tags", vec![status, format, text("span", "tag", &count(explanation.size, "byte"))]);
-        tag("div", "heading", vec![tag("p", "instruction", pieces.collect()), tags])
+        tag(
+            "div",
+            "heading",
+            vec![
+                tag("p", "instruction", pieces.collect()),
+                tags,
+                tag("p", "summary", vec![prose(&explanation.summary), " ".into(), self.reference()]),
+            ],
+        )
+    }
+
+    fn reference(&self) -> Html {
+        let mnemonic = self.subject.instruction.and_then(|instruction| instruction.mnemonic());
+        let Some(entry) = mnemonic.filter(|_| self.settings.layout != Layout::Figure) else { return Html::default() };
+        self.dispatch.button("link", "Look it up", Action::Look(Lookup { entry: entry.into(), ..Lookup::default() }))
     }
 
     pub(super) fn hex(&self) -> Html {
@@ -58,13 +75,25 @@ impl InspectorProps {
         let digits = 2 * explanation.bytes.len() as u32;
         let dword = |first: u32| tag("span", "", (first..digits.min(first + 8)).rev().map(digit).collect());
         let bytes: Vec<_> = explanation.bytes.iter().map(|byte| format!("{byte:02x}")).collect();
-        let labelled = |label, value| tag("p", "", vec![text("span", "caption", label), value]);
-        let columns = vec![
-            labelled("Dwords", tag("code", "digits", (0..digits).step_by(8).map(dword).collect())),
-            labelled("Bytes", text("code", "bytes", &bytes.join(" "))),
-            labelled("Address", text("code", "", &format!("{:#x}", explanation.address))),
-        ];
-        tag("div", "hex", columns)
+        let dwords = tag("code", "digits", (0..digits).step_by(8).map(dword).collect());
+        tag("div", "hex", vec![reading("Dwords", dwords), reading("Bytes", text("code", "bytes", &bytes.join(" ")))])
+    }
+
+    /// The gist of the panels, which may lie below the fold.
+    pub(super) fn glance(&self) -> Html {
+        let explanation = &self.subject.explanation;
+        let sizes: Vec<_> = explanation.size_parts.iter().map(|part| part.bytes.to_string()).collect();
+        let mut readings = Vec::new();
+        for (name, value) in [
+            ("Address", format!("{:#x}", explanation.address)),
+            ("Size", sizes.join(" + ")),
+            ("Literal", explanation.literal.as_ref().map(|literal| literal.value.clone()).unwrap_or_default()),
+            ("Target", explanation.branch.as_ref().map(|branch| format!("{:#x}", branch.target)).unwrap_or_default()),
+            ("TSFlags", explanation.flags.join(" ")),
+        ] {
+            readings.extend((!value.is_empty()).then(|| reading(name, code(&value))));
+        }
+        tag("div", "hex glance", readings)
     }
 
     pub(super) fn diagram(&self) -> Html {
@@ -92,7 +121,7 @@ impl InspectorProps {
                 rows.push(html! {
                     <tr {class} data-link={Part::Field(index).attribute()}>
                         { [text("th", "", shown.name), text("td", "", &bits), text("td", "", &value)].to_vec() }
-                        <td>{ self.meaning(shown) }</td>
+                        { tag("td", "meanings", vec![self.meaning(shown)]) }
                     </tr>
                 });
             }
@@ -100,7 +129,31 @@ impl InspectorProps {
         table("fields", &["Field", "Bits", "Value", "Meaning"], rows)
     }
 
+    /// What the field's value means, which opens to the other meanings where it has some.
     fn meaning(&self, field: &Field) -> Html {
-        field.meaning.as_str().into()
+        let editable =
+            self.subject.instruction.filter(|instruction| self.can_edit() && assist::has_choices(instruction, field));
+        let meaning = editable.map_or_else(
+            || code(&field.meaning),
+            |instruction| {
+                let label = if field.meaning.is_empty() { field.value.to_string() } else { field.meaning.clone() };
+                let (name, field) = (field.name, field.clone());
+                let search = if field.hi - field.lo >= 4 { "Find a value" } else { "" };
+                html! { <Menu {name} {label} {search} choices={move |()| choices(&instruction, &field)} dispatch={self.dispatch.clone()} /> }
+            },
+        );
+        tag("div", "", vec![meaning, tag("span", "detail", vec![prose(&field.detail)])])
     }
+}
+
+fn choices(instruction: &Instruction, field: &Field) -> Vec<Choice> {
+    let mut choices = Vec::new();
+    for choice in assist::choices(instruction, field) {
+        let action = Action::SetBytes(assist::with_field(instruction, field, choice.value));
+        choices.push(Choice {
+            current: choice.value == field.value,
+            ..Choice::new(choice.meaning, choice.value.to_string(), action)
+        });
+    }
+    choices
 }

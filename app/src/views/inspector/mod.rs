@@ -1,21 +1,24 @@
 //! Explains the instruction at the cursor.
 
 mod bits;
+mod generations;
 mod panels;
 
-use super::{Dispatch, closest_number, note, paragraph, tag, text};
+use super::{Dispatch, closest_number, note, panel, paragraph, tag, text};
 use crate::editor::{fix_label, help};
 use crate::part::Part;
-use crate::session::{Action, Inspected, Session, Subject};
+use crate::session::{Action, Inspected, Session, Subject, Switches};
 use crate::settings::Settings;
 use std::rc::Rc;
 use wavebits_core::document::Problem;
+use wavebits_core::explain::text_across;
 use yew::prelude::*;
 
 #[derive(Properties)]
 pub struct InspectorProps {
     subject: Rc<Subject>,
     pointed: Option<Part>,
+    switches: Switches,
     settings: Rc<Settings>,
     dispatch: Dispatch,
 }
@@ -23,7 +26,9 @@ pub struct InspectorProps {
 /// Equal props skip a render, which keeps a key on a half-typed line cheap.
 impl PartialEq for InspectorProps {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.subject, &other.subject) && self.pointed == other.pointed && self.settings == other.settings
+        Rc::ptr_eq(&self.subject, &other.subject)
+            && (self.pointed, self.switches) == (other.pointed, other.switches)
+            && self.settings == other.settings
     }
 }
 
@@ -47,10 +52,11 @@ type Draw = fn(&InspectorProps) -> Html;
 
 /// What stands above the panels, each with its name for `Settings::panels`. What changes height most comes last, so
 /// that the bits stay under the pointer while they are flipped.
-const FIGURE: [(&str, Draw); 5] = [
+const FIGURE: [(&str, Draw); 6] = [
     ("text", InspectorProps::heading),
     ("bits", InspectorProps::diagram),
     ("hex", InspectorProps::hex),
+    ("glance", InspectorProps::glance),
     ("notes", InspectorProps::notes),
     ("fields", InspectorProps::fields),
 ];
@@ -82,6 +88,13 @@ fn fault(session: &Session, problems: &[Problem], dispatch: &Dispatch) -> Html {
         let more = vec![paragraph("help", &help(problem)), fix.unwrap_or_default()];
         parts.push(note(problem.diagnostic.level, &problem.diagnostic.message, tag("div", "", more)));
     }
+    let (target, statement) =
+        (session.document.target(), session.document.statement_on(line).and_then(|span| source.get(span)));
+    let elsewhere = text_across(target, statement.unwrap_or_default());
+    if elsewhere.iter().any(|row| row.status.is_some()) {
+        let rows = generations::rows(&elsewhere, target.processor().generation().name());
+        parts.push(panel("panel generations", "Other generations", vec![rows]));
+    }
     tag("div", "inspector", parts)
 }
 
@@ -90,7 +103,7 @@ pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
         Inspected::Subject(subject) | Inspected::Held(subject) => {
             let (subject, settings, dispatch) = (subject.clone(), session.settings.clone(), dispatch.clone());
             (
-                html! { <Inspector {subject} pointed={session.pointed()} {settings} {dispatch} /> },
+                html! { <Inspector {subject} pointed={session.pointed()} switches={session.switches} {settings} {dispatch} /> },
                 session.subject().is_none(),
             )
         }

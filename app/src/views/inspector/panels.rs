@@ -1,82 +1,125 @@
 //! The panels under the figure, one for each thing that the bits imply.
 
-use super::{Draw, InspectorProps};
-use crate::session::Action;
-use crate::views::{count, paragraph, tag, text};
+use super::{Draw, InspectorProps, generations};
+use crate::session::{Action, Switches};
+use crate::views::diagram::Diagram;
+use crate::views::{code, count, panel, paragraph, prose, reading, tag, terms, text, tsflags};
 use wavebits_core::Status;
+use wavebits_core::diagram::Colour;
+use wavebits_core::explain::Literal;
 use yew::prelude::*;
 
 /// Each with its name for `Settings::panels`.
-pub const ALL: &[(&str, Draw)] =
-    &[("size", size), ("literal", literal), ("branch", branch), ("tsflags", tsflags), ("properties", properties)];
-
-fn panel(class: &'static str, title: &str, mut parts: Vec<Html>) -> Html {
-    parts.insert(0, text("h2", "", title));
-    tag("div", class, parts)
-}
-
-fn terms(class: &'static str, terms: &[(&str, Html)]) -> Html {
-    tag(
-        "dl",
-        class,
-        terms.iter().flat_map(|(name, value)| [text("dt", "", name), tag("dd", "", vec![value.clone()])]).collect(),
-    )
-}
-
-fn code(value: &str) -> Html {
-    text("code", "", value)
-}
+pub const ALL: &[(&str, Draw)] = &[
+    ("size", size),
+    ("branch", branch),
+    ("mix", mix),
+    ("literal", literals),
+    ("tsflags", flags),
+    ("properties", properties),
+    ("generations", generations::of_subject),
+];
 
 fn size(props: &InspectorProps) -> Html {
     let explanation = &props.subject.explanation;
-    let parts: Vec<_> = explanation.size_parts.iter().map(|part| format!("{} {}", part.bytes, part.what)).collect();
-    let sum = tag(
-        "p",
-        "sum",
-        vec![format!("{} = ", parts.join(" + ")).into(), text("b", "", &count(explanation.size, "byte"))],
-    );
-    let worst = format!("The compiler allows for {}.", count(explanation.max_size, "byte"));
-    panel(
-        "panel size",
-        "Size",
-        vec![sum, paragraph("muted", if explanation.max_size > explanation.size { &worst } else { "" })],
-    )
-}
-
-fn literal(props: &InspectorProps) -> Html {
-    let Some(literal) = &props.subject.explanation.literal else { return Html::default() };
-    let hex = format!("{:#01$x}", literal.bits, 2 + 2 * literal.size);
-    panel("panel literal", "Literal", vec![terms("terms", &[("Word", code(&hex)), ("Value", code(&literal.value))])])
+    let mut sum = Vec::new();
+    for part in &explanation.size_parts {
+        sum.push(format!("{}{}", if sum.is_empty() { "" } else { " + " }, part.bytes).into());
+        sum.push(text("small", "", &format!(" {}", part.what)));
+    }
+    sum.extend([" = ".into(), text("b", "", &count(explanation.size, "byte"))]);
+    let mut parts = vec![tag("p", "sum", sum), paragraph("", &explanation.size_note)];
+    if explanation.max_size > explanation.size {
+        parts.push(paragraph("", &format!("The compiler allows for {}.", count(explanation.max_size, "byte"))));
+    }
+    panel("panel size", "Size", parts)
 }
 
 fn branch(props: &InspectorProps) -> Html {
     let Some(branch) = &props.subject.explanation.branch else { return Html::default() };
     let label = branch.label.as_ref().map(|label| format!(" ({label})")).unwrap_or_default();
-    let rows = [
+    let rows = vec![
         ("Offset", code(&format!("{} dwords", branch.offset))),
         ("Target", code(&format!("{:#x}{label}", branch.target))),
     ];
     let follow = props.dispatch.button("link", "Follow the branch", Action::Follow(props.subject.line));
-    panel("panel branch", "Branch", vec![terms("terms", &rows), follow])
+    panel("panel branch", "Branch", vec![text("p", "sum", &branch.sum), terms("terms", rows), follow])
 }
 
-fn tags(names: &[&str]) -> Html {
-    tag("p", "tags", names.iter().map(|name| text("span", "tag", name)).collect())
+fn mix(props: &InspectorProps) -> Html {
+    let Some(mix) = &props.subject.explanation.mix else { return Html::default() };
+    let mut sources = Vec::new();
+    for source in &mix.sources {
+        sources.push((source.text.as_str(), text("span", "", source.read_as)));
+    }
+    let denormals = props.switches.denormals;
+    let side = |label, on| {
+        props.dispatch.toggle("", label, on == denormals, Action::Switch(Switches { denormals: on, ..props.switches }))
+    };
+    let switch = tag("span", "switch", vec![side("f32 denormals off", false), side("on", true)]);
+    let fold = if denormals { &mix.denormals_on } else { &mix.denormals_off };
+    let verdict = vec![
+        code("isFPExtFoldable"),
+        text("b", "", if fold.holds { " holds. " } else { " does not hold. " }),
+        prose(&fold.reason),
+    ];
+    panel(
+        "panel mix",
+        "Mixed precision",
+        vec![terms("terms named", sources), tag("p", "", vec![switch]), tag("p", "", verdict)],
+    )
 }
 
-fn tsflags(props: &InspectorProps) -> Html {
+fn literal(literal: &Literal) -> Html {
+    let word = format!("{:#01$x}", literal.bits, 2 + 2 * literal.size.max(4));
+    let mut readings = Vec::new();
+    for (name, value) in [
+        (literal.read_as, &literal.value),
+        ("hex", &word),
+        ("signed", &literal.signed),
+        ("unsigned", &literal.unsigned),
+    ] {
+        readings.push(reading(name, code(value)));
+    }
+    let mut parts = vec![tag("div", "readings", readings)];
+    if !literal.parts.is_empty() && literal.size > 0 {
+        let colours = vec![Colour::Neutral; literal.parts.len()];
+        parts.push(html! { <Diagram fields={literal.parts.clone()} {colours} linked=false /> });
+    }
+    parts.push(paragraph("", [literal.reason.as_str(), &literal.rounding].join(" ").trim()));
+    panel("panel wide literal", if literal.size > 0 { "Literal" } else { "Inline constant" }, parts)
+}
+
+fn literals(props: &InspectorProps) -> Html {
+    let explanation = &props.subject.explanation;
+    explanation.literal.iter().chain(&explanation.inline_constants).map(literal).collect()
+}
+
+fn flags(props: &InspectorProps) -> Html {
     let explanation = &props.subject.explanation;
     if matches!(explanation.status, Status::Data | Status::Unknown) {
         return Html::default();
     }
-    panel("panel tsflags", "TSFlags", vec![code(&format!("{:#018x}", explanation.tsflags)), tags(&explanation.flags)])
+    let layout = props.switches.layout();
+    let mut parts = tsflags::decoded(props.switches, layout.translate(explanation.tsflags), &props.dispatch);
+    parts.push(paragraph("muted", if props.switches.old_layout { layout.caption() } else { "" }));
+    panel("panel wide tsflags", "TSFlags", parts)
 }
 
 fn properties(props: &InspectorProps) -> Html {
-    let properties = &props.subject.explanation.properties;
-    if properties.is_empty() {
+    let (explanation, mut rows) = (&props.subject.explanation, Vec::new());
+    for reason in &explanation.reasons {
+        let absent = if reason.holds { Html::default() } else { text("b", "", "Not set. ") };
+        rows.push((reason.name, tag("span", "", vec![absent, prose(reason.text)])));
+    }
+    for (name, registers) in
+        [("implicit uses", &explanation.implicit_uses), ("implicit defs", &explanation.implicit_defs)]
+    {
+        rows.extend((!registers.is_empty()).then(|| (name, code(&registers.join(", ")))));
+    }
+    if rows.is_empty() {
         Html::default()
     } else {
-        panel("panel properties", "Properties", vec![tags(properties)])
+        panel("panel wide properties", "Properties", vec![terms("terms named", rows)])
     }
 }

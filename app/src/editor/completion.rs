@@ -1,0 +1,32 @@
+//! What could be typed at the cursor.
+
+use super::columns;
+use crate::session::Session;
+use serde::Serialize;
+use wavebits_core::assist;
+
+#[derive(Serialize)]
+pub struct Completions {
+    from: usize,
+    to: usize,
+    options: Vec<Completion>,
+}
+
+#[derive(Serialize)]
+struct Completion {
+    label: String,
+    detail: String,
+}
+
+pub fn complete(session: &Session, line: usize, column: usize) -> Option<Completions> {
+    let (text, (start, statement, at)) = (session.document.line(line), session.statement_at(line, column)?);
+    let found = assist::complete(session.target_on(line), statement, at);
+    let mut options = Vec::new();
+    for option in found.options {
+        options.push(Completion { label: option.label, detail: option.detail.replace('`', "") });
+    }
+    // A list of only what is already there would just be in the way.
+    let is_typed = matches!(&options[..], [only] if statement.get(found.span.clone()) == Some(&only.label));
+    let [from, to] = [found.span.start, found.span.end].map(|byte| columns::column(text, start + byte));
+    (!options.is_empty() && !is_typed).then_some(Completions { from, to, options })
+}

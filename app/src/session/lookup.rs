@@ -1,0 +1,33 @@
+//! Where the user is in the reference.
+
+use wavebits_core::Target;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Section {
+    #[default]
+    Instructions,
+    Formats,
+    Flags,
+}
+
+impl Section {
+    /// Each with its name in links, and its title.
+    pub const ALL: [(Self, &str, &str); 3] = [
+        (Self::Instructions, "", "Instructions"),
+        (Self::Formats, "formats", "Formats"),
+        (Self::Flags, "tsflags", "TSFlags"),
+    ];
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Lookup {
+    pub section: Section,
+    /// The words to search for, or a TSFlags value.
+    pub query: String,
+    /// The instruction or the format on show.
+    pub entry: String,
+    /// The entry's target, if it is not the document's.
+    pub target: Option<Target>,
+    /// How many times more hits were asked for.
+    pub more: usize,
+}

@@ -1,0 +1,60 @@
+//! The same text, and the same bytes, on each generation.
+
+use super::InspectorProps;
+use crate::editor::words;
+use crate::session::{Action, Switches};
+use crate::views::{code, panel, paragraph, table, tag, text};
+use wavebits_core::Status;
+use wavebits_core::explain::{Elsewhere, bytes_across, text_across};
+use yew::prelude::*;
+
+/// A row for each run of generations that agree. `own` is the name of the one in use.
+pub fn rows(rows: &[Elsewhere], own: &str) -> Html {
+    let mut drawn = Vec::new();
+    for run in
+        rows.chunk_by(|a, b| (a.status, &a.text, &a.bytes, &a.remark) == (b.status, &b.text, &b.bytes, &b.remark))
+    {
+        let (row, last) = (&run[0], &run[run.len() - 1]);
+        let names =
+            if run.len() == 1 { row.generation.into() } else { format!("{} to {}", row.generation, last.generation) };
+        let is_absent = matches!(row.status, None | Some(Status::Unknown));
+        let reading = if is_absent { Html::default() } else { code(&row.text) };
+        let remark = paragraph("muted", if is_absent && row.remark.is_empty() { "absent" } else { &row.remark });
+        let dwords = text("code", "encoding", &words(&row.bytes).join(" "));
+        let cells = vec![text("th", "", &names), tag("td", "", vec![reading, remark]), tag("td", "", vec![dwords])];
+        drawn.push(tag("tr", if run.iter().any(|row| row.generation == own) { "current" } else { "" }, cells));
+    }
+    table("across", &["Generation", "Text", "Dwords"], drawn)
+}
+
+pub fn of_subject(props: &InspectorProps) -> Html {
+    let (explanation, target, same_bytes) =
+        (&props.subject.explanation, props.subject.target, props.switches.same_bytes);
+    if explanation.status == Status::Data {
+        return Html::default();
+    }
+    let side = |label, on| {
+        props.dispatch.toggle(
+            "",
+            label,
+            on == same_bytes,
+            Action::Switch(Switches { same_bytes: on, ..props.switches }),
+        )
+    };
+    let has_text = !matches!(explanation.status, Status::Unknown | Status::Truncated);
+    let switch = if has_text {
+        tag("p", "", vec![tag("span", "switch", vec![side("The same text", false), side("The same bytes", true)])])
+    } else {
+        Html::default()
+    };
+    let found = if same_bytes || !has_text {
+        bytes_across(target, &explanation.bytes)
+    } else {
+        text_across(target, &explanation.text)
+    };
+    panel(
+        "panel wide generations",
+        "Other generations",
+        vec![switch, rows(&found, target.processor().generation().name())],
+    )
+}

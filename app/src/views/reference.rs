@@ -1,0 +1,188 @@
+//! The reference: instructions to search, formats with their opcode maps, and TSFlags.
+
+use super::diagram::Diagram;
+use super::{Dispatch, code, count, input_value, panel, paragraph, prose, table, tag, terms, text, tsflags};
+use crate::editor::words;
+use crate::session::{Action, Lookup, Section, Session, Switches};
+use wavebits_core::Target;
+use wavebits_core::diagram::Palette;
+use wavebits_core::explain::tsflags::parse;
+use wavebits_core::reference::{self, Entry, Format};
+use yew::prelude::*;
+
+/// How many more hits each click shows.
+const PAGE: usize = 100;
+
+#[derive(Properties, PartialEq)]
+struct Props {
+    target: Target,
+    lookup: Lookup,
+    switches: Switches,
+    dispatch: Dispatch,
+}
+
+impl Props {
+    fn link(&self, label: &str, section: Section, entry: &str, target: Target) -> Html {
+        let target = Some(target).filter(|&other| other != self.target);
+        let lookup = Lookup { section, entry: entry.into(), target, ..self.lookup.clone() };
+        self.dispatch.button("link", label, Action::Look(lookup))
+    }
+
+    fn field(&self, label: &'static str, placeholder: &'static str) -> Html {
+        let oninput = self.dispatch.maybe(|event: &InputEvent| Some(Action::Search(input_value(event))));
+        html! { <input type="search" aria-label={label} {placeholder} spellcheck="false" value={self.lookup.query.clone()} {oninput} /> }
+    }
+
+    fn hits(&self) -> Vec<Html> {
+        let hits = reference::search(self.target, &self.lookup.query);
+        let (shown, mut rows) = (PAGE * (self.lookup.more + 1), Vec::new());
+        for hit in hits.iter().take(shown) {
+            let summary = reference::summary(hit.target.processor(), hit.mnemonic).unwrap_or_default();
+            let name = vec![
+                self.link(hit.mnemonic, Section::Instructions, hit.mnemonic, hit.target),
+                paragraph("muted", &summary),
+            ];
+            rows.push(tag(
+                "tr",
+                "",
+                vec![tag("td", "", name), text("td", "mono", hit.format), text("td", "mono", &opcode(hit.opcode))],
+            ));
+        }
+        let hint = "Search by name, opcode (`0x1cb`), format, flag or property. `-word` leaves out, and `on gfx942` or `on all` looks elsewhere.";
+        let mut parts = vec![
+            self.field("Search the instructions", "hasPostISelHook on gfx942"),
+            paragraph("muted", hint),
+            html! { <p role="status"><b>{ count(hits.len(), "instruction") }</b></p> },
+        ];
+        parts.extend((!rows.is_empty()).then(|| table("hits", &["Instruction", "Format", "Opcode"], rows)));
+        let more = Action::Look(Lookup { more: self.lookup.more + 1, ..self.lookup.clone() });
+        parts
+            .extend((hits.len() > shown).then(|| tag("p", "", vec![self.dispatch.button("small", "Show more", more)])));
+        parts
+    }
+
+    fn entry(&self, entry: &Entry, target: Target) -> Vec<Html> {
+        let (mut forms, mut generations, mut facts) = (Vec::new(), Vec::new(), Vec::new());
+        for form in &entry.forms {
+            let open =
+                self.dispatch.button("small", "Open in the editor", Action::OpenText(form.example.clone(), target));
+            let example = vec![code(&form.example), text("code", "encoding", &words(&form.bytes).join(" "))];
+            let about = format!(" · opcode {} · {}", opcode(form.opcode), count(form.size, "byte"));
+            let about =
+                tag("span", "", vec![self.link(form.format, Section::Formats, form.format, target), about.into()]);
+            let parts = vec![
+                text("p", "signature", &form.signature),
+                tag("p", "example", example),
+                tag("p", "spread", vec![about, open]),
+            ];
+            forms.push(tag("div", "form", parts));
+        }
+        for presence in &entry.generations {
+            let names: Vec<_> = presence.processors.iter().map(|processor| processor.name()).collect();
+            let only = if presence.is_whole { String::new() } else { format!("only {}", names.join(", ")) };
+            let there = presence.processors.first().map_or(target, |&processor| processor.into());
+            let name = vec![
+                self.link(presence.mnemonic, Section::Instructions, presence.mnemonic, there),
+                paragraph("muted", &only),
+            ];
+            let (format, number) = (text("td", "mono", presence.format), text("td", "mono", &opcode(presence.opcode)));
+            generations.push(tag(
+                "tr",
+                "",
+                vec![text("th", "", presence.generation.name()), tag("td", "", name), format, number],
+            ));
+        }
+        for (name, list) in
+            [("Other names", &entry.aliases), ("TSFlags", &entry.flags), ("Properties", &entry.properties)]
+        {
+            facts.extend((!list.is_empty()).then(|| (name, code(&list.join(", ")))));
+        }
+        vec![
+            title(entry.mnemonic, target),
+            paragraph("", &entry.summary),
+            terms("terms", facts),
+            panel("panel", "Forms", forms),
+            panel("panel", "Generations", vec![table("", &["Generation", "Name", "Format", "Opcode"], generations)]),
+        ]
+    }
+
+    fn format(&self, format: &Format, target: Target) -> Vec<Html> {
+        let palette = Palette::new(&[]);
+        let colours: Vec<_> = format.fields.iter().map(|field| palette.field(field)).collect();
+        let mut map = Vec::new();
+        for (number, mnemonic) in format.opcodes() {
+            map.push(tag(
+                "li",
+                "",
+                vec![code(&format!("{number:#x}")), self.link(mnemonic, Section::Instructions, mnemonic, target)],
+            ));
+        }
+        vec![
+            title(format.name, target),
+            html! { <Diagram fields={format.fields.clone()} {colours} blank=true linked=false /> },
+            panel("panel", "Opcodes", vec![tag("ul", "opcodes", map)]),
+        ]
+    }
+
+    fn formats(&self, target: Target) -> Vec<Html> {
+        let formats = reference::formats(target);
+        let links = formats.iter().map(|format| self.link(format.name, Section::Formats, format.name, target));
+        let mut parts = vec![tag("p", "formats", links.collect())];
+        let chosen = Format::new(target, &self.lookup.entry);
+        parts.extend(chosen.as_ref().or(formats.first()).map(|format| self.format(format, target)).unwrap_or_default());
+        parts
+    }
+
+    fn flags(&self) -> Vec<Html> {
+        let layout = self.switches.layout();
+        let mut parts = vec![self.field("A TSFlags value", "Paste a value from a debugger, such as 0xa80000000402")];
+        let value = parse(&self.lookup.query);
+        if value.is_none() && !self.lookup.query.trim().is_empty() {
+            parts.push(paragraph("note warning", "That is not a number of at most 64 bits."));
+        }
+        parts.push(panel(
+            "panel wide tsflags",
+            "This value",
+            tsflags::decoded(self.switches, value.unwrap_or(0), &self.dispatch),
+        ));
+        let all = tsflags::meanings(&layout.flags().collect::<Vec<_>>());
+        parts.push(panel("panel wide", "Every flag", vec![tag("p", "muted", vec![prose(layout.caption())]), all]));
+        parts
+    }
+}
+
+fn opcode(opcode: u16) -> String {
+    format!("{opcode} ({opcode:#x})")
+}
+
+fn title(name: &str, target: Target) -> Html {
+    tag("div", "spread", vec![text("h2", "instruction", name), text("span", "tag", target.processor().name())])
+}
+
+#[component]
+fn Reference(props: &Props) -> Html {
+    let (lookup, target) = (&props.lookup, props.lookup.target.unwrap_or(props.target));
+    let mut tabs = Vec::new();
+    for (section, _, title) in Section::ALL {
+        let query = if section == lookup.section { lookup.query.clone() } else { String::new() };
+        let action = Action::Look(Lookup { section, query, ..Lookup::default() });
+        tabs.push(props.dispatch.toggle("", title, section == lookup.section, action));
+    }
+    let entry_on = |target| Some(props.entry(&Entry::new(target, &lookup.entry)?, target));
+    let parts = match lookup.section {
+        Section::Instructions if lookup.entry.is_empty() => props.hits(),
+        Section::Instructions => entry_on(target)
+            .or_else(|| entry_on(reference::home(&lookup.entry)?))
+            .unwrap_or_else(|| vec![paragraph("note warning", &format!("No processor has `{}`.", lookup.entry))]),
+        Section::Formats => props.formats(target),
+        Section::Flags => props.flags(),
+    };
+    // Yew matches children from the last, so the field stands apart from what changes, and keeps the focus.
+    let rest = tag("div", "page", parts.iter().skip(1).cloned().collect());
+    tag("div", "reference", vec![tag("p", "", vec![tag("span", "switch", tabs)]), parts[0].clone(), rest])
+}
+
+pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
+    let (target, lookup) = (session.document.target(), session.lookup.clone());
+    html! { <Reference {target} {lookup} switches={session.switches} dispatch={dispatch.clone()} /> }
+}

@@ -1,0 +1,151 @@
+// Whole programs: branches, macros, pastes, files and code objects, and two targets compared.
+
+import { execFileSync } from "node:child_process";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { explorer, link, scratch } from "./harness.js";
+
+const open = await explorer(after);
+
+const KERNELS = `
+kernel void fill(global int *out) { *out = 7; }
+kernel void chase(global int *next) {
+  int at = 0;
+  while (next[at]) at = next[at];
+  *next = at;
+}`;
+
+/**
+ * Compiles the kernels into a code object.
+ * @param {string} folder
+ * @param {string} mcpu
+ */
+function compile(folder, mcpu) {
+  const path = join(folder, `${mcpu}.hsaco`);
+  const options = ["-x", "cl", "--target=amdgcn-amd-amdhsa", `-mcpu=${mcpu}`, "-nogpulib", "-O2"];
+  execFileSync("clang-22", [...options, "-o", path, "-"], { input: KERNELS });
+  return path;
+}
+
+test("a code object opens, a kernel is picked and a branch is followed", async (t) => {
+  const tab = await open(t);
+  await tab.open(compile(await scratch(t), "gfx942"));
+  await tab.shows(".picker > button", /gfx942/);
+  await tab.shows(".status .error", []);
+  await tab.shows(".fold", /\d/);
+  await tab.click(".file .menu > button", "fill");
+  await tab.shows(".popup button", ["fill", "chase"]);
+  await tab.click(".popup button", "chase");
+  await tab.shows(".cm-activeLine", /^chase:/);
+
+  await tab.click(".lanes[data-action]");
+  const back = await tab.find(".status button", "Back to line");
+  const [landed] = await tab.texts(".glance > :first-child code");
+  await back.click();
+  await tab.shows(".instruction", /^s_cbranch/);
+  await tab.shows(".branch", new RegExp(landed));
+});
+
+test("a bundle offers its targets, and a dropped file that is cut off says so", async (t) => {
+  const [tab, folder] = [await open(t), await scratch(t)];
+  const [bundle, cut] = [join(folder, "both.co"), join(folder, "cut.co")];
+  const inputs = ["gfx90a", "gfx1100"].map((mcpu) => compile(folder, mcpu));
+  const targets = "--targets=hipv4-amdgcn-amd-amdhsa--gfx90a,hipv4-amdgcn-amd-amdhsa--gfx1100";
+  execFileSync("clang-offload-bundler-22", [
+    "--type=bc",
+    targets,
+    ...inputs.map((path) => `--input=${path}`),
+    `--output=${bundle}`,
+  ]);
+  await tab.open(bundle);
+  await tab.choose("gfx1100", "gfx90a");
+  await tab.shows(".picker > button", /gfx90a/);
+
+  await writeFile(cut, (await readFile(inputs[0])).subarray(0, 300));
+  const session = await tab.page.createCDPSession();
+  for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
+    const data = { items: [], files: [cut], dragOperationsMask: 1 };
+    await session.send("Input.dispatchDragEvent", { type, x: 400, y: 400, data });
+  }
+  await tab.shows(".notice", /Cannot open cut\.co: .*cut/);
+  await tab.holds(/fill:/);
+});
+
+test("files that are opened together include each other", async (t) => {
+  const [tab, folder] = [await open(t), await scratch(t)];
+  const paths = [join(folder, "defs.inc"), join(folder, "main.s")];
+  await writeFile(paths[0], ".set N, 5\n");
+  await writeFile(paths[1], '.include "inc/defs.inc"\r\ns_nop N\r\n');
+  await tab.open(...paths);
+  await tab.shows(".instruction", ["s_nop 5"]);
+  await tab.shows(".file", /main\.s/);
+});
+
+test("branches have arrows, and are followed by keyboard", async (t) => {
+  const tab = await open(t, link("gfx900", "top:\ns_nop 1\ns_nop 2\ns_branch top", "&sel=4"));
+  await tab.until(async () => (await tab.texts(".lanes .lane0")).length, 3);
+  await tab.page.focus(".cm-content");
+  await tab.press("Control+Enter");
+  await tab.shows(".instruction", ["s_nop 1"]);
+  await tab.press("Control+Shift+Enter");
+  await tab.shows(".instruction", /^s_branch/);
+});
+
+test("a macro's line opens to its instructions, and an error in it shows the call", async (t) => {
+  const tab = await open(t, link("gfx900", ".macro two r\ns_mov_b32 \\r, 1\ns_nop 2\n.endm\ntwo s4\ntwo v4"));
+  await tab.click(".fold", "▸ ×2");
+  await tab.shows(".expanded .text", ["s_mov_b32 s4, 1", "s_nop 2"]);
+  await tab.click(".expanded .text", "s_nop 2");
+  await tab.shows(".instruction", ["s_nop 2"]);
+  await tab.shows(".problem", /s_mov_b32 v4, 1.*line 2.*in two, called at line 6/s);
+  await tab.page.focus(".cm-content");
+  await tab.press("Alt+Enter");
+  await tab.shows(".instruction", ["s_mov_b32 s4, 1"]);
+  await tab.press("Control+e");
+  await tab.shows(".expanded", []);
+});
+
+test("a paste says how it was read, and that can be overridden", async (t) => {
+  const tab = await open(t, "#mcpu=gfx900");
+  await tab.paste("00 00 81 bf");
+  await tab.shows(".instruction", ["s_endpgm"]);
+  await tab.shows(".status .menu > button", /bytes/);
+  await tab.click(".status .menu > button");
+  await tab.click(".popup button", "dwords");
+  await tab.shows(".status .menu > button", /^dwords/);
+
+  await tab.paste("7E0202FF 40490FDB");
+  await tab.shows(".hex .bytes", /^ff 02 02 7e/);
+  await tab.click(".assumed button", "bytes in memory order");
+  await tab.shows(".hex .bytes", /^7e 02 02 ff/);
+});
+
+test("editing the text of a listing rewrites its bytes", async (t) => {
+  const listing = "\ts_nop 1     // 000000001000: BF800001\n\ts_endpgm    // 000000001004: BF810000";
+  const tab = await open(t, link("gfx900", listing, "&sel=1:9"));
+  await tab.page.focus(".cm-content");
+  await tab.press("Backspace", "3");
+  await tab.holds(/s_nop 3 +\/\/ 000000001000: BF800003/);
+  await tab.shows(".instruction", ["s_nop 3"]);
+});
+
+test("a listing of another target offers the targets that fit", async (t) => {
+  const tab = await open(t, link("gfx900", "\ts_endpgm    // 000000001004: BFB00000"));
+  await tab.find(".assumed button");
+  await tab.shows(".assumed", /gfx1[12]/);
+});
+
+test("two targets are compared line by line", async (t) => {
+  const tab = await open(t, link("gfx90a", "s_nop 0\ns_endpgm\nv_mac_f32 v0, v1, v2\nv_fmac_f32 v0, 1.5, v1"));
+  await tab.click(".views button", "Compare");
+  await tab.click(".compare .picker > button");
+  await tab.page.keyboard.type("gfx1100\n");
+  await tab.shows(".compare tbody td:last-child", ["same", "other bytes", "breaks", "other bytes"]);
+  await tab.shows(".outcome b", ["20 bytes → 16 bytes"]);
+  await tab.shows(".compare tbody tr:nth-child(2) .encoding", ["BF810000", "BFB00000"]);
+  await tab.click(".compare button", "Only differences");
+  await tab.shows(".compare tbody th", ["2", "3", "4"]);
+  await tab.page.goBack();
+  await tab.find(".inspector");
+});
