@@ -22,6 +22,7 @@ export const ADD = '<wavebits-instruction mcpu="gfx942" editable>v_add_f32 v0, 1
  */
 export async function openTab(t, browser, url) {
   const tab = await Tab.create(browser, url);
+  tab.page.on("response", (response) => response.status() === 404 && t.diagnostic(`404: ${response.url()}`));
   t.after(async () => {
     await tab.page.browserContext().close();
     assert.deepEqual(tab.errors, []);

@@ -11,7 +11,8 @@ import { launch, ROOT } from "./harness.js";
 import { ADD, DIST, editAdd, host, openTab, STRICT } from "./host.js";
 
 const cwd = mkdtempSync(join(tmpdir(), "wavebits-"));
-after(() => rmSync(cwd, { recursive: true }));
+const browser = await launch();
+after(() => browser.close().finally(() => rmSync(cwd, { recursive: true })));
 const write = (/** @type {string} */ name, /** @type {string} */ text) => writeFileSync(join(cwd, name), text);
 const program = (/** @type {string} */ name) => join(ROOT, "node_modules/.bin", name);
 
@@ -124,10 +125,10 @@ test("a Vite build shows a widget", async (t) => {
     "main.js",
     'import { assemble } from "wavebits"; document.title = assemble("s_nop 1", { mcpu: "gfx942" }).bytes;',
   );
+  write("icon.svg", readFileSync(join(DIST, "icon.svg"), "utf8"));
   execFileSync(program("vite"), ["build", "--base=./", "--assetsInlineLimit=0", "--logLevel=error"], { cwd });
-  const [{ url }, browser] = await Promise.all([host(t, join(cwd, "dist"), STRICT), launch()]);
+  const { url } = await host(t, join(cwd, "dist"), STRICT);
   const tab = await openTab(t, browser, url);
-  t.after(() => browser.close());
   await tab.page.goto(url);
   await editAdd(tab);
   assert.equal(await tab.page.title(), "1,0,128,191");
