@@ -23,6 +23,8 @@ pub(super) struct Label {
     pub address: u64,
     name: String,
     symbol: Option<usize>,
+    /// Whether a branch would take the name for a register.
+    is_reserved: bool,
 }
 
 /// `name`, changed as little as will make it a label.
@@ -69,7 +71,10 @@ impl Labels {
 
     fn new(image: &Image, targets: &[usize], end: usize) -> Self {
         let mut all = Vec::new();
-        let mut add = |offset, address, name, symbol| all.push(Label { offset, address, name, symbol });
+        let mut add = |offset, address, name: String, symbol: Option<usize>| {
+            let is_reserved = symbol.is_some() && is_operand_name(&name);
+            all.push(Label { offset, address, name, symbol, is_reserved });
+        };
         let mut targets = targets.iter().copied().filter(|&offset| image.symbols_at(offset).is_empty()).peekable();
         for symbol in
             image.symbols.iter().enumerate().filter(|(_, symbol)| symbol.offset <= end).map(Some).chain([None])
@@ -91,7 +96,7 @@ impl Labels {
     pub fn for_branch(&self, image: &Image, branch: &Instruction, offset: usize) -> Option<&str> {
         let target = reach(image, branch, offset).filter(|&target| target < self.end)?;
         let label = self.all[..self.all.partition_point(|label| label.offset <= target)].last()?;
-        let is_safe = branch.branch_offset() != Some(MOVED_OFFSET) && !is_operand_name(&label.name);
+        let is_safe = branch.branch_offset() != Some(MOVED_OFFSET) && !label.is_reserved;
         (is_safe && label.offset == target && label.address == image.address_of(target)).then_some(&label.name)
     }
 

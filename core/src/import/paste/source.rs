@@ -16,7 +16,7 @@ const OPERANDS: &str = "V S A ACC TTMP M VCC VCC_LO VCC_HI VCCZ EXEC EXEC_LO EXE
 pub(crate) fn is_operand_name(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name).trim_end_matches(|c: char| c.is_ascii_digit());
     let is_source = stem.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("src_"));
-    is_source || OPERANDS.split(' ').any(|operand| operand.eq_ignore_ascii_case(stem))
+    is_source || OPERANDS.split_ascii_whitespace().any(|operand| operand.eq_ignore_ascii_case(stem))
 }
 
 /// The assembly in a paste.
