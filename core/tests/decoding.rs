@@ -27,7 +27,7 @@ fn odd_words_get_their_status_size_and_text() {
         ("gfx900", "", "4C0204F0", Ok, 4, "v_add_u16_e32 v1, 0.5, v2"),
         ("gfx900", "", "4C0204FF FFFFFFEF", Ok, 8, "v_add_u16_e32 v1, -17, v2"),
         ("gfx900", "", "4C0204FF 447A0000", Ok, 8, "v_add_u16_e32 v1, 1000.0, v2"),
-        ("gfx1250", "", "7E0202FE 11111111 22222222", Noncanonical, 12, "v_mov_b32_e32 v1, 0x11111111"),
+        ("gfx1250", "", "7E0202FE 11111111 22222222", Illegal, 12, "v_mov_b32_e32 v1, 0x2222222211111111"),
         ("gfx900", "", "D1FF0000 040C0401", Illegal, 8, "v_add3_u32 v0, s1, s2, v3"),
         ("gfx1200", "", "65030702", Noncanonical, 4, "v_add_f16_e32 v1.h, v2.l, v3.h"),
         ("gfx1200", "+wavefrontsize64", "D434080A 00020501", Noncanonical, 8, "v_cmp_gt_i16_e64 s[10:11], v1, v2"),

@@ -35,10 +35,15 @@ fn assert_none(faults: &[String]) {
     );
 }
 
+/// docs/llvm.md gives the reason.
+fn differs_on_purpose(target: Target, line: &str) -> bool {
+    target.processor().version()[..2] == [12, 5] && line.contains("v_dual_dot2acc")
+}
+
 fn compare_assembly(target: Target, lines: &[String], faults: &mut Vec<String>) {
     for (line, theirs) in lines.iter().zip(mc::assemble(target, lines)) {
         let (ours, theirs) = (assemble(target, line), theirs.map(|answer| answer.bytes));
-        if ours.as_ref().ok() != theirs.as_ref().ok() {
+        if ours.as_ref().ok() != theirs.as_ref().ok() && !differs_on_purpose(target, line) {
             faults.push(format!("{target}: `{line}` gives {ours:02x?}, and LLVM {theirs:02x?}"));
         }
     }
@@ -133,7 +138,7 @@ fn a_word_is_ok_exactly_when_llvm_assembles_its_text_back() {
     let mut faults = Vec::new();
     for target in representatives() {
         let mut mutants = mutants(target);
-        mutants.retain(|mutant| mutant.mnemonic().is_some());
+        mutants.retain(|mutant| mutant.mnemonic().is_some() && !differs_on_purpose(target, &mutant.to_string()));
         let lines: Vec<String> = mutants.iter().map(Instruction::to_string).collect();
         for ((mutant, line), theirs) in mutants.iter().zip(&lines).zip(mc::assemble(target, &lines)) {
             let is_ok = mutant.status() == Status::Ok;

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use wavebits_core::Target;
 
 /// An instruction as LLVM encodes and prints it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Answer {
     pub bytes: Vec<u8>,
     pub text: String,
@@ -27,42 +27,42 @@ fn run(target: Target, mode: &str, input: String) -> (String, String) {
     (out, errors)
 }
 
-fn answers(output: &str) -> impl Iterator<Item = Answer> {
-    output.lines().filter_map(|line| line.split_once("; encoding: [")).map(|(text, bytes)| Answer {
-        bytes: bytes
-            .trim_end_matches(']')
-            .split(',')
-            .map(|byte| u8::from_str_radix(byte.trim_start_matches("0x"), 16).unwrap_or(0))
-            .collect(),
-        text: text.trim().into(),
-    })
+/// Follows each case, so that one with no answer, or with two, cannot put the rest out of step.
+const MARKER: &str = "s_nop 0x7777";
+
+/// The answer to each of `count` cases that has exactly one.
+fn answers(output: &str, count: usize) -> Vec<Option<Answer>> {
+    let answer = |(text, bytes): (&str, &str)| {
+        let bytes = bytes.trim_end_matches(']').split(',').map(|byte| u8::from_str_radix(byte.trim_start_matches("0x"), 16));
+        // LLVM remarks on some operands that it accepts.
+        let mut pieces = text.split("/*");
+        let text: String = pieces.next().into_iter().chain(pieces.filter_map(|piece| Some(piece.split_once("*/")?.1))).collect();
+        Answer { bytes: bytes.map(|byte| byte.unwrap_or(0)).collect(), text: text.trim().into() }
+    };
+    let all: Vec<Answer> = output.lines().filter_map(|line| line.split_once("; encoding: [")).map(answer).collect();
+    let mut cases: Vec<_> = all.split(|answer| answer.text == MARKER).map(|some| (some.len() == 1).then(|| some[0].clone())).collect();
+    cases.pop();
+    assert_eq!(cases.len(), count, "llvm-mc lost step");
+    cases
 }
 
 /// The answer to each line, or LLVM's error.
 pub fn assemble(target: Target, lines: &[String]) -> Vec<Result<Answer, String>> {
-    let (output, errors) = run(target, "-assemble", lines.join("\n") + "\n");
+    let (output, errors) = run(target, "-assemble", lines.iter().map(|line| format!("{line}\n{MARKER}\n")).collect());
     let error = |line: &str| {
         let (number, rest) = line.strip_prefix("<stdin>:")?.split_once(':')?;
-        Some((number.parse::<usize>().ok()?, rest.split_once(" error: ")?.1.to_string()))
+        Some((number.parse::<usize>().ok()? / 2, rest.split_once(" error: ")?.1.to_string()))
     };
-    let (mut errors, mut answers): (HashMap<_, _>, _) = (errors.lines().filter_map(error).collect(), answers(&output));
-    let results =
-        (1..=lines.len()).map(|number| errors.remove(&number).map_or_else(|| Ok(answers.next().unwrap()), Err));
-    let results = results.collect();
-    assert!(answers.next().is_none(), "llvm-mc gave more answers than lines on {target}");
-    results
+    let mut errors: HashMap<_, _> = errors.lines().filter_map(error).collect();
+    let result = |(case, answer): (usize, Option<Answer>)| errors.remove(&case).map_or_else(|| Ok(answer.unwrap()), Err);
+    answers(&output, lines.len()).into_iter().enumerate().map(result).collect()
 }
 
 /// The text of each instruction, or `None` where LLVM cannot read it.
 pub fn disassemble(target: Target, instructions: &[&[u8]]) -> Vec<Option<String>> {
-    // Brackets keep a refused instruction from running into the next, and a marker follows each.
-    const MARKER: &str = "s_nop 0x7777";
-    let spell =
-        |bytes: &[u8]| format!("[{}]\n", bytes.iter().map(|byte| format!("{byte:#x}")).collect::<Vec<_>>().join(","));
+    // Brackets keep a refused instruction from running into the next.
+    let spell = |bytes: &[u8]| format!("[{}]\n", bytes.iter().map(|byte| format!("{byte:#x}")).collect::<Vec<_>>().join(","));
     let input = instructions.iter().map(|bytes| spell(bytes) + &spell(&[0x77, 0x77, 0x80, 0xbf])).collect();
-    let texts: Vec<String> = answers(&run(target, "-disassemble", input).0).map(|answer| answer.text).collect();
-    let texts: Vec<_> =
-        texts.split(|text| text == MARKER).map(|texts| (texts.len() == 1).then(|| texts[0].clone())).collect();
-    assert_eq!(texts.len(), instructions.len() + 1, "llvm-mc lost step on {target}");
-    texts
+    let answers = answers(&run(target, "-disassemble", input).0, instructions.len());
+    answers.into_iter().map(|answer| Some(answer?.text)).collect()
 }
