@@ -6,6 +6,7 @@ mod each_line;
 mod explain;
 mod input;
 mod json;
+mod list;
 mod output;
 mod report;
 mod survey;
@@ -13,10 +14,11 @@ mod svg;
 
 use arguments::{Arguments, Verb};
 use input::Input;
+use list::list;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 use wavebits_core::document::{Document, TargetSource, detect_shape};
-use wavebits_core::import::{Image, Shape};
+use wavebits_core::import::Shape;
 use wavebits_core::{listing, program};
 
 /// Why the command stops short.
@@ -147,13 +149,4 @@ fn show(arguments: &Arguments, document: &Document, out: &mut dyn Write) -> Resu
         Verb::Asm => list(&document.image(), listing::Style::Bytes, out),
         Verb::Disasm => list(&document.image(), listing::Style::Dwords, out),
     }
-}
-
-fn list(image: &Image, style: listing::Style, out: &mut dyn Write) -> Result {
-    let mut result = Ok(());
-    listing::write(image, style, &mut |text| {
-        result = out.write_all(text.as_bytes());
-        result.is_ok()
-    });
-    Ok(result?)
 }

@@ -87,6 +87,8 @@ impl<'a> Forms<'a> {
             row[6].split(',').partition(|flag| flag.starts_with("image."));
         let is_picky = row[8..].iter().any(|operand| self.slots.is_picky(operand.trim_end_matches(',')));
         flags.extend(is_picky.then_some("chosen_by_value"));
+        let has_constant = row[8..].iter().any(|operand| self.slots.kind(operand.trim_end_matches(',')) == "constant");
+        flags.extend((has_constant || !images.is_empty()).then_some("trails"));
         flags.extend((format.name == "VOPD3").then_some("shadowed"));
         let find =
             |table: &[Vec<String>], name: &str| table.iter().position(|row| row[0] == name).expect("a known row");
@@ -148,10 +150,12 @@ fn pack_formats(out: &mut Output, formats: &[Format], listed: &Processors) {
             let (lo, width, selects_format, is_opcode) = (field.lo, field.width, field.value.is_some(), field.is_opcode());
             format!("FormatField {{ name: {name}, lo: {lo}, width: {width}, selects_format: {selects_format}, is_opcode: {is_opcode}, calls_literal: {} }}", field.calls_literal)
         };
+        let mut sources: Vec<_> = format.fields.iter().filter(|field| field.calls_literal).map(|field| field.lo).collect();
+        sources.resize(3, 255);
         let second = if format.field("OPY").is_some() { place("OPY") } else { place("OP'") };
         format!(
             "Format {{ name: {:?}, processors: Set({}), size: {}, mask: {}, value: {}, selectors: {}, op: [{:?}, {second:?}], \
-             is_dual: {}, src0: {:?}, triggers: {:?}, fields: ({}, {}) }}",
+             is_dual: {}, sources: {sources:?}, src0: {:?}, triggers: {:?}, fields: ({}, {}) }}",
             format.name,
             format.processors,
             format.size,

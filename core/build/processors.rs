@@ -1,7 +1,7 @@
 //! Packs what is known of each processor: its facts, its features and the names that its operands can hold.
 
 use crate::output::{Output, constant};
-use crate::rows::{Processors, read};
+use crate::rows::{Processors, number, read};
 use std::{collections::BTreeMap, path::Path};
 
 /// A set of modes, from its digits.
@@ -17,12 +17,20 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
     out.array("GENERATIONS", "GenerationRow", generations);
 
     let products = read(&folder.join("products.txt"));
+    let names = read(&folder.join("generated/names.txt"));
     let processor = |(index, row): (usize, Vec<String>)| {
+        let registers = names.iter().filter(|name| name[0] == "register" && listed.set(&name[4]) >> index & 1 == 1);
+        let code = |wanted: &str| registers.clone().find(|name| name[1] == wanted).map_or(0, |name| number(&name[2]));
+        let mut specials = [0u32; 8];
+        for code in registers.clone().map(|name| number(&name[2])) {
+            specials[code as usize / 32] |= 1 << (code % 32);
+        }
+        let (m0, null) = (code("m0"), code("null"));
         let generation = listed.generations.iter().position(|generation| index <= generation.last);
         let products = products.iter().find(|products| listed.index(&products[0]) == index);
         format!(
             "ProcessorRow {{ name: {:?}, generation: {}, version: [{}], elf_machine: {}, sgprs: {}, ttmp0: {}, \
-             ttmps: {}, modes: {}, older_names: {:?}, products: {:?} }}",
+             ttmps: {}, m0: {m0}, null: {null}, specials: {specials:?}, modes: {}, older_names: {:?}, products: {:?} }}",
             row[0],
             generation.expect("each processor has a generation"),
             row[1].replace('.', ","),
@@ -49,7 +57,7 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
     }
 
     let mut groups: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for row in read(&folder.join("generated/names.txt")) {
+    for row in &names {
         let (text, value, is_alias, set) = (&row[1], &row[2], row[3] == "alias", listed.set(&row[4]));
         let name = format!("Name {{ text: {text:?}, value: {value}, is_alias: {is_alias}, processors: Set({set}) }}");
         groups.entry(constant(&row[0])).or_default().push(name);

@@ -75,6 +75,10 @@ impl Slots {
             || has("values=") && matches!(&self.rows[name][1][..], "number" | "named")
     }
 
+    pub fn kind(&self, name: &str) -> &str {
+        &self.rows[name][1]
+    }
+
     pub fn pack(self, out: &mut Output) {
         out.array("SLOTS", "Slot", self.slots.items);
         out.array("RUNS", "Run", self.runs.items);

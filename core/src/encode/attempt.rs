@@ -1,12 +1,12 @@
 //! Reads a statement's operands as those of one form, and lays out its bits.
 
-use super::parser::{Parser, Refusal, Step};
+use super::parser::{Parser, Step};
 use super::{Encoded, Origin, TypedOperand, diagnose, read_mnemonic};
 use crate::diagnostic::{Diagnostic, DiagnosticKind};
 use crate::instruction::{MOST_OPERANDS, Operands};
 use crate::operand::register::{HIGH_HALF, VECTOR};
 use crate::operand::{self, export, format, image, modifier};
-use crate::table::{Bits, Kind, form_flag, slot_flag, takes};
+use crate::table::{Bits, Kind, form_flag, slot_flag, takes, tsflag};
 use crate::{Instruction, rules};
 use alloc::format;
 use core::ops::Range;
@@ -46,9 +46,10 @@ impl Attempt<'_, '_, '_> {
     #[inline]
     fn read_form(&mut self, omit: Omit) -> Step<()> {
         let (slots, mut early_format) = (self.parser.form.slots(), None);
+        let is_typed_buffer = self.parser.form.properties().tsflags & tsflag::MTBUF != 0;
         for (position, &id) in slots.iter().enumerate() {
             let (slot, parser) = (id.get(), &mut self.parser);
-            if slots.get(position + 1).is_some_and(|next| next.get().kind == Kind::Format) {
+            if is_typed_buffer && slots.get(position + 1).is_some_and(|next| next.get().kind == Kind::Format) {
                 early_format = format::parse_early(parser)?;
                 parser.cursor.eat(b',');
             }
@@ -99,7 +100,7 @@ impl Attempt<'_, '_, '_> {
 
     /// Checks the rules, and writes the bits.
     #[inline]
-    pub fn finish(mut self) -> Result<Encoded, Refusal> {
+    pub fn finish(&mut self) -> Step<Encoded> {
         let (operands, parser) = (&mut self.operands, &self.parser);
         let (form, format) = (operands.form(), operands.form().format());
         if let Some((second, first)) = parser.second_literal.clone().zip(parser.literal.as_ref()) {
@@ -140,8 +141,8 @@ impl Attempt<'_, '_, '_> {
         }
         Ok(Encoded {
             instruction: Instruction::encoded(&self.operands, size),
-            fixup: self.parser.fixup,
-            warnings: self.parser.warnings,
+            fixup: self.parser.fixup.take(),
+            warnings: core::mem::take(&mut self.parser.warnings),
         })
     }
 

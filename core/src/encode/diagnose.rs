@@ -133,7 +133,7 @@ pub(super) fn statement(statement: &Statement, evaluator: &mut dyn Evaluator) ->
     }
     if matches!(error.kind, DiagnosticKind::Operands | DiagnosticKind::Syntax) {
         let mut forms: Vec<String> =
-            statement.candidates().map(|(encoding, _)| signature(encoding, statement.target)).collect();
+            statement.candidates().into_iter().map(|(encoding, _)| signature(encoding, statement.target)).collect();
         forms.dedup();
         help.push(format!("the form{} here:", if forms.len() == 1 { "" } else { "s" }));
         help.extend(forms.iter().take(8).map(|form| format!("  {form}")));
@@ -184,7 +184,7 @@ fn swap_halves(statement: &Statement, mut error: Box<Diagnostic>) -> Box<Diagnos
 
 /// The operand without which the rest would fit, if there is one.
 fn missing_operand(statement: &Statement, evaluator: &mut dyn Evaluator) -> Option<Box<Diagnostic>> {
-    statement.candidates().find_map(|(encoding, _)| {
+    statement.candidates().into_iter().find_map(|(encoding, _)| {
         let (form, target) = (encoding.form(), statement.target);
         let mut places = (0..form.slots().len())
             .rev()
@@ -212,7 +212,11 @@ fn missing_operand(statement: &Statement, evaluator: &mut dyn Evaluator) -> Opti
 fn elsewhere(statement: &Statement, evaluator: &mut dyn Evaluator) -> Option<String> {
     let mut works_on = |target: Target| {
         let opcode = statement.opcode.mnemonic().on(target.processor());
-        opcode.is_some_and(|opcode| Statement { target, opcode, ..statement.clone() }.encode(evaluator, None).is_some())
+        opcode.is_some_and(|opcode| {
+            Statement { target, opcode, ..statement.clone() }
+                .encode(evaluator, None, &mut { statement.operands })
+                .is_some()
+        })
     };
     if let Some(mode) = statement.target.other_modes().find(|&mode| works_on(mode)) {
         return Some(format!("it assembles in {}", mode.mode_unlike(statement.target)));

@@ -15,7 +15,7 @@ pub(crate) use plain::Plain;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::instruction::{MOST_OPERANDS, Operands};
 use crate::syntax::{Cursor, Evaluator};
-use crate::table::{Encoding, Mnemonic, Opcode, SUFFIXES, form_flag};
+use crate::table::{Encoding, Form, Mnemonic, Opcode, SUFFIXES, form_flag};
 use crate::{Instruction, Target};
 use alloc::vec::Vec;
 use attempt::{Attempt, Omit};
@@ -88,15 +88,13 @@ pub(crate) fn encode(
     origin: Option<&mut Origin>,
 ) -> Result<Encoded> {
     let statement = Statement::read(target, *cursor)?;
-    let (encoded, end) =
-        statement.encode(evaluator, origin).ok_or_else(|| diagnose::statement(&statement, evaluator))?;
-    *cursor = end;
-    Ok(encoded)
+    statement.encode(evaluator, origin, cursor).ok_or_else(|| diagnose::statement(&statement, evaluator))
 }
 
 /// Assembles text that the printer wrote, and spends no time on why it fails.
 pub(crate) fn reassemble(target: Target, text: &str) -> Option<Instruction> {
-    Some(Statement::read(target, Cursor::new(text, 0)).ok()?.encode(&mut Plain, None)?.0.instruction)
+    let mut cursor = Cursor::new(text, 0);
+    Some(Statement::read(target, cursor).ok()?.encode(&mut Plain, None, &mut cursor)?.instruction)
 }
 
 /// Whether any processor has this mnemonic, in any letter case and with or without a suffix such as `_e64`.
@@ -143,17 +141,18 @@ impl<'a> Statement<'a> {
         Ok(Self { target, opcode, suffix, mnemonic: cursor.since(start), operands: cursor })
     }
 
-    /// The ways to read it, in the order they are tried.
     #[inline]
-    fn candidates(&self) -> impl Iterator<Item = (Encoding, Omit)> {
-        let is_possible = |encoding: &Encoding| {
-            let form = encoding.form();
-            form.accepts >> self.suffix & 1 == 1 && form.assembles_on(self.target) && !form.has(form_flag::Y)
-        };
-        self.opcode.encodings().filter(is_possible).flat_map(|encoding| {
-            let count = 1 + usize::from(encoding.form().has(form_flag::VCC_OPTIONAL));
-            [(encoding, Omit::Nothing), (encoding, Omit::Vcc)].into_iter().take(count)
-        })
+    fn can_be(&self, form: &Form) -> bool {
+        form.accepts >> self.suffix & 1 == 1 && form.assembles_on(self.target) && !form.has(form_flag::Y)
+    }
+
+    /// The ways to read it, in the order they are tried.
+    fn candidates(&self) -> Vec<(Encoding, Omit)> {
+        let mut all = Vec::new();
+        for encoding in self.opcode.encodings().filter(|encoding| self.can_be(encoding.form())) {
+            all.extend(omissions(encoding.form()).iter().map(|&omit| (encoding, omit)));
+        }
+        all
     }
 
     #[inline]
@@ -172,15 +171,25 @@ impl<'a> Statement<'a> {
         Attempt { parser, operands: Operands::new(self.target, encoding), origin, spans: [(0, 0); MOST_OPERANDS] }
     }
 
-    /// The instruction, and where the statement ends.
+    /// Gives the instruction, and leaves `end` where the statement ends.
     #[inline]
-    fn encode(&self, evaluator: &mut dyn Evaluator, mut origin: Option<&mut Origin>) -> Option<(Encoded, Cursor<'a>)> {
-        for (encoding, omit) in self.candidates() {
-            let mut attempt = self.attempt(encoding, evaluator, false, origin.as_deref_mut());
-            if attempt.read(omit).is_ok() {
-                let end = attempt.parser.cursor;
+    fn encode(
+        &self,
+        evaluator: &mut dyn Evaluator,
+        mut origin: Option<&mut Origin>,
+        end: &mut Cursor<'a>,
+    ) -> Option<Encoded> {
+        for encoding in self.opcode.encodings().filter(|encoding| self.can_be(encoding.form())) {
+            for &omit in omissions(encoding.form()) {
+                let mut attempt = self.attempt(encoding, evaluator, false, origin.as_deref_mut());
+                if attempt.read(omit).is_err() {
+                    continue;
+                }
                 match attempt.finish() {
-                    Ok(encoded) => return Some((encoded, end)),
+                    Ok(encoded) => {
+                        *end = attempt.parser.cursor;
+                        return Some(encoded);
+                    }
                     // VOPD3 has laxer rules than VOPD. For the rest, a longer form would break the same one.
                     Err(_) if encoding.form().has(form_flag::X) => {}
                     Err(_) => return None,
@@ -189,4 +198,9 @@ impl<'a> Statement<'a> {
         }
         None
     }
+}
+
+#[inline]
+fn omissions(form: &Form) -> &'static [Omit] {
+    if form.has(form_flag::VCC_OPTIONAL) { &[Omit::Nothing, Omit::Vcc] } else { &[Omit::Nothing] }
 }

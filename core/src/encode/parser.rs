@@ -104,7 +104,8 @@ impl<'a, 'b> Parser<'a, 'b> {
 
     #[inline]
     fn is_at(&self, name: &str) -> bool {
-        self.cursor.peek() == name.as_bytes()[0] && self.cursor.peek_name() == name
+        name.bytes().enumerate().all(|(at, byte)| self.cursor.peek_at(at) == byte)
+            && self.cursor.word_length() == name.len()
     }
 
     #[inline]
@@ -119,7 +120,7 @@ impl<'a, 'b> Parser<'a, 'b> {
     /// Takes `name:`.
     #[inline]
     pub fn eat_key(&mut self, name: &str) -> bool {
-        self.cursor.peek() == name.as_bytes()[0] && self.cursor.eat_name_and(name, b':')
+        self.is_at(name) && self.cursor.peek_past(name.len())[0] == b':' && self.eat_name(name) && self.cursor.eat(b':')
     }
 
     /// Takes `name(`.
@@ -153,7 +154,7 @@ impl<'a, 'b> Parser<'a, 'b> {
             (number, length) = (number * 10 + i64::from(self.cursor.peek_at(length) - b'0'), length + 1);
         }
         let is_decimal = length == 1 || length > 1 && self.cursor.peek() != b'0';
-        if is_decimal && matches!(self.cursor.peek_at(length), b':' | b']' | b',' | b')' | b'\n') {
+        if is_decimal && matches!(self.cursor.peek_at(length), b':' | b']' | b',' | b')' | b'\n' | b';') {
             self.cursor.advance(length);
             return Ok(number);
         }

@@ -67,6 +67,11 @@ impl Image {
         self.regions.iter().find(|region| region.kind == RegionKind::Code).map_or(self.target, |region| region.target)
     }
 
+    /// How many bytes it holds.
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
     /// The kernels, in the order of their code.
     pub fn kernels(&self) -> impl Iterator<Item = &Symbol> {
         self.symbols.iter().filter(|symbol| symbol.is_kernel)

@@ -108,6 +108,11 @@ fn trailing_bytes(instruction: &Instruction, format: &Format) -> u8 {
         });
         return sizes.max().unwrap_or(0);
     }
+    let is_always =
+        |encoding: Option<Encoding>| encoding.is_some_and(|encoding| encoding.form().has(form_flag::TRAILS));
+    if !format.may_call_literal(bits) && !instruction.halves.into_iter().any(is_always) {
+        return 0;
+    }
     let mut size = 0;
     for encoding in instruction.halves.into_iter().flatten().filter(|_| !format.is_extended()) {
         for slot in encoding.form().slots().iter().map(|id| id.get()) {
@@ -127,14 +132,15 @@ fn trailing_bytes(instruction: &Instruction, format: &Format) -> u8 {
 
 #[inline]
 pub(super) fn operands(instruction: &Instruction) -> Option<Operands> {
-    let (bits, [first, second]) = (instruction.bits, instruction.halves);
+    let (bits, [first, second]) = (&instruction.bits, instruction.halves);
     let (mut operands, format) = (Operands::new(instruction.target, first?), instruction.format()?);
-    (operands.bits, operands.second, operands.is_cut_off) = (bits, second, instruction.size < instruction.needs);
-    for encoding in operands.halves() {
-        for &id in encoding.form().slots() {
-            let other_parity = if id.get().has(slot_flag::OTHER_PARITY) { !operands.values[0] & 1 } else { 0 };
-            operands.push(id, operand::read(id.get(), &bits) | other_parity);
-        }
+    (operands.bits, operands.second, operands.is_cut_off) = (*bits, second, instruction.size < instruction.needs);
+    for &id in operands.form().slots() {
+        operands.push(id, operand::read(id.get(), bits));
+    }
+    for &id in second.map_or(&[][..], |half| half.form().slots()) {
+        let other_parity = if id.get().has(slot_flag::OTHER_PARITY) { !operands.values[0] & 1 } else { 0 };
+        operands.push(id, operand::read(id.get(), bits) | other_parity);
     }
     if operands.target.is_true16() {
         modifier::settle_tied_half(&mut operands);

@@ -137,7 +137,9 @@ impl Instruction {
     /// Prints LLVM's text, or `.long` and `.byte` where the opcode is unknown.
     pub fn print(&self, sink: &mut dyn Sink) {
         match self.operands() {
-            Some(operands) => operands.print(&mut Text::new(), |text, start, role| sink.token(text.since(start), role)),
+            Some(operands) => {
+                operands.print(&mut Text::default(), |text, start, role| sink.token(text.since(start), role))
+            }
             None => sink.token(&self.as_data(), Role::Mnemonic),
         }
     }
@@ -148,14 +150,13 @@ impl Instruction {
             out.push_str(&self.as_data());
             return self.lack();
         };
-        let mut text = Text::new();
+        let (start, mut text) = (out.len(), Text(core::mem::take(out)));
         operands.print(&mut text, |_, _, _| {});
-        let text = text.since(0);
-        out.push_str(text);
+        *out = text.0;
         if operands.is_cut_off {
             return Status::Truncated;
         }
-        status::at_a_glance(self, &operands).unwrap_or_else(|| status::by_round_trip(self, &operands, text))
+        status::at_a_glance(self, &operands).unwrap_or_else(|| status::by_round_trip(self, &operands, &out[start..]))
     }
 
     fn as_data(&self) -> String {

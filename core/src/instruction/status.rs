@@ -32,7 +32,8 @@ pub(super) fn at_a_glance(instruction: &Instruction, operands: &Operands) -> Opt
     let form = operands.form();
     let is_plain =
         verdict == Verdict::Fine && stray_bits(operands) == Bits::default() && instruction.format == Some(form.format);
-    let is_at_home = operands.halves().all(|half| half.form().assembles_on(operands.target));
+    let is_at_home = form.assembles_on(operands.target)
+        && operands.second.is_none_or(|half| half.form().assembles_on(operands.target));
     (is_plain && is_at_home && !form.has(form_flag::SHADOWED)).then_some(Status::Ok)
 }
 

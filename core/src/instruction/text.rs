@@ -1,50 +1,40 @@
-//! A buffer for one instruction's text, which needs neither the heap nor `core::fmt`.
+//! Writes the pieces of an instruction's text, faster than `core::fmt` does.
 
 use alloc::string::String;
 
-/// Longer than any instruction. It is a power of two, so that masking an index proves it in range.
-const ROOM: usize = 512;
-
-pub(crate) struct Text {
-    bytes: [u8; ROOM],
-    length: usize,
-}
+/// Text that is appended to.
+#[derive(Default)]
+pub(crate) struct Text(pub String);
 
 impl Text {
-    #[inline]
-    pub fn new() -> Self {
-        Self { bytes: [0; ROOM], length: 0 }
-    }
-
     /// What `print` prints.
     pub fn capture(print: impl FnOnce(&mut Self)) -> String {
-        let mut text = Self::new();
+        let mut text = Self(String::with_capacity(64));
         print(&mut text);
-        text.since(0).into()
+        text.0
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.length
+        self.0.len()
     }
 
     #[inline]
     pub fn since(&self, start: usize) -> &str {
-        self.bytes.get(start..self.length).and_then(|bytes| core::str::from_utf8(bytes).ok()).unwrap_or_default()
+        self.0.get(start..).unwrap_or_default()
     }
 
+    /// The mask proves it ASCII, which spares encoding it.
     #[inline]
     pub fn byte(&mut self, byte: u8) {
-        self.bytes[self.length % ROOM] = byte;
-        self.length += 1;
+        self.0.push(char::from(byte & 0x7f));
     }
 
     #[inline]
     pub fn push(&mut self, text: &str) {
-        if let Some(room) = self.bytes.get_mut(self.length..self.length + text.len()) {
-            room.copy_from_slice(text.as_bytes());
+        if !text.is_empty() {
+            self.0.push_str(text);
         }
-        self.length += text.len();
     }
 
     /// `word:`.

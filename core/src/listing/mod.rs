@@ -25,8 +25,8 @@ use alloc::{format, string::String};
 use labels::Labels;
 use memo::Memo;
 
-/// Small enough to stay in the processor's cache, and large enough to make writes rare.
-const CHUNK: usize = 60 << 10;
+/// The bytes of code in a piece. Its text stays in the processor's cache, and writes are rare.
+const PIECE: usize = 8 << 10;
 /// The shortest run of padding that is folded.
 const FOLD: usize = 4;
 
@@ -43,7 +43,13 @@ pub enum Style {
 /// Lists `image` with the bytes of each line in a comment. `sink` takes the text in pieces of whole lines, and returns
 /// whether to go on.
 pub fn write(image: &Image, style: Style, sink: &mut dyn FnMut(&str) -> bool) {
-    Writer::new(image, Labels::of_symbols(image), Some(style), sink).run(image.bytes.len());
+    write_share(image, style, 0, 1, sink);
+}
+
+/// Gives `sink` every `shares`th piece of what [`write`] gives, from piece `share`, so that threads can divide the work.
+pub fn write_share(image: &Image, style: Style, share: usize, shares: usize, sink: &mut dyn FnMut(&str) -> bool) {
+    let writer = Writer::new(image, Labels::of_symbols(image), Some(style), sink);
+    Writer { wait: share, shares: shares.max(1), ..writer }.run(image.bytes.len());
 }
 
 /// Lists `image` for an editor: every branch has a label, and padding is folded. It stops after about `max_lines`
@@ -68,14 +74,30 @@ struct Writer<'a> {
     /// An editor shows the bytes itself, and has none.
     style: Option<Style>,
     memo: Memo,
+    /// Where the piece in `out` ends, how many pieces it must pass over before its own, and one in how many that is.
+    piece_end: usize,
+    wait: usize,
+    shares: usize,
     out: String,
     sink: &'a mut dyn FnMut(&str) -> bool,
 }
 
 impl<'a> Writer<'a> {
     fn new(image: &'a Image, labels: Labels, style: Option<Style>, sink: &'a mut dyn FnMut(&str) -> bool) -> Self {
-        let out = String::with_capacity(CHUNK + 1024);
-        Self { image, labels, next_label: 0, next_note: 0, style, memo: Memo::new(image.bytes.len()), out, sink }
+        let (out, memo) = (String::with_capacity(16 * PIECE), Memo::new(image.bytes.len()));
+        Self {
+            image,
+            labels,
+            next_label: 0,
+            next_note: 0,
+            style,
+            memo,
+            piece_end: PIECE,
+            wait: 0,
+            shares: 1,
+            out,
+            sink,
+        }
     }
 
     fn run(mut self, end: usize) {
@@ -106,7 +128,15 @@ impl<'a> Writer<'a> {
         if end == image.bytes.len() {
             self.write_labels(end, None);
         }
-        (self.sink)(&self.out);
+        self.end_piece(end);
+    }
+
+    /// Returns whether the sink wants more.
+    fn end_piece(&mut self, offset: usize) -> bool {
+        let goes_on = self.wait != 0 || (self.sink)(&self.out);
+        self.out.clear();
+        (self.piece_end, self.wait) = (offset + PIECE, self.wait.checked_sub(1).unwrap_or(self.shares - 1));
+        goes_on
     }
 
     fn name_target(&mut self, target: Target) {
@@ -139,6 +169,7 @@ impl<'a> Writer<'a> {
             self.out.push('\t');
             let rest = &self.image.bytes[offset..region_end];
             offset += match region.kind {
+                RegionKind::Code if self.wait != 0 => Instruction::decode(region.target, rest).bytes().len(),
                 RegionKind::Code => self.instruction(region.target, rest, offset, address, start),
                 kind => {
                     self.data(kind, &rest[..rest.len().min(kind.piece_size())], offset - region.start, address, start)
@@ -150,11 +181,8 @@ impl<'a> Writer<'a> {
                 self.next_note += 1;
             }
             self.out.push('\n');
-            if self.out.len() >= CHUNK {
-                if !(self.sink)(&self.out) {
-                    return false;
-                }
-                self.out.clear();
+            if offset >= self.piece_end && !self.end_piece(offset) {
+                return false;
             }
         }
         true

@@ -18,7 +18,8 @@ pub struct Counter {
 
 impl Counter {
     fn bits(self) -> impl Iterator<Item = (u32, u32)> {
-        (0..).zip((0..16).filter(move |bit| self.mask >> bit & 1 == 1))
+        let rests = core::iter::successors(Some(self.mask), |rest| Some(rest & rest.wrapping_sub(1)));
+        (0..).zip(rests.take_while(|&rest| rest != 0).map(u32::trailing_zeros))
     }
 
     pub fn max(self) -> u32 {

@@ -39,19 +39,20 @@ pub fn class_of(target: Target, code: u32) -> Option<u32> {
     if code < row.sgprs.into() || code.wrapping_sub(row.ttmp0.into()) < row.ttmps.into() {
         return Some(takes::SGPR);
     }
-    Some(match REGISTER_NAMES.text(target, code)? {
-        "m0" => takes::M0,
-        "null" => takes::NULL,
-        _ => match code {
-            126 => takes::EXEC,
-            127 => takes::EXEC_HI,
-            230 => takes::SCRATCH_LO,
-            231 => takes::SCRATCH_HI,
-            235..=238 => takes::APERTURE,
-            254 => takes::LDS_DIRECT,
-            128.. => takes::SCC,
-            _ => takes::VCC,
-        },
+    if row.specials.get(code as usize / 32)? >> (code % 32) & 1 == 0 {
+        return None;
+    }
+    Some(match code {
+        _ if code == row.m0.into() => takes::M0,
+        _ if code == row.null.into() => takes::NULL,
+        126 => takes::EXEC,
+        127 => takes::EXEC_HI,
+        230 => takes::SCRATCH_LO,
+        231 => takes::SCRATCH_HI,
+        235..=238 => takes::APERTURE,
+        254 => takes::LDS_DIRECT,
+        128.. => takes::SCC,
+        _ => takes::VCC,
     })
 }
 
@@ -63,7 +64,7 @@ pub fn has_any_width(class: u32) -> bool {
 /// Scalar registers start at a multiple of this.
 #[inline]
 pub fn scalar_alignment(dwords: u32) -> u32 {
-    dwords.next_power_of_two().min(4)
+    if dwords > 2 { 4 } else { dwords.max(1) }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -111,8 +112,44 @@ pub fn is_at(mut cursor: Cursor) -> bool {
     split_file(name).is_some_and(is_numbered) || is_special(name)
 }
 
-/// Reads a register, a range or a list, if one begins here.
+/// Reads `v1`, `s[2:3]` and their like, which are most of all operands, if they are legal and written just so.
 #[inline]
+pub fn parse_plain(cursor: &mut Cursor, target: Target) -> Option<Register> {
+    let (base, count, class) = match cursor.peek() {
+        b'v' => (VECTOR, 256, takes::VGPR),
+        b's' => (0, target.processor().row().sgprs.into(), takes::SGPR),
+        b'a' => (VECTOR | ACC, 256, takes::AGPR),
+        _ => return None,
+    };
+    // A leading zero would make it octal in a range.
+    let number = |at: usize| {
+        let digit =
+            |offset: usize| Some(u32::from(cursor.peek_at(at + offset).wrapping_sub(b'0'))).filter(|digit| *digit < 10);
+        match (digit(0)?, digit(1)) {
+            (first, None) => Some((first, at + 1)),
+            (0, _) => None,
+            (first, Some(second)) => Some(
+                digit(2).map_or((first * 10 + second, at + 2), |third| (first * 100 + second * 10 + third, at + 3)),
+            ),
+        }
+    };
+    let (first, last, end) = if cursor.peek_at(1) == b'[' {
+        let (first, colon) = number(2).filter(|&(_, end)| cursor.peek_at(end) == b':')?;
+        let (last, bracket) = number(colon + 1).filter(|&(_, end)| cursor.peek_at(end) == b']')?;
+        (first, last, bracket + 1)
+    } else {
+        number(1).map(|(number, end)| (number, number, end))?
+    };
+    let dwords = last.checked_sub(first)? + 1;
+    let is_aligned = base != 0 || first & (scalar_alignment(dwords) - 1) == 0;
+    if last >= count || !is_aligned || !matches!(cursor.peek_at(end), b',' | b'\n' | b' ' | b'\t' | b'\r') {
+        return None;
+    }
+    cursor.advance(end);
+    Some(Register { value: base + first, dwords, class })
+}
+
+/// Reads a register, a range or a list, if one begins here.
 pub fn parse(parser: &mut Parser) -> Result<Option<Register>> {
     let (start, name) = (parser.cursor.position(), parser.cursor.peek_name());
     if let Some((file, rest)) = split_file(name) {

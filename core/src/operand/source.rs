@@ -72,14 +72,19 @@ fn close(parser: &mut Parser, opened: &Opened) -> Result<()> {
 #[inline]
 pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<u32> {
     let start = parser.cursor.position();
-    match register::parse(parser)? {
+    match register::parse_plain(&mut parser.cursor, parser.target) {
         Some(register) => fit(parser, slot, register, slot.dwords(parser.target), start),
         None => parse_other(parser, slot, start),
     }
 }
 
+#[inline(never)]
 fn parse_other(parser: &mut Parser, slot: &Slot, start: usize) -> Step<u32> {
-    let opened = if parser.cursor.at_number() { Opened::default() } else { open(parser)? };
+    let is_number = parser.cursor.peek_at(usize::from(parser.cursor.peek() == b'-')).is_ascii_digit();
+    if !is_number && let Some(register) = register::parse(parser)? {
+        return fit(parser, slot, register, slot.dwords(parser.target), start);
+    }
+    let opened = if is_number { Opened::default() } else { open(parser)? };
     let inner = parser.cursor.position();
     let found = if inner == start || opened.force != Force::None { None } else { register::parse(parser)? };
     let mut missing = [(NEG, takes::NEG), (ABS, takes::ABS), (SEXT, takes::SEXT)].into_iter();
@@ -93,7 +98,7 @@ fn parse_other(parser: &mut Parser, slot: &Slot, start: usize) -> Step<u32> {
     }
     let value = match found {
         Some(register) => fit(parser, slot, register, slot.dwords(parser.target), inner)?,
-        None if !slot.takes(takes::INLINE | takes::LITERAL) || register::is_at(parser.cursor) => {
+        None if !slot.takes(takes::INLINE | takes::LITERAL) || !is_number && register::is_at(parser.cursor) => {
             return parser.refuse_with(|parser| {
                 parser.cursor.expected(&format!("{} for `{}`", wanted(slot, parser.target), slot.word()))
             });
@@ -275,7 +280,7 @@ pub fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
     }
     let Some(class) = register::class_of(target, code) else { return Verdict::Reserved };
     let fits = match class {
-        takes::SGPR if !code.is_multiple_of(register::scalar_alignment(dwords)) => return Verdict::Misaligned,
+        takes::SGPR if code & (register::scalar_alignment(dwords) - 1) != 0 => return Verdict::Misaligned,
         takes::SGPR => dwords == 1 || register::class_of(target, code + dwords - 1) == Some(class),
         _ => {
             dwords == 1

@@ -18,6 +18,9 @@ pub fn vcc(target: Target) -> &'static str {
 }
 
 pub fn parse_vcc(parser: &mut Parser) -> Step<u32> {
+    if parser.eat_name(vcc(parser.target)) {
+        return Ok(0);
+    }
     let (before, target) = (parser.cursor, parser.target);
     match register::parse(parser)? {
         Some(found) if found.value == VCC && found.dwords == 1 + u32::from(target.is_wave64()) => Ok(0),

@@ -5,7 +5,7 @@ use crate::instruction::Operands;
 use crate::operand::register::{self, CODE, VCC, VECTOR};
 use crate::operand::source::is_constant;
 use crate::spelling::all_of;
-use crate::table::{self, Kind, REGISTER_NAMES, Type, form_flag, slot_flag, takes};
+use crate::table::{self, Kind, Slot, Type, form_flag, slot_flag, takes};
 use alloc::{format, string::String, vec::Vec};
 
 /// A value on the bus.
@@ -39,7 +39,7 @@ pub fn reads(operands: &Operands, mut each: impl FnMut(Read)) {
     if flags & (form_flag::READS_VCC | form_flag::READS_VCC_LO) != 0 {
         add(VCC, 1 + u32::from(flags & form_flag::READS_VCC != 0), None);
     } else if flags & form_flag::READS_M0 != 0 {
-        add(REGISTER_NAMES.value(target, "m0").unwrap_or(0), 1, None);
+        add(target.processor().row().m0.into(), 1, None);
     }
     for (index, (slot, value)) in operands.iter().enumerate() {
         let code = value & CODE;
@@ -67,6 +67,15 @@ pub fn reads(operands: &Operands, mut each: impl FnMut(Read)) {
 
 #[inline]
 pub(super) fn check(operands: &Operands) -> Option<Violation> {
+    // Most instructions have too few sources outside the VGPRs to come near the limit.
+    let implied = operands.second.is_some()
+        || operands.form().has(form_flag::READS_VCC | form_flag::READS_VCC_LO | form_flag::READS_M0);
+    let is_scalar = |&(slot, value): &(&Slot, u32)| {
+        slot.kind == Kind::Constant || slot.kind == Kind::Register && value & VECTOR == 0
+    };
+    if usize::from(implied) + operands.iter().filter(is_scalar).count() <= 1 {
+        return None;
+    }
     let (mut count, mut last) = (0, 0);
     reads(operands, |read| (count, last) = (count + 1, read.operand.unwrap_or(last)));
     (count > limit(operands)).then_some(Violation { operand: last, other: last, describe })

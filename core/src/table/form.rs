@@ -30,12 +30,15 @@ pub(crate) mod form_flag {
     pub const HIDES_SUFFIX: u16 = 1 << 11;
     /// Its accumulator is its result, or lies apart from it.
     pub const NO_OVERLAP: u16 = 1 << 12;
+    /// It has a mandatory constant or image addresses, which can follow it whatever its sources are.
+    pub const TRAILS: u16 = 1 << 13;
 }
 
 /// The TSFlags that the rules ask about.
 pub(crate) mod tsflag {
     /// VOP1, VOP2, VOPC, VOP3, VOP3P and SDWA.
     pub const USES_CONSTANT_BUS: u64 = 0b1111 << 7 | 1 << 12 | 1 << 14;
+    pub const MTBUF: u64 = 1 << 18;
 }
 
 pub(crate) mod image_trait {

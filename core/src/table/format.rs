@@ -16,6 +16,8 @@ pub(crate) struct Format {
     /// The lowest bit and the width of the opcode's two parts, or of the two opcodes of a pair.
     pub(super) op: [(u8, u8); 2],
     pub is_dual: bool,
+    /// The lowest bits of the fields that can call for a literal, or 255.
+    pub(super) sources: [u8; 3],
     pub(super) src0: (u8, u8),
     /// The values of SRC0 that call for the extra dword, or zeros.
     pub(super) triggers: [u16; 2],
@@ -77,6 +79,12 @@ impl Format {
     #[inline]
     pub fn has_same_extension(&self, other: &Self) -> bool {
         self.triggers == other.triggers
+    }
+
+    /// A quick test that is false for most instructions with no literal.
+    #[inline]
+    pub fn may_call_literal(&self, bits: &Bits) -> bool {
+        self.sources.iter().any(|&lo| bits.get(lo, 8) >= 254)
     }
 
     pub fn is_extended(&self) -> bool {

@@ -52,6 +52,11 @@ pub(crate) struct ProcessorRow {
     /// The operand code of the first trap temporary.
     pub ttmp0: u8,
     pub ttmps: u8,
+    /// The operand codes of `m0` and of `null`, which gfx11 swapped.
+    pub m0: u8,
+    pub null: u8,
+    /// A bit for each operand code that names a special register.
+    pub specials: [u32; 8],
     /// A bit for each [mode](crate::Target::mode) that it can run in.
     pub modes: u8,
     pub older_names: &'static str,

@@ -22,7 +22,11 @@ impl Names {
 
     #[inline]
     pub fn value(&self, target: Target, text: &str) -> Option<u32> {
-        self.0.iter().find(|name| name.text == text && name.processors.has(target)).map(|name| name.value.into())
+        // Names are short and many share a length, so a call to compare them costs more than a loop.
+        let is_it = |name: &&Name| {
+            name.text.len() == text.len() && name.text.bytes().eq(text.bytes()) && name.processors.has(target)
+        };
+        self.0.iter().find(is_it).map(|name| name.value.into())
     }
 
     /// The name that is printed for `value`.
