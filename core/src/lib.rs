@@ -2,7 +2,6 @@
 #![no_std]
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
-#![expect(dead_code, reason = "the codec does not use all of its interface yet")]
 
 extern crate alloc;
 

@@ -6,7 +6,6 @@ mod status;
 mod text;
 
 pub(crate) use operands::{MOST_OPERANDS, Operands};
-#[allow(unused_imports, reason = "for explanations")]
 pub(crate) use status::{home_mode, stray_bits};
 pub(crate) use text::Text;
 

@@ -55,11 +55,6 @@ impl Operands {
         (self.slots[index], self.values[index], self.length) = (slot, value, self.length + 1);
     }
 
-    /// Forgets the second half.
-    pub fn drop_second(&mut self) {
-        (self.second, self.length) = (None, self.split);
-    }
-
     #[inline]
     pub fn len(&self) -> usize {
         self.length.into()

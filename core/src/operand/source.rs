@@ -115,7 +115,8 @@ fn parse_other(parser: &mut Parser, slot: &Slot, start: usize) -> Step<u32> {
 /// All that an operand must take for this vector register.
 #[inline]
 fn vector_needs(value: u32) -> u32 {
-    (value & 1) * takes::ODD | (value >> 7 & 1) * takes::HIGH | if value & ACC != 0 { takes::AGPR } else { takes::VGPR }
+    let when = |bit: u32, class: u32| if value & bit != 0 { class } else { 0 };
+    when(1, takes::ODD) | when(0x80, takes::HIGH) | if value & ACC != 0 { takes::AGPR } else { takes::VGPR }
 }
 
 /// Checks that `register`, which begins at `start`, suits a `slot` that is `dwords` wide.
@@ -269,7 +270,8 @@ pub fn print_bare(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) 
 pub fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
     let (target, code) = (operands.target, value & CODE);
     let dwords = slot.dwords(target);
-    let modifiers = (value / NEG & 7) * takes::NEG;
+    // The three modifiers are in the same order in both.
+    let modifiers = (value & (NEG | ABS | SEXT)) * (takes::NEG / NEG);
     if code & VECTOR != 0 {
         // A half that the text cannot name, as in fake16, would be a stray bit and not part of the value.
         return Verdict::fine_if((vector_needs(value) | modifiers) & !slot.takes == 0 && (code & 0xff) + dwords <= 256);

@@ -48,11 +48,8 @@ pub fn reads(operands: &Operands, mut each: impl FnMut(Read)) {
         match slot.kind {
             Kind::Constant => add(255, literal_width, Some(index)),
             Kind::Register if code & VECTOR != 0 || slot.has(slot_flag::RESULT) => {}
-            Kind::Register if is_constant(operands, code) => {
-                if code >= 254 {
-                    add(255, literal_width, Some(index));
-                }
-            }
+            Kind::Register if is_constant(operands, code) && code >= 254 => add(255, literal_width, Some(index)),
+            Kind::Register if is_constant(operands, code) => {}
             Kind::Register => match register::class_of(target, code) {
                 None | Some(takes::NULL | takes::LDS_DIRECT) => {}
                 Some(takes::M0) if flags & form_flag::M0_IS_FREE != 0 && slot.word() == "src1" => {}

@@ -30,7 +30,7 @@ pub fn candidates<'a>(
         stems.map(|name| name.split('_').take_while(is_plain).collect::<Vec<_>>().join("_").to_lowercase()).collect();
     names.extend(mnemonics.map(|mnemonic| split_suffix(mnemonic).0.into()));
     // Matrix instructions once had no underscores after their shape, and `t` compares were called `tru`.
-    let older = |name: &String| match name.rfind(|c: char| c == 'x').filter(|_| name.contains("mfma")) {
+    let older = |name: &String| match name.rfind('x').filter(|_| name.contains("mfma")) {
         Some(shape) => format!("{}{}", &name[..shape], name[shape..].trim_end_matches("_1k").replace('_', "")),
         None => name.replace("_t_", "_tru_"),
     };

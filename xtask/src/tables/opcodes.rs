@@ -26,6 +26,9 @@ fn or_dash(text: &str) -> &str {
     if text.is_empty() { "-" } else { text }
 }
 
+/// The forms of one mnemonic on one processor, each with its opcode.
+type Profile<'a> = BTreeMap<(&'a Form, u32), Modes>;
+
 struct Tables {
     operands: Table,
     properties: Table,
@@ -66,7 +69,7 @@ impl Tables {
 
 pub fn tables(found: &[Found], processors: &[Processor], listed: &Processors) -> [Table; 6] {
     // Opcodes for one wave size often differ in nothing else, and merge here.
-    let mut by_mnemonic: BTreeMap<&str, BTreeMap<usize, BTreeMap<(&Form, u32), Modes>>> = BTreeMap::new();
+    let mut by_mnemonic: BTreeMap<&str, BTreeMap<usize, Profile>> = BTreeMap::new();
     for Found { encoding, modes, .. } in found {
         for (&processor, new) in modes {
             let forms = by_mnemonic.entry(&encoding.mnemonic).or_default().entry(processor).or_default();
