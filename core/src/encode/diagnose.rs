@@ -112,7 +112,8 @@ pub(super) fn statement(statement: &Statement, evaluator: &mut dyn Evaluator) ->
     }
     // The form that read furthest is likeliest to be the one meant. The 64-bit form takes the most.
     let rank = |(encoding, is_read, error): &(Encoding, bool, Box<Diagnostic>)| {
-        let is_specific = !matches!(error.kind, DiagnosticKind::Operands | DiagnosticKind::UnknownName);
+        let is_specific =
+            !matches!(error.kind, DiagnosticKind::Operands | DiagnosticKind::UnknownName | DiagnosticKind::Syntax);
         (*is_read, error.span.start, is_specific, error.fix.is_some(), encoding.form().suffix() == "_e64")
     };
     let best = (0..failures.len()).rev().max_by_key(|&index| rank(&failures[index]));

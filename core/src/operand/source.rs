@@ -283,7 +283,10 @@ pub fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
     let Some(class) = register::class_of(target, code) else { return Verdict::Reserved };
     let fits = match class {
         takes::SGPR if code & (register::scalar_alignment(dwords) - 1) != 0 => return Verdict::Misaligned,
-        takes::SGPR => dwords == 1 || register::class_of(target, code + dwords - 1) == Some(class),
+        takes::SGPR => {
+            let row = target.processor().row();
+            code + dwords <= if code < row.sgprs.into() { row.sgprs } else { row.ttmp0 + row.ttmps }.into()
+        }
         _ => {
             dwords == 1
                 || register::has_any_width(class)

@@ -39,7 +39,10 @@ fn answers(output: &str, count: usize) -> Vec<Option<Answer>> {
         let mut pieces = text.split("/*");
         let text: String =
             pieces.next().into_iter().chain(pieces.filter_map(|piece| Some(piece.split_once("*/")?.1))).collect();
-        Answer { bytes: bytes.map(|byte| byte.unwrap_or(0)).collect(), text: text.trim().into() }
+        Answer {
+            bytes: bytes.map(|byte| byte.unwrap_or(0)).collect(),
+            text: text.split_whitespace().collect::<Vec<_>>().join(" "),
+        }
     };
     let all: Vec<Answer> = output.lines().filter_map(|line| line.split_once("; encoding: [")).map(answer).collect();
     let mut cases: Vec<_> =
