@@ -13,6 +13,8 @@ use alloc::{string::String, string::ToString, vec::Vec};
 pub struct Entry {
     /// Its own name, without a suffix.
     pub mnemonic: &'static str,
+    /// Where its examples assemble: the target asked for, or else the nearest mode that has the instruction.
+    pub target: Target,
     /// What it does, in one line.
     pub summary: String,
     /// The other names that the target takes for it.
@@ -76,14 +78,14 @@ pub fn home(name: &str) -> Option<Target> {
 }
 
 impl Entry {
-    /// The entry for `name`, which may be an alias or have a suffix. `None` if the processor lacks it. An instruction
-    /// that needs another wave size is shown in that.
+    /// The entry for `name`, which may be an alias or have a suffix. `None` if the processor lacks it.
     pub fn new(target: Target, name: &str) -> Option<Self> {
         let opcode = find(name)?.on(target.processor())?;
         let target = mode_for(opcode, target)?;
         let mnemonic = opcode.mnemonic();
         let mut entry = Self {
             mnemonic: mnemonic.text(),
+            target,
             summary: summary(target.processor(), mnemonic.text()).unwrap_or_default(),
             aliases: Vec::new(),
             flags: Vec::new(),

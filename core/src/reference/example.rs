@@ -2,6 +2,7 @@
 //! as that very form.
 
 use crate::instruction::{Operands, Text};
+use crate::operand::constant::LITERAL;
 use crate::operand::register::{self, ACC, PRESENT, VECTOR};
 use crate::operand::{counters, image, number};
 use crate::table::{self, ADDRESS_SHAPES, Encoding, Kind, Mnemonic, Slot, Type};
@@ -9,9 +10,8 @@ use crate::table::{form_flag, image_trait, slot_flag, takes};
 use crate::{Instruction, Target, encode};
 use alloc::string::{String, ToString};
 
-// The codes of inline constants.
+/// The code of the inline constant.
 const ONE: u32 = 129;
-const FLOAT_ONE: u32 = 242;
 
 /// A line that assembles to one form of one opcode.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,7 +73,7 @@ fn line(target: Target, encoding: Encoding, twist: Twist) -> Option<String> {
         return Some([first.opcode.mnemonic().text(), " 4"].concat());
     }
     let mut operands = Operands::new(target, first);
-    operands.second = second;
+    (operands.second, operands.literal, operands.literal_size) = (second, 0x1234, 4);
     for half in operands.halves() {
         for &id in half.form().slots() {
             let value = plain_value(&mut operands, id.get(), twist);
@@ -94,6 +94,8 @@ fn line(target: Target, encoding: Encoding, twist: Twist) -> Option<String> {
             // A constant is in no bank of the register file.
             Kind::Register if is_partners_source => ONE,
             Kind::Register if twist == Twist::Constant && index == 2 => ONE,
+            // LLVM encodes a VGPR here too, but marks it as invalid.
+            Kind::Register if first.opcode.mnemonic().text().starts_with("v_s_") => index as u32,
             Kind::Register => free.take(target, slot, slot.dwords(target)),
             Kind::ExportSource => free.take(target, slot, 1) | PRESENT,
             Kind::ImageData | Kind::ImageAddress => image_registers(&mut operands, slot, &mut free)?,
@@ -129,7 +131,7 @@ fn plain_value(operands: &mut Operands, slot: &Slot, twist: Twist) -> u32 {
                 Type::F16 => (0x4248, 4),
                 Type::F32 => (0x4049_0fdb, 4),
                 Type::F64 => (0x4009_21fb_5444_2d18, 8),
-                _ => (0x1234, 4),
+                _ => return 0,
             };
             0
         }
@@ -164,7 +166,7 @@ impl Free {
         } else {
             // It takes only some special register, or else a constant.
             let is_taken = |&code: &u32| register::class_of(target, code).is_some_and(|class| slot.takes(class));
-            return (0..128).find(is_taken).unwrap_or(if slot.takes(takes::INLINE) { ONE } else { FLOAT_ONE });
+            return (0..128).find(is_taken).unwrap_or(if slot.takes(takes::INLINE) { ONE } else { LITERAL });
         };
         let first = next.next_multiple_of(step);
         *next = first + dwords;

@@ -21,6 +21,8 @@ fn an_entry_has_its_forms_and_its_names_in_other_generations() {
     let first = Entry::new(target("gfx906"), "v_dot2_f32_f16").unwrap().generations.remove(0);
     assert_eq!((first.is_whole, first.processors), (false, vec![target("gfx906").processor()]));
     assert_eq!(Entry::new(target("gfx900"), "v_dot2_f32_f16"), None);
+    let fake16 = target("gfx1200").with_true16(false);
+    assert!(Entry::new(fake16, "v_mov_b16").unwrap().target.is_true16());
 }
 
 #[test]
@@ -81,19 +83,37 @@ fn llvm(target: Target, source: String) -> (Vec<(String, Vec<u8>)>, String) {
     (rows, String::from_utf8(output.stderr).unwrap())
 }
 
+/// For a few opcodes LLVM prints no suffix, though its text then gives other bytes. And its assembler prints a version
+/// as a number, where its disassembler has the name.
+fn reads_alike(ours: &str, theirs: &str) -> bool {
+    let hides_suffix = ["v_nop", "v_clrexcp", "v_pipeflush", "v_cvt_pk_f16_bf8", "v_cvt_pk_f16_fp8"];
+    let is_bare = hides_suffix.iter().any(|name| ours.starts_with(name))
+        && ours.replace("_e64", "").replace("_sdwa", "") == theirs;
+    ours == theirs || is_bare || ours.starts_with("s_version")
+}
+
 #[test]
 #[ignore = "needs llvm-mc-22"]
 fn llvm_prints_and_encodes_every_example_alike() {
-    let mut faults = Vec::new();
-    for target in representatives() {
+    let (mut faults, mut targets) = (Vec::new(), Vec::from_iter(representatives()));
+    for home in representatives() {
+        let others = [home.with_wave64(true), home.with_true16(!home.is_true16())];
+        targets.extend(others.into_iter().filter(|&other| other != home));
+    }
+    for target in targets {
         let entries = reference::search(target, "").into_iter().map(|hit| Entry::new(target, hit.mnemonic).unwrap());
-        let ours: Vec<_> = entries.flat_map(|entry| entry.forms).map(|form| (form.example, form.bytes)).collect();
+        let ours: Vec<_> = entries
+            .filter(|entry| entry.target == target)
+            .flat_map(|entry| entry.forms)
+            .map(|form| (form.example, form.bytes))
+            .collect();
         let (theirs, errors) = llvm(target, ours.iter().map(|row| format!("{}\n", row.0)).collect());
         if theirs.len() != ours.len() {
             faults.push(format!("{target}:\n{errors}"));
             continue;
         }
-        let differing = ours.iter().zip(&theirs).filter(|(ours, theirs)| ours != theirs);
+        let differing =
+            ours.iter().zip(&theirs).filter(|(ours, theirs)| ours.1 != theirs.1 || !reads_alike(&ours.0, &theirs.0));
         faults.extend(differing.map(|(ours, theirs)| format!("{target}: {ours:02x?}, and LLVM has {theirs:02x?}")));
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
