@@ -5,7 +5,12 @@ use alloc::{format, string::String, vec::Vec};
 /// Up to three of `known` that are closest to `typed`, if any is close. Letter case does not count.
 pub(crate) fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let limit = (typed.len() / 3).clamp(1, 3);
-    let similar = known.filter(|name| name.len().abs_diff(typed.len()) <= limit);
+    // An edit adds one character and removes one at most, which rules out most names cheaply.
+    let characters = |text: &str| text.bytes().fold(0u64, |set, byte| set | 1 << ((byte | 0x20) & 63));
+    let own = characters(typed);
+    let similar = known.filter(|name| {
+        name.len().abs_diff(typed.len()) <= limit && (characters(name) ^ own).count_ones() as usize <= 2 * limit
+    });
     let mut close: Vec<_> = similar.map(|name| (distance(typed, name), name)).filter(|pair| pair.0 <= limit).collect();
     let best = close.iter().map(|pair| pair.0).min().unwrap_or(0);
     close.retain(|pair| pair.0 == best);

@@ -48,9 +48,10 @@ const CASES: &[(&str, &str, &str, &[&str])] = &[
     ("gfx1030", "s_add_u32 s0, 100, 200", "200", &["`100` and `200`"]),
     ("gfx1030", "s_branch s0", "s0", &["a number, an expression or a label", "register"]),
     ("gfx1030", "s_branch abs(4)", "abs", &["modifier"]),
-    ("gfx1100", "v_add_f16 v0, v1, v2", "v0", &["`v0.l`", "fake16"]),
+    ("gfx1100", "v_add_f16 v0.l, v1, v2", "v1", &["`v1.l`"]),
     ("gfx1200 +wavefrontsize64", "v_add_f16 v0.h, v1.l, v2.l", "v0.h", &["half", "+real-true16"]),
     ("gfx1030", "image_load v[0:1], v0, s[0:7] dmask:0x7 dim:1D", "v[0:1]", &["3 dwords", "has 2"]),
+    ("gfx1100", "v_cmp_ge_f32_e32 s1, v208, -s32", "s1", &["`vcc_lo`"]),
     ("gfx1100", "v_add_f32_sdwa v0, v1, v2", "v_add_f32_sdwa", &["no _sdwa form"]),
 ];
 
@@ -115,6 +116,8 @@ fn text_that_llvm_turns_into_wrong_code_is_refused_or_mended() {
         ("gfx1250", "v_add_f64_e64 v[0:1], lit64(1), v[0:1]"),
         ("gfx90a", "v_pk_mul_f32 v[0:1], v[0:1], 0x100000000"),
         ("gfx1200", "s_barrier_signal null"),
+        ("gfx1200", "s_get_barrier_state 65, 1"),
+        ("gfx950", "v_cvt_scalef32_sr_pk_fp4_f32 v0, 65, v4, v5"),
     ] {
         error(name, line);
     }

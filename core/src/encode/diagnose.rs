@@ -20,7 +20,12 @@ pub(super) fn mnemonic(target: Target, name: &str, span: Range<usize>) -> Box<Di
     let Some(known) = Mnemonic::find(name) else {
         let error =
             Diagnostic::error(DiagnosticKind::UnknownMnemonic, span.clone(), format!("`{name}` is no instruction"));
-        let here = nearest(name, Mnemonic::all().filter(|other| other.on(processor).is_some()).map(Mnemonic::text));
+        let here = nearest(
+            name,
+            Mnemonic::all()
+                .filter(|other| other.text().len().abs_diff(name.len()) <= 3 && other.on(processor).is_some())
+                .map(Mnemonic::text),
+        );
         return match here.first() {
             Some(first) => error.with_help(format!("did you mean {}?", either(&here))).with_fix(span, *first),
             None => error,
@@ -106,6 +111,10 @@ pub(super) fn statement(statement: &Statement, evaluator: &mut dyn Evaluator) ->
         let mut attempt = statement.attempt(encoding, evaluator, true, None);
         let read = attempt.read(omit);
         let is_read = read.is_ok();
+        // With operands to spare, the text did not leave out `vcc`.
+        if !is_read && omit == Omit::Vcc && attempt.operands.len() == encoding.form().slots().len() {
+            continue;
+        }
         if let Err(Refusal(Some(error))) = read.and_then(|()| attempt.finish()) {
             failures.push((encoding, is_read, error));
         }

@@ -142,7 +142,7 @@ impl Explanation {
             this.literal = literal::trailing(operands, origin);
             this.inline_constants = literal::inline(operands, origin);
             this.branch = Branch::of(instruction, operands, address);
-            this.tsflags = operands.form().properties().tsflags;
+            this.tsflags = operands.halves().fold(0, |flags, half| flags | half.form().properties().tsflags);
             this.tsflags_r248657 = Layout::R248657.translate(this.tsflags);
             this.flags.extend(Layout::LLVM_22.decode(this.tsflags).iter().map(|flag| flag.name));
             this.add_properties(operands);

@@ -1,8 +1,8 @@
 //! Decides how far decoded bytes can be trusted.
 
 use super::{Instruction, Operands, Status};
-use crate::operand::{self, Verdict};
-use crate::table::{Bits, form_flag};
+use crate::operand::{self, Verdict, constant::is_mandatory_faithful};
+use crate::table::{Bits, Kind, form_flag};
 use crate::{Target, encode, rules};
 
 /// The bits that the instruction does not use, and that differ from what an assembler puts there.
@@ -43,6 +43,13 @@ pub(super) fn by_round_trip(instruction: &Instruction, operands: &Operands, text
     match encode::reassemble(operands.target, text) {
         Some(again) if again.bytes() == instruction.bytes() => Status::Ok,
         Some(_) => Status::Noncanonical,
+        // LLVM prints all 32 bits of a 16-bit constant, and takes only 16.
+        None if operands
+            .iter()
+            .any(|(slot, _)| slot.kind == Kind::Constant && !is_mandatory_faithful(operands, slot)) =>
+        {
+            Status::Noncanonical
+        }
         None if home_mode(operands) == operands.target => Status::Illegal,
         None => match Instruction::decode(home_mode(operands), instruction.bytes()).status_at_home() {
             Status::Illegal => Status::Illegal,

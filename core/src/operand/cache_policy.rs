@@ -75,6 +75,12 @@ pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
     loop {
         let (span, name) = (parser.cursor.token_span(), parser.cursor.peek_name());
         let flag = flags(slot).iter().find(|(word, _)| name.strip_prefix("no").unwrap_or(name) == *word);
+        if flag.is_some_and(|(_, bit)| slot.max as u32 & bit == 0) && slot.implied != 0 {
+            // The flag that an atomic needs may come later, so this is the fault to name.
+            return parser.refuse(DiagnosticKind::Operands, span, |parser| {
+                format!("{} cannot have `{name}` on {}", parser.form_name(), parser.processor_name())
+            });
+        }
         let bits = if let Some(&(word, bit)) = flag.filter(|(_, bit)| slot.max as u32 & bit != 0) {
             parser.cursor.advance(name.len());
             value |= if name == word { bit } else { 0 };

@@ -232,7 +232,11 @@ pub fn parse(
     let (span, is_mandatory) = (parser.cursor.since(start), slot.kind == Kind::Constant);
     parser.typed = Some(typed);
     if let Some(handle) = handle {
-        if is_modified || !slot.takes(takes::SYMBOL) || slot.constant == Type::F64 && is_mandatory {
+        if is_modified
+            || !slot.takes(takes::SYMBOL)
+            || !is_mandatory && !slot.has(slot_flag::CALLS_LITERAL)
+            || slot.constant == Type::F64 && is_mandatory
+        {
             return parser.refuse(DiagnosticKind::Symbol, span.clone(), |parser| {
                 let text = parser.cursor.slice(&span);
                 format!(
@@ -265,7 +269,9 @@ pub fn parse(
         Fitted::Inline(code) => (code, inline_class(code)),
         _ => (LITERAL, takes::LITERAL),
     };
-    if !slot.takes(class) {
+    // LLVM lets a few fields take a literal that the hardware would never fetch.
+    let is_fetched = class != takes::LITERAL || is_mandatory || slot.has(slot_flag::CALLS_LITERAL);
+    if !slot.takes(class) || !is_fetched {
         return parser.refuse(DiagnosticKind::Operands, span.clone(), |parser| {
             let (text, form, word) = (parser.cursor.slice(&span), parser.form_name(), slot.word());
             let is_vop3 = parser.form.format().name.starts_with("VOP3") && !table::HAS_VOP3_LITERAL.has(parser.target);
