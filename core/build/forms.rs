@@ -20,11 +20,13 @@ pub struct Forms<'a> {
     patterns: Pool,
 }
 
-/// The first format that is selected by the same bits. They share their opcode numbers.
-pub fn family(formats: &[Format], index: usize, processor: usize) -> usize {
-    let is_alike =
-        |format: &Format| format.processors >> processor & 1 == 1 && format.pattern() == formats[index].pattern();
-    formats.iter().position(is_alike).unwrap_or(index)
+/// Numbers the sets of bits that select formats. Formats that are selected alike share their opcode numbers.
+fn family(formats: &[Format], format: &Format) -> usize {
+    let mut patterns = Vec::new();
+    for pattern in formats.iter().map(Format::pattern) {
+        patterns.extend((!patterns.contains(&pattern)).then_some(pattern));
+    }
+    patterns.iter().position(|pattern| *pattern == format.pattern()).expect("it is among them")
 }
 
 fn words(bits: u128) -> String {
@@ -51,12 +53,8 @@ impl<'a> Forms<'a> {
         }
     }
 
-    pub fn is_second_half(&self, name: &str) -> bool {
-        self.rows[name][6].split(',').any(|flag| flag == "y")
-    }
-
-    /// The numbers of the form for the row `name` on `processor`, and of its format.
-    pub fn place(&mut self, name: &str, processor: usize) -> (usize, usize) {
+    /// The number of the form for the row `name` on `processor`.
+    pub fn place(&mut self, name: &str, processor: usize) -> usize {
         let is_its =
             |format: &Format| format.processors >> processor & 1 == 1 && name.split('.').next() == Some(&format.name);
         let format = self.formats.iter().position(is_its).unwrap_or_else(|| panic!("{name} has no format"));
@@ -64,7 +62,7 @@ impl<'a> Forms<'a> {
             let form = self.form(name, format);
             self.placed.insert((name.into(), format), self.forms.add(form));
         }
-        (self.placed[&(name.into(), format)], format)
+        self.placed[&(name.into(), format)]
     }
 
     fn form(&mut self, name: &str, index: usize) -> String {
@@ -152,9 +150,10 @@ fn pack_formats(out: &mut Output, formats: &[Format], listed: &Processors) {
         };
         let mut sources: Vec<_> = format.fields.iter().filter(|field| field.calls_literal).map(|field| field.lo).collect();
         sources.resize(3, 255);
-        let second = if format.field("OPY").is_some() { place("OPY") } else { place("OP'") };
+        let family = family(formats, format);
+ let second = if format.field("OPY").is_some() { place("OPY") } else { place("OP'") };
         format!(
-            "Format {{ name: {:?}, processors: Set({}), size: {}, mask: {}, value: {}, selectors: {}, op: [{:?}, {second:?}], \
+            "Format {{ name: {:?}, family: {family}, processors: Set({}), size: {}, mask: {}, value: {}, selectors: {}, op: [{:?}, {second:?}], \
              is_dual: {}, sources: {sources:?}, src0: {:?}, triggers: {:?}, fields: ({}, {}) }}",
             format.name,
             format.processors,

@@ -1,4 +1,4 @@
-//! Packs the text tables into static arrays and indexes, so that start-up does no work.
+//! Packs the text tables into static arrays.
 
 mod forms;
 mod opcodes;
@@ -7,9 +7,6 @@ mod phrases;
 mod processors;
 mod rows;
 mod slots;
-
-#[path = "../src/table/hash.rs"]
-mod hash;
 
 use std::{env, fs, path::Path};
 
@@ -22,7 +19,7 @@ fn main() {
     processors::pack(&mut out, folder, &listed);
     phrases::pack(&mut out, folder, &listed);
     let mut forms = forms::Forms::read(folder, &formats);
-    opcodes::pack(&mut out, folder, &listed, &formats, &mut forms);
+    opcodes::pack(&mut out, folder, &listed, &mut forms);
     forms.pack(&mut out, &listed);
     let path = Path::new(&env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("tables.rs");
     fs::write(path, out.source).expect("OUT_DIR is writable");

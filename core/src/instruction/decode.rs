@@ -17,7 +17,7 @@ pub(super) fn decode(target: Target, bytes: &[u8]) -> Instruction {
     let mut instruction = Instruction { target, bits, size: 4, needs: 4, format: None, halves: [None; 2] };
     if let Some(base) = Format::identify(target.processor(), &bits).filter(|_| bytes.len() >= 4) {
         let format = Format::extend(base, target.processor(), &bits).unwrap_or(base);
-        let find = |half| choose(target, &bits, base, &FORMATS[usize::from(format)], half);
+        let find = |half| choose(target, &bits, &FORMATS[usize::from(format)], half);
         instruction.halves = match FORMATS[usize::from(base)].is_dual {
             true => find(0).zip(find(1)).map_or([None; 2], |(x, y)| [Some(x), Some(y)]),
             false => [find(0), None],
@@ -38,10 +38,10 @@ pub(super) fn decode(target: Target, bytes: &[u8]) -> Instruction {
 
 /// The form of the opcode in `bits` that explains most of them.
 #[inline]
-fn choose(target: Target, bits: &Bits, base: u8, format: &Format, half: usize) -> Option<Encoding> {
+fn choose(target: Target, bits: &Bits, format: &Format, half: usize) -> Option<Encoding> {
     let number = format.read_op(bits, half);
     let mut best: Option<(u32, Encoding)> = None;
-    for opcode in Opcode::numbered(base, number + 64 * half as u16).filter(|opcode| opcode.processors().has(target)) {
+    for opcode in Opcode::numbered(format.family, number, half).filter(|opcode| opcode.processors().has(target)) {
         for encoding in opcode.encodings().filter(|encoding| encoding.number == number) {
             let (form, own) = (encoding.form(), encoding.form().format());
             let is_plain_stand_in = !own.has_same_extension(format);

@@ -23,7 +23,7 @@ pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
     let is_wrapped = parser.eat_call("lit");
     let mut ahead = parser.cursor;
     ahead.eat(b'-');
-    if slot.max != i32::MAX && ahead.at_number() && matches!(ahead.number(), Ok(Number::Float(_))) {
+    if slot.max != i32::MAX && ahead.at_number() && matches!(ahead.number(), Ok(Number::Float(value)) if value != 0.0) {
         return parser.refuse_with(|parser| parser.cursor.expected(&format!("an integer for `{}`", slot.word())));
     }
     let value = parse_value(parser, slot)?;

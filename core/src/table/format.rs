@@ -6,6 +6,8 @@ use crate::Processor;
 /// A format by itself, such as `VOP2`, or with the dword that follows it, such as `VOP2+DPP16`.
 pub(crate) struct Format {
     pub name: &'static str,
+    /// Formats that the same bits select have the same family, and share their opcode numbers.
+    pub family: u8,
     pub processors: Set,
     /// In bytes, without a literal or NSA dwords.
     pub size: u8,
@@ -40,7 +42,7 @@ impl FormatField {
 }
 
 impl Format {
-    /// The number of the format that `bits` begin, without an extra dword. It also numbers their family of opcodes.
+    /// The number of the format that `bits` begin, without an extra dword.
     #[inline]
     pub fn identify(processor: Processor, bits: &Bits) -> Option<u8> {
         let first = FIRST_FORMATS[usize::from(processor.row().generation)][(bits.word(0) >> 23) as usize];
@@ -73,7 +75,7 @@ impl Format {
     /// Whether the same bits select both, so that they share their opcode numbers.
     #[inline]
     pub fn is_like(&self, other: &Self) -> bool {
-        self.value[0] == other.value[0] && self.mask[0] == other.mask[0]
+        self.family == other.family
     }
 
     #[inline]

@@ -6,7 +6,7 @@
 mod bits;
 mod form;
 mod format;
-mod hash;
+mod index;
 mod names;
 mod opcode;
 mod slot;

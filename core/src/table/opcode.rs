@@ -1,6 +1,6 @@
 //! Mnemonics and opcodes, found by name or by number.
 
-use super::hash::{BUCKETS, hash};
+use super::index::index;
 use super::packed::*;
 use super::{Form, SUFFIXES, Set, run};
 use crate::Processor;
@@ -11,7 +11,7 @@ pub(crate) struct Mnemonic(u16);
 
 /// An instruction, on the processors that encode it alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Opcode(u16);
+pub(crate) struct Opcode(pub(super) u16);
 
 /// A form in a profile, and what it adds to the opcode's number.
 pub(crate) struct Entry {
@@ -38,7 +38,7 @@ impl Encoding {
 impl Mnemonic {
     /// In alphabetical order, aliases among them.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
-        (0..MNEMONIC_STARTS.len() as u16 - 1).map(Self)
+        (0..index().mnemonics.len() as u16).map(Self)
     }
 
     /// Splits off a suffix, and gives its number in [`SUFFIXES`].
@@ -57,20 +57,19 @@ impl Mnemonic {
     /// `name` is in lower case, and has no suffix.
     #[inline]
     pub fn find(name: &str) -> Option<Self> {
-        let probes = (hash(name.as_bytes())..).map(|at| MNEMONIC_BUCKETS[at % BUCKETS]);
-        probes.take_while(|&number| number != u16::MAX).map(Self).find(|mnemonic| mnemonic.text() == name)
+        index().mnemonic(name).map(Self)
     }
 
     #[inline]
     pub fn text(self) -> &'static str {
-        let at = usize::from(self.0);
-        &MNEMONIC_TEXT[MNEMONIC_STARTS[at] as usize..MNEMONIC_STARTS[at + 1] as usize]
+        index().mnemonics[usize::from(self.0)]
     }
 
     /// The opcodes that have this as their own name.
     #[inline]
     pub fn opcodes(self) -> impl Iterator<Item = Opcode> + Clone {
-        (FIRST_OPCODES[usize::from(self.0)]..FIRST_OPCODES[usize::from(self.0) + 1]).map(Opcode)
+        let starts = &index().first_opcodes;
+        (starts[usize::from(self.0)]..starts[usize::from(self.0) + 1]).map(Opcode)
     }
 
     /// What it means on `processor`, as a name or as an alias.
@@ -105,13 +104,10 @@ impl Mnemonic {
 }
 
 impl Opcode {
-    /// The opcodes, of any processor, with this number in the family of formats `family`.
+    /// The opcodes, of any processor, with this number in a family of formats. `half` is 1 for the Y half of a pair.
     #[inline]
-    pub fn numbered(family: u8, number: u16) -> impl Iterator<Item = Self> {
-        let at = usize::from(FAMILIES[usize::from(family)]) + usize::from(number);
-        let is_known = at < usize::from(FAMILIES[usize::from(family) + 1]);
-        let run = if is_known { &CANDIDATES[usize::from(NUMBERS[at])..usize::from(NUMBERS[at + 1])] } else { &[] };
-        run.iter().map(|&opcode| Self(opcode))
+    pub fn numbered(family: u8, number: u16, half: usize) -> impl Iterator<Item = Self> {
+        index().opcodes(family, number, half)
     }
 
     #[inline]

@@ -91,7 +91,6 @@ fn llc_folds(processor: Processor, denormals: bool, body: &str) -> bool {
 }
 
 #[test]
-#[ignore = "needs llc-22"]
 fn folding_agrees_with_llc() {
     let product =
         "%p = fmul contract half %a, %b\n%e = fpext contract half %p to float\n%r = fadd contract float %e, %c";

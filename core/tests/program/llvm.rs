@@ -57,7 +57,6 @@ fn programs_give_llvms_bytes() {
 }
 
 #[test]
-#[ignore = "needs llvm-mc-22 and llvm-objcopy-22"]
 fn the_recorded_bytes_are_llvms() {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
     let run = |line: &str| {

@@ -93,7 +93,6 @@ fn reads_alike(ours: &str, theirs: &str) -> bool {
 }
 
 #[test]
-#[ignore = "needs llvm-mc-22"]
 fn llvm_prints_and_encodes_every_example_alike() {
     let (mut faults, mut targets) = (Vec::new(), Vec::from_iter(representatives()));
     for home in representatives() {

@@ -1,0 +1,90 @@
+//! Finds mnemonics by name and opcodes by number. The indexes follow from the tables and pack badly, so they are not
+//! downloaded: the first lookup builds them, in a fraction of a millisecond.
+
+use super::{MNEMONIC_TEXT, OPCODE_MNEMONICS, Opcode, form_flag};
+use alloc::{boxed::Box, vec, vec::Vec};
+use once_cell::race::OnceBox;
+
+const BUCKETS: usize = 1 << 13;
+/// No format has a wider opcode field.
+const NUMBERS: usize = 1 << 10;
+
+pub(super) struct Index {
+    /// In alphabetical order.
+    pub mnemonics: Vec<&'static str>,
+    /// Where each mnemonic's opcodes start, and last where they all end.
+    pub first_opcodes: Vec<u16>,
+    buckets: Vec<u16>,
+    /// For each family and number, the start of a chain in `links`. 0 ends a chain.
+    chains: Vec<u16>,
+    links: Vec<(Opcode, u16)>,
+}
+
+#[inline]
+pub(super) fn index() -> &'static Index {
+    static INDEX: OnceBox<Index> = OnceBox::new();
+    INDEX.get_or_init(Index::build)
+}
+
+/// Mnemonics differ near their ends or their middle, so three words and the length tell them apart well enough.
+#[inline]
+fn hash(name: &[u8]) -> usize {
+    let word = |bytes: Option<&[u8; 8]>| bytes.map(|bytes| u64::from_le_bytes(*bytes));
+    let short = || name.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+    let (head, tail) = word(name.first_chunk()).zip(word(name.last_chunk())).unwrap_or_else(|| (short(), 0));
+    let middle = word(name.get(name.len() / 3..).and_then(<[u8]>::first_chunk)).unwrap_or(0);
+    let mix = |state: u64, word: u64| (state.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (mix(mix(mix(name.len() as u64, head), middle), tail) >> (64 - BUCKETS.ilog2())) as usize
+}
+
+/// The Y half of a pair counts from 64.
+#[inline]
+fn chain(family: u8, number: u16, half: usize) -> usize {
+    usize::from(family) * NUMBERS + usize::from(number) + 64 * half
+}
+
+impl Index {
+    #[cold]
+    fn build() -> Box<Self> {
+        let (mut mnemonics, mut first_opcodes, mut buckets) = (Vec::new(), vec![0], vec![u16::MAX; BUCKETS]);
+        for (number, name) in (0..).zip(MNEMONIC_TEXT.split_terminator(' ')) {
+            let mut at = hash(name.as_bytes());
+            while buckets[at] != u16::MAX {
+                at = (at + 1) % BUCKETS;
+            }
+            buckets[at] = number;
+            mnemonics.push(name);
+            first_opcodes.push(OPCODE_MNEMONICS.partition_point(|&mnemonic| mnemonic <= number) as u16);
+        }
+        // Backwards, so that each chain is in the order of the table.
+        let (mut chains, mut links) = (Vec::new(), vec![(Opcode(0), 0)]);
+        for opcode in (0..OPCODE_MNEMONICS.len() as u16).rev().map(Opcode) {
+            for encoding in opcode.encodings() {
+                let form = encoding.form();
+                let at = chain(form.format().family, encoding.number, form.has(form_flag::Y).into());
+                chains.resize(chains.len().max(at + 1), 0);
+                if chains[at] == 0 || links[usize::from(chains[at])].0 != opcode {
+                    links.push((opcode, chains[at]));
+                    chains[at] = links.len() as u16 - 1;
+                }
+            }
+        }
+        Box::new(Self { mnemonics, first_opcodes, buckets, chains, links })
+    }
+
+    #[inline]
+    pub fn mnemonic(&self, name: &str) -> Option<u16> {
+        let probes = (hash(name.as_bytes())..).map(|at| self.buckets[at % BUCKETS]);
+        probes.take_while(|&number| number != u16::MAX).find(|&number| self.mnemonics[usize::from(number)] == name)
+    }
+
+    #[inline]
+    pub fn opcodes(&self, family: u8, number: u16, half: usize) -> impl Iterator<Item = Opcode> {
+        let mut next = self.chains.get(chain(family, number, half)).copied().unwrap_or(0);
+        core::iter::from_fn(move || {
+            let opcode;
+            (opcode, next) = self.links[usize::from(Some(next).filter(|&next| next != 0)?)];
+            Some(opcode)
+        })
+    }
+}
