@@ -162,7 +162,15 @@ impl Literal {
         let rounding = match typed {
             Some(Typed::Float(typed)) => {
                 let seen = split(&mut Vec::new(), float.unwrap_or(F32), bits, 0, is_wide || kind == Type::I64);
-                rounding(typed, seen, kind == Type::F64 && size == 4, kind != Type::I64)
+                // A modifier that the form has no bit for was applied to the number itself.
+                let typed = typed.copysign(seen);
+                let cause = match kind {
+                    Type::F64 if size == 4 => "loses its low 32 bits",
+                    _ if kind != operands.slot(operand.into()).constant => "is stored in 16 bits and read as an f32",
+                    _ => "is rounded",
+                };
+                let is_changed = typed != seen && kind != Type::I64;
+                if is_changed { format!("{typed:?} {cause}, so the hardware sees {seen:?}.") } else { String::new() }
             }
             Some(Typed::Integer(typed @ ..0)) if kind == Type::I64 && size == 4 && !is_signed && is_plain => {
                 format!("{typed} is zero-extended from 32 bits, so the hardware sees 0x{bits:016X}.")
@@ -186,16 +194,6 @@ impl Literal {
     pub(super) fn is_narrow(&self) -> bool {
         matches!(self.read_as, "16-bit integer" | "f16" | "bf16")
     }
-}
-
-fn rounding(typed: f64, seen: f64, is_cut: bool, is_comparable: bool) -> String {
-    // A modifier that the form has no bit for was applied to the number itself.
-    let typed = if (typed < 0.0) == (seen < 0.0) { typed } else { -typed };
-    if typed == seen || !is_comparable {
-        return String::new();
-    }
-    let cause = if is_cut { "loses its low 32 bits" } else { "is rounded" };
-    format!("{typed:?} {cause}, so the hardware sees {seen:?}.")
 }
 
 /// Adds the mantissa, the exponent and the sign of the float at bit `lo`, and returns its value. Unless `is_wide`, an

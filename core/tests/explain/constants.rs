@@ -23,7 +23,7 @@ fn a_literal_reads_as_its_operands_type() {
         ("gfx1250", "v_add_f64 v[0:1], 0.1, v[2:3]", "f64", "0.1"),
         ("gfx1100", "s_mov_b64 s[0:1], -17", "64-bit integer, zero-extended", "4294967279 (0x00000000ffffffef)"),
         ("gfx1100", "s_ashr_i64 s[0:1], -17, 1", "64-bit integer, sign-extended", "-17 (0xffffffffffffffef)"),
-        ("gfx1100", "v_fma_mix_f32 v0, 0x3fc00000, v1, v2", "f32", "1.5"),
+        ("gfx1100", "CC200000 040A02FF 3FC00000", "f32", "1.5"),
     ] {
         let literal = literal(name, input);
         assert_eq!((literal.read_as, literal.value.as_str()), (read_as, value), "{input}");

@@ -9,6 +9,7 @@ mod context;
 mod fields;
 mod sizes;
 mod statuses;
+mod tables;
 
 use wavebits_core::Target;
 use wavebits_core::document::Document;
