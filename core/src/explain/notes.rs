@@ -6,11 +6,11 @@ use crate::encode::{self, Plain};
 use crate::instruction::{Operands, home_mode, stray_bits};
 use crate::operand::constant::LITERAL;
 use crate::operand::register::{self, CODE};
-use crate::operand::{self, Verdict};
+use crate::operand::{self, Verdict, source};
 use crate::spelling::all_of;
 use crate::syntax::Cursor;
-use crate::table::{self, Bits, Set};
-use crate::{Instruction, Level, Origin, Processor, Status, Typed, rules};
+use crate::table::{self, Bits, Set, takes};
+use crate::{Instruction, Level, Origin, Processor, Status, Target, Typed, rules};
 use alloc::{format, string::String, string::ToString, vec::Vec};
 
 /// A remark on an instruction.
@@ -28,6 +28,11 @@ pub struct Note {
 fn reassembled(instruction: &Instruction, operands: &Operands) -> Option<Instruction> {
     let home = home_mode(operands);
     encode::reassemble(home, &Instruction::decode(home, instruction.bytes()).to_string())
+}
+
+/// Why the assembler refuses text that the printer wrote, if it does.
+pub(super) fn refusal(target: Target, text: &str) -> Option<String> {
+    encode::encode(target, &mut Cursor::new(text, 0), &mut Plain, None).err().map(|error| error.message)
 }
 
 /// The bits that the text does not give back.
@@ -109,14 +114,18 @@ impl Explanation {
             let (first, step) = (register::name(target, value, 1), register::scalar_alignment(slot.dwords(target)));
             messages.push(format!("`{}` starts at {first}, and must start at a multiple of {step}", slot.word()));
         }
+        for (index, (slot, value)) in operands.iter().enumerate() {
+            let is_constant = slot.kind == table::Kind::Register && source::is_constant(operands, value & CODE);
+            if is_constant && value & CODE < LITERAL && !slot.takes(takes::INLINE) {
+                let (wanted, text) = (source::wanted(slot, target), operands.text_of(index));
+                messages.push(format!("`{}` takes {wanted}, and not the constant `{text}`", slot.word()));
+            }
+        }
         messages.extend(rules::check(operands).map(|violation| violation.message(operands)));
         if messages.is_empty() {
             let home = home_mode(operands);
-            let text = Instruction::decode(home, instruction.bytes()).to_string();
-            let refusal = encode::encode(home, &mut Cursor::new(&text, 0), &mut Plain, None).err();
-            messages.push(
-                refusal.map_or_else(|| "no mode of this processor takes these operands".into(), |error| error.message),
-            );
+            let refusal = refusal(home, &Instruction::decode(home, instruction.bytes()).to_string());
+            messages.push(refusal.unwrap_or_else(|| "no mode of this processor takes these operands".into()));
         }
         for message in messages {
             self.note(Level::Error, sentence(message));

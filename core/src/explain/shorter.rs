@@ -1,14 +1,14 @@
 //! Finds a shorter encoding of an instruction, or what stands in its way. The assembler is the judge of each idea.
 
+use super::notes::refusal;
 use super::size::has_nsa;
-use crate::encode::{self, Plain};
+use crate::encode;
 use crate::instruction::Operands;
-use crate::operand::image;
-use crate::operand::register::{CODE, VECTOR};
-use crate::syntax::Cursor;
-use crate::table::{Kind, Type};
+use crate::operand::register::{ABS, CODE, NEG, VCC, VECTOR};
+use crate::operand::{image, is_omitted};
+use crate::table::{Form, Kind, Type, slot_flag, takes};
 use crate::{Instruction, Status};
-use alloc::{format, string::String};
+use alloc::{format, string::String, vec, vec::Vec};
 
 /// Operations whose first two sources can trade places with no other change.
 const SYMMETRIC: [&str; 12] = [
@@ -53,20 +53,35 @@ pub(super) fn note(instruction: &Instruction, operands: &Operands, text: &str, s
         }
         Some(other) => {
             let text = [name, if extension.is_empty() { "_e32" } else { extension }, rest].concat();
-            let refusal = encode::encode(operands.target, &mut Cursor::new(&text, 0), &mut Plain, None).err();
-            let reason = |error: alloc::boxed::Box<crate::Diagnostic>| {
-                format!("{} is shorter, but {}.", other.format().name, error.message)
-            };
-            refusal.map(reason).unwrap_or_default()
+            let reason = obstacle(operands, other).or_else(|| refusal(operands.target, &text));
+            reason.map_or(String::new(), |reason| format!("{} is shorter, but {reason}.", other.format().name))
         }
         None if format.name.starts_with("VOP3") && !format.is_extended() => format!("`{name}` has no 32-bit encoding."),
         None => String::new(),
     }
 }
 
+/// The first operand that `shorter` has no bits for.
+fn obstacle(operands: &Operands, shorter: &Form) -> Option<String> {
+    let slots = || shorter.slots().iter().map(|id| id.get());
+    operands.iter().enumerate().find_map(|(index, (slot, value))| {
+        let reason = match (slots().find(|other| other.word() == slot.word()), slot.kind) {
+            (None, Kind::Register) if slots().any(|other| other.kind == Kind::Vcc) => {
+                (value != VCC).then_some("it can have only VCC in place of")
+            }
+            (Some(other), Kind::Register) if value & (NEG | ABS) != 0 && !other.takes(takes::NEG) => {
+                Some("it has no `neg` or `abs` for")
+            }
+            (None, _) if slot.has(slot_flag::MODIFIER) && !is_omitted(slot, value) => Some("it has no room for"),
+            _ => None,
+        };
+        Some(format!("{} `{}`", reason?, operands.text_of(index)))
+    })
+}
+
 /// Other texts with the same effect. `rest` is all that follows the mnemonic.
-fn ideas(operands: &Operands, name: &str, rest: &str) -> alloc::vec::Vec<String> {
-    let mut ideas = alloc::vec![[name, rest].concat()];
+fn ideas(operands: &Operands, name: &str, rest: &str) -> Vec<String> {
+    let mut ideas = vec![[name, rest].concat()];
     let text = |index: usize| operands.text_of(index);
     let is_forced = |inner: &&str| inner.starts_with("lit");
     for index in 0..operands.len() {
@@ -83,7 +98,7 @@ fn ideas(operands: &Operands, name: &str, rest: &str) -> alloc::vec::Vec<String>
     if let Some((first, second)) = sources.filter(|_| is_plain) {
         let (one, other) = (text(first), text(second));
         let is_symmetric = SYMMETRIC.iter().any(|start| name.starts_with(start)) && !name.contains("legacy");
-        let mut pieces: alloc::vec::Vec<&str> = rest.split(", ").collect();
+        let mut pieces: Vec<&str> = rest.split(", ").collect();
         if is_symmetric && pieces.get(second) == Some(&other.as_str()) && first > 0 {
             pieces.swap(first, second);
             ideas.push([name, &pieces.join(", ")].concat());

@@ -13,6 +13,7 @@ fn flags_come_in_both_layouts() {
     assert_eq!((explanation.tsflags, explanation.tsflags_r248657), (0x0000_a800_0000_0402, 1 << 4 | 1 << 12));
     assert_eq!(explanation.flags, ["VALU", "VOP3", "maybeAtomic", "FPClamp", "ClampLo"]);
     assert_eq!(explain("gfx900", "s_load_dword s0, s[0:1], 0").tsflags_r248657, 1 << 2 | 1 << 16);
+    assert_eq!(explain("gfx1100", "C9820401 FF060601 AF123456").tsflags, 0x0000_0900_0000_0002);
     assert_eq!([Layout::LLVM_22, Layout::R248657].map(|layout| layout.flags().count()), [61, 22]);
 }
 

@@ -6,13 +6,14 @@ use wavebits_core::explain::FieldRole;
 
 #[test]
 fn notes_name_the_fault() {
-    let cases: [(&str, &str, Status, usize, &str); 13] = [
+    let cases: [(&str, &str, Status, usize, &str); 14] = [
         ("gfx1100", "7E0202FF", Truncated, 4, "literal is missing"),
         ("gfx1100", "D6130000", Truncated, 4, "after 4 of 8"),
         ("gfx900", "D1010002 0001FF01", Illegal, 8, "VOP3 takes no literal before gfx10"),
         ("gfx900", "7E0202F9 00071602", Illegal, 8, "SRC0_SEL 7 is reserved"),
         ("gfx900", "D1FF0000 040C0401", Illegal, 8, "reads 2 scalar values (s1 and s2)"),
         ("gfx900", "BE800103", Illegal, 4, "starts at s3, and must start at a multiple of 2"),
+        ("gfx900", "D2890081 00000101", Illegal, 8, "takes an SGPR, and not the constant `1`"),
         ("gfx942", "D2900005 00020A83", Illegal, 8, "even number"),
         ("gfx1030", "D7610003 040D0E04", Noncanonical, 8, "(SRC2 = 0x103)"),
         ("gfx1030", "640204FF 12344200", Noncanonical, 8, "upper half, 0x1234, is unused"),

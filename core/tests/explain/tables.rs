@@ -12,7 +12,9 @@ fn walk(mut check: impl FnMut(Target, &Explanation)) {
         let usual = Target::from(processor);
         let other = usual.with_wave64(!usual.is_wave64()).with_true16(!usual.is_true16());
         for target in [usual, other] {
-            for example in examples(target).filter(|example| seen.insert((processor.generation(), example.text.clone()))) {
+            for example in
+                examples(target).filter(|example| seen.insert((processor.generation(), example.text.clone())))
+            {
                 check(target, &assemble(target, &example.text).unwrap_or_else(|| panic!("{target}: {}", example.text)));
             }
         }
@@ -46,13 +48,17 @@ fn changing_an_operand_changes_only_its_own_fields() {
         for (index, token) in before.tokens.iter().enumerate() {
             let Some(operand) = token.operand else { continue };
             let own = &token.text;
-            let ideas = [stepped(own, 1), stepped(own, 84), format!("-|{own}|"), own.replace(".l", ".h"), "0x1234".into()];
+            let ideas =
+                [stepped(own, 1), stepped(own, 84), format!("-|{own}|"), own.replace(".l", ".h"), "0x1234".into()];
             for idea in ideas.iter().filter(|idea| *idea != own) {
                 let text = with_token(&before.tokens, index, idea);
                 // Some operands choose another form, which numbers its operands in its own way.
                 let is_alike = |after: &Explanation| {
-                    let numbers = |side: &Explanation| side.tokens.iter().map(|token| token.operand).collect::<Vec<_>>();
-                    after.format == before.format && numbers(after) == numbers(before) && (idea != "0x1234" || after.literal.is_some())
+                    let numbers =
+                        |side: &Explanation| side.tokens.iter().map(|token| token.operand).collect::<Vec<_>>();
+                    after.format == before.format
+                        && numbers(after) == numbers(before)
+                        && (idea != "0x1234" || after.literal.is_some())
                 };
                 let Some(after) = assemble(target, &text).filter(is_alike) else { continue };
                 for (position, new) in after.fields.iter().enumerate() {
@@ -74,7 +80,8 @@ fn every_operand_and_property_is_explained() {
         let case = format!("{target}: {}", explanation.text);
         assert_eq!((explanation.status, &explanation.notes[..]), (Status::Ok, &[][..]), "{case}");
         for field in explanation.fields.iter().filter(|field| field.role == FieldRole::Operand) {
-            let is_cut_short = field.detail.starts_with(':') || field.detail.ends_with(' ') || field.detail.contains(" ;");
+            let is_cut_short =
+                field.detail.starts_with(':') || field.detail.ends_with(' ') || field.detail.contains(" ;");
             assert!(!field.detail.is_empty() && !is_cut_short, "{case}: {field:?}");
         }
         assert!(explanation.reasons.iter().all(|reason| !reason.text.is_empty()), "{case}");
@@ -85,7 +92,8 @@ fn every_operand_and_property_is_explained() {
 /// What the calculator is told of an operand's text.
 fn argument(text: &str) -> Argument {
     let digits = text.trim_start_matches('-');
-    let integer = digits.strip_prefix("0x").map_or_else(|| digits.parse().ok(), |hex| u64::from_str_radix(hex, 16).ok());
+    let integer =
+        digits.strip_prefix("0x").map_or_else(|| digits.parse().ok(), |hex| u64::from_str_radix(hex, 16).ok());
     match (integer, text.parse()) {
         (Some(integer), _) => Argument::Integer(if digits == text { integer as i64 } else { -(integer as i64) }),
         (_, Ok(float)) => Argument::Float(float),
