@@ -138,6 +138,9 @@ fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) 
         let detail = [effect, " ", &all_of(if marked.is_empty() { &words } else { &marked })].concat();
         field.say(if row.width == 1 { "" } else { &names }, &detail);
     } else if is_selector && row.width == 1 {
+        if field.name == "IMM" {
+            field.operands.extend(operands.find("offset").or(operands.find("soffset")).map(|index| index as u8));
+        }
         field.detail = phrase(field.name).into();
     } else {
         field.role = FieldRole::Unused;
@@ -165,6 +168,7 @@ fn spells(operands: &Operands, index: usize, name: &str) -> bool {
             if is_saddr { name == "SADDR" } else { matches!(name, "VADDR" | "ADDR") && is_free("vaddr") }
         }
         (Kind::Token, word) => word.trim_end_matches("_en").eq_ignore_ascii_case(name),
+        (Kind::Constant, "offset") => name == "OFFSET",
         (Kind::CachePolicy, _) => cache_policy::flags(slot)[0].0.eq_ignore_ascii_case(name),
         _ => false,
     }

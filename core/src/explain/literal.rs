@@ -69,7 +69,11 @@ pub(super) fn inline(operands: &Operands, origin: Option<&Origin>) -> Vec<Litera
     let mut constants = Vec::new();
     for (index, (slot, value)) in operands.iter().enumerate() {
         let code = value & CODE;
-        if slot.kind == Kind::Register && code < LITERAL64 && is_constant(operands, code) && slot.takes(takes::INLINE) {
+        if slot.kind == Kind::Register
+            && code < LITERAL64
+            && is_constant(operands, code)
+            && slot.takes(takes::INLINE | takes::FLOAT)
+        {
             let (kind, text) = (type_of(operands, index), inline_text(operands, index, code));
             let mut bits = constant::inline_bits(kind, code);
             if kind == Type::V2f16Splat && table::HAS_GFX11_INSTS.has(operands.target) {

@@ -116,7 +116,7 @@ impl Explanation {
         }
         for (index, (slot, value)) in operands.iter().enumerate() {
             let is_constant = slot.kind == table::Kind::Register && source::is_constant(operands, value & CODE);
-            if is_constant && value & CODE < LITERAL && !slot.takes(takes::INLINE) {
+            if is_constant && value & CODE < LITERAL && !slot.takes(takes::INLINE | takes::FLOAT) {
                 let (wanted, text) = (source::wanted(slot, target), operands.text_of(index));
                 messages.push(format!("`{}` takes {wanted}, and not the constant `{text}`", slot.word()));
             }

@@ -491,7 +491,9 @@ pub fn trailing(target: Target, slot: &Slot, typed: Typed) -> Option<(usize, u64
         Typed::Deferred => (if layout(slot.constant).0 == 64 && slot.takes(takes::LITERAL64) { 8 } else { 4 }, 0),
         Typed::Integer(value) if slot.has(slot_flag::PLAIN) => return Some((4, value as u64)),
         _ => match fit(target, slot, typed, Force::None, 0).ok()? {
-            Fitted::Inline(_) => return slot.takes(takes::INLINE).then_some((0, 0)),
+            Fitted::Inline(code) => {
+                return slot.takes(if code < FIRST_FLOAT { takes::INLINE } else { takes::FLOAT }).then_some((0, 0));
+            }
             Fitted::Literal(high) if slot.constant == Type::F64 => {
                 (4 << u8::from(is_f64_constant), u64::from(high) << 32)
             }

@@ -206,6 +206,7 @@ pub(crate) fn explain(operands: &Operands, index: usize, held: u32, lo: u8) -> O
         Kind::Attribute => interpolation::explain_attribute(value, held),
         Kind::Parameter => Meaning::new(&text, phrase(&text)),
         Kind::ImageAddress => return image::explain_address(operands, slot, value, lo),
-        Kind::ExportSource | Kind::ImageData | Kind::Constant | Kind::Vcc => Meaning::new(&text, ""),
+        Kind::Constant => Meaning::new("literal", "this code calls for the offset in the next dword"),
+        Kind::ExportSource | Kind::ImageData | Kind::Vcc => Meaning::new(&text, ""),
     })
 }

@@ -38,8 +38,8 @@ fn explain(name: &str, input: &str) -> Explanation {
 
 /// The last field or part of this name.
 fn field<'a>(explanation: &'a Explanation, name: &str) -> &'a Field {
-    let all = explanation.fields.iter().flat_map(|field| [field].into_iter().chain(&field.parts));
-    all.filter(|field| field.name == name).next_back().unwrap_or_else(|| panic!("`{}` has no {name}", explanation.text))
+    let mut all = explanation.fields.iter().flat_map(|field| [field].into_iter().chain(&field.parts));
+    all.rfind(|field| field.name == name).unwrap_or_else(|| panic!("`{}` has no {name}", explanation.text))
 }
 
 fn notes(explanation: &Explanation) -> String {

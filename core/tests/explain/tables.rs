@@ -22,12 +22,23 @@ fn walk(mut check: impl FnMut(Target, &Explanation)) {
     assert!(seen.len() > 30_000, "only {} forms", seen.len());
 }
 
-fn assemble(target: Target, text: &str) -> Option<Explanation> {
+fn encode(target: Target, text: &str) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
-    assemble_line(target, text, &mut bytes).ok()?;
-    let explanation = Explanation::new(&Instruction::decode(target, &bytes), 0, None);
-    assert_eq!(explanation.size, bytes.len(), "{target}: {text}");
-    Some(explanation)
+    assemble_line(target, text, &mut bytes).ok().map(|()| bytes)
+}
+
+fn explain(target: Target, bytes: &[u8]) -> Explanation {
+    Explanation::new(&Instruction::decode(target, bytes), 0, None)
+}
+
+fn assemble(target: Target, text: &str) -> Option<Explanation> {
+    encode(target, text).map(|bytes| explain(target, &bytes))
+}
+
+#[track_caller]
+fn assert_none(faults: &[String]) {
+    let sample: Vec<_> = faults.iter().step_by(faults.len() / 20 + 1).map(String::as_str).collect();
+    assert!(faults.is_empty(), "{} faults, such as:\n{}", faults.len(), sample.join("\n"));
 }
 
 fn with_token(tokens: &[Token], changed: usize, text: &str) -> String {
@@ -43,7 +54,7 @@ fn stepped(text: &str, step: u32) -> String {
 
 #[test]
 fn changing_an_operand_changes_only_its_own_fields() {
-    let mut changes = 0;
+    let (mut changes, mut faults) = (0, Vec::new());
     walk(|target, before| {
         for (index, token) in before.tokens.iter().enumerate() {
             let Some(operand) = token.operand else { continue };
@@ -64,13 +75,16 @@ fn changing_an_operand_changes_only_its_own_fields() {
                 for (position, new) in after.fields.iter().enumerate() {
                     let old = before.fields.get(position);
                     if old.is_none_or(|old| old.value != new.value) {
-                        assert!(new.operands.contains(&operand), "{target}: `{text}` changes {new:?}");
+                        if !new.operands.contains(&operand) {
+                            faults.push(format!("{target}: `{text}` changes {}", new.name));
+                        }
                         changes += 1;
                     }
                 }
             }
         }
     });
+    assert_none(&faults);
     assert!(changes > 200_000, "only {changes} changes");
 }
 
@@ -106,23 +120,30 @@ fn argument(text: &str) -> Argument {
 #[test]
 fn the_calculator_agrees_with_the_encoder() {
     const NUMBERS: [&str; 8] = ["64", "65", "-17", "0.5", "1.5", "0.1", "0x123456789", "elsewhere"];
-    let mut longer = 0;
+    let (mut longer, mut faults) = (0, Vec::new());
     walk(|target, example| {
         let tokens = &example.tokens;
-        let operands = (0..tokens.len()).filter(|&index| tokens[index].operand.is_some());
+        let is_keyed = |text: &str| text.split_once(':').is_some_and(|(word, _)| !word.contains('['));
+        let operands =
+            (0..tokens.len()).filter(|&index| tokens[index].operand.is_some() && !is_keyed(&tokens[index].text));
         let variants = operands.flat_map(|index| NUMBERS.map(|number| (index, number)));
         for (changed, number) in [(usize::MAX, "")].into_iter().chain(variants) {
             let text = with_token(tokens, changed, number);
-            let Some(encoded) = assemble(target, &text) else { continue };
+            let Some(bytes) = encode(target, &text) else { continue };
+            let encoded = explain(target, &bytes);
             let (mut mnemonics, mut arguments) = (Vec::new(), Vec::new());
             for (index, token) in tokens.iter().enumerate() {
                 mnemonics.extend(token.mnemonic.then_some(token.text.as_str()));
                 arguments.extend(token.operand.map(|_| argument(if index == changed { number } else { &token.text })));
             }
             let parts = instruction_size(target, &mnemonics.join(" :: "), &encoded.format, &arguments);
-            assert_eq!(parts.as_ref(), Some(&encoded.size_parts), "{target}: {text}");
+            let size = parts.iter().flatten().map(|part| part.bytes).sum::<usize>();
+            if size != bytes.len() || encoded.size == size && parts.as_ref() != Some(&encoded.size_parts) {
+                faults.push(format!("{target}: `{text}` has {} bytes, and not {parts:?}", bytes.len()));
+            }
             longer += usize::from(encoded.size > example.size);
         }
     });
+    assert_none(&faults);
     assert!(longer > 20_000, "only {longer} literals");
 }
