@@ -19,13 +19,16 @@ fn Figure(props: &FigureProps) -> Html {
     props.content.clone()
 }
 
-/// A mounted diagram.
+/// A place for a diagram.
 #[wasm_bindgen]
-pub struct FormatHandle(AppHandle<Figure>);
+pub struct FormatHandle {
+    root: Element,
+    app: Option<AppHandle<Figure>>,
+}
 
 #[wasm_bindgen(js_name = mountFormat)]
 pub fn mount_format(root: Element) -> FormatHandle {
-    FormatHandle(yew::Renderer::with_root_and_props(root, FigureProps { content: Html::default() }).render())
+    FormatHandle { root, app: None }
 }
 
 fn view(format: &Format, shows: &dyn Fn(&str) -> bool) -> Html {
@@ -51,7 +54,7 @@ fn view(format: &Format, shows: &dyn Fn(&str) -> bool) -> Html {
 
 /// A line that assembles to `format`.
 fn example(target: Target, format: &Format) -> Option<String> {
-    format.opcodes().into_iter().rev().find_map(|(_, mnemonic)| {
+    format.opcodes().into_iter().find_map(|(_, mnemonic)| {
         Some(Entry::new(target, mnemonic)?.forms.into_iter().find(|form| form.format == format.name)?.example)
     })
 }
@@ -66,12 +69,17 @@ impl FormatHandle {
             return Err(format!("{mcpu} has no format `{name}`, only {}", names.join(", ")));
         };
         let shows = |panel: &str| panels.split([' ', ',']).any(|name| name == panel || name == "all");
-        self.0.update(FigureProps { content: view(&format, &shows) });
+        let props = FigureProps { content: view(&format, &shows) };
+        match &mut self.app {
+            Some(app) => app.update(props),
+            // Yew may put off an update but never a first render, and a printer does not wait.
+            None => self.app = Some(yew::Renderer::with_root_and_props(self.root.clone(), props).render()),
+        }
         Ok(example(target, &format).unwrap_or_default())
     }
 
     /// Takes the diagram out of its element, and frees it.
     pub fn unmount(self) {
-        self.0.destroy();
+        self.app.into_iter().for_each(AppHandle::destroy);
     }
 }

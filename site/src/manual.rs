@@ -21,7 +21,7 @@ fn resolve(from: &str, link: &str) -> String {
 fn published(path: &str) -> Option<String> {
     let name = if path == "README.md" { "index.md" } else { path.strip_prefix("docs/")? };
     let page = name.strip_suffix(".md").map(|stem| format!("{stem}.html"));
-    Some(page.unwrap_or(name.into())).filter(|name| !name.is_empty() && !name.contains('/'))
+    Some(page.unwrap_or(name.into())).filter(|name| name.contains('.'))
 }
 
 /// Where a link leads on the site. A link to source code leads nowhere, and stays as text.
@@ -37,20 +37,28 @@ fn address(checkout: &Path, from: &str, link: &str) -> Option<String> {
         return Some(link.into());
     }
     let name = if path == "www/sample/index.html" { "../sample/index.html".into() } else { published(&path)? };
-    Some(name + anchor)
+    Some("../".repeat(published(from)?.matches('/').count()) + &name + anchor)
+}
+
+/// Lists the pages under `folder`, and copies its other files.
+fn collect(checkout: &Path, folder: &str, site: &Site, pages: &mut Vec<String>) -> Result<()> {
+    for entry in fs::read_dir(checkout.join(folder))? {
+        let path = format!("{folder}/{}", entry?.file_name().to_string_lossy());
+        if checkout.join(&path).is_dir() {
+            collect(checkout, &path, site, pages)?;
+        } else if path.ends_with(".md") {
+            pages.push(path);
+        } else {
+            site.save(&path.replacen("docs", "manual", 1), fs::read(checkout.join(&path))?)?;
+        }
+    }
+    Ok(())
 }
 
 pub fn write(checkout: &Path, site: &Site) -> Result<()> {
     let readme = fs::read_to_string(checkout.join("README.md")).context("cannot read README.md")?;
     let mut sources = Vec::new();
-    for entry in fs::read_dir(checkout.join("docs"))? {
-        let name = entry?.file_name().to_string_lossy().into_owned();
-        if name.ends_with(".md") {
-            sources.push(format!("docs/{name}"));
-        } else {
-            site.save(&format!("manual/{name}"), fs::read(checkout.join("docs").join(&name))?)?;
-        }
-    }
+    collect(checkout, "docs", site, &mut sources)?;
     // The README's table of pages gives their order.
     sources.sort_by_key(|path| (readme.rfind(path.as_str()).unwrap_or(usize::MAX), path.clone()));
     sources.insert(0, "README.md".into());
@@ -72,6 +80,7 @@ fn links_lead_to_pages_and_only_those_to_source_code_go() {
     let lead = |from, link| address(&checkout, from, link);
     assert_eq!(lead("README.md", "docs/command.md#json"), Some("command.html#json".into()));
     assert_eq!(lead("docs/command.md", "../README.md"), Some("index.html".into()));
+    assert_eq!(lead("docs/a/b.md", "../command.md"), Some("../command.html".into()));
     assert_eq!(lead("docs/command.md", "../Cargo.toml"), None);
     assert_eq!(lead("docs/command.md", "gone.md"), Some("gone.md".into()));
 }

@@ -118,8 +118,9 @@ test("styles cross the shadow root only as custom properties", async (t) => {
 });
 
 test("200 widgets share one wasm, draw as they come into view, and all print", async (t) => {
+  const format = "<wavebits-format>VOP3</wavebits-format>";
   const nop = (/** @type {number} */ n) => `<wavebits-instruction>s_nop ${n}</wavebits-instruction>`;
-  const tab = await open(t, Array.from({ length: 200 }, (_, n) => nop(n)).join(""));
+  const tab = await open(t, Array.from({ length: 200 }, (_, n) => (n === 100 ? format : nop(n))).join(""));
   const drawn = () => tab.texts("wavebits-instruction >>> .instruction");
   await tab.until(drawn, /^s_nop 0,/);
   await tab.page.evaluate("document.body.lastElementChild.scrollIntoView()");

@@ -1,6 +1,7 @@
 //! Builds the static site in `dist/`. `docs/hosting.md` lists its files.
 
 pub mod budget;
+mod notices;
 mod npm;
 mod release;
 pub mod scripts;
@@ -50,6 +51,7 @@ pub fn build(tools: &Tools, kind: Build) -> Result<()> {
     copy("target/pkg/wavebits_bg.wasm", &folder().join("wavebits.wasm"))?;
     scripts::widgets(tools, kind)?;
     scripts::single_file(tools, kind)?;
+    notices::write(tools, &folder())?;
     npm::pack(tools, kind)?;
     for name in LICENCES {
         copy(name, &folder().join(name))?;
