@@ -55,7 +55,14 @@ fn view(format: &Format, shows: &dyn Fn(&str) -> bool) -> Html {
 /// A line that assembles to `format`.
 fn example(target: Target, format: &Format) -> Option<String> {
     format.opcodes().into_iter().find_map(|(_, mnemonic)| {
-        Some(Entry::new(target, mnemonic)?.forms.into_iter().find(|form| form.format == format.name)?.example)
+        Some(
+            Entry::new(target, mnemonic)
+                .filter(|entry| entry.target == target)?
+                .forms
+                .into_iter()
+                .find(|form| form.format == format.name)?
+                .example,
+        )
     })
 }
 

@@ -51,6 +51,22 @@ test("every widget of the manual and the sample draws, under a strict policy", a
   }
 });
 
+test("the examples on every instruction's page assemble", async (t) => {
+  const { url } = await host(t, DIST);
+  const tab = await openTab(t, browser, url);
+  await tab.page.goto(`${url}reference/s_nop.html`);
+  const widgets = pages
+    .filter((page) => /^reference\/\w+_/.test(page))
+    .map((page) => read(page).match(/<wavebits-i[^]*?tion>/));
+  const check = `wavebits.ready.then(() => {
+    const all = new DOMParser().parseFromString(${JSON.stringify(widgets.join(""))}, "text/html").body.children;
+    const options = (widget) => ({ mcpu: widget.getAttribute("mcpu"), mattr: widget.getAttribute("mattr") });
+    const faulty = [...all].filter((widget) => !wavebits.assemble(widget.textContent, options(widget)).bytes?.length);
+    return [all.length, faulty.map((widget) => widget.outerHTML)];
+  })`;
+  assert.deepEqual(await tab.page.evaluate(check), [widgets.length, []]);
+});
+
 test("the reference reads without JavaScript, and filters with it", async (t) => {
   const { url } = await host(t, DIST);
   const tab = await openTab(t, browser, url);

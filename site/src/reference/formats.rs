@@ -7,7 +7,7 @@ use anyhow::Result;
 use std::collections::BTreeMap;
 use wavebits_core::explain::{Field, FieldRole};
 use wavebits_core::reference::{self, Format, generation_slug};
-use wavebits_core::{Generation, Processor, diagram::Svg};
+use wavebits_core::{Generation, Processor, Target, diagram::Svg};
 
 /// A format in one generation.
 struct Layout {
@@ -31,16 +31,20 @@ impl Layouts {
         processors.sort_by_key(|&processor| processor != generation.representative());
         let mut layouts: Vec<Layout> = Vec::new();
         for processor in processors {
-            for format in reference::formats(processor.into()) {
+            // Some instructions exist only in wave64, or only with true16.
+            let usual = Target::from(processor);
+            let modes = [usual, usual.with_wave64(true).with_true16(true)];
+            for format in modes.into_iter().flat_map(reference::formats) {
                 let opcodes = format.opcodes();
                 let known = layouts.iter().position(|layout| layout.format.name == format.name);
                 let index = known.unwrap_or_else(|| {
                     layouts.push(Layout { format, processor, opcodes: BTreeMap::new() });
                     layouts.len() - 1
                 });
-                opcodes
-                    .into_iter()
-                    .for_each(|opcode| layouts[index].opcodes.entry(opcode).or_default().push(processor));
+                for opcode in opcodes {
+                    let having = layouts[index].opcodes.entry(opcode).or_default();
+                    having.extend(Some(processor).filter(|processor| !having.contains(processor)));
+                }
             }
         }
         layouts

@@ -2,7 +2,6 @@
 
 use super::{formats::Layouts, generation_page, processors};
 use crate::html::{code, escape, link, prose, table};
-use wavebits_core::Target;
 use wavebits_core::reference::{Entry, Form, Presence};
 
 fn dwords(bytes: &[u8]) -> String {
@@ -33,12 +32,12 @@ fn forms(entry: &Entry, layouts: &Layouts) -> String {
     html
 }
 
-/// `entry` is the instruction on `home`, the newest target that has it.
-pub fn body(home: Target, entry: &Entry, layouts: &Layouts) -> String {
-    let mcpu = home.processor().name();
+/// `entry` is the instruction on the newest target that has it.
+pub fn body(entry: &Entry, layouts: &Layouts) -> String {
+    let mcpu = entry.target.processor().name();
     let mut html = format!("<h1>{}</h1>\n<p>{}</p>\n", code(entry.mnemonic), prose(&entry.summary));
     let examples: Vec<_> = entry.forms.iter().map(|form| escape(&form.example)).collect();
-    let (mattr, examples) = (home.mattr(), examples.join("\n"));
+    let (mattr, examples) = (entry.target.mattr(), examples.join("\n"));
     html += &format!(
         "<wavebits-instruction mcpu=\"{mcpu}\" mattr=\"{mattr}\" editable>{examples}</wavebits-instruction>\n"
     );

@@ -43,12 +43,7 @@ pub fn write(site: &Site) -> Result<()> {
     for mnemonic in reference::mnemonics() {
         let home = reference::home(mnemonic).with_context(|| format!("no processor has `{mnemonic}`"))?;
         let entry = Entry::new(home, mnemonic).with_context(|| format!("`{mnemonic}` has no entry"))?;
-        site.page(
-            &format!("reference/{mnemonic}.html"),
-            mnemonic,
-            &contents,
-            &instruction::body(home, &entry, &layouts),
-        )?;
+        site.page(&format!("reference/{mnemonic}.html"), mnemonic, &contents, &instruction::body(&entry, &layouts))?;
         instructions.push((mnemonic, entry.summary));
     }
     Generation::all().try_for_each(|generation| formats::write(site, generation, &layouts, &contents))?;
