@@ -270,7 +270,7 @@ fn integer(word: &str) -> Option<u64> {
 
 fn float(word: &str, hex: bool) -> Option<f64> {
     if !hex {
-        return word.contains(['.', 'e', 'E']).then(|| word.parse().ok())?;
+        return word.contains(['.', 'e', 'E']).then(|| super::decimal::parse(word))?;
     }
     let (digits, exponent) = word[2..].split_once(['p', 'P'])?;
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));

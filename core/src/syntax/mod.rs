@@ -1,6 +1,7 @@
 //! The parts of the assembly language that know no instruction: characters, numbers and expressions.
 
 mod cursor;
+pub(crate) mod decimal;
 pub(crate) mod expression;
 pub(crate) mod lexical;
 mod operator;

@@ -216,7 +216,9 @@ fn real(cursor: &mut Cursor<'_>) -> Result<f64> {
     let start = cursor.position();
     let value = if cursor.at_number() {
         match cursor.number()? {
-            Number::Integer(value) => cursor.slice(&cursor.since(start)).parse().unwrap_or(value as f64),
+            Number::Integer(value) => {
+                crate::syntax::decimal::parse(cursor.slice(&cursor.since(start))).unwrap_or(value as f64)
+            }
             Number::Float(value) => value,
         }
     } else {
