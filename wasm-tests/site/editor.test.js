@@ -21,13 +21,23 @@ test("mnemonics, modifiers and named values complete for the target", async (t) 
     ["s_getreg_b32 s0, hwreg(HW_REG_MOD", "s_getreg_b32 s0, hwreg(HW_REG_MODE"],
   ]) {
     await tab.retype(typed);
-    await tab.find(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled) li");
+    await tab.find(".completions li");
     await tab.press("Tab");
     await tab.holds(expected);
   }
   await tab.retype("v_ma");
-  await tab.shows(".cm-completionLabel", /v_mad_/);
-  assert.ok(!(await tab.texts(".cm-completionLabel")).includes("v_mac_f32"));
+  await tab.shows(".completions .word", /v_mad_/);
+  assert.ok(!(await tab.texts(".completions .word")).includes("v_mac_f32"));
+  const second = (await tab.texts(".completions .word"))[1];
+  await tab.press("ArrowDown", "ArrowDown", "Enter");
+  await tab.holds(second);
+  await tab.retype("s_endp");
+  await tab.find(".completions li");
+  await tab.press("Escape");
+  await tab.shows(".completions", []);
+  await tab.press("Control+Space");
+  await tab.click(".completions .word", "s_endpgm_saved");
+  await tab.holds("s_endpgm_saved");
 });
 
 test("the operand forms show while typing, with the present operand marked", async (t) => {

@@ -61,7 +61,8 @@ impl Props {
         parts
     }
 
-    fn entry(&self, entry: &Entry, target: Target) -> Vec<Html> {
+    fn entry(&self, entry: &Entry) -> Vec<Html> {
+        let target = entry.target;
         let (mut forms, mut generations, mut facts) = (Vec::new(), Vec::new(), Vec::new());
         for form in &entry.forms {
             let open =
@@ -168,7 +169,7 @@ fn Reference(props: &Props) -> Html {
         let action = Action::Look(Lookup { section, query, ..Lookup::default() });
         tabs.push(props.dispatch.toggle("", title, section == lookup.section, action));
     }
-    let entry_on = |target| Some(props.entry(&Entry::new(target, &lookup.entry)?, target));
+    let entry_on = |target| Some(props.entry(&Entry::new(target, &lookup.entry)?));
     let parts = match lookup.section {
         Section::Instructions if lookup.entry.is_empty() => props.hits(),
         Section::Instructions => entry_on(target)

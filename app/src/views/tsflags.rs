@@ -2,7 +2,7 @@
 
 use super::{Dispatch, prose, tag, terms, text};
 use crate::session::{Action, Switches};
-use wavebits_core::explain::tsflags::{Flag, Layout};
+use wavebits_core::explain::tsflags::Flag;
 use yew::prelude::*;
 
 pub fn meanings(flags: &[Flag]) -> Html {

@@ -1,20 +1,13 @@
 // CodeMirror, behind the few calls that the wasm makes. It knows nothing of the instruction set.
 
-import {
-  acceptCompletion,
-  autocompletion,
-  completionStatus,
-  moveCompletionSelection,
-  selectedCompletion,
-} from "@codemirror/autocomplete";
 import { history, historyKeymap, insertNewlineKeepIndent, isolateHistory } from "@codemirror/commands";
 import { redo, standardKeymap, undo } from "@codemirror/commands";
 import { Compartment, EditorState, Text } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightActiveLineGutter } from "@codemirror/view";
 import { highlightSpecialChars, keymap, placeholder } from "@codemirror/view";
+import { completion } from "./completion.js";
 import { changeOf, listing, place, position, refresh } from "./listing.js";
 
-/** @import { CompletionContext } from "@codemirror/autocomplete" */
 /** @import { Extension } from "@codemirror/state" */
 /** @import { Change, Host } from "./types.js" */
 
@@ -42,16 +35,9 @@ export class Editor {
     this.extensions = [
       history(),
       listing(host),
-      autocompletion({
-        override: [(context) => complete(host, context)],
-        selectOnOpen: false,
-        icons: false,
-        activateOnCompletion: ({ label }) => /[:([]$/.test(label),
-        maxRenderedOptions: 20,
-      }),
+      completion(host),
       keymap.of([
         ...Object.entries(ACTIONS).map(([key, action]) => ({ key, run: () => this.act(action) })),
-        { key: "Tab", run: acceptFirstCompletion },
         { key: "Enter", run: insertNewlineKeepIndent, shift: insertNewlineKeepIndent },
         ...standardKeymap.filter(({ key }) => key !== "Enter"),
         ...historyKeymap,
@@ -194,26 +180,4 @@ export class Editor {
  */
 function range(doc, [anchorLine, anchorColumn, line, column]) {
   return { anchor: position(doc, anchorLine, anchorColumn), head: position(doc, line, column) };
-}
-
-/**
- * @param {Host} host
- * @param {CompletionContext} context
- */
-function complete(host, context) {
-  if (!context.explicit && !context.matchBefore(/[\w(:]$/)) return null;
-  const [line, column] = place(context.state.doc, context.pos);
-  const found = host.complete(line, column);
-  const start = context.pos - column;
-  return found ? { from: start + found.from, to: start + found.to, options: found.options, filter: false } : null;
-}
-
-/**
- * Nothing is selected when the list opens, so that Enter still ends the line.
- * @param {EditorView} view
- */
-function acceptFirstCompletion(view) {
-  if (completionStatus(view.state) !== "active") return false;
-  if (!selectedCompletion(view.state)) moveCompletionSelection(true)(view);
-  return acceptCompletion(view);
 }
