@@ -3,7 +3,7 @@
 use crate::session::{Action, Session, View};
 use crate::settings::Layout;
 use crate::views::{Dispatch, bar, compare, inspector, prose, reference, source, tag, text};
-use web_sys::Element;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
@@ -13,6 +13,9 @@ pub struct ExplorerProps {
 
 pub struct Explorer {
     onfiles: Callback<Event>,
+    pane: NodeRef,
+    /// The view and the reference's entry that the pane last showed.
+    page: (View, String),
 }
 
 /// Undo and redo also work from the inspector, where bits are edited.
@@ -67,7 +70,8 @@ impl Component for Explorer {
     fn create(ctx: &Context<Self>) -> Self {
         let (controller, platform) = (&ctx.props().dispatch.0, ctx.props().dispatch.0.platform.clone());
         controller.redraw.replace(ctx.link().callback(|()| ()));
-        Self { onfiles: Callback::from(move |event| platform.read_files(&event)) }
+        let onfiles = Callback::from(move |event| platform.read_files(&event));
+        Self { onfiles, pane: NodeRef::default(), page: (View::Inspect, String::new()) }
     }
 
     fn view(&self, ctx: &Context<Self>) -> Html {
@@ -93,10 +97,24 @@ impl Component for Explorer {
                 { notices(session, dispatch) }
                 <div class="workspace">
                     { source::view(session, dispatch, controller.editor.element()) }
-                    <div class="pane" tabindex={(!is_figure).then_some("0")} role="group" aria-label="Details">{ pane }</div>
+                    <div class="pane" ref={&self.pane} tabindex={(!is_figure).then_some("0")} role="group" aria-label="Details">{ pane }</div>
                 </div>
                 { toast(session, dispatch) }
             </div>
+        }
+    }
+
+    fn rendered(&mut self, ctx: &Context<Self>, first: bool) {
+        let session = ctx.props().dispatch.0.session.borrow();
+        let page = (session.view, session.lookup.entry.clone());
+        drop(session);
+        let old = std::mem::replace(&mut self.page, page);
+        if let Some(pane) = self.pane.cast::<HtmlElement>().filter(|_| old != self.page && !first) {
+            pane.set_scroll_top(0);
+            // The link that led to another entry is gone, and would have taken the focus with it.
+            if old.1 != self.page.1 {
+                _ = pane.focus();
+            }
         }
     }
 
