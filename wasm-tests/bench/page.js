@@ -1,4 +1,5 @@
 // Measures the built page in Chromium. Prints a line for each figure: its name, ours and the other's in milliseconds.
+// Arguments choose among `keystroke` and `open`.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -100,13 +101,16 @@ await writeFile(
 
 const [site, bare, browser] = await Promise.all([serve(), serve(FOLDER), launch()]);
 const visit = async (/** @type {string} */ url) => (await Tab.create(browser, url)).visit("#mcpu=gfx942");
-try {
+
+async function measureKeystrokes() {
   for (const count of [10_000, 100_000]) {
     const text = program(count);
     const times = [await keystroke(await visit(site.url), text), await keystroke(await visit(bare.url), text)];
     console.log([`keystroke-${count}`, ...times.map((time) => time.toFixed(2))].join("\t"));
   }
+}
 
+async function measureOpening() {
   const path = join(FOLDER, "large.o");
   execFileSync("llvm-mc-22", ["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-filetype=obj", "-o", path], {
     input: program(1_000_000),
@@ -120,6 +124,12 @@ try {
     theirs.push(performance.now() - start);
   }
   console.log(["open-5mb", median(ours).toFixed(0), median(theirs).toFixed(0)].join("\t"));
+}
+
+const isChosen = (/** @type {string} */ name) => process.argv.length === 2 || process.argv.includes(name);
+try {
+  if (isChosen("keystroke")) await measureKeystrokes();
+  if (isChosen("open")) await measureOpening();
 } finally {
   await browser.close();
   site.close();

@@ -1,13 +1,16 @@
 //! The project's commands: `cargo xtask COMMAND`. Each installs what it lacks.
 
+mod bench;
 mod crates;
 mod debian;
 mod dist;
+mod fuzz;
 mod recipes;
 mod screenshot;
 mod serve;
 mod shell;
 mod squeeze;
+mod sweep;
 mod tables;
 mod test;
 mod tools;
@@ -26,6 +29,9 @@ const TASKS: &[Task] = &[
     ("recipes", "[--quick]", "build Sphinx, mdBook and MkDocs manuals with widgets", recipes::main),
     ("screenshot", "[--quick] [--all]", "make the README's picture, or one of every scene", screenshot::main),
     ("tables", "[--check]", "generate the opcode tables from LLVM 22, or check that they are current", tables::run),
+    ("bench", "[ROW...]", "measure speed and size beside LLVM 22", bench::main),
+    ("sweep", "[GENERATION...]", "decode all 2^32 first dwords", sweep::main),
+    ("fuzz", "[TARGET] [--minutes N]", "run the coverage-guided fuzzers", fuzz::main),
 ];
 
 fn main() -> ExitCode {

@@ -29,13 +29,24 @@ pub struct Tools {
 impl Tools {
     /// Installs whatever is missing.
     pub fn ensure() -> Result<Self> {
-        let mut tools = Self { folders: env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect() };
+        let mut tools = Self::on_path();
         tools.rust_for_wasm()?;
         tools.crate_program("wasm-pack", None)?;
         tools.crate_program("wasm-bindgen-cli", Some(&locked_version("wasm-bindgen")?))?;
         tools.node()?;
         tools.npm_packages()?;
         Ok(tools)
+    }
+
+    /// Only cargo-fuzz, which is installed if it is missing.
+    pub fn for_fuzzing() -> Result<Self> {
+        let mut tools = Self::on_path();
+        tools.crate_program("cargo-fuzz", None)?;
+        Ok(tools)
+    }
+
+    fn on_path() -> Self {
+        Self { folders: env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect() }
     }
 
     /// A command that runs in the root of the checkout and finds these tools.

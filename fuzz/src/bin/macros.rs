@@ -1,0 +1,38 @@
+//! A whole program, with its macros, loops and includes: reports point into it, and an edit equals a fresh reading.
+
+#![no_main]
+
+use std::rc::Rc;
+use wavebits_core::program::{Includes, Options, assemble};
+use wavebits_fuzz::{MOST_BYTES, target_and_text};
+
+/// Gives the same file for every name.
+struct OneFile(String);
+
+impl Includes for OneFile {
+    fn read(&self, name: &str, _: &str) -> Option<(String, Vec<u8>)> {
+        Some((name.into(), self.0.clone().into()))
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let Some((target, text)) = target_and_text(data) else { return };
+    let (source, included) = text.split_once('\0').unwrap_or((text, ""));
+    let mut options = Options::from(target);
+    options.includes = Some(Rc::new(OneFile(included.into())));
+    let fresh = assemble(source, &options);
+    for report in fresh.reports() {
+        let (_, file) = fresh.file(report.file).unwrap();
+        assert!(file.get(report.diagnostic.span.clone()).is_some(), "{report:?}");
+    }
+    // Types the middle character last.
+    let Some((at, key)) = source.char_indices().nth(source.len() / 2) else { return };
+    if fresh.text().len() <= MOST_BYTES && fresh.reports().len() < 100 {
+        let (before, (key, after)) = (&source[..at], source[at..].split_at(key.len_utf8()));
+        let mut edited = assemble([before, after].concat(), &options);
+        if edited.edit(at..at, key) {
+            assert_eq!(edited.text(), fresh.text());
+            assert_eq!(format!("{:?}", edited.reports()), format!("{:?}", fresh.reports()));
+        }
+    }
+});

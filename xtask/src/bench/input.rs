@@ -1,0 +1,86 @@
+//! Makes a long program out of compiled kernels. Its copies differ, since a listing reuses the text of repeats.
+
+use crate::shell::{Run, command};
+use anyhow::{Result, ensure};
+use std::fmt::Write;
+
+/// The labels and instructions of `kernels.cl`, compiled for `mcpu`.
+fn compile(mcpu: &str) -> Result<Vec<String>> {
+    let mut clang = command("clang-22");
+    clang.args(["--target=amdgcn-amd-amdhsa", &format!("-mcpu={mcpu}"), "-nogpulib", "-O3", "-S", "-o", "-"]);
+    let compiled = clang.arg("xtask/src/bench/kernels.cl").read()?;
+    let code = compiled.split(".amdgpu_metadata").next().unwrap_or_default();
+    let lines = code.lines().map(|line| line.split(';').next().unwrap_or_default().trim_end());
+    // Clang gives each kernel a twin that other kernels can call, which a program would not keep.
+    let mut is_twin = false;
+    let mut kept = Vec::new();
+    for line in lines {
+        if line.ends_with(':') && !line.starts_with('.') {
+            is_twin = line.starts_with("__clang_ocl_kern_imp_");
+        }
+        if !is_twin && (line.ends_with(':') || line.starts_with('\t') && !line.trim_start().starts_with('.')) {
+            kept.push(line.to_owned());
+        }
+    }
+    ensure!(kept.len() > 500, "clang gave only {} lines of code", kept.len());
+    Ok(kept)
+}
+
+/// A program of `count` instructions, and a few more to end its last kernel.
+pub fn program(mcpu: &str, count: usize) -> Result<String> {
+    let (lines, mut text, mut done) = (compile(mcpu)?, String::new(), 0);
+    for (index, line) in lines.iter().cycle().enumerate() {
+        let copy = index / lines.len();
+        match line.strip_suffix(':') {
+            Some(label) if done >= count && !label.starts_with('.') => break,
+            Some(label) => writeln!(text, "{label}_{copy}:")?,
+            None => {
+                vary(line, index as u64, &mut text)?;
+                if line.contains(".LBB") {
+                    write!(text, "_{copy}")?;
+                }
+                text.push('\n');
+                done += 1;
+            }
+        }
+    }
+    Ok(text)
+}
+
+/// Writes `line` with other registers, offsets and literals. Equal ones stay equal, and a register keeps its number
+/// modulo 4, so the rules on the constant bus, on alignment and on banks still hold.
+fn vary(line: &str, seed: u64, out: &mut String) -> Result<()> {
+    let mix = |value: u64| (value ^ value >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let random = |key: u64| mix(mix(mix(seed) ^ key)) >> 32;
+    let is_separator = |c: char| " \t,|-()".contains(c);
+    for piece in line.split_inclusive(is_separator) {
+        let word = piece.trim_end_matches(is_separator);
+        let hex = word.strip_prefix("0x").and_then(|digits| u64::from_str_radix(digits, 16).ok());
+        if let Some((file, first, last, half)) = register(word) {
+            // 16-bit operands reach only v127, and there are about 100 SGPRs.
+            let moved = first % 4 + 4 * (random(first) % if file == "s" { 21 } else { 28 });
+            match last {
+                Some(last) => write!(out, "{file}[{moved}:{}]", moved + last - first)?,
+                None => write!(out, "{file}{moved}{half}")?,
+            }
+        } else if word.strip_prefix("offset:").is_some_and(|offset| !offset.is_empty()) {
+            write!(out, "offset:{}", 4 + 4 * (random(0) % 1000))?;
+        } else if let Some(value) = hex.filter(|&value| value > 0xffff || line.contains("s_load_")) {
+            write!(out, "{:#x}", value ^ (random(value) & 0xffc))?;
+        } else {
+            out.push_str(word);
+        }
+        out.push_str(&piece[word.len()..]);
+    }
+    Ok(())
+}
+
+/// The parts of `v1`, `v1.l` or `s[2:3]`.
+fn register(word: &str) -> Option<(&str, u64, Option<u64>, &str)> {
+    let (file, rest) = word.split_at_checked(1).filter(|(file, _)| "vsa".contains(file))?;
+    if let Some((first, last)) = rest.strip_prefix('[').and_then(|range| range.strip_suffix(']')?.split_once(':')) {
+        return Some((file, first.parse().ok()?, Some(last.parse().ok()?), ""));
+    }
+    let (number, half) = rest.split_at(rest.find('.').unwrap_or(rest.len()));
+    Some((file, number.parse().ok()?, None, half))
+}

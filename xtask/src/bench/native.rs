@@ -1,0 +1,160 @@
+//! Times the command as a whole process.
+
+use super::{Bar, Row, input};
+use crate::debian::{self, Package};
+use crate::shell::{Run, command, root};
+use anyhow::{Context, Result, bail, ensure};
+use std::{collections::HashSet, fmt, fs, process::Stdio, time::Instant};
+
+const FOLDER: &str = "target/bench";
+const WAVEBITS: &str = "target/release/wavebits";
+const PROCESSORS: [&str; 2] = ["gfx942", "gfx1100"];
+const INSTRUCTIONS: usize = 1_000_000;
+const ROUNDS: usize = 3;
+
+/// Our runs are so short that more of them cost nothing, and a disturbance would weigh more.
+const OUR_RUNS_IN_A_ROUND: usize = 3;
+
+#[derive(Clone, Copy)]
+struct Cost {
+    seconds: f64,
+    mebibytes: f64,
+}
+
+impl Cost {
+    const NONE: Self = Self { seconds: f64::INFINITY, mebibytes: 0.0 };
+
+    /// Runs `line` once more, and keeps the least time and the most memory.
+    fn add_run(&mut self, line: &str) -> Result<()> {
+        let report = format!("{FOLDER}/memory.txt");
+        let start = Instant::now();
+        command("time").args(["--format=%M", "--output", &report]).args(line.split(' ')).stdout(Stdio::null()).run()?;
+        self.seconds = self.seconds.min(start.elapsed().as_secs_f64());
+        let kibibytes: f64 = fs::read_to_string(root().join(report))?.trim().parse()?;
+        self.mebibytes = self.mebibytes.max(kibibytes / 1024.0);
+        Ok(())
+    }
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.3} s, {:.0} MiB", self.seconds, self.mebibytes)
+    }
+}
+
+/// Runs two command lines in turns, so that both meet the same machine.
+fn race(ours: &str, other: &str) -> Result<(Cost, Cost)> {
+    eprintln!("Timing `{ours}` and `{other}`");
+    let mut costs = (Cost::NONE, Cost::NONE);
+    for _ in 0..ROUNDS {
+        (0..OUR_RUNS_IN_A_ROUND).try_for_each(|_| costs.0.add_run(ours))?;
+        costs.1.add_run(other)?;
+    }
+    Ok(costs)
+}
+
+fn output(line: &str) -> Result<String> {
+    let (program, arguments) = line.split_once(' ').context("a command line has arguments")?;
+    command(program).args(arguments.split(' ')).read()
+}
+
+fn prepare() -> Result<()> {
+    debian::ensure(debian::LLVM)?;
+    debian::ensure(&[Package { name: "time", proof: "time" }])?;
+    command("cargo").args(["build", "--quiet", "--release", "--package=wavebits-cli", "--target-dir=target"]).run()
+}
+
+/// Writes a program to `NAME.s`, and returns its path without the `.s`.
+fn write_source(name: &str, mcpu: &str, count: usize) -> Result<String> {
+    let (stem, text) = (format!("{FOLDER}/{name}"), input::program(mcpu, count)?);
+    let lines: Vec<_> = text.lines().filter(|line| line.starts_with('\t')).collect();
+    let distinct = lines.iter().collect::<HashSet<_>>().len();
+    eprintln!("{stem}.s has {} instructions, {distinct} of them distinct", lines.len());
+    fs::create_dir_all(root().join(FOLDER))?;
+    fs::write(root().join(format!("{stem}.s")), text)?;
+    Ok(stem)
+}
+
+fn our_asm(mcpu: &str, stem: &str) -> String {
+    format!("{WAVEBITS} asm --mcpu={mcpu} {stem}.s -o {stem}.bin")
+}
+
+fn llvm_mc(mcpu: &str, stem: &str) -> String {
+    format!("llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu={mcpu} -filetype=obj {stem}.s -o {stem}.o")
+}
+
+fn against_llvm(measure: String, (ours, llvm): (Cost, Cost), must: f64, aim: f64) -> Row {
+    Row {
+        measure,
+        ours: ours.to_string(),
+        other: llvm.to_string(),
+        figure: llvm.seconds / ours.seconds,
+        unit: "times as fast",
+        must: Some(Bar::AtLeast(must)),
+        aim: Some(Bar::AtLeast(aim)),
+        fault: (ours.mebibytes >= llvm.mebibytes).then_some("more memory"),
+    }
+}
+
+pub fn asm() -> Result<Vec<Row>> {
+    prepare()?;
+    let row = |mcpu| {
+        let stem = write_source(mcpu, mcpu, INSTRUCTIONS)?;
+        let costs = race(&our_asm(mcpu, &stem), &llvm_mc(mcpu, &stem))?;
+        output(&format!("llvm-objcopy-22 --dump-section=.text={stem}.text {stem}.o"))?;
+        let read = |extension| fs::read(root().join(format!("{stem}.{extension}")));
+        ensure!(read("bin")? == read("text")?, "{stem}.bin differs from LLVM's {stem}.text");
+        Ok(against_llvm(format!("`asm -o` against `llvm-mc`, {mcpu}"), costs, 15.0, 30.0))
+    };
+    PROCESSORS.into_iter().map(row).collect()
+}
+
+pub fn disasm() -> Result<Vec<Row>> {
+    prepare()?;
+    let row = |mcpu| {
+        let stem = write_source(mcpu, mcpu, INSTRUCTIONS)?;
+        output(&llvm_mc(mcpu, &stem))?;
+        let (ours, llvm) = (format!("{WAVEBITS} disasm {stem}.o"), format!("llvm-objdump-22 -d {stem}.o"));
+        compare_listings(&output(&ours)?, &output(&llvm)?)?;
+        Ok(against_llvm(format!("`disasm` against `llvm-objdump -d`, {mcpu}"), race(&ours, &llvm)?, 20.0, 50.0))
+    };
+    PROCESSORS.into_iter().map(row).collect()
+}
+
+/// Both must have the same text, address and dwords for each instruction.
+fn compare_listings(ours: &str, llvm: &str) -> Result<()> {
+    fn instructions(listing: &str) -> Vec<(&str, &str)> {
+        let lines = listing.lines().filter_map(|line| line.split(" <").next()?.split_once("//"));
+        lines.map(|(text, encoding)| (text.trim(), encoding.trim())).collect()
+    }
+    let (ours, llvm) = (instructions(ours), instructions(llvm));
+    if let Some((ours, llvm)) = ours.iter().zip(&llvm).find(|(ours, llvm)| ours != llvm) {
+        bail!("we list {ours:?} where LLVM lists {llvm:?}");
+    }
+    ensure!(ours.len() == llvm.len() && ours.len() >= INSTRUCTIONS, "we list {}, LLVM {}", ours.len(), llvm.len());
+    Ok(())
+}
+
+/// Starts from half the usual input, since ten times the whole is over the limit on a text's size.
+pub fn scale() -> Result<Vec<Row>> {
+    prepare()?;
+    let mcpu = PROCESSORS[0];
+    let (small, large) =
+        (write_source("small", mcpu, INSTRUCTIONS / 2)?, write_source("large", mcpu, INSTRUCTIONS * 5)?);
+    let disasm = |stem| format!("{WAVEBITS} disasm --mcpu={mcpu} --from=raw {stem}.bin");
+    let costs = [
+        ("asm -o", race(&our_asm(mcpu, &small), &our_asm(mcpu, &large))?),
+        ("disasm", race(&disasm(&small), &disasm(&large))?),
+    ];
+    let row = |(name, (small, large)): (&str, (Cost, Cost))| Row {
+        measure: format!("`{name}` of ten times the input"),
+        ours: large.to_string(),
+        other: small.to_string(),
+        figure: (large.seconds / small.seconds).max(large.mebibytes / small.mebibytes),
+        unit: "times the cost",
+        must: Some(Bar::AtMost(12.0)),
+        aim: Some(Bar::AtMost(10.0)),
+        fault: None,
+    };
+    Ok(costs.map(row).into())
+}

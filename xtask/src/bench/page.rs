@@ -1,0 +1,57 @@
+//! Measures the built page. `wasm-tests/bench/page.js` drives the browser.
+
+use super::{Bar, Row};
+use crate::dist::{self, Build};
+use crate::{debian, shell::Run, test::CHROMIUM, tools::Tools};
+use anyhow::{Context, Result};
+
+/// Builds the site, and measures those of `chosen` that are about it.
+pub fn rows(chosen: &[&str]) -> Result<Vec<Row>> {
+    let (tools, mut rows) = (Tools::ensure()?, Vec::new());
+    dist::build(&tools, Build::Optimised)?;
+    if chosen.contains(&"download") {
+        rows.push(Row {
+            measure: "A first visit, gzipped".into(),
+            figure: dist::budget::first_visit()?.iter().map(|file| file.1).sum::<usize>() as f64 / 1e3,
+            unit: "KB",
+            must: Some(Bar::AtMost(500.0)),
+            aim: Some(Bar::AtMost(300.0)),
+            ..Row::default()
+        });
+    }
+    if chosen.iter().any(|&name| name != "download") {
+        debian::ensure(debian::LLVM)?;
+        debian::ensure(&[CHROMIUM])?;
+        eprintln!("Timing the page in Chromium");
+        for line in tools.command("node").arg("wasm-tests/bench/page.js").args(chosen).read()?.lines() {
+            rows.push(row(line).with_context(|| format!("page.js printed `{line}`"))?);
+        }
+    }
+    Ok(rows)
+}
+
+/// Reads a figure's name, our milliseconds and the other's.
+fn row(line: &str) -> Option<Row> {
+    let [name, ours, other] = line.split('\t').collect::<Vec<_>>()[..] else { return None };
+    let ratio = ours.parse::<f64>().ok()? / other.parse::<f64>().ok()?;
+    let times = Row { ours: format!("{ours} ms"), other: format!("{other} ms"), ..Row::default() };
+    let keystroke = |lines, times| Row {
+        measure: format!("A keystroke at {lines} lines, against the bare editor"),
+        figure: ratio,
+        unit: "times the cost",
+        ..times
+    };
+    Some(match name {
+        "keystroke-10000" => Row { must: Some(Bar::AtMost(2.0)), ..keystroke("10,000", times) },
+        "keystroke-100000" => Row { aim: Some(Bar::AtMost(1.25)), ..keystroke("100,000", times) },
+        "open-5mb" => Row {
+            measure: "Opening a 5 MB code object, against `llvm-objdump -d`".into(),
+            figure: 1.0 / ratio,
+            unit: "times as fast",
+            must: Some(Bar::AtLeast(4.0)),
+            aim: Some(Bar::AtLeast(15.0)),
+            ..times
+        },
+        _ => return None,
+    })
+}
