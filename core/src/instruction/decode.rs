@@ -36,12 +36,26 @@ pub(super) fn decode(target: Target, bytes: &[u8]) -> Instruction {
     instruction
 }
 
+/// The length of the instruction that `bytes` begin. For most, the format says it, and no form need be chosen.
+#[inline]
+pub(crate) fn length(target: Target, bytes: &[u8]) -> usize {
+    let quick = bytes.first_chunk().map(|chunk| Bits(*chunk)).and_then(|bits| {
+        let base = Format::identify(target.processor(), &bits)?;
+        let format = &FORMATS[usize::from(Format::extend(base, target.processor(), &bits).unwrap_or(base))];
+        // An unknown image opcode can have addresses too.
+        let may_trail =
+            format.is_dual || format.name == "MIMG" || Opcode::may_trail(format.family, format.read_op(&bits, 0));
+        (!may_trail && !format.may_call_literal(&bits)).then_some(format.size)
+    });
+    quick.unwrap_or_else(|| decode(target, bytes).size).into()
+}
+
 /// The form of the opcode in `bits` that explains most of them.
 #[inline]
 fn choose(target: Target, bits: &Bits, format: &Format, half: usize) -> Option<Encoding> {
     let number = format.read_op(bits, half);
     let mut best: Option<(u32, Encoding)> = None;
-    for opcode in Opcode::numbered(format.family, number, half).filter(|opcode| opcode.processors().has(target)) {
+    for opcode in Opcode::numbered(target.processor(), format.family, number, half) {
         for encoding in opcode.encodings().filter(|encoding| encoding.number == number) {
             let (form, own) = (encoding.form(), encoding.form().format());
             let is_plain_stand_in = !own.has_same_extension(format);

@@ -5,6 +5,7 @@ mod operands;
 mod status;
 mod text;
 
+pub(crate) use decode::length;
 pub(crate) use operands::{MOST_OPERANDS, Operands};
 pub(crate) use status::{home_mode, stray_bits};
 pub(crate) use text::Text;

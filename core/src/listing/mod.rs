@@ -169,7 +169,7 @@ impl<'a> Writer<'a> {
             self.out.push('\t');
             let rest = &self.image.bytes[offset..region_end];
             offset += match region.kind {
-                RegionKind::Code if self.wait != 0 => Instruction::decode(region.target, rest).bytes().len(),
+                RegionKind::Code if self.wait != 0 => crate::instruction::length(region.target, rest),
                 RegionKind::Code => self.instruction(region.target, rest, offset, address, start),
                 kind => {
                     self.data(kind, &rest[..rest.len().min(kind.piece_size())], offset - region.start, address, start)

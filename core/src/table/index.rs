@@ -1,7 +1,8 @@
 //! Finds mnemonics by name and opcodes by number. The indexes follow from the tables and pack badly, so they are not
 //! downloaded: the first lookup builds them, in a fraction of a millisecond.
 
-use super::{MNEMONIC_TEXT, OPCODE_MNEMONICS, Opcode, form_flag};
+use super::{MNEMONIC_TEXT, OPCODE_MNEMONICS, Opcode, Set, form_flag};
+use crate::Processor;
 use alloc::{boxed::Box, vec, vec::Vec};
 use once_cell::race::OnceBox;
 
@@ -17,7 +18,17 @@ pub(super) struct Index {
     buckets: Vec<u16>,
     /// For each family and number, the start of a chain in `links`. 0 ends a chain.
     chains: Vec<u16>,
-    links: Vec<(Opcode, u16)>,
+    links: Vec<Link>,
+    /// For each chain, whether one of its forms can be followed by dwords that no source calls for.
+    trails: Vec<bool>,
+}
+
+/// An opcode, and the next with the same number. Its processors are here to spare three lookups.
+#[derive(Clone, Copy)]
+struct Link {
+    processors: Set,
+    opcode: Opcode,
+    next: u16,
 }
 
 #[inline]
@@ -57,19 +68,24 @@ impl Index {
             first_opcodes.push(OPCODE_MNEMONICS.partition_point(|&mnemonic| mnemonic <= number) as u16);
         }
         // Backwards, so that each chain is in the order of the table.
-        let (mut chains, mut links) = (Vec::new(), vec![(Opcode(0), 0)]);
+        let (mut chains, mut trails) = (Vec::new(), Vec::new());
+        let mut links = vec![Link { processors: Set(0), opcode: Opcode(0), next: 0 }];
         for opcode in (0..OPCODE_MNEMONICS.len() as u16).rev().map(Opcode) {
             for encoding in opcode.encodings() {
                 let form = encoding.form();
                 let at = chain(form.format().family, encoding.number, form.has(form_flag::Y).into());
-                chains.resize(chains.len().max(at + 1), 0);
-                if chains[at] == 0 || links[usize::from(chains[at])].0 != opcode {
-                    links.push((opcode, chains[at]));
+                if chains.len() <= at {
+                    chains.resize(at + NUMBERS, 0);
+                    trails.resize(at + NUMBERS, false);
+                }
+                trails[at] |= form.has(form_flag::TRAILS);
+                if chains[at] == 0 || links[usize::from(chains[at])].opcode != opcode {
+                    links.push(Link { processors: opcode.processors(), opcode, next: chains[at] });
                     chains[at] = links.len() as u16 - 1;
                 }
             }
         }
-        Box::new(Self { mnemonics, first_opcodes, buckets, chains, links })
+        Box::new(Self { mnemonics, first_opcodes, buckets, chains, links, trails })
     }
 
     #[inline]
@@ -79,12 +95,22 @@ impl Index {
     }
 
     #[inline]
-    pub fn opcodes(&self, family: u8, number: u16, half: usize) -> impl Iterator<Item = Opcode> {
+    pub fn opcodes(&self, processor: Processor, family: u8, number: u16, half: usize) -> impl Iterator<Item = Opcode> {
         let mut next = self.chains.get(chain(family, number, half)).copied().unwrap_or(0);
         core::iter::from_fn(move || {
-            let opcode;
-            (opcode, next) = self.links[usize::from(Some(next).filter(|&next| next != 0)?)];
-            Some(opcode)
+            while next != 0 {
+                let link = &self.links[usize::from(next)];
+                next = link.next;
+                if link.processors.has(processor) {
+                    return Some(link.opcode);
+                }
+            }
+            None
         })
+    }
+
+    #[inline]
+    pub fn may_trail(&self, family: u8, number: u16) -> bool {
+        self.trails.get(chain(family, number, 0)) == Some(&true)
     }
 }

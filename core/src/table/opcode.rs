@@ -104,10 +104,16 @@ impl Mnemonic {
 }
 
 impl Opcode {
-    /// The opcodes, of any processor, with this number in a family of formats. `half` is 1 for the Y half of a pair.
+    /// The opcodes of `processor` with this number in a family of formats. `half` is 1 for the Y half of a pair.
     #[inline]
-    pub fn numbered(family: u8, number: u16, half: usize) -> impl Iterator<Item = Self> {
-        index().opcodes(family, number, half)
+    pub fn numbered(processor: Processor, family: u8, number: u16, half: usize) -> impl Iterator<Item = Self> {
+        index().opcodes(processor, family, number, half)
+    }
+
+    /// Whether an opcode with this number, on any processor, has a mandatory constant or image addresses.
+    #[inline]
+    pub fn may_trail(family: u8, number: u16) -> bool {
+        index().may_trail(family, number)
     }
 
     #[inline]
