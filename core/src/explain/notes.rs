@@ -154,7 +154,7 @@ impl Explanation {
                 "The operand is 16 bits wide, so the literal's upper half, {:#x}, is unused.",
                 literal.bits >> 16
             );
-            self.note(Level::Info, message);
+            self.note(Level::Warning, message);
         }
         let again = (self.notes.len() == before && self.status == Status::Noncanonical)
             .then(|| reassembled(instruction, operands));
