@@ -37,6 +37,7 @@ const CASES: &[(&str, &str, &str, &[&str])] = &[
     ("gfx900", "global_load_b32 v0, v[0:1], off", "global_load_b32", &["RDNA 3", "called global_load_dword"]),
     ("gfx900", "v_fmac_f32 v0, v1, v2", "v_fmac_f32", &["gfx906"]),
     ("gfx900", "global_load_dword v0, v[0:1], off dlc", "dlc", &["gfx900", "RDNA 1"]),
+    ("gfx942", "buffer_load_dword v0, v1, s[0:3], 0", "", &["`idxen`, `offen` or both"]),
     ("gfx900", "global_load_dword v0, v[0:1], off offset:5000", "5000", &["-4096 to 4095"]),
     ("gfx900", "global_load_dword v0, v[0:1], off glc offset:4", "offset", &["must come before `glc`"]),
     ("gfx900", "global_atomic_add v0, v[0:1], v2, off", "", &["needs `glc`"]),
@@ -85,6 +86,12 @@ fn a_fix_mends_the_line() {
         assert_eq!(text, mended);
         assemble_line(target(name), mended, &mut Vec::new()).expect(mended);
     }
+}
+
+#[test]
+fn a_modifier_of_another_generation_is_not_taken_for_a_misspelling() {
+    let error = error("gfx900", "global_load_dword v0, v[0:1], off dlc");
+    assert_eq!((error.kind, error.fix), (DiagnosticKind::NotOnTarget, None));
 }
 
 /// The bytes are those of `llvm-mc`.

@@ -52,7 +52,11 @@ pub(super) fn missing(attempt: &Attempt, slot: &Slot) -> Box<Diagnostic> {
             return leftover(attempt);
         }
     }
-    let message = format!("{} needs {} here", parser.form_name(), purpose(parser.form, slot, parser.target));
+    let wanted = match slot.word() {
+        "idxen" | "offen" if attempt.operands.value_of("idxen").is_none() => "`idxen`, `offen` or both, to say what its address is,".into(),
+        _ => purpose(parser.form, slot, parser.target),
+    };
+    let message = format!("{} needs {wanted} here", parser.form_name());
     Diagnostic::error(DiagnosticKind::Operands, cursor.token_span(), message)
 }
 
@@ -138,8 +142,13 @@ pub(super) fn statement(statement: &Statement, evaluator: &mut dyn Evaluator) ->
     if let Some((.., why)) = wider.filter(|_| chosen.form().suffix() == "_e32" && error.fix.is_none()) {
         help.push(format!("the _e64 form does not fit either: {}", why.message));
     }
-    if error.kind != DiagnosticKind::NotOnTarget {
-        help.extend(elsewhere(statement, evaluator));
+    if let Some(others) = (error.kind != DiagnosticKind::NotOnTarget).then(|| elsewhere(statement, evaluator)).flatten() {
+        // A word that other processors take is not misspelt, and a similar one would mean something else.
+        if error.kind == DiagnosticKind::UnknownName && error.fix.take().is_some() {
+            help.clear();
+        }
+        error.kind = if error.kind == DiagnosticKind::UnknownName { DiagnosticKind::NotOnTarget } else { error.kind };
+        help.push(others);
     }
     if matches!(error.kind, DiagnosticKind::Operands | DiagnosticKind::Syntax) {
         let mut forms: Vec<String> =
