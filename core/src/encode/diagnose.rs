@@ -53,7 +53,9 @@ pub(super) fn missing(attempt: &Attempt, slot: &Slot) -> Box<Diagnostic> {
         }
     }
     let wanted = match slot.word() {
-        "idxen" | "offen" if attempt.operands.value_of("idxen").is_none() => "`idxen`, `offen` or both, to say what its address is,".into(),
+        "idxen" | "offen" if attempt.operands.value_of("idxen").is_none() => {
+            "`idxen`, `offen` or both, to say what its address is,".into()
+        }
         _ => purpose(parser.form, slot, parser.target),
     };
     let message = format!("{} needs {wanted} here", parser.form_name());
@@ -142,7 +144,8 @@ pub(super) fn statement(statement: &Statement, evaluator: &mut dyn Evaluator) ->
     if let Some((.., why)) = wider.filter(|_| chosen.form().suffix() == "_e32" && error.fix.is_none()) {
         help.push(format!("the _e64 form does not fit either: {}", why.message));
     }
-    if let Some(others) = (error.kind != DiagnosticKind::NotOnTarget).then(|| elsewhere(statement, evaluator)).flatten() {
+    if let Some(others) = (error.kind != DiagnosticKind::NotOnTarget).then(|| elsewhere(statement, evaluator)).flatten()
+    {
         // A word that other processors take is not misspelt, and a similar one would mean something else.
         if error.kind == DiagnosticKind::UnknownName && error.fix.take().is_some() {
             help.clear();

@@ -12,8 +12,10 @@ pub(crate) fn words(slot: &Slot, target: Target) -> Vec<&'static str> {
         Kind::Omod => vec!["mul", "div"],
         Kind::DppCtrl => ["quad_perm"].into_iter().chain(DPP_CTRL_NAMES.on(target).map(|name| name.text)).collect(),
         Kind::CachePolicy => {
-            let flags =
-                cache_policy::flags(slot).iter().filter(|flag| cache_policy::is_allowed(slot, flag.1 | u32::from(slot.implied))).map(|flag| flag.0);
+            let flags = cache_policy::flags(slot)
+                .iter()
+                .filter(|flag| cache_policy::is_allowed(slot, flag.1 | u32::from(slot.implied)))
+                .map(|flag| flag.0);
             ["th", "scope"].into_iter().filter(|_| cache_policy::has_hints(slot)).chain(flags).collect()
         }
         Kind::Flag if !slot.allows(1) => Vec::new(),

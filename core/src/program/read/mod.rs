@@ -12,6 +12,7 @@ mod hindsight;
 mod kernel_code;
 mod loops;
 mod macros;
+mod memo;
 mod sections;
 mod statement;
 mod targets;
@@ -74,6 +75,7 @@ struct Reader<'a> {
     metadata_waves: [bool; 2],
     conditions: Vec<conditions::Condition>,
     expander: expand::Expander,
+    memo: memo::Memo,
 
     is_past_limit: bool,
     /// Whether only some lines are being read again. They see `clock` definitions, and must make none.
@@ -97,6 +99,7 @@ impl<'a> Reader<'a> {
             metadata_waves: [false; 2],
             conditions: Vec::new(),
             expander: expand::Expander::default(),
+            memo: memo::Memo::default(),
 
             is_past_limit: false,
             is_edit: false,

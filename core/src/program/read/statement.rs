@@ -1,6 +1,6 @@
 //! Tells the kinds of statement apart, and reads labels, assignments and instructions.
 
-use super::{Reader, text::Input};
+use super::{Reader, memo::Watch, text::Input};
 use crate::Level;
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
 use crate::encode::{self, encode};
@@ -202,9 +202,24 @@ impl Reader<'_> {
             statement.rest();
             return Ok(());
         }
-        let encoded = encode(target, &mut statement.cursor, &mut self.scope(), None);
+        let is_plain = !self.hindsight.counts_registers && self.is_in_code();
+        let key = self.memo.key(target, statement.cursor.rest()).filter(|_| is_plain);
+        if let Some((bytes, length)) = key.as_ref().and_then(|key| self.memo.recall(key)) {
+            let size = bytes.len();
+            self.image.raw.extend_from_slice(bytes);
+            statement.cursor.advance(length);
+            self.add_piece(statement, PieceKind::Code, size);
+            return Ok(());
+        }
+        let (start, mut watch) =
+            (statement.cursor.position(), Watch { evaluator: self.scope(), saw_only_numbers: true });
+        let encoded = encode(target, &mut statement.cursor, &mut watch, None);
+        let is_repeatable = watch.saw_only_numbers && !statement.cursor.spans_lines();
         let encoded = encoded.inspect_err(|_| self.suspect_target(statement, target))?;
         statement.end()?;
+        if let Some(key) = key.filter(|_| is_repeatable && encoded.warnings.is_empty() && encoded.fixup.is_none()) {
+            self.memo.remember(key, encoded.instruction.bytes(), statement.cursor.since(start).len());
+        }
         for warning in encoded.warnings {
             self.report(statement.input, statement.start, warning);
         }
