@@ -67,25 +67,26 @@ impl Tools {
         self.folders.insert(0, prefix.join("bin"));
     }
 
+    /// conda-forge has the compiler, wasm-pack and wasm-opt ready-made, in seconds. Without micromamba, rustup adds the
+    /// target, cargo builds wasm-pack, and wasm-pack downloads wasm-opt.
     fn rust_for_wasm(&mut self) -> Result<()> {
         let library = self.command("rustc").args(["--print", "target-libdir", "--target", WASM_TARGET]).read()?;
-        if Path::new(library.trim()).is_dir() {
+        let has_target = Path::new(library.trim()).is_dir();
+        if has_target && self.find("wasm-pack").is_some() && self.find("wasm-opt").is_some() {
             return Ok(());
         }
         let prefix = cache()?.join(format!("rust-{CONDA_RUST}"));
-        if !is_complete(&prefix) {
+        if is_complete(&prefix) || shell::which("micromamba").is_some() {
+            let [rust, library, source] = ["rust".into(), format!("rust-std-{WASM_TARGET}"), "rust-src".into()]
+                .map(|name| format!("{name}={CONDA_RUST}"));
+            conda(&prefix, &[&rust, &library, &source, "wasm-pack", "binaryen"])?;
+            self.prefer(&prefix);
+        } else if !has_target {
             eprintln!("Installing the {WASM_TARGET} target with rustup");
-            if self.command("rustup").args(["target", "add", WASM_TARGET]).succeeds() {
-                return Ok(());
-            }
-            eprintln!("rustup cannot add it here");
-            let (rust, library) = (format!("rust={CONDA_RUST}"), format!("rust-std-{WASM_TARGET}={CONDA_RUST}"));
-            let source = format!("rust-src={CONDA_RUST}");
-            conda(&prefix, &[&rust, &library, &source, "wasm-pack", "binaryen"]).with_context(|| {
-                format!("Rust lacks its wasm target. Run `rustup target add {WASM_TARGET}`, or use conda-forge's Rust")
+            self.command("rustup").args(["target", "add", WASM_TARGET]).run().with_context(|| {
+                format!("Rust lacks its wasm target. Run `rustup target add {WASM_TARGET}`, or install micromamba")
             })?;
         }
-        self.prefer(&prefix);
         Ok(())
     }
 
