@@ -53,7 +53,7 @@ impl Sweep {
         let (mut counts, mut text) = (Counts::default(), String::new());
         while let turn @ ..BLOCKS = next.fetch_add(1, Ordering::Relaxed) {
             if turn.is_multiple_of(BLOCKS / 16) {
-                eprint!("\r{target}: {}%", 100 * turn / BLOCKS);
+                eprint!("\r{}: {}%", target.processor().name(), 100 * turn / BLOCKS);
             }
             // Formats differ in cost, so the blocks come in a scattered order, which keeps the progress even.
             let start = turn.reverse_bits();

@@ -42,13 +42,15 @@ impl fmt::Display for Cost {
     }
 }
 
-/// Runs two command lines in turns, so that both meet the same machine.
-fn race(ours: &str, other: &str) -> Result<(Cost, Cost)> {
-    eprintln!("Timing `{ours}` and `{other}`");
-    let mut costs = (Cost::NONE, Cost::NONE);
+/// Runs command lines in turns, so that all meet the same machine. The last is the slow one.
+fn race<const N: usize>(lines: [&str; N]) -> Result<[Cost; N]> {
+    eprintln!("Timing `{}`", lines.join("` and `"));
+    let mut costs = [Cost::NONE; N];
     for _ in 0..ROUNDS {
-        (0..OUR_RUNS_IN_A_ROUND).try_for_each(|_| costs.0.add_run(ours))?;
-        costs.1.add_run(other)?;
+        for (index, (line, cost)) in lines.iter().zip(&mut costs).enumerate() {
+            let runs = if index + 1 < N { OUR_RUNS_IN_A_ROUND } else { 1 };
+            (0..runs).try_for_each(|_| cost.add_run(line))?;
+        }
     }
     Ok(costs)
 }
@@ -83,7 +85,7 @@ fn llvm_mc(mcpu: &str, stem: &str) -> String {
     format!("llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu={mcpu} -filetype=obj {stem}.s -o {stem}.o")
 }
 
-fn against_llvm(measure: String, (ours, llvm): (Cost, Cost), must: f64, aim: f64) -> Row {
+fn against_llvm(measure: String, [ours, llvm]: [Cost; 2], must: f64, aim: f64) -> Row {
     Row {
         measure,
         ours: ours.to_string(),
@@ -100,7 +102,7 @@ pub fn asm() -> Result<Vec<Row>> {
     prepare()?;
     let row = |mcpu| {
         let stem = write_source(mcpu, mcpu, INSTRUCTIONS)?;
-        let costs = race(&our_asm(mcpu, &stem), &llvm_mc(mcpu, &stem))?;
+        let costs = race([&our_asm(mcpu, &stem), &llvm_mc(mcpu, &stem)])?;
         output(&format!("llvm-objcopy-22 --dump-section=.text={stem}.text {stem}.o"))?;
         let read = |extension| fs::read(root().join(format!("{stem}.{extension}")));
         ensure!(read("bin")? == read("text")?, "{stem}.bin differs from LLVM's {stem}.text");
@@ -111,14 +113,21 @@ pub fn asm() -> Result<Vec<Row>> {
 
 pub fn disasm() -> Result<Vec<Row>> {
     prepare()?;
-    let row = |mcpu| {
+    let mut rows = Vec::new();
+    for mcpu in PROCESSORS {
         let stem = write_source(mcpu, mcpu, INSTRUCTIONS)?;
         output(&llvm_mc(mcpu, &stem))?;
         let (ours, llvm) = (format!("{WAVEBITS} disasm {stem}.o"), format!("llvm-objdump-22 -d {stem}.o"));
-        compare_listings(&output(&ours)?, &output(&llvm)?)?;
-        Ok(against_llvm(format!("`disasm` against `llvm-objdump -d`, {mcpu}"), race(&ours, &llvm)?, 20.0, 50.0))
-    };
-    PROCESSORS.into_iter().map(row).collect()
+        let (alone, expected) = (format!("taskset --cpu-list 0 {ours}"), output(&llvm)?);
+        for line in [&ours, &alone] {
+            compare_listings(&output(line)?, &expected)?;
+        }
+        let [ours, alone, llvm] = race([&ours, &alone, &llvm])?;
+        let measure = format!("`disasm` against `llvm-objdump -d`, {mcpu}");
+        rows.push(against_llvm(measure.clone(), [ours, llvm], 20.0, 50.0));
+        rows.push(against_llvm(measure + ", on one core", [alone, llvm], 20.0, 50.0));
+    }
+    Ok(rows)
 }
 
 /// Both must have the same text, address and dwords for each instruction.
@@ -143,10 +152,10 @@ pub fn scale() -> Result<Vec<Row>> {
         (write_source("small", mcpu, INSTRUCTIONS / 2)?, write_source("large", mcpu, INSTRUCTIONS * 5)?);
     let disasm = |stem| format!("{WAVEBITS} disasm --mcpu={mcpu} --from=raw {stem}.bin");
     let costs = [
-        ("asm -o", race(&our_asm(mcpu, &small), &our_asm(mcpu, &large))?),
-        ("disasm", race(&disasm(&small), &disasm(&large))?),
+        ("asm -o", race([&our_asm(mcpu, &small), &our_asm(mcpu, &large)])?),
+        ("disasm", race([&disasm(&small), &disasm(&large)])?),
     ];
-    let row = |(name, (small, large)): (&str, (Cost, Cost))| Row {
+    let row = |(name, [small, large]): (&str, [Cost; 2])| Row {
         measure: format!("`{name}` of ten times the input"),
         ours: large.to_string(),
         other: small.to_string(),
