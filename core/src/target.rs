@@ -1,147 +1,16 @@
-//! Processors, their generations, and the modes that change how code reads.
+//! A processor with the modes that change how its code reads, spelled as for `llvm-mc`.
 
+use crate::processor::{DROPPED, Processor};
 use crate::spelling::nearest;
-use crate::table::{self, FEATURES, GENERATIONS, PROCESSORS, ProcessorRow, Set};
+use crate::table;
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
-
-/// Processors that LLVM has dropped, and the one that runs their code.
-const DROPPED: [(&str, &str); 2] = [("gfx940", "gfx942"), ("gfx941", "gfx942")];
 
 const R600: &str = "r600 r630 rs880 rv610 rv620 rv630 rv635 rv670 rv710 rv730 rv740 rv770 rs780 cedar cypress juniper \
     redwood sumo sumo2 palm hemlock barts caicos cayman turks aruba";
 
 /// Features that `llvm-mc` takes, and that change no instruction.
 const INERT_FEATURES: [&str; 5] = ["xnack", "sramecc", "cumode", "tgsplit", "precise-memory"];
-
-/// Processors that share an instruction set manual.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Generation(u8);
-
-impl Generation {
-    /// Every generation, in the order of their processors' numbers.
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..GENERATIONS.len() as u8).map(Self)
-    }
-
-    /// AMD's name, such as `RDNA 3`.
-    pub fn name(self) -> &'static str {
-        GENERATIONS[usize::from(self.0)].name
-    }
-
-    /// Its processors.
-    pub fn processors(self) -> impl Iterator<Item = Processor> {
-        Processor::all().filter(move |processor| processor.generation() == self)
-    }
-
-    /// The processor that stands for it where generations are compared.
-    pub fn representative(self) -> Processor {
-        Processor(GENERATIONS[usize::from(self.0)].representative)
-    }
-}
-
-/// A processor that LLVM knows, such as gfx1100.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Processor(u8);
-
-impl Processor {
-    /// Every processor, by generation.
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..PROCESSORS.len() as u8).map(Self)
-    }
-
-    /// Finds a processor by its name or an older one, such as `tonga`.
-    pub fn from_name(name: &str) -> Option<Self> {
-        let name = DROPPED.iter().find(|(old, _)| *old == name).map_or(name, |(_, new)| new);
-        Self::all().find(|processor| processor.names().any(|known| known == name))
-    }
-
-    /// Finds a processor by the `EF_AMDGPU_MACH` part of an ELF header's flags.
-    pub fn from_elf_machine(machine: u8) -> Option<Self> {
-        match machine {
-            // The numbers of gfx940 and gfx941.
-            0x40 | 0x4b => Self::from_name("gfx942"),
-            _ => Self::all().find(|processor| processor.row().elf_machine == machine),
-        }
-    }
-
-    /// LLVM's name.
-    pub fn name(self) -> &'static str {
-        self.row().name
-    }
-
-    fn names(self) -> impl Iterator<Item = &'static str> {
-        [self.name()].into_iter().chain(self.row().older_names.split_whitespace())
-    }
-
-    /// Its code names and products, such as `Navi 31` and `RX 7900 XTX`.
-    pub fn products(self) -> impl Iterator<Item = &'static str> {
-        self.row().products.split_terminator(", ")
-    }
-
-    /// Its generation.
-    pub fn generation(self) -> Generation {
-        Generation(self.row().generation)
-    }
-
-    /// The major version, minor version and stepping: `[9, 0, 10]` for gfx90a.
-    pub fn version(self) -> [u8; 3] {
-        self.row().version
-    }
-
-    /// Whether it can run both wave32 and wave64 code.
-    pub fn has_both_wave_sizes(self) -> bool {
-        self.row().modes & 3 == 3
-    }
-
-    /// Whether it can name register halves, as in `v0.h`.
-    pub fn has_true16(self) -> bool {
-        table::HAS_TRUE16.has(self)
-    }
-
-    /// Whether it has the LLVM subtarget feature `name`, such as `offset-3f-bug`, by default.
-    pub(crate) fn has_llvm_feature(self, name: &str) -> bool {
-        FEATURES.iter().any(|(feature, set)| *feature == name && set.has(self))
-    }
-
-    #[inline]
-    pub(crate) fn number(self) -> u8 {
-        self.0
-    }
-
-    #[inline]
-    pub(crate) fn row(self) -> &'static ProcessorRow {
-        &PROCESSORS[usize::from(self.0)]
-    }
-}
-
-impl From<Target> for Processor {
-    #[inline]
-    fn from(target: Target) -> Self {
-        target.processor
-    }
-}
-
-/// Names whole generations where it can: `GCN 1 to GCN 3, gfx906`.
-impl fmt::Display for Set {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mut names, mut whole) = (Vec::<String>::new(), Vec::new());
-        for generation in Generation::all().map(Some).chain([None]) {
-            let members = || generation.into_iter().flat_map(Generation::processors);
-            if generation.is_some() && members().all(|processor| self.has(processor)) {
-                whole.extend(generation.map(|it| format!("{} ({})", it.name(), it.representative().name())));
-                continue;
-            }
-            match &whole[..] {
-                [first, _, .., last] => names.push(format!("{first} to {last}")),
-                few => names.extend_from_slice(few),
-            }
-            whole.clear();
-            names.extend(members().filter(|&processor| self.has(processor)).map(|processor| processor.name().into()));
-        }
-        f.write_str(&names.join(", "))
-    }
-}
 
 /// A processor and its modes. `Display` gives the options that choose it: `--mcpu=gfx1100 --mattr=+wavefrontsize64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

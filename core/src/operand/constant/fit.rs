@@ -1,0 +1,136 @@
+//! Fits a typed number to an operand, as an inline constant or as a literal.
+
+use super::has_literal64;
+use super::inline::{FIRST_FLOAT, FLOATS, inline_code, layout};
+use crate::operand::float::{BF16, F16, F32};
+use crate::operand::register::{ABS, NEG};
+use crate::table::{Kind, Slot, Type, slot_flag, takes};
+use crate::{Target, Typed};
+
+/// `lit()` or `lit64()` around a number.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Force {
+    #[default]
+    None,
+    Literal,
+    Literal64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fitted {
+    Inline(u32),
+    Literal(u32),
+    Literal64(u64),
+}
+
+/// Why a number does not suit an operand.
+#[derive(Clone, Copy)]
+pub(super) enum Misfit {
+    IntegerTooWide(u32),
+    FloatOutOfRange(&'static str),
+    FloatForInteger,
+    ModifiedBits,
+    NeedsLiteral64,
+    NoLiteral64,
+}
+
+fn fits(value: i64, width: u32) -> bool {
+    (-1 << (width - 1)..1 << width).contains(&value)
+}
+
+/// The bits of `typed` as an operand of at most 32 bits reads them. `sign` applies `neg` and `abs`.
+fn narrow_bits(constant: Type, typed: Typed, sign: impl Fn(u64, u32) -> u64) -> Result<u32, Misfit> {
+    let width = layout(constant).0;
+    let Typed::Float(value) = typed else {
+        let value = if let Typed::Integer(value) = typed { value } else { 0 };
+        let bits = fits(value, width).then(|| sign(value as u64, width) as u32).ok_or(Misfit::IntegerTooWide(width))?;
+        return Ok(if matches!(constant, Type::F16 | Type::Bf16) { bits & 0xffff } else { bits });
+    };
+    let value = f64::from_bits(sign(value.to_bits(), 64));
+    let (format, name) = [(F16, "an f16"), (BF16, "a bf16"), (F32, "an f32")][layout(constant).1];
+    match () {
+        _ if width == 16 && F16.round(value).is_none() => Err(Misfit::FloatOutOfRange("16 bits")),
+        // The hardware's 1 / 2π is cut off, and rounding would miss it.
+        _ if format == BF16 && value == 0.15915494 => Ok(FLOATS[8].1[1] as u32),
+        _ => format.round(value).ok_or(Misfit::FloatOutOfRange(name)),
+    }
+}
+
+/// Chooses between an inline constant and a literal, as LLVM does. `folded` has the modifiers to apply to the number.
+pub(super) fn fit(target: Target, slot: &Slot, typed: Typed, force: Force, folded: u32) -> Result<Fitted, Misfit> {
+    let sign = |bits: u64, width: u32| {
+        let top = 1 << (width - 1);
+        (if folded & ABS != 0 { bits & !top } else { bits }) ^ if folded & NEG != 0 { top } else { 0 }
+    };
+    let is_mandatory = slot.kind == Kind::Constant;
+    let inline = |bits: u64| {
+        inline_code(target, slot.constant, bits).filter(|_| force == Force::None && !is_mandatory).map(Fitted::Inline)
+    };
+    if force == Force::Literal64 && !has_literal64(target) {
+        return Err(Misfit::NoLiteral64);
+    }
+    if layout(slot.constant).0 < 64 {
+        let bits = narrow_bits(slot.constant, typed, sign)?;
+        return Ok(inline(bits.into()).unwrap_or(Fitted::Literal(bits)));
+    }
+    let is_wide = is_mandatory || slot.takes(takes::LITERAL64);
+    if force == Force::Literal64 && !is_wide {
+        return Err(Misfit::NoLiteral64);
+    }
+    let high_half = |bits: u64| inline(bits >> 32 << 32).unwrap_or(Fitted::Literal((bits >> 32) as u32));
+    let value = match typed {
+        Typed::Float(value) => {
+            let bits = sign(value.to_bits(), 64);
+            return match inline(bits) {
+                Some(inline) => Ok(inline),
+                None if slot.constant == Type::I64 => Err(Misfit::FloatForInteger),
+                None if is_wide && force != Force::Literal && (bits as u32 != 0 || force == Force::Literal64) => {
+                    Ok(Fitted::Literal64(bits))
+                }
+                None => Ok(high_half(bits)),
+            };
+        }
+
+        Typed::Integer(value) => value,
+        _ => 0,
+    };
+    let (bits, is_short) = (value as u64, fits(value, 32));
+    Ok(match (inline(bits), slot.constant, force) {
+        (Some(inline), ..) => inline,
+        (_, _, Force::Literal) if !is_short && !is_mandatory && has_literal64(target) => {
+            return Err(Misfit::NeedsLiteral64);
+        }
+        (_, _, Force::Literal) if is_wide && !is_mandatory => Fitted::Literal64(bits & 0xffff_ffff),
+        (_, _, Force::Literal64) if is_wide => Fitted::Literal64(bits),
+        (_, Type::F64, _) if is_short => high_half(bits << 32),
+        (_, Type::F64, _) if has_literal64(target) && bits as u32 == 0 => high_half(bits),
+        (_, Type::I64, _) if is_short && (!is_wide || bits < 1 << 31) => Fitted::Literal(bits as u32),
+        _ if is_wide => Fitted::Literal64(bits),
+        _ => return Err(Misfit::IntegerTooWide(32)),
+    })
+}
+
+/// An integer is the high half of an f64 literal, so LLVM will not guess what `neg` and `abs` on it mean.
+pub(super) fn needs_float(slot: &Slot, is_modified: bool) -> bool {
+    is_modified && slot.constant == Type::F64
+}
+
+/// The bytes that `typed` adds after the instruction, and their value. `None` if it does not suit the operand.
+pub fn trailing(target: Target, slot: &Slot, typed: Typed) -> Option<(usize, u64)> {
+    let is_f64_constant = slot.kind == Kind::Constant && slot.constant == Type::F64;
+    let (size, bits) = match typed {
+        Typed::Deferred => (if layout(slot.constant).0 == 64 && slot.takes(takes::LITERAL64) { 8 } else { 4 }, 0),
+        Typed::Integer(value) if slot.has(slot_flag::PLAIN) => return Some((4, value as u64)),
+        _ => match fit(target, slot, typed, Force::None, 0).ok()? {
+            Fitted::Inline(code) => {
+                return slot.takes(if code < FIRST_FLOAT { takes::INLINE } else { takes::FLOAT }).then_some((0, 0));
+            }
+            Fitted::Literal(high) if slot.constant == Type::F64 => {
+                (4 << u8::from(is_f64_constant), u64::from(high) << 32)
+            }
+            Fitted::Literal(bits) => (4, bits.into()),
+            Fitted::Literal64(bits) => (8, bits),
+        },
+    };
+    slot.takes(takes::LITERAL).then_some((size, bits))
+}

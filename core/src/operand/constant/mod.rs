@@ -1,0 +1,20 @@
+//! Constants: the few that have an operand code of their own, and the literals that follow an instruction.
+
+mod fit;
+mod inline;
+mod read;
+mod spell;
+
+pub use fit::{Force, trailing};
+pub use inline::{inline_bits, inline_code};
+pub use read::{parse, parse_mandatory};
+pub use spell::{check, is_forced, is_mandatory_faithful, print, print_mandatory};
+
+use crate::{Target, table};
+
+pub const LITERAL: u32 = 255;
+pub const LITERAL64: u32 = 254;
+
+pub fn has_literal64(target: Target) -> bool {
+    table::HAS_64_BIT_LITERALS.has(target)
+}
