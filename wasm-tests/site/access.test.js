@@ -34,7 +34,7 @@ test("Tab leaves the editor, and a menu opens, moves and closes by keyboard", as
   await tab.page.focus(".cm-content");
   await tab.press("Shift+Tab");
   await tab.until(focused, "Share");
-  await tab.press("Shift+Tab", "Shift+Tab", "Shift+Tab", "Enter");
+  await tab.press(...Array(4).fill("Shift+Tab"), "Enter");
   await tab.until(focused, /^A bit of everything/);
   await tab.press("Escape");
   await tab.until(focused, "Examples");

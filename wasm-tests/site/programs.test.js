@@ -115,7 +115,7 @@ test("a paste says how it was read, and that can be overridden", async (t) => {
   await tab.click(".popup button", "dwords");
   await tab.shows(".status .menu > button", /^dwords/);
 
-  await tab.paste("7E0202FF 40490FDB");
+  await tab.retype("7E0202FF 40490FDB");
   await tab.shows(".hex .bytes", /^ff 02 02 7e/);
   await tab.click(".assumed button", "bytes in memory order");
   await tab.shows(".hex .bytes", /^7e 02 02 ff/);
