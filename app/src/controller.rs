@@ -21,7 +21,6 @@ pub struct Controller {
     /// The options that the platform knows, or `None` while it is not to be told of any.
     reported: RefCell<Option<String>>,
     toast: Cell<Option<Timeout>>,
-    job: Cell<Option<Timeout>>,
 }
 
 impl Controller {
@@ -33,7 +32,6 @@ impl Controller {
             redraw: RefCell::default(),
             reported: RefCell::default(),
             toast: Cell::default(),
-            job: Cell::default(),
         })
     }
 
@@ -85,7 +83,7 @@ impl Controller {
             Effect::Save(name, bytes) => platform.save(&name, &bytes),
             Effect::StopReading => platform.cancel(),
             Effect::FadeToast => self.toast.set(Some(self.later(TOAST_MILLISECONDS, Action::Tell(String::new())))),
-            Effect::Continue { milliseconds } => self.job.set(Some(self.later(milliseconds, Action::Continue))),
+            Effect::Continue { milliseconds } => platform.continue_later(milliseconds),
         }
     }
 

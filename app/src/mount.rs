@@ -60,6 +60,11 @@ impl ExplorerHandle {
         self.controller.change(|session| session.progress = Some((format!("Reading {name}"), done)));
     }
 
+    /// Does the next step of long work.
+    pub fn step(&self) {
+        self.controller.run(Action::Continue);
+    }
+
     /// Shows a message for a moment or, if it is about a problem, until it is dismissed.
     pub fn notify(&self, message: String, problem: bool) {
         self.controller.run(if problem { Action::Warn(message) } else { Action::Tell(message) });

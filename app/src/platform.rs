@@ -30,6 +30,8 @@ extern "C" {
     pub fn read_files(this: &Platform, event: &Event);
     #[wasm_bindgen(method)]
     pub fn cancel(this: &Platform);
+    #[wasm_bindgen(method, js_name = continueLater)]
+    pub fn continue_later(this: &Platform, milliseconds: u32);
 
     /// CodeMirror. Lines count from 0, and columns in UTF-16 units.
     #[derive(Clone)]

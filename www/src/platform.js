@@ -18,6 +18,8 @@ export class Platform {
   options = "";
   /** Stops the reading of files. */
   reading = new AbortController();
+  /** Counts the steps of long work that were asked for. Only the last is done. */
+  steps = 0;
 
   /**
    * @param {Element} element The one that the explorer is mounted in.
@@ -108,6 +110,16 @@ export class Platform {
     } catch (error) {
       if (!signal.aborted) this.explorer?.notify(`Cannot read the files: ${error}`, true);
     }
+  }
+
+  /**
+   * Lets the browser paint, and then has the explorer do the next step of long work.
+   * @param {number} milliseconds
+   */
+  continueLater(milliseconds) {
+    const step = ++this.steps;
+    const isWanted = () => step === this.steps && this.editor?.element.isConnected;
+    requestAnimationFrame(() => setTimeout(() => isWanted() && this.explorer?.step(), milliseconds));
   }
 
   cancel() {

@@ -12,8 +12,8 @@ use wavebits_core::program::Includes;
 const FIRST_LINES: usize = 400;
 /// The editor and the document each hold the text, and the wasm's memory ends at 4 GiB.
 const MOST_LINES: usize = 4_000_000;
-/// Long enough for the browser to paint, and to deliver a click on Cancel.
-const BREATH: Effect = Effect::Continue { milliseconds: 60 };
+/// Long enough for the browser to deliver a click on Cancel.
+const BREATH: Effect = Effect::Continue { milliseconds: 30 };
 
 #[derive(Default)]
 pub struct Files {

@@ -11,15 +11,19 @@ use yew::prelude::*;
 /// A row for each run of generations that agree. `own` is the name of the one in use.
 pub fn rows(rows: &[Elsewhere], own: &str) -> Html {
     let mut drawn = Vec::new();
-    for run in
-        rows.chunk_by(|a, b| (a.status, &a.text, &a.bytes, &a.remark) == (b.status, &b.text, &b.bytes, &b.remark))
-    {
+    // Remarks that differ only in the processor that they name are one remark.
+    let general = |row: &Elsewhere| row.remark.replace(row.processor, "these");
+    let agree = |a: &Elsewhere, b: &Elsewhere| {
+        (a.status, &a.text, &a.bytes, general(a)) == (b.status, &b.text, &b.bytes, general(b))
+    };
+    for run in rows.chunk_by(agree) {
         let (row, last) = (&run[0], &run[run.len() - 1]);
         let names =
             if run.len() == 1 { row.generation.into() } else { format!("{} to {}", row.generation, last.generation) };
         let is_absent = matches!(row.status, None | Some(Status::Unknown));
         let reading = if is_absent { Html::default() } else { code(&row.text) };
-        let remark = paragraph("muted", if is_absent && row.remark.is_empty() { "absent" } else { &row.remark });
+        let remark = if row.remark == last.remark { row.remark.clone() } else { general(row) };
+        let remark = paragraph("muted", if is_absent && remark.is_empty() { "absent" } else { &remark });
         let dwords = text("code", "encoding", &words(&row.bytes).join(" "));
         let cells = vec![text("th", "", &names), tag("td", "", vec![reading, remark]), tag("td", "", vec![dwords])];
         drawn.push(tag("tr", if run.iter().any(|row| row.generation == own) { "current" } else { "" }, cells));
