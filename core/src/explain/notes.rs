@@ -156,11 +156,15 @@ impl Explanation {
             );
             self.note(Level::Warning, message);
         }
-        let again = (self.notes.len() == before && self.status == Status::Noncanonical)
-            .then(|| reassembled(instruction, operands));
-        if let Some(again) = again.flatten() {
-            let (format, size) = (again.format().map_or("", |format| format.name), again.bytes().len());
-            self.note(Level::Warning, format!("The text assembles to another encoding: {format}, in {size} bytes."));
+        if self.notes.len() == before && self.status == Status::Noncanonical {
+            let message = match reassembled(instruction, operands) {
+                Some(again) => {
+                    let (format, size) = (again.format().map_or("", |format| format.name), again.bytes().len());
+                    format!("The text assembles to another encoding: {format}, in {size} bytes.")
+                }
+                None => format!("No text gives these bytes: {}.", refusal(home, &self.text).unwrap_or_default()),
+            };
+            self.note(Level::Warning, message);
         }
     }
 
