@@ -54,10 +54,10 @@ async fn a_typed_line_shows_its_fields() {
     for name in ["ENCODING", "OP", "VDST", "NEG", "SRC0", "SRC1", "SRC2"] {
         assert!(names.contains(&name.into()), "{name} is not in {names:?}");
     }
-    // llvm-mc's encoding, as dwords.
+    // llvm-mc's encoding, as dwords. The literal's panel then draws the last again, as a float.
     assert_eq!(
         page.texts(".bit").concat(),
-        format!("{:032b}{:032b}{:032b}", 0xd613_0000_u32, 0x200d_ff01, 0x3fc0_0000)
+        format!("{:032b}{:032b}{2:032b}{2:032b}", 0xd613_0000_u32, 0x200d_ff01, 0x3fc0_0000)
     );
     assert!(page.texts(".tsflags").concat().contains("VALU"));
 }
