@@ -6,7 +6,8 @@ use crate::rows::{Field, Format, Processors, number, read};
 use crate::slots::Slots;
 use std::{collections::HashMap, path::Path};
 
-const SUFFIXES: [&str; 6] = ["-", "_e32", "_e64", "_sdwa", "_dpp", "_e64_dpp"];
+/// The suffixes that force an encoding. A form has a bit for each that it accepts.
+const SUFFIXES: [&str; 6] = ["", "_e32", "_e64", "_sdwa", "_dpp", "_e64_dpp"];
 
 pub struct Forms<'a> {
     formats: &'a [Format],
@@ -80,7 +81,8 @@ impl<'a> Forms<'a> {
             fixed |=
                 (number(value) as u128) << format.field(field).map_or_else(|| number(field) as u32, |field| field.lo);
         }
-        let suffix = |text: &str| SUFFIXES.iter().position(|suffix| *suffix == text).expect("a known suffix");
+        let suffix =
+            |text: &str| SUFFIXES.iter().position(|suffix| *suffix == text.trim_matches('-')).expect("a known suffix");
         let (images, mut flags): (Vec<&str>, Vec<&str>) =
             row[6].split(',').partition(|flag| flag.starts_with("image."));
         let is_picky = row[8..].iter().any(|operand| self.slots.is_picky(operand.trim_end_matches(',')));
@@ -111,6 +113,7 @@ impl<'a> Forms<'a> {
     }
 
     pub fn pack(self, out: &mut Output, listed: &Processors) {
+        out.line(format!("pub const SUFFIXES: [&str; {}] = {SUFFIXES:?};", SUFFIXES.len()));
         out.array("FORMS", "Form", self.forms.items);
         out.array("SLOT_LISTS", "SlotId", self.lists.items);
         out.array("PATTERNS", "Pattern", self.patterns.items);

@@ -11,6 +11,7 @@ pub(crate) use status::{home_mode, stray_bits};
 pub(crate) use text::Text;
 
 use crate::Target;
+use crate::listing::write_data;
 use crate::table::{Bits, Encoding, FORMATS, Format, Kind};
 use alloc::string::String;
 use core::fmt;
@@ -140,14 +141,14 @@ impl Instruction {
             Some(operands) => {
                 operands.print(&mut Text::default(), |text, start, role| sink.token(text.since(start), role))
             }
-            None => sink.token(&self.as_data(), Role::Mnemonic),
+            None => sink.token(&Text::capture(|text| write_data(self.bytes(), &mut text.0)), Role::Mnemonic),
         }
     }
 
     /// Appends the text to `out` and returns the status, in less time than the two take apart.
     pub fn write(&self, out: &mut String) -> Status {
         let Some(operands) = self.operands() else {
-            out.push_str(&self.as_data());
+            write_data(self.bytes(), out);
             return self.lack();
         };
         let (start, mut text) = (out.len(), Text(core::mem::take(out)));
@@ -157,17 +158,6 @@ impl Instruction {
             return Status::Truncated;
         }
         status::at_a_glance(self, &operands).unwrap_or_else(|| status::by_round_trip(self, &operands, &out[start..]))
-    }
-
-    fn as_data(&self) -> String {
-        let (directive, width) = if self.size.is_multiple_of(4) { (".long", 4) } else { (".byte", 1) };
-        let mut text = String::from(directive);
-        for (index, chunk) in self.bytes().chunks(width).enumerate() {
-            text += if index == 0 { " 0x" } else { ", 0x" };
-            let digits = chunk.iter().rev().flat_map(|byte| [byte >> 4, byte & 15]);
-            text.extend(digits.filter_map(|digit| char::from_digit(digit.into(), 16)));
-        }
-        text
     }
 
     /// Its format, with the dword that follows it if it has one.

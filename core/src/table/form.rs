@@ -1,10 +1,7 @@
 //! One way to write and encode an instruction, apart from its mnemonic and opcode.
 
-use super::{FORMATS, Format, IMAGES, PATTERNS, PROPERTIES, PROPERTY_NAMES, SLOT_LISTS, SlotId, run};
+use super::{FORMATS, Format, IMAGES, PATTERNS, PROPERTIES, PROPERTY_NAMES, SLOT_LISTS, SUFFIXES, SlotId, run};
 use crate::Target;
-
-/// The suffixes that force an encoding. A form has a bit for each that it accepts.
-pub(crate) const SUFFIXES: [&str; 6] = ["", "_e32", "_e64", "_sdwa", "_dpp", "_e64_dpp"];
 
 pub(crate) mod form_flag {
     /// Its `vcc` operands can be left out, all together.

@@ -12,7 +12,7 @@ mod opcode;
 mod slot;
 
 pub(crate) use bits::Bits;
-pub(crate) use form::{Form, Image, Pattern, Properties, SUFFIXES, form_flag, image_trait, tsflag};
+pub(crate) use form::{Form, Image, Pattern, Properties, form_flag, image_trait, tsflag};
 pub(crate) use format::{Format, FormatField};
 pub(crate) use names::{Name, Names};
 pub(crate) use opcode::{Encoding, Entry, Mnemonic, Opcode};

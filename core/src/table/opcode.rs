@@ -2,7 +2,7 @@
 
 use super::index::index;
 use super::packed::*;
-use super::{Form, SUFFIXES, Set, run};
+use super::{Form, Set, run};
 use crate::Processor;
 
 /// A name that some processor has for an instruction, without a suffix.
