@@ -19,12 +19,13 @@ pub struct Files(pub Vec<PathBuf>);
 
 impl Includes for Files {
     /// Looks where `llvm-mc` does, and then beside the file that asks.
-    fn read(&self, name: &str, from: &str) -> Option<(String, Vec<u8>)> {
+    fn read(&self, name: &str, from: &str) -> std::result::Result<Option<(String, Vec<u8>)>, String> {
         let directories =
             [Path::new("")].into_iter().chain(self.0.iter().map(PathBuf::as_path)).chain(Path::new(from).parent());
         // A device or a pipe may never end.
-        let path = directories.map(|directory| directory.join(name)).find(|path| path.is_file())?;
-        Some((path.display().to_string(), read_file(&path, MAX_TEXT_SIZE).ok()?))
+        let path = directories.map(|directory| directory.join(name)).find(|path| path.is_file());
+        let read = |path: PathBuf| Ok((path.display().to_string(), read_file(&path, MAX_TEXT_SIZE)?));
+        path.map(read).transpose().map_err(|error: io::Error| error.to_string())
     }
 }
 

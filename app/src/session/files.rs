@@ -43,9 +43,9 @@ impl Files {
 pub struct Sources(pub Vec<(String, String)>);
 
 impl Includes for Sources {
-    fn read(&self, path: &str, _from: &str) -> Option<(String, Vec<u8>)> {
+    fn read(&self, path: &str, _from: &str) -> Result<Option<(String, Vec<u8>)>, String> {
         let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-        self.0.iter().rfind(|file| file.0 == name).map(|(name, text)| (name.clone(), text.clone().into_bytes()))
+        Ok(self.0.iter().rfind(|file| file.0 == name).map(|(name, text)| (name.clone(), text.clone().into_bytes())))
     }
 }
 

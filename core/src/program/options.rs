@@ -5,8 +5,9 @@ use alloc::{rc::Rc, string::String, vec::Vec};
 
 /// Finds the files that `.include` and `.incbin` name, since `core` does no I/O.
 pub trait Includes {
-    /// The path and the contents of the file `name`, which the file at the path `from` asks for.
-    fn read(&self, name: &str, from: &str) -> Option<(String, Vec<u8>)>;
+    /// The path and the contents of the file `name`, which the file at the path `from` asks for. It is `None` if
+    /// there is no such file. An error says why the file cannot be read.
+    fn read(&self, name: &str, from: &str) -> Result<Option<(String, Vec<u8>)>, String>;
 }
 
 /// The options of [`assemble`](super::assemble). Start from `Options::default()` or `Options::from(target)`.

@@ -8,7 +8,7 @@ use core::ops::Range;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Location {
-    /// The number for [`Program::file`].
+    /// The number for [`Program::file`](super::Program::file).
     pub file: usize,
     /// The bytes of its text.
     pub span: Range<usize>,
@@ -30,7 +30,7 @@ pub struct Call {
 pub struct Report {
     /// The diagnostic. Its spans lie in `file`.
     pub diagnostic: Diagnostic,
-    /// The number for [`Program::file`].
+    /// The number for [`Program::file`](super::Program::file).
     pub file: usize,
     /// The calls that led here, innermost first.
     pub calls: Vec<Call>,

@@ -1,20 +1,10 @@
 //! An edited program equals the same text assembled afresh, and no text makes either panic.
 
-use super::{gfx900, llvm::cases, options};
+use super::{gfx900, llvm::cases, options, random::Random};
 use std::fmt::Write;
 use wavebits_core::program::{Program, assemble};
 
-/// SplitMix64, so that a failure repeats.
-struct Random(u64);
-
 impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ mixed >> 31) % bound as u64) as usize
-    }
-
     fn pick<'a>(&mut self, choices: &'a str) -> &'a str {
         choices.split('¦').nth(self.below(choices.split('¦').count())).unwrap()
     }

@@ -41,6 +41,18 @@ fn macros() {
 }
 
 #[test]
+fn a_cycle_of_includes_gains_nothing_by_a_new_path() {
+    refuses(".include \"./long\"", ".include", "117440512 bytes of text");
+}
+
+#[test]
+fn many_runaway_calls_do_not_each_keep_their_frames() {
+    let program = gfx900(&format!(".macro m\nm\n.endm\n{}", "m\n".repeat(20_000)));
+    assert_eq!(program.reports().len(), 20_000);
+    assert!(program.reports().iter().map(|report| report.calls.len()).sum::<usize>() < 100_000);
+}
+
+#[test]
 fn floods_of_messages() {
     refuses(".rept 100000\nv_nonsense v0\n.endr", ".rept", "500 errors");
     refuses(".rept 100000\n.print \"x\"\n.endr", ".rept", "1000 messages");

@@ -3,6 +3,8 @@
 mod edits;
 mod limits;
 mod llvm;
+#[path = "../random/mod.rs"]
+mod random;
 mod reports;
 mod targets;
 
@@ -13,8 +15,14 @@ use wavebits_core::program::{Includes, Options, Program, assemble};
 struct Files(&'static [(&'static str, &'static str)]);
 
 impl Includes for Files {
-    fn read(&self, name: &str, _: &str) -> Option<(String, Vec<u8>)> {
-        self.0.iter().find(|file| file.0 == name).map(|file| (name.into(), file.1.into()))
+    fn read(&self, name: &str, from: &str) -> Result<Option<(String, Vec<u8>)>, String> {
+        match name {
+            "locked" => Err("permission denied".into()),
+            "./long" => {
+                Ok(Some((format!("./{from}"), format!(";{}\n.include \"./long\"", " ".repeat(4 << 20)).into())))
+            }
+            _ => Ok(self.0.iter().find(|file| file.0 == name).map(|file| (name.into(), file.1.into()))),
+        }
     }
 }
 

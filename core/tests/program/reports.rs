@@ -33,6 +33,7 @@ fn a_bad_line_is_named_and_leaves_the_others_working() {
         (".macro m a\n.endm\nm 1, 2", "2", "too many arguments"),
         (".macro m a\n.endm\nm b=1", "b", "no parameter `b`"),
         (".include \"none\"", ".include \"none\"", "cannot find the file `none`"),
+        (".include \"locked\"", ".include \"locked\"", "cannot read the file `locked`: permission denied"),
         (".error \"too wide\"", ".error \"too wide\"", "too wide"),
         ("é", "é", "expected an instruction"),
     ] {

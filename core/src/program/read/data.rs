@@ -102,7 +102,7 @@ impl Reader<'_> {
     }
 
     /// Reads `, value` if it is there.
-    fn optional(&mut self, cursor: &mut Cursor<'_>) -> Result<Option<i64>> {
+    pub(super) fn optional(&mut self, cursor: &mut Cursor<'_>) -> Result<Option<i64>> {
         let is_given = cursor.eat(b',') && cursor.peek() != b',' && !cursor.at_end();
         is_given.then(|| self.constant(cursor)).transpose()
     }
@@ -169,20 +169,6 @@ impl Reader<'_> {
         statement.end()?;
         self.add_stretch(statement, PieceKind::Padding, Rule::Org { offset }, byte(value));
         Ok(())
-    }
-
-    /// `.incbin "file", skip, count`
-    pub(super) fn incbin(&mut self, statement: &mut Statement<'_>) -> Result<()> {
-        let (_, bytes) = self.find_file(statement)?;
-        self.charge_text(statement, bytes.len() / 2)?;
-        let (skip, count) = (self.optional(&mut statement.cursor)?, self.optional(&mut statement.cursor)?);
-        statement.end()?;
-        let Some(bytes) = usize::try_from(skip.unwrap_or(0)).ok().and_then(|skip| bytes.get(skip..)) else {
-            let message = format!("the bytes to skip must be from 0 to {}", bytes.len());
-            return statement.error(DiagnosticKind::OutOfRange, message);
-        };
-        let length = count.map_or(bytes.len(), |count| count.clamp(0, bytes.len() as i64) as usize);
-        self.add_data(statement, &bytes[..length])
     }
 
     pub(super) fn add_data(&mut self, statement: &Statement<'_>, bytes: &[u8]) -> Result<()> {

@@ -1,14 +1,13 @@
 //! What macros, loops and included files share: bodies, frames, substitution, and the limits on all three.
 
 use super::statement::{Statement, after};
-use super::text::{Input, Text};
+use super::text::Text;
 use super::{Flow, Reader};
-
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
-use crate::program::image::{File, Frame, PieceKind};
+use crate::program::image::{Frame, PieceKind};
 use crate::program::{limits::Flood, limits::Limit, symbols::Symbol};
-use crate::syntax::{Cursor, lexical};
-use alloc::{format, string::String, string::ToString, vec::Vec};
+use crate::syntax::Cursor;
+use alloc::{format, string::String, string::ToString};
 
 /// What a line costs beyond its bytes, so that blank lines are not free.
 const LINE_COST: usize = 8;
@@ -76,6 +75,12 @@ impl Reader<'_> {
         self.check_text(statement, bytes)?;
         self.expander.bytes += bytes;
         Ok(())
+    }
+
+    /// Charges for work that is done already, so that it counts even if it passes the limit.
+    pub(super) fn charge_spent(&mut self, statement: &Statement<'_>, bytes: usize) -> Result<()> {
+        self.expander.bytes = self.expander.bytes.saturating_add(bytes);
+        self.check_text(statement, 0)
     }
 
     /// Checks that `bytes` more text would be within the limit.
@@ -185,6 +190,8 @@ impl Reader<'_> {
         let result = read(self, call);
         self.expander.depth -= 1;
         let is_abandoned = self.flow == Flow::Abandon || result.is_err();
+        // The report holds a call for each frame that it passes through.
+        self.weigh(statement, if is_abandoned { 64 } else { 0 });
         if is_abandoned || self.flow == Flow::Exit {
             self.conditions.truncate(conditions);
         }
@@ -213,38 +220,5 @@ impl Reader<'_> {
         if self.flow == Flow::Exit {
             self.flow = Flow::Go;
         }
-    }
-
-    /// Reads the name of a file, and gives its path and its contents.
-    pub(super) fn find_file(&mut self, statement: &mut Statement<'_>) -> Result<(String, Vec<u8>)> {
-        let name = lexical::string(&mut statement.cursor)?;
-        let name = String::from_utf8_lossy(&name);
-        // Asking the file system costs as much as reading a good deal of text.
-        self.charge_text(statement, 2048)?;
-        let from = self.image.file_of(statement.input.call).checked_sub(1);
-        let from = from.map_or(&self.options.name, |index| &self.image.files[index].path);
-        let found = self.options.includes.as_ref().and_then(|includes| includes.read(&name, from));
-        found.map_or_else(|| statement.error(DiagnosticKind::UnknownName, format!("cannot find the file `{name}`")), Ok)
-    }
-
-    pub(super) fn include(&mut self, statement: &mut Statement<'_>) -> Result<()> {
-        let (path, bytes) = self.find_file(statement)?;
-        statement.end()?;
-        let index = match self.image.files.iter().position(|file| file.path == path) {
-            Some(index) => self.charge_text(statement, bytes.len()).map(|()| index)?,
-            None => {
-                self.check(Limit::Input, self.image.input.saturating_add(bytes.len()), statement)?;
-                self.image.input += bytes.len();
-                let text = String::from_utf8_lossy(&bytes);
-                self.image.files.push(File { path, text: text.trim_start_matches('\u{feff}').into() });
-                self.image.files.len() - 1
-            }
-        };
-        drop(bytes);
-        let (name, text) = (self.image.symbols.intern(".include"), self.image.files[index].text.clone());
-        self.in_frame(statement, name, index + 1, &mut |reader, call| {
-            reader.run(&Input::included(&text, call), 0..text.len());
-            Ok(())
-        })
     }
 }
