@@ -27,10 +27,23 @@ fn names(file: &[u8]) -> Vec<String> {
     objects(file).unwrap().iter().map(|object| object.name().into()).collect()
 }
 
+fn kernels(file: &[u8]) -> Vec<(String, u64)> {
+    let labels = Document::from_image(image(file)).labels().into_iter();
+    labels.filter(|label| label.is_kernel).map(|label| (label.name, label.address)).collect()
+}
+
 fn patched(file: &[u8], offset: usize, bytes: &[u8]) -> Vec<u8> {
     let mut file = file.to_vec();
     file[offset..offset + bytes.len()].copy_from_slice(bytes);
     file
+}
+
+/// A thousand sections, which all take one long name.
+fn with_long_section_names() -> Vec<u8> {
+    // The type is SHT_STRTAB, and the names follow the header.
+    let names = [3 << 32, 0, 0, 64, 10_000, 0, 0, 0].map(u64::to_le_bytes).concat();
+    let header = patched(&patched(&LINKED[..64], 40, &10_064u64.to_le_bytes()), 60, &[0xe8, 3, 0, 0]);
+    [header, vec![b'x'; 10_000], names, vec![0; 999 * 64]].concat()
 }
 
 fn plain_bundle(id: &str, entry: &[u8]) -> Vec<u8> {
@@ -41,8 +54,7 @@ fn plain_bundle(id: &str, entry: &[u8]) -> Vec<u8> {
 #[test]
 fn each_kernel_has_its_own_wave_size() {
     for (file, base) in [(LINKED, 0x1400), (RELOCATABLE, 0)] {
-        let kernels: Vec<_> = image(file).kernels().map(|kernel| (kernel.name.clone(), kernel.address)).collect();
-        assert_eq!(kernels, [("narrow".into(), base), ("wide".into(), base + 0x100)]);
+        assert_eq!(kernels(file), [("narrow".into(), base), ("wide".into(), base + 0x100)]);
         let from_source = Document::new(listing::source(&image(file), usize::MAX).0, Options::default());
         assert_eq!(from_source.labels().iter().filter(|label| label.is_kernel).count(), 2);
         for document in [Document::from_image(image(file)), from_source] {
@@ -79,7 +91,7 @@ fn a_listing_gives_the_text_section_back() {
 fn bundles_give_an_object_for_each_target() {
     assert_eq!(names(BUNDLE), ["gfx1100", "gfx90a:xnack+"]);
     assert_eq!(names(HOST), ["gfx1100", "gfx90a:xnack+", "gfx1100", "gfx90a:xnack+"]);
-    assert_eq!(image(HOST).kernels().next().unwrap().name, "store");
+    assert_eq!(kernels(HOST)[0].0, "store");
 }
 
 #[test]
@@ -106,7 +118,9 @@ fn a_bad_file_is_refused_with_the_cause() {
         (patched(LINKED, 18, &[62]), "x86-64 with no .hip_fatbin"),
         (patched(LINKED, 48, &[8]), "R600"),
         (BUNDLE[..500].to_vec(), "cut off"),
-        (patched(BUNDLE, 16, &[0, 0, 0, 0, 1]), "limit of 1024 MiB"),
+        (with_long_section_names(), "its names are many times longer than the file"),
+        (patched(BUNDLE, 16, &[0, 0, 0, 0x3f]), "limit of 128 MiB"),
+        ([patched(BUNDLE, 16, &[0, 0, 0, 0, 1]), vec![0; 4 << 20]].concat(), "limit of 1024 MiB"),
         (patched(BUNDLE, 16, &[0, 1]), "does not expand to the 256 bytes"),
         (patched(BUNDLE, 4, &[9]), "version 9"),
         (plain_bundle("hip-amdgcn-amd-amdhsa--gfx900", b"BC\xc0\xde"), "bitcode"),

@@ -230,6 +230,30 @@ fn a_line_that_cannot_be_read_is_an_error_with_its_number() {
     }
 }
 
+/// If a reader looked along the line at each step, these would take hours.
+#[test]
+fn a_long_line_is_read_in_one_pass() {
+    for (shape, start, piece, end, size) in [
+        (Shape::Dwords, "bf810000\n", "\x1b[", "", 4),
+        (Shape::Array, "int a[] = { 1 ", "-", " };", 4),
+        (Shape::Array, "int a", ";", "] int b[] = { 1 };", 4),
+        (Shape::Dump, "0000: ", "00 ", "", 1_000_000),
+        (Shape::Listing, "s_nop 0 ", "; 0000 <", "", 4),
+        (Shape::Assembly, "S_NOP", " ", "0", 4),
+    ] {
+        let mut options = on("gfx900");
+        options.shape = Some(shape);
+        let document = Document::new([start, &piece.repeat(1_000_000), end].concat(), options);
+        assert_eq!(document.totals().bytes, size, "{start}");
+    }
+}
+
+#[test]
+fn a_declaration_without_a_value_does_not_lend_its_name_or_type() {
+    let document = read("int first[] = { 0xbf800000 };\nextern char flag; unsigned code[] = { 0xbf810000 };");
+    assert_eq!((hex(document.bytes()), &*document.labels()[1].name), ("000080bf000081bf".into(), "code"));
+}
+
 #[test]
 fn words_around_hex_are_skipped_with_a_warning() {
     let document = read("Here is the dump:\nBF810000\nRegards");

@@ -39,21 +39,19 @@ pub(crate) enum RegionKind {
 /// Regions whose addresses ascend. Two sections may use the same addresses.
 #[derive(Clone, Debug)]
 pub(crate) struct Section {
-    pub name: String,
+    /// `None` where the section before goes on at a lower address.
+    pub name: Option<String>,
     pub first_region: usize,
 }
 
 /// A name for an address.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Symbol {
-    /// The name, as the file has it. Pass it through [`printable`](super::printable) before it reaches a terminal.
+#[derive(Clone, Debug)]
+pub(crate) struct Symbol {
+    /// As the file has it, so it may hold control characters.
     pub name: String,
-    /// The address.
     pub address: u64,
-    /// Whether a kernel starts here.
     pub is_kernel: bool,
-    pub(crate) offset: usize,
+    pub offset: usize,
 }
 
 impl Image {
@@ -70,11 +68,6 @@ impl Image {
     /// How many bytes it holds.
     pub fn size(&self) -> usize {
         self.bytes.len()
-    }
-
-    /// The kernels, in the order of their code.
-    pub fn kernels(&self) -> impl Iterator<Item = &Symbol> {
-        self.symbols.iter().filter(|symbol| symbol.is_kernel)
     }
 
     /// Changes the target of every part, as when the user knows better than the file.
@@ -107,7 +100,7 @@ impl Image {
 
     pub(crate) fn start_section(&mut self, name: &str) {
         self.sections.pop_if(|last| last.first_region == self.regions.len());
-        self.sections.push(Section { name: name.into(), first_region: self.regions.len() });
+        self.sections.push(Section { name: Some(name.into()), first_region: self.regions.len() });
     }
 
     /// The address after the last byte.
@@ -127,7 +120,9 @@ impl Image {
         let (start, next) = (self.bytes.len(), self.next_address());
         match self.sections.last() {
             None => self.start_section(".text"),
-            Some(section) if next > Some(address) => self.start_section(&section.name.clone()),
+            Some(last) if next > Some(address) && last.first_region < self.regions.len() => {
+                self.sections.push(Section { name: None, first_region: self.regions.len() });
+            }
             Some(_) => {}
         }
         let section = self.sections.len() - 1;

@@ -16,7 +16,7 @@ pub(crate) mod paste;
 mod shape;
 pub(crate) mod text;
 
-pub use image::{Image, Symbol};
+pub use image::Image;
 pub use object::Object;
 pub use shape::{ByteOrder, Shape};
 pub use text::printable;

@@ -108,7 +108,7 @@ impl<'a> Writer<'a> {
             self.out += &format!("{BASE}{:#x}\n", first.address);
         }
         for (index, region) in image.regions.iter().enumerate().take_while(|(_, region)| region.start < end) {
-            let name = &image.sections[region.section].name;
+            let name = image.sections[region.section].name.as_deref().unwrap_or(section);
             if name != section {
                 // Labels at the very end of a section come before the next section's own.
                 self.write_labels(region.start, Some(region.address));

@@ -9,6 +9,11 @@ use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 const PLAIN: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
 const COMPRESSED: &[u8] = b"CCOB";
 
+/// A small file may expand to this, and to `MAX_RATIO` bytes more for each of its own. Only expanding shows that a size
+/// is false, so the stated size has to be likely.
+const EXPANSION_ALLOWANCE: u64 = 128 << 20;
+const MAX_RATIO: u64 = 256;
+
 pub(super) fn is_bundle(bytes: &[u8]) -> bool {
     bytes.starts_with(PLAIN) || (bytes.starts_with(COMPRESSED) && bytes.get(5).is_none_or(|&high| high == 0))
 }
@@ -24,6 +29,7 @@ struct Found {
 /// The code objects in `range` of `file`. A linked program has one bundle for each translation unit.
 pub(super) fn unpack(file: &Rc<Vec<u8>>, range: Range<usize>) -> Result<Vec<Object>, Error> {
     let (mut found, mut at) = (Found::default(), range.start);
+    let limit = (EXPANSION_ALLOWANCE + MAX_RATIO * file.len() as u64).min(MAX_FILE_SIZE as u64);
     while at < range.end {
         let bytes = &file[at..range.end];
         at += if !is_bundle(bytes) {
@@ -31,7 +37,7 @@ pub(super) fn unpack(file: &Rc<Vec<u8>>, range: Range<usize>) -> Result<Vec<Obje
         } else if bytes.starts_with(PLAIN) {
             found.plain(file, at..range.end)?
         } else {
-            let (inner, size) = decompress(bytes, &mut found.expanded)?;
+            let (inner, size) = decompress(bytes, &mut found.expanded, limit)?;
             if !inner.starts_with(PLAIN) {
                 return Err(Error("the compressed bundle holds no code objects".into()));
             }
@@ -78,8 +84,8 @@ impl Found {
     }
 }
 
-/// Returns the contents, and the size of the compressed bundle. `expanded` counts towards the limit.
-fn decompress(bytes: &[u8], expanded: &mut u64) -> Result<(Vec<u8>, usize), Error> {
+/// Returns the contents, and the size of the compressed bundle. `expanded` counts towards `limit`.
+fn decompress(bytes: &[u8], expanded: &mut u64, limit: u64) -> Result<(Vec<u8>, usize), Error> {
     let read = |at, size| number(bytes, at, size).ok_or_else(|| cut_off("the bundle's header", at, size, bytes.len()));
     // The header ends with a hash of eight bytes. Version 1 does not say where the bundle ends.
     let (total, size, start) = match read(4, 2)? {
@@ -91,10 +97,10 @@ fn decompress(bytes: &[u8], expanded: &mut u64) -> Result<(Vec<u8>, usize), Erro
     let mut stream = slice(bytes, start, total.saturating_sub(start))
         .ok_or_else(|| cut_off("the compressed bundle", 0, total.max(start), bytes.len()))?;
     *expanded = expanded.saturating_add(size);
-    if *expanded > MAX_FILE_SIZE as u64 {
+    if *expanded > limit {
+        let limit = limit >> 20;
         return Err(Error(format!(
-            "the bundles expand to {expanded} bytes, past the limit of {} MiB",
-            MAX_FILE_SIZE >> 20
+            "the bundles expand to {expanded} bytes, past the limit of {limit} MiB for this file"
         )));
     }
     let contents = match read(6, 2)? {

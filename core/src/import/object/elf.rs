@@ -61,9 +61,25 @@ fn field(record: &[u8], offset: u64, size: u64) -> u64 {
     number(record, offset, size).unwrap_or(0)
 }
 
-fn string(table: &[u8], offset: u64) -> &[u8] {
-    let rest = table.get(offset as usize..).unwrap_or_default();
-    rest[..rest.len().min(MAX_NAME)].split(|&byte| byte == 0).next().unwrap_or_default()
+/// A string table. Many records can share one long name, and each gets a copy, so their total is limited.
+struct Names<'a> {
+    table: &'a [u8],
+    room: usize,
+}
+
+impl<'a> Names<'a> {
+    fn new(table: &'a [u8], file: &[u8]) -> Self {
+        Self { table, room: file.len().saturating_mul(16) }
+    }
+
+    /// The name of a section or a symbol, whose record starts with its offset.
+    fn of(&mut self, record: &[u8]) -> Result<&'a [u8], Error> {
+        let rest = self.table.get(field(record, 0, 4) as usize..).unwrap_or_default();
+        let name = rest[..rest.len().min(MAX_NAME)].split(|&byte| byte == 0).next().unwrap_or_default();
+        let damaged = || Error("the file is damaged: its names are many times longer than the file".into());
+        self.room = self.room.checked_sub(name.len()).ok_or_else(damaged)?;
+        Ok(name)
+    }
 }
 
 impl<'a> Elf<'a> {
@@ -93,10 +109,10 @@ impl<'a> Elf<'a> {
         let names = slice(table, names * SECTION_SIZE, SECTION_SIZE).ok_or_else(|| {
             Error(format!("the file is damaged: its section names should be in section {names} of {count}"))
         })?;
-        let names = part("the section names", field(names, 24, 8), field(names, 32, 8))?;
+        let mut names = Names::new(part("the section names", field(names, 24, 8), field(names, 32, 8))?, bytes);
         let mut sections = Vec::new();
         for record in table.chunks(SECTION_SIZE as usize) {
-            let (name, kind) = (string(names, field(record, 0, 4)), field(record, 4, 4));
+            let (name, kind) = (names.of(record)?, field(record, 4, 4));
             let (offset, size) =
                 if kind == SHT_NOBITS || kind == 0 { (0, 0) } else { (field(record, 24, 8), field(record, 32, 8)) };
             if slice(bytes, offset, size).is_none() {
@@ -139,16 +155,10 @@ impl<'a> Elf<'a> {
     pub fn symbols(&self) -> Result<Vec<Symbol<'a>>, Error> {
         let find = |kind| self.sections.iter().position(|section| section.kind == kind);
         let Some(table) = find(SHT_SYMTAB).or_else(|| find(SHT_DYNSYM)) else { return Ok(Vec::new()) };
-        let names = self.contents(self.sections[table].link);
-        let (mut symbols, mut total) = (Vec::new(), 0);
+        let mut names = Names::new(self.contents(self.sections[table].link), self.bytes);
+        let mut symbols = Vec::new();
         for record in self.contents(table).chunks_exact(SYMBOL_SIZE) {
-            let (name, section) = (string(names, field(record, 0, 4)), field(record, 6, 2) as usize);
-            total += name.len() as u64;
-            if total > 16 * self.bytes.len() as u64 {
-                return Err(Error(
-                    "the file is damaged: its symbols' names are many times longer than the file".into(),
-                ));
-            }
+            let (name, section) = (names.of(record)?, field(record, 6, 2) as usize);
             let base = self.sections.get(section).filter(|_| !self.is_relocatable).map_or(0, |section| section.address);
             let offset = field(record, 8, 8).wrapping_sub(base);
             symbols.push(Symbol { name, kind: record[4] & 15, section, offset, size: field(record, 16, 8) });

@@ -133,10 +133,13 @@ fn read_words<'a>(text: &str, mut rest: &'a str, line: &mut Line) -> &'a str {
     }
 }
 
-/// Tries each comment of the line, since a remark may come before the bytes.
+/// Tries the first few comments of the line, since a remark may come before the bytes.
 fn read_comment(text: &str, mut comment: &str, line: &mut Line) {
     let prefix_address = line.address;
-    while !comment.is_empty() {
+    for _ in 0..8 {
+        if comment.is_empty() {
+            return;
+        }
         let body = comment.trim_start_matches([';', '#', '/', ' ', '\t']);
         if let Some(list) = body.strip_prefix("encoding: [") {
             return read_encoding(text, list, line);

@@ -4,10 +4,10 @@ use super::line::{Cause, Line, Spelling, column, columns, digits, hex, is_hex, s
 use alloc::string::String;
 
 /// A scanner that carries its state from line to line.
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Arrays {
     /// The size of an element where no type gives it.
-    pub default_unit: usize,
+    default_unit: usize,
     in_comment: bool,
     /// The name of the declaration, until its first byte is read.
     name: Option<String>,
@@ -106,15 +106,14 @@ impl Arrays {
             '[' | ':' if self.in_head => self.is_named = true,
             '{' | '}' if self.in_head => self.end_statement(),
             // Rust writes a type as `[u32; 4]`.
-            ';' if self.depth == 0
-                && !(self.in_head && rest.split('=').next().is_some_and(|head| head.contains(']'))) =>
-            {
-                self.end_statement();
-            }
+            ';' if self.in_head && rest.bytes().skip(1).find(|byte| b";=[]".contains(byte)) == Some(b']') => {}
+            ';' if self.depth == 0 => self.end_statement(),
             '{' | '[' | '(' if !self.in_head => self.depth += 1,
             '}' | ']' | ')' if !self.in_head => self.depth = self.depth.saturating_sub(1),
             '-' | '+' | '|' | '<' | '>' | '*' | '~' | '^' if self.depth > 0 && self.has_bytes && !self.is_skipped => {
-                line.refuse(columns(text, rest.split(',').next().unwrap_or(rest)), Cause::NotNumber);
+                let (element, after) = rest.split_at(rest.find([',', '}', ']', ')']).unwrap_or(rest.len()));
+                line.refuse(columns(text, element.trim_ascii_end()), Cause::NotNumber);
+                return after;
             }
             _ => {}
         }

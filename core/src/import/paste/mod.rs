@@ -4,12 +4,14 @@
 //! - [`rows`] takes hex, bare or in a dump;
 //! - [`arrays`] takes arrays and strings in program source.
 //!
-//! [`detect`] chooses one, [`wrapping`] cleans each line for it, and [`collect`] puts the lines together.
+//! [`detect`] and [`guess`] choose one, [`wrapping`] cleans each line for it, and [`collect`] puts the lines together.
+//! [`source`] makes assembly of the same text.
 
 mod annotated;
 mod arrays;
 mod collect;
 mod detect;
+mod guess;
 pub(crate) mod line;
 mod rows;
 pub(crate) mod source;

@@ -16,6 +16,9 @@ pub(crate) struct Rows {
     pub unit: usize,
 }
 
+/// The most bytes in a row that has a column of characters, as for `xxd -c`.
+const WIDEST_ROW: usize = 256;
+
 const SEPARATORS: [char; 11] = [' ', '\t', ',', '[', ']', '{', '}', '(', ')', '"', '\''];
 
 /// The groups of a row, before any comment.
@@ -114,7 +117,8 @@ impl Rows {
         loop {
             let gap = rest.len() - rest.trim_ascii_start().len();
             rest = rest.trim_ascii_start();
-            let could_be_characters = !line.bytes.is_empty() && rest.len() <= line.bytes.len() + 2;
+            let could_be_characters =
+                (1..=WIDEST_ROW).contains(&line.bytes.len()) && rest.len() <= line.bytes.len() + 2;
             if rest.is_empty() || (could_be_characters && self.shows_either_order(rest, line)) {
                 return rest;
             }

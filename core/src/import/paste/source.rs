@@ -120,6 +120,10 @@ fn lower_case(line: &mut str) {
     let mut words = 0;
     while at < end {
         let (word, after) = split_word(&line[at..end]);
+        if word.is_empty() {
+            at += after.chars().next().map_or(1, char::len_utf8);
+            continue;
+        }
         let before = line[..at].trim_ascii_end();
         let follows_operand = words > 1
             && before.len() < at
@@ -131,11 +135,10 @@ fn lower_case(line: &mut str) {
             || (after.starts_with(['(', ':']) && !before.ends_with(['[', ':']))
             || is_operand_name(word);
         let size = word.len();
-        let step = if size == 0 { after.chars().next().map_or(1, char::len_utf8) } else { size };
         if is_lowered {
             line[at..at + size].make_ascii_lowercase();
         }
-        words += usize::from(size > 0);
-        at += step;
+        words += 1;
+        at += size;
     }
 }

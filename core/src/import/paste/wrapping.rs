@@ -109,7 +109,8 @@ fn plain_characters(line: &str) -> Cow<'_, str> {
         let (size, replacement) = match c {
             _ if in_string => None,
             '\x1b' if rest[1..].starts_with('[') => {
-                rest.find(|c: char| c.is_ascii_alphabetic()).map(|end| (end + 1, ""))
+                let end = rest[2..].trim_start_matches(|c| matches!(c, '0'..='?'));
+                end.starts_with(|c: char| c.is_ascii_alphabetic()).then_some((column(rest, end) + 1, ""))
             }
             '&' => ENTITIES.iter().find(|entity| rest.starts_with(entity.0)).map(|entity| (entity.0.len(), entity.1)),
             '\u{2010}'..='\u{2015}' | '\u{2212}' => Some((3, "-")),
