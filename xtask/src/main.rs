@@ -31,7 +31,7 @@ const TASKS: &[Task] = &[
     ("tables", "[--check]", "generate the opcode tables from LLVM 22, or check that they are current", tables::run),
     ("bench", "[ROW...]", "measure speed and size beside LLVM 22", bench::main),
     ("sweep", "[GENERATION...]", "decode all 2^32 first dwords", sweep::main),
-    ("fuzz", "[TARGET] [--minutes N]", "run the coverage-guided fuzzers", fuzz::main),
+    ("fuzz", "[TARGET...] [--minutes N]", "run the coverage-guided fuzzers", fuzz::main),
 ];
 
 fn main() -> ExitCode {

@@ -43,7 +43,7 @@ fn lint(tools: &Tools, _: Build) -> Result<()> {
     cargo("fmt --all --check")?;
     cargo("clippy --workspace --all-targets --all-features --locked -- --deny warnings")?;
     cargo("fmt --manifest-path fuzz/Cargo.toml --check")?;
-    cargo("clippy --manifest-path fuzz/Cargo.toml --no-default-features -- --deny warnings")?;
+    cargo("clippy --manifest-path fuzz/Cargo.toml --no-default-features --locked -- --deny warnings")?;
     let browser_tests = format!("--package wavebits-wasm-tests --tests --profile wasm-quick --target {WASM_TARGET}");
     cargo(&format!("clippy {browser_tests} -- --deny warnings"))?;
     // `core` is `no_std`, so this also fails on any use of `std`.
