@@ -2,12 +2,9 @@
 
 use crate::output::{Output, Pool, union};
 use crate::processors::modes;
-use crate::rows::{Field, Format, Processors, number, read};
+use crate::rows::{Field, Format, Processors, SUFFIXES, number, read};
 use crate::slots::Slots;
 use std::{collections::HashMap, path::Path};
-
-/// The suffixes that force an encoding. A form has a bit for each that it accepts.
-const SUFFIXES: [&str; 6] = ["", "_e32", "_e64", "_sdwa", "_dpp", "_e64_dpp"];
 
 pub struct Forms<'a> {
     formats: &'a [Format],

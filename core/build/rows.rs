@@ -4,6 +4,22 @@
 
 use std::{fs, path::Path};
 
+/// No suffix, then those that force an encoding, in the order that LLVM tries them. A form has a bit for each that it
+/// accepts.
+pub const SUFFIXES: [&str; 6] = ["", "_e32", "_e64", "_sdwa", "_dpp", "_e64_dpp"];
+
+/// The numbers of the high bits of a register operand's value, as `operands.txt` has them.
+pub mod bit {
+    pub const VECTOR: u32 = 8;
+    pub const ACC: u32 = 9;
+    pub const HIGH_HALF: u32 = 10;
+    pub const NEG: u32 = 11;
+    pub const ABS: u32 = 12;
+    pub const SEXT: u32 = 13;
+    pub const SCALAR: u32 = 14;
+    pub const PRESENT: u32 = 15;
+}
+
 /// The rows of a table, each split at blanks.
 pub fn read(path: &Path) -> Vec<Vec<String>> {
     let text = fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));

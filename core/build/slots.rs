@@ -1,7 +1,7 @@
 //! Packs `operands.txt`. A row becomes a slot for each layout of fields that it is used with.
 
 use crate::output::{Output, Pool, union, variant};
-use crate::rows::{Format, number, read};
+use crate::rows::{Format, bit, number, read};
 use std::{collections::HashMap, path::Path};
 
 #[derive(Default)]
@@ -34,8 +34,8 @@ impl Slots {
         let mut flags = flags.clone();
         if row[1] == "register" {
             let shares_a_bit = owned.count_ones() < runs.iter().map(|run| run.2).sum();
-            flags.extend(holds(14).then_some("scalar_bit"));
-            flags.extend(holds(15).then_some("present_bit"));
+            flags.extend(holds(bit::SCALAR).then_some("scalar_bit"));
+            flags.extend(holds(bit::PRESENT).then_some("present_bit"));
             flags.extend(shares_a_bit.then_some("half_in_code"));
             flags.extend((row[2] == "vdstY" && !holds(0)).then_some("other_parity"));
             let source = format.fields.iter().any(|field| field.calls_literal && field.mask() & owned != 0);
@@ -80,6 +80,18 @@ impl Slots {
     }
 
     pub fn pack(self, out: &mut Output) {
+        let bits = [
+            ("VECTOR", bit::VECTOR),
+            ("ACC", bit::ACC),
+            ("HIGH_HALF", bit::HIGH_HALF),
+            ("NEG", bit::NEG),
+            ("ABS", bit::ABS),
+            ("SEXT", bit::SEXT),
+            ("SCALAR", bit::SCALAR),
+            ("PRESENT", bit::PRESENT),
+        ];
+        let masks = bits.map(|(name, bit)| format!("pub const {name}: u32 = 1 << {bit};"));
+        out.line(format!("pub mod value_bit {{ {} }}", masks.concat()));
         out.array("SLOTS", "Slot", self.slots.items);
         out.array("RUNS", "Run", self.runs.items);
         out.array("WORDS", "&str", self.words.items);

@@ -8,16 +8,9 @@ use crate::{Target, syntax::Cursor};
 use alloc::{boxed::Box, format, string::String};
 use core::ops::Range;
 
-// The bits of a register operand's value. The tables number them alike.
+// The bits of a register operand's value.
+pub use crate::table::value_bit::{ABS, ACC, HIGH_HALF, NEG, PRESENT, SCALAR, SEXT, VECTOR};
 pub const CODE: u32 = 0x1ff;
-pub const VECTOR: u32 = 1 << 8;
-pub const ACC: u32 = 1 << 9;
-pub const HIGH_HALF: u32 = 1 << 10;
-pub const NEG: u32 = 1 << 11;
-pub const ABS: u32 = 1 << 12;
-pub const SEXT: u32 = 1 << 13;
-pub const SCALAR: u32 = 1 << 14;
-pub const PRESENT: u32 = 1 << 15;
 
 pub const VCC: u32 = 106;
 

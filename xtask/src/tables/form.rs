@@ -3,10 +3,10 @@
 use super::descriptor::Descriptor;
 use super::oracle::Oracle;
 use super::probe::Probe;
-use super::rows::Format;
+use super::rows::{Format, SUFFIXES};
 use super::sample::Sample;
 use super::slot::Slot;
-use super::text::{SUFFIXES, split_suffix};
+use super::text::split_suffix;
 use super::{image, immediate, register};
 
 const SDWA_OR_DPP: u64 = 3 << 14;
@@ -73,8 +73,8 @@ pub fn encodings(oracle: &mut Oracle, sample: &Sample, context: &Context) -> Vec
     let is_same =
         |oracle: &mut Oracle, text: &str| oracle.assemble(text).is_ok_and(|code| code.bits == sample.code.bits);
     let accepts: Vec<_> =
-        SUFFIXES.into_iter().filter(|s| is_same(probe.oracle, &format!("{stem}{s}{operands}"))).collect();
-    let rank = accepts.first().and_then(|first| SUFFIXES.iter().position(|suffix| suffix == first)).unwrap_or(0);
+        SUFFIXES.into_iter().skip(1).filter(|s| is_same(probe.oracle, &format!("{stem}{s}{operands}"))).collect();
+    let rank = accepts.first().and_then(|first| SUFFIXES.iter().position(|suffix| suffix == first)).unwrap_or(1);
 
     let covered = slots.iter().fold(format.pattern().0, |mask, slot| mask | slot.mask());
     let left = format.fields.iter().filter(|field| !field.is_opcode() && field.lo < 8 * format.size);
@@ -160,8 +160,8 @@ fn flags(probe: &mut Probe, slots: &[Slot], context: &Context) -> Vec<String> {
             1 => format!("s{first}"),
             dwords => format!("s[{first}:{}]", first + dwords - 1),
         };
-        // A third scalar source is as wide as the first, or the second, or has a count of its own.
         let (one, two) = (scalar(first, 8), scalar(second, 12));
+        // A third scalar source would fill the bus by itself.
         let third = sources.get(2).filter(|&&at| probe.texts[at].starts_with('s'));
         let mut overloads = |second_text: &str| {
             let text = probe.text(&[(first, &one), (second, second_text)]);

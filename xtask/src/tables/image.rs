@@ -1,8 +1,8 @@
 //! Image opcodes come in every width of data and address. A form stands for them all, with the widths as a list.
 
 use super::descriptor::Descriptor;
-use super::rows::Format;
-use super::slot::{Slot, bit};
+use super::rows::{Format, bit};
+use super::slot::Slot;
 use std::collections::BTreeSet;
 
 /// Turns the data or the address operand of a sample into that of its family.

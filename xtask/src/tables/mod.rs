@@ -10,7 +10,7 @@ mod image;
 mod immediate;
 mod names;
 mod opcodes;
-pub mod oracle;
+mod oracle;
 mod probe;
 mod processors;
 mod register;

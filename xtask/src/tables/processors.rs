@@ -5,7 +5,7 @@ use super::rows::Processors;
 use super::table::Table;
 use anyhow::{Result, ensure};
 
-/// The subtarget features that `core` asks about.
+/// The subtarget features that `core` asks about, or that `--mattr` may name where they are on already.
 const FEATURES: &str = "16-bit-insts 64-bit-literals architected-flat-scratch \
     fma-mix-bf16-insts fma-mix-insts g16 gfx10-insts gfx11-insts gfx12-insts gfx1250-insts gfx9-insts gfx90a-insts \
     gfx940-insts gfx950-insts inv-2pi-inline-imm mad-mac-f32-insts mad-mix-insts offset-3f-bug real-true16 true16 \
@@ -97,10 +97,7 @@ pub fn tables(oracle: &mut Oracle, processors: &[Processor], listed: &Processors
         Table::new("features", "LLVM's subtarget features, where they are on by default.", "name processors");
     for feature in FEATURES.split(' ') {
         let set = processors.iter().filter(|p| p.has(feature)).fold(0, |set, p| set | 1 << p.number);
-        if set == 0 {
-            eprintln!("no processor has the feature {feature}");
-            continue;
-        }
+        ensure!(set != 0, "no processor has the feature {feature}");
         features.row(format!("{feature} {}", super::table::spell_set(listed, set)));
     }
     Ok([table, features])

@@ -2,8 +2,9 @@
 
 use super::descriptor::Operand;
 use super::probe::Probe;
+use super::rows::bit;
 use super::sample::{file, register};
-use super::slot::{Slot, bit};
+use super::slot::Slot;
 
 /// Each class of named register, and a member for 32-bit operands and for wider ones.
 const NAMED: &[(&str, &str, &str)] = &[

@@ -2,7 +2,7 @@
 
 use super::descriptor::{Descriptor, Operand};
 use super::oracle::{Code, Oracle};
-use super::text::SUFFIXES;
+use super::rows::SUFFIXES;
 
 /// Values to try for the immediates that an opcode can be particular about.
 const CHOICES: &[(&str, &[i64])] = &[
@@ -116,7 +116,7 @@ pub fn search(oracle: &mut Oracle, descriptor: &Descriptor) -> Option<Sample> {
             }
             Ok(code) if code.size < printed.size && !descriptor.is_dual() => {
                 let (mnemonic, rest) = printed.text.split_at(printed.text.find(' ').unwrap_or(printed.text.len()));
-                for text in SUFFIXES.map(|suffix| format!("{mnemonic}{suffix}{rest}")) {
+                for text in SUFFIXES[1..].iter().map(|suffix| format!("{mnemonic}{suffix}{rest}")) {
                     if let Some(code) = oracle.assemble(&text).ok().filter(|code| code.opcode == descriptor.opcode) {
                         return sample(Code { text, ..code }, true, false);
                     }

@@ -3,18 +3,6 @@
 use super::rows::Format;
 use std::fmt::Write;
 
-/// The bits of a register operand's value above its 9-bit code. `core` gives them the same numbers.
-pub mod bit {
-    pub const VECTOR: u32 = 8;
-    pub const ACC: u32 = 9;
-    pub const HIGH_HALF: u32 = 10;
-    pub const NEG: u32 = 11;
-    pub const ABS: u32 = 12;
-    pub const SEXT: u32 = 13;
-    pub const SCALAR: u32 = 14;
-    pub const PRESENT: u32 = 15;
-}
-
 #[derive(Clone, Default)]
 pub struct Slot {
     pub kind: &'static str,

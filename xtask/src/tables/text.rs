@@ -1,7 +1,6 @@
 //! Takes LLVM's text of an instruction apart.
 
-/// In the order in which LLVM tries the encodings that they force.
-pub const SUFFIXES: [&str; 5] = ["_e32", "_e64", "_sdwa", "_dpp", "_e64_dpp"];
+use super::rows::SUFFIXES;
 
 const CACHE_POLICY: &[&str] = &["glc", "slc", "dlc", "scc", "sc0", "sc1", "nt", "th", "scope", "nv", "scale_offset"];
 
