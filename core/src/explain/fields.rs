@@ -1,17 +1,19 @@
 //! Cuts an instruction into its format's fields, and ties each to the operands that lie in it.
 
 use super::field::{Field, FieldRole, Meaning, RESERVED};
-use super::{Literal, phrase};
-use crate::Instruction;
+use super::{Literal, exception, phrase, phrase_on};
 use crate::instruction::Operands;
 use crate::operand::register::{CODE, PRESENT};
 use crate::operand::{self, Verdict, cache_policy, export, source};
 use crate::spelling::all_of;
 use crate::table::{Bits, Format, FormatField, Kind};
+use crate::{Instruction, Processor};
 use alloc::{format, string::String, vec::Vec};
 
 /// The meaning of a field whose value has none.
 pub(super) const RESERVED_VALUE: &str = "reserved";
+
+const DPP8_FETCH_INACTIVE: u32 = 0xea;
 
 /// Covers every bit of `instruction`. `stray` has the bits that its text does not give back.
 pub(super) fn cover(
@@ -30,7 +32,7 @@ pub(super) fn cover(
     // The names past a format's own size are for NSA addresses.
     for row in format.fields().iter().take_while(|row| u32::from(row.lo) < end) {
         let mut field = cut(row.name(), row.lo.into(), row.width.into());
-        describe(&mut field, row, format, operands);
+        describe(&mut field, row, format, instruction.target().processor(), operands);
         fields.push(field);
     }
     let start = fields.last().map_or(0, |field| field.hi + 1);
@@ -52,27 +54,30 @@ pub(super) fn cover(
     fields
 }
 
-fn describe(field: &mut Field, row: &FormatField, format: &Format, operands: Option<&Operands>) {
+fn describe(field: &mut Field, row: &FormatField, format: &Format, processor: Processor, operands: Option<&Operands>) {
     let (base, extension) = format.name.split_once('+').unwrap_or((format.name, ""));
     if row.selects_format {
         field.role = FieldRole::Encoding;
-        return field.say(base, "these bits select the format");
+        return field.say(base, &phrase(field.name));
     }
     if row.is_opcode {
         let half =
             operands.and_then(|operands| if field.name == "OPY" { operands.second } else { Some(operands.first) });
         field.role = FieldRole::Opcode;
-        return field.say(half.map_or("unknown", |half| half.opcode.mnemonic().text()), "the operation");
+        return field.say(half.map_or("unknown", |half| half.opcode.mnemonic().text()), &phrase(field.name));
     }
     // An opcode that lacks the extra dword says nothing about its fields.
     match operands.filter(|operands| row.lo < 8 * operands.form().format().size || !format.is_extended()) {
         Some(operands) => describe_operands(field, row, operands),
         None if field.name == RESERVED => field.role = FieldRole::Unused,
-        None => field.detail = phrase(field.name).into(),
+        None => field.detail = phrase_on(processor, field.name),
     }
     if format.is_extended() && field.name == "SRC0" && row.width == 9 {
         field.role = FieldRole::Encoding;
         field.say(extension, "this code calls for the next dword, which has the real source");
+        if field.value == DPP8_FETCH_INACTIVE {
+            field.detail += ", and lets a lane read from an inactive one";
+        }
     }
 }
 
@@ -111,9 +116,12 @@ fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) 
             marked.extend((slot.gather(&operands.bits) & held != 0).then(|| slot.word()));
         } else {
             let Some(mut meaning) = operand::explain(operands, index, held, row.lo) else { continue };
-            if meaning.detail.is_empty() {
-                meaning.detail =
-                    [phrase(slot.word()), phrase(field.name)][usize::from(is_named_by_field(slot.kind))].into();
+            let name = if is_named_by_field(slot.kind) { field.name } else { slot.word() };
+            // A register says more than its role, and `off` has none.
+            match exception(operands, name).filter(|_| !matches!(slot.kind, Kind::Register | Kind::Token)) {
+                Some(detail) => meaning.detail = detail,
+                None if meaning.detail.is_empty() => meaning.detail = phrase_on(operands.target.processor(), name),
+                None => {}
             }
             if operand::check(operands, slot, value) == Verdict::Reserved {
                 meaning = Meaning::new(RESERVED_VALUE, "this value has no meaning here");
@@ -141,7 +149,7 @@ fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) 
         if field.name == "IMM" {
             field.operands.extend(operands.find("offset").or(operands.find("soffset")).map(|index| index as u8));
         }
-        field.detail = phrase(field.name).into();
+        field.detail = phrase(field.name);
     } else {
         field.role = FieldRole::Unused;
         field.say("unused", if field.name == RESERVED { "" } else { "this instruction does not use it" });
@@ -153,7 +161,7 @@ fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) 
 
 /// Whether the field's name says more than the operand's word.
 fn is_named_by_field(kind: Kind) -> bool {
-    matches!(kind, Kind::CachePolicy | Kind::Token)
+    matches!(kind, Kind::CachePolicy | Kind::Token | Kind::ImageAddress)
 }
 
 /// Whether operand `index` stands for the field `name`, whose value is fixed by the form that the operand chooses.

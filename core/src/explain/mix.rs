@@ -110,7 +110,7 @@ pub fn is_fpext_foldable(
     Fold { holds: false, reason }
 }
 
-pub(crate) fn is_mix(operands: &Operands) -> bool {
+fn is_mix(operands: &Operands) -> bool {
     operands.first.opcode.mnemonic().text().get(5..9) == Some("_mix")
 }
 

@@ -15,12 +15,13 @@ mod branch;
 pub(crate) mod context;
 mod field;
 mod fields;
-pub(crate) mod glossary;
+mod glossary;
 #[cfg(feature = "serde")]
 mod json;
 mod literal;
 mod mix;
 mod notes;
+pub(crate) mod phrases;
 mod properties;
 mod shorter;
 mod size;
@@ -36,8 +37,7 @@ pub use properties::Reason;
 pub use size::{Argument, SizePart, instruction_size};
 
 pub(crate) use field::Meaning;
-pub(crate) use glossary::phrase;
-pub(crate) use mix::is_mix;
+pub(crate) use glossary::{exception, phrase, phrase_on};
 pub(crate) use size::literal_bytes;
 
 use crate::table::Bits;

@@ -46,21 +46,24 @@ impl Explanation {
 
     fn why(&self, name: &str, mnemonic: &str) -> &'static str {
         let is_image = self.has_flag(&["MIMG", "VIMAGE", "VSAMPLE"]);
+        // LLVM gives plain LDS stores the flag of an atomic.
+        let is_atomic = self.has_flag(&["IsAtomicRet", "IsAtomicNoRet"]) && self.properties.contains(&"mayLoad");
         match name {
             HOOK if !is_image => {
                 "Selection may leave more scalar operands than the constant bus carries, so a hook copies some to VGPRs."
             }
-            HOOK if self.properties.contains(&"mayLoad") && !self.has_flag(&["IsAtomicRet", "IsAtomicNoRet"]) => {
-                "Only after selection is it known which channels are used, so an image load or sample can drop the rest."
+            HOOK if ["image_load", "image_sample"].iter().any(|start| mnemonic.starts_with(start)) => {
+                "After selection, an image load or sample can drop its unused channels. In r248657 the hook then narrowed \
+                 the result. Now `PostISelFolding` does that, and the hook aligns the address."
             }
-            HOOK => "Image instructions share a hook, which tidies their registers after selection.",
+            HOOK => "After selection, a hook aligns the address registers, on processors that need it.",
             "hasSideEffects" if mnemonic.starts_with("s_getreg") => {
                 "A hardware register such as a cycle counter changes by itself, so two reads must not be moved or merged."
             }
             "hasSideEffects" => {
-                "It does something that its operands do not show, so the compiler does not move or drop it."
+                "It counts as doing more than its operands show, so the compiler does not move or drop it."
             }
-            "mayLoad" | "mayStore" if self.has_flag(&["IsAtomicRet", "IsAtomicNoRet"]) => {
+            "mayLoad" | "mayStore" if is_atomic => {
                 "An atomic both reads and writes memory, so other accesses keep their order around it."
             }
             "mayLoad" => "It counts as reading memory, so it stays behind stores that may touch the same place.",
@@ -91,7 +94,7 @@ impl Explanation {
     fn why_not(&self, mnemonic: &str) -> Option<(&'static str, &'static str)> {
         Some(match () {
             _ if mnemonic.starts_with("s_getreg") => ("mayLoad", "A hardware register is not memory."),
-            _ if self.has_flag(&["VOP1", "VOP2", "VOPC"]) => {
+            _ if matches!(self.format.as_str(), "VOP1" | "VOP2" | "VOPC") && !mnemonic.contains("lane") => {
                 (HOOK, "In the 32-bit form only the first source can be scalar, so selection leaves nothing to repair.")
             }
             _ if self.has_flag(&["DS", "FLAT"]) && self.has_flag(&["IsAtomicRet"]) => (

@@ -188,7 +188,8 @@ pub fn is_allowed(slot: &Slot, value: u32) -> bool {
 
 /// A single flag needs no more than its field's name.
 pub fn explain(slot: &Slot, value: u32, held: u32) -> Meaning {
-    const REACH: [&str; 4] = ["its compute unit", "its shader engine", "the whole GPU", "the whole system"];
+    const REACH: [&str; 4] =
+        ["its compute unit (on gfx1250, its WGP)", "its shader engine", "the whole GPU", "the whole system"];
     if has_hints(slot) && held & 7 != 0 {
         let name = hint(slot, value).and_then(|name| name.splitn(3, '_').nth(2)).unwrap_or("reserved");
         let mut words = Vec::new();

@@ -3,7 +3,7 @@
 use crate::Target;
 use crate::diagnostic::DiagnosticKind;
 use crate::encode::{Parser, Step};
-use crate::explain::{Meaning, glossary, phrase};
+use crate::explain::{Meaning, phrase};
 use crate::instruction::Text;
 use crate::table::{DEPCTR_NAMES, Kind, Names, WAITCNT_NAMES};
 use alloc::format;
@@ -107,16 +107,20 @@ pub fn explain(target: Target, kind: Kind, immediate: u32) -> Meaning {
 
 /// Adds the part for one counter.
 pub fn explain_one(meaning: &mut Meaning, name: &str, mask: u32, immediate: u32) {
-    let (name, counted) = glossary::entry(name.trim_start_matches("depctr_"));
+    const PARTS: &str =
+        "VMCNT EXPCNT LGKMCNT LOADCNT STORECNT DSCNT HOLD_CNT SA_SDST VA_VDST VA_SDST VA_SSRC VA_VCC VM_VSRC";
+    let name = name.trim_start_matches("depctr_");
+    let name = PARTS.split(' ').find(|part| part.eq_ignore_ascii_case(name)).unwrap_or("COUNT");
     let count = Counter { name, mask }.read(immediate);
-    let detail = if immediate & mask == mask { ["no wait for ", counted].concat() } else { wait_for(name, count) };
+    let detail =
+        if immediate & mask == mask { ["no wait for ", &phrase(name)].concat() } else { wait_for(name, count) };
     meaning.add(name, mask, &format!("{count}"), &detail);
 }
 
 /// What a wait for `count` of a counter does.
 pub fn wait_for(name: &str, count: u32) -> String {
     match count {
-        0 => ["waits for all ", phrase(name)].concat(),
+        0 => ["waits for all ", &phrase(name)].concat(),
         _ => format!("waits for all but {count} of the {}", phrase(name)),
     }
 }

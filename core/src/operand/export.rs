@@ -54,7 +54,7 @@ pub fn print_source(out: &mut Text, operands: &Operands, index: usize) {
 
 pub fn explain_target(text: &str) -> Meaning {
     let kind = text.trim_end_matches(|letter: char| letter.is_ascii_digit());
-    Meaning::new(text, &["exports ", phrase(&["EXP_", kind].concat())].concat())
+    Meaning::new(text, &["exports ", &phrase(&["EXP_", kind].concat())].concat())
 }
 
 /// The operand in whose field the register of source `index` lies.

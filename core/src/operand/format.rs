@@ -129,5 +129,5 @@ pub fn explain(target: Target, value: u32, held: u32) -> Meaning {
     } else {
         " bits, as "
     };
-    Meaning::new(name, &[&widths, joint, phrase(&["BUF_", number].concat())].concat())
+    Meaning::new(name, &[widths.as_str(), joint, &phrase(&["BUF_", number].concat())].concat())
 }

@@ -191,5 +191,5 @@ pub fn explain_address(operands: &Operands, slot: &Slot, value: u32, lo: u8) -> 
     };
     let dwords = *shape(value).get(position)?;
     let name = register::name(operands.target, operands.bits.get(lo, 8) | VECTOR, dwords.into());
-    Some(Meaning::new(&name, "the coordinates, with any offset, bias or gradients before them"))
+    Some(Meaning::new(&name, ""))
 }

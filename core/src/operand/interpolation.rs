@@ -2,7 +2,7 @@
 
 use crate::diagnostic::DiagnosticKind;
 use crate::encode::{Parser, Step};
-use crate::explain::Meaning;
+use crate::explain::{Meaning, phrase};
 use crate::instruction::Text;
 
 pub const PARAMETERS: [&str; 3] = ["p10", "p20", "p0"];
@@ -46,6 +46,5 @@ pub fn print_parameter(out: &mut Text, value: u32) {
 
 pub fn explain_attribute(value: u32, held: u32) -> Meaning {
     let text = Text::capture(|out| print_attribute(out, value));
-    let detail = "the vertex attribute to interpolate, and its channel";
-    Meaning::new(if held & 1 == 0 { CHANNELS[value as usize >> 8 & 3] } else { &text }, detail)
+    Meaning::new(if held & 1 == 0 { CHANNELS[value as usize >> 8 & 3] } else { &text }, &phrase("attr"))
 }

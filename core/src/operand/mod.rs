@@ -185,11 +185,11 @@ pub(crate) fn explain(operands: &Operands, index: usize, held: u32, lo: u8) -> O
     let bare = text.strip_prefix(slot.word()).and_then(|rest| rest.strip_prefix(':')).unwrap_or(&text);
     Some(match slot.kind {
         Kind::Register => source::explain(operands, slot, value, held),
-        Kind::Token if text == "off" => Meaning::new(&text, phrase(&text)),
+        Kind::Token if text == "off" => Meaning::new(&text, &phrase(&text)),
         Kind::Flag | Kind::BoundCtrl | Kind::Token => Meaning::default(),
         Kind::Integer => number::explain(operands, slot, value, bare),
         Kind::Number => Meaning::new(bare, ""),
-        Kind::BitArray | Kind::Named | Kind::Omod => modifier::explain(operands, slot, value, bare),
+        Kind::BitArray | Kind::Named | Kind::Omod => modifier::explain(slot, value, bare),
         Kind::CachePolicy => cache_policy::explain(slot, value, held),
         Kind::Branch => branch::explain(value),
         Kind::DppCtrl => dpp::explain_control(target, value, &text),
@@ -204,7 +204,7 @@ pub(crate) fn explain(operands: &Operands, index: usize, held: u32, lo: u8) -> O
         Kind::Format => format::explain(target, value, held),
         Kind::ExportTarget => export::explain_target(&text),
         Kind::Attribute => interpolation::explain_attribute(value, held),
-        Kind::Parameter => Meaning::new(&text, phrase(&text)),
+        Kind::Parameter => Meaning::new(&text, &phrase(&text)),
         Kind::ImageAddress => return image::explain_address(operands, slot, value, lo),
         Kind::Constant => Meaning::new("literal", "this code calls for the offset in the next dword"),
         Kind::ExportSource | Kind::ImageData | Kind::Vcc => Meaning::new(&text, ""),

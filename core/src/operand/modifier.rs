@@ -168,7 +168,7 @@ pub fn parse_omod(parser: &mut Parser) -> Step<Option<u32>> {
 }
 
 /// `text` is the value as printed, without its word.
-pub fn explain(operands: &Operands, slot: &Slot, value: u32, text: &str) -> Meaning {
+pub fn explain(slot: &Slot, value: u32, text: &str) -> Meaning {
     const FACTORS: [(&str, &str); 4] = [
         ("none", "leaves the result as it is"),
         ("× 2", "multiplies the result by 2"),
@@ -180,10 +180,9 @@ pub fn explain(operands: &Operands, slot: &Slot, value: u32, text: &str) -> Mean
     let text = text.trim_start_matches(names(slot).0);
     let choice = match slot.word() {
         "omod" => return Meaning::new(FACTORS[value as usize & 3].0, FACTORS[value as usize & 3].1),
-        "op_sel_hi" if crate::explain::is_mix(operands) => return Meaning::new(text, "1 makes a source 16 bits wide"),
         "dst_unused" => ["zeros", "the sign above, and zeros below", "what was there", ""][value as usize & 3],
         "dst_sel" | "src0_sel" | "src1_sel" => SELECTED.get(value as usize).unwrap_or(&""),
         _ => return Meaning::new(text, ""),
     };
-    Meaning::new(text, &[phrase(slot.word()), " ", choice].concat())
+    Meaning::new(text, &[&phrase(slot.word()), ": ", choice].concat())
 }

@@ -109,6 +109,9 @@ pub fn explain(operands: &Operands, slot: &Slot, value: u32, text: &str) -> Mean
         },
         ("s_nop", _) => meaning.detail = "the cycles to wait, minus one".into(),
         ("s_clause", _) => meaning.detail = format!("keeps the next {} instructions together", (value & 63) + 1),
+        ("s_sleep", _) if value >> 15 & 1 == 1 && crate::table::HAS_GFX12_INSTS.has(operands.target) => {
+            meaning.detail = "sleeps until it is woken".into();
+        }
         ("s_sleep", _) => meaning.detail = format!("sleeps for up to about {} cycles", 64 * (value & 127)),
         ("s_denorm_mode" | "s_round_mode", _) => {
             let (modes, what) = if name == "s_round_mode" { (ROUNDING, "rounding") } else { (DENORMALS, "denormals") };

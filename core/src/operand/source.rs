@@ -5,7 +5,7 @@ use super::register::{self, ABS, ACC, CODE, HIGH_HALF, NEG, PRESENT, Register, S
 use super::{Verdict, word};
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
 use crate::encode::{Parser, Step};
-use crate::explain::{Meaning, phrase};
+use crate::explain::{Meaning, exception, phrase};
 use crate::instruction::{Operands, Text};
 use crate::table::{Bits, REGISTER_PAIR_NAMES, Slot, slot_flag, takes};
 use crate::{Target, spelling::either};
@@ -308,7 +308,7 @@ pub fn explain(operands: &Operands, slot: &Slot, value: u32, held: u32) -> Meani
         VECTOR.. => "a vector register, with a value for each lane",
         _ if text.starts_with("ttmp") => "a scalar register kept for the trap handler",
         _ if register::class_of(operands.target, code) == Some(takes::SGPR) => "a scalar register, one for the wave",
-        _ => phrase(text.trim_end_matches("_lo").trim_end_matches("_hi")),
+        _ => &phrase(text.trim_end_matches("_lo").trim_end_matches("_hi")),
     };
     let stored = match held.trailing_zeros() {
         _ if slot.has(slot_flag::OTHER_PARITY) => "; its lowest bit is the opposite of the other destination's",
@@ -317,8 +317,9 @@ pub fn explain(operands: &Operands, slot: &Slot, value: u32, held: u32) -> Meani
         _ if held & VECTOR != 0 && code & VECTOR != 0 => "; their codes start at 256",
         _ => "",
     };
-    let role = phrase(slot.word().trim_end_matches(['X', 'Y']));
-    Meaning::new(if is_literal { "literal" } else { &text }, &[role, ": ", what, stored].concat())
+    let word = slot.word().trim_end_matches(['X', 'Y']);
+    let role = exception(operands, word).unwrap_or_else(|| phrase(word));
+    Meaning::new(if is_literal { "literal" } else { &text }, &[&role, ": ", what, stored].concat())
 }
 
 /// What one of the bits above the code does to an operand.

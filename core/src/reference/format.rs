@@ -1,9 +1,8 @@
 //! The formats of a target: their fields, and the opcodes that use them.
 
 use super::encodings;
-use super::summary::{phrase, sentence};
 use crate::Target;
-use crate::explain::{Field, FieldRole};
+use crate::explain::{Field, FieldRole, phrase_on, phrases::sentence};
 use crate::table::{self, Bits, FORMATS};
 use alloc::{string::String, vec::Vec};
 
@@ -60,7 +59,7 @@ impl Format {
             let value = if role == FieldRole::Encoding { fixed.get(field.lo, field.width) } else { 0 };
             let meaning = match is_trigger {
                 true => "calls for the dword that follows".into(),
-                false => phrase(table::FIELD_PHRASES, name, target.processor()).unwrap_or_default(),
+                false => phrase_on(target.processor(), name),
             };
             fields.push(Field { meaning, role, ..Field::new(name, field.lo.into(), field.width.into(), value) });
         }

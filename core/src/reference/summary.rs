@@ -1,10 +1,10 @@
-//! Composes a line about an instruction, a format or a field from the parts of its name. The words are in
-//! `core/tables/summaries.txt`, which explains their patterns, and `glossary.txt`.
+//! What an instruction does, in one line, from the rows of `core/tables/summaries.txt`.
 
 use crate::Processor;
+use crate::explain::phrases::sentence;
 use crate::instruction::Operands;
-use crate::table::{INSTRUCTION_PHRASES, PHRASES, Set};
-use alloc::{string::String, vec::Vec};
+use crate::table::INSTRUCTION_PHRASES;
+use alloc::string::String;
 
 /// What an instruction does, in one line. `None` if `processor` has no such name or alias.
 ///
@@ -27,85 +27,4 @@ pub(crate) fn summary_of(operands: &Operands) -> String {
             .unwrap_or_default();
     }
     text
-}
-
-/// A [`phrase`], with a capital and a full stop.
-pub(super) fn sentence(section: usize, name: &str, processor: Processor) -> Option<String> {
-    let mut text = phrase(section, name, processor)?;
-    text.get_mut(..1)?.make_ascii_uppercase();
-    Some(text + ".")
-}
-
-/// The words of the first row of `section` that matches all of `name`.
-pub(super) fn phrase(section: usize, name: &str, processor: Processor) -> Option<String> {
-    let (mut parts, mut rows) = (Vec::new(), PHRASES[section].chars());
-    while let Some(length) = rows.next() {
-        let (row, rest) = rows.as_str().split_at(length as usize);
-        rows = rest.chars();
-        let is_hopeless = row.as_bytes()[0].is_ascii_alphanumeric() && row.bytes().next() != name.bytes().next();
-        if is_hopeless || !matches(&[row], name, processor, &mut parts) {
-            continue;
-        }
-        let words = row.split_once('\t')?.1;
-        match words.split_once('@') {
-            Some((set, _)) if !Set(u64::from_str_radix(set, 16).ok()?).has(processor) => parts.clear(),
-            limited => return fill(limited.map_or(words, |(_, words)| words), &parts),
-        }
-    }
-    None
-}
-
-/// Whether `name` matches the pieces of `pattern`, one after another, up to a tab. If so, the words for its parts are
-/// pushed, last first.
-fn matches(pattern: &[&str], name: &str, processor: Processor, parts: &mut Vec<String>) -> bool {
-    let [piece, later @ ..] = pattern else { return false };
-    let same = piece.bytes().zip(name.bytes()).take_while(|(wanted, found)| wanted == found).count();
-    let (piece, name) = (&piece[same..], &name[same..]);
-    let then = later.first().copied().unwrap_or_default();
-    match piece.as_bytes() {
-        [] => matches(later, name, processor, parts),
-        [b'\t', ..] => name.is_empty(),
-        [b'(', ..] => piece[1..].split_once(')').is_some_and(|(choices, rest)| {
-            choices.split('|').any(|choice| matches(&[choice, rest], name, processor, parts))
-        }),
-        [b'#', ..] => {
-            let (digits, rest) = name.split_at(name.bytes().take_while(u8::is_ascii_digit).count());
-            let holds = !digits.is_empty() && matches(&[&piece[1..], then], rest, processor, parts);
-            parts.extend(holds.then(|| digits.into()));
-            holds
-        }
-        // What follows is tried first, as it fails sooner than a whole section does.
-        [b'<', section, ..] => (0..=name.len()).any(|length| {
-            let known = parts.len();
-            if matches(&[&piece[2..], then], &name[length..], processor, parts)
-                && let Some(words) = phrase(usize::from(section - b'='), &name[..length], processor)
-            {
-                parts.push(words);
-                return true;
-            }
-            parts.truncate(known);
-            false
-        }),
-        _ => false,
-    }
-}
-
-/// Puts `parts`, which are last first, in place of `{1}` and the like.
-fn fill(words: &str, parts: &[String]) -> Option<String> {
-    let mut pieces = words.split('{');
-    let mut text = String::from(pieces.next()?);
-    for piece in pieces {
-        append(&mut text, parts.iter().nth_back(usize::from(piece.as_bytes()[0] - b'1'))?);
-        append(&mut text, &piece[2..]);
-    }
-    Some(text)
-}
-
-fn append(text: &mut String, words: &str) {
-    let article = text.trim_ascii_end();
-    let has_vowel = words.trim_ascii_start().starts_with(['a', 'e', 'i', 'o', 'u', '8', 'F']);
-    if has_vowel && (article == "a" || article.ends_with(" a")) {
-        text.insert(article.len(), 'n');
-    }
-    text.push_str(words);
 }

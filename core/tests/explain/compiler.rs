@@ -42,6 +42,9 @@ fn properties_have_their_reasons() {
         ("v_add_f32_e64 v0, v1, v2", "hasPostISelHook", true, "constant bus"),
         ("v_add_f32_e32 v0, v1, v2", "hasPostISelHook", false, "nothing to repair"),
         ("image_load v[0:3], v4, s[0:7] dmask:15", "hasPostISelHook", true, "channels"),
+        ("image_gather4 v[0:3], v4, s[0:7], s[8:11] dmask:1", "hasPostISelHook", true, "aligns"),
+        ("ds_write_b32 v0, v1", "mayStore", true, "writing memory"),
+        ("ds_add_u32 v0, v1", "mayStore", true, "atomic"),
         ("ds_add_rtn_u32 v0, v1, v2", "hasPostISelHook", false, "r248657"),
         ("s_getreg_b32 s0, hwreg(1)", "hasSideEffects", true, "cycle counter"),
         ("s_getreg_b32 s0, hwreg(1)", "mayLoad", false, "not memory"),
@@ -52,6 +55,7 @@ fn properties_have_their_reasons() {
         assert_eq!((reason.holds, explanation.properties.contains(&property)), (holds, holds), "{text}");
         assert_says(reason.text, words);
     }
+    assert!(explain("gfx900", "v_readlane_b32 s0, v1, s2").reasons.iter().all(|reason| reason.holds));
     let carry = explain("gfx900", "s_addc_u32 s0, s1, s2");
     assert_eq!((carry.implicit_uses, carry.implicit_defs), (vec!["SCC"], vec!["SCC"]));
 }

@@ -5,7 +5,7 @@ use super::{assert_says, explain, field};
 /// Processor | input | field or part | value | meaning | words of the detail.
 const CASES: &str = "
 gfx900  | v_add_f32 v0, v1, v2 | SRC0 | 257 | v1 | first source
-gfx900  | v_add_f32 v0, v1, v2 | OP | 1 | v_add_f32 | operation
+gfx900  | v_add_f32 v0, v1, v2 | OP | 1 | v_add_f32 | selects the instruction
 gfx900  | v_add_f32 v0, vcc_hi, v2 | SRC0 | 107 | vcc_hi | condition code
 gfx900  | v_add_f32 v0, -4.0, v2 | SRC0 | 247 | -4.0 | inline constant
 gfx900  | v_add_f32 v0, v1, v2 mul:4 | OMOD | 2 | × 4 | multiplies the result by 4
@@ -45,7 +45,29 @@ gfx1030 | image_load v0, [v4, v9], s[0:7] dmask:1 dim:2D | ADDR1 | 9 | v9 | coor
 gfx1030 | image_load v0, [v4, v9], s[0:7] dmask:1 dim:2D | ADDR2 | 0 | unused | does not use
 gfx900  | exp mrt0 v1, v1, v2, v2 compr | VSRC1 | 2 | v2 | source
 gfx1100 | v_dual_mov_b32 v0, v1 :: v_dual_add_f32 v5, v2, v3 | VDSTY | 2 | v5 | opposite
-gfx1100 | v_dual_mov_b32 v0, v1 :: v_dual_add_f32 v5, v2, v3 | OPY | 4 | v_dual_add_f32 | operation";
+gfx1100 | v_dual_mov_b32 v0, v1 :: v_dual_add_f32 v5, v2, v3 | OPY | 4 | v_dual_add_f32 | second half
+gfx900  | s_cmpk_eq_i32 s3, 1 | SDST | 3 | s3 | a source
+gfx900  | s_setreg_b32 hwreg(1), s3 | SDST | 3 | s3 | a source
+gfx600  | s_load_dword s0, s[0:1], 4 | OFFSET | 4 | 0x4 | dwords added
+gfx803  | s_load_dword s0, s[0:1], 4 | OFFSET | 4 | 0x4 | bytes added
+gfx1200 | s_prefetch_data s[0:1], 0, s5, 3 | SOFFSET | 5 | s5 | length
+gfx1200 | s_sleep 0x8000 | SIMM16 | 32768 | 0x8000 | until it is woken
+gfx900  | ds_read2_b64 v[0:3], v4 offset1:2 | OFFSET1 | 2 | 2 | second offset, in elements
+gfx900  | ds_read2st64_b32 v[0:1], v4 offset1:2 | OFFSET1 | 2 | 2 | steps of 64
+gfx900  | buffer_load_dword v0, v1, s[8:11], 0 idxen | VADDR | 1 | v1 | index
+gfx900  | buffer_load_dword v0, off, s[8:11], 0 | VADDR | 0 | off | no register
+gfx900  | global_load_dword v0, v2, s[0:1] | ADDR | 2 | v2 | offset from SADDR
+gfx942  | global_atomic_add v[2:3], v4, off sc1 | SC1 | 1 | on | from the device to the system
+gfx1030 | global_load_dword v0, v[2:3], off dlc | DLC | 1 | on | L1 cache
+gfx1100 | global_load_b32 v0, v[2:3], off dlc | DLC | 1 | on | last-level cache
+gfx1030 | image_load v0, [v4, v9], s[0:7] dmask:1 dim:2D | NSA | 1 | 1 | how many dwords
+gfx900  | image_gather4 v[0:3], v4, s[0:7], s[8:11] dmask:2 | DMASK | 2 | 0x2 | one channel
+gfx900  | v_cmp_eq_f32 s[0:1], v1, v2 clamp | CLMP | 1 | on | signal
+gfx1030 | v_permlane16_b32 v0, v1, s0, s1 op_sel:[1,0] | OPSEL | 1 | [1,0] | FI
+gfx1100 | v_dot4_i32_iu8 v0, v1, v2, v3 neg_lo:[1,0,0] | NEG | 1 | [1,0,0] | signed
+gfx1200 | v_dot4_f32_fp8_bf8 v0, v0, v1, v2 neg_hi:[0,0,1] | NEG_HI | 4 | [0,0,1] | absolute value
+gfx906  | v_fma_mix_f32 v0, v1, v2, v3 op_sel_hi:[1,0,0] | OPSEL_HI | 1 | [1,0,0] | 16 bits wide
+gfx942  | v_smfmac_f32_16x16x32_f16 v[0:3], v[4:5], v[6:9], v10 abid:1 | ABID | 1 | 1 | sparse";
 
 #[test]
 fn values_have_their_meanings() {

@@ -97,6 +97,7 @@ fn every_operand_and_property_is_explained() {
             let is_cut_short =
                 field.detail.starts_with(':') || field.detail.ends_with(' ') || field.detail.contains(" ;");
             assert!(!field.detail.is_empty() && !is_cut_short, "{case}: {field:?}");
+            assert!(field.parts.iter().all(|part| part.name != "COUNT" && !part.detail.ends_with(' ')), "{case}");
         }
         assert!(explanation.reasons.iter().all(|reason| !reason.text.is_empty()), "{case}");
         assert!(!explanation.flags.contains(&"unassigned"), "{case}");
