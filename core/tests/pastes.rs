@@ -213,6 +213,7 @@ fn a_line_that_cannot_be_read_is_an_error_with_its_number() {
         ("00 00 80 bf\n00 0 81 bf\n", 1, "odd number of digits"),
         ("BF800000\n[snip]\nBF810000", 1, "not machine code"),
         ("00000000: 0000 80bf  ....\n00000004: 00zz 81bf  ....\n", 1, "is not hex"),
+        ("00000000: 00000000 00000000 10000001 10111111  ....\n", 0, "in binary"),
         ("uint32_t a[] = {\n0xbf800000,\nS_ENDPGM,\n};", 2, "`S_ENDPGM` is not a number"),
         ("uint32_t a[] = {\n0xbf800000 | 1,\n};", 1, "is not a number"),
         ("uint8_t a[] = { 0x100 };", 0, "too large"),

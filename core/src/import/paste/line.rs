@@ -45,6 +45,7 @@ pub(crate) enum Cause {
     /// It holds words, not code.
     Prose,
     NotHex,
+    Binary,
     OddDigits,
     NotDword,
     NotNumber,
@@ -59,6 +60,7 @@ impl Cause {
         match self {
             Self::Prose => "this line is not machine code, and was skipped".into(),
             Self::NotHex => format!("`{token}` is not hex"),
+            Self::Binary => "this row is in binary, but a dump must be in hex".into(),
             Self::OddDigits => format!("`{token}` has an odd number of digits, but a byte has two"),
             Self::NotDword => format!("`{token}` is not a dword, which has 8 hex digits"),
             Self::NotNumber => format!("`{token}` is not a number"),

@@ -63,6 +63,13 @@ pub(crate) fn shows(characters: &str, bytes: &[u8]) -> bool {
     matches(shown) || matches(framed.trim_ascii())
 }
 
+/// Whether a row is from `xxd -b`. Its groups look like dwords, but each has only one character in the last column.
+fn is_binary(row: &str) -> bool {
+    let (groups, characters) = row.trim_ascii().split_once("  ").unwrap_or_default();
+    let is_byte = |group: &str| group.len() == 8 && group.bytes().all(|digit| matches!(digit, b'0' | b'1'));
+    groups.split(' ').all(is_byte) && characters.trim_ascii().len() <= groups.split(' ').count()
+}
+
 impl Rows {
     /// Returns the row's column of characters, if it has one.
     pub fn read<'a>(self, text: &'a str, line: &mut Line) -> &'a str {
@@ -95,6 +102,10 @@ impl Rows {
                 line.refuse(columns(text, rest), cause);
                 return "";
             }
+        }
+        if is_binary(rest) {
+            line.refuse(columns(text, rest.trim_ascii()), Cause::Binary);
+            return "";
         }
         self.read_row(text, rest, line)
     }

@@ -127,7 +127,7 @@ impl Reader<'_> {
             Test::Defined(wanted) => self.scope().is_defined(statement.symbol_name()?) == wanted,
             Test::Blank(wanted) => statement.rest().is_empty() == wanted,
             Test::SameText(wanted) => {
-                let (left, right) = statement.rest().split_once(',').ok_or_else(|| statement.cursor.expected("`,`"))?;
+                let (left, right) = split_at_comma(statement.rest()).ok_or_else(|| statement.cursor.expected("`,`"))?;
                 (left.trim() == right.trim()) == wanted
             }
             Test::SameString(wanted) => {
@@ -151,4 +151,13 @@ impl Reader<'_> {
             self.image.reports.push(Report { diagnostic, file, calls, expansion: None, is_late: false });
         }
     }
+}
+
+/// Splits at the first comma that is not in quotes.
+fn split_at_comma(text: &str) -> Option<(&str, &str)> {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    while *bytes.get(at)? != b',' {
+        at += lexical::quoted_length(&bytes[at..]).or((bytes[at] != b'"').then_some(1))?;
+    }
+    Some((&text[..at], &text[at + 1..]))
 }

@@ -46,7 +46,9 @@ impl Reader<'_> {
         } else {
             // A bare name may hold any punctuation, as `.note.GNU-stack` does.
             let rest = cursor.rest();
-            let name = rest.split([',', ' ', '\t', ';', '/', '\n', '\r']).next().unwrap_or_default();
+            let word = rest.split([',', ' ', '\t', ';', '\n', '\r']).next().unwrap_or_default();
+            let name =
+                &word[..["//", "/*"].iter().filter_map(|comment| word.find(comment)).min().unwrap_or(word.len())];
             if name.is_empty() {
                 return Err(cursor.expected("the name of a section"));
             }

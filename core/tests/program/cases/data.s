@@ -104,6 +104,9 @@ b:
 .long b - a
 .pushsection .note.GNU-stack, "", @progbits
 .popsection
+.pushsection .debug/a// b
+.long 7
+.popsection
 .long 3
 .data
 .long 4

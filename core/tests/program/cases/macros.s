@@ -207,6 +207,12 @@ try .ifeqs "a", "a"
 try .ifnes "a", "a"
 #= 01010000 01010001 01010100
 
+### a comma in quotes does not part the texts
+.ifc "a,b","a,b"
+.byte 1
+.endif
+#= 01
+
 ### labels in macros
 .macro m
 .Lhere\@: .byte .Lthere\@ - .Lhere\@
