@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::{env, path::PathBuf, rc::Rc};
 use wavebits_core::explain::tsflags::{self, Layout};
-use wavebits_core::import::{ByteOrder, Shape};
+use wavebits_core::import::{ByteOrder, Shape, printable};
 use wavebits_core::{Target, document::Options};
 
 /// The value of `--from` for a file of machine code with no header.
@@ -24,21 +24,21 @@ struct CommandLine {
 enum Command {
     /// Turn assembly into a listing of encodings, or into the bytes of .text
     Asm {
-        #[command(flatten)]
-        common: Common,
         /// Write the bytes of .text to OUT, or with `-` to standard output
         #[arg(short, long, value_name = "OUT", conflicts_with_all = ["each_line", "json"])]
         output: Option<PathBuf>,
+        #[command(flatten)]
+        common: Common,
     },
     /// Turn any input into a listing that assembles back to the same bytes
     Disasm(Common),
     /// Show what every bit of every instruction means
     Explain {
-        #[command(flatten)]
-        common: Common,
         /// Print the diagrams as one SVG picture
         #[arg(long, conflicts_with_all = ["each_line", "json", "generations", "totals", "tsflags"])]
         svg: bool,
+        #[command(flatten)]
+        common: Common,
     },
 }
 
@@ -141,10 +141,20 @@ fn with_two_dashes(argument: OsString) -> OsString {
     }
 }
 
+/// clap quotes the argument at fault as it is, and that may be a file's name from a glob. So the message comes from a
+/// second reading, with control characters spelled out.
+fn parse() -> CommandLine {
+    let arguments = || env::args_os().map(with_two_dashes);
+    CommandLine::try_parse_from(arguments()).unwrap_or_else(|error| {
+        let safe = arguments().map(|argument| printable(&argument.to_string_lossy()).into_owned());
+        CommandLine::try_parse_from(safe).err().unwrap_or(error).exit()
+    })
+}
+
 impl Arguments {
     /// Exits with status 2 if the command line is wrong.
     pub fn from_command_line() -> Self {
-        let (verb, common, output, svg) = match CommandLine::parse_from(env::args_os().map(with_two_dashes)).command {
+        let (verb, common, output, svg) = match parse().command {
             Command::Asm { common, output } => (Verb::Asm, common, output, false),
             Command::Disasm(common) => (Verb::Disasm, common, None, false),
             Command::Explain { common, svg } => (Verb::Explain, common, None, svg),

@@ -2,9 +2,11 @@
 
 use crate::arguments::Detail;
 use serde::Serialize;
+use std::borrow::Cow;
 use std::io::{self, Write};
 use wavebits_core::document::{Document, TargetSource};
 use wavebits_core::explain::{Explanation, tsflags::Layout};
+use wavebits_core::import::printable;
 
 /// An explanation, and what only its document knows.
 #[derive(Serialize)]
@@ -28,16 +30,14 @@ struct Case<'a> {
 
 fn write_line(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     let text = serde_json::to_string(value)?;
-    // JSON allows the controls from U+007F to U+009F as they are, but a terminal may act on them.
+    // JSON allows the controls from U+007F on as they are, but a terminal may act on them.
     let mut rest = &*text;
-    while let Some((at, control)) =
-        (!rest.is_ascii() || rest.contains('\x7f')).then(|| rest.char_indices().find(|(_, c)| c.is_control())).flatten()
-    {
-        write!(out, "{}\\u{:04x}", &rest[..at], control as u32)?;
-        rest = &rest[at + control.len_utf8()..];
+    let is_unsafe = |letter: char| letter > '~' && matches!(printable(letter.encode_utf8(&mut [0; 4])), Cow::Owned(_));
+    while let Some((at, letter)) = rest.char_indices().find(|&(_, letter)| is_unsafe(letter)) {
+        write!(out, "{}\\u{:04x}", &rest[..at], u32::from(letter))?;
+        rest = &rest[at + letter.len_utf8()..];
     }
-    out.write_all(rest.as_bytes())?;
-    out.write_all(b"\n")
+    writeln!(out, "{rest}")
 }
 
 pub fn write_document(document: &Document, detail: &Detail, out: &mut dyn Write) -> io::Result<()> {

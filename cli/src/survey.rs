@@ -1,6 +1,7 @@
 //! Where no target is given, says what the input is on each generation.
 
 use std::io::{self, Write};
+use wavebits_core::diagram::dwords;
 use wavebits_core::document::Document;
 use wavebits_core::import::{Shape, printable};
 use wavebits_core::{Generation, Level, Status};
@@ -37,10 +38,10 @@ fn rows(document: &Document) -> Vec<String> {
     let row = |item: wavebits_core::document::Item<'_>| match item.status() {
         Status::Unknown => "no instruction".into(),
         Status::Ok if document.shape() == Shape::Assembly => {
-            format!("{}  {}", crate::explain::dwords(item.bytes()), item.text())
+            format!("{}  {}", dwords(item.bytes()), item.text())
         }
         Status::Ok | Status::Data => item.text(),
-        status => format!("{} ({})", item.text(), crate::explain::status_name(status)),
+        status => format!("{} ({})", item.text(), status.name()),
     };
     document.items().map(row).collect()
 }

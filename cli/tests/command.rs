@@ -168,19 +168,39 @@ fn a_closed_pipe_ends_quietly() {
 
 #[test]
 fn terminal_escapes_stay_text() {
+    const BAD: &str = "\x1b[2J\u{9b}\x07\u{202e}";
     let folder = tempfile::tempdir().unwrap();
     let mut object = include_bytes!("../../core/tests/objects/waves.o").to_vec();
     let at = object.windows(8).position(|name| name == b"odd name").unwrap();
     object[at..at + 8].copy_from_slice("\x1b[2J\u{9b}\n\x07".as_bytes());
-    fs::write(folder.path().join("\x1b[2J.o"), object).unwrap();
-    fs::write(folder.path().join("\x1b[2J.s"), ".print \"\x1b[2J\"\nbogus \x07 ; \x1b]0;title\x07\n").unwrap();
-    for verb in ["asm", "disasm", "explain", "explain --json", "asm --each-line"] {
-        for file in ["\x1b[2J.o", "\x1b[2J.s", "\x1b[2J.missing"] {
-            let run = run_in(folder.path(), &format!("{verb} --mcpu=gfx1100 {file}"), "");
+    let sound = format!("\"{BAD}\": s_branch \"{BAD}\" ; {BAD}\n");
+    let faulty = format!(".print \"{BAD}\"\n.macro m a\n.error \"\\a\"\n.endm\nm {BAD}\nv_mvo_b32 v0, 0 ; {BAD}\n");
+    let files = [
+        ("o", object),
+        ("sound", sound.into()),
+        ("faulty", faulty.into()),
+        ("outer", format!(".include \"{BAD}.faulty\"\n.include \"{BAD}.missing\"\n").into()),
+        ("listing", format!("0000000000000000 <{BAD}>:\n\ts_branch 65535 // 000000000000: BFA0FFFF <{BAD}>\n").into()),
+    ];
+    let mut inputs =
+        vec![format!("{BAD}.missing"), format!("a {BAD}"), format!("--from={BAD}"), format!("--mattr={BAD}")];
+    for (kind, bytes) in files {
+        fs::write(folder.path().join(format!("{BAD}.{kind}")), bytes).unwrap();
+        inputs.push(format!("{BAD}.{kind}"));
+    }
+    let verbs = ["asm", "disasm", "explain", "explain --json", "explain --svg"].map(String::from);
+    let each_line = verbs[..4].iter().map(|verb| format!("{verb} --each-line"));
+    for verb in verbs.iter().cloned().chain(each_line) {
+        for input in &inputs {
+            let run = run_in(folder.path(), &format!("{verb} --mcpu=gfx1100 {input}"), "");
             let text = run.out + &run.err;
-            assert!(!text.is_empty() && !text.contains(['\x1b', '\x07', '\u{9b}']), "{verb} {file:?}: {text:?}");
+            let has_control = text.contains(['\x1b', '\x07', '\u{9b}', '\u{202e}']);
+            assert!(!text.is_empty() && !has_control, "{verb} {input:?}: {text:?}");
         }
     }
+    let show = |verb| run_in(folder.path(), &format!("{verb} --mcpu=gfx1100 {BAD}.sound"), "");
+    assert_has(&show("explain").out, &["\\u{1b}[2J\\u{9b}\\u{7}\\u{202e}:"]);
+    assert_eq!(objects(&show("explain --json"))[0]["branch"]["label"], BAD);
 }
 
 #[test]

@@ -67,6 +67,11 @@ impl Palette {
         rank.map_or(Colour::Neutral, |rank| Colour::Operand(rank as u8 % OPERAND_COLOURS))
     }
 
+    /// The colour of a piece of the text. Punctuation has none.
+    pub fn token(&self, token: &Token) -> Option<Colour> {
+        if token.mnemonic { Some(Colour::Opcode) } else { token.operand.map(|operand| self.operand(operand)) }
+    }
+
     /// The colour of a field's bits.
     pub fn field(&self, field: &Field) -> Colour {
         match (field.role, field.operands.as_slice()) {
@@ -92,6 +97,13 @@ pub fn format_colours(fields: &[Field]) -> Vec<Colour> {
         });
     }
     colours
+}
+
+/// The bytes as LLVM lists them: whole dwords as numbers, and then single bytes.
+pub fn dwords(bytes: &[u8]) -> String {
+    let (whole, rest) = bytes.split_at(bytes.len() / 4 * 4);
+    let digits = |group: &[u8]| group.iter().rev().map(|byte| format!("{byte:02X}")).collect::<String>();
+    whole.chunks(4).chain(rest.chunks(1)).map(digits).collect::<Vec<_>>().join(" ")
 }
 
 /// One line of the diagram.

@@ -1,8 +1,9 @@
 //! The facts below a diagram: size, constants, branch, flags, properties and other generations.
 
-use super::{INDENT, dwords, status_name};
+use super::INDENT;
 use std::io::{self, Write};
 use wavebits_core::Status;
+use wavebits_core::diagram::dwords;
 use wavebits_core::explain::{Elsewhere, Explanation, Literal, Mix, tsflags::Layout};
 use wavebits_core::import::printable;
 
@@ -98,7 +99,7 @@ fn elsewhere(row: &Elsewhere, shows_bytes: bool) -> String {
         None | Some(Status::Unknown) => parts.push("none".into()),
         Some(status) => {
             parts.push(if shows_bytes { dwords(&row.bytes) } else { row.text.clone() });
-            parts.extend((status != Status::Ok).then(|| format!("({})", status_name(status))));
+            parts.extend((status != Status::Ok).then(|| format!("({})", status.name())));
         }
     }
     parts.push(row.remark.clone());

@@ -1,6 +1,6 @@
 //! Draws the diagram as a standalone picture, for PDFs and slides.
 
-use super::{Cell, Colour, Palette, format_colours, layout};
+use super::{Cell, Colour, Palette, dwords, format_colours, layout};
 use crate::explain::{Explanation, Field};
 use crate::import::printable;
 use crate::{Level, Status};
@@ -61,23 +61,14 @@ impl Svg {
         let palette = Palette::new(&explanation.tokens);
         let mut runs = Vec::new();
         for token in &explanation.tokens {
-            let colour = token.operand.map_or(INK, |operand| tone(palette.operand(operand)));
-            runs.push((token.text.as_str(), if token.mnemonic { tone(Colour::Opcode) } else { colour }));
+            runs.push((token.text.as_str(), palette.token(token).map_or(INK, tone)));
         }
         self.begin(&explanation.text);
         self.paragraph(&runs, 15);
 
-        let status = match explanation.status {
-            Status::Ok => "",
-            Status::Noncanonical => "noncanonical",
-            Status::Illegal => "illegal",
-            Status::Unknown => "unknown",
-            Status::Truncated => "truncated",
-            Status::Data => "data",
-        };
+        let status = if explanation.status == Status::Ok { "" } else { explanation.status.name() };
         let size = format!("{} byte{}", explanation.size, if explanation.size == 1 { "" } else { "s" });
-        let digits = |dword: &[u8]| dword.iter().rev().map(|byte| format!("{byte:02X}")).collect::<String>();
-        let dwords = explanation.bytes.chunks(4).map(digits).collect::<Vec<_>>().join(" ");
+        let dwords = dwords(&explanation.bytes);
         let mut tags = Vec::from([target, &explanation.format, &size, &dwords, status]);
         tags.retain(|tag| !tag.is_empty());
         self.paragraph(&[(&tags.join(" · "), MUTED)], 11);

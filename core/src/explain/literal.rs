@@ -1,10 +1,11 @@
 //! A constant as its operand reads it, why it is or is not inline, and what became of the number that was typed.
 
 use super::field::{Field, RESERVED};
+use super::float::{F64, shortest, split};
 use super::mix;
 use crate::instruction::{Operands, Text};
 use crate::operand::constant::{self, LITERAL64};
-use crate::operand::float::{BF16, F16, F32, Float};
+use crate::operand::float::{BF16, F16, F32};
 use crate::operand::register::{ABS, CODE, NEG};
 use crate::operand::source::is_constant;
 use crate::table::{self, Kind, Type, slot_flag, takes};
@@ -38,8 +39,6 @@ pub struct Literal {
     /// How the value differs from the number that was typed. It is empty if they are equal.
     pub rounding: String,
 }
-
-const F64: Float = Float { exponent: 11, mantissa: 52 };
 
 /// The operands that read the literal.
 pub(super) fn readers(operands: &Operands) -> Vec<u8> {
@@ -198,62 +197,4 @@ impl Literal {
     pub(super) fn is_narrow(&self) -> bool {
         matches!(self.read_as, "16-bit integer" | "f16" | "bf16")
     }
-}
-
-/// Adds the mantissa, the exponent and the sign of the float at bit `lo`, and returns its value. Unless `is_wide`, an
-/// f64 has only its high half.
-fn split(parts: &mut Vec<Field>, float: Float, bits: u64, lo: u32, is_wide: bool) -> f64 {
-    let (mut word, mut lo, mut mantissa) = ((bits >> lo) as u32, lo, float.mantissa);
-    let mut value = f64::from_bits(if is_wide { bits } else { bits << 32 });
-    if float == F64 {
-        mantissa -= 32;
-        if is_wide {
-            parts.push(Field::new("MANTISSA", 0, 32, word));
-            (word, lo) = ((bits >> 32) as u32, 32);
-        }
-    } else {
-        value = float.value(word);
-    }
-    let mut fraction = Field::new("MANTISSA", lo, mantissa, word);
-    let mut exponent = Field::new("EXPONENT", lo + mantissa, float.exponent, word >> mantissa);
-    let mut sign = Field::new("SIGN", exponent.hi + 1, 1, word >> (mantissa + float.exponent));
-    let bias = (1 << (float.exponent - 1)) - 1;
-    if value.is_finite() {
-        let low = if float == F64 && is_wide { f64::from(bits as u32) / 4_294_967_296.0 } else { 0.0 };
-        let significand =
-            (f64::from(fraction.value) + low) / f64::from(1 << mantissa) + f64::from(exponent.value.min(1));
-        let power = i64::from(exponent.value.max(1)) - bias;
-        fraction.say(&format!("{significand:?}"), "the digits after the point");
-        exponent.say(&format!("× 2^{power}"), &format!("the power of two, plus {bias}"));
-    } else {
-        exponent.say(if value.is_nan() { "NaN" } else { "infinity" }, "all ones");
-    }
-    sign.say(["+", "-"][sign.value as usize], "");
-    parts.extend([fraction, exponent, sign]);
-    value
-}
-
-/// The fewest digits that round back to `value` in its own format.
-fn shortest(float: Float, value: f64) -> String {
-    let mut best = value;
-    if float != F64 && value.is_finite() && value != 0.0 {
-        let (mut scaled, mut power) = (value.abs(), 0i64);
-        while scaled >= 10.0 {
-            (scaled, power) = (scaled / 10.0, power + 1);
-        }
-        // Whole numbers stay as they are: 65504.0 says more than 65500.0.
-        while scaled < 1e9 && !(value.abs() < 1e9 && value == f64::from(value as i32)) {
-            let near = crate::syntax::decimal::parse(&format!("{}e{power}", (scaled + 0.5) as u64))
-                .unwrap_or(0.0)
-                .copysign(value);
-            // Denormals lie evenly, a smallest one apart.
-            let is_close = (near - value).abs() < float.value(1) / 2.0;
-            if is_close || float.round(near).is_some_and(|bits| float.value(bits) == value) {
-                best = near;
-                break;
-            }
-            (scaled, power) = (scaled * 10.0, power - 1);
-        }
-    }
-    format!("{best:?}")
 }

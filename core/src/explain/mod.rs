@@ -15,6 +15,7 @@ mod branch;
 pub(crate) mod context;
 mod field;
 mod fields;
+mod float;
 mod glossary;
 #[cfg(feature = "serde")]
 mod json;

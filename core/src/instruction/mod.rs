@@ -35,6 +35,13 @@ pub enum Status {
     Data,
 }
 
+impl Status {
+    /// The word for it, as in JSON: `ok`, `noncanonical` and so on.
+    pub fn name(self) -> &'static str {
+        ["ok", "noncanonical", "illegal", "unknown", "truncated", "data"][self as usize]
+    }
+}
+
 /// What a piece of an instruction's text is. The number tells operands apart, and ties each to its fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -71,4 +71,6 @@ fn offers_no_fold_that_would_change_the_result() {
             "{between}"
         );
     }
+    let looped = "v_cvt_f32_f16 v4, v0\ntop: v_fma_f32 v4, v4, v1, v2\ns_cbranch_scc0 top";
+    assert_eq!(explain_all("gfx906", looped).iter().map(notes).collect::<String>(), "");
 }

@@ -2,6 +2,7 @@
 
 use super::{EXEC, Neighbours, REACH, has, name, straight, writes};
 use crate::encode;
+use crate::explain::Branch;
 use crate::instruction::Operands;
 use crate::operand::register::{self, ABS, CODE, HIGH_HALF, NEG, VECTOR};
 use crate::table::Kind;
@@ -70,11 +71,22 @@ fn conversion(user: &Operands, code: u32, step: isize, neighbours: Neighbours) -
         if writes(&operands, code) {
             let source = half(&operands)
                 .filter(|source| register::class_of(user.target, source & CODE).is_some() || source & VECTOR != 0)?;
-            return between.iter().all(|other| !writes(other, source & CODE)).then_some((at, source));
+            let is_kept = between.iter().all(|other| !writes(other, source & CODE));
+            return (is_kept && !is_entered(neighbours, at, step)?).then_some((at, source));
         }
         between.push(operands);
     }
     None
+}
+
+/// Whether a branch nearby lands after the instruction at `from`, and no later than that at `to`.
+fn is_entered(neighbours: Neighbours, from: isize, to: isize) -> Option<bool> {
+    let (start, end) = (neighbours(from)?.1, neighbours(to)?.1);
+    let mut targets = (from - REACH..=to + REACH).filter_map(|step| {
+        let (instruction, address) = neighbours(step)?;
+        Some(Branch::of(&instruction, &instruction.operands()?, address)?.target)
+    });
+    Some(targets.any(|target| start < target && target <= end))
 }
 
 /// The source of a plain conversion, with `HIGH_HALF` however the form says that.
