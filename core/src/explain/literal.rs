@@ -80,6 +80,11 @@ pub(super) fn inline(operands: &Operands, origin: Option<&Origin>) -> Vec<Litera
             }
             let mut literal = Literal::new(operands, index as u8, bits, 0, origin);
             literal.reason = format!("`{text}` is the inline constant with code {code}, so it takes no room.");
+            let is_float = text.contains('.');
+            if is_float && matches!(kind, Type::Bf16 | Type::V2bf16) && table::HAS_GFX1250_INSTS.has(operands.target) {
+                literal.reason +=
+                    " This is LLVM 22's reading. By AMD's manual it is an f32, whose high half `op_sel` must take.";
+            }
             constants.extend((!text.is_empty()).then_some(literal));
         }
     }

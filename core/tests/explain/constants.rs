@@ -74,5 +74,6 @@ fn names_an_inline_constant() {
         (0x3f00_0000, 0, 0xffff_fff0, true)
     );
     assert_says(&half.reason, "code 240");
+    assert_says(&explain("gfx1250", "v_pk_add_bf16 v0, 1.0, v1").inline_constants[0].reason, "AMD's manual");
     assert_eq!(explain("gfx900", "4C0204F0").text, "v_add_u16_e32 v1, 0.5, v2");
 }
