@@ -1,8 +1,9 @@
-//! Packs the formats, and `forms.txt` with what it refers to.
+//! Packs `forms.txt` with what it refers to.
 
+use crate::formats::{mask, words};
 use crate::output::{Output, Pool, union};
 use crate::processors::modes;
-use crate::rows::{Field, Format, Processors, SUFFIXES, number, read};
+use crate::rows::{Field, Format, SUFFIXES, number, read};
 use crate::slots::Slots;
 use std::{collections::HashMap, path::Path};
 
@@ -16,23 +17,6 @@ pub struct Forms<'a> {
     forms: Pool,
     lists: Pool,
     patterns: Pool,
-}
-
-/// Numbers the sets of bits that select formats. Formats that are selected alike share their opcode numbers.
-fn family(formats: &[Format], format: &Format) -> usize {
-    let mut patterns = Vec::new();
-    for pattern in formats.iter().map(Format::pattern) {
-        patterns.extend((!patterns.contains(&pattern)).then_some(pattern));
-    }
-    patterns.iter().position(|pattern| *pattern == format.pattern()).expect("it is among them")
-}
-
-fn words(bits: u128) -> String {
-    format!("{:?}", [0, 32, 64, 96].map(|lo| (bits >> lo) as u32))
-}
-
-fn mask(format: &Format, is_wanted: impl Fn(&Field) -> bool) -> u128 {
-    format.fields.iter().filter(|field| is_wanted(field)).fold(0, |mask, field| mask | field.mask())
 }
 
 impl<'a> Forms<'a> {
@@ -84,8 +68,9 @@ impl<'a> Forms<'a> {
             row[6].split(',').partition(|flag| flag.starts_with("image."));
         let is_picky = row[8..].iter().any(|operand| self.slots.is_picky(operand.trim_end_matches(',')));
         flags.extend(is_picky.then_some("chosen_by_value"));
-        let has_constant = row[8..].iter().any(|operand| self.slots.kind(operand.trim_end_matches(',')) == "constant");
-        flags.extend((has_constant || !images.is_empty()).then_some("trails"));
+        let has = |kind: &str| row[8..].iter().any(|operand| self.slots.kind(operand.trim_end_matches(',')) == kind);
+        flags.extend((has("constant") || !images.is_empty()).then_some("trails"));
+        flags.extend(has("branch").then_some("branches"));
         flags.extend((format.name == "VOPD3").then_some("shadowed"));
         let find =
             |table: &[Vec<String>], name: &str| table.iter().position(|row| row[0] == name).expect("a known row");
@@ -109,13 +94,12 @@ impl<'a> Forms<'a> {
         )
     }
 
-    pub fn pack(self, out: &mut Output, listed: &Processors) {
+    pub fn pack(self, out: &mut Output) {
         out.line(format!("pub const SUFFIXES: [&str; {}] = {SUFFIXES:?};", SUFFIXES.len()));
         out.array("FORMS", "Form", self.forms.items);
         out.array("SLOT_LISTS", "SlotId", self.lists.items);
         out.array("PATTERNS", "Pattern", self.patterns.items);
         self.slots.pack(out);
-        pack_formats(out, self.formats, listed);
 
         let mut names = Pool::default();
         let properties = self.properties.iter().map(|row| {
@@ -137,53 +121,4 @@ impl<'a> Forms<'a> {
         out.array("IMAGES", "Image", images);
         out.array("ADDRESS_SHAPES", "&[u8]", shapes.items);
     }
-}
-
-fn pack_formats(out: &mut Output, formats: &[Format], listed: &Processors) {
-    let (mut fields, mut names) = (Pool::default(), Pool::default());
-    let rows = formats.iter().map(|format| {
-        let place = |name: &str| format.field(name).map_or((0, 0), |field| (field.lo, field.width));
-        let mut field = |field: &Field| {
-            let name = names.add(format!("{:?}", field.name.trim_end_matches('\'')));
-            let (lo, width, selects_format, is_opcode) = (field.lo, field.width, field.value.is_some(), field.is_opcode());
-            format!("FormatField {{ name: {name}, lo: {lo}, width: {width}, selects_format: {selects_format}, is_opcode: {is_opcode}, calls_literal: {} }}", field.calls_literal)
-        };
-        let mut sources: Vec<_> = format.fields.iter().filter(|field| field.calls_literal).map(|field| field.lo).collect();
-        sources.resize(3, 255);
-        let family = family(formats, format);
- let second = if format.field("OPY").is_some() { place("OPY") } else { place("OP'") };
-        format!(
-            "Format {{ name: {:?}, family: {family}, processors: Set({}), size: {}, mask: {}, value: {}, selectors: {}, op: [{:?}, {second:?}], \
-             is_dual: {}, sources: {sources:?}, src0: {:?}, triggers: {:?}, fields: ({}, {}) }}",
-            format.name,
-            format.processors,
-            format.size,
-            words(format.pattern().0),
-            words(format.pattern().1),
-            words(mask(format, |field| field.selects_form)),
-            if format.field("OPX").is_some() { place("OPX") } else { place("OP") },
-            format.field("OPX").is_some(),
-            place("SRC0"),
-            [format.triggers.first(), format.triggers.last()].map(|trigger| trigger.copied().unwrap_or(0)),
-            fields.add_run(format.fields.iter().map(&mut field).collect()),
-            format.fields.len()
-        )
-    });
-    out.array("FORMATS", "Format", rows);
-    out.array("FORMAT_FIELDS", "FormatField", fields.items);
-    out.array("FIELD_NAMES", "&str", names.items);
-
-    // The top 9 bits of the first dword leave few formats to choose from, and mostly one.
-    let firsts = listed.generations.iter().map(|generation| {
-        let first = |top: u32| {
-            let matches =
-                |format: &Format| (top << 23 ^ format.pattern().1 as u32) & format.pattern().0 as u32 & !0 << 23 == 0;
-            formats
-                .iter()
-                .position(|format| format.processors >> generation.first & 1 == 1 && matches(format))
-                .unwrap_or(255)
-        };
-        format!("{:?}", (0..512).map(first).collect::<Vec<_>>())
-    });
-    out.array("FIRST_FORMATS", "[u8; 512]", firsts);
 }

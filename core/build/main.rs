@@ -1,5 +1,6 @@
 //! Packs the text tables into static arrays.
 
+mod formats;
 mod forms;
 mod opcodes;
 mod output;
@@ -16,11 +17,13 @@ fn main() {
     let listed = rows::Processors::read(folder);
     let formats = rows::Format::read_all(folder, &listed);
     let mut out = output::Output::default();
+    out.line(format!("pub const PROCESSOR_COUNT: usize = {};", listed.names.len()));
     processors::pack(&mut out, folder, &listed);
     phrases::pack(&mut out, folder, &listed);
     let mut forms = forms::Forms::read(folder, &formats);
     opcodes::pack(&mut out, folder, &listed, &mut forms);
-    forms.pack(&mut out, &listed);
+    forms.pack(&mut out);
+    formats::pack(&mut out, &formats, &listed);
     let path = Path::new(&env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("tables.rs");
     fs::write(path, out.source).expect("OUT_DIR is writable");
 }

@@ -45,7 +45,7 @@ impl Slots {
             |key: &str, any: i32| get(key).map_or(0, |bound| if bound == "any" { any.into() } else { number(bound) });
         let slot = format!(
             "Slot {{ kind: Kind::{}, word: {}, flags: {}, constant: Type::{}, dwords: {}, takes: {}, implied: {}, \
-             min: {}, max: {}, default: {}, decimal: {}, count: {}, runs: ({}, {}) }}",
+             min: {}, max: {}, default: {}, decimal: {}, count: {}, runs: ({}, {}), first: {} }}",
             variant(&row[1]),
             self.words.add(format!("{:?}", row[2])),
             union("slot_flag", flags),
@@ -58,12 +58,9 @@ impl Slots {
             get("default").unwrap_or("0"),
             get("decimal").map_or("0", |limit| if limit == "all" { "255" } else { limit }),
             get("count").unwrap_or("0"),
-            self.runs.add_run(
-                runs.iter()
-                    .map(|(from, lo, width)| format!("Run {{ from: {from}, lo: {lo}, width: {width} }}"))
-                    .collect()
-            ),
-            runs.len()
+            self.runs.add_run(runs.iter().map(source_of_run).collect()),
+            runs.len(),
+            source_of_run(runs.first().unwrap_or(&(0, 0, 0)))
         );
         (self.slots.add(slot), owned)
     }
@@ -96,6 +93,10 @@ impl Slots {
         out.array("RUNS", "Run", self.runs.items);
         out.array("WORDS", "&str", self.words.items);
     }
+}
+
+fn source_of_run((from, lo, width): &(u32, u32, u32)) -> String {
+    format!("Run {{ from: {from}, lo: {lo}, width: {width} }}")
 }
 
 /// Reads `V:FIELD`, `V:FIELD.L+N` or `V:L+N` as the value's lowest bit, the instruction's, and the width.

@@ -1,5 +1,6 @@
 //! Decodes every first dword of each generation. `cargo xtask sweep` builds it with overflow checks, and runs it.
 
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Instant;
@@ -11,8 +12,8 @@ const BLOCKS: u32 = 1 << 16;
 
 #[derive(Clone, Copy)]
 struct Sweep {
-    /// Whether to print and judge each known instruction, after finding its opcode and length.
-    reads_operands: bool,
+    /// One dword in so many is also printed and judged, which takes several times as long as decoding it.
+    print: usize,
     /// One dword in so many is taken.
     step: usize,
 }
@@ -21,6 +22,7 @@ struct Sweep {
 struct Counts {
     dwords: u64,
     known: u64,
+    printed: u64,
     ok: u64,
     panics: u64,
 }
@@ -37,39 +39,39 @@ fn bytes(first: u32) -> [u8; 20] {
     bytes
 }
 
-impl Sweep {
-    /// Whether the opcode is known, and whether the status is `Ok`.
-    fn decode(self, target: Target, bytes: &[u8], text: &mut String) -> (bool, bool) {
-        let instruction = black_box(Instruction::decode(target, bytes));
-        let size = instruction.bytes().len();
+impl Counts {
+    fn add(&mut self, target: Target, bytes: &[u8], text: Option<&mut String>) {
+        let instruction = Instruction::decode(target, bytes);
+        let size = black_box(&instruction).bytes().len();
         assert!(size >= 4 && size.is_multiple_of(4), "it takes {size} bytes");
-        let is_known = instruction.mnemonic().is_some();
-        text.clear();
-        (is_known, is_known && self.reads_operands && instruction.write(text) == Status::Ok)
+        self.dwords += 1;
+        self.known += u64::from(instruction.mnemonic().is_some());
+        if let Some(text) = text {
+            text.clear();
+            self.printed += 1;
+            self.ok += u64::from(instruction.write(text) == Status::Ok);
+        }
     }
+}
 
+impl Sweep {
     /// Takes blocks until none is left, or one panics.
     fn work(self, target: Target, next: &AtomicU32) -> Counts {
         let (mut counts, mut text) = (Counts::default(), String::new());
         while let turn @ ..BLOCKS = next.fetch_add(1, Ordering::Relaxed) {
-            if turn.is_multiple_of(BLOCKS / 16) {
+            if turn.is_multiple_of(BLOCKS / 16) && io::stderr().is_terminal() {
                 eprint!("\r{}: {}%", target.processor().name(), 100 * turn / BLOCKS);
             }
             // Formats differ in cost, so the blocks come in a scattered order, which keeps the progress even.
-            let start = turn.reverse_bits();
+            let (start, mut until_print) = (turn.reverse_bits(), turn as usize % self.print);
             for first in (start..=start | 0xffff).skip(turn as usize % self.step).step_by(self.step) {
                 let bytes = bytes(first);
-                counts.dwords += 1;
-                match panic::catch_unwind(panic::AssertUnwindSafe(|| self.decode(target, &bytes, &mut text))) {
-                    Ok((is_known, is_ok)) => {
-                        counts.known += u64::from(is_known);
-                        counts.ok += u64::from(is_ok);
-                    }
-                    Err(_) => {
-                        eprintln!("{target} panics on the bytes {bytes:02x?}");
-                        next.store(BLOCKS, Ordering::Relaxed);
-                        return Counts { panics: 1, ..counts };
-                    }
+                until_print = until_print.checked_sub(1).unwrap_or(self.print - 1);
+                let text = (until_print == 0).then_some(&mut text);
+                if panic::catch_unwind(panic::AssertUnwindSafe(|| counts.add(target, &bytes, text))).is_err() {
+                    eprintln!("{target} panics on the bytes {bytes:02x?}");
+                    next.store(BLOCKS, Ordering::Relaxed);
+                    return Counts { panics: 1, ..counts };
                 }
             }
         }
@@ -86,15 +88,12 @@ impl Sweep {
         });
         let sum = |count: fn(&Counts) -> u64| parts.iter().map(count).sum::<u64>();
         let (dwords, known, panics) = (sum(|it| it.dwords), sum(|it| it.known), sum(|it| it.panics));
-        let operands = match self.reads_operands {
-            true => format!("printed and judged, {} ok", sum(|it| it.ok)),
-            false => "operands not read".into(),
-        };
+        let (printed, ok) = (sum(|it| it.printed), sum(|it| it.ok));
         let (name, seconds) = (target.processor().generation().name(), start.elapsed().as_secs_f64());
         eprint!("\r");
         println!(
-            "{name} ({target}): {dwords} dwords, {known} with a known opcode ({operands}), {panics} panics, \
-             {seconds:.1} s on {threads} threads"
+            "{name} ({target}): {dwords} dwords, {known} with a known opcode, {printed} printed and judged, {ok} of them ok, \
+             {panics} panics, {seconds:.1} s on {threads} threads"
         );
         panics == 0
     }
@@ -106,14 +105,15 @@ fn short_name(generation: Generation) -> String {
 }
 
 fn parse(mut arguments: impl Iterator<Item = String>) -> Result<(Sweep, Vec<Target>), String> {
-    let (mut sweep, mut targets) = (Sweep { reads_operands: true, step: 1 }, Vec::new());
+    let (mut sweep, mut targets) = (Sweep { print: 7, step: 1 }, Vec::new());
     while let Some(argument) = arguments.next() {
+        let mut number = || {
+            let number = arguments.next().and_then(|number| number.parse::<std::num::NonZeroU16>().ok());
+            number.map(|number| number.get().into()).ok_or(format!("{argument} takes a number from 1 to 65535"))
+        };
         match &*argument {
-            "--no-operands" => sweep.reads_operands = false,
-            "--step" => {
-                let step = arguments.next().and_then(|step| step.parse::<std::num::NonZeroU16>().ok());
-                sweep.step = step.ok_or("--step takes a number from 1 to 65535")?.get().into();
-            }
+            "--print" => sweep.print = number()?,
+            "--step" => sweep.step = number()?,
             name => targets.push(match Generation::all().find(|it| short_name(*it) == name) {
                 Some(generation) => generation.representative().into(),
                 None => Target::new(name, "").map_err(|_| {

@@ -80,16 +80,14 @@ impl Attempt<'_, '_, '_> {
     }
 
     fn read_second_half(&mut self) -> Step<()> {
-        let (parser, format) = (&mut self.parser, self.operands.form().format);
+        let parser = &mut self.parser;
         if !parser.cursor.rest().starts_with("::") {
             return parser.refuse_with(|parser| parser.cursor.expected("`::` and the second half of the pair"));
         }
         parser.cursor.advance(2);
         let span = parser.cursor.token_span();
         let (opcode, _) = read_mnemonic(parser.target, &mut parser.cursor)?;
-        let Some(second) =
-            opcode.encodings().find(|half| half.form().has(form_flag::Y) && half.form().format == format)
-        else {
+        let Some(second) = opcode.second_half(self.operands.form()) else {
             let name = opcode.mnemonic().text();
             return parser
                 .refuse(DiagnosticKind::Operands, span, |_| format!("{name} cannot be the second half of this pair"));
@@ -102,7 +100,6 @@ impl Attempt<'_, '_, '_> {
     #[inline]
     pub fn finish(&mut self) -> Step<Encoded> {
         let (operands, parser) = (&mut self.operands, &self.parser);
-        let (form, format) = (operands.form(), operands.form().format());
         if let Some((second, first)) = parser.second_literal.clone().zip(parser.literal.as_ref()) {
             let (one, other) = (parser.cursor.slice(&first.span), parser.cursor.slice(&second));
             return parser.refuse(DiagnosticKind::Rule, second, |_| {
@@ -112,25 +109,11 @@ impl Attempt<'_, '_, '_> {
         if operands.len() > 4 && operands.slot(1).kind == Kind::ExportSource && export::is_compressed(operands) {
             export::compress(operands);
         }
-        let mut bits =
-            Bits::from_words(core::array::from_fn(|word| form.pattern().fixed[word] | parser.bits.word(word)));
-        bits.set_word(4, parser.bits.word(4));
-        for (half, encoding) in operands.halves().enumerate() {
-            format.write_op(&mut bits, half, encoding.number);
-        }
-        let mut size = format.size;
-        for (slot, value) in operands.iter() {
-            operand::write(slot, &mut bits, value);
-            if slot.kind == Kind::ImageAddress {
-                size += 4 * image::extra_dwords(slot, &bits) as u8;
-            }
-        }
+        operands.bits = parser.bits;
         if let Some(literal) = &parser.literal {
-            bits.set_word(usize::from(size / 4), literal.bits as u32);
-            bits.set_word(usize::from(size / 4) + 1, (literal.bits >> 32) as u32);
-            (operands.literal, operands.literal_size, size) = (literal.bits, literal.size, size + literal.size);
+            (operands.literal, operands.literal_size) = (literal.bits, literal.size);
         }
-        operands.bits = bits;
+        let size = lay_out(operands);
         if let Some(violation) = rules::check(operands) {
             return self
                 .parser
@@ -170,4 +153,31 @@ impl Attempt<'_, '_, '_> {
             Diagnostic::error(DiagnosticKind::Rule, self.span(index), message)
         })
     }
+}
+
+/// Adds the opcode, the operands and the literal to the bits of `operands`. Returns the size.
+#[inline]
+pub(super) fn lay_out(operands: &mut Operands) -> u8 {
+    let (form, format, mut bits) = (operands.form(), operands.form().format(), operands.bits);
+    for (word, fixed) in form.pattern().fixed.into_iter().enumerate() {
+        bits.set_word(word, bits.word(word) | fixed);
+    }
+    format.write_op(&mut bits, 0, operands.first.number);
+    if let Some(second) = operands.second {
+        format.write_op(&mut bits, 1, second.number);
+    }
+    let mut size = format.size;
+    for (slot, value) in operands.iter() {
+        match slot.kind {
+            // It has more registers than a value can hold, so they are written as they are read.
+            Kind::ImageAddress => size += 4 * image::extra_dwords(slot, &bits) as u8,
+            _ => operand::write(slot, &mut bits, value),
+        }
+    }
+    if operands.literal_size != 0 {
+        bits.set_word(usize::from(size / 4), operands.literal as u32);
+        bits.set_word(usize::from(size / 4) + 1, (operands.literal >> 32) as u32);
+    }
+    operands.bits = bits;
+    size + operands.literal_size
 }

@@ -7,6 +7,7 @@ mod attempt;
 mod diagnose;
 mod parser;
 mod plain;
+pub(crate) mod quick;
 pub(crate) mod signature;
 
 pub(crate) use parser::{Parser, Step};
@@ -15,7 +16,7 @@ pub(crate) use plain::Plain;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::instruction::{MOST_OPERANDS, Operands};
 use crate::syntax::{Cursor, Evaluator};
-use crate::table::{Encoding, Form, Mnemonic, Opcode, SUFFIXES, form_flag};
+use crate::table::{Encoding, Form, Mnemonic, Opcode, Repertoire, SUFFIXES, form_flag};
 use crate::{Instruction, Target};
 use alloc::vec::Vec;
 use attempt::{Attempt, Omit};
@@ -102,25 +103,33 @@ pub(crate) fn is_mnemonic(name: &str) -> bool {
     Mnemonic::find(Mnemonic::split_suffix(&name.to_ascii_lowercase()).0).is_some()
 }
 
-/// Takes a mnemonic, and returns its opcode and the number of its suffix.
+/// The opcode that has `name` as its own, and the number of the suffix.
 #[inline]
+fn find_opcode(target: Target, name: &str) -> Option<(Opcode, usize)> {
+    let (stem, suffix) = Mnemonic::split_suffix(name);
+    Some((Repertoire::of(target.processor()).named(Mnemonic::find(stem)?)?, suffix))
+}
+
+/// Takes a mnemonic, and returns its opcode and the number of its suffix.
 fn read_mnemonic(target: Target, cursor: &mut Cursor<'_>) -> Result<(Opcode, usize)> {
-    let find = |name: &str| {
-        let (stem, suffix) = Mnemonic::split_suffix(name);
-        let mnemonic = Mnemonic::find(stem)?;
-        let opcode = mnemonic.on(target.processor())?;
-        if opcode.mnemonic() != mnemonic && mnemonic.implies_e64(target.processor()) {
+    let start = cursor.position();
+    let name = cursor.name().ok_or_else(|| cursor.expected("an instruction"))?;
+    find_opcode(target, name).map_or_else(|| find_other_spelling(target, name, start), Ok)
+}
+
+/// Finds an alias, or a mnemonic with capitals.
+fn find_other_spelling(target: Target, name: &str, start: usize) -> Result<(Opcode, usize)> {
+    let lowered = name.bytes().any(|byte| byte.is_ascii_uppercase()).then(|| name.to_ascii_lowercase());
+    let (stem, suffix) = Mnemonic::split_suffix(lowered.as_deref().unwrap_or(name));
+    let processor = target.processor();
+    let found = Mnemonic::find(stem).and_then(|mnemonic| {
+        let opcode = mnemonic.on(processor)?;
+        if opcode.mnemonic() != mnemonic && mnemonic.implies_e64(processor) {
             return matches!(SUFFIXES[suffix], "" | "_e64").then_some((opcode, 2));
         }
         Some((opcode, suffix))
-    };
-    let start = cursor.position();
-    let name = cursor.name().ok_or_else(|| cursor.expected("an instruction"))?;
-    find(name).map(Ok).unwrap_or_else(|| {
-        let name = name.to_ascii_lowercase();
-        let stem = Mnemonic::split_suffix(&name).0;
-        find(&name).ok_or_else(|| diagnose::mnemonic(target, stem, start..start + stem.len()))
-    })
+    });
+    found.ok_or_else(|| diagnose::mnemonic(target, stem, start..start + stem.len()))
 }
 
 /// A statement whose mnemonic is known.
@@ -141,15 +150,10 @@ impl<'a> Statement<'a> {
         Ok(Self { target, opcode, suffix, mnemonic: cursor.since(start), operands: cursor })
     }
 
-    #[inline]
-    fn can_be(&self, form: &Form) -> bool {
-        form.accepts >> self.suffix & 1 == 1 && form.assembles_on(self.target) && !form.has(form_flag::Y)
-    }
-
     /// The ways to read it, in the order they are tried.
     fn candidates(&self) -> Vec<(Encoding, Omit)> {
         let mut all = Vec::new();
-        for encoding in self.opcode.encodings().filter(|encoding| self.can_be(encoding.form())) {
+        for encoding in self.opcode.encodings().filter(|encoding| can_be(encoding.form(), self.target, self.suffix)) {
             all.extend(omissions(encoding.form()).iter().map(|&omit| (encoding, omit)));
         }
         all
@@ -179,7 +183,7 @@ impl<'a> Statement<'a> {
         mut origin: Option<&mut Origin>,
         end: &mut Cursor<'a>,
     ) -> Option<Encoded> {
-        for encoding in self.opcode.encodings().filter(|encoding| self.can_be(encoding.form())) {
+        for encoding in self.opcode.encodings().filter(|encoding| can_be(encoding.form(), self.target, self.suffix)) {
             for &omit in omissions(encoding.form()) {
                 let mut attempt = self.attempt(encoding, evaluator, false, origin.as_deref_mut());
                 if attempt.read(omit).is_err() {
@@ -198,6 +202,12 @@ impl<'a> Statement<'a> {
         }
         None
     }
+}
+
+/// Whether a mnemonic with this suffix can begin `form`.
+#[inline]
+fn can_be(form: &Form, target: Target, suffix: usize) -> bool {
+    form.accepts >> suffix & 1 == 1 && form.assembles_on(target) && !form.has(form_flag::Y)
 }
 
 #[inline]

@@ -5,14 +5,13 @@ mod operands;
 mod status;
 mod text;
 
-pub(crate) use decode::length;
 pub(crate) use operands::{MOST_OPERANDS, Operands};
 pub(crate) use status::{home_mode, stray_bits};
 pub(crate) use text::Text;
 
 use crate::Target;
 use crate::listing::write_data;
-use crate::table::{Bits, Encoding, FORMATS, Format, Kind};
+use crate::table::{Bits, Encoding, FORMATS, Format, form_flag};
 use alloc::string::String;
 use core::fmt;
 
@@ -93,7 +92,6 @@ pub struct Instruction {
 
 impl Instruction {
     /// Reads the instruction at the start of `bytes`. Any bytes give one, and it takes at least one of them.
-    #[inline]
     pub fn decode(target: Target, bytes: &[u8]) -> Self {
         decode::decode(target, bytes)
     }
@@ -119,9 +117,7 @@ impl Instruction {
     /// Checks the rules, and whether the text gives the bytes back.
     pub fn status(&self) -> Status {
         let Some(operands) = self.operands().filter(|operands| !operands.is_cut_off) else { return self.lack() };
-        status::at_a_glance(self, &operands).unwrap_or_else(|| {
-            status::by_round_trip(self, &operands, &Text::capture(|text| operands.print(text, |_, _, _| {})))
-        })
+        status::at_a_glance(self, &operands).unwrap_or_else(|| status::by_round_trip(self, &operands, &operands.text()))
     }
 
     /// The status of an instruction that lacks an opcode or some bytes.
@@ -138,8 +134,8 @@ impl Instruction {
     /// For a branch, the signed distance in dwords from the next instruction. It is always the last operand.
     #[inline]
     pub fn branch_offset(&self) -> Option<i16> {
-        let slot = self.halves[0]?.form().slots().last()?.get();
-        (slot.kind == Kind::Branch).then(|| slot.gather(&self.bits) as i16)
+        let form = Some(self.halves[0]?.form()).filter(|form| form.has(form_flag::BRANCHES))?;
+        Some(form.slots().last()?.get().gather(&self.bits) as i16)
     }
 
     /// Prints LLVM's text, or `.long` and `.byte` where the opcode is unknown.
@@ -148,23 +144,36 @@ impl Instruction {
             Some(operands) => {
                 operands.print(&mut Text::default(), |text, start, role| sink.token(text.since(start), role))
             }
-            None => sink.token(&Text::capture(|text| write_data(self.bytes(), &mut text.0)), Role::Mnemonic),
+            None => {
+                let mut text = String::new();
+                write_data(self.bytes(), &mut text);
+                sink.token(&text, Role::Mnemonic);
+            }
         }
     }
 
     /// Appends the text to `out` and returns the status, in less time than the two take apart.
     pub fn write(&self, out: &mut String) -> Status {
-        let Some(operands) = self.operands() else {
-            write_data(self.bytes(), out);
-            return self.lack();
-        };
-        let (start, mut text) = (out.len(), Text(core::mem::take(out)));
-        operands.print(&mut text, |_, _, _| {});
-        *out = text.0;
+        let mut text = Text::default();
+        let status = self.write_known(&mut text);
+        match text.len() {
+            0 => write_data(self.bytes(), out),
+            _ => out.push_str(text.since(0)),
+        }
+        status
+    }
+
+    /// Appends the text if the opcode is known, and returns the status.
+    pub(crate) fn write_known(&self, text: &mut Text) -> Status {
+        let Some(first) = self.halves[0] else { return self.lack() };
+        let (start, mut operands) = (text.len(), Operands::new(self.target, first));
+        operands.read(self);
+        operands.print(text, |_, _, _| {});
         if operands.is_cut_off {
             return Status::Truncated;
         }
-        status::at_a_glance(self, &operands).unwrap_or_else(|| status::by_round_trip(self, &operands, &out[start..]))
+        status::at_a_glance(self, &operands)
+            .unwrap_or_else(|| status::by_round_trip(self, &operands, text.since(start)))
     }
 
     /// Its format, with the dword that follows it if it has one.
@@ -184,9 +193,10 @@ impl Instruction {
     }
 
     /// Its operands, if its opcode is known. Bits that are cut off count as zeros.
-    #[inline]
     pub(crate) fn operands(&self) -> Option<Operands> {
-        decode::operands(self)
+        let mut operands = Operands::new(self.target, self.halves[0]?);
+        operands.read(self);
+        Some(operands)
     }
 }
 

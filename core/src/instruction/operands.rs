@@ -1,8 +1,10 @@
 //! An instruction with its operands laid out, which the encoder, the printer and the rules all work on.
 
-use super::Text;
-use crate::table::{Bits, Encoding, Form, Kind, Slot, SlotId, slot_flag};
-use crate::{Role, Target, operand};
+use super::{Instruction, Text};
+use crate::encode::reassemble;
+use crate::operand::{self, image, modifier};
+use crate::table::{Bits, Encoding, Form, Kind, Slot, SlotId, form_flag, slot_flag};
+use crate::{Role, Target};
 use alloc::string::String;
 
 /// More than any form has, or any pair of forms.
@@ -46,6 +48,50 @@ impl Operands {
             literal_size: 0,
             is_cut_off: false,
             hides_suffix: false,
+        }
+    }
+
+    /// Fills new operands from `instruction`. Making them in place spares a copy.
+    #[inline]
+    pub(super) fn read(&mut self, instruction: &Instruction) {
+        let (bits, form) = (&instruction.bits, self.form());
+        (self.bits, self.second, self.is_cut_off) =
+            (*bits, instruction.halves[1], instruction.size < instruction.needs);
+        for ((own, value), &id) in self.slots.iter_mut().zip(&mut self.values).zip(form.slots()) {
+            (*own, *value) = (id, operand::read(id.get(), bits));
+        }
+        self.length = self.split;
+        if self.second.is_some() || self.target.is_true16() || form.has(form_flag::TRAILS | form_flag::HIDES_SUFFIX) {
+            self.read_rare(instruction);
+        } else {
+            self.read_literal(instruction);
+        }
+    }
+
+    #[inline]
+    fn read_literal(&mut self, instruction: &Instruction) {
+        let size = instruction.format().map_or(0, |format| format.size);
+        let word = |index: u8| u64::from(instruction.bits.word(usize::from(size / 4 + index)));
+        (self.literal, self.literal_size) = (word(0) | word(1) << 32, instruction.needs - size);
+    }
+
+    #[inline(never)]
+    fn read_rare(&mut self, instruction: &Instruction) {
+        for &id in self.second.map_or(&[][..], |half| half.form().slots()) {
+            let other_parity = if id.get().has(slot_flag::OTHER_PARITY) { !self.values[0] & 1 } else { 0 };
+            self.push(id, operand::read(id.get(), &instruction.bits) | other_parity);
+        }
+        if self.target.is_true16() {
+            modifier::settle_tied_half(self);
+        }
+        match self.form().image() {
+            Some(facts) => image::settle(self, facts),
+            None => self.read_literal(instruction),
+        }
+        if self.form().has(form_flag::HIDES_SUFFIX) {
+            self.hides_suffix = true;
+            self.hides_suffix =
+                reassemble(self.target, &self.text()).is_none_or(|again| again.size == instruction.size);
         }
     }
 
@@ -98,38 +144,43 @@ impl Operands {
         Text::capture(|out| operand::print(out, self, self.slot(index), index))
     }
 
+    /// LLVM's text.
+    pub fn text(&self) -> String {
+        Text::capture(|out| self.print(out, |_, _, _| {}))
+    }
+
     /// Prints LLVM's text, and calls `piece` after each piece with where it began.
     #[inline]
     pub fn print(&self, out: &mut Text, mut piece: impl FnMut(&Text, usize, Role)) {
-        for (half, encoding) in self.halves().enumerate() {
-            let mut start = out.len();
-            if half == 1 {
-                out.push(" :: ");
-                piece(out, start, Role::Punctuation);
-                start = out.len();
-            }
+        let (mut encoding, mut indices) = (self.first, 0..self.split);
+        loop {
+            let start = out.len();
             out.push(encoding.opcode.mnemonic().text());
             out.push(if self.hides_suffix { "" } else { encoding.form().suffix() });
             piece(out, start, Role::Mnemonic);
-            for index in if half == 0 { 0..self.split } else { self.split..self.length } {
-                let (id, before) = (self.slots[usize::from(index)], out.len());
-                let slot = id.get();
-                if operand::is_omitted(slot, self.values[usize::from(index)]) {
-                    continue;
-                }
-                if id.follows_comma() {
-                    out.byte(b',');
-                }
-                out.byte(b' ');
-                piece(out, before, Role::Punctuation);
-                let start = out.len();
-                operand::print(out, self, slot, index.into());
-                piece(
-                    out,
-                    start,
-                    if slot.has(slot_flag::MODIFIER) { Role::Modifier(index) } else { Role::Operand(index) },
-                );
+            let is_last = indices.start > 0;
+            for index in indices {
+                self.print_operand(out, index, &mut piece);
             }
+            let Some(second) = self.second.filter(|_| !is_last) else { return };
+            let start = out.len();
+            out.push(" :: ");
+            piece(out, start, Role::Punctuation);
+            (encoding, indices) = (second, self.split..self.length);
         }
+    }
+
+    #[inline]
+    fn print_operand(&self, out: &mut Text, index: u8, piece: &mut impl FnMut(&Text, usize, Role)) {
+        let (id, before) = (self.slots[usize::from(index)], out.len());
+        let slot = id.get();
+        if operand::is_omitted(slot, self.values[usize::from(index)]) {
+            return;
+        }
+        out.part(if id.follows_comma() { *b", " } else { *b"  " }, 1 + usize::from(id.follows_comma()));
+        piece(out, before, Role::Punctuation);
+        let start = out.len();
+        operand::print(out, self, slot, index.into());
+        piece(out, start, if slot.has(slot_flag::MODIFIER) { Role::Modifier(index) } else { Role::Operand(index) });
     }
 }

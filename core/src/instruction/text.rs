@@ -1,39 +1,90 @@
-//! Writes the pieces of an instruction's text, faster than `core::fmt` does.
+//! Writes the pieces of an instruction's text, faster than `core::fmt` or a `String` does.
 
 use alloc::string::String;
 
-/// Text that is appended to.
-#[derive(Default)]
-pub(crate) struct Text(pub String);
+/// More than the longest line takes: that of a scaled WMMA with every modifier has about 500 bytes.
+const ROOM: usize = 1024;
+/// The most that [`Text::part`] copies.
+const SPARE: usize = 80;
+
+/// The digits of each number below 256, and in the last byte how many they are.
+static DIGITS: [[u8; 4]; 256] = {
+    let (mut all, mut number) = ([[0; 4]; 256], 0);
+    while number < 256 {
+        let [a, b, c] = [b'0' + (number / 100) as u8, b'0' + (number / 10 % 10) as u8, b'0' + (number % 10) as u8];
+        all[number] = match number {
+            ..10 => [c, 0, 0, 1],
+            10..100 => [b, c, 0, 2],
+            _ => [a, b, c, 3],
+        };
+        number += 1;
+    }
+    all
+};
+
+/// The text of one instruction, which is appended to.
+pub(crate) struct Text {
+    bytes: [u8; ROOM + SPARE],
+    length: usize,
+}
+
+impl Default for Text {
+    #[inline]
+    fn default() -> Self {
+        Self { bytes: [0; ROOM + SPARE], length: 0 }
+    }
+}
 
 impl Text {
     /// What `print` prints.
     pub fn capture(print: impl FnOnce(&mut Self)) -> String {
-        let mut text = Self(String::with_capacity(64));
+        let mut text = Self::default();
         print(&mut text);
-        text.0
+        text.since(0).into()
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.length
     }
 
     #[inline]
+    pub fn truncate(&mut self, length: usize) {
+        self.length = self.length.min(length);
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes[..self.length]
+    }
+
+    /// Its first `N` bytes, with anything after its end.
+    #[inline]
+    pub fn start<const N: usize>(&self) -> [u8; N] {
+        core::array::from_fn(|index| self.bytes[index])
+    }
+
     pub fn since(&self, start: usize) -> &str {
-        self.0.get(start..).unwrap_or_default()
+        self.bytes().get(start..).and_then(|bytes| str::from_utf8(bytes).ok()).unwrap_or_default()
     }
 
-    /// The mask proves it ASCII, which spares encoding it.
+    /// Appends the first `length` of `ascii`. To copy them all takes no loop, no call and no check.
     #[inline]
-    pub fn byte(&mut self, byte: u8) {
-        self.0.push(char::from(byte & 0x7f));
+    pub fn part<const N: usize>(&mut self, ascii: [u8; N], length: usize) {
+        self.bytes[self.length % ROOM..][..N].copy_from_slice(&ascii);
+        self.length += length;
+    }
+
+    #[inline]
+    pub fn byte(&mut self, ascii: u8) {
+        self.part([ascii], 1);
     }
 
     #[inline]
     pub fn push(&mut self, text: &str) {
         if !text.is_empty() {
-            self.0.push_str(text);
+            self.bytes[self.length..][..text.len()].copy_from_slice(text.as_bytes());
+            self.length += text.len();
         }
     }
 
@@ -46,36 +97,29 @@ impl Text {
 
     #[inline]
     pub fn decimal(&mut self, number: u32) {
-        if number >= 1000 {
-            self.thousands(number / 1000);
+        match DIGITS.get(number as usize) {
+            Some(&digits) => self.part(digits, digits[3].into()),
+            None => self.long_decimal(number),
         }
-        if number >= 100 {
-            self.byte(b'0' + (number / 100 % 10) as u8);
-        }
-        if number >= 10 {
-            self.byte(b'0' + (number / 10 % 10) as u8);
-        }
-        self.byte(b'0' + (number % 10) as u8);
     }
 
-    /// Keeps the recursion out of [`decimal`](Self::decimal), so that it can be inlined.
     #[inline(never)]
-    fn thousands(&mut self, number: u32) {
-        self.decimal(number);
+    fn long_decimal(&mut self, number: u32) {
+        self.decimal(number / 100);
+        let [_, tens, ones, _] = DIGITS[100 + number as usize % 100];
+        self.part([tens, ones], 2);
     }
 
     /// A number of at most 32 bits.
     #[inline]
     pub fn signed(&mut self, number: i64) {
-        if number < 0 {
-            self.byte(b'-');
-        }
+        self.part([b'-'], (number < 0).into());
         self.decimal(number.unsigned_abs() as u32);
     }
 
     pub fn hex(&mut self, number: u64) {
         self.push("0x");
-        for digit in (0..=number.max(1).ilog2() / 4).rev() {
+        for digit in (0..number.max(1).ilog2() / 4 + 1).rev() {
             self.byte(b"0123456789abcdef"[(number >> (4 * digit) & 15) as usize]);
         }
     }

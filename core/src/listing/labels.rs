@@ -1,12 +1,11 @@
 //! The labels of a listing: symbols under names that an assembler takes, and new names for branch targets.
 
 use super::KERNEL;
-use crate::Instruction;
 use crate::import::image::{Image, RegionKind, branch_target};
 use crate::import::index::{Index, name_key};
 use crate::import::{paste::source::is_operand_name, printable};
+use crate::{Instruction, instruction::Text};
 use alloc::{format, string::String, vec, vec::Vec};
-use core::fmt::Write;
 
 /// On gfx1010, an assembler moves the label of a branch with this offset, by adding an `s_nop`.
 const MOVED_OFFSET: i16 = 0x3f;
@@ -23,27 +22,29 @@ pub(super) struct Label {
     pub address: u64,
     name: String,
     symbol: Option<usize>,
-    /// Whether a branch would take the name for a register.
-    is_reserved: bool,
 }
 
 /// `name`, changed as little as will make it a label.
 pub(crate) fn identifier(name: &str) -> String {
-    let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '.' | '$'), "_");
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '.' | '$' | '_'), "_");
     let starts_well = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') || name.starts_with(".L");
     if starts_well { name } else { format!("_{name}") }
 }
 
 impl Label {
-    pub fn write(&self, image: &Image, out: &mut String) {
+    pub fn write(&self, image: &Image, out: &mut Vec<u8>) {
         let symbol = self.symbol.map(|symbol| &image.symbols[symbol]);
         let is_kernel = symbol.is_some_and(|symbol| symbol.is_kernel);
-        out.extend([if is_kernel { "\n" } else { "" }, &self.name, ":", if is_kernel { KERNEL } else { "" }]);
+        append(out, &[if is_kernel { "\n" } else { "" }, &self.name, ":", if is_kernel { KERNEL } else { "" }]);
         if let Some(symbol) = symbol.filter(|symbol| symbol.name != self.name) {
-            out.extend([" ; named ", &printable(&symbol.name)]);
+            append(out, &[" ; named ", &printable(&symbol.name)]);
         }
-        out.push('\n');
+        out.push(b'\n');
     }
+}
+
+fn append(out: &mut Vec<u8>, parts: &[&str]) {
+    parts.iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
 }
 
 impl Labels {
@@ -71,10 +72,7 @@ impl Labels {
 
     fn new(image: &Image, targets: &[usize], end: usize) -> Self {
         let mut all = Vec::new();
-        let mut add = |offset, address, name: String, symbol: Option<usize>| {
-            let is_reserved = symbol.is_some() && is_operand_name(&name);
-            all.push(Label { offset, address, name, symbol, is_reserved });
-        };
+        let mut add = |offset, address, name, symbol| all.push(Label { offset, address, name, symbol });
         let mut targets = targets.iter().copied().filter(|&offset| image.symbols_at(offset).is_empty()).peekable();
         for symbol in
             image.symbols.iter().enumerate().filter(|(_, symbol)| symbol.offset <= end).map(Some).chain([None])
@@ -92,22 +90,32 @@ impl Labels {
         Self { all, end }
     }
 
+    /// The last label at or before `offset`.
+    fn before(&self, offset: usize) -> Option<&Label> {
+        self.all[..self.all.partition_point(|label| label.offset <= offset)].last()
+    }
+
     /// A label that gives the branch at `offset` the same bytes as its number does.
     pub fn for_branch(&self, image: &Image, branch: &Instruction, offset: usize) -> Option<&str> {
-        let target = reach(image, branch, offset).filter(|&target| target < self.end)?;
-        let label = self.all[..self.all.partition_point(|label| label.offset <= target)].last()?;
-        let is_safe = branch.branch_offset() != Some(MOVED_OFFSET) && !label.is_reserved;
-        (is_safe && label.offset == target && label.address == image.address_of(target)).then_some(&label.name)
+        let target = aim(branch, offset).filter(|&target| target < self.end)?;
+        let label = self.before(target).filter(|label| label.offset == target)?;
+        // A branch would take a symbol such as `vcc` for a register.
+        let is_reserved = label.symbol.is_some() && is_operand_name(&label.name);
+        let is_safe = branch.branch_offset() != Some(MOVED_OFFSET) && !is_reserved;
+        (is_safe && reach(image, branch, offset).is_some() && label.address == image.address_of(target))
+            .then_some(&label.name)
     }
 
     /// Writes ` <name+0x10>` for an address, seen from the byte at `from`.
-    pub fn write_place(&self, image: &Image, from: usize, address: u64, out: &mut String) {
-        let before = |offset| self.all[..self.all.partition_point(|label| label.offset <= offset)].last();
-        _ = match image.offset_near(from, address).and_then(before).filter(|label| label.address <= address) {
-            Some(label) if label.address == address => write!(out, " <{}>", label.name),
-            Some(label) => write!(out, " <{}+{:#x}>", label.name, address - label.address),
-            None => write!(out, " <{address:#x}>"),
-        };
+    pub fn write_place(&self, image: &Image, from: usize, address: u64, out: &mut Vec<u8>) {
+        let label = image.offset_near(from, address).and_then(|offset| self.before(offset));
+        let (name, start) = label.filter(|it| it.address <= address).map_or(("", 0), |it| (&*it.name, it.address));
+        let mut number = Text::default();
+        if name.is_empty() || address != start {
+            number.push(if name.is_empty() { "" } else { "+" });
+            number.hex(address - start);
+        }
+        append(out, &[" <", name, number.since(0), ">"]);
     }
 }
 
@@ -122,9 +130,14 @@ fn make_unique(labels: &mut [Label]) {
     }
 }
 
+/// The offset that a branch goes to, if the bytes have no gap.
+fn aim(branch: &Instruction, offset: usize) -> Option<usize> {
+    offset.checked_add_signed(4 + 4 * isize::from(branch.branch_offset()?))
+}
+
 /// The offset that a branch goes to, if that is code of its own section with no gap in between.
 fn reach(image: &Image, branch: &Instruction, offset: usize) -> Option<usize> {
-    let target = branch.branch_offset().and_then(|dwords| offset.checked_add_signed(4 + 4 * isize::from(dwords)))?;
+    let target = aim(branch, offset)?;
     let (from, to) = (&image.regions[image.region_at(offset)], &image.regions[image.region_at(target)]);
     let is_direct = image.offset_in(from.section, branch_target(branch, image.address_of(offset))?) == Some(target);
     (is_direct && to.kind == RegionKind::Code).then_some(target)

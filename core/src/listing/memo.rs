@@ -1,73 +1,53 @@
-//! Remembers the text of recent instructions. Real code repeats itself, and copying a text is several times cheaper
-//! than decoding it, checking its rules and printing it.
+//! Remembers the text of recent instructions of one dword. Those repeat most, and copying a text is several times
+//! cheaper than decoding it, checking its rules and printing it.
 
-use crate::Instruction;
-use alloc::{string::String, vec, vec::Vec};
+use crate::Target;
+use crate::instruction::Text;
+use alloc::{vec, vec::Vec};
 
-/// With the texts, the table stays within a processor's second-level cache.
-const MAX_ENTRIES: usize = 1 << 13;
-const MAX_TEXT: usize = 512 << 10;
+/// The table stays within a processor's second-level cache.
+const MOST_ENTRIES: usize = 1 << 12;
+const ROOM: usize = 80;
 
-/// For one target, and for instructions of one or two dwords.
-pub(super) struct Memo {
-    entries: Vec<Entry>,
-    texts: String,
-}
+pub(super) struct Memo(Vec<Entry>);
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Entry {
-    bits: u64,
-    start: u32,
-    length: u16,
-    /// 0 if the entry is empty.
-    size: u8,
+    key: Option<(Target, [u8; 4])>,
+    length: u8,
+    text: [u8; ROOM],
 }
 
 impl Memo {
     /// A memo for `size` bytes of code.
     pub fn new(size: usize) -> Self {
-        Self { entries: vec![Entry::default(); (size / 4).next_power_of_two().min(MAX_ENTRIES)], texts: String::new() }
-    }
-
-    pub fn clear(&mut self) {
-        self.entries.fill(Entry::default());
-        self.texts.clear();
+        Self(vec![Entry { key: None, length: 0, text: [0; ROOM] }; (size / 16).next_power_of_two().min(MOST_ENTRIES)])
     }
 
     #[inline]
-    fn slot(&self, bits: u64) -> usize {
-        (bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize & (self.entries.len() - 1)
+    fn slot(&self, dword: [u8; 4]) -> usize {
+        (u32::from_le_bytes(dword).wrapping_mul(0x9e37_79b9) >> (32 - MOST_ENTRIES.ilog2())) as usize
+            & (self.0.len() - 1)
     }
 
-    /// The text and the size of the instruction at the start of `bytes`.
+    /// Writes the line of the instruction that `bytes` begin, if it is known. Then it takes four of them.
     #[inline]
-    pub fn recall(&self, bytes: &[u8]) -> Option<(&str, usize)> {
-        let both = u64::from_le_bytes(*bytes.first_chunk()?);
-        let find =
-            |bits, size| Some(self.entries[self.slot(bits)]).filter(|entry| (entry.bits, entry.size) == (bits, size));
-        let entry = find(both & 0xffff_ffff, 4).or_else(|| find(both, 8))?;
-        let start = entry.start as usize;
-        Some((&self.texts[start..start + usize::from(entry.length)], entry.size.into()))
-    }
-
-    /// `text` must depend on nothing but the bytes, as a branch's label does.
-    #[inline]
-    pub fn remember(&mut self, instruction: &Instruction, text: &str) {
-        let (bits, size) = match *instruction.bytes() {
-            [a, b, c, d] => (u32::from_le_bytes([a, b, c, d]).into(), 4),
-            // The two dwords that load a matrix's scale may also be the start of a longer instruction.
-            [a, b, c, d, e, f, g, h] if !is_scale(text) => (u64::from_le_bytes([a, b, c, d, e, f, g, h]), 8),
-            _ => return,
-        };
-        if self.texts.len() > MAX_TEXT {
-            self.clear();
+    pub fn recall(&self, target: Target, bytes: &[u8], line: &mut Text) -> bool {
+        let Some(&dword) = bytes.first_chunk() else { return false };
+        let entry = &self.0[self.slot(dword)];
+        let is_known = entry.key == Some((target, dword));
+        if is_known {
+            line.part(entry.text, entry.length.into());
         }
-        let slot = self.slot(bits);
-        self.entries[slot] = Entry { bits, start: self.texts.len() as u32, length: text.len() as u16, size };
-        self.texts.push_str(text);
+        is_known
     }
-}
 
-fn is_scale(text: &str) -> bool {
-    text.starts_with("v_mfma_ld_scale") || text.starts_with("v_wmma_ld_scale")
+    /// `line` must depend on nothing but the bytes, as a branch's label does.
+    #[inline]
+    pub fn remember(&mut self, target: Target, bytes: &[u8], line: &Text) {
+        if let (Ok(dword), ..=ROOM) = (bytes.try_into(), line.len()) {
+            let slot = self.slot(dword);
+            self.0[slot] = Entry { key: Some((target, dword)), length: line.len() as u8, text: line.start() };
+        }
+    }
 }

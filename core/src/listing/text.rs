@@ -1,6 +1,7 @@
 //! The pieces of a listing's lines, and the comments by which a listing is understood when it is read again.
 
 use super::Style;
+use crate::instruction::Text;
 use crate::{Instruction, Status};
 use alloc::{format, string::String};
 
@@ -14,8 +15,7 @@ pub(crate) const PADDING: &str = " ; padding: ";
 pub(crate) const MACHINE_CODE: &str = " ; machine code";
 
 /// Where the comment with the encoding starts, if the text leaves room.
-const COMMENT_COLUMN: usize = 52;
-const BLANKS: &str = "                                                     // ";
+const COMMENT_COLUMN: usize = 53;
 
 /// Whether the comment after a data directive says that its bytes are an instruction.
 pub(crate) fn marks_code(comment: &str) -> bool {
@@ -24,7 +24,6 @@ pub(crate) fn marks_code(comment: &str) -> bool {
 }
 
 /// Writes the text, or a directive with the text as a comment where the text would not give the bytes back.
-#[inline]
 pub(crate) fn write_instruction(instruction: &Instruction, out: &mut String) -> Status {
     let start = out.len();
     let status = instruction.write(out);
@@ -51,17 +50,17 @@ pub(crate) fn write_data(bytes: &[u8], out: &mut String) {
     out.push_str(directive);
     for (index, word) in bytes.chunks(size).enumerate() {
         out.push_str(if index == 0 { " 0x" } else { ", 0x" });
-        word.iter().rev().for_each(|&byte| write_byte(byte, out));
+        out.extend(word.iter().rev().flat_map(|&byte| byte_digits(byte)).map(char::from));
     }
 }
 
-fn write_byte(byte: u8, out: &mut String) {
-    out.extend([byte >> 4, byte & 15].map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])));
+fn byte_digits(byte: u8) -> [u8; 2] {
+    [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)])
 }
 
 /// Spreads the eight digits of `value` over the bytes of one register, so that no loop is needed.
 #[inline]
-fn hex_digits(value: u32) -> [u8; 8] {
+fn dword_digits(value: u32) -> [u8; 8] {
     const ONES: u64 = u64::MAX / 255;
     let mut nibbles = u64::from(value);
     nibbles = (nibbles | nibbles << 16) & 0x0000_ffff_0000_ffff;
@@ -71,35 +70,36 @@ fn hex_digits(value: u32) -> [u8; 8] {
     (nibbles + u64::from(b'0') * ONES + 7 * letters).to_be_bytes()
 }
 
-/// Ends the line that began at `start` with a comment that shows its bytes.
+/// Ends a line with a comment that shows its bytes. `written` bytes of the line come before those in `line`.
 #[inline]
-pub(super) fn write_encoding(style: Style, address: u64, bytes: &[u8], start: usize, out: &mut String) {
-    let blanks = &BLANKS[(out.len() - start).min(COMMENT_COLUMN)..];
+pub(super) fn write_encoding(style: Style, address: u64, bytes: &[u8], written: usize, line: &mut Text) {
+    line.part([b' '; COMMENT_COLUMN], COMMENT_COLUMN.saturating_sub(written + line.len()).max(1));
     if style == Style::Bytes {
-        out.extend([blanks.trim_end_matches("// "), "; encoding: ["]);
+        line.push("; encoding: ");
         for (index, &byte) in bytes.iter().enumerate() {
-            out.push_str(if index == 0 { "0x" } else { ",0x" });
-            write_byte(byte, out);
+            let [high, low] = byte_digits(byte);
+            line.part([if index == 0 { b'[' } else { b',' }, b'0', b'x', high, low], 5);
         }
-        return out.push(']');
+        return line.byte(b']');
     }
-    out.push_str(blanks);
-    let (mut buffer, mut end) = ([b' '; 80], 17);
-    buffer[..8].copy_from_slice(&hex_digits((address >> 32) as u32));
-    buffer[8..16].copy_from_slice(&hex_digits(address as u32));
-    buffer[16] = b':';
-    let dwords = bytes.chunks_exact(4);
-    let tail = dwords.remainder();
-    for dword in dwords {
-        buffer[end + 1..end + 9]
-            .copy_from_slice(&hex_digits(u32::from_le_bytes([dword[0], dword[1], dword[2], dword[3]])));
-        end += 9;
+    match (address >> 32) as u32 {
+        0 => line.part(*b"// 0000", 7),
+        high => {
+            line.push("// ");
+            dword_digits(high)[if high >> 16 == 0 { 4 } else { 0 }..].iter().for_each(|&digit| line.byte(digit));
+        }
+    }
+    line.part(dword_digits(address as u32), 8);
+    line.byte(b':');
+    let (dwords, tail) = bytes.as_chunks();
+    for &dword in dwords {
+        line.byte(b' ');
+        line.part(dword_digits(u32::from_le_bytes(dword)), 8);
     }
     for &byte in tail {
-        buffer[end + 1..end + 3].copy_from_slice(&hex_digits(byte.into())[6..]);
-        end += 3;
+        line.byte(b' ');
+        line.part(dword_digits(u32::from(byte) << 24), 2);
     }
-    out.push_str(str::from_utf8(&buffer[if address >> 48 == 0 { 4 } else { 0 }..end]).unwrap_or_default());
 }
 
 /// The directive that starts a section.

@@ -27,7 +27,7 @@ pub(crate) mod word;
 use crate::encode::{Parser, Step};
 use crate::explain::{Meaning, phrase};
 use crate::instruction::{Operands, Text};
-use crate::table::{Bits, Kind, Slot, slot_flag};
+use crate::table::{Bits, Kind, Slot, slot_flag, takes};
 
 /// What a look at one decoded operand tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,7 +55,6 @@ impl Verdict {
 }
 
 /// Reads the operand for `slot`. `None` means that the text has something else here, and nothing was taken.
-#[inline]
 pub(crate) fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
     match slot.kind {
         Kind::Register => source::parse(parser, slot).map(Some),
@@ -98,8 +97,24 @@ pub(crate) fn is_omitted(slot: &Slot, value: u32) -> bool {
         && slot.kind != Kind::Token
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn print(out: &mut Text, operands: &Operands, slot: &Slot, index: usize) {
+    match operands.values[index] {
+        value if is_plain_vgpr(slot, value) => {
+            register::print_run(out, b'v', value & 0xff, slot.dwords(operands.target))
+        }
+        _ => print_any(out, operands, slot, index),
+    }
+}
+
+/// Most operands are whole VGPRs with no modifier, so those have short cuts.
+#[inline]
+fn is_plain_vgpr(slot: &Slot, value: u32) -> bool {
+    slot.kind == Kind::Register && value >> 8 == register::VECTOR >> 8 && !slot.takes(takes::HALF)
+}
+
+#[inline(never)]
+fn print_any(out: &mut Text, operands: &Operands, slot: &Slot, index: usize) {
     let (target, value) = (operands.target, operands.values[index]);
     match slot.kind {
         Kind::Register => source::print(out, operands, slot, value),
@@ -133,11 +148,20 @@ pub(crate) fn print(out: &mut Text, operands: &Operands, slot: &Slot, index: usi
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
+    match slot.kind {
+        Kind::Register if value & register::VECTOR != 0 => source::check_vector(operands.target, slot, value),
+        _ if slot.takes == !0 && is_omitted(slot, value) => Verdict::Fine,
+        _ => check_any(operands, slot, value),
+    }
+}
+
+#[inline(never)]
+fn check_any(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
     let target = operands.target;
     match slot.kind {
-        Kind::Register => source::check(operands, slot, value),
+        Kind::Register => source::check_scalar(operands, slot, value),
         Kind::Flag | Kind::BitArray | Kind::Omod => Verdict::fine_if(modifier::is_faithful(slot, value)),
         Kind::Integer | Kind::Number => Verdict::fine_if(number::is_allowed(slot, number::typed(slot, value))),
         Kind::CachePolicy => Verdict::fine_if(cache_policy::is_allowed(slot, value)),
@@ -156,24 +180,23 @@ pub(crate) fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
 }
 
 /// The value of `slot` in `bits`. An image's data and address also need [`image::settle`].
-#[inline]
+#[inline(always)]
 pub(crate) fn read(slot: &Slot, bits: &Bits) -> u32 {
+    let value = slot.gather(bits);
     match slot.kind {
-        Kind::Register => source::read(slot, bits),
-        Kind::Number => slot.gather(bits),
+        Kind::Register => source::read(slot, value | u32::from(slot.implied)),
+        Kind::Number => value,
         Kind::ImageAddress => bits.get(slot.runs()[0].lo, 8) | register::VECTOR,
-        _ => slot.gather(bits) | u32::from(slot.implied),
+        _ => value | u32::from(slot.implied),
     }
 }
 
 /// Sets the bits of `slot`, which are clear.
-#[inline]
+#[inline(always)]
 pub(crate) fn write(slot: &Slot, bits: &mut Bits, value: u32) {
-    match slot.kind {
-        Kind::Register => source::write(slot, bits, value),
-        // It has more registers than a value can hold, so they are written as they are read.
-        Kind::ImageAddress => {}
-        _ => slot.scatter(bits, value),
+    let value = if slot.kind == Kind::Register { source::stored(slot, value) } else { value };
+    if value != 0 {
+        slot.scatter(bits, value);
     }
 }
 

@@ -40,7 +40,7 @@ pub fn parse_named(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
 
 fn parse_value(parser: &mut Parser, slot: &Slot) -> Step<u32> {
     let start = parser.cursor.position();
-    let (number, mask) = (parser.constant()?, slot.value_mask());
+    let number = parser.constant()?;
     let (span, word) = (parser.cursor.since(start), slot.word());
     parser.typed = Some(Typed::Integer(number));
     if !is_allowed(slot, number) {
@@ -55,13 +55,29 @@ fn parse_value(parser: &mut Parser, slot: &Slot) -> Step<u32> {
             )
         });
     }
-    let value = (number as u32).wrapping_add(slot.implied.into()) & mask;
-    // A negative number may stand for its two's complement.
-    if number > mask.into() || number < -(i64::from(mask) + 1) / 2 {
-        let (bits, seen) = (mask.count_ones(), typed(slot, value));
+    let (value, is_whole) = stored(slot, number);
+    if !is_whole {
+        let (bits, seen) = (slot.value_mask().count_ones(), typed(slot, value));
         parser.warn(span, format!("{number} does not fit in the {bits} bits of `{word}`, so the hardware sees {seen}"));
     }
     Ok(value)
+}
+
+/// The value for `number`, and whether that has all of it. A negative number may stand for its two's complement.
+#[inline]
+fn stored(slot: &Slot, number: i64) -> (u32, bool) {
+    let mask = slot.value_mask();
+    (
+        (number as u32).wrapping_add(slot.implied.into()) & mask,
+        (-(i64::from(mask) + 1) / 2..=mask.into()).contains(&number),
+    )
+}
+
+/// The value for `number`, if it draws no error and no warning.
+#[inline]
+pub fn plain(slot: &Slot, number: i64) -> Option<u32> {
+    let (value, is_whole) = stored(slot, number);
+    (is_whole && is_allowed(slot, number)).then_some(value)
 }
 
 #[inline]

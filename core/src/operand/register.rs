@@ -106,40 +106,40 @@ pub fn is_at(mut cursor: Cursor) -> bool {
 }
 
 /// Reads `v1`, `s[2:3]` and their like, which are most of all operands, if they are legal and written just so.
-#[inline]
-pub fn parse_plain(cursor: &mut Cursor, target: Target) -> Option<Register> {
-    let (base, count, class) = match cursor.peek() {
+/// Also returns the length.
+#[inline(always)]
+pub fn plain(text: &[u8], target: Target) -> Option<(Register, usize)> {
+    let text: &[u8; 16] = text.first_chunk()?;
+    let (base, count, class) = match text[0] {
         b'v' => (VECTOR, 256, takes::VGPR),
         b's' => (0, target.processor().row().sgprs.into(), takes::SGPR),
         b'a' => (VECTOR | ACC, 256, takes::AGPR),
         _ => return None,
     };
-    // A leading zero would make it octal in a range.
-    let number = |at: usize| {
-        let digit =
-            |offset: usize| Some(u32::from(cursor.peek_at(at + offset).wrapping_sub(b'0'))).filter(|digit| *digit < 10);
-        match (digit(0)?, digit(1)) {
-            (first, None) => Some((first, at + 1)),
-            (0, _) => None,
-            (first, Some(second)) => Some(
-                digit(2).map_or((first * 10 + second, at + 2), |third| (first * 100 + second * 10 + third, at + 3)),
-            ),
-        }
-    };
-    let (first, last, end) = if cursor.peek_at(1) == b'[' {
-        let (first, colon) = number(2).filter(|&(_, end)| cursor.peek_at(end) == b':')?;
-        let (last, bracket) = number(colon + 1).filter(|&(_, end)| cursor.peek_at(end) == b']')?;
-        (first, last, bracket + 1)
+    let (first, dwords, end) = if text[1] == b'[' {
+        let (first, colon) = plain_number(text, 2).filter(|&(_, end)| text[end % 16] == b':')?;
+        let (last, bracket) = plain_number(text, colon + 1).filter(|&(_, end)| text[end % 16] == b']')?;
+        let dwords = last.checked_sub(first)? + 1;
+        (base != 0 || first & (scalar_alignment(dwords) - 1) == 0).then_some((first, dwords, bracket + 1))?
     } else {
-        number(1).map(|(number, end)| (number, number, end))?
+        plain_number(text, 1).map(|(number, end)| (number, 1, end))?
     };
-    let dwords = last.checked_sub(first)? + 1;
-    let is_aligned = base != 0 || first & (scalar_alignment(dwords) - 1) == 0;
-    if last >= count || !is_aligned || !matches!(cursor.peek_at(end), b',' | b'\n' | b' ' | b'\t' | b'\r') {
+    if first + dwords > count || !matches!(text[end % 16], b',' | b'\n' | b' ' | b'\t' | b'\r') {
         return None;
     }
-    cursor.advance(end);
-    Some(Register { value: base + first, dwords, class })
+    Some((Register { value: base + first, dwords, class }, end))
+}
+
+/// Up to three digits, and where they end. A leading zero would make them octal in a range.
+#[inline(always)]
+fn plain_number(text: &[u8; 16], at: usize) -> Option<(u32, usize)> {
+    let digit = |offset: usize| u32::from(text[(at + offset) % 16]).wrapping_sub(b'0'.into());
+    match (digit(0), digit(1), digit(2)) {
+        (first @ ..10, 10.., _) => Some((first, at + 1)),
+        (first @ 1..10, second, 10..) => Some((first * 10 + second, at + 2)),
+        (first @ 1..10, second, third) => Some((first * 100 + second * 10 + third, at + 3)),
+        _ => None,
+    }
 }
 
 /// Reads a register, a range or a list, if one begins here.
@@ -218,19 +218,23 @@ fn out_of_range(
     Diagnostic::error(DiagnosticKind::OutOfRange, span, message)
 }
 
-fn special(parser: &mut Parser, name: &str) -> Result<Option<Register>> {
-    let target = parser.target;
+/// The register with a name of its own, such as `exec`, if `target` has it.
+pub fn named(target: Target, name: &[u8]) -> Option<Register> {
     let pair = REGISTER_PAIR_NAMES.value(target, name);
-    let Some((value, class)) =
-        pair.or_else(|| REGISTER_NAMES.value(target, name)).and_then(|code| Some((code, class_of(target, code)?)))
-    else {
+    let value = pair.or_else(|| REGISTER_NAMES.value(target, name))?;
+    let class = class_of(target, value)?;
+    Some(Register { value, class, dwords: if pair.is_some() { 2 } else { u32::from(!has_any_width(class)) } })
+}
+
+fn special(parser: &mut Parser, name: &str) -> Result<Option<Register>> {
+    let Some(found) = named(parser.target, name.as_bytes()) else {
         return match [&REGISTER_PAIR_NAMES, &REGISTER_NAMES].into_iter().find(|names| names.processors(name).0 != 0) {
             Some(names) => Err(parser.unknown_name(names, "register")),
             None => Ok(None),
         };
     };
     parser.cursor.advance(name.len());
-    Ok(Some(Register { value, class, dwords: if pair.is_some() { 2 } else { u32::from(!has_any_width(class)) } }))
+    Ok(Some(found))
 }
 
 /// `[v0, v1]`, or `[vcc_lo, vcc_hi]`.
@@ -276,15 +280,13 @@ fn list(parser: &mut Parser) -> Result<Register> {
 pub fn print(out: &mut Text, target: Target, value: u32, dwords: u32) -> bool {
     let (row, code) = (target.processor().row(), value & CODE);
     let align = |number: u32| number & !(scalar_alignment(dwords) - 1);
-    let first = if code & VECTOR != 0 {
-        out.byte(if value & ACC != 0 { b'a' } else { b'v' });
-        code - VECTOR
+    let (letter, first) = if code & VECTOR != 0 {
+        (if value & ACC != 0 { b'a' } else { b'v' }, code - VECTOR)
     } else if code < row.sgprs.into() {
-        out.byte(b's');
-        align(code)
+        (b's', align(code))
     } else if code.wrapping_sub(row.ttmp0.into()) < row.ttmps.into() {
-        out.push("ttmp");
-        align(code - u32::from(row.ttmp0))
+        out.push("ttm");
+        (b'p', align(code - u32::from(row.ttmp0)))
     } else {
         let pair = REGISTER_PAIR_NAMES.text(target, code).filter(|_| dwords > 1);
         // Where this processor has no such source, the name that others have for it says more than a number.
@@ -296,16 +298,20 @@ pub fn print(out: &mut Text, target: Target, value: u32, dwords: u32) -> bool {
             .map(|name| out.push(name))
             .is_some();
     };
-    if dwords <= 1 {
-        out.decimal(first);
-    } else {
-        out.byte(b'[');
-        out.decimal(first);
+    print_run(out, letter, first, dwords);
+    true
+}
+
+/// Prints `v1` or `v[1:2]`.
+#[inline(always)]
+pub fn print_run(out: &mut Text, letter: u8, first: u32, dwords: u32) {
+    out.part([letter, b'['], 1 + usize::from(dwords > 1));
+    out.decimal(first);
+    if dwords > 1 {
         out.byte(b':');
         out.decimal(first + dwords - 1);
         out.byte(b']');
     }
-    true
 }
 
 /// The text of [`print`].

@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
 use crate::encode::{Parser, Step};
 use crate::explain::{Meaning, exception, phrase};
 use crate::instruction::{Operands, Text};
-use crate::table::{Bits, REGISTER_PAIR_NAMES, Slot, slot_flag, takes};
+use crate::table::{REGISTER_PAIR_NAMES, Slot, slot_flag, takes};
 use crate::{Target, spelling::either};
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 use core::ops::Range;
@@ -69,17 +69,12 @@ fn close(parser: &mut Parser, opened: &Opened) -> Result<()> {
     (0..opened.parentheses & !INSIDE_BARS).try_for_each(|_| parser.cursor.expect(b')'))
 }
 
-#[inline]
 pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<u32> {
     let start = parser.cursor.position();
-    match register::parse_plain(&mut parser.cursor, parser.target) {
-        Some(register) => fit(parser, slot, register, slot.dwords(parser.target), start),
-        None => parse_other(parser, slot, start),
+    if let Some((register, length)) = register::plain(parser.cursor.rest_of_bytes(), parser.target) {
+        parser.cursor.advance(length);
+        return fit(parser, slot, register, slot.dwords(parser.target), start);
     }
-}
-
-#[inline(never)]
-fn parse_other(parser: &mut Parser, slot: &Slot, start: usize) -> Step<u32> {
     let is_number = parser.cursor.peek_at(usize::from(parser.cursor.peek() == b'-')).is_ascii_digit();
     if !is_number && let Some(register) = register::parse(parser)? {
         return fit(parser, slot, register, slot.dwords(parser.target), start);
@@ -119,24 +114,26 @@ fn vector_needs(value: u32) -> u32 {
     when(1, takes::ODD) | when(0x80, takes::HIGH) | if value & ACC != 0 { takes::AGPR } else { takes::VGPR }
 }
 
-/// Checks that `register`, which begins at `start`, suits a `slot` that is `dwords` wide.
-#[inline]
-pub fn fit(parser: &mut Parser, slot: &Slot, register: Register, dwords: u32, start: usize) -> Step<u32> {
+/// Whether `register` can go in a `slot` that is `dwords` wide.
+#[inline(always)]
+pub fn suits(slot: &Slot, register: Register, dwords: u32) -> bool {
     let is_vector = register.value & VECTOR != 0;
     let needs = register.class | if is_vector { vector_needs(register.value) } else { 0 };
     let halves_agree = !is_vector || (needs ^ slot.takes) & takes::HALF == 0;
-    if needs & !slot.takes != 0 || !halves_agree || register.dwords != dwords && register.dwords != 0 {
+    needs & !slot.takes == 0 && halves_agree && (register.dwords == dwords || register.dwords == 0)
+}
+
+/// Checks that `register`, which begins at `start`, [`suits`] `slot`.
+#[inline]
+pub fn fit(parser: &mut Parser, slot: &Slot, register: Register, dwords: u32, start: usize) -> Step<u32> {
+    if !suits(slot, register, dwords) {
         return parser.refuse_with(|parser| misfit(parser, slot, register, dwords, parser.cursor.since(start)));
     }
-    if !is_vector && register.value & 0x80 != 0 && slot.value_mask() & 0x80 == 0 {
-        let (span, name) = (parser.cursor.since(start), register::name(parser.target, register.value & 0x7f, dwords));
-        parser.warn(
-            span,
-            format!(
-                "this register's code does not fit in the 7 bits of `{}`, so the hardware sees {name}",
-                slot.word()
-            ),
-        );
+    if register.value & (VECTOR | 0x80) == 0x80 && slot.value_mask() & 0x80 == 0 {
+        let (word, seen) = (slot.word(), register::name(parser.target, register.value & 0x7f, dwords));
+        let message =
+            format!("this register's code does not fit in the 7 bits of `{word}`, so the hardware sees {seen}");
+        parser.warn(parser.cursor.since(start), message);
     }
     Ok(register.value)
 }
@@ -197,9 +194,9 @@ fn misfit(parser: &Parser, slot: &Slot, register: Register, dwords: u32, span: R
 
 const IRREGULAR: u16 = slot_flag::SCALAR_BIT | slot_flag::PRESENT_BIT | slot_flag::HALF_IN_CODE;
 
+/// The operand whose fields hold `value`.
 #[inline]
-pub fn read(slot: &Slot, bits: &Bits) -> u32 {
-    let value = slot.gather(bits) | u32::from(slot.implied);
+pub fn read(slot: &Slot, value: u32) -> u32 {
     if !slot.has(IRREGULAR) {
         return value;
     }
@@ -212,14 +209,16 @@ pub fn read(slot: &Slot, bits: &Bits) -> u32 {
     value & !if value & VECTOR == 0 { HIGH_HALF } else { 0x80 }
 }
 
+/// What the fields hold for the operand `value`.
 #[inline]
-pub fn write(slot: &Slot, bits: &mut Bits, mut value: u32) {
-    if slot.has(slot_flag::PRESENT_BIT) {
-        value = if value == VCC { 0 } else { value | PRESENT };
-    } else if slot.has(slot_flag::SCALAR_BIT) && value & VECTOR == 0 {
-        value |= SCALAR;
+pub fn stored(slot: &Slot, value: u32) -> u32 {
+    match value {
+        _ if !slot.has(IRREGULAR) => value,
+        VCC if slot.has(slot_flag::PRESENT_BIT) => 0,
+        _ if slot.has(slot_flag::PRESENT_BIT) => value | PRESENT,
+        _ if slot.has(slot_flag::SCALAR_BIT) && value & VECTOR == 0 => value | SCALAR,
+        _ => value,
     }
-    slot.scatter(bits, value);
 }
 
 /// Whether the code stands for a constant, inline or literal.
@@ -266,16 +265,23 @@ pub fn print_bare(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) 
     }
 }
 
+/// What an operand must take for the modifiers in `value`. The three are in the same order in both.
 #[inline]
-pub fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
+fn modifier_needs(value: u32) -> u32 {
+    (value & (NEG | ABS | SEXT)) * (takes::NEG / NEG)
+}
+
+/// A half that the text cannot name, as in fake16, would be a stray bit and not part of the value.
+#[inline]
+pub fn check_vector(target: Target, slot: &Slot, value: u32) -> Verdict {
+    let needs = vector_needs(value) | modifier_needs(value);
+    Verdict::fine_if(needs & !slot.takes == 0 && (value & 0xff) + slot.dwords(target) <= 256)
+}
+
+#[inline]
+pub fn check_scalar(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
     let (target, code) = (operands.target, value & CODE);
-    let dwords = slot.dwords(target);
-    // The three modifiers are in the same order in both.
-    let modifiers = (value & (NEG | ABS | SEXT)) * (takes::NEG / NEG);
-    if code & VECTOR != 0 {
-        // A half that the text cannot name, as in fake16, would be a stray bit and not part of the value.
-        return Verdict::fine_if((vector_needs(value) | modifiers) & !slot.takes == 0 && (code & 0xff) + dwords <= 256);
-    }
+    let (dwords, modifiers) = (slot.dwords(target), modifier_needs(value));
     let is_plain = modifiers & !slot.takes == 0 && value & (HIGH_HALF | ACC) & !u32::from(slot.implied) == 0;
     if is_constant(operands, code) {
         return constant::check(operands, slot, value).max(Verdict::fine_if(is_plain));

@@ -1,7 +1,7 @@
 //! Makes up a line for any form, from its slots. The assembler has the last word: a line counts only if it comes out
 //! as that very form.
 
-use crate::instruction::{Operands, Text};
+use crate::instruction::Operands;
 use crate::operand::constant::LITERAL;
 use crate::operand::register::{self, ACC, PRESENT, VECTOR};
 use crate::operand::{counters, image, number};
@@ -102,7 +102,7 @@ fn line(target: Target, encoding: Encoding, twist: Twist) -> Option<String> {
             _ => continue,
         };
     }
-    Some(Text::capture(|out| operands.print(out, |_, _, _| {})))
+    Some(operands.text())
 }
 
 /// A typical value for a slot that is no register.

@@ -68,11 +68,14 @@ pub(super) fn check(operands: &Operands) -> Option<Violation> {
     let implied = operands.second.is_some()
         || operands.form().has(form_flag::READS_VCC | form_flag::READS_VCC_LO | form_flag::READS_M0);
     let is_scalar = |&(slot, value): &(&Slot, u32)| {
-        slot.kind == Kind::Constant || slot.kind == Kind::Register && value & VECTOR == 0
+        let is_source = slot.kind == Kind::Register && !slot.has(slot_flag::RESULT);
+        value & VECTOR == 0 && (is_source && !(128..=208).contains(&(value & CODE)) || slot.kind == Kind::Constant)
     };
-    if usize::from(implied) + operands.iter().filter(is_scalar).count() <= 1 {
-        return None;
-    }
+    if usize::from(implied) + operands.iter().filter(is_scalar).count() <= 1 { None } else { count_reads(operands) }
+}
+
+#[inline(never)]
+fn count_reads(operands: &Operands) -> Option<Violation> {
     let (mut count, mut last) = (0, 0);
     reads(operands, |read| (count, last) = (count + 1, read.operand.unwrap_or(last)));
     (count > limit(operands)).then_some(Violation { operand: last, other: last, describe })

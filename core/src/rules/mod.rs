@@ -28,7 +28,7 @@ impl Violation {
 }
 
 /// The first rule that the operands break.
-#[inline]
+#[inline(always)]
 pub(crate) fn check(operands: &Operands) -> Option<Violation> {
     let form = operands.form();
     let tsflags = form.properties().tsflags;

@@ -1,15 +1,9 @@
 //! Reads one statement, a token at a time, without allocating.
 
+use super::number::{Number, float, integer, plain_integer};
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
 use alloc::{boxed::Box, format};
 use core::ops::Range;
-
-/// A number as typed. Its sign is not part of it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Number {
-    Integer(u64),
-    Float(f64),
-}
 
 /// A place in a text. It always rests on a token: blanks and `/* */` comments are behind it.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +31,11 @@ static CLASSES: [u8; 256] = {
     }
     classes
 };
+
+#[inline]
+pub(super) fn is_in_name(byte: u8) -> bool {
+    CLASSES[usize::from(byte)] & IN_NAME != 0
+}
 
 impl<'a> Cursor<'a> {
     /// Starts at byte `position` of `text`. Spans count from the start of `text`.
@@ -87,6 +86,12 @@ impl<'a> Cursor<'a> {
         self.peek_at(0)
     }
 
+    /// The same as [`rest`](Self::rest), in less time.
+    #[inline]
+    pub fn rest_of_bytes(&self) -> &'a [u8] {
+        self.text.as_bytes().get(self.position..).unwrap_or_default()
+    }
+
     /// The first two bytes of the token after this one, which has `length` bytes.
     #[inline]
     pub fn peek_past(&self, length: usize) -> [u8; 2] {
@@ -110,6 +115,15 @@ impl<'a> Cursor<'a> {
     pub fn advance(&mut self, length: usize) {
         self.position += length;
         self.end = self.position;
+        match self.peek() {
+            b' ' | b'\t' if self.peek_at(1) > b'/' => self.position += 1,
+            b' ' | b'\t' | b'/' => self.skip_blanks(),
+            _ => {}
+        }
+    }
+
+    #[inline(never)]
+    fn skip_blanks(&mut self) {
         loop {
             match self.peek() {
                 b' ' | b'\t' => self.position += 1,
@@ -143,8 +157,15 @@ impl<'a> Cursor<'a> {
     /// The length of the run of name characters here, which may begin with a digit.
     #[inline]
     pub fn word_length(&self) -> usize {
-        let rest = self.text.as_bytes().get(self.position..).unwrap_or_default();
-        rest.iter().position(|&byte| CLASSES[usize::from(byte)] & IN_NAME == 0).unwrap_or(rest.len())
+        let (rest, mut length) = (self.rest_of_bytes(), 0);
+        // A loop of a fixed length is unrolled.
+        for chunk in rest.as_chunks::<8>().0 {
+            match chunk.iter().position(|&byte| !is_in_name(byte)) {
+                Some(end) => return length + end,
+                None => length += 8,
+            }
+        }
+        length + rest[length..].iter().take_while(|&&byte| is_in_name(byte)).count()
     }
 
     /// The name here, or an empty string.
@@ -184,28 +205,15 @@ impl<'a> Cursor<'a> {
     #[cold]
     fn at_fraction(&self) -> bool {
         let after = self.rest().bytes().skip(1).find(|byte| !byte.is_ascii_digit()).unwrap_or(b'\n');
-        after | 0x20 == b'e' || CLASSES[usize::from(after)] & IN_NAME == 0
+        after | 0x20 == b'e' || !is_in_name(after)
     }
 
-    /// Takes the commonest numbers, in one pass: a decimal or `0x` integer too short to overflow.
+    /// Takes a [`plain_integer`].
     #[inline]
     pub fn small_integer(&mut self) -> Option<u64> {
-        let (start, radix) = match (self.peek(), self.peek_at(1)) {
-            (b'0', b'x') => (2, 16),
-            (b'0', b'0'..=b'9') => return None,
-            (b'0'..=b'9', _) => (0, 10),
-            _ => return None,
-        };
-        let (mut value, mut length) = (0u64, start);
-        while let Some(digit) = char::from(self.peek_at(length)).to_digit(radix) {
-            value = value.wrapping_mul(radix.into()).wrapping_add(digit.into());
-            length += 1;
-        }
-        let is_whole = CLASSES[usize::from(self.peek_at(length))] & IN_NAME == 0;
-        (is_whole && (1..=16).contains(&(length - start))).then(|| {
-            self.advance(length);
-            value
-        })
+        let (value, length) = plain_integer(self.rest_of_bytes())?;
+        self.advance(length);
+        Some(value)
     }
 
     /// Takes a number: decimal, `0x`, `0b`, octal, hex ending in `h`, or a decimal or hex float.
@@ -251,32 +259,4 @@ impl<'a> Cursor<'a> {
         };
         Diagnostic::error(DiagnosticKind::Syntax, span, message)
     }
-}
-
-fn integer(word: &str) -> Option<u64> {
-    let (digits, radix) = match word.as_bytes() {
-        [b'0', b'x' | b'X', digits @ ..] => (digits, 16),
-        [digits @ .., b'h' | b'H'] => (digits, 16),
-        [b'0', b'b' | b'B', digits @ ..] => (digits, 2),
-        digits @ [b'0', ..] => (digits, 8),
-        digits => (digits, 10),
-    };
-    // C's suffixes are allowed, and mean nothing.
-    let length = digits.iter().rposition(|byte| !matches!(byte | 0x20, b'u' | b'l'))? + 1;
-    digits[..length].iter().try_fold(0u64, |value, &digit| {
-        value.checked_mul(radix.into())?.checked_add(char::from(digit).to_digit(radix)?.into())
-    })
-}
-
-fn float(word: &str, hex: bool) -> Option<f64> {
-    if !hex {
-        return word.contains(['.', 'e', 'E']).then(|| super::decimal::parse(word))?;
-    }
-    let (digits, exponent) = word[2..].split_once(['p', 'P'])?;
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let mantissa = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()? as f64;
-    let exponent = (i64::from(exponent.parse::<i32>().ok()?) - 4 * fraction.len() as i64).clamp(-2000, 2000);
-    // Two steps, since 2^exponent alone may lie outside the range of an f64.
-    let power = |exponent: i64| f64::from_bits(((exponent + 1023) as u64) << 52);
-    Some(mantissa * power(exponent / 2) * power(exponent - exponent / 2))
 }

@@ -4,9 +4,11 @@ mod cursor;
 pub(crate) mod decimal;
 pub(crate) mod expression;
 pub(crate) mod lexical;
+mod number;
 mod operator;
 
-pub(crate) use cursor::{Cursor, Number};
+pub(crate) use cursor::Cursor;
+pub(crate) use number::{Number, plain_integer};
 pub(crate) use operator::{Binary, Function, Unary, extra_sgprs};
 
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};

@@ -1,9 +1,14 @@
 //! The bits of one instruction.
 
-/// Room for the longest instruction: an image opcode with three dwords of addresses. Bits past its end are zero.
+use core::array;
+
+/// The longest instruction is an image opcode with three dwords of addresses.
+pub(crate) const LONGEST: usize = 20;
+
+/// An instruction, with zeros after it. Every `u8` numbers one of its bits, so no access needs a check.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(align(4))]
-pub(crate) struct Bits(pub [u8; 20]);
+pub(crate) struct Bits(pub [u8; 32]);
 
 impl Bits {
     #[inline]
@@ -15,16 +20,33 @@ impl Bits {
         bits
     }
 
+    /// As much of the start of `bytes` as an instruction can take.
+    #[inline]
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        let mut bits = Self::default();
+        match bytes.first_chunk::<LONGEST>() {
+            Some(chunk) => bits.0[..LONGEST].copy_from_slice(chunk),
+            None => bits.0[..bytes.len()].copy_from_slice(bytes),
+        }
+        bits
+    }
+
+    /// Its first `size` bytes.
+    #[inline]
+    pub fn truncated(&self, size: u8) -> Self {
+        static KEPT: [[u8; 32]; 2] = [[0xff; 32], [0; 32]];
+        let kept = &KEPT.as_flattened()[32 - usize::from(size % 32)..];
+        Self(array::from_fn(|index| self.0[index] & kept[index]))
+    }
+
     #[inline]
     pub fn word(&self, index: usize) -> u32 {
-        self.0.as_chunks().0.get(index).map_or(0, |bytes| u32::from_le_bytes(*bytes))
+        u32::from_le_bytes(self.0.as_chunks().0[index % 8])
     }
 
     #[inline]
     pub fn set_word(&mut self, index: usize, word: u32) {
-        if let Some(bytes) = self.0.as_chunks_mut().0.get_mut(index) {
-            *bytes = word.to_le_bytes();
-        }
+        self.0.as_chunks_mut().0[index % 8] = word.to_le_bytes();
     }
 
     /// The `width` bits from bit `lo`, which lie in one dword.
@@ -43,5 +65,5 @@ impl Bits {
 
 #[inline]
 fn mask(width: u8) -> u32 {
-    ((1u64 << (width & 63)) - 1) as u32
+    !(!0u64 << (width & 63)) as u32
 }

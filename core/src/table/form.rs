@@ -29,6 +29,8 @@ pub(crate) mod form_flag {
     pub const NO_OVERLAP: u16 = 1 << 12;
     /// It has a mandatory constant or image addresses, which can follow it whatever its sources are.
     pub const TRAILS: u16 = 1 << 13;
+    /// Its last operand is the target of a branch.
+    pub const BRANCHES: u16 = 1 << 14;
 }
 
 /// The TSFlags that the rules ask about.

@@ -7,7 +7,7 @@ use crate::Processor;
 pub(crate) struct Format {
     pub name: &'static str,
     /// Formats that the same bits select have the same family, and share their opcode numbers.
-    pub family: u8,
+    pub(super) family: u8,
     pub processors: Set,
     /// In bytes, without a literal or NSA dwords.
     pub size: u8,
@@ -18,11 +18,13 @@ pub(crate) struct Format {
     /// The lowest bit and the width of the opcode's two parts, or of the two opcodes of a pair.
     pub(super) op: [(u8, u8); 2],
     pub is_dual: bool,
-    /// The lowest bits of the fields that can call for a literal, or 255.
+    /// The lowest bits of the fields that can call for a literal. The rest lie past any instruction.
     pub(super) sources: [u8; 3],
     pub(super) src0: (u8, u8),
     /// The values of SRC0 that call for the extra dword, or zeros.
     pub(super) triggers: [u16; 2],
+    /// The formats that add a dword to it.
+    pub(super) extensions: (u8, u8),
     pub(super) fields: (u16, u8),
 }
 
@@ -53,23 +55,21 @@ impl Format {
         if matches(FORMATS.get(usize::from(first))?) {
             return Some(first);
         }
-        let later = FORMATS.iter().zip(0..).skip(first.into()).find(|(format, _)| matches(format));
+        let later = (first + 1..FORMATS.len() as u8).find(|&number| matches(&FORMATS[usize::from(number)]));
         // A reserved segment is still a FLAT instruction, as far as its length goes.
-        let is_flat = FORMATS[usize::from(first)].name == "FLAT";
-        later.map(|(_, number)| number).or(is_flat.then_some(first))
+        later.or_else(|| (FORMATS[usize::from(first)].name == "FLAT").then_some(first))
     }
 
     /// The number of `base` with the extra dword that `bits` call for, if they do.
     #[inline]
     pub fn extend(base: u8, processor: Processor, bits: &Bits) -> Option<u8> {
         let format = &FORMATS[usize::from(base)];
-        let src0 = bits.get(format.src0.0, format.src0.1) as u16;
-        if !matches!(src0, 0xe9 | 0xea | 0xf9 | 0xfa) {
+        let (src0, (first, count)) = (bits.get(format.src0.0, format.src0.1) as u16, format.extensions);
+        if !(0xe9..=0xfa).contains(&src0) {
             return None;
         }
-        let is_it =
-            |other: &Self| other.triggers.contains(&src0) && other.processors.has(processor) && other.is_like(format);
-        FORMATS.iter().position(is_it).map(|number| number as u8)
+        let is_it = |other: &Self| other.triggers.contains(&src0) && other.processors.has(processor);
+        (first..first + count).find(|&number| is_it(&FORMATS[usize::from(number)]))
     }
 
     /// Whether the same bits select both, so that they share their opcode numbers.
@@ -86,7 +86,7 @@ impl Format {
     /// A quick test that is false for most instructions with no literal.
     #[inline]
     pub fn may_call_literal(&self, bits: &Bits) -> bool {
-        self.sources.iter().any(|&lo| bits.get(lo, 8) >= 254)
+        self.sources.iter().fold(false, |calls, &lo| calls | (bits.get(lo, 8) >= 254))
     }
 
     pub fn is_extended(&self) -> bool {

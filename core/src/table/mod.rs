@@ -9,14 +9,16 @@ mod format;
 mod index;
 mod names;
 mod opcode;
+mod repertoire;
 mod slot;
 
-pub(crate) use bits::Bits;
+pub(crate) use bits::{Bits, LONGEST};
 pub(crate) use form::{Form, Image, Pattern, Properties, form_flag, image_trait, tsflag};
 pub(crate) use format::{Format, FormatField};
 pub(crate) use names::{Name, Names};
 pub(crate) use opcode::{Encoding, Entry, Mnemonic, Opcode};
 pub(crate) use packed::*;
+pub(crate) use repertoire::Repertoire;
 pub(crate) use slot::{Kind, Run, Slot, SlotId, Type, slot_flag, takes};
 
 use crate::Processor;

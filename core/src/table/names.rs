@@ -21,10 +21,13 @@ impl Names {
     }
 
     #[inline]
-    pub fn value(&self, target: Target, text: &str) -> Option<u32> {
+    pub fn value(&self, target: Target, text: impl AsRef<[u8]>) -> Option<u32> {
+        let text = text.as_ref();
         // Names are short and many share a length, so a call to compare them costs more than a loop.
         let is_it = |name: &&Name| {
-            name.text.len() == text.len() && name.text.bytes().eq(text.bytes()) && name.processors.has(target)
+            name.text.len() == text.len()
+                && name.text.as_bytes().iter().zip(text).all(|(a, b)| a == b)
+                && name.processors.has(target)
         };
         self.0.iter().find(is_it).map(|name| name.value.into())
     }

@@ -2,12 +2,12 @@
 
 use super::index::index;
 use super::packed::*;
-use super::{Form, Set, run};
+use super::{Form, Set, form_flag, run};
 use crate::Processor;
 
 /// A name that some processor has for an instruction, without a suffix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Mnemonic(u16);
+pub(crate) struct Mnemonic(pub(super) u16);
 
 /// An instruction, on the processors that encode it alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,18 +104,6 @@ impl Mnemonic {
 }
 
 impl Opcode {
-    /// The opcodes of `processor` with this number in a family of formats. `half` is 1 for the Y half of a pair.
-    #[inline]
-    pub fn numbered(processor: Processor, family: u8, number: u16, half: usize) -> impl Iterator<Item = Self> {
-        index().opcodes(processor, family, number, half)
-    }
-
-    /// Whether an opcode with this number, on any processor, has a mandatory constant or image addresses.
-    #[inline]
-    pub fn may_trail(family: u8, number: u16) -> bool {
-        index().may_trail(family, number)
-    }
-
     #[inline]
     pub fn mnemonic(self) -> Mnemonic {
         Mnemonic(OPCODE_MNEMONICS[usize::from(self.0)])
@@ -129,6 +117,11 @@ impl Opcode {
     #[inline]
     pub fn processors(self) -> Set {
         SETS[usize::from(self.profile().2)]
+    }
+
+    /// Its form as the Y half of a pair that `first` begins.
+    pub fn second_half(self, first: &Form) -> Option<Encoding> {
+        self.encodings().find(|half| half.form().has(form_flag::Y) && half.form().format == first.format)
     }
 
     /// Its forms, of all modes, in the order that text tries them.

@@ -157,6 +157,8 @@ pub(crate) struct Slot {
     /// How many elements of an array are printed.
     pub count: u8,
     pub(super) runs: (u16, u8),
+    /// A copy of its first run, since most slots have no other. It is empty if there is none.
+    pub(super) first: Run,
 }
 
 /// A slot in a form's list.
@@ -220,13 +222,13 @@ impl Slot {
 
     #[inline]
     pub fn gather(&self, bits: &Bits) -> u32 {
-        self.runs().iter().fold(0, |value, run| value | bits.get(run.lo, run.width) << run.from)
+        let read = |run: &Run| bits.get(run.lo, run.width) << run.from;
+        if self.runs.1 <= 1 { read(&self.first) } else { self.runs().iter().fold(0, |value, run| value | read(run)) }
     }
 
     #[inline]
     pub fn scatter(&self, bits: &mut Bits, value: u32) {
-        for run in self.runs() {
-            bits.merge(run.lo, run.width, value >> run.from);
-        }
+        let mut write = |run: &Run| bits.merge(run.lo, run.width, value >> run.from);
+        if self.runs.1 <= 1 { write(&self.first) } else { self.runs().iter().for_each(write) }
     }
 }

@@ -7,7 +7,7 @@ mod spell;
 
 pub use fit::{Force, trailing};
 pub use inline::{inline_bits, inline_code};
-pub use read::{parse, parse_mandatory};
+pub use read::{parse, parse_mandatory, plain};
 pub use spell::{check, is_forced, is_mandatory_faithful, print, print_mandatory};
 
 use crate::{Target, table};

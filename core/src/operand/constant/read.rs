@@ -3,12 +3,12 @@
 use super::fit::{Fitted, Force, Misfit, fit, needs_float};
 use super::inline::{FIRST_FLOAT, inline_class, inline_code, layout};
 use super::{LITERAL, LITERAL64};
-use crate::Typed;
 use crate::diagnostic::DiagnosticKind;
 use crate::encode::{Parser, Step};
 use crate::operand::register;
 use crate::syntax::{Number, Value};
 use crate::table::{self, Kind, Slot, Type, slot_flag, takes};
+use crate::{Target, Typed};
 use alloc::{format, string::String};
 
 /// Reads a float, or an integer expression. Between bars, `|` is no operator.
@@ -121,6 +121,17 @@ pub fn parse(
         warn_of_change(parser, slot, typed, fitted, start);
     }
     Ok(code)
+}
+
+/// The operand code and the literal that a source gets for `integer`, if [`parse`] would have nothing to say of it.
+pub fn plain(target: Target, slot: &Slot, integer: i64) -> Option<(u32, u32)> {
+    let takes_literal =
+        slot.takes(takes::LITERAL) && slot.has(slot_flag::CALLS_LITERAL) && layout(slot.constant).0 < 64;
+    match fit(target, slot, Typed::Integer(integer), Force::None, 0).ok()? {
+        Fitted::Inline(code) if slot.takes(inline_class(code)) => Some((code, 0)),
+        Fitted::Literal(bits) if takes_literal => Some((LITERAL, bits)),
+        _ => None,
+    }
 }
 
 #[cold]

@@ -1,16 +1,15 @@
-//! Remembers the bytes of recent lines. Real code repeats itself, and comparing a line is several times cheaper than
-//! encoding it.
+//! Remembers the bytes of recent lines that the encoder has no short cut for. Those such as `s_waitcnt` repeat, and
+//! comparing a line is several times cheaper than reading it.
 
 use crate::Target;
 use crate::diagnostic::Result;
 use crate::syntax::{Cursor, Evaluator, Value};
 use alloc::{vec, vec::Vec};
 
-/// With entries of one cache line, the table stays within a processor's second-level cache.
-const ENTRIES: usize = 1 << 13;
+const ENTRIES: usize = 1 << 10;
 /// A short program, or an edit, would not repay clearing the table.
-const WARM_UP: usize = 2000;
-const WORDS: usize = 6;
+const WARM_UP: usize = 500;
+const WORDS: usize = 10;
 
 /// A short line from its mnemonic on, with zeros after it.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -42,7 +41,6 @@ impl Key {
 }
 
 #[derive(Clone, Copy, Default)]
-#[repr(align(64))]
 struct Entry {
     key: Key,
     bytes: [u8; 12],

@@ -1,12 +1,12 @@
 //! Tells the kinds of statement apart, and reads labels, assignments and instructions.
 
 use super::{Reader, memo::Watch, text::Input};
-use crate::Level;
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
-use crate::encode::{self, encode};
+use crate::encode::{self, encode, quick};
 use crate::program::image::{FixupKind, Pattern, PieceKind, Rule};
 use crate::program::{limits::abbreviated, symbols::Binding};
 use crate::syntax::{Cursor, Evaluator, Value, lexical};
+use crate::{Instruction, Level, Target};
 use alloc::{format, string::String};
 use core::ops::Range;
 
@@ -121,7 +121,7 @@ impl Reader<'_> {
             statement.cursor.advance(name.len());
             return self.directive(statement, name);
         }
-        self.instruction(statement)
+        self.instruction(statement, name)
     }
 
     /// A blank line, a comment, or a definition of a number or of a name in quotes.
@@ -196,13 +196,33 @@ impl Reader<'_> {
     }
 
     #[inline]
-    fn instruction(&mut self, statement: &mut Statement<'_>) -> Result<()> {
+    fn instruction(&mut self, statement: &mut Statement<'_>, name: &str) -> Result<()> {
         let Some(target) = self.target else { return Err(super::targets::no_target(&statement.cursor)) };
         if self.is_skimming || (statement.input.call.is_some() && self.expander.has_given_up()) {
             statement.rest();
             return Ok(());
         }
         let is_plain = !self.hindsight.counts_registers && self.is_in_code();
+        let start = statement.cursor;
+        let Some(instruction) = is_plain.then(|| quick::encode(target, name, &mut statement.cursor)).flatten() else {
+            return self.any_instruction(statement, target, is_plain);
+        };
+        debug_assert!(self.agrees(start, statement, &instruction), "`{}`", start.slice(&statement.span()));
+        self.image.raw.extend_from_slice(instruction.bytes());
+        self.add_piece(statement, PieceKind::Code, instruction.bytes().len());
+        Ok(())
+    }
+
+    /// Whether the full reading from `start` does just what the short cut has done.
+    fn agrees(&mut self, mut start: Cursor<'_>, statement: &Statement<'_>, quick: &Instruction) -> bool {
+        let is_same =
+            |full: encode::Encoded| full.instruction == *quick && full.fixup.is_none() && full.warnings.is_empty();
+        encode(quick.target(), &mut start, &mut self.scope(), None).is_ok_and(is_same)
+            && start.since(statement.start) == statement.span()
+    }
+
+    #[inline(never)]
+    fn any_instruction(&mut self, statement: &mut Statement<'_>, target: Target, is_plain: bool) -> Result<()> {
         let key = self.memo.key(target, statement.cursor.rest()).filter(|_| is_plain);
         if let Some((bytes, length)) = key.as_ref().and_then(|key| self.memo.recall(key)) {
             let size = bytes.len();

@@ -1,0 +1,80 @@
+//! Packs the formats and their fields.
+
+use crate::output::{Output, Pool};
+use crate::rows::{Field, Format, Processors};
+
+/// The source of `bits` as four dwords.
+pub fn words(bits: u128) -> String {
+    format!("{:?}", [0, 32, 64, 96].map(|lo| (bits >> lo) as u32))
+}
+
+/// The bits of the wanted fields.
+pub fn mask(format: &Format, is_wanted: impl Fn(&Field) -> bool) -> u128 {
+    format.fields.iter().filter(|field| is_wanted(field)).fold(0, |mask, field| mask | field.mask())
+}
+
+pub fn pack(out: &mut Output, formats: &[Format], listed: &Processors) {
+    let (mut fields, mut names) = (Pool::default(), Pool::default());
+    let rows = formats.iter().map(|format| {
+        let own = format.fields.iter().map(|field| source_of_field(field, &mut names)).collect();
+        source_of_format(format, formats, fields.add_run(own))
+    });
+    out.array("FORMATS", "Format", rows);
+    out.array("FORMAT_FIELDS", "FormatField", fields.items);
+    out.array("FIELD_NAMES", "&str", names.items);
+
+    // The top 9 bits of the first dword leave few formats to choose from, and mostly one.
+    let firsts = listed.generations.iter().map(|generation| {
+        let first = |top: u32| {
+            let matches = |format: &Format| {
+                let (mask, value) = format.pattern();
+                format.processors >> generation.first & 1 == 1 && (top ^ value as u32 >> 23) & mask as u32 >> 23 == 0
+            };
+            formats.iter().position(matches).unwrap_or(255)
+        };
+        format!("{:?}", (0..512).map(first).collect::<Vec<_>>())
+    });
+    out.array("FIRST_FORMATS", "[u8; 512]", firsts);
+}
+
+fn source_of_field(field: &Field, names: &mut Pool) -> String {
+    format!(
+        "FormatField {{ name: {}, lo: {}, width: {}, selects_format: {}, is_opcode: {}, calls_literal: {} }}",
+        names.add(format!("{:?}", field.name.trim_end_matches('\''))),
+        field.lo,
+        field.width,
+        field.value.is_some(),
+        field.is_opcode(),
+        field.calls_literal
+    )
+}
+
+fn source_of_format(format: &Format, all: &[Format], first_field: usize) -> String {
+    let place = |name: &str| format.field(name).map_or((0, 0), |field| (field.lo, field.width));
+    let is_dual = format.field("OPX").is_some();
+    let mut sources: Vec<_> = format.fields.iter().filter(|field| field.calls_literal).map(|field| field.lo).collect();
+    sources.resize(3, 224);
+    // Formats that are selected alike share their opcode numbers.
+    let family = all.iter().position(|other| other.pattern() == format.pattern()).expect("it is among them");
+    let extends = |other: &&Format| {
+        other.name.split_once('+').is_some_and(|name| name.0 == format.name)
+            && other.processors & format.processors != 0
+    };
+    format!(
+        "Format {{ name: {:?}, family: {family}, processors: Set({}), size: {}, mask: {}, value: {}, selectors: {}, \
+         op: {:?}, is_dual: {is_dual}, sources: {sources:?}, src0: {:?}, triggers: {:?}, extensions: ({}, {}), \
+         fields: ({first_field}, {}) }}",
+        format.name,
+        format.processors,
+        format.size,
+        words(format.pattern().0),
+        words(format.pattern().1),
+        words(mask(format, |field| field.selects_form)),
+        if is_dual { ["OPX", "OPY"] } else { ["OP", "OP'"] }.map(place),
+        place("SRC0"),
+        [format.triggers.first(), format.triggers.last()].map(|trigger| trigger.copied().unwrap_or(0)),
+        all.iter().position(|other| extends(&other)).unwrap_or(0),
+        all.iter().filter(extends).count(),
+        format.fields.len()
+    )
+}
