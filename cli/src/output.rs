@@ -18,15 +18,18 @@ pub fn save(path: &Path, bytes: &[u8], out: &mut dyn Write) -> Result {
 
 /// An existing file is replaced only once the new one is whole, so a full disk cannot damage it.
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let Some(old) = fs::metadata(path).ok().filter(fs::Metadata::is_file) else {
-        // A device or a pipe cannot be replaced, and a new file has nothing to lose.
-        return fs::write(path, bytes);
+    let old = match fs::metadata(path) {
+        Ok(old) if old.is_file() => old,
+        // A device or a pipe cannot be replaced.
+        Ok(_) => return fs::write(path, bytes),
+        // Half a file would look up to date to `make`.
+        Err(_) => return fs::File::create(path)?.write_all(bytes).inspect_err(|_| _ = fs::remove_file(path)),
     };
     // A file that may not be written is not replaced either.
     fs::OpenOptions::new().write(true).open(path)?;
     let path = fs::canonicalize(path)?;
-    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    new.write_all(bytes)?;
+    let new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    new.as_file().write_all(bytes)?;
     new.as_file().set_permissions(old.permissions())?;
     new.persist(path).map(drop).map_err(|error| error.error)
 }

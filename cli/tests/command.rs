@@ -155,6 +155,24 @@ fn a_failed_asm_leaves_the_old_file() {
     assert_eq!((fs::read(&path).unwrap(), fs::read_dir(folder.path()).unwrap().count()), (vec![0, 0, 0x81, 0xbf], 1));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_leaves_no_half_file() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("old.bin"), "old").unwrap();
+    for name in ["old.bin", "new.bin"] {
+        let script = "trap '' XFSZ; ulimit -f 1; echo '.space 100000' | \"$0\" asm --mcpu=gfx900 -o $1";
+        let mut shell = std::process::Command::new("sh");
+        let output =
+            shell.args(["-c", script, env!("CARGO_BIN_EXE_wavebits"), name]).current_dir(&folder).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains(&format!("cannot write {name}")), "{output:?}");
+    }
+    assert_eq!(
+        (fs::read(folder.path().join("old.bin")).unwrap(), fs::read_dir(&folder).unwrap().count()),
+        (b"old".into(), 1)
+    );
+}
+
 #[test]
 fn a_closed_pipe_ends_quietly() {
     for arguments in ["disasm", "disasm --each-line", "explain", "explain --json"] {

@@ -4,38 +4,43 @@ use alloc::{format, string::String, vec::Vec};
 
 /// Up to three of `known` that are closest to `typed`, if any is close. Letter case does not count.
 pub(crate) fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let limit = (typed.len() / 3).clamp(1, 3);
+    let (mut least, mut close) = ((typed.len() / 3).clamp(1, 3), Vec::new());
     // An edit adds one character and removes one at most, which rules out most names cheaply.
     let characters = |text: &str| text.bytes().fold(0u64, |set, byte| set | 1 << ((byte | 0x20) & 63));
     let own = characters(typed);
-    let similar = known.filter(|name| {
-        name.len().abs_diff(typed.len()) <= limit && (characters(name) ^ own).count_ones() as usize <= 2 * limit
-    });
-    let mut close: Vec<_> = similar.map(|name| (distance(typed, name), name)).filter(|pair| pair.0 <= limit).collect();
-    let best = close.iter().map(|pair| pair.0).min().unwrap_or(0);
-    close.retain(|pair| pair.0 == best);
-    close.dedup();
-    close.into_iter().take(3).map(|pair| pair.1).collect()
+    for name in known {
+        let may_be_close =
+            name.len().abs_diff(typed.len()) <= least && (characters(name) ^ own).count_ones() as usize <= 2 * least;
+        let Some(distance) = may_be_close.then(|| distance(typed, name, least)).flatten() else { continue };
+        if distance < least {
+            close.clear();
+        }
+        least = distance;
+        close.extend((close.len() < 3 && !close.contains(&name)).then_some(name));
+    }
+    close
 }
 
-/// How many insertions, deletions, changes and swaps of neighbours turn one into the other.
-fn distance(one: &str, other: &str) -> usize {
+/// How many insertions, deletions, changes and swaps of neighbours turn one into the other, if at most `limit` do.
+fn distance(one: &str, other: &str, limit: usize) -> Option<usize> {
     const LONGEST: usize = 63;
     let (one, other) = (one.as_bytes(), &other.as_bytes()[..other.len().min(LONGEST)]);
-    let mut rows = [[0; LONGEST + 1], core::array::from_fn(|column| column), [0; LONGEST + 1]];
+    let mut rows = [[0; LONGEST + 1], core::array::from_fn(|column| column as u8), [0; LONGEST + 1]];
     let same = |a: usize, b: usize| one[a].eq_ignore_ascii_case(&other[b]);
     for a in 0..one.len() {
         let [before, last, row] = &mut rows;
-        row[0] = a + 1;
+        row[0] = last[0] + 1;
         for b in 0..other.len() {
-            row[b + 1] = (last[b] + usize::from(!same(a, b))).min(last[b + 1] + 1).min(row[b] + 1);
+            row[b + 1] = (last[b] + u8::from(!same(a, b))).min(last[b + 1] + 1).min(row[b] + 1);
             if a > 0 && b > 0 && same(a, b - 1) && same(a - 1, b) {
                 row[b + 1] = row[b + 1].min(before[b - 1] + 1);
             }
         }
+        // No later row has a lower least.
+        row[..=other.len()].iter().find(|&&edits| usize::from(edits) <= limit)?;
         rows.rotate_left(1);
     }
-    rows[1][other.len()]
+    Some(rows[1][other.len()].into()).filter(|&edits| edits <= limit)
 }
 
 /// `a, b or c`.

@@ -26,6 +26,7 @@ fn odd_words_get_their_status_size_and_text() {
         ("gfx1030", "", "640204FF 12344200", Noncanonical, 8, "v_add_f16_e32 v1, 0x4200, v2"),
         ("gfx803", "", "48000501 35480512", Noncanonical, 8, "v_madmk_f16 v0, v1, 0x35480512, v2"),
         ("gfx1030", "", "B08060AB", Ok, 4, "s_version (171|UC_VERSION_W64_BIT)|UC_VERSION_W32_BIT"),
+        ("gfx1100", "", "B0800001", Ok, 4, "s_version 1"),
         ("gfx900", "", "4C0204F0", Ok, 4, "v_add_u16_e32 v1, 0.5, v2"),
         ("gfx900", "", "4C0204FF FFFFFFEF", Ok, 8, "v_add_u16_e32 v1, -17, v2"),
         ("gfx900", "", "4C0204FF 447A0000", Ok, 8, "v_add_u16_e32 v1, 1000.0, v2"),

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, DiagnosticKind};
 use crate::operand::{register, word};
 use crate::spelling::{either, nearest};
 use crate::syntax::{Cursor, Evaluator};
-use crate::table::{Encoding, Kind, Mnemonic, SUFFIXES, Set, Slot, form_flag, slot_flag};
+use crate::table::{Encoding, Kind, Mnemonic, Repertoire, SUFFIXES, Set, Slot, form_flag, slot_flag};
 use crate::{Generation, Target};
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 use core::ops::Range;
@@ -20,12 +20,8 @@ pub(super) fn mnemonic(target: Target, name: &str, span: Range<usize>) -> Box<Di
     let Some(known) = Mnemonic::find(name) else {
         let error =
             Diagnostic::error(DiagnosticKind::UnknownMnemonic, span.clone(), format!("`{name}` is no instruction"));
-        let here = nearest(
-            name,
-            Mnemonic::all()
-                .filter(|other| other.text().len().abs_diff(name.len()) <= 3 && other.on(processor).is_some())
-                .map(Mnemonic::text),
-        );
+        let repertoire = Repertoire::of(processor);
+        let here = nearest(name, Mnemonic::all().filter(|&it| repertoire.named(it).is_some()).map(Mnemonic::text));
         return match here.first() {
             Some(first) => error.with_help(format!("did you mean {}?", either(&here))).with_fix(span, *first),
             None => error,

@@ -95,7 +95,8 @@ pub(crate) fn encode(
 /// Assembles text that the printer wrote, and spends no time on why it fails.
 pub(crate) fn reassemble(target: Target, text: &str) -> Option<Instruction> {
     let mut cursor = Cursor::new(text, 0);
-    Some(Statement::read(target, cursor).ok()?.encode(&mut Plain, None, &mut cursor)?.instruction)
+    let full = |mut end| Some(Statement::read(target, end).ok()?.encode(&mut Plain, None, &mut end)?.instruction);
+    quick::encode(target, cursor.peek_name(), &mut cursor).or_else(|| full(cursor))
 }
 
 /// Whether any processor has this mnemonic, in any letter case and with or without a suffix such as `_e64`.
@@ -103,8 +104,8 @@ pub(crate) fn is_mnemonic(name: &str) -> bool {
     Mnemonic::find(Mnemonic::split_suffix(&name.to_ascii_lowercase()).0).is_some()
 }
 
-/// The opcode that has `name` as its own, and the number of the suffix.
-#[inline]
+/// The opcode for `name` in lower case, and the number of its suffix.
+#[inline(always)]
 fn find_opcode(target: Target, name: &str) -> Option<(Opcode, usize)> {
     let (stem, suffix) = Mnemonic::split_suffix(name);
     Some((Repertoire::of(target.processor()).named(Mnemonic::find(stem)?)?, suffix))
@@ -117,19 +118,12 @@ fn read_mnemonic(target: Target, cursor: &mut Cursor<'_>) -> Result<(Opcode, usi
     find_opcode(target, name).map_or_else(|| find_other_spelling(target, name, start), Ok)
 }
 
-/// Finds an alias, or a mnemonic with capitals.
+/// Finds a mnemonic with capitals, or an alias of a 64-bit form.
 fn find_other_spelling(target: Target, name: &str, start: usize) -> Result<(Opcode, usize)> {
-    let lowered = name.bytes().any(|byte| byte.is_ascii_uppercase()).then(|| name.to_ascii_lowercase());
-    let (stem, suffix) = Mnemonic::split_suffix(lowered.as_deref().unwrap_or(name));
-    let processor = target.processor();
-    let found = Mnemonic::find(stem).and_then(|mnemonic| {
-        let opcode = mnemonic.on(processor)?;
-        if opcode.mnemonic() != mnemonic && mnemonic.implies_e64(processor) {
-            return matches!(SUFFIXES[suffix], "" | "_e64").then_some((opcode, 2));
-        }
-        Some((opcode, suffix))
-    });
-    found.ok_or_else(|| diagnose::mnemonic(target, stem, start..start + stem.len()))
+    let (name, processor) = (name.to_ascii_lowercase(), target.processor());
+    let (stem, suffix) = Mnemonic::split_suffix(&name);
+    let wide = || Some((Mnemonic::find(stem)?.on(processor)?, 2)).filter(|_| matches!(SUFFIXES[suffix], "" | "_e64"));
+    find_opcode(target, &name).or_else(wide).ok_or_else(|| diagnose::mnemonic(target, stem, start..start + stem.len()))
 }
 
 /// A statement whose mnemonic is known.

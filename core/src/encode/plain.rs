@@ -1,15 +1,15 @@
 //! Evaluates the numbers that the printer writes, so that its text can be assembled without a program around it.
 
 use crate::diagnostic::Result;
-use crate::operand::version::{FLAGS, VERSIONS};
+use crate::operand::version;
 use crate::syntax::{Cursor, Evaluator, Number, Value};
 
 pub(crate) struct Plain;
 
 fn number(cursor: &mut Cursor<'_>) -> Result<i64> {
-    if let Some((name, value)) = VERSIONS.iter().chain(&FLAGS).find(|symbol| symbol.0 == cursor.peek_name()) {
-        cursor.advance(name.len());
-        return Ok((*value).into());
+    if let Some(value) = version::symbol(cursor.peek_name()) {
+        cursor.name();
+        return Ok(value);
     }
     let (before, sign) = (*cursor, if cursor.eat(b'-') { -1 } else { 1 });
     match cursor.at_number().then(|| cursor.number()).transpose()? {

@@ -3,7 +3,7 @@
 //! It gives what the full reading would, or gives up. Builds with debug assertions compare the two on every line.
 
 use super::attempt::lay_out;
-use super::{can_be, find_opcode};
+use super::{Plain, can_be, find_opcode};
 use crate::instruction::Operands;
 use crate::operand::constant::{self, LITERAL};
 use crate::operand::{number, register, source, word};
@@ -34,10 +34,18 @@ pub(crate) fn encode(target: Target, name: &str, cursor: &mut Cursor<'_>) -> Opt
         if !end.at_end() || rules::check(&operands).is_some() {
             return None;
         }
+        let instruction = Instruction::encoded(&operands, size);
+        debug_assert!(agrees(*cursor, end, &instruction), "`{}`", end.slice(&end.since(cursor.position())));
         *cursor = end;
-        return Some(Instruction::encoded(&operands, size));
+        return Some(instruction);
     }
     None
+}
+
+/// Whether the full reading from `cursor` gives the same instruction, stops at `end`, and has nothing to add.
+fn agrees(mut cursor: Cursor<'_>, end: Cursor<'_>, quick: &Instruction) -> bool {
+    let Ok(full) = super::encode(quick.target(), &mut cursor, &mut Plain, None) else { return false };
+    full.instruction == *quick && full.fixup.is_none() && full.warnings.is_empty() && cursor.since(0) == end.since(0)
 }
 
 /// Reads the operands, and those of a pair's second half. Returns the text after them.
@@ -91,7 +99,7 @@ fn read_operand<'a>(operands: &mut Operands, slot: &Slot, text: &'a [u8], rest: 
 /// The value and the length of an operand that is no numbered register. A modifier that is left out has no length.
 fn read_other(operands: &mut Operands, slot: &Slot, text: &[u8]) -> Result<(u32, usize), Stop> {
     let word = |word: &str| {
-        matches!(text.strip_prefix(word.as_bytes()), Some([b',' | b' ' | b'\n', ..])).then_some((0, word.len()))
+        matches!(text.strip_prefix(word.as_bytes()), Some([] | [b',' | b' ' | b'\n', ..])).then_some((0, word.len()))
     };
     let found = match slot.kind {
         Kind::Register => return read_source(operands, slot, text),
@@ -113,7 +121,7 @@ fn read_other(operands: &mut Operands, slot: &Slot, text: &[u8]) -> Result<(u32,
 fn read_source(operands: &mut Operands, slot: &Slot, text: &[u8]) -> Result<(u32, usize), Stop> {
     let target = operands.target;
     let Some((typed, length)) = integer(text) else {
-        let name = &text[..text.iter().position(|byte| matches!(byte, b',' | ..=b' ')).unwrap_or(0)];
+        let name = &text[..text.iter().position(|byte| matches!(byte, b',' | ..=b' ')).unwrap_or(text.len())];
         // A code from 128 may need a warning.
         let found = register::named(target, name).filter(|found| found.value < 128).ok_or(Stop::Unsure)?;
         return source::suits(slot, found, slot.dwords(target))
@@ -138,6 +146,6 @@ fn integer(text: &[u8]) -> Option<(i64, usize)> {
     let sign = usize::from(text.first() == Some(&b'-'));
     let (value, length) = plain_integer(&text[sign..])?;
     let value = if sign == 0 { value } else { value.wrapping_neg() } as i64;
-    matches!(text[sign + length..], [b',' | b'\n', ..] | [b' ', b'a'..=b'z' | b';' | b':', ..] | [b' ', b' ', ..])
+    matches!(text[sign + length..], [] | [b',' | b'\n', ..] | [b' ', b'a'..=b'z' | b';' | b':', ..] | [b' ', b' ', ..])
         .then_some((value, sign + length))
 }

@@ -45,7 +45,10 @@ pub(crate) fn normalise(mut text: String) -> String {
     if text.starts_with('\u{feff}') {
         text.remove(0);
     }
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+    // A chunk without an early exit is tested in vector operations.
+    let has_return =
+        text.as_bytes().chunks(256).any(|chunk| chunk.iter().fold(false, |has, &byte| has | (byte == b'\r')));
+    if has_return { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
 /// Spells out control characters, so that text from a file can neither steer a terminal nor start a new line.

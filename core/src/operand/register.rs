@@ -109,7 +109,14 @@ pub fn is_at(mut cursor: Cursor) -> bool {
 /// Also returns the length.
 #[inline(always)]
 pub fn plain(text: &[u8], target: Target) -> Option<(Register, usize)> {
-    let text: &[u8; 16] = text.first_chunk()?;
+    let padded;
+    let text: &[u8; 16] = match text.first_chunk() {
+        Some(chunk) => chunk,
+        None => {
+            padded = with_line_ends(text);
+            &padded
+        }
+    };
     let (base, count, class) = match text[0] {
         b'v' => (VECTOR, 256, takes::VGPR),
         b's' => (0, target.processor().row().sgprs.into(), takes::SGPR),
@@ -128,6 +135,11 @@ pub fn plain(text: &[u8], target: Target) -> Option<(Register, usize)> {
         return None;
     }
     Some((Register { value: base + first, dwords, class }, end))
+}
+
+#[cold]
+fn with_line_ends(text: &[u8]) -> [u8; 16] {
+    core::array::from_fn(|index| text.get(index).copied().unwrap_or(b'\n'))
 }
 
 /// Up to three digits, and where they end. A leading zero would make them octal in a range.

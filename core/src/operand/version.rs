@@ -4,17 +4,15 @@ use crate::encode::{Parser, Step};
 use crate::explain::Meaning;
 use crate::instruction::Text;
 
-/// The assembler knows these as symbols.
-pub const VERSIONS: [(&str, u32); 6] = [
-    ("UC_VERSION_GFX7", 0),
-    ("UC_VERSION_GFX8", 1),
-    ("UC_VERSION_GFX9", 2),
-    ("UC_VERSION_GFX10", 4),
-    ("UC_VERSION_GFX11", 6),
-    ("UC_VERSION_GFX12", 9),
-];
+pub const VERSIONS: [(&str, u32); 4] =
+    [("UC_VERSION_GFX7", 0), ("UC_VERSION_GFX10", 4), ("UC_VERSION_GFX11", 6), ("UC_VERSION_GFX12", 9)];
 pub const FLAGS: [(&str, u32); 3] =
     [("UC_VERSION_W64_BIT", 1 << 13), ("UC_VERSION_W32_BIT", 1 << 14), ("UC_VERSION_MDP_BIT", 1 << 15)];
+
+/// The value of a name that the assembler knows as a symbol.
+pub fn symbol(name: &str) -> Option<i64> {
+    VERSIONS.iter().chain(&FLAGS).find(|symbol| symbol.0 == name).map(|symbol| symbol.1.into())
+}
 
 pub fn parse(parser: &mut Parser) -> Step<u32> {
     parser.integer("the version", -0x8000..=0xffff).map(|value| value & 0xffff)

@@ -28,8 +28,9 @@ pub use item::{Item, ItemKind, Label};
 pub use options::{Includes, Options};
 pub use report::{Call, Location, Report};
 
+use crate::encode::{encode, quick};
 use crate::syntax::{Cursor, lexical};
-use crate::{Diagnostic, Level, Target, encode::encode};
+use crate::{Diagnostic, Level, Target};
 use alloc::{boxed::Box, string::String, vec::Vec};
 use core::ops::Range;
 use image::{Image, PieceKind};
@@ -51,6 +52,10 @@ pub fn assemble_line(target: Target, line: &str, out: &mut Vec<u8>) -> Result<()
     let mut ahead = cursor;
     let is_instruction = ahead.name().is_some_and(|name| !name.starts_with('.')) && !b":=".contains(&ahead.peek());
     if is_instruction && lexical::line_end(line, 0) == line.len() {
+        if let Some(instruction) = quick::encode(target, cursor.peek_name(), &mut cursor) {
+            out.extend_from_slice(instruction.bytes());
+            return Ok(());
+        }
         let (image, mut scratch) = (Image::default(), Scratch::default());
         let encoded = encode(target, &mut cursor, &mut Scope::new(&image, &mut scratch, Some(target)), None)?;
         if encoded.fixup.is_none() && cursor.at_end() {

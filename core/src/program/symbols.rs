@@ -1,7 +1,7 @@
 //! The table of names. A symbol keeps every value that it has had, so that any statement can be read again.
 
 use super::{image::Mark, limits::abbreviated, read::Macro};
-use crate::Target;
+use crate::{Target, operand::version};
 use alloc::{rc::Rc, string::String, vec::Vec};
 use core::ops::{Index, IndexMut};
 use hashbrown::HashTable;
@@ -149,16 +149,7 @@ pub(super) fn predefined(name: &str, target: Option<Target>) -> Option<i64> {
         ".amdgcn.gfx_generation_number" | ".option.machine_version_major" => version(0),
         ".amdgcn.gfx_generation_minor" | ".option.machine_version_minor" => version(1),
         ".amdgcn.gfx_generation_stepping" | ".option.machine_version_stepping" => version(2),
-        "UC_VERSION_GFX7" => Some(0),
-        "UC_VERSION_GFX8" => Some(1),
-        "UC_VERSION_GFX9" => Some(2),
-        "UC_VERSION_GFX10" => Some(4),
-        "UC_VERSION_GFX11" => Some(6),
-        "UC_VERSION_GFX12" => Some(9),
-        "UC_VERSION_W64_BIT" => Some(0x2000),
-        "UC_VERSION_W32_BIT" => Some(0x4000),
-        "UC_VERSION_MDP_BIT" => Some(0x8000),
-        _ => is_register_count(name).then_some(0),
+        _ => version::symbol(name).or_else(|| is_register_count(name).then_some(0)),
     }
 }
 

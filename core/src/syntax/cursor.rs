@@ -169,9 +169,8 @@ impl<'a> Cursor<'a> {
     }
 
     /// The name here, or an empty string.
-    #[inline]
     pub fn peek_name(&self) -> &'a str {
-        if CLASSES[usize::from(self.peek())] & STARTS_NAME == 0 || self.at_number() {
+        if CLASSES[usize::from(self.peek())] & STARTS_NAME == 0 || self.peek() == b'.' && self.at_number() {
             return "";
         }
         self.slice(&(self.position..self.position + self.word_length()))

@@ -1,6 +1,6 @@
 //! Reads a decimal number as the nearest `f64`. `str::parse` does the same, but its tables would add 13 KB to the page.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 
 /// A whole number of any size, low limb first, with no zeros on top.
 struct Whole(Vec<u32>);
@@ -14,40 +14,42 @@ impl Whole {
         self.0.extend((carry > 0).then_some(carry));
     }
 
-    fn is_below(&self, other: &Self) -> bool {
-        self.0.len().cmp(&other.0.len()).then_with(|| self.0.iter().rev().cmp(other.0.iter().rev())).is_lt()
-    }
-
-    /// Takes `other` away if it fits, and doubles what is left: one step of long division.
-    fn next_bit(&mut self, other: &Self) -> bool {
-        let (fits, mut borrow) = (!self.is_below(other), 0);
-        for (index, limb) in self.0.iter_mut().enumerate().filter(|_| fits) {
-            let difference = i64::from(*limb) - i64::from(other.0.get(index).copied().unwrap_or(0)) + borrow;
-            (*limb, borrow) = (difference as u32, difference >> 32);
+    /// Returns the remainder.
+    fn divide(&mut self, divisor: u32) -> u32 {
+        let mut rest = 0;
+        for limb in self.0.iter_mut().rev() {
+            let part = u64::from(rest) << 32 | u64::from(*limb);
+            (*limb, rest) = ((part / u64::from(divisor)) as u32, (part % u64::from(divisor)) as u32);
         }
-        while self.0.pop_if(|limb| *limb == 0).is_some() {}
-        self.multiply_add(2, 0);
-        fits
+        self.0.pop_if(|limb| *limb == 0);
+        rest
     }
 }
 
 /// `digits` × 10 ^ `power`, rounded to even. The first digit is not zero.
 fn nearest(digits: &[u8], power: i64) -> f64 {
-    let (mut top, mut bottom, mut exponent) = (Whole(Vec::new()), Whole(vec![1]), 0);
-    digits.iter().for_each(|&digit| top.multiply_add(10, digit.into()));
-    (0..power.abs()).for_each(|_| if power > 0 { &mut top } else { &mut bottom }.multiply_add(10, 0));
-    while !top.is_below(&bottom) {
-        bottom.multiply_add(2, 0);
-        exponent += 1;
+    /// The highest power of 5 that fits a limb.
+    const STEP: i64 = 13;
+    let mut whole = Whole(Vec::with_capacity(32));
+    digits.iter().for_each(|&digit| whole.multiply_add(10, digit.into()));
+    // Limbs of fraction, so that three are left after all divisions.
+    let fraction = 3 - power.min(0) / STEP;
+    (0..fraction).for_each(|_| whole.0.insert(0, 0));
+    // The twos of each 10 go to the exponent, so only the fives are left to do.
+    let mut is_inexact = false;
+    for left in (1..=power.abs()).rev().step_by(STEP as usize) {
+        let fives = 5u32.pow(left.min(STEP) as u32);
+        if power > 0 { whole.multiply_add(fives, 0) } else { is_inexact |= whole.divide(fives) != 0 }
     }
+    let (low, high) = whole.0.split_at(whole.0.len() - 3);
+    is_inexact |= low.iter().any(|&limb| limb != 0);
+    let head = high.iter().rev().fold(0, |head, &limb| head << 32 | u128::from(limb)) | u128::from(is_inexact);
+    let scale = power + 32 * (low.len() as i64 - fraction);
     // Denormals stop short of a leading one.
-    while top.is_below(&bottom) && exponent > -1022 {
-        top.multiply_add(2, 0);
-        exponent -= 1;
-    }
-    let mantissa = (0..53).fold(0, |bits, _| bits << 1 | u64::from(top.next_bit(&bottom)));
-    let rounds_up = top.next_bit(&bottom) && (!top.0.is_empty() || mantissa & 1 == 1);
-    f64::from_bits(((((exponent + 1022) as u64) << 52) + mantissa + u64::from(rounds_up)).min(f64::INFINITY.to_bits()))
+    let exponent = (scale + i64::from(head.ilog2())).max(-1022);
+    let dropped = exponent - 52 - scale;
+    let mantissa = (head + (1 << (dropped - 1)) - 1 + (head >> dropped & 1)) >> dropped;
+    f64::from_bits(((((exponent + 1022) as u64) << 52) + mantissa as u64).min(f64::INFINITY.to_bits()))
 }
 
 /// Reads digits with an optional point and exponent, such as `1.5e-3`. There is no sign.

@@ -86,11 +86,6 @@ impl Mnemonic {
         rows.map(|row| (Self(row.1), SETS[usize::from(row.2)]))
     }
 
-    /// Whether it is an alias that stands only for the 64-bit form on `processor`.
-    pub fn implies_e64(self, processor: Processor) -> bool {
-        ALIASES.iter().any(|row| row.3 && row.0 == self.0 && SETS[usize::from(row.2)].has(processor))
-    }
-
     /// Its aliases, and where they hold.
     pub fn aliases(self) -> impl Iterator<Item = (Self, Set)> {
         ALIASES.iter().filter(move |row| row.1 == self.0).map(|row| (Self(row.0), SETS[usize::from(row.2)]))

@@ -1,7 +1,7 @@
 //! The opcodes of one processor, by mnemonic and by number. Like the index of names, it is built at its first use.
 
 use super::index::index;
-use super::{Encoding, FORMATS, Mnemonic, OPCODE_MNEMONICS, Opcode, PROCESSOR_COUNT, form_flag};
+use super::{ALIASES, Encoding, FORMATS, Mnemonic, OPCODE_MNEMONICS, Opcode, PROCESSOR_COUNT, SETS, form_flag};
 use crate::Processor;
 use alloc::{boxed::Box, vec, vec::Vec};
 use once_cell::race::OnceBox;
@@ -25,7 +25,7 @@ impl Repertoire {
         ALL[usize::from(processor.number())].get_or_init(|| Self::build(processor))
     }
 
-    /// The opcode that has `mnemonic` as its own name.
+    /// The opcode that `mnemonic` stands for in all its forms.
     #[inline]
     pub fn named(&self, mnemonic: Mnemonic) -> Option<Opcode> {
         self.by_mnemonic[usize::from(mnemonic.0)]
@@ -68,6 +68,12 @@ impl Repertoire {
                 new.starts[key] += 1;
                 keyed.push((key, encoding));
                 new.encodings.push(encoding);
+            }
+        }
+        // An alias of the 64-bit form alone needs more than an opcode.
+        for &(alias, own, set, _) in ALIASES.iter().filter(|alias| !alias.3) {
+            if SETS[usize::from(set)].has(processor) && new.named(Mnemonic(alias)).is_none() {
+                new.by_mnemonic[usize::from(alias)] = new.named(Mnemonic(own));
             }
         }
         for key in 1..new.starts.len() {

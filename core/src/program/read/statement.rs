@@ -6,7 +6,7 @@ use crate::encode::{self, encode, quick};
 use crate::program::image::{FixupKind, Pattern, PieceKind, Rule};
 use crate::program::{limits::abbreviated, symbols::Binding};
 use crate::syntax::{Cursor, Evaluator, Value, lexical};
-use crate::{Instruction, Level, Target};
+use crate::{Level, Target};
 use alloc::{format, string::String};
 use core::ops::Range;
 
@@ -203,22 +203,12 @@ impl Reader<'_> {
             return Ok(());
         }
         let is_plain = !self.hindsight.counts_registers && self.is_in_code();
-        let start = statement.cursor;
         let Some(instruction) = is_plain.then(|| quick::encode(target, name, &mut statement.cursor)).flatten() else {
             return self.any_instruction(statement, target, is_plain);
         };
-        debug_assert!(self.agrees(start, statement, &instruction), "`{}`", start.slice(&statement.span()));
         self.image.raw.extend_from_slice(instruction.bytes());
         self.add_piece(statement, PieceKind::Code, instruction.bytes().len());
         Ok(())
-    }
-
-    /// Whether the full reading from `start` does just what the short cut has done.
-    fn agrees(&mut self, mut start: Cursor<'_>, statement: &Statement<'_>, quick: &Instruction) -> bool {
-        let is_same =
-            |full: encode::Encoded| full.instruction == *quick && full.fixup.is_none() && full.warnings.is_empty();
-        encode(quick.target(), &mut start, &mut self.scope(), None).is_ok_and(is_same)
-            && start.since(statement.start) == statement.span()
     }
 
     #[inline(never)]
