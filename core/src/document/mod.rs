@@ -191,12 +191,11 @@ impl Document {
         let range = self.lines.span(first).start..self.lines.span(last).end;
         let text = normalise(text.into());
         let old = String::from(&self.text[range.clone()]);
-        let is_unseen = self.layout.ignores(&self.text, &range);
         self.text.replace_range(range.clone(), &text);
         self.bank_setting.take();
         self.lines.replace(first, last, &text);
-        let is_unseen = is_unseen && self.layout.ignores(&self.text, &(range.start..range.start + text.len()));
-        let layout = if is_unseen { self.layout } else { self.options.layout(&self.text) };
+        let survives = self.layout.survives(&self.text, range.start..range.start + text.len(), &old);
+        let layout = if survives { self.layout } else { self.options.layout(&self.text) };
         let is_one_line = first == last && !text.contains('\n');
         let is_done = layout == self.layout
             && self.target_source() != TargetSource::Guess

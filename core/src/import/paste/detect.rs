@@ -52,10 +52,24 @@ impl Layout {
             .expect("the last look always decides")
     }
 
-    /// Whether `range` of `text` lies outside the sample, so that it has no say in the layout.
-    pub fn ignores(&self, text: &str, range: &Range<usize>) -> bool {
-        let size = self.sample_size;
-        text.len() > 2 * size && range.start > size && range.end + size / 4 + 4 < text.len()
+    /// Whether a look at `text` is sure to find the same, now that the lines at `range` have replaced `old`.
+    pub fn survives(&self, text: &str, range: Range<usize>, old: &str) -> bool {
+        let (size, new) = (self.sample_size, &text[range.clone()]);
+        let (before, after) = (range.start, text.len() - range.end);
+        let (shorter, longer) = (old.len().min(new.len()), old.len().max(new.len()));
+        let is_sampled = before + shorter + after > 2 * size;
+        if is_sampled && before > size && after > size / 4 + 4 {
+            return true;
+        }
+        // Within the sample, most keys turn one instruction into another, and push no other line in or out.
+        let stays_inside = || {
+            let edges = [size, size + new.len() - old.len()];
+            !text.as_bytes()[edges[0].min(edges[1]) - 3..edges[0].max(edges[1])].contains(&b'\n')
+        };
+        // The size of an array's elements depends on the numbers of every line.
+        (size == SAMPLE_SIZES[0] && self.shape != Shape::Array)
+            && plain_indent(old).is_some_and(|indent| plain_indent(new) == Some(indent))
+            && (before + longer + after <= 2 * size || is_sampled && before + longer + 3 < size && stays_inside())
     }
 
     fn from_sample(
@@ -125,6 +139,14 @@ impl Layout {
             sample_size,
         })
     }
+}
+
+/// The indentation of a line that counts as an instruction, and has no comment, wrapping or bytes to count besides.
+fn plain_indent(line: &str) -> Option<usize> {
+    let is_plain = line.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_ \t,.:-+|[]()".contains(&byte));
+    let code = line.trim_ascii_start();
+    (is_plain && is_instruction(code) && Votes::count(&[line.into()]).0.instructions == 1)
+        .then(|| line.len() - code.len())
 }
 
 /// The lines of the first `size` bytes, and of a quarter as many at the end.
