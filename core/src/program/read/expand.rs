@@ -1,7 +1,7 @@
 //! What macros, loops and included files share: bodies, frames, substitution, and the limits on all three.
 
 use super::statement::{Statement, after};
-use super::text::Text;
+use super::text::{Input, Text};
 use super::{Flow, Reader};
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
 use crate::program::image::{Frame, PieceKind};
@@ -207,10 +207,22 @@ impl Reader<'_> {
         result
     }
 
+    /// Reads the body of a frame. A number such as `1e-300` takes as long to read as many statements, and counts so.
+    pub(super) fn run_expansion(&mut self, input: &Input<'_>) {
+        let bytes = input.text.as_bytes();
+        for (at, _) in input.text.match_indices('-') {
+            if let Some([b'e' | b'E', _, b'0'..=b'9', b'0'..=b'9', b'0'..=b'9']) = bytes.get(at.wrapping_sub(1)..at + 4)
+            {
+                self.expander.statements += 8;
+            }
+        }
+        self.run(input, 0..bytes.len());
+    }
+
     /// Reads one expansion of a macro or a loop. Returns whether to go on with the next.
     pub(super) fn run_body(&mut self, body: &Text, call: u32) -> bool {
         self.expander.bodies += 1;
-        self.run(&body.input(Some(call)), 0..body.string.len());
+        self.run_expansion(&body.input(Some(call)));
         self.expander.bodies -= 1;
         self.flow == Flow::Go
     }

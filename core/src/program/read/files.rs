@@ -31,7 +31,7 @@ impl Reader<'_> {
         statement.end()?;
         let (name, text) = (self.image.symbols.intern(".include"), self.image.files[index].text.clone());
         self.in_frame(statement, name, index + 1, &mut |reader, call| {
-            reader.run(&Input::included(&text, call), 0..text.len());
+            reader.run_expansion(&Input::included(&text, call));
             Ok(())
         })
     }
