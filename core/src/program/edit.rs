@@ -3,13 +3,24 @@
 use super::image::{Image, Span};
 use super::limits::Limit;
 use super::symbols::Binding;
-use super::{Program, Report, read};
+use super::{Program, Report, read, report};
 use crate::syntax::lexical::{is_line_end, line_end};
 use alloc::vec::Vec;
 use core::ops::Range;
 
 /// How many nodes edits may leave behind before all is read again.
 const MAX_EDITED_NODES: usize = 100_000;
+
+/// How far the effect of some lines that were read again goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    /// No other byte moves or changes, and theirs are written already.
+    Lines,
+    /// The pieces must be placed and patched again.
+    Layout,
+    /// All must be read again.
+    Everything,
+}
 
 impl Program {
     /// Replaces a range of the source, and brings the program up to date. The range is clamped to whole characters
@@ -21,13 +32,17 @@ impl Program {
         let lines = self.free_lines(start..end);
         self.source.replace_range(start..end, replacement);
         let growth = replacement.len().wrapping_sub(end - start) as isize;
-        let is_local = lines.is_some_and(|(barrier, lines)| self.read_again(barrier, lines, growth));
-        if !is_local {
-            self.image = Image::default();
-            self.image = read::program(&self.source, &self.options);
+        let reach = lines.map_or(Reach::Everything, |(barrier, lines)| self.read_again(barrier, lines, growth));
+        match reach {
+            Reach::Lines => report::sort(&mut self.image.reports),
+            Reach::Layout => self.finish(),
+            Reach::Everything => {
+                self.image = Image::default();
+                self.image = read::program(&self.source, &self.options);
+                self.finish();
+            }
         }
-        self.finish();
-        is_local
+        reach != Reach::Everything
     }
 
     /// The barrier before `range` and the lines around it, with their last line end, unless they meet a barrier.
@@ -42,12 +57,13 @@ impl Program {
             .then_some((index, start..end))
     }
 
-    /// Replaces what the lines at `old` gave. On failure the image is of no more use.
-    fn read_again(&mut self, barrier: usize, old: Range<usize>, growth: isize) -> bool {
+    /// Replaces what the lines at `old` gave. If that reaches everything, the image is of no more use.
+    fn read_again(&mut self, barrier: usize, old: Range<usize>, growth: isize) -> Reach {
         let image = &mut self.image;
+        let old_limit = Limit::Output.value(image.input);
         image.input = image.input.wrapping_add_signed(growth);
         if image.input > Limit::Input.value(0) {
-            return false;
+            return Reach::Everything;
         }
         let piece_at = |position: usize| image.pieces.partition_point(|piece| (piece.site.start as usize) < position);
         let pieces = piece_at(old.start)..piece_at(old.end);
@@ -60,28 +76,51 @@ impl Program {
         let raw = raw_start..raw_start + raw_size(pieces.clone());
         let stretch_at = |piece: usize| image.stretches.partition_point(|stretch| (stretch.piece as usize) < piece);
         let stretches = stretch_at(pieces.start)..stretch_at(pieces.end);
-        image.reports.retain(|report| !report.is_late && !old.contains(&report.site().start));
+        image.reports.retain(|report| !old.contains(&report.site().start));
         shift_source(image, old.end, growth);
 
         // The new lines add to the end of each table, and are then moved to their place.
         let ends = (image.pieces.len(), image.raw.len(), image.fixups.len(), image.stretches.len(), image.nodes.len());
         let new = old.start..old.end.wrapping_add_signed(growth);
         if !read::lines(&self.source, &self.options, image, barrier, new) {
-            return false;
+            return Reach::Everything;
         }
         let (old_count, new_count) = (ends.0, image.pieces.len() - ends.0);
-        renumber_pieces(image, |piece| match piece {
-            _ if piece >= old_count => piece - old_count + pieces.start,
-            _ if piece >= pieces.end => piece - pieces.len() + new_count,
-            _ => piece,
-        });
+        let is_plain = fixups.is_empty()
+            && stretches.is_empty()
+            && (image.fixups.len(), image.stretches.len()) == (ends.2, ends.3)
+            && Limit::Output.value(image.input) == old_limit;
+        let fits = is_plain && take_places(image, pieces.clone(), ends.0, ends.1);
+        if !fits {
+            renumber_pieces(image, |piece| match piece {
+                _ if piece >= old_count => piece - old_count + pieces.start,
+                _ if piece >= pieces.end => piece - pieces.len() + new_count,
+                _ => piece,
+            });
+        }
         replace_with_tail(&mut image.pieces, pieces, ends.0);
         replace_with_tail(&mut image.raw, raw, ends.1);
         replace_with_tail(&mut image.fixups, fixups, ends.2);
         replace_with_tail(&mut image.stretches, stretches, ends.3);
         image.edited_nodes += image.nodes.len() - ends.4;
-        true
+        if fits { Reach::Lines } else { Reach::Layout }
     }
+}
+
+/// If the pieces from `tail` on have the sizes of those in `old`, gives them their places and writes their bytes, which
+/// start at `raw`. So it is for most keys: in a comment, in an operand, or in a line that does not assemble yet.
+fn take_places(image: &mut Image, old: Range<usize>, tail: usize, raw: usize) -> bool {
+    let (kept, new) = image.pieces.split_at_mut(tail);
+    let old = &kept[old];
+    if !old.iter().map(|piece| piece.size).eq(new.iter().map(|piece| piece.size)) {
+        return false;
+    }
+    new.iter_mut().zip(old).for_each(|(new, old)| new.offset = old.offset);
+    if let Some(first) = old.first().filter(|first| image.sections[usize::from(first.section)].is_code) {
+        let bytes = &image.raw[raw..];
+        image.sections[usize::from(first.section)].bytes[first.offset as usize..][..bytes.len()].copy_from_slice(bytes);
+    }
+    true
 }
 
 /// Puts the elements from `tail` on in the place of those in `range`.

@@ -9,7 +9,8 @@
 //!
 //! There are three stages. `read` expands macros and encodes each statement as a piece, leaving a fixup where an
 //! expression has no value yet. `layout` places the pieces until their sizes settle. `patch` writes the sections and
-//! fills the fixups in. An edit reads only the lines that it touched, and runs the last two stages again.
+//! fills the fixups in. An edit reads only the lines that it touched, and runs the last two stages again unless
+//! no other byte can change.
 
 mod edit;
 mod image;

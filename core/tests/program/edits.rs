@@ -90,6 +90,14 @@ fn so_does_each_recorded_case() {
 }
 
 #[test]
+fn an_edit_that_moves_nothing_keeps_the_faults_of_other_lines() {
+    let mut program = gfx900("s_nop 1\ns_branch nowhere\n");
+    assert!(program.edit(6..7, "0x12"));
+    assert_eq!(program.text()[..4], [0x12, 0, 0x80, 0xbf]);
+    assert_eq!(&program.source()[program.reports()[0].site()], "nowhere");
+}
+
+#[test]
 fn typing_an_instruction_is_local() {
     let mut program = gfx900("n = 2\ntop: \ns_branch top\n.p2align 4\nn = 3\n");
     for (index, key) in "s_nop n ; wait".char_indices() {

@@ -1,0 +1,76 @@
+//! A document of assembly that is edited as in the page equals the same text loaded fresh. `pastes.rs` has the other
+//! shapes.
+
+mod random;
+
+use random::Random;
+use wavebits_core::Target;
+use wavebits_core::document::{Document, Item, Options};
+
+/// Lines that can be read on their own.
+const PLAIN: &str = "s_nop 0¦s_nop 1 ; é¦v_mov_b32 v1, 0x1234¦v_mov_b32 v1, n¦s_branch a¦s_cbranch_scc0 1f¦\
+    s_branch nowhere¦s_mov_b32 s0, b - a¦s_mov_b32 s0, other¦s_mov_b64 s[0:1], -17¦.long 0xbf810000¦.byte 1¦m 2¦m 300¦¦\
+    v_nonsense v0";
+
+/// Lines that others depend on.
+const OTHER: &str = "a:¦b: s_nop 1¦1:¦n = 1¦.p2align 4¦.macro m x\n.byte \\x\ns_branch a\n.endm¦.rept 2\ns_nop 2\n.endr¦\
+    .data¦.section .text.b,\"ax\"¦.text¦; wavebits --mattr=+wavefrontsize64";
+
+fn pick(random: &mut Random, choices: &'static str) -> &'static str {
+    choices.split('¦').nth(random.below(choices.split('¦').count())).unwrap()
+}
+
+fn any_line(random: &mut Random) -> &'static str {
+    let choices = if random.below(4) == 0 { OTHER } else { PLAIN };
+    pick(random, choices)
+}
+
+/// All that a view can see of a document.
+fn everything(document: &Document) -> String {
+    let item = |item: Item<'_>| {
+        (item.line(), item.origin(), item.destination().map(Item::index), document.explain(item.index()))
+    };
+    let items: Vec<_> = document.items().map(item).collect();
+    let lines: Vec<_> = (0..document.line_count()).map(|line| (document.line(line), document.items_on(line))).collect();
+    let problems: Vec<_> = document.problems().collect();
+    format!("{items:?} {lines:?} {problems:?} {:?}", (document.bytes(), document.totals(), document.labels()))
+}
+
+#[test]
+fn an_edited_program_equals_the_same_text_loaded_fresh() {
+    let mut random = Random(8);
+    let options = Options::from(Target::new("gfx1010", "").unwrap());
+    for _ in 0..40 {
+        let mut lines: Vec<&str> = (0..25).flat_map(|_| any_line(&mut random).split('\n')).collect();
+        let mut document = Document::new(lines.join("\n"), options.clone());
+        for _ in 0..12 {
+            let first = random.below(lines.len());
+            let (last, text) = ((first + random.below(5) / 3).min(lines.len() - 1), any_line(&mut random));
+            // Half of a line comes first, as in typing.
+            let half = text.get(..text.len() / 2).filter(|half| !half.contains('\n')).unwrap_or_default();
+            for (range, text) in [(first..=last, half), (first..=first, text)] {
+                let before = lines.join("\n");
+                document.edit(range.clone(), text);
+                lines.splice(range.clone(), text.split('\n'));
+                let fresh = Document::new(lines.join("\n"), options.clone());
+                assert!(everything(&document) == everything(&fresh), "{text:?} for lines {range:?} of\n{before}");
+            }
+        }
+    }
+}
+
+/// A text's shape is judged by its first 4 KiB, so a key there can push the line that decides in or out.
+#[test]
+fn typing_an_instruction_can_change_the_shape() {
+    let options = Options::from(Target::new("gfx900", "").unwrap());
+    let rest = format!("{}@@ -1 +1 @@\n{}", "s_nop 0\n".repeat(508), "+s_nop 1\n".repeat(600));
+    let mut document = Document::new(format!("s_nop 0\n{rest}"), options.clone());
+    let mut errors = Vec::new();
+    for blanks in (1..20).chain((1..20).rev()) {
+        document.edit(0..=0, &format!("s_nop{}0", " ".repeat(blanks)));
+        assert_eq!(document.totals(), Document::new(document.text(), options.clone()).totals(), "{blanks}");
+        errors.push(document.totals().errors);
+    }
+    errors.dedup();
+    assert_eq!(errors.len(), 3, "the text is a diff, then none, and then one again: {errors:?}");
+}
