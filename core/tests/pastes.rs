@@ -311,13 +311,20 @@ fn porting_makes_another_named_target_a_warning() {
 /// All that a view can see of a document.
 fn everything(document: &Document) -> String {
     let item = |item: wavebits_core::document::Item<'_>| {
-        (item.line(), item.address(), item.text(), item.origin(), document.explain(item.index()))
+        (
+            item.line(),
+            item.address(),
+            item.text(),
+            item.origin(),
+            item.destination().map(|it| it.index()),
+            document.explain(item.index()),
+        )
     };
     let items: Vec<_> = document.items().map(item).collect();
     let lines: Vec<_> =
         (0..document.line_count()).map(|line| (document.items_on(line), document.statement_on(line))).collect();
     let problems: Vec<_> = document.problems().collect();
-    let whole = (document.shape(), document.totals(), document.labels(), document.branches(), document.assumptions());
+    let whole = (document.shape(), document.totals(), document.labels(), document.assumptions());
     format!("{items:?} {lines:?} {problems:?} {whole:?}")
 }
 

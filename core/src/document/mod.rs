@@ -311,13 +311,6 @@ impl Document {
             Code::Machine(machine) => machine.item_at(address)?,
         })
     }
-
-    /// The line of every branch that lands in the document, and the line where it lands. It visits every item.
-    pub fn branches(&self) -> Vec<(usize, usize)> {
-        self.items()
-            .filter_map(|item| item.destination().map(|destination| (item.line(), destination.line())))
-            .collect()
-    }
 }
 
 impl Code {

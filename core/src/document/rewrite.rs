@@ -127,10 +127,10 @@ impl Document {
             .assemble_at(item, &text[found.text.clone()?])
             .filter(|bytes| *bytes != found.bytes && !bytes.is_empty())?;
         // umr has a line for each dword, so there an instruction cannot be changed from its first line alone.
-        if text.contains("pgm[") && (bytes.len() != item.bytes().len() || bytes[4..] != item.bytes()[4..]) {
+        let (bytes, rest) = if text.contains("pgm[") { bytes.split_at_checked(4)? } else { (&bytes[..], &[][..]) };
+        if text.contains("pgm[") && Some(rest) != item.bytes().get(4..) {
             return None;
         }
-        let bytes = if text.contains("pgm[") { &bytes[..4] } else { &bytes };
         let separator = found.words.get(1).map_or(" ", |second| &text[first.span.end..second.span.start]);
         let words: Vec<String> =
             bytes.chunks(first.size).map(|word| spell(word, Spelling::Number, is_upper(&text, found))).collect();
