@@ -41,11 +41,12 @@ const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const painted = (tab) => tab.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
 
 /**
- * The main thread's mean time for a key, with the frame that follows it, while lines are typed into `text`.
+ * Loads `text`, and gives a function that types lines into it. That returns the main thread's mean time for a key, with
+ * the frame that follows it.
  * @param {Tab} tab
  * @param {string} text
  */
-async function keystroke(tab, text) {
+async function typist(tab, text) {
   await tab.paste(text);
   // Near the top, where an edit moves the most addresses.
   await tab.press("Control+Home", "PageDown", "PageDown", "Home", "Enter", "ArrowUp");
@@ -53,19 +54,31 @@ async function keystroke(tab, text) {
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const busy = async () =>
     (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration")?.value ?? NaN;
-  const times = [];
-  // The first round warms the browser's compilers.
-  for (let round = 0; round <= ROUNDS; round++) {
+  return async () => {
     const start = await busy();
     for (const key of TYPED) {
       await tab.page.keyboard.type(key);
       await painted(tab);
     }
-    times.push((((await busy()) - start) * 1000) / TYPED.length);
+    return (((await busy()) - start) * 1000) / TYPED.length;
+  };
+}
+
+/**
+ * The time for a key in each of `tabs`. They take turns, so that a machine whose speed drifts slows them alike.
+ * @param {Tab[]} tabs
+ * @param {string} text
+ */
+async function keystroke(tabs, text) {
+  const runs = [];
+  for (const tab of tabs) runs.push({ type: await typist(tab, text), times: /** @type {number[]} */ ([]) });
+  for (let round = 0; round <= ROUNDS; round++) for (const { type, times } of runs) times.push(await type());
+  for (const tab of tabs) {
+    await tab.holds(/v_add_f32 v2, 1\.5, v0/);
+    await tab.page.browserContext().close();
   }
-  await tab.holds(/v_add_f32 v2, 1\.5, v0/);
-  await tab.page.browserContext().close();
-  return median(times.slice(1));
+  // The first round warms the browser's compilers.
+  return runs.map(({ times }) => median(times.slice(1)));
 }
 
 /**
@@ -104,8 +117,7 @@ const visit = async (/** @type {string} */ url) => (await Tab.create(browser, ur
 
 async function measureKeystrokes() {
   for (const count of [10_000, 100_000]) {
-    const text = program(count);
-    const times = [await keystroke(await visit(site.url), text), await keystroke(await visit(bare.url), text)];
+    const times = await keystroke([await visit(site.url), await visit(bare.url)], program(count));
     console.log([`keystroke-${count}`, ...times.map((time) => time.toFixed(2))].join("\t"));
   }
 }
