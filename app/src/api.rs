@@ -1,8 +1,8 @@
 //! The wasm side of the JavaScript API. `www/src/api.js` checks the arguments, and shapes the results.
 
+use crate::platform::to_js;
 use js_sys::{Array, Reflect};
 use serde::Serialize;
-use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 use wavebits_core::document::{Document, Item, Options, TargetSource};
 use wavebits_core::import::{self, Contents, Image, Object, Shape};
@@ -29,10 +29,6 @@ struct Row {
     size: usize,
     text: String,
     status: Status,
-}
-
-fn to_js(value: &impl Serialize) -> JsValue {
-    value.serialize(&Serializer::json_compatible()).unwrap_or_default()
 }
 
 fn set(object: &JsValue, key: &str, value: impl Into<JsValue>) {

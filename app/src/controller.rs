@@ -1,7 +1,7 @@
 //! Joins a session to its editor, its platform and its views.
 
-use crate::editor::{self, EditorHost};
-use crate::platform::{Editor, Platform};
+use crate::editor::EditorHost;
+use crate::platform::{Editor, Platform, to_js};
 use crate::session::{Action, Effect, Session};
 use crate::settings::Settings;
 use gloo_timers::callback::Timeout;
@@ -69,12 +69,15 @@ impl Controller {
         match effect {
             Effect::Load(text, selection) => editor.load(&text, &selection.numbers()),
             Effect::Select(selection) => editor.select(&selection.numbers()),
-            Effect::Replace(changes) => editor.replace(editor::to_js(&changes)),
+            Effect::Replace(changes) => editor.replace(to_js(&changes)),
             Effect::Editable(editable) => editor.set_editable(editable),
             Effect::Refresh => editor.refresh(),
             Effect::Focus => editor.focus(),
             Effect::Undo { again } => editor.undo(again),
-            Effect::Resume => self.change(|session| session.resume(editor.text())),
+            Effect::Resume => {
+                self.change(|session| session.resume(editor.text()));
+                platform.resumed();
+            }
             Effect::Edited => {}
             Effect::Leaving { other_text } => platform.leaving(other_text),
             Effect::OpenRecent(index) => platform.open_recent(index),

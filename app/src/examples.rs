@@ -1,11 +1,19 @@
 //! Programs that each teach one thing.
 
+use wavebits_core::{Processor, Target};
+
 pub struct Example {
     pub title: &'static str,
     pub mcpu: &'static str,
     /// The line that the cursor starts on, from 0.
     pub line: usize,
     pub text: &'static str,
+}
+
+impl Example {
+    pub fn target(&self) -> Option<Target> {
+        Processor::from_name(self.mcpu).map(Target::from)
+    }
 }
 
 macro_rules! examples {

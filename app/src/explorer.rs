@@ -20,9 +20,9 @@ pub struct Explorer {
 
 /// Undo and redo also work from the inspector, where bits are edited.
 fn undo_key(event: &KeyboardEvent) -> Option<Action> {
+    let key = (event.ctrl_key() || event.meta_key()).then(|| event.key().to_ascii_lowercase())?;
     let in_field = event.target_dyn_into::<Element>()?.closest("input, .cm-editor").ok()?.is_some();
-    let key = event.key().to_ascii_lowercase();
-    let ours = !in_field && (event.ctrl_key() || event.meta_key()) && (key == "z" || key == "y");
+    let ours = !in_field && (key == "z" || key == "y");
     ours.then(|| {
         event.prevent_default();
         Action::Undo { again: key == "y" || event.shift_key() }
@@ -92,8 +92,8 @@ impl Component for Explorer {
         });
         let class = if is_figure { "wavebits figure" } else { "wavebits explorer" };
         html! {
-            <div {class} data-theme={settings.theme.clone()} {ondrop} {ondragover} onkeydown={dispatch.maybe(undo_key)}>
-                if !is_figure { { bar::view(session, dispatch, &controller.platform, &self.onfiles) } }
+            <div {class} {ondrop} {ondragover} onkeydown={dispatch.maybe(undo_key)}>
+                if !is_figure { { bar::view(session, dispatch, &self.onfiles) } }
                 { notices(session, dispatch) }
                 <div class="workspace">
                     { source::view(session, dispatch, controller.editor.element()) }

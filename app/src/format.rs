@@ -1,7 +1,9 @@
 //! Puts the diagram of an instruction format into an element.
 
+use crate::settings::names_panel;
 use crate::views::diagram::Diagram;
-use crate::views::{count, paragraph, table, tag, text};
+use crate::views::{paragraph, table, tag, text};
+use crate::wording::count;
 use wasm_bindgen::prelude::*;
 use wavebits_core::Target;
 use wavebits_core::diagram::format_colours;
@@ -75,7 +77,7 @@ impl FormatHandle {
             let names: Vec<_> = reference::formats(target).iter().map(|format| format.name).collect();
             return Err(format!("{mcpu} has no format `{name}`, only {}", names.join(", ")));
         };
-        let shows = |panel: &str| panels.split([' ', ',']).any(|name| name == panel || name == "all");
+        let shows = |panel: &str| names_panel(panels, panel);
         let props = FigureProps { content: view(&format, &shows) };
         match &mut self.app {
             Some(app) => app.update(props),

@@ -16,6 +16,7 @@ mod platform;
 mod session;
 mod settings;
 mod views;
+mod wording;
 
 pub use mount::{ExplorerHandle, mount_explorer};
 pub use platform::Platform;

@@ -27,7 +27,7 @@ pub fn mount_explorer(root: Element, platform: Platform, layout: &str) -> Explor
         "figure" => Layout::Figure,
         _ => Layout::Explorer,
     };
-    let settings = Settings { layout, editable: true, theme: String::new(), panels: None };
+    let settings = Settings { layout, editable: true, panels: None };
     let controller = Controller::new(&root, platform, settings);
     let app =
         yew::Renderer::<Explorer>::with_root_and_props(root, ExplorerProps { dispatch: Dispatch(controller.clone()) })
@@ -43,9 +43,9 @@ impl ExplorerHandle {
         self.controller.quietly(|session| session.open_link(fragment, text, paused))
     }
 
-    /// `theme` is `light` or `dark`, or else follows the system. `panels` names the panels to draw, or else all.
-    pub fn configure(&self, editable: bool, theme: Option<String>, panels: Option<String>) {
-        self.controller.change(|session| session.configure(editable, theme.unwrap_or_default(), panels));
+    /// `panels` names the panels to draw, or else all.
+    pub fn configure(&self, editable: bool, panels: Option<String>) {
+        self.controller.change(|session| session.configure(editable, panels));
     }
 
     /// Opens source files, code objects or raw bytes.

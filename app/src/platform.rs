@@ -1,8 +1,15 @@
 //! What the views ask of JavaScript. The other side is `www/src/platform.js` and `www/src/editor/`.
 
 use crate::editor::EditorHost;
+use serde::Serialize;
+use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Event, Node};
+
+/// Plain objects, with `null` for what is absent.
+pub fn to_js(value: &impl Serialize) -> JsValue {
+    value.serialize(&Serializer::json_compatible()).unwrap_or_default()
+}
 
 #[wasm_bindgen]
 extern "C" {
@@ -16,6 +23,8 @@ extern "C" {
     pub fn changed(this: &Platform, options: &str, edited: bool);
     #[wasm_bindgen(method)]
     pub fn leaving(this: &Platform, other_text: bool);
+    #[wasm_bindgen(method)]
+    pub fn resumed(this: &Platform);
     #[wasm_bindgen(method)]
     pub fn recent(this: &Platform) -> Vec<String>;
     #[wasm_bindgen(method, js_name = openRecent)]

@@ -16,14 +16,17 @@ pub enum Layout {
 pub struct Settings {
     pub layout: Layout,
     pub editable: bool,
-    /// `light`, `dark`, or anything else to follow the system.
-    pub theme: String,
     /// The names of the inspector's panels to draw, with blanks or commas between them. `None` draws all.
     pub panels: Option<String>,
 }
 
 impl Settings {
     pub fn shows(&self, panel: &str) -> bool {
-        self.panels.as_ref().is_none_or(|panels| panels.split([' ', ',']).any(|name| name == panel || name == "all"))
+        self.panels.as_ref().is_none_or(|panels| names_panel(panels, panel))
     }
+}
+
+/// Whether a widget's `panels` attribute asks for `panel`.
+pub fn names_panel(panels: &str, panel: &str) -> bool {
+    panels.split([' ', ',']).any(|name| name == panel || name == "all")
 }

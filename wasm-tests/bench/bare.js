@@ -2,11 +2,11 @@
 
 import { Editor } from "../../www/src/editor/index.js";
 
-const ignore = () => undefined;
+const ignore = () => null;
 const host = {
   edit: ignore,
   select: ignore,
-  lines: () => [],
+  lines: () => ({ margins: "", details: [] }),
   shape: () => "",
   tokens: () => [],
   complete: ignore,

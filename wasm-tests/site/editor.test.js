@@ -60,7 +60,7 @@ test("an error is underlined in place, and one click or one key mends it", async
 });
 
 test("the inspector stays still while a line is half typed", async (t) => {
-  const tab = await open(t, link("gfx900", "v_add_f32 v0, v1, v2"));
+  const tab = await open(t, link("gfx900", "v_add_f32 v0, v1, v2\ns_endpgm"));
   const box = async () => (await tab.find(".diagram")).boundingBox();
   const before = await box();
   await tab.page.focus(".cm-content");
@@ -71,6 +71,20 @@ test("the inspector stays still while a line is half typed", async (t) => {
   }
   await tab.page.keyboard.type("5");
   await tab.shows(".instruction", ["v_mul_f32_e32 v3, v4, v5"]);
+});
+
+test("a half-typed line shows its error once the keys rest", async (t) => {
+  const tab = await open(t, "#mcpu=gfx900");
+  await tab.retype("s_endpmg");
+  await tab.shows(".fault", ["s_endpmg"]);
+  await tab.shows(".problem", /s_endpgm/);
+});
+
+test("a pasted byte-order mark does not shift what a bit rewrites", async (t) => {
+  const tab = await open(t, "#mcpu=gfx900");
+  await tab.paste("\uFEFFs_nop 1");
+  await tab.click("[data-bit='1']");
+  await tab.holds("s_nop 3");
 });
 
 test("an input method composes text", async (t) => {

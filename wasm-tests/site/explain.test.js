@@ -62,6 +62,12 @@ test("a program and a selection show their size by format", async (t) => {
   await tab.shows(".total > button", ["Selected: 12 bytes"]);
 });
 
+test("a selection's size leaves out the gaps between a listing's addresses", async (t) => {
+  const listing = "\ts_nop 1     // 000000001000: BF800001\n\ts_endpgm    // 000000002000: BF810000";
+  const tab = await open(t, link("gfx900", listing, "&sel=1:1-2:5"));
+  await tab.shows(".total > button", ["Selected: 8 bytes"]);
+});
+
 test("the reference is searched by name, opcode, format and property", async (t) => {
   const tab = await open(t, "#mcpu=gfx900&view=reference");
   for (const [query, expected] of /** @type {[string, RegExp][]} */ ([

@@ -76,11 +76,11 @@ test("a new visit finds the last text, and Back undoes a change of target", asyn
   await tab.retype("s_endpgm");
   await tab.page.goto("about:blank");
   await tab.visit();
-  await tab.shows(".words span", ["BF810000"]);
+  await tab.shows(".words:not(:empty)", ["BF810000"]);
   await tab.choose("GCN 5", "gfx1100");
-  await tab.shows(".words span", ["BFB00000"]);
+  await tab.shows(".words:not(:empty)", ["BFB00000"]);
   await tab.page.goBack();
-  await tab.shows(".words span", ["BF810000"]);
+  await tab.shows(".words:not(:empty)", ["BF810000"]);
 });
 
 test("every example opens on an instruction, with only the faults that it teaches", async (t) => {

@@ -19,29 +19,55 @@ test("100,000 lines are edited with only those on screen drawn", async (t) => {
   assert.ok((await tab.texts(".cm-line")).length < 200);
 });
 
-test("a program past a limit is refused, stays in the editor, and reloads", async (t) => {
-  for (const source of [
-    ".rept 1000000\n.rept 1000000\n.rept 1000000\ns_nop 0\n.endr\n.endr\n.endr",
-    ".macro m\nm\n.endm\nm",
-    ".space 1<<40",
-  ]) {
+const chain = Array.from({ length: 5000 }, (_, index) => `x${index} = x${index + 1} + 1`).join("\n");
+
+/** Each has its error on its first lines, which are the ones on screen. */
+const PAST_A_LIMIT = {
+  "nested loops": ".rept 1000000\n.rept 1000000\n.rept 1000000\ns_nop 0\n.endr\n.endr\n.endr",
+  "loops that emit nothing": ".rept 1000000000\n.rept 1000000000\n.endr\n.endr",
+  "a macro that calls itself": ".macro m\nm\n.endm\nm",
+  "a macro that doubles its argument": ".macro m x\nm \\x\\x\n.endm\nm a",
+  "a huge space": ".space 1<<40",
+  "a deep expression": `.long ${"(".repeat(3000)}1${")".repeat(3000)}`,
+  "a long chain of symbols": `.long x0\n${chain}`,
+};
+
+for (const [name, source] of Object.entries(PAST_A_LIMIT)) {
+  test(`past a limit, the text stays, reloads and can be edited: ${name}`, async (t) => {
     const tab = await open(t, "#mcpu=gfx900");
     await tab.paste(source);
+    await tab.press("Control+Home");
     await tab.shows(".problem", /limit/);
     await tab.page.reload();
-    await tab.holds(source);
-  }
-});
+    await tab.shows(".problem", /limit/);
+    await tab.page.focus(".cm-content");
+    await tab.allowClipboard();
+    await tab.press("Control+a", "Control+c");
+    await tab.until(() => tab.clipboard(), source);
+    await tab.retype("s_nop 1");
+    await tab.shows(".instruction", ["s_nop 1"]);
+  });
+}
 
-test("a text that stopped the page is not assembled again until the user asks", async (t) => {
-  const fragment = link("gfx900", "s_nop 5");
-  const tab = await open(t, fragment);
-  await tab.page.evaluateOnNewDocument(() => sessionStorage.setItem("wavebits.opening", location.hash.slice(-200)));
-  await tab.page.reload();
-  await tab.holds("s_nop 5");
-  await tab.shows(".instruction", []);
+test("a text that stopped the page is kept, and is not assembled again until the user asks", async (t) => {
+  const tab = await open(t, link("gfx900", "s_nop 5"));
+  // No known text makes the wasm trap, so this is the error that a trap would raise.
+  await tab.page.evaluate(() =>
+    dispatchEvent(new ErrorEvent("error", { error: new WebAssembly.RuntimeError("unreachable") })),
+  );
+  await tab.shows(".stopped", /Your text is still in the editor/);
+  await tab.retype("s_nop 6");
+  assert.match(tab.errors.splice(0).join(), /unreachable/);
+  for (let reloads = 0; reloads < 2; reloads++) {
+    await tab.page.reload();
+    await tab.holds("s_nop 6");
+    await tab.find(".notice button", "Try again");
+    await tab.shows(".instruction", []);
+  }
   await tab.click(".notice button", "Try again");
-  await tab.shows(".instruction", ["s_nop 5"]);
+  await tab.shows(".instruction", ["s_nop 6"]);
+  await tab.page.reload();
+  await tab.shows(".instruction", ["s_nop 6"]);
 });
 
 test("a link that opens to too much text is refused", async (t) => {
@@ -68,7 +94,7 @@ test("a long listing shows its start and its progress, and can be cancelled", as
   await tab.shows(".total", /^\d{3} instructions/);
 });
 
-test("markup in a source, a symbol, a file's name or a link stays text", async (t) => {
+test("markup in a source, a comment, a symbol, a file's name or a link stays text", async (t) => {
   const markup = "<img src=x onerror=alert(1)>";
   const tab = await open(
     t,
@@ -77,6 +103,8 @@ test("markup in a source, a symbol, a file's name or a link stays text", async (
   await tab.shows(".notice", /<img src=x/);
   await tab.shows(".problem", /<img src=x/);
   await tab.shows(".branch", /<img src=x/);
+  await tab.shows(".comment", /<img src=x/);
+  await tab.shows("img:not(.cm-widgetBuffer)", []);
   await tab.click(".views button", "Compare");
   await tab.shows(".compare", /<img src=x/);
   await tab.shows("img:not(.cm-widgetBuffer)", []);
@@ -85,6 +113,11 @@ test("markup in a source, a symbol, a file's name or a link stays text", async (
   const input = `.type "${markup}",@function\n"${markup}":\ns_endpgm\n`;
   execFileSync("llvm-mc-22", ["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-filetype=obj", "-o", path], { input });
   await tab.open(path);
-  await tab.shows(".file", /<img src=x/);
+  await tab.shows(".file b", /<img src=x/);
+  await tab.holds(/^"<img src=x.*":/m);
+  await tab.shows("img:not(.cm-widgetBuffer)", []);
+
+  await tab.visit(`#view=reference&entry=${encodeURIComponent(markup)}`);
+  await tab.shows(".reference", /<img src=x/);
   await tab.shows("img:not(.cm-widgetBuffer)", []);
 });

@@ -16,7 +16,7 @@ for (const browser of /** @type {const} */ (["chrome", "firefox"])) {
     test("a typed line shows its fields, flags, literal and size", async (t) => {
       const tab = await open(t, "#mcpu=gfx1100");
       await tab.retype("v_fma_f32 v0, -v1, 1.5, s3");
-      await tab.shows(".words span", ["D6130000", "200DFF01", "3FC00000"]);
+      await tab.shows(".words", ["D6130000 200DFF01 3FC00000"]);
       await tab.shows(".heading .tag", ["VOP3", "12 bytes"]);
       await tab.shows(".diagram .name", /ENCODING,OP,.*VDST,NEG,OMOD,SRC2,SRC1,SRC0/);
       await tab.shows(".tsflags", /VALU/);
@@ -46,7 +46,7 @@ for (const browser of /** @type {const} */ (["chrome", "firefox"])) {
 
     test("a processor is found by its product's name", async (t) => {
       const tab = await open(t, "#mcpu=gfx1100&src=s_endpgm");
-      await tab.shows(".words span", ["BFB00000"]);
+      await tab.shows(".words:not(:empty)", ["BFB00000"]);
       await tab.click(".picker > button");
       await tab.until(async () => (await tab.texts(".popup button")).length, 53);
       await tab.page.keyboard.type("rx 7900");
@@ -54,7 +54,7 @@ for (const browser of /** @type {const} */ (["chrome", "firefox"])) {
       await tab.press("Control+a");
       await tab.page.keyboard.type("MI300\n");
       await tab.shows(".picker > button", ["CDNA 3 · gfx942"]);
-      await tab.shows(".words span", ["BF810000"]);
+      await tab.shows(".words:not(:empty)", ["BF810000"]);
     });
   });
 }

@@ -149,3 +149,13 @@ test("two targets are compared line by line", async (t) => {
   await tab.page.goBack();
   await tab.find(".inspector");
 });
+
+test("a target that the user picks overrides the text's, which is then only a warning", async (t) => {
+  const tab = await open(t, link("gfx1100", '.amdgcn_target "amdgcn-amd-amdhsa--gfx900"\ns_endpgm'));
+  await tab.shows(".words:not(:empty)", ["BF810000"]);
+  await tab.choose("GCN 5", "gfx1100");
+  await tab.shows(".words:not(:empty)", ["BFB00000"]);
+  await tab.shows(".status :is(.error, .warning)", ["1 warning"]);
+  await tab.click(".assumed button", "Use the text's");
+  await tab.shows(".words:not(:empty)", ["BF810000"]);
+});

@@ -39,8 +39,7 @@ function read(input, options) {
     if (typeof value !== "string") throw new Error(`\`${name}\` must be a string`);
   }
   const settings = /** @type {const} */ ([mcpu, mattr, from, address(base)]);
-  if (typeof input === "string")
-    return Code.fromText(input.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"), ...settings);
+  if (typeof input === "string") return Code.fromText(input, ...settings);
   if (input instanceof ArrayBuffer) return Code.fromBytes(new Uint8Array(input), ...settings);
   if (!ArrayBuffer.isView(input)) throw new Error("the input must be a string, an ArrayBuffer or a typed array");
   return Code.fromBytes(new Uint8Array(input.buffer, input.byteOffset, input.byteLength), ...settings);

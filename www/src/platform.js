@@ -50,6 +50,9 @@ export class Platform {
    */
   leaving(_otherText) {}
 
+  /** A text that was opened paused has now been assembled. */
+  resumed() {}
+
   /** @returns {string[]} The first lines of the user's earlier texts. */
   recent() {
     return [];

@@ -25,7 +25,6 @@ pub fn main(arguments: &[String]) -> Result<()> {
     let tools = Tools::ensure()?;
     dist::build(&tools, kind)?;
     tools.command("node").args(["wasm-tests/site/screenshots.js", "target/screenshots", pattern]).run()?;
-    fs::create_dir_all(root().join("docs"))?;
     fs::copy(root().join("target/screenshots/welcome-1280-light.png"), root().join("docs/explorer.png"))?;
     eprintln!("Wrote docs/explorer.png and target/screenshots/");
     Ok(())

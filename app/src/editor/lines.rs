@@ -3,14 +3,14 @@
 use super::{arrows, columns::column};
 use crate::part::Part;
 use crate::session::Session;
-use crate::views::level_name;
+use crate::wording::{dwords, fix_label, help, level_name};
 use serde::Serialize;
-use std::{fmt::Write, ops::Range};
+use std::fmt::Write;
+use wavebits_core::Status;
 use wavebits_core::assist::{self, TokenKind};
 use wavebits_core::diagram::Colour;
-use wavebits_core::document::{Document, Problem};
+use wavebits_core::document::{Document, Item};
 use wavebits_core::program::ItemKind;
-use wavebits_core::{Fix, Status};
 
 /// The most dwords that stand in the margin. A line with more opens to show them.
 const MOST_WORDS: usize = 5;
@@ -20,23 +20,21 @@ const MOST_ROWS: usize = 500;
 const LONGEST_COLOURED: usize = 2000;
 const MOST_PROBLEMS: usize = 5;
 
-/// Each string that crosses to JavaScript costs time at every key, so a plain line has just one.
+/// Each value that crosses to JavaScript costs time at every key, so all the margins go as one.
 #[derive(Default, Serialize)]
-pub struct Line {
-    /// The address and the dwords, with blanks between them.
-    margin: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    arrows: Vec<String>,
-    branches: bool,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    fold: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+pub struct Screen {
+    /// A row for each line: its arrows, its address, its dwords and any fold, with tabs between them.
+    margins: String,
+    details: Vec<Details>,
+}
+
+/// What is drawn in and under a line. Few lines have any.
+#[derive(Default, Serialize)]
+struct Details {
+    line: usize,
     marks: Vec<Mark>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     problems: Vec<Remark>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     rows: Vec<Row>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     reading: Option<Row>,
 }
 
@@ -45,11 +43,14 @@ pub struct Mark {
     from: usize,
     to: usize,
     class: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     link: Option<u32>,
 }
 
 #[derive(Serialize)]
 struct Remark {
+    from: usize,
+    to: usize,
     level: &'static str,
     message: String,
     help: String,
@@ -64,36 +65,6 @@ struct Row {
     class: String,
 }
 
-/// `bytes` as dwords in hex. The last may be short.
-pub fn words(bytes: &[u8]) -> Vec<String> {
-    let digits = |byte: &u8| [byte >> 4, byte & 15].map(|digit| char::from(b"0123456789ABCDEF"[usize::from(digit)]));
-    bytes.chunks(4).map(|dword| dword.iter().rev().flat_map(digits).collect()).collect()
-}
-
-pub fn fix_label(line: &str, fix: &Fix) -> String {
-    let bare = |text: &str| text.trim_matches([' ', ',']).to_owned();
-    match (bare(line.get(fix.span.clone()).unwrap_or_default()), bare(&fix.replacement)) {
-        (old, new) if old.is_empty() && new.is_empty() || new.len() > 48 => "Mend it".into(),
-        (old, new) if old.is_empty() => format!("Add {new}"),
-        (old, new) if new.is_empty() => format!("Remove {old}"),
-        (_, new) => format!("Use {new}"),
-    }
-}
-
-/// What would work, and the calls that led to the fault.
-pub fn help(problem: &Problem) -> String {
-    let mut help = problem.diagnostic.help.clone().unwrap_or_default();
-    if let Some(expansion) = &problem.expansion {
-        _ = write!(help, "\nthe line expands to `{}`", expansion.trim());
-    }
-    for frame in &problem.trace {
-        let lead = frame.call.as_ref().map_or("at".into(), |call| format!("in `{call}`, called at"));
-        let file = if frame.path.is_empty() { "line ".into() } else { format!("{}:", frame.path) };
-        _ = write!(help, "\n{lead} {file}{}: `{}`", frame.line + 1, frame.text.trim());
-    }
-    help.trim_start().into()
-}
-
 fn status_class(status: Status) -> &'static str {
     match status {
         Status::Illegal | Status::Unknown | Status::Truncated => "error",
@@ -102,21 +73,27 @@ fn status_class(status: Status) -> &'static str {
     }
 }
 
-pub fn describe(session: &Session, first: usize, last: usize) -> Vec<Line> {
-    let document = &session.document;
-    let Some(last) =
-        document.line_count().checked_sub(1).map(|end| end.min(last)).filter(|&last| last >= first && !session.paused)
-    else {
-        return Vec::new();
-    };
-    let near = first.saturating_sub(arrows::REACH)..=(last + arrows::REACH).min(document.line_count() - 1);
+pub fn describe(session: &Session, first: usize, last: usize) -> Screen {
+    let (document, mut screen) = (&session.document, Screen::default());
+    let end = document.line_count() - 1;
+    let lines = first..=last.min(end);
+    if lines.is_empty() || session.paused {
+        return screen;
+    }
+    let near = first.saturating_sub(arrows::REACH)..=(lines.end() + arrows::REACH).min(end);
     let branches: Vec<_> = near.filter_map(|line| branch(document, line)).collect();
-    let arrows = arrows::lay(&branches, first..=last, session.line());
-    let line = |(number, arrows)| {
-        let branches = branches.iter().any(|branch| branch.0 == number);
-        Line { arrows, branches, ..one(session, number) }
-    };
-    (first..=last).zip(arrows).map(line).collect()
+    for (line, arrows) in lines.clone().zip(arrows::lay(&branches, lines, session.line())) {
+        let (marks, problems) = (marks(session, line), problems(session, line));
+        let mut details = Details { line, marks, problems, ..Details::default() };
+        screen.margins.extend([&arrows.join(","), "\t"]);
+        code(session, &mut screen.margins, &mut details);
+        screen.margins.push('\n');
+        let is_plain = details.marks.is_empty() && details.problems.is_empty() && details.rows.is_empty();
+        if !is_plain || details.reading.is_some() {
+            screen.details.push(details);
+        }
+    }
+    screen
 }
 
 /// From `line` to the line where its first branch lands.
@@ -140,60 +117,81 @@ pub fn tokens(document: &Document, line: usize) -> Vec<Mark> {
     marks
 }
 
-fn one(session: &Session, number: usize) -> Line {
-    let (document, mut line) = (&session.document, Line::default());
-    let text = document.line(number);
-    let mut mark = |span: &Range<usize>, class: String, link| {
-        line.marks.push(Mark { from: column(text, span.start), to: column(text, span.end), class, link });
-    };
-
-    let subject = session.subject().filter(|subject| subject.line == number);
-    if let Some(subject) = subject {
-        for (part, span) in &subject.spans {
-            let colour =
-                if let Part::Operand(operand) = part { subject.palette.operand(*operand) } else { Colour::Opcode };
-            let lit = if part.is_lit(session.pointed(), &subject.explanation.fields) { " lit" } else { "" };
-            mark(span, [colour.name(), lit].concat(), Some(part.number()));
-        }
+/// The parts of the inspected instruction, if it is on `line`.
+fn marks(session: &Session, line: usize) -> Vec<Mark> {
+    let Some(subject) = session.subject().filter(|subject| subject.line == line) else { return Vec::new() };
+    let (text, mut marks) = (session.document.line(line), Vec::new());
+    for (part, span) in &subject.spans {
+        let colour = if let Part::Operand(operand) = part { subject.palette.operand(*operand) } else { Colour::Opcode };
+        let lit = if part.is_lit(session.pointed(), &subject.explanation.fields) { " lit" } else { "" };
+        let (from, to) = (column(text, span.start), column(text, span.end));
+        marks.push(Mark { from, to, class: [colour.name(), lit].concat(), link: Some(part.number()) });
     }
-    for problem in document.problems_on(number).iter().take(MOST_PROBLEMS) {
-        let (diagnostic, level) = (&problem.diagnostic, level_name(problem.diagnostic.level));
+    marks
+}
+
+fn problems(session: &Session, line: usize) -> Vec<Remark> {
+    let mut remarks = Vec::new();
+    for problem in session.document.problems_on(line).iter().take(MOST_PROBLEMS) {
+        let (text, diagnostic) = (session.document.line(line), &problem.diagnostic);
         // Something that is missing has no width, so the character before it is marked.
         let start = diagnostic.span.start.min(diagnostic.span.end.min(text.len()).saturating_sub(1));
-        mark(&(start..diagnostic.span.end.max(start + 1)), format!("fault {level}"), None);
-        let fix = diagnostic.fix.as_ref().filter(|_| session.can_edit()).map(|fix| fix_label(text, fix));
-        line.problems.push(Remark { level, message: diagnostic.message.clone(), help: help(problem), fix });
+        remarks.push(Remark {
+            from: column(text, start),
+            to: column(text, diagnostic.span.end.max(start + 1)),
+            level: level_name(diagnostic.level),
+            message: diagnostic.message.clone(),
+            help: help(problem),
+            fix: diagnostic.fix.as_ref().filter(|_| session.can_edit()).map(|fix| fix_label(text, fix)),
+        });
     }
+    remarks
+}
 
-    let items = document.items_on(number);
-    let Some(item) = document.item(items.start).filter(|_| !items.is_empty()) else { return line };
-    line.margin = format!("{:04X}", item.address());
-    let is_text = document.statement_on(number).is_some();
-    let folds = items.len() > 1 || item.bytes().len() > 4 * MOST_WORDS;
-    // Bare hex says nothing until its instructions are shown, so it starts open.
-    let open = folds && session.unfolded.contains(&number) == (is_text || items.len() == 1);
-    if !folds {
-        words(item.bytes()).iter().for_each(|word| line.margin.extend([" ", word]));
-        if (!is_text || text.trim_ascii_start().starts_with(".long") && !text.contains(';'))
-            && item.kind() == ItemKind::Code
-        {
-            line.reading = Some(Row { text: item.text(), class: status_class(item.status()).into(), ..Row::default() });
-        }
-    } else {
-        let size = if items.len() > 1 { format!("×{}", items.len()) } else { format!("{} B", item.bytes().len()) };
-        line.fold = format!("{} {size}", if open { '▾' } else { '▸' });
+/// Adds the address and the bytes of a line to `margin`, and to `details` what the margin has no room for.
+fn code(session: &Session, margin: &mut String, details: &mut Details) {
+    let (document, line) = (&session.document, details.line);
+    let items = document.items_on(line);
+    let Some(item) = document.item(items.start).filter(|_| !items.is_empty()) else { return margin.push('\t') };
+    _ = write!(margin, "{:04X}\t", item.address());
+    let is_text = document.statement_on(line).is_some();
+    if items.len() == 1 && item.bytes().len() <= 4 * MOST_WORDS {
+        margin.push_str(&dwords(item.bytes()));
+        details.reading = reading(item, document.line(line), is_text);
+        return;
     }
-    for (index, (_, piece)) in session.rows(number).take(if open { MOST_ROWS + 1 } else { 0 }).enumerate() {
+    // Bare hex says nothing until its instructions are shown, so it starts open.
+    let is_open = session.unfolded.contains(&line) == (is_text || items.len() == 1);
+    let size = if items.len() > 1 { format!("×{}", items.len()) } else { format!("{} B", item.bytes().len()) };
+    margin.extend(["\t", if is_open { "▾ " } else { "▸ " }, &size]);
+    if is_open {
+        details.rows = rows(session, line);
+    }
+}
+
+/// What an instruction reads as, if its line does not say.
+fn reading(item: Item<'_>, text: &str, is_text: bool) -> Option<Row> {
+    let is_bare = !is_text || text.trim_ascii_start().starts_with(".long") && !text.contains(';');
+    (is_bare && item.kind() == ItemKind::Code).then(|| Row {
+        text: item.text(),
+        class: status_class(item.status()).into(),
+        ..Row::default()
+    })
+}
+
+fn rows(session: &Session, line: usize) -> Vec<Row> {
+    let (subject, mut rows) = (session.subject().filter(|subject| subject.line == line), Vec::new());
+    for (index, (_, piece)) in session.rows(line).take(MOST_ROWS + 1).enumerate() {
         let current = subject.is_some_and(|subject| subject.explanation.address == piece.address);
-        line.rows.push(match index {
+        rows.push(match index {
             MOST_ROWS => Row { text: format!("Only the first {MOST_ROWS} are shown."), ..Row::default() },
             _ => Row {
                 address: format!("{:04X}", piece.address),
-                words: words(&piece.bytes).join(" "),
+                words: dwords(&piece.bytes),
                 class: [status_class(piece.status), if current { " current" } else { "" }].concat(),
                 text: piece.text,
             },
         });
     }
-    line
+    rows
 }

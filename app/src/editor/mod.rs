@@ -5,10 +5,9 @@ pub mod columns;
 mod completion;
 mod lines;
 
-pub use lines::{fix_label, help, words};
-
 use crate::controller::Controller;
 use crate::part::Part;
+use crate::platform::to_js;
 use crate::session::{Action, Selection, Session};
 use serde::Serialize;
 use std::{ops::Range, rc::Weak};
@@ -30,10 +29,6 @@ impl Change {
         let [from, to] = [bytes.start, bytes.end].map(|byte| columns::column(document.line(line), byte));
         Self { line, from, to, insert }
     }
-}
-
-pub fn to_js(value: &impl Serialize) -> JsValue {
-    serde_wasm_bindgen::to_value(value).unwrap_or_default()
 }
 
 #[wasm_bindgen]

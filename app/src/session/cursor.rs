@@ -99,6 +99,12 @@ impl Session {
         self.selection.head.0.min(self.document.line_count().saturating_sub(1))
     }
 
+    /// The items of the selected lines, if there are several.
+    pub fn selected_items(&self) -> Option<Range<usize>> {
+        let lines = self.selection.lines().filter(|lines| lines.end <= self.document.line_count())?;
+        Some(self.document.items_on(lines.start).start..self.document.items_on(lines.end - 1).end)
+    }
+
     /// The kernel that the cursor is in.
     pub fn kernel(&self) -> Option<&(usize, String)> {
         self.kernels.iter().rfind(|kernel| kernel.0 <= self.line())
@@ -166,6 +172,9 @@ impl Session {
     }
 
     pub(super) fn inspect(&mut self) {
+        // The addresses of a listing may have gaps, so the first and the last do not give the size.
+        let size = |index| self.document.item(index).map_or(0, |item| item.bytes().len());
+        self.selected_bytes = self.selected_items().map(|items| items.map(size).sum());
         let (line, before) = (self.line(), std::mem::replace(&mut self.inspected, Inspected::Nothing));
         let before =
             if let Inspected::Subject(subject) | Inspected::Held(subject) = before { Some(subject) } else { None };

@@ -1,7 +1,8 @@
 //! Bytes in the forms that other tools take.
 
 use super::{Effect, Session};
-use crate::editor::words;
+use crate::platform::to_js;
+use crate::wording::dwords;
 use std::ops::Range;
 use wavebits_core::document::{Document, Item};
 
@@ -36,14 +37,12 @@ fn bytes(item: Item<'_>, between: &str) -> String {
 
 /// As dwords, or as bytes if `whole` is false.
 fn numbers(item: Item<'_>, whole: bool) -> String {
-    let dword = |word: &String| format!("0x{}", word.to_ascii_lowercase());
-    if whole { words(item.bytes()).iter().map(dword).collect::<Vec<_>>().join(", ") } else { bytes(item, ", ") }
+    let dword = |word: &str| format!("0x{}", word.to_ascii_lowercase());
+    if whole { dwords(item.bytes()).split(' ').map(dword).collect::<Vec<_>>().join(", ") } else { bytes(item, ", ") }
 }
 
 fn json(document: &Document, index: usize) -> String {
-    let serializer = serde_wasm_bindgen::Serializer::json_compatible();
-    let object =
-        |piece| js_sys::JSON::stringify(&serde::Serialize::serialize(&piece, &serializer).ok()?).ok()?.as_string();
+    let object = |piece| js_sys::JSON::stringify(&to_js(&piece)).ok()?.as_string();
     document.explain_pieces(index).filter_map(object).collect::<Vec<_>>().join("\n")
 }
 
@@ -54,7 +53,7 @@ fn export(document: &Document, indices: Range<usize>, form: Export) -> String {
     let comment = |item: Item<'_>| item.instruction().map(|_| format!(" // {}", item.text())).unwrap_or_default();
     let line = |item: Item<'_>| match form {
         Export::Bytes => bytes(item, ","),
-        Export::Dwords => words(item.bytes()).join(" "),
+        Export::Dwords => dwords(item.bytes()),
         Export::Long if is_whole(item) => format!(".long {}{}", numbers(item, true), comment(item)),
         Export::Long => format!(".byte {}", numbers(item, false)),
         Export::Array => format!("    {},{}", numbers(item, whole), comment(item)),
@@ -74,12 +73,6 @@ fn export(document: &Document, indices: Range<usize>, form: Export) -> String {
 }
 
 impl Session {
-    /// The items of the selected lines, if there are several.
-    pub fn selected_items(&self) -> Option<Range<usize>> {
-        let lines = self.selection.lines().filter(|lines| lines.end <= self.document.line_count())?;
-        Some(self.document.items_on(lines.start).start..self.document.items_on(lines.end - 1).end)
-    }
-
     pub(super) fn copy(&mut self, form: Export, everything: bool) {
         let inspected = self.subject().map_or(0..0, |subject| subject.item..subject.item + 1);
         let items = if everything { 0..self.document.item_count() } else { self.selected_items().unwrap_or(inspected) };

@@ -7,6 +7,8 @@ use wavebits_core::document::{Options, Reading};
 pub fn options_for(target: Option<Target>) -> Options {
     let mut options = Options::default();
     options.default_target = target;
+    // A target overrides the text's only when the user picks it, or compares with it.
+    options.is_porting = true;
     options
 }
 

@@ -5,7 +5,9 @@ use super::{Dispatch, picker, tag};
 use crate::examples::EXAMPLES;
 use crate::platform::Platform;
 use crate::session::{Action, Export, Session, View};
-use crate::settings::Layout;
+use crate::settings::{Layout, Settings};
+use std::rc::Rc;
+use wavebits_core::Target;
 use yew::prelude::*;
 
 fn examples(platform: &Platform) -> Vec<Choice> {
@@ -33,27 +35,46 @@ fn exports(has_selection: bool) -> Vec<Choice> {
     choices
 }
 
-pub fn view(session: &Session, dispatch: &Dispatch, platform: &Platform, onfiles: &Callback<Event>) -> Html {
-    let (platform, has_selection) = (platform.clone(), session.selection.lines().is_some());
-    let is_page = session.settings.layout == Layout::Page;
+#[derive(Properties, PartialEq)]
+struct Props {
+    target: Target,
+    view: View,
+    has_selection: bool,
+    settings: Rc<Settings>,
+    onfiles: Callback<Event>,
+    dispatch: Dispatch,
+}
+
+/// It is a component so that a key, which changes none of its props, does not draw it again.
+#[component]
+fn Bar(props: &Props) -> Html {
+    let (dispatch, has_selection) = (&props.dispatch, props.has_selection);
+    let (platform, is_page) = (dispatch.0.platform.clone(), props.settings.layout == Layout::Page);
     let tab = |&(view, _, title): &(View, &str, &str)| {
-        dispatch.toggle("quiet", title, view == session.view, Action::Show(view))
+        dispatch.toggle("quiet", title, view == props.view, Action::Show(view))
     };
     let brand = tag(if is_page { "h1" } else { "p" }, "brand", vec!["wave".into(), super::text("span", "", "bits")]);
     html! {
         <div class="bar">
             { brand }
-            { picker::view("Target", session.document.target(), Action::SetTarget, dispatch) }
+            { picker::view("Target", props.target, Action::SetTarget, dispatch) }
             { tag("div", "views", View::ALL.iter().map(tab).collect()) }
             <div class="actions">
-                if session.settings.editable {
+                if props.settings.editable {
                     <Menu label="Examples" class="plain" choices={move |()| examples(&platform)} dispatch={dispatch.clone()} />
-                    <label class="open">{ "Open" }<input class="unseen" type="file" multiple=true onchange={onfiles} /></label>
+                    <label class="open">{ "Open" }<input class="unseen" type="file" multiple=true onchange={&props.onfiles} /></label>
                 }
                 <Menu label="Copy" class="plain" choices={move |()| exports(has_selection)} dispatch={dispatch.clone()} />
                 if is_page { <a class="manual" href="manual/index.html">{ "Manual" }</a> }
                 { dispatch.button("primary", if is_page { "Share" } else { "Open in wavebits" }, Action::Share) }
             </div>
         </div>
+    }
+}
+
+pub fn view(session: &Session, dispatch: &Dispatch, onfiles: &Callback<Event>) -> Html {
+    let (target, has_selection) = (session.document.target(), session.selection.lines().is_some());
+    html! {
+        <Bar {target} view={session.view} {has_selection} settings={session.settings.clone()} {onfiles} dispatch={dispatch.clone()} />
     }
 }

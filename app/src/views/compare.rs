@@ -1,8 +1,8 @@
 //! Two targets side by side.
 
-use super::{Dispatch, count, paragraph, picker, table, tag, text};
-use crate::editor::words;
+use super::{Dispatch, paragraph, picker, table, tag, text};
 use crate::session::{Action, Change, Comparison, Session};
+use crate::wording::{count, dwords};
 use wavebits_core::Level;
 use wavebits_core::document::Document;
 use yew::prelude::*;
@@ -22,17 +22,17 @@ const CHANGES: [(Change, &str, &str); 7] = [
     (Change::Same, "same", "tag bare"),
 ];
 
-fn words_on(document: &Document, line: usize) -> Vec<Vec<String>> {
+fn dwords_on(document: &Document, line: usize) -> Vec<String> {
     let items = document.items_on(line).take(MOST_ITEMS).filter_map(|index| document.item(index));
-    items.map(|item| words(&item.bytes()[..item.bytes().len().min(20)])).collect()
+    items.map(|item| dwords(&item.bytes()[..item.bytes().len().min(20)])).collect()
 }
 
 /// What `line` gives in `document`, with the digits that differ from `other`'s marked.
 fn side(document: &Document, other: &Document, line: usize) -> Html {
-    let (items, theirs, mut parts) = (document.items_on(line), words_on(other, line), Vec::new());
-    for (rank, ours) in words_on(document, line).iter().enumerate() {
-        let theirs = theirs.get(rank).unwrap_or(ours).join(" ");
-        let digits: Vec<_> = ours.join(" ").chars().zip(theirs.chars().chain(std::iter::repeat(' '))).collect();
+    let (items, theirs, mut parts) = (document.items_on(line), dwords_on(other, line), Vec::new());
+    for (rank, ours) in dwords_on(document, line).iter().enumerate() {
+        let theirs = theirs.get(rank).unwrap_or(ours);
+        let digits: Vec<_> = ours.chars().zip(theirs.chars().chain(std::iter::repeat(' '))).collect();
         let runs = digits.chunk_by(|a, b| (a.0 == a.1) == (b.0 == b.1)).map(|run| {
             text(
                 if run[0].0 == run[0].1 { "span" } else { "mark" },

@@ -198,3 +198,15 @@ impl Component for Menu {
         }
     }
 }
+
+/// A menu with its name before it.
+pub fn labelled(
+    name: &'static str,
+    label: String,
+    search: &'static str,
+    choices: Callback<(), Vec<Choice>>,
+    dispatch: &Dispatch,
+) -> Html {
+    let menu = html! { <Menu {name} {label} {search} {choices} dispatch={dispatch.clone()} /> };
+    tag("div", "labelled", vec![text("span", "muted", name), menu])
+}

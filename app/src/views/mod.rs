@@ -4,14 +4,16 @@ pub mod bar;
 pub mod compare;
 pub mod diagram;
 pub mod inspector;
-pub mod menu;
+mod menu;
 mod picker;
 pub mod reference;
 pub mod source;
+mod status;
 mod tsflags;
 
 use crate::controller::Controller;
 use crate::session::{Action, Session};
+use crate::wording::level_name;
 use menu::Choice;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
@@ -119,14 +121,6 @@ pub fn table(class: &'static str, headings: &[&str], rows: Vec<Html>) -> Html {
     tag("table", class, vec![tag("thead", "", vec![head]), tag("tbody", "", rows)])
 }
 
-pub fn level_name(level: Level) -> &'static str {
-    match level {
-        Level::Error => "error",
-        Level::Warning => "warning",
-        _ => "note",
-    }
-}
-
 /// A remark in a box, with `more` under it.
 pub fn note(level: Level, message: &str, more: Html) -> Html {
     let class = match level {
@@ -135,21 +129,4 @@ pub fn note(level: Level, message: &str, more: Html) -> Html {
         _ => "note",
     };
     tag("div", class, vec![text("b", "", level_name(level)), ": ".into(), prose(message), more])
-}
-
-/// `1 byte`, or `12,000 bytes`.
-pub fn count(number: usize, thing: &str) -> String {
-    let mut digits = number.to_string();
-    for at in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(at, ',');
-    }
-    format!("{digits} {thing}{}", if number == 1 { "" } else { "s" })
-}
-
-#[test]
-fn counts_in_words() {
-    assert_eq!(
-        [1, 999, 1000, 1_234_567].map(|n| count(n, "byte")),
-        ["1 byte", "999 bytes", "1,000 bytes", "1,234,567 bytes"]
-    );
 }

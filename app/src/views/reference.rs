@@ -1,11 +1,11 @@
 //! The reference: instructions to search, formats with their opcode maps, and TSFlags.
 
 use super::diagram::Diagram;
-use super::{Dispatch, code, count, input_value, panel, paragraph, prose, table, tag, terms, text, tsflags};
-use crate::editor::words;
+use super::{Dispatch, code, input_value, panel, paragraph, prose, table, tag, terms, text, tsflags};
 use crate::session::{Action, Lookup, Section, Session, Switches};
+use crate::wording::{count, dwords};
 use wavebits_core::Target;
-use wavebits_core::diagram::Palette;
+use wavebits_core::diagram::format_colours;
 use wavebits_core::explain::tsflags::parse;
 use wavebits_core::reference::{self, Entry, Format};
 use yew::prelude::*;
@@ -67,7 +67,7 @@ impl Props {
         for form in &entry.forms {
             let open =
                 self.dispatch.button("small", "Open in the editor", Action::OpenText(form.example.clone(), target));
-            let example = vec![code(&form.example), text("code", "encoding", &words(&form.bytes).join(" "))];
+            let example = vec![code(&form.example), text("code", "encoding", &dwords(&form.bytes))];
             let about = format!(" · opcode {} · {}", opcode(form.opcode), count(form.size, "byte"));
             let about =
                 tag("span", "", vec![self.link(form.format, Section::Formats, form.format, target), about.into()]);
@@ -108,8 +108,7 @@ impl Props {
     }
 
     fn format(&self, format: &Format, target: Target) -> Vec<Html> {
-        let palette = Palette::new(&[]);
-        let colours: Vec<_> = format.fields.iter().map(|field| palette.field(field)).collect();
+        let colours = format_colours(&format.fields);
         let mut map = Vec::new();
         for (number, mnemonic) in format.opcodes() {
             map.push(tag(

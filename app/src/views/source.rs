@@ -1,24 +1,14 @@
 //! The editor, with the strips above and below it that say how its text was read.
 
-use super::menu::{Choice, Menu};
-use super::{Dispatch, count, input_value, prose, tag, text};
+use super::menu::{Choice, labelled};
+use super::{Dispatch, prose, status, tag, text};
 use crate::session::{Action, Session};
 use crate::settings::Layout;
+use crate::wording::count;
 use wavebits_core::assist;
 use wavebits_core::import::Shape;
 use web_sys::Node;
 use yew::prelude::*;
-
-fn menu(
-    name: &'static str,
-    label: String,
-    search: &'static str,
-    choices: Callback<(), Vec<Choice>>,
-    dispatch: &Dispatch,
-) -> Html {
-    let menu = html! { <Menu {name} {label} {search} {choices} dispatch={dispatch.clone()} /> };
-    tag("div", "labelled", vec![text("span", "muted", name), menu])
-}
 
 /// The file, and the choice of its targets and kernels.
 fn file(session: &Session, dispatch: &Dispatch) -> Html {
@@ -30,10 +20,10 @@ fn file(session: &Session, dispatch: &Dispatch) -> Html {
         parts.push(text("span", "muted", &format!("with {}", count(files.included.0.len(), "other file"))));
     }
     if let Some(object) = files.objects.get(files.chosen).filter(|_| files.objects.len() > 1) {
-        parts.push(menu("Code for", object.name().into(), "", dispatch.lazily(objects), dispatch));
+        parts.push(labelled("Code for", object.name().into(), "", dispatch.lazily(objects), dispatch));
     }
     if let Some(kernel) = session.kernel().or(session.kernels.first()) {
-        parts.push(menu("Kernel", kernel.1.clone(), "Find a kernel", dispatch.lazily(kernels), dispatch));
+        parts.push(labelled("Kernel", kernel.1.clone(), "Find a kernel", dispatch.lazily(kernels), dispatch));
     }
     if parts.is_empty() { Html::default() } else { tag("div", "strip file", parts) }
 }
@@ -54,27 +44,6 @@ fn kernels(session: &Session) -> Vec<Choice> {
         ..Choice::new(&kernel.1, "", Action::GoTo(kernel.0))
     };
     session.kernels.iter().map(choice).collect()
-}
-
-fn shapes(session: &Session) -> Vec<Choice> {
-    let document = &session.document;
-    let detect = Choice::new("Detect", document.detected_shape().title(), Action::ReadAs(None));
-    let mut choices = vec![Choice { current: document.options().shape.is_none(), ..detect }];
-    for shape in Shape::all() {
-        let choice = Choice::new(shape.title(), "", Action::ReadAs(Some(shape)));
-        choices.push(Choice { current: document.options().shape == Some(shape), ..choice });
-    }
-    choices
-}
-
-/// The size of the selection, or else of everything, by format.
-fn breakdown(session: &Session) -> Vec<Choice> {
-    let items = session.selected_items().unwrap_or(0..session.document.item_count());
-    let mut shares = Vec::new();
-    for share in session.document.size_breakdown(items).parts {
-        shares.push(Choice::fact(format!("{} × {}", share.count, share.what), count(share.bytes, "byte")));
-    }
-    shares
 }
 
 /// The operand forms of the instruction that is being typed.
@@ -115,36 +84,6 @@ fn assumptions(session: &Session, dispatch: &Dispatch) -> Html {
     tag("div", "", strips)
 }
 
-fn status(session: &Session, dispatch: &Dispatch) -> Html {
-    let (document, totals) = (&session.document, session.document.totals());
-    let value = session.base.clone();
-    let oninput = dispatch.maybe(|event: &InputEvent| Some(Action::SetBase(input_value(event))));
-    let problems = match (totals.errors, totals.warnings) {
-        (0, 0) => Html::default(),
-        (0, warnings) => dispatch.button("quiet small warning", &count(warnings, "warning"), Action::NextProblem),
-        (errors, _) => dispatch.button("quiet small error", &count(errors, "error"), Action::NextProblem),
-    };
-    let back =
-        session.trail.last().map(|line| dispatch.button("small", &format!("Back to line {}", line + 1), Action::Back));
-    let label = match session.selected_items() {
-        Some(items) => {
-            let ends = items.clone().last().and_then(|last| document.item(items.start).zip(document.item(last)));
-            let bytes = ends.map_or(0, |(first, last)| {
-                last.address().saturating_sub(first.address()) as usize + last.bytes().len()
-            });
-            format!("Selected: {}", count(bytes, "byte"))
-        }
-        None => format!("{} · {}", count(totals.instructions, "instruction"), count(totals.bytes, "byte")),
-    };
-    let total =
-        html! { <Menu class="total plain" {label} choices={dispatch.lazily(breakdown)} dispatch={dispatch.clone()} /> };
-    let base = html! {
-        <label>{ "Base" }<input class="mono" placeholder="0x0" spellcheck="false" {value} {oninput} /></label>
-    };
-    let shape = menu("Read as", document.shape().title().into(), "", dispatch.lazily(shapes), dispatch);
-    tag("div", "strip status", vec![shape, base, back.unwrap_or_default(), problems, total])
-}
-
 pub fn view(session: &Session, dispatch: &Dispatch, editor: Node) -> Html {
     let (settings, document) = (&session.settings, &session.document);
     let holds_bytes = document.shape() != Shape::Assembly;
@@ -154,7 +93,7 @@ pub fn view(session: &Session, dispatch: &Dispatch, editor: Node) -> Html {
         return tag(
             "div",
             "source",
-            vec![file(session, dispatch), editing, assumptions(session, dispatch), status(session, dispatch)],
+            vec![file(session, dispatch), editing, assumptions(session, dispatch), status::view(session, dispatch)],
         );
     }
     // The inspector's heading says all that one line would.

@@ -53,7 +53,7 @@ class List {
     this.timer = 0;
     const { doc, selection, readOnly } = this.view.state;
     const [line, column] = place(doc, selection.main.head);
-    const found = readOnly ? undefined : this.host.complete(line, column);
+    const found = readOnly ? null : this.host.complete(line, column);
     if (!found) return this.close();
     const start = selection.main.head - column;
     this.found = { from: start + found.from, to: start + found.to, labels: found.options.map(({ label }) => label) };

@@ -3,7 +3,7 @@
 import { history, historyKeymap, insertNewlineKeepIndent, isolateHistory } from "@codemirror/commands";
 import { redo, standardKeymap, undo } from "@codemirror/commands";
 import { Compartment, EditorState, Text } from "@codemirror/state";
-import { EditorView, highlightActiveLine, highlightActiveLineGutter } from "@codemirror/view";
+import { EditorView, highlightActiveLine } from "@codemirror/view";
 import { highlightSpecialChars, keymap, placeholder } from "@codemirror/view";
 import { completion } from "./completion.js";
 import { changeOf, listing, place, position, refresh } from "./listing.js";
@@ -43,13 +43,14 @@ export class Editor {
         ...historyKeymap,
       ]),
       highlightActiveLine(),
-      highlightActiveLineGutter(),
       highlightSpecialChars(),
       placeholder("Type or paste assembly, hex or a listing, or drop a file"),
       EditorView.lineWrapping,
       // The operand forms float over the last lines.
       EditorView.scrollMargins.of(({ scrollDOM }) => ({ bottom: scrollDOM.clientHeight > 360 ? 90 : 0 })),
       EditorView.contentAttributes.of({ "aria-label": "Instructions", tabindex: "0" }),
+      // The wasm drops a byte-order mark, and the two must agree on every column.
+      EditorView.clipboardInputFilter.of((text) => text.replace(/^\uFEFF/, "")),
       EditorView.exceptionSink.of(onfailure),
       // The explorer opens dropped files itself, since they may be binary.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
@@ -157,7 +158,7 @@ export class Editor {
   click({ target, clientY }) {
     if (!(target instanceof HTMLElement)) return;
     const { action, index } = /** @type {HTMLElement | null} */ (target.closest("[data-action]"))?.dataset ?? {};
-    if (target.closest(".cm-gutters")) {
+    if (target.closest(".margin")) {
       this.act(action ?? "row", this.view.lineBlockAtHeight(clientY - this.view.documentTop).from);
     } else if (action) {
       this.act(action, this.view.posAtDOM(target), Number(index));

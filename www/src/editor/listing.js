@@ -1,8 +1,9 @@
 // Keeps the wasm in step with the text, and draws what it says of the lines on screen.
 
-import { RangeSet, StateEffect, Transaction } from "@codemirror/state";
-import { Decoration, gutter, ViewPlugin } from "@codemirror/view";
-import { Annotation, Margin } from "./widgets.js";
+import { StateEffect, Transaction } from "@codemirror/state";
+import { Decoration, ViewPlugin } from "@codemirror/view";
+import { Annotation } from "./annotation.js";
+import { Margin } from "./margin.js";
 
 /** @import { Range, Text } from "@codemirror/state" */
 /** @import { EditorView, ViewUpdate } from "@codemirror/view" */
@@ -16,6 +17,16 @@ const PAUSE = 900;
 
 const MOST_REMEMBERED = 2000;
 
+/** They make a line tall enough for so many dwords in its margin. */
+const SLOTS = [0, 1, 2, 3, 4, 5].map((count) => Decoration.line({ class: `slots${count}` }));
+
+/** @param {Transaction} transaction */
+function isTyping(transaction) {
+  // Enter is plain `input`, of which pastes and drops are kinds too.
+  const event = transaction.annotation(Transaction.userEvent) ?? "";
+  return /^(input$|input\.(type|complete)|delete\.(backward|forward))/.test(event);
+}
+
 /** @param {Mark} mark */
 function decorate({ from, to, class: name, link }) {
   const attributes = link === undefined ? undefined : { "data-link": `${link}` };
@@ -26,8 +37,7 @@ function decorate({ from, to, class: name, link }) {
 export function listing(host) {
   class Listing {
     decorations = Decoration.none;
-    /** @type {RangeSet<Margin>} */
-    margins = RangeSet.empty;
+    margin = new Margin();
     typing = false;
     pause = 0;
     shape = "";
@@ -41,22 +51,27 @@ export function listing(host) {
     constructor(view) {
       this.select(view, false);
       this.draw(view);
+      this.margin.align(view);
+      view.scrollDOM.prepend(this.margin.node);
     }
 
     /** @param {ViewUpdate} update */
     update(update) {
       const { view, transactions } = update;
-      if (update.docChanged) sendEdits(host, update);
+      if (update.docChanged) {
+        const first = sendEdits(host, update);
+        this.margin.shift(first, update.state.doc.lines - update.startState.doc.lines);
+      }
       if (update.docChanged || update.selectionSet) {
-        const kinds = ["input.type", "input.complete", "delete.backward", "delete.forward"];
-        const typed = transactions.some((transaction) => kinds.some((kind) => transaction.isUserEvent(kind)));
-        this.select(view, typed);
+        this.select(view, transactions.some(isTyping));
       }
       const asked = transactions.some(({ effects }) => effects.some((effect) => effect.is(refresh)));
       if (asked || update.docChanged || update.selectionSet || update.viewportChanged) this.draw(view);
+      this.margin.align(view);
     }
 
     destroy() {
+      this.margin.node.remove();
       clearTimeout(this.pause);
     }
 
@@ -84,35 +99,36 @@ export function listing(host) {
       );
       /** @type {Range<Decoration>[]} */
       const decorations = [];
-      /** @type {Range<Margin>[]} */
-      const margins = [];
       const shape = host.shape();
       if (shape !== this.shape || this.tokens.size > MOST_REMEMBERED) this.tokens.clear();
       this.shape = shape;
-      host.lines(first - 1, last - 1).forEach((line, index) => {
+      const screen = host.lines(first - 1, last - 1);
+      const detailed = new Map(screen.details.map((details) => [details.line + 1, details]));
+      const margins = screen.margins.split("\n");
+      const rows = this.margin.cover(first - 1, margins.length - 1);
+      for (let index = 0; index < rows.length; index++) {
         const { from, to, number, text } = doc.line(first + index);
-        margins.push(new Margin(line).range(from));
-        const slots = line.margin.split(" ").length - (line.fold ? 0 : 1);
-        if (slots > 1) decorations.push(Decoration.line({ class: `slots${slots}` }).range(from));
+        const details = detailed.get(number);
+        const problems = details && !(this.typing && number === current) ? details.problems : [];
+        rows[index].show(margins[index], (problems[0]?.level ?? "") + (number === current ? " current" : ""));
+        if (rows[index].slots > 1) decorations.push(SLOTS[rows[index].slots].range(from));
         const tokens = this.tokens.get(text) ?? host.tokens(number - 1).map(decorate);
         this.tokens.set(text, tokens);
-        for (const mark of line.marks ? tokens.concat(line.marks.map(decorate)) : tokens) {
+        const faults = problems.map((problem) => ({ ...problem, class: `fault ${problem.level}` }));
+        for (const mark of details ? tokens.concat([...details.marks, ...faults].map(decorate)) : tokens) {
           const [start, end] = [from + mark.from, Math.min(from + mark.to, to)];
           if (start < end) decorations.push(mark.decoration.range(start, end));
         }
-        const problems = this.typing && number === current ? undefined : line.problems;
-        if (problems || line.rows || line.reading) {
-          const widget = new Annotation(problems ?? [], line.rows ?? [], line.reading);
+        if (details && (problems.length || details.rows.length || details.reading)) {
+          const widget = new Annotation(problems, details.rows, details.reading);
           decorations.push(Decoration.widget({ widget, side: 1 }).range(to));
         }
-      });
+      }
       this.decorations = Decoration.set(decorations, true);
-      this.margins = RangeSet.of(margins);
     }
   }
 
-  const plugin = ViewPlugin.fromClass(Listing, { decorations: (value) => value.decorations });
-  return [plugin, gutter({ markers: (view) => view.plugin(plugin)?.margins ?? RangeSet.empty })];
+  return ViewPlugin.fromClass(Listing, { decorations: (value) => value.decorations });
 }
 
 /**
@@ -149,6 +165,7 @@ export function changeOf(doc, { line, from, to, insert }) {
  * Passes on only the lines that changed, so that a key costs the same in a text of any length.
  * @param {Host} host
  * @param {ViewUpdate} update
+ * @returns The first of them.
  */
 function sendEdits(host, { changes, startState, state, view }) {
   let [start, oldEnd, newEnd] = [Infinity, 0, 0];
@@ -161,4 +178,5 @@ function sendEdits(host, { changes, startState, state, view }) {
   // An update cannot start another. Undoing the edit undoes its consequence by the same route.
   const annotations = [Transaction.addToHistory.of(false), Transaction.userEvent.of("input.type.consequence")];
   if (consequence) queueMicrotask(() => view.dispatch({ changes: changeOf(state.doc, consequence), annotations }));
+  return first.number - 1;
 }

@@ -11,11 +11,14 @@ export interface Mark {
 }
 
 export interface Problem {
+  /** The columns to underline. */
+  from: number;
+  to: number;
   level: string;
   message: string;
-  help?: string;
+  help: string;
   /** The label of the button that mends it. */
-  fix?: string;
+  fix: string | null;
 }
 
 /** One of the instructions that a line gives. */
@@ -26,20 +29,26 @@ export interface Row {
   class: string;
 }
 
-/** All that is drawn in and beside one line. */
-export interface Line {
-  /** Its address and its dwords, with blanks between them. */
-  margin: string;
-  /** The classes of the pieces of branch arrows that cross it. */
-  arrows?: string[];
-  branches: boolean;
-  /** The label of the button that opens or closes it, if it gives several instructions. */
-  fold?: string;
-  marks?: Mark[];
-  problems?: Problem[];
-  rows?: Row[];
+/** What is drawn in and under one line. */
+export interface Details {
+  line: number;
+  marks: Mark[];
+  problems: Problem[];
+  rows: Row[];
   /** What the line reads as, if its own text does not say. */
-  reading?: Row;
+  reading: Row | null;
+}
+
+/** All that is drawn for some lines. */
+export interface Screen {
+  /**
+   * A row for each line, ended by a line end. Its cells have tabs between them: the classes of the pieces of branch arrows
+   * that cross it, with commas between the pieces; its address; its dwords; and, if it gives too much for the margin, the
+   * label of the button that opens or closes it.
+   */
+  margins: string;
+  /** For the lines that have any. */
+  details: Details[];
 }
 
 export interface Change {
@@ -58,13 +67,13 @@ export interface Completions {
 /** The wasm, as the editor sees it. */
 export interface Host {
   /** Replaces the lines from `first` to `last`, both included. The editor must then make the change that it returns. */
-  edit(first: number, last: number, text: string): Change | undefined;
+  edit(first: number, last: number, text: string): Change | null;
   select(anchorLine: number, anchorColumn: number, line: number, column: number, typed: boolean): void;
-  lines(first: number, last: number): Line[];
+  lines(first: number, last: number): Screen;
   /** How the text is read. While that stays the same, so do the tokens of a line. */
   shape(): string;
   tokens(line: number): Mark[];
-  complete(line: number, column: number): Completions | undefined;
+  complete(line: number, column: number): Completions | null;
   point(link: number | undefined): void;
   act(action: string, line: number, index: number): void;
 }

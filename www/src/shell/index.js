@@ -22,6 +22,8 @@ class Shell extends Platform {
   pending = 0;
   warned = false;
   stopped = false;
+  /** Whether the text on show is left unassembled. It stays marked, however often the page is reloaded. */
+  paused = false;
   /** @type {Draft[]} */
   listed = [];
 
@@ -48,17 +50,33 @@ class Shell extends Platform {
     const draft = own ?? (location.hash.length > 1 ? undefined : allDrafts()[0]);
     this.draft = draft?.id;
     this.borrowed = !own || history.state.borrowed;
-    const name = draft?.id ?? location.hash.slice(-200);
-    const hung = markOpening(name) === name;
+    const name = this.name();
+    this.paused = markOpening(name) === name;
     const fragment = draft ? ((this.borrowed ? history.state?.options : options) ?? draft.options) : location.hash;
     try {
-      this.options = this.explorer?.open(fragment, draft?.text, hung) ?? "";
+      this.options = this.explorer?.open(fragment, draft?.text, this.paused) ?? "";
     } catch (error) {
       // The mark is still there, so the next start shows the text without assembling it.
-      if (!hung && markOpening(name) === name) location.reload();
+      if (!this.paused && markOpening(name) === name) location.reload();
       throw error;
     }
-    setTimeout(() => this.stopped || markOpening(undefined));
+    this.unmark();
+  }
+
+  /** What the text on show is known by after a reload. */
+  name() {
+    return this.draft ?? location.hash.slice(-200);
+  }
+
+  /** Takes the mark off a text, once the page has lived through drawing it. */
+  unmark() {
+    setTimeout(() => this.stopped || this.paused || markOpening(undefined));
+  }
+
+  /** @override */
+  resumed() {
+    this.paused = false;
+    this.unmark();
   }
 
   /** Saves the draft, if a change is waiting. */
@@ -83,6 +101,7 @@ class Shell extends Platform {
   record(fragment) {
     // A borrowed draft is never saved, so its options live in the entry.
     history.replaceState({ draft: this.draft, borrowed: this.borrowed, options: this.options }, "", fragment);
+    if (this.paused) markOpening(this.name());
   }
 
   length() {
@@ -113,7 +132,7 @@ class Shell extends Platform {
    */
   leaving(otherText) {
     this.settle();
-    if (otherText) this.draft = undefined;
+    if (otherText) [this.draft, this.paused] = [undefined, false];
     history.pushState(otherText ? null : history.state, "", otherText ? "#v=1" : undefined);
   }
 

@@ -23,7 +23,7 @@ function create(name, properties, ...children) {
  * @param {Event} event
  */
 function keepOwnKeys(event) {
-  const isTyping = event.target instanceof Element && event.target.closest("input, select, .cm-editor, dialog");
+  const isTyping = event.target instanceof Element && event.target.closest("input, .cm-editor, dialog");
   const isShortcut = event instanceof KeyboardEvent && (event.ctrlKey || event.metaKey || event.key === "Escape");
   if (event.defaultPrevented || (isTyping && !isShortcut)) event.stopPropagation();
 }

@@ -54,7 +54,7 @@ export class ExplorerView extends Platform {
     const check = assemble("", target);
     if (!check.ok) throw new Error(check.error);
     const editable = (attribute("editable") ?? String(this.layout === "explorer")) !== "false";
-    this.explorer?.configure(editable, undefined, attribute("panels") ?? USUAL_PANELS[this.layout]);
+    this.explorer?.configure(editable, attribute("panels") ?? USUAL_PANELS[this.layout]);
     const asked = fragment({ ...target, from: attribute("from"), base: attribute("base"), sel: attribute("line") });
     if (asked !== this.asked || text !== this.text()) this.options = this.explorer?.open(asked, text, false) ?? "";
     this.asked = asked;

@@ -1,9 +1,9 @@
 //! The same text, and the same bytes, on each generation.
 
 use super::InspectorProps;
-use crate::editor::words;
 use crate::session::{Action, Switches};
 use crate::views::{code, panel, paragraph, table, tag, text};
+use crate::wording::dwords;
 use wavebits_core::Status;
 use wavebits_core::explain::{Elsewhere, bytes_across, text_across};
 use yew::prelude::*;
@@ -24,8 +24,8 @@ pub fn rows(rows: &[Elsewhere], own: &str) -> Html {
         let reading = if is_absent { Html::default() } else { code(&row.text) };
         let remark = if row.remark == last.remark { row.remark.clone() } else { general(row) };
         let remark = paragraph("muted", if is_absent && remark.is_empty() { "absent" } else { &remark });
-        let dwords = text("code", "encoding", &words(&row.bytes).join(" "));
-        let cells = vec![text("th", "", &names), tag("td", "", vec![reading, remark]), tag("td", "", vec![dwords])];
+        let encoding = text("code", "encoding", &dwords(&row.bytes));
+        let cells = vec![text("th", "", &names), tag("td", "", vec![reading, remark]), tag("td", "", vec![encoding])];
         drawn.push(tag("tr", if run.iter().any(|row| row.generation == own) { "current" } else { "" }, cells));
     }
     table("across", &["Generation", "Text", "Dwords"], drawn)

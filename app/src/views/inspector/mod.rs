@@ -5,10 +5,10 @@ mod generations;
 mod panels;
 
 use super::{Dispatch, closest_number, note, panel, paragraph, tag, text};
-use crate::editor::{fix_label, help};
 use crate::part::Part;
 use crate::session::{Action, Inspected, Session, Subject, Switches};
 use crate::settings::Settings;
+use crate::wording::{fix_label, help};
 use std::rc::Rc;
 use wavebits_core::document::Problem;
 use wavebits_core::explain::text_across;

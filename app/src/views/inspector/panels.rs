@@ -3,7 +3,8 @@
 use super::{Draw, InspectorProps, generations};
 use crate::session::{Action, Switches};
 use crate::views::diagram::Diagram;
-use crate::views::{code, count, panel, paragraph, prose, reading, tag, terms, text, tsflags};
+use crate::views::{code, panel, paragraph, prose, reading, tag, terms, text, tsflags};
+use crate::wording::count;
 use wavebits_core::Status;
 use wavebits_core::diagram::Colour;
 use wavebits_core::explain::Literal;

@@ -1,42 +1,16 @@
-// What is drawn beside a line and under it.
+// What is drawn under a line.
 
-import { GutterMarker, WidgetType } from "@codemirror/view";
+import { WidgetType } from "@codemirror/view";
 import { acting, element } from "./dom.js";
 
-/** @import { Line, Problem, Row } from "./types.js" */
-
-/** A line's branch arrows, address and encoding. */
-export class Margin extends GutterMarker {
-  /** @param {Line} line */
-  constructor(line) {
-    super();
-    this.line = line;
-    this.level = line.problems?.[0].level ?? "";
-    this.key = `${line.margin}|${line.arrows}|${line.branches}|${line.fold}|${this.level}`;
-  }
-
-  /** @param {Margin} other */
-  eq(other) {
-    return this.key === other.key;
-  }
-
-  toDOM() {
-    const { margin, arrows = [], branches, fold } = this.line;
-    const [address, ...words] = margin.split(" ");
-    const lanes = element("span", "lanes", ...arrows.map((arrow) => element("i", arrow)));
-    if (branches) acting(lanes, "follow").title = "Follow the branch";
-    const encoding = element("span", "words", ...words.map((word) => element("span", "", word)));
-    if (fold) encoding.append(acting(element("span", "fold", fold), "fold"));
-    return element("div", `margin ${this.level}`, lanes, element("span", "address", address), encoding);
-  }
-}
+/** @import { Problem, Row } from "./types.js" */
 
 /** A line's errors, the instructions that it opens to, or the text that its bytes read as. */
 export class Annotation extends WidgetType {
   /**
    * @param {Problem[]} problems
    * @param {Row[]} rows
-   * @param {Row | undefined} reading
+   * @param {Row | null} reading
    */
   constructor(problems, rows, reading) {
     super();

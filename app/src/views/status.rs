@@ -1,0 +1,73 @@
+//! The line under the editor: the shape, the base address, the problems and the size.
+
+use super::menu::{Choice, Menu, labelled};
+use super::{Dispatch, input_value, tag};
+use crate::session::{Action, Session};
+use crate::wording::count;
+use wavebits_core::document::Totals;
+use wavebits_core::import::Shape;
+use yew::prelude::*;
+
+fn shapes(session: &Session) -> Vec<Choice> {
+    let document = &session.document;
+    let detect = Choice::new("Detect", document.detected_shape().title(), Action::ReadAs(None));
+    let mut choices = vec![Choice { current: document.options().shape.is_none(), ..detect }];
+    for shape in Shape::all() {
+        let choice = Choice::new(shape.title(), "", Action::ReadAs(Some(shape)));
+        choices.push(Choice { current: document.options().shape == Some(shape), ..choice });
+    }
+    choices
+}
+
+/// The size of the selection, or else of everything, by format.
+fn breakdown(session: &Session) -> Vec<Choice> {
+    let items = session.selected_items().unwrap_or(0..session.document.item_count());
+    let mut shares = Vec::new();
+    for share in session.document.size_breakdown(items).parts {
+        shares.push(Choice::fact(format!("{} × {}", share.count, share.what), count(share.bytes, "byte")));
+    }
+    shares
+}
+
+#[derive(Properties, PartialEq)]
+struct Props {
+    shape: Shape,
+    base: String,
+    /// The line of the last branch that was followed.
+    back: Option<usize>,
+    totals: Totals,
+    selected_bytes: Option<usize>,
+    dispatch: Dispatch,
+}
+
+/// It is a component so that it is drawn only when a figure changes, and not at every key.
+#[component]
+fn Status(props: &Props) -> Html {
+    let (dispatch, totals) = (&props.dispatch, props.totals);
+    let shape = labelled("Read as", props.shape.title().into(), "", dispatch.lazily(shapes), dispatch);
+    let oninput = dispatch.maybe(|event: &InputEvent| Some(Action::SetBase(input_value(event))));
+    let base = html! {
+        <label>{ "Base" }<input class="mono" placeholder="0x0" spellcheck="false" value={props.base.clone()} {oninput} /></label>
+    };
+    let back = props.back.map(|line| dispatch.button("small", &format!("Back to line {}", line + 1), Action::Back));
+    let problems = match (totals.errors, totals.warnings) {
+        (0, 0) => Html::default(),
+        (0, warnings) => dispatch.button("quiet small warning", &count(warnings, "warning"), Action::NextProblem),
+        (errors, _) => dispatch.button("quiet small error", &count(errors, "error"), Action::NextProblem),
+    };
+    let label = match props.selected_bytes {
+        Some(bytes) => format!("Selected: {}", count(bytes, "byte")),
+        None => format!("{} · {}", count(totals.instructions, "instruction"), count(totals.bytes, "byte")),
+    };
+    let total =
+        html! { <Menu class="total plain" {label} choices={dispatch.lazily(breakdown)} dispatch={dispatch.clone()} /> };
+    tag("div", "strip status", vec![shape, base, back.unwrap_or_default(), problems, total])
+}
+
+pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
+    let document = &session.document;
+    html! {
+        <Status shape={document.shape()} base={session.base.clone()} back={session.trail.last().copied()}
+            totals={document.totals()} selected_bytes={session.selected_bytes} dispatch={dispatch.clone()} />
+    }
+}

@@ -1,0 +1,69 @@
+//! How bytes, numbers and problems are written, in the editor and in the views alike.
+
+use std::fmt::Write;
+use wavebits_core::document::Problem;
+use wavebits_core::{Fix, Level};
+
+/// `bytes` as dwords in hex, with blanks between them. The last may be short.
+pub fn dwords(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len() * 9 / 4);
+    for dword in bytes.chunks(4) {
+        text.push_str(if text.is_empty() { "" } else { " " });
+        for &byte in dword.iter().rev() {
+            for digit in [byte >> 4, byte & 15] {
+                text.push(b"0123456789ABCDEF"[usize::from(digit)].into());
+            }
+        }
+    }
+    text
+}
+
+/// What the button that applies `fix` to `line` says.
+pub fn fix_label(line: &str, fix: &Fix) -> String {
+    let bare = |text: &str| text.trim_matches([' ', ',']).to_owned();
+    match (bare(line.get(fix.span.clone()).unwrap_or_default()), bare(&fix.replacement)) {
+        (old, new) if old.is_empty() && new.is_empty() || new.len() > 48 => "Mend it".into(),
+        (old, new) if old.is_empty() => format!("Add {new}"),
+        (old, new) if new.is_empty() => format!("Remove {old}"),
+        (_, new) => format!("Use {new}"),
+    }
+}
+
+/// What would work, and the calls that led to the fault.
+pub fn help(problem: &Problem) -> String {
+    let mut help = problem.diagnostic.help.clone().unwrap_or_default();
+    if let Some(expansion) = &problem.expansion {
+        _ = write!(help, "\nthe line expands to `{}`", expansion.trim());
+    }
+    for frame in &problem.trace {
+        let lead = frame.call.as_ref().map_or("at".into(), |call| format!("in `{call}`, called at"));
+        let file = if frame.path.is_empty() { "line ".into() } else { format!("{}:", frame.path) };
+        _ = write!(help, "\n{lead} {file}{}: `{}`", frame.line + 1, frame.text.trim());
+    }
+    help.trim_start().into()
+}
+
+pub fn level_name(level: Level) -> &'static str {
+    match level {
+        Level::Error => "error",
+        Level::Warning => "warning",
+        _ => "note",
+    }
+}
+
+/// `1 byte`, or `12,000 bytes`.
+pub fn count(number: usize, thing: &str) -> String {
+    let mut digits = number.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    format!("{digits} {thing}{}", if number == 1 { "" } else { "s" })
+}
+
+#[test]
+fn counts_in_words() {
+    assert_eq!(
+        [1, 999, 1000, 1_234_567].map(|n| count(n, "byte")),
+        ["1 byte", "999 bytes", "1,000 bytes", "1,234,567 bytes"]
+    );
+}
