@@ -23,9 +23,13 @@ pub struct Link {
 impl Link {
     /// Reads a fragment, with or without its `#`. Compressed text in `z` becomes `src`.
     pub fn parse(fragment: &str) -> Self {
-        let mut link = Self::default();
+        let (mut link, mut has_text) = (Self::default(), false);
         for pair in fragment.trim_start_matches('#').split('&').filter(|pair| !pair.is_empty()) {
             let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+            // Only the first text counts, and each further one could take as much memory as the limit allows.
+            if matches!(key, "z" | "src") && std::mem::replace(&mut has_text, true) {
+                continue;
+            }
             let (bytes, problem) = if key == "z" { inflate(value) } else { unescape(value) };
             let text = String::from_utf8_lossy(&bytes);
             let problem = problem.or((text.as_bytes() != bytes).then_some("is not valid UTF-8"));
@@ -135,6 +139,12 @@ mod tests {
     fn a_link_typed_by_hand_needs_no_version_and_keeps_its_plus() {
         let link = Link::parse("#mcpu=gfx1100&mattr=+wavefrontsize64&later=1");
         assert_eq!((link.get("mattr"), link.problems.len()), (Some("+wavefrontsize64"), 0));
+    }
+
+    #[test]
+    fn only_the_first_text_is_unpacked() {
+        let link = Link::parse(&format!("z={PACKED}&z={PACKED}&z=damaged&src=s_nop"));
+        assert_eq!(link, Link::parse(&format!("z={PACKED}")));
     }
 
     #[test]
