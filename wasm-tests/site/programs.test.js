@@ -92,6 +92,34 @@ test("branches have arrows, and are followed by keyboard", async (t) => {
   await tab.shows(".instruction", /^s_branch/);
 });
 
+test("the margin stays beside its lines through edits and scrolling", async (t) => {
+  const tab = await open(t, "#mcpu=gfx900");
+  const nops = Array.from({ length: 600 }, (_, index) => `s_nop ${index}${index % 7 ? "" : " ; wraps".repeat(12)}`);
+  await tab.paste(nops.join("\n"));
+  const strays = () =>
+    tab.page.$$eval(".cm-line", (lines) => {
+      const rows = [...document.querySelectorAll(".margin > *")];
+      const top = (/** @type {Element} */ node) => node.getBoundingClientRect().top;
+      const shown = lines.filter((line) => top(line) > 0 && top(line) < innerHeight);
+      const isStray = (/** @type {Element} */ line) => {
+        const words = rows.find((row) => Math.abs(top(row) - top(line)) < 1)?.querySelector(".words")?.textContent;
+        const count = line.textContent?.match(/^s_nop (\d+)/)?.[1];
+        return words !== (count ? (0xbf800000 + Number(count)).toString(16).toUpperCase() : "");
+      };
+      return shown.length > 20 ? shown.filter(isStray).map((line) => line.textContent) : "too few lines";
+    });
+  for (const keys of [
+    ["Control+Home"],
+    ["PageDown", "PageDown", "PageDown", "End", "End", "Enter", "Enter"],
+    ["Shift+ArrowDown", "Shift+ArrowDown", "Shift+ArrowDown", "Shift+End", "Shift+End", "Backspace"],
+    ["Control+z"],
+    ["Control+End", "PageUp", "PageUp", "PageUp"],
+  ]) {
+    await tab.press(...keys);
+    await tab.until(strays, []);
+  }
+});
+
 test("a macro's line opens to its instructions, and an error in it shows the call", async (t) => {
   const tab = await open(t, link("gfx900", ".macro two r\ns_mov_b32 \\r, 1\ns_nop 2\n.endm\ntwo s4\ntwo v4"));
   await tab.click(".fold", "▸ ×2");

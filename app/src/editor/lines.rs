@@ -85,7 +85,7 @@ pub fn describe(session: &Session, first: usize, last: usize) -> Screen {
     for (line, arrows) in lines.clone().zip(arrows::lay(&branches, lines, session.line())) {
         let (marks, problems) = (marks(session, line), problems(session, line));
         let mut details = Details { line, marks, problems, ..Details::default() };
-        screen.margins.extend([&arrows.join(","), "\t"]);
+        screen.margins.extend([&arrows, "\t"]);
         code(session, &mut screen.margins, &mut details);
         screen.margins.push('\n');
         let is_plain = details.marks.is_empty() && details.problems.is_empty() && details.rows.is_empty();

@@ -2,12 +2,8 @@
 
 use super::{formats::Layouts, generation_page, processors};
 use crate::html::{code, escape, link, prose, table};
+use wavebits_core::diagram::dwords;
 use wavebits_core::reference::{Entry, Form, Presence};
-
-fn dwords(bytes: &[u8]) -> String {
-    let digits = |dword: &[u8]| dword.iter().rev().map(|byte| format!("{byte:02X}")).collect::<String>();
-    bytes.chunks(4).map(digits).collect::<Vec<_>>().join(" ")
-}
 
 /// A table for each run of generations that have the same forms, newest first.
 fn forms(entry: &Entry, layouts: &Layouts) -> String {

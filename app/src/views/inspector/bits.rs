@@ -36,12 +36,10 @@ impl InspectorProps {
             }
         });
         let status = match explanation.status {
-            Status::Noncanonical => text("span", "tag warning", "noncanonical"),
-            Status::Illegal => text("span", "tag error", "illegal"),
-            Status::Unknown => text("span", "tag error", "unknown"),
-            Status::Truncated => text("span", "tag error", "truncated"),
-            Status::Data => text("span", "tag", "data"),
-            _ => Html::default(),
+            Status::Ok => Html::default(),
+            status @ Status::Noncanonical => text("span", "tag warning", status.name()),
+            status @ Status::Data => text("span", "tag", status.name()),
+            status => text("span", "tag error", status.name()),
         };
         let format =
             if explanation.format.is_empty() { Html::default() } else { text("span", "tag", &explanation.format) };
