@@ -6,7 +6,7 @@ use std::{sync::mpsc, thread};
 use wavebits_core::import::Image;
 use wavebits_core::listing::{Style, write_share};
 
-/// Every thread steps through all the code to find where instructions start, so more would gain little.
+/// Every thread names all the labels, and steps through code that has none, so more would gain little.
 const MOST_THREADS: usize = 4;
 /// The bytes of code that repay starting a thread.
 const BYTES_PER_THREAD: usize = 256 << 10;

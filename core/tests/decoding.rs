@@ -83,34 +83,3 @@ fn every_cut_of_an_instruction_is_truncated_and_keeps_its_bytes() {
         }
     }
 }
-
-#[test]
-fn the_shares_of_a_listing_make_up_the_whole() {
-    use wavebits_core::listing::{Style, write, write_share};
-    let mut state = 1u64;
-    let mut random = || {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 56) as u8
-    };
-    for generation in Generation::all() {
-        let bytes: Vec<u8> = (0..100_001).map(|_| random()).collect();
-        let image = wavebits_core::import::Object::raw(bytes).image(Some(generation.representative().into())).unwrap();
-        let (mut whole, mut shares) = (Vec::new(), [const { Vec::new() }; 3]);
-        write(&image, Style::Dwords, &mut |piece| {
-            whole.push(piece.to_string());
-            true
-        });
-        for (share, pieces) in shares.iter_mut().enumerate() {
-            write_share(&image, Style::Dwords, share, 3, &mut |piece| {
-                pieces.push(piece.to_string());
-                true
-            });
-        }
-        assert!(whole.len() > 6 && whole.len() == shares.iter().map(Vec::len).sum::<usize>());
-        assert!(
-            whole.iter().enumerate().all(|(index, piece)| *piece == shares[index % 3][index / 3]),
-            "{}",
-            generation.name()
-        );
-    }
-}

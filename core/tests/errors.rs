@@ -43,6 +43,7 @@ const CASES: &[(&str, &str, &str, &[&str])] = &[
     ("gfx900", "global_atomic_add v0, v[0:1], v2, off", "", &["needs `glc`"]),
     ("gfx900", "s_waitcnt lgkmcnt(16)", "16", &["0 to 15"]),
     ("gfx900", "s_getreg_b32 s0, hwreg(HW_REG_MOED)", "HW_REG_MOED", &["HW_REG_MODE"]),
+    ("gfx900", "s_mov_b32 s0, 0ah", "0ah", &["not a number"]),
     ("gfx900", "s_mov_b32 s102, 0", "s102", &["s0 to s101"]),
     ("gfx900", "s_mov_b32 null, 0", "null", &["RDNA 1"]),
     ("gfx900", "v_fma_f32 v0, 1.5, v1, v2", "1.5", &["no literal before gfx10"]),

@@ -101,3 +101,28 @@ fn the_start_of_a_source_assembles_without_its_end() {
         (&[2, 0, 0x82, 0xbf, 1, 0, 0x80, 0xbf][..], false)
     );
 }
+
+#[test]
+fn the_shares_of_a_listing_make_up_the_whole() {
+    let (mut random, target) = (Random(4), Target::new("gfx1030", "").unwrap());
+    let words: Vec<u32> = (0..25_000).map(|_| word(&mut random)).collect();
+    // A share steps through raw bytes, and jumps from label to label.
+    let function =
+        |number| format!("f{number}:\n{}s_branch f{number}\n.long 7\n", "v_mov_b32 v0, 99\n".repeat(number * 7 % 700));
+    let mut options = Options::default();
+    options.target = Some(target);
+    let labelled = Document::new((0..120).map(function).collect::<String>(), options);
+    for image in [&raw(target, &words), &labelled.image()] {
+        let pieces = |share, shares| {
+            let mut pieces = Vec::new();
+            listing::write_share(image, Style::Dwords, share, shares, &mut |piece| {
+                pieces.push(piece.to_string());
+                true
+            });
+            pieces
+        };
+        let (whole, shares) = (pieces(0, 1), [0, 1, 2].map(|share| pieces(share, 3)));
+        assert!(whole.len() > 6 && whole.len() == shares.iter().map(Vec::len).sum::<usize>());
+        assert!(whole.iter().enumerate().all(|(index, piece)| *piece == shares[index % 3][index / 3]));
+    }
+}

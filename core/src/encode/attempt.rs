@@ -156,28 +156,27 @@ impl Attempt<'_, '_, '_> {
 }
 
 /// Adds the opcode, the operands and the literal to the bits of `operands`. Returns the size.
-#[inline]
+#[inline(always)]
 pub(super) fn lay_out(operands: &mut Operands) -> u8 {
-    let (form, format, mut bits) = (operands.form(), operands.form().format(), operands.bits);
+    let (form, format) = (operands.form(), operands.form().format());
     for (word, fixed) in form.pattern().fixed.into_iter().enumerate() {
-        bits.set_word(word, bits.word(word) | fixed);
+        operands.bits.set_word(word, operands.bits.word(word) | fixed);
     }
-    format.write_op(&mut bits, 0, operands.first.number);
+    format.write_op(&mut operands.bits, 0, operands.first.number);
     if let Some(second) = operands.second {
-        format.write_op(&mut bits, 1, second.number);
+        format.write_op(&mut operands.bits, 1, second.number);
     }
     let mut size = format.size;
-    for (slot, value) in operands.iter() {
-        match slot.kind {
+    for index in 0..operands.len() {
+        match operands.slot(index) {
             // It has more registers than a value can hold, so they are written as they are read.
-            Kind::ImageAddress => size += 4 * image::extra_dwords(slot, &bits) as u8,
-            _ => operand::write(slot, &mut bits, value),
+            slot if slot.kind == Kind::ImageAddress => size += 4 * image::extra_dwords(slot, &operands.bits) as u8,
+            slot => operand::write(slot, &mut operands.bits, operands.values[index]),
         }
     }
     if operands.literal_size != 0 {
-        bits.set_word(usize::from(size / 4), operands.literal as u32);
-        bits.set_word(usize::from(size / 4) + 1, (operands.literal >> 32) as u32);
+        operands.bits.set_word(usize::from(size / 4), operands.literal as u32);
+        operands.bits.set_word(usize::from(size / 4) + 1, (operands.literal >> 32) as u32);
     }
-    operands.bits = bits;
     size + operands.literal_size
 }

@@ -19,7 +19,6 @@ enum Stop {
 }
 
 /// Encodes the statement at `cursor`, which begins with `name`. Only if that works, the cursor moves to its end.
-#[inline]
 pub(crate) fn encode(target: Target, name: &str, cursor: &mut Cursor<'_>) -> Option<Instruction> {
     let ((opcode, suffix), line) = (find_opcode(target, name)?, cursor.rest_of_bytes());
     for encoding in opcode.encodings().filter(|encoding| can_be(encoding.form(), target, suffix)) {

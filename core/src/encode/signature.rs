@@ -23,7 +23,7 @@ pub(crate) fn words(slot: &Slot, target: Target) -> Vec<&'static str> {
     }
 }
 
-/// A slot as it stands in a signature, such as `vdst:2` for a pair or `offset:N`.
+/// A slot as it stands in a signature, such as `vdst[2]` for a pair or `offset:N`.
 fn placeholder(slot: &Slot, target: Target) -> String {
     let word = slot.word();
     match slot.kind {

@@ -58,10 +58,9 @@ fn cost(target: Target, bits: &Bits, form: &Form) -> u32 {
     let (pattern, format) = (form.pattern(), form.format());
     let mut cost = u32::from(!form.decodes_on(target)) << 16 | u32::from(pattern.open_selectors) << 8;
     // The halves of a pair have one form each, and the other's bits would count as stray.
-    for word in (0..4).filter(|_| !format.is_dual) {
-        let wrong = (bits.word(word) ^ pattern.fixed[word]) & !pattern.free[word];
-        if wrong != 0 {
-            cost += (wrong & format.selectors[word]).count_ones() << 24 | wrong.count_ones();
+    if !format.is_dual {
+        for (wrong, selectors) in pattern.strays(bits).into_iter().zip(format.selectors).filter(|word| word.0 != 0) {
+            cost += (wrong & selectors).count_ones() << 24 | wrong.count_ones();
         }
     }
     if form.has(form_flag::CHOSEN_BY_VALUE) {

@@ -2,6 +2,7 @@
 
 mod decode;
 mod operands;
+mod quick;
 mod status;
 mod text;
 
@@ -92,6 +93,7 @@ pub struct Instruction {
 
 impl Instruction {
     /// Reads the instruction at the start of `bytes`. Any bytes give one, and it takes at least one of them.
+    #[inline]
     pub fn decode(target: Target, bytes: &[u8]) -> Self {
         decode::decode(target, bytes)
     }
@@ -132,7 +134,7 @@ impl Instruction {
     }
 
     /// For a branch, the signed distance in dwords from the next instruction. It is always the last operand.
-    #[inline]
+    #[inline(always)]
     pub fn branch_offset(&self) -> Option<i16> {
         let form = Some(self.halves[0]?.form()).filter(|form| form.has(form_flag::BRANCHES))?;
         Some(form.slots().last()?.get().gather(&self.bits) as i16)
@@ -164,7 +166,19 @@ impl Instruction {
     }
 
     /// Appends the text if the opcode is known, and returns the status.
+    #[inline(always)]
     pub(crate) fn write_known(&self, text: &mut Text) -> Status {
+        let start = text.len();
+        if quick::write(self, text).is_some() {
+            debug_assert_eq!((text.since(start), Status::Ok), (&*alloc::format!("{self}"), self.status()));
+            return Status::Ok;
+        }
+        text.truncate(start);
+        self.write_in_full(text)
+    }
+
+    #[inline(never)]
+    fn write_in_full(&self, text: &mut Text) -> Status {
         let Some(first) = self.halves[0] else { return self.lack() };
         let (start, mut operands) = (text.len(), Operands::new(self.target, first));
         operands.read(self);

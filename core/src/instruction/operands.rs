@@ -177,7 +177,7 @@ impl Operands {
         if operand::is_omitted(slot, self.values[usize::from(index)]) {
             return;
         }
-        out.part(if id.follows_comma() { *b", " } else { *b"  " }, 1 + usize::from(id.follows_comma()));
+        out.separator(id);
         piece(out, before, Role::Punctuation);
         let start = out.len();
         operand::print(out, self, slot, index.into());

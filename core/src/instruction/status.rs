@@ -6,12 +6,11 @@ use crate::table::{Bits, Kind, form_flag};
 use crate::{Target, encode, rules};
 
 /// The bits that the instruction does not use, and that differ from what an assembler puts there.
-#[inline(always)]
+#[inline]
 pub(crate) fn stray_bits(operands: &Operands) -> Bits {
-    let first = operands.form().pattern();
-    let second = operands.second.map_or(first, |half| half.form().pattern());
-    let stray = |word| (operands.bits.word(word) ^ first.fixed[word]) & !(first.free[word] | second.free[word]);
-    Bits::from_words([stray(0), stray(1), stray(2), stray(3)])
+    let strays = operands.form().pattern().strays(&operands.bits);
+    let others = operands.second.map_or([0; 4], |half| half.form().pattern().free);
+    Bits::from_words(core::array::from_fn(|word| strays[word] & !others[word]))
 }
 
 /// The mode in which the instruction's text assembles: the target's own, if it does there.
@@ -23,13 +22,8 @@ pub(crate) fn home_mode(operands: &Operands) -> Target {
 /// The status, if it shows without assembling the text.
 #[inline]
 pub(super) fn at_a_glance(instruction: &Instruction, operands: &Operands) -> Option<Status> {
-    let mut verdict = Verdict::Fine;
-    for (slot, value) in operands.iter() {
-        let own = operand::check(operands, slot, value);
-        if own != Verdict::Fine {
-            verdict = verdict.max(own);
-        }
-    }
+    let verdict =
+        operands.iter().fold(Verdict::Fine, |worst, (slot, value)| worst.max(operand::check(operands, slot, value)));
     if verdict > Verdict::Unsure || rules::check(operands).is_some() {
         return Some(Status::Illegal);
     }

@@ -1,5 +1,6 @@
 //! Writes the pieces of an instruction's text, faster than `core::fmt` or a `String` does.
 
+use crate::table::SlotId;
 use alloc::string::String;
 
 /// More than the longest line takes: that of a scaled WMMA with every modifier has about 500 bytes.
@@ -86,6 +87,12 @@ impl Text {
             self.bytes[self.length..][..text.len()].copy_from_slice(text.as_bytes());
             self.length += text.len();
         }
+    }
+
+    /// What comes before an operand.
+    #[inline]
+    pub fn separator(&mut self, operand: SlotId) {
+        self.part(if operand.follows_comma() { *b", " } else { *b"  " }, 1 + usize::from(operand.follows_comma()));
     }
 
     /// `word:`.

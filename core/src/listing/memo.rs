@@ -5,8 +5,8 @@ use crate::Target;
 use crate::instruction::Text;
 use alloc::{vec, vec::Vec};
 
-/// The table stays within a processor's second-level cache.
-const MOST_ENTRIES: usize = 1 << 12;
+/// A larger table loses more in the processor's cache than it gains.
+const MOST_ENTRIES: usize = 1 << 11;
 const ROOM: usize = 80;
 
 pub(super) struct Memo(Vec<Entry>);

@@ -55,19 +55,27 @@ pub(crate) fn write_data(bytes: &[u8], out: &mut String) {
 }
 
 fn byte_digits(byte: u8) -> [u8; 2] {
-    [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)])
+    PAIRS[usize::from(byte)].map(|digit| digit.to_ascii_lowercase())
 }
 
-/// Spreads the eight digits of `value` over the bytes of one register, so that no loop is needed.
+/// The digits of each byte, in capitals.
+static PAIRS: [[u8; 2]; 256] = {
+    let (mut pairs, mut byte) = ([[0; 2]; 256], 0);
+    while byte < 256 {
+        pairs[byte] = [b"0123456789ABCDEF"[byte >> 4], b"0123456789ABCDEF"[byte & 15]];
+        byte += 1;
+    }
+    pairs
+};
+
+/// `before`, and the digits of a dword whose bytes are in memory order.
 #[inline]
-fn dword_digits(value: u32) -> [u8; 8] {
-    const ONES: u64 = u64::MAX / 255;
-    let mut nibbles = u64::from(value);
-    nibbles = (nibbles | nibbles << 16) & 0x0000_ffff_0000_ffff;
-    nibbles = (nibbles | nibbles << 8) & 0x00ff_00ff_00ff_00ff;
-    nibbles = (nibbles | nibbles << 4) & (15 * ONES);
-    let letters = (nibbles + 6 * ONES) >> 4 & ONES;
-    (nibbles + u64::from(b'0') * ONES + 7 * letters).to_be_bytes()
+fn dword_digits(before: u8, dword: [u8; 4]) -> [u8; 9] {
+    let mut text = [before; 9];
+    for (pair, byte) in text[1..].as_chunks_mut().0.iter_mut().rev().zip(dword) {
+        *pair = PAIRS[usize::from(byte)];
+    }
+    text
 }
 
 /// Ends a line with a comment that shows its bytes. `written` bytes of the line come before those in `line`.
@@ -82,23 +90,21 @@ pub(super) fn write_encoding(style: Style, address: u64, bytes: &[u8], written: 
         }
         return line.byte(b']');
     }
-    match (address >> 32) as u32 {
-        0 => line.part(*b"// 0000", 7),
-        high => {
-            line.push("// ");
-            dword_digits(high)[if high >> 16 == 0 { 4 } else { 0 }..].iter().for_each(|&digit| line.byte(digit));
-        }
+    let [low @ .., a, b, c, d] = address.to_le_bytes();
+    line.part(*b"// ", 3);
+    if [c, d] != [0, 0] {
+        [d, c].into_iter().for_each(|byte| line.part(PAIRS[usize::from(byte)], 2));
     }
-    line.part(dword_digits(address as u32), 8);
+    let [[w, x], [y, z]] = [b, a].map(|byte| PAIRS[usize::from(byte)]);
+    line.part([w, x, y], 3);
+    line.part(dword_digits(z, low), 9);
     line.byte(b':');
     let (dwords, tail) = bytes.as_chunks();
     for &dword in dwords {
-        line.byte(b' ');
-        line.part(dword_digits(u32::from_le_bytes(dword)), 8);
+        line.part(dword_digits(b' ', dword), 9);
     }
     for &byte in tail {
-        line.byte(b' ');
-        line.part(dword_digits(u32::from(byte) << 24), 2);
+        line.part(dword_digits(b' ', [0, 0, 0, byte]), 3);
     }
 }
 

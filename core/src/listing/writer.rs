@@ -11,7 +11,7 @@ use crate::{Instruction, Status, Target};
 use alloc::{format, string::String, vec::Vec};
 
 /// The bytes of code in a piece. Its text stays in the processor's cache, and writes are rare.
-const PIECE: usize = 8 << 10;
+const PIECE: usize = 4 << 10;
 /// The shortest run of padding that is folded.
 const FOLD: usize = 4;
 
@@ -28,7 +28,7 @@ pub(super) struct Writer<'a> {
     piece_end: usize,
     wait: usize,
     shares: usize,
-    /// The part of a line whose length has a bound.
+    /// The end of the line in hand. It goes to `out` after whatever has no bound on its length, such as a label.
     line: Text,
     /// UTF-8, which is cheaper to check once for a piece than once for each line.
     out: Vec<u8>,
@@ -37,7 +37,7 @@ pub(super) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn new(image: &'a Image, labels: Labels, style: Option<Style>, sink: &'a mut dyn FnMut(&str) -> bool) -> Self {
-        let (line, out) = (Text::default(), Vec::with_capacity(16 * PIECE));
+        let (line, out) = (Text::default(), Vec::with_capacity(20 * PIECE));
         Self {
             image,
             labels,
@@ -167,79 +167,72 @@ impl<'a> Writer<'a> {
     #[inline]
     fn line(&mut self, region: &Region, offset: usize, region_end: usize) -> usize {
         let (rest, position) = (&self.image.bytes[offset..region_end], offset - region.start);
-        let address = region.address.wrapping_add(position as u64);
+        let (address, start) = (region.address.wrapping_add(position as u64), self.out.len());
         self.line.truncate(0);
-        offset
-            + match region.kind {
-                RegionKind::Code if self.style.is_some() => self.instruction(region.target, rest, offset, address),
-                RegionKind::Code => self
-                    .fold(region.target, &rest[..rest.len().min(self.next_label_offset() - offset)])
-                    .unwrap_or_else(|| self.instruction(region.target, rest, offset, address)),
-                kind => self.data(kind, &rest[..rest.len().min(kind.piece_size())], position, address),
-            }
+        let (size, destination) = match region.kind {
+            RegionKind::Code => match self.style.is_none().then(|| self.fold(region.target, rest, offset)).flatten() {
+                Some(size) => (size, None),
+                None => self.instruction(region.target, rest, offset),
+            },
+            kind => (self.data(kind, &rest[..rest.len().min(kind.piece_size())], position), None),
+        };
+        if let Some(style) = self.style.filter(|_| region.kind != RegionKind::Descriptor) {
+            write_encoding(style, address, &rest[..size], self.out.len() - start, &mut self.line);
+        }
+        self.out.extend_from_slice(self.line.bytes());
+        if let Some(destination) = destination.filter(|_| self.style.is_some()) {
+            self.labels.write_place(self.image, offset, destination, &mut self.out);
+        }
+        offset + size
     }
 
-    /// Returns its size.
+    /// Writes the text of the instruction that `rest` begins. Returns its size and, for a branch that names no label,
+    /// where it goes.
     #[inline]
-    fn instruction(&mut self, target: Target, rest: &[u8], offset: usize, address: u64) -> usize {
+    fn instruction(&mut self, target: Target, rest: &[u8], offset: usize) -> (usize, Option<u64>) {
         if self.memo.recall(target, rest, &mut self.line) {
-            self.end_line(0, address, &rest[..4]);
-            return 4;
+            return (4, None);
         }
         self.line.byte(b'\t');
         let instruction = Instruction::decode(target, rest);
         let is_ok = instruction.write_known(&mut self.line) == Status::Ok;
         if !is_ok {
-            let mut text = String::new();
+            let mut text = String::from("\t");
             write_instruction(&instruction, &mut text);
-            self.line.truncate(1);
-            self.line.push(&text);
+            self.line.truncate(0);
+            self.push(&text);
         }
         match instruction.branch_offset() {
-            Some(distance) => self.branch(&instruction, is_ok.then_some(distance), offset, address),
-            None => {
-                // The length of an unknown opcode may depend on the dwords after it.
-                if is_ok {
-                    self.memo.remember(target, instruction.bytes(), &self.line);
-                }
-                self.end_line(0, address, instruction.bytes());
-            }
+            Some(distance) => return (instruction.bytes().len(), self.branch(&instruction, is_ok, distance, offset)),
+            // The length of an unknown opcode may depend on the dwords after it.
+            None if is_ok => self.memo.remember(target, instruction.bytes(), &self.line),
+            None => {}
         }
-        instruction.bytes().len()
+        (instruction.bytes().len(), None)
     }
 
-    /// Adds the comment with the bytes, and passes the line on. `written` of its bytes have gone before.
-    #[inline]
-    fn end_line(&mut self, written: usize, address: u64, bytes: &[u8]) {
-        if let Some(style) = self.style {
-            write_encoding(style, address, bytes, written, &mut self.line);
-        }
-        self.out.extend_from_slice(self.line.bytes());
-    }
-
-    /// Ends the line of a branch, and names where it goes. `distance` is its last operand, if its text has one.
-    fn branch(&mut self, instruction: &Instruction, distance: Option<i16>, offset: usize, address: u64) {
-        let label = distance.and_then(|_| self.labels.for_branch(self.image, instruction, offset));
+    /// Puts a label in the place of a branch's last operand, or returns where the branch goes.
+    #[inline(never)]
+    fn branch(&mut self, instruction: &Instruction, is_ok: bool, distance: i16, offset: usize) -> Option<u64> {
+        let label = self.labels.for_branch(self.image, instruction, offset);
         // LLVM prints the offset without a sign, which in an editor would draw a warning.
-        let Some(distance) = distance.filter(|_| label.is_some() || self.style.is_none()) else {
-            self.end_line(0, address, instruction.bytes());
-            if let Some(destination) = branch_target(instruction, address).filter(|_| self.style.is_some()) {
-                self.labels.write_place(self.image, offset, destination, &mut self.out);
-            }
-            return;
-        };
-        let (start, text) = (self.out.len(), self.line.bytes());
+        if !is_ok || label.is_none() && self.style.is_some() {
+            return branch_target(instruction, self.image.address_of(offset));
+        }
+        let text = self.line.bytes();
         self.out.extend_from_slice(&text[..text.iter().rposition(|&byte| byte == b' ').map_or(0, |space| space + 1)]);
         self.line.truncate(0);
         match label {
             Some(label) => self.out.extend_from_slice(label.as_bytes()),
             None => self.line.signed(distance.into()),
         }
-        self.end_line(self.out.len() - start, address, instruction.bytes());
+        None
     }
 
-    /// Writes the run of padding at the start of `bytes`, if there is one, and returns its size.
-    fn fold(&mut self, target: Target, bytes: &[u8]) -> Option<usize> {
+    /// Writes the run of padding that `rest` begins, if there is one, and returns its size.
+    #[inline(never)]
+    fn fold(&mut self, target: Target, rest: &[u8], offset: usize) -> Option<usize> {
+        let bytes = &rest[..rest.len().min(self.next_label_offset() - offset)];
         let first: &[u8; 4] = bytes.first_chunk()?;
         let mut run = bytes.chunks_exact(4).take_while(|other| *other == first);
         run.nth(FOLD - 1)?;
@@ -254,16 +247,15 @@ impl<'a> Writer<'a> {
     }
 
     /// `position` counts from the start of the data.
-    fn data(&mut self, kind: RegionKind, bytes: &[u8], position: usize, address: u64) -> usize {
+    #[inline(never)]
+    fn data(&mut self, kind: RegionKind, bytes: &[u8], position: usize) -> usize {
         let mut text = String::from("\t");
         write_data(bytes, &mut text);
-        if kind == RegionKind::Descriptor {
-            self.push(&[&text, " ; ", &descriptor::describe(position, bytes)].concat());
-        } else {
-            self.line.push(&text);
-            self.line.push(if self.style.is_some() { " ; data" } else { "" });
-            self.end_line(0, address, bytes);
+        match kind {
+            RegionKind::Descriptor => text.extend([" ; ", &descriptor::describe(position, bytes)]),
+            _ => text.extend(self.style.map(|_| " ; data")),
         }
+        self.push(&text);
         bytes.len()
     }
 }

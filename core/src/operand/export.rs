@@ -48,8 +48,7 @@ pub fn print_source(out: &mut Text, operands: &Operands, index: usize) {
     if operands.values[index] & PRESENT == 0 {
         return out.push("off");
     }
-    let field = if is_compressed(operands) { SOURCES.start + (index - SOURCES.start) / 2 } else { index };
-    register::print(out, operands.target, operands.values[field], 1);
+    register::print(out, operands.target, operands.values[holder(operands, index)], 1);
 }
 
 pub fn explain_target(text: &str) -> Meaning {

@@ -27,7 +27,7 @@ pub(crate) mod word;
 use crate::encode::{Parser, Step};
 use crate::explain::{Meaning, phrase};
 use crate::instruction::{Operands, Text};
-use crate::table::{Bits, Kind, Slot, slot_flag, takes};
+use crate::table::{Bits, Kind, Slot, slot_flag};
 
 /// What a look at one decoded operand tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -89,7 +89,7 @@ pub(crate) fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
     }
 }
 
-/// Whether operand `index` is left out of the text, as a modifier with its default value is.
+/// Whether an operand is left out of the text, as a modifier with its default value is.
 #[inline]
 pub(crate) fn is_omitted(slot: &Slot, value: u32) -> bool {
     slot.flags & (slot_flag::OPTIONAL | slot_flag::ALWAYS) == slot_flag::OPTIONAL
@@ -97,24 +97,7 @@ pub(crate) fn is_omitted(slot: &Slot, value: u32) -> bool {
         && slot.kind != Kind::Token
 }
 
-#[inline(always)]
 pub(crate) fn print(out: &mut Text, operands: &Operands, slot: &Slot, index: usize) {
-    match operands.values[index] {
-        value if is_plain_vgpr(slot, value) => {
-            register::print_run(out, b'v', value & 0xff, slot.dwords(operands.target))
-        }
-        _ => print_any(out, operands, slot, index),
-    }
-}
-
-/// Most operands are whole VGPRs with no modifier, so those have short cuts.
-#[inline]
-fn is_plain_vgpr(slot: &Slot, value: u32) -> bool {
-    slot.kind == Kind::Register && value >> 8 == register::VECTOR >> 8 && !slot.takes(takes::HALF)
-}
-
-#[inline(never)]
-fn print_any(out: &mut Text, operands: &Operands, slot: &Slot, index: usize) {
     let (target, value) = (operands.target, operands.values[index]);
     match slot.kind {
         Kind::Register => source::print(out, operands, slot, value),
@@ -148,19 +131,11 @@ fn print_any(out: &mut Text, operands: &Operands, slot: &Slot, index: usize) {
     }
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
-    match slot.kind {
-        Kind::Register if value & register::VECTOR != 0 => source::check_vector(operands.target, slot, value),
-        _ if slot.takes == !0 && is_omitted(slot, value) => Verdict::Fine,
-        _ => check_any(operands, slot, value),
-    }
-}
-
-#[inline(never)]
-fn check_any(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
     let target = operands.target;
     match slot.kind {
+        Kind::Register if value & register::VECTOR != 0 => source::check_vector(target, slot, value),
         Kind::Register => source::check_scalar(operands, slot, value),
         Kind::Flag | Kind::BitArray | Kind::Omod => Verdict::fine_if(modifier::is_faithful(slot, value)),
         Kind::Integer | Kind::Number => Verdict::fine_if(number::is_allowed(slot, number::typed(slot, value))),

@@ -215,7 +215,7 @@ impl<'a> Cursor<'a> {
         Some(value)
     }
 
-    /// Takes a number: decimal, `0x`, `0b`, octal, hex ending in `h`, or a decimal or hex float.
+    /// Takes a number: decimal, `0x`, `0b`, octal, or a decimal or hex float.
     pub fn number(&mut self) -> Result<Number> {
         if let Some(value) = self.small_integer() {
             return Ok(Number::Integer(value));

@@ -28,7 +28,6 @@ pub(crate) fn plain_integer(text: &[u8]) -> Option<(u64, usize)> {
 pub(super) fn integer(word: &str) -> Option<u64> {
     let (digits, radix) = match word.as_bytes() {
         [b'0', b'x' | b'X', digits @ ..] => (digits, 16),
-        [digits @ .., b'h' | b'H'] => (digits, 16),
         [b'0', b'b' | b'B', digits @ ..] => (digits, 2),
         digits @ [b'0', ..] => (digits, 8),
         digits => (digits, 10),

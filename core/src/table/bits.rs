@@ -23,11 +23,17 @@ impl Bits {
     /// As much of the start of `bytes` as an instruction can take.
     #[inline]
     pub fn from_bytes(bytes: &[u8]) -> Self {
-        let mut bits = Self::default();
         match bytes.first_chunk::<LONGEST>() {
-            Some(chunk) => bits.0[..LONGEST].copy_from_slice(chunk),
-            None => bits.0[..bytes.len()].copy_from_slice(bytes),
+            Some(chunk) => Self(array::from_fn(|index| if index < LONGEST { chunk[index] } else { 0 })),
+            None => Self::from_few_bytes(bytes),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn from_few_bytes(bytes: &[u8]) -> Self {
+        let mut bits = Self::default();
+        bits.0[..bytes.len()].copy_from_slice(bytes);
         bits
     }
 

@@ -1,6 +1,6 @@
 //! One way to write and encode an instruction, apart from its mnemonic and opcode.
 
-use super::{FORMATS, Format, IMAGES, PATTERNS, PROPERTIES, PROPERTY_NAMES, SLOT_LISTS, SUFFIXES, SlotId, run};
+use super::{Bits, FORMATS, Format, IMAGES, PATTERNS, PROPERTIES, PROPERTY_NAMES, SLOT_LISTS, SUFFIXES, SlotId, run};
 use crate::Target;
 
 pub(crate) mod form_flag {
@@ -94,6 +94,15 @@ pub(crate) struct Image {
     pub data: u16,
     /// Numbers in [`ADDRESS_SHAPES`](super::ADDRESS_SHAPES), those with the fewest operands first.
     pub addresses: &'static [u8],
+}
+
+impl Pattern {
+    /// The bits that are not free, and differ from the fixed ones.
+    #[inline]
+    pub fn strays(&self, bits: &Bits) -> [u32; 4] {
+        let stray = |word| (bits.word(word) ^ self.fixed[word]) & !self.free[word];
+        [stray(0), stray(1), stray(2), stray(3)]
+    }
 }
 
 impl Properties {

@@ -3,13 +3,14 @@
 
 use super::{MNEMONIC_TEXT, OPCODE_MNEMONICS};
 use alloc::{boxed::Box, vec, vec::Vec};
+use core::ops::Range;
 use once_cell::race::OnceBox;
 
 const BUCKETS: usize = 1 << 14;
 
 pub(super) struct Index {
-    /// In alphabetical order.
-    pub mnemonics: Vec<&'static str>,
+    /// Where each mnemonic starts in the text, in alphabetical order, and last where they all end.
+    starts: Vec<u32>,
     /// Where each mnemonic's opcodes start, and last where they all end.
     pub first_opcodes: Vec<u16>,
     buckets: [u16; BUCKETS],
@@ -35,17 +36,28 @@ fn hash(name: &[u8]) -> usize {
 impl Index {
     #[cold]
     fn build() -> Box<Self> {
-        let mut index = Box::new(Self { mnemonics: Vec::new(), first_opcodes: vec![0], buckets: [u16::MAX; BUCKETS] });
+        let mut index = Box::new(Self { starts: vec![0], first_opcodes: vec![0], buckets: [u16::MAX; BUCKETS] });
         for (number, name) in (0..).zip(MNEMONIC_TEXT.split_terminator(' ')) {
             let mut at = hash(name.as_bytes());
             while index.buckets[at] != u16::MAX {
                 at = (at + 1) % BUCKETS;
             }
             index.buckets[at] = number;
-            index.mnemonics.push(name);
+            index.starts.push(index.starts[usize::from(number)] + name.len() as u32 + 1);
             index.first_opcodes.push(OPCODE_MNEMONICS.partition_point(|&mnemonic| mnemonic <= number) as u16);
         }
         index
+    }
+
+    pub fn count(&self) -> u16 {
+        self.starts.len() as u16 - 1
+    }
+
+    /// Where a mnemonic lies in the text.
+    #[inline]
+    pub fn span(&self, number: u16) -> Option<Range<usize>> {
+        let &[start, next] = self.starts.get(usize::from(number)..)?.first_chunk()?;
+        Some(start as usize..next as usize - 1)
     }
 
     #[inline]
@@ -54,7 +66,7 @@ impl Index {
         loop {
             // An empty bucket is past the last mnemonic.
             let number = self.buckets[at % BUCKETS];
-            if *self.mnemonics.get(usize::from(number))? == name {
+            if MNEMONIC_TEXT.as_bytes()[self.span(number)?] == *name.as_bytes() {
                 return Some(number);
             }
             at += 1;

@@ -38,7 +38,7 @@ impl Encoding {
 impl Mnemonic {
     /// In alphabetical order, aliases among them.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
-        (0..index().mnemonics.len() as u16).map(Self)
+        (0..index().count()).map(Self)
     }
 
     /// Splits off a suffix, and gives its number in [`SUFFIXES`].
@@ -62,7 +62,14 @@ impl Mnemonic {
 
     #[inline]
     pub fn text(self) -> &'static str {
-        index().mnemonics[usize::from(self.0)]
+        index().span(self.0).map_or("", |span| &MNEMONIC_TEXT[span])
+    }
+
+    /// Its text with whatever follows that, and its length. To copy a fixed number of bytes is faster.
+    #[inline]
+    pub fn padded<const N: usize>(self) -> Option<([u8; N], usize)> {
+        let span = index().span(self.0).filter(|span| span.len() <= N)?;
+        Some((*MNEMONIC_TEXT.as_bytes().get(span.start..)?.first_chunk()?, span.len()))
     }
 
     /// The opcodes that have this as their own name.

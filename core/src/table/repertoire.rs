@@ -56,7 +56,7 @@ impl Repertoire {
                 keys += if format.is_dual { 2 * Y_NUMBERS } else { 1 << (format.op[0].1 + format.op[1].1) };
             }
         }
-        let (by_mnemonic, starts) = (vec![None; index().mnemonics.len()], vec![0; usize::from(keys) + 1]);
+        let (by_mnemonic, starts) = (vec![None; index().count().into()], vec![0; usize::from(keys) + 1]);
         let mut new = Box::new(Self { by_mnemonic, first_keys, starts, encodings: Vec::new() });
 
         // A counting sort, from the back so that it keeps the order of the tables.

@@ -89,7 +89,7 @@ fn every_form_of_every_opcode_encodes_decodes_and_prints_as_in_llvm() {
         let mut instructions = Vec::new();
         for (line, bytes) in lines.iter().map(|line| (line, assemble(target, line).unwrap())) {
             let instruction = Instruction::decode(target, &bytes);
-            if instruction.bytes() != bytes || instruction.status() != Status::Ok {
+            if instruction.bytes() != bytes || instruction.write(&mut String::new()) != Status::Ok {
                 faults.push(format!("{target}: `{line}` decodes as `{instruction}`, {:?}", instruction.status()));
             }
             instructions.push(instruction);
@@ -141,7 +141,7 @@ fn a_word_is_ok_exactly_when_llvm_assembles_its_text_back() {
         mutants.retain(|mutant| mutant.mnemonic().is_some() && !differs_on_purpose(target, &mutant.to_string()));
         let lines: Vec<String> = mutants.iter().map(Instruction::to_string).collect();
         for ((mutant, line), theirs) in mutants.iter().zip(&lines).zip(mc::assemble(target, &lines)) {
-            let is_ok = mutant.status() == Status::Ok;
+            let is_ok = mutant.write(&mut String::new()) == Status::Ok;
             let ours = assemble(target, line);
             if is_ok != ours.is_ok_and(|bytes| bytes == mutant.bytes())
                 || is_ok != theirs.as_ref().is_ok_and(|answer| answer.bytes == mutant.bytes())
@@ -157,6 +157,33 @@ fn a_word_is_ok_exactly_when_llvm_assembles_its_text_back() {
         mutants.retain(|mutant| mutant.status() == Status::Ok);
         assert!(mutants.len() > 500);
         compare_text(target, &mutants, &mut faults);
+    }
+    assert_none(&faults);
+}
+
+#[test]
+fn immediates_with_named_parts_print_as_in_llvm_and_assemble_back() {
+    let (named, mut faults) = (
+        "s_waitcnt s_waitcnt_depctr s_wait_alu s_sendmsg s_getreg_b32 s_delay_alu s_version ds_swizzle_b32",
+        Vec::new(),
+    );
+    for target in Generation::all().map(|generation| Target::from(generation.representative())) {
+        let mut instructions = Vec::new();
+        for example in examples(target).filter(|example| named.split(' ').any(|name| name == example.mnemonic)) {
+            let mut bytes = assemble(target, &example.text).unwrap();
+            for immediate in (0..1024).chain((1024..=u16::MAX).step_by(61)) {
+                bytes[..2].copy_from_slice(&immediate.to_le_bytes());
+                instructions.push(Instruction::decode(target, &bytes));
+            }
+        }
+        assert!(instructions.len() > 8000, "{target}");
+        compare_text(target, &instructions, &mut faults);
+        let lines: Vec<String> = instructions.iter().map(Instruction::to_string).collect();
+        for ((ours, line), theirs) in instructions.iter().zip(&lines).zip(mc::assemble(target, &lines)) {
+            if !theirs.is_ok_and(|answer| answer.bytes == ours.bytes()) {
+                faults.push(format!("{target}: `{line}` does not give {:02x?} in LLVM", ours.bytes()));
+            }
+        }
     }
     assert_none(&faults);
 }

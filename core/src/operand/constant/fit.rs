@@ -90,7 +90,6 @@ pub(super) fn fit(target: Target, slot: &Slot, typed: Typed, force: Force, folde
                 None => Ok(high_half(bits)),
             };
         }
-
         Typed::Integer(value) => value,
         _ => 0,
     };

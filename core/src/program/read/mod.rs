@@ -26,7 +26,6 @@ pub(super) use macros::Macro;
 use super::image::{Barrier, Image, Span};
 use super::limits::{Limit, abbreviated};
 use super::scope::{Scope, Scratch};
-
 use super::{Options, Report};
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
 use crate::syntax::{Cursor, Evaluator, lexical};
@@ -78,7 +77,6 @@ struct Reader<'a> {
     conditions: Vec<conditions::Condition>,
     expander: expand::Expander,
     memo: memo::Memo,
-
     is_past_limit: bool,
     /// Whether only some lines are being read again. They see `clock` definitions, and must make none.
     is_edit: bool,
@@ -102,7 +100,6 @@ impl<'a> Reader<'a> {
             conditions: Vec::new(),
             expander: expand::Expander::default(),
             memo: memo::Memo::default(),
-
             is_past_limit: false,
             is_edit: false,
             clock: u32::MAX,
