@@ -107,8 +107,9 @@ fn the_shares_of_a_listing_make_up_the_whole() {
     let (mut random, target) = (Random(4), Target::new("gfx1030", "").unwrap());
     let words: Vec<u32> = (0..25_000).map(|_| word(&mut random)).collect();
     // A share steps through raw bytes, and jumps from label to label.
-    let function =
-        |number| format!("f{number}:\n{}s_branch f{number}\n.long 7\n", "v_mov_b32 v0, 99\n".repeat(number * 7 % 700));
+    let function = |number: usize| {
+        format!("f{number}:\n{}s_branch f{number}\n.long 7\n", "v_mov_b32 v0, 99\n".repeat(number * 7 % 700))
+    };
     let mut options = Options::default();
     options.target = Some(target);
     let labelled = Document::new((0..120).map(function).collect::<String>(), options);
