@@ -2,7 +2,7 @@
 
 use crate::editor::EditorHost;
 use crate::platform::{Editor, Platform, to_js};
-use crate::session::{Action, Effect, Session};
+use crate::session::{Action, Effect, Selection, Session};
 use crate::settings::Settings;
 use gloo_timers::callback::Timeout;
 use std::cell::{Cell, RefCell};
@@ -18,6 +18,7 @@ pub struct Controller {
     pub editor: Editor,
     pub platform: Platform,
     pub redraw: RefCell<Callback<()>>,
+    pub redraw_forms: RefCell<Callback<()>>,
     /// The options that the platform knows, or `None` while it is not to be told of any.
     reported: RefCell<Option<String>>,
     toast: Cell<Option<Timeout>>,
@@ -30,6 +31,7 @@ impl Controller {
             editor: platform.create_editor(root, EditorHost::new(this.clone())),
             platform,
             redraw: RefCell::default(),
+            redraw_forms: RefCell::default(),
             reported: RefCell::default(),
             toast: Cell::default(),
         })
@@ -43,6 +45,16 @@ impl Controller {
     pub fn change(self: &Rc<Self>, change: impl FnOnce(&mut Session)) {
         change(&mut self.session.borrow_mut());
         self.settle();
+        self.redraw.borrow().emit(());
+    }
+
+    /// Follows the editor's selection. Returns whether it moved by one more key in a half-typed line.
+    pub fn select(self: &Rc<Self>, selection: Selection, typed: bool) -> bool {
+        self.session.borrow_mut().select(selection, typed);
+        let half_typed = std::mem::take(&mut self.session.borrow_mut().half_typed);
+        self.settle();
+        if half_typed { &self.redraw_forms } else { &self.redraw }.borrow().emit(());
+        half_typed
     }
 
     /// Makes a change that the platform asked for, and so need not hear of. Returns the options after it.
@@ -61,7 +73,6 @@ impl Controller {
             self.reported.replace(Some(options.clone()));
             self.platform.changed(&options, edited);
         }
-        self.redraw.borrow().emit(());
     }
 
     fn perform(self: &Rc<Self>, effect: Effect) {

@@ -119,7 +119,8 @@ impl Component for Explorer {
     }
 
     fn destroy(&mut self, ctx: &Context<Self>) {
-        // The callback leads back to the controller, which would otherwise never be freed.
+        // The callbacks lead back to the controller, which would otherwise never be freed.
         ctx.props().dispatch.0.redraw.take();
+        ctx.props().dispatch.0.redraw_forms.take();
     }
 }

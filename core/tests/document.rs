@@ -36,9 +36,16 @@ fn everything(document: &Document) -> String {
     format!("{items:?} {lines:?} {problems:?} {:?}", (document.bytes(), document.totals(), document.labels()))
 }
 
+/// What the lines other than `line` give.
+fn beside(document: &Document, line: usize) -> String {
+    let items = document.items().filter(|item| item.line() != line).map(|it| (it.line(), it.address(), it.bytes()));
+    let problems = document.problems().filter(|problem| problem.line != line);
+    format!("{:?}", (items.collect::<Vec<_>>(), problems.collect::<Vec<_>>()))
+}
+
 #[test]
 fn an_edited_program_equals_the_same_text_loaded_fresh() {
-    let mut random = Random(8);
+    let (mut random, mut local) = (Random(8), 0);
     let options = Options::from(Target::new("gfx1010", "").unwrap());
     for _ in 0..40 {
         let mut lines: Vec<&str> = (0..25).flat_map(|_| any_line(&mut random).split('\n')).collect();
@@ -49,14 +56,17 @@ fn an_edited_program_equals_the_same_text_loaded_fresh() {
             // Half of a line comes first, as in typing.
             let half = text.get(..text.len() / 2).filter(|half| !half.contains('\n')).unwrap_or_default();
             for (range, text) in [(first..=last, half), (first..=first, text)] {
-                let before = lines.join("\n");
+                let (before, old) = (lines.join("\n"), beside(&document, first));
                 document.edit(range.clone(), text);
                 lines.splice(range.clone(), text.split('\n'));
                 let fresh = Document::new(lines.join("\n"), options.clone());
                 assert!(everything(&document) == everything(&fresh), "{text:?} for lines {range:?} of\n{before}");
+                local += usize::from(document.last_edit_was_local());
+                assert!(!document.last_edit_was_local() || beside(&fresh, first) == old, "{text:?} in\n{before}");
             }
         }
     }
+    assert!(local > 20, "only {local} edits were local");
 }
 
 /// A text's shape is judged by its first 4 KiB, so a key there can push the line that decides in or out.

@@ -5,7 +5,7 @@ import { Editor } from "../../www/src/editor/index.js";
 const ignore = () => null;
 const host = {
   edit: ignore,
-  select: ignore,
+  select: () => false,
   lines: () => ({ margins: "", details: [] }),
   shape: () => "",
   tokens: () => [],

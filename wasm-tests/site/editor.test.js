@@ -80,6 +80,15 @@ test("a half-typed line shows its error once the keys rest", async (t) => {
   await tab.shows(".problem", /s_endpgm/);
 });
 
+test("a half-typed line is coloured, and its forms follow each key", async (t) => {
+  const tab = await open(t, "#mcpu=gfx900");
+  await tab.retype("s_nop 1\nv_fma_f32 v0, 2.0, ");
+  assert.deepEqual(await tab.texts(".cm-line :is(.mnemonic, .number)"), ["s_nop", "1", "v_fma_f32", "2.0"]);
+  await tab.shows(".forms b", /src1/);
+  await tab.page.keyboard.type("v1, ");
+  await tab.shows(".forms b", /src2/);
+});
+
 test("a pasted byte-order mark does not shift what a bit rewrites", async (t) => {
   const tab = await open(t, "#mcpu=gfx900");
   await tab.paste("\uFEFFs_nop 1");

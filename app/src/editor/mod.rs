@@ -58,11 +58,10 @@ impl EditorHost {
         to_js(&consequence.map(|edit| Change::new(&session.document, edit.line, edit.columns, edit.text)))
     }
 
-    pub fn select(&self, anchor_line: usize, anchor_column: usize, line: usize, column: usize, typed: bool) {
+    /// Returns whether the key changed nothing but the colours of its own line.
+    pub fn select(&self, anchor_line: usize, anchor_column: usize, line: usize, column: usize, typed: bool) -> bool {
         let selection = Selection { anchor: (anchor_line, anchor_column), head: (line, column) };
-        if let Some(controller) = self.0.upgrade() {
-            controller.change(|session| session.select(selection, typed));
-        }
+        self.0.upgrade().is_some_and(|controller| controller.select(selection, typed))
     }
 
     pub fn lines(&self, first: usize, last: usize) -> JsValue {

@@ -91,8 +91,11 @@ impl Session {
         if selection.head.0 != self.selection.head.0 {
             self.row = 0;
         }
+        let is_held = |session: &Self| matches!(session.inspected, Inspected::Held(_));
+        self.half_typed &= typed && is_held(self) && selection.head.0 == self.selection.head.0;
         (self.selection, self.typing) = (selection, typed);
         self.inspect();
+        self.half_typed &= is_held(self);
     }
 
     pub fn line(&self) -> usize {

@@ -74,6 +74,8 @@ pub struct Session {
     pub row: usize,
     /// Whether the last thing done was to type.
     pub typing: bool,
+    /// Whether that was one more key in a half-typed line, which changes only its colours and the operand forms.
+    pub half_typed: bool,
     pub inspected: Inspected,
     pointed: Option<Part>,
     /// The lines that show what they expand to.
@@ -112,6 +114,7 @@ impl Session {
             selected_bytes: None,
             row: 0,
             typing: false,
+            half_typed: false,
             inspected: Inspected::Nothing,
             pointed: None,
             unfolded: Vec::new(),

@@ -48,6 +48,7 @@ impl Session {
     /// Follows the editor, whose lines `first` to `last` are now `text`. Returns an edit that it must then make too.
     pub fn edit(&mut self, first: usize, last: usize, text: &str) -> Option<Edit> {
         self.effects.push(Effect::Edited);
+        self.half_typed = false;
         if self.paused {
             return None;
         }
@@ -62,7 +63,10 @@ impl Session {
             self.compare();
             return None;
         }
+        let (totals, was_bare) = (self.document.totals(), self.document.items_on(first).is_empty());
         let consequence = self.document.edit(first..=last, text);
+        self.half_typed = (self.typing && self.view == View::Inspect && first == self.line())
+            && (was_bare && self.document.last_edit_was_local() && self.document.totals() == totals);
         let after = self.document.line_count();
         let kernels = self.kernels.iter_mut().map(|kernel| &mut kernel.0);
         for line in self.unfolded.iter_mut().chain(&mut self.trail).chain(kernels).filter(|line| **line > first) {

@@ -3,6 +3,7 @@
 pub mod bar;
 pub mod compare;
 pub mod diagram;
+mod forms;
 pub mod inspector;
 mod menu;
 mod picker;

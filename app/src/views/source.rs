@@ -1,11 +1,11 @@
 //! The editor, with the strips above and below it that say how its text was read.
 
+use super::forms::Forms;
 use super::menu::{Choice, labelled};
 use super::{Dispatch, prose, status, tag, text};
 use crate::session::{Action, Session};
 use crate::settings::Layout;
 use crate::wording::count;
-use wavebits_core::assist;
 use wavebits_core::import::Shape;
 use web_sys::Node;
 use yew::prelude::*;
@@ -46,23 +46,6 @@ fn kernels(session: &Session) -> Vec<Choice> {
     session.kernels.iter().map(choice).collect()
 }
 
-/// The operand forms of the instruction that is being typed.
-fn forms(session: &Session) -> Option<Html> {
-    let line = Some(session.line()).filter(|_| session.typing && session.settings.layout != Layout::Figure)?;
-    let (_, statement, at) = session.statement_at(line, session.selection.head.1)?;
-    let (forms, mut rows) = (assist::forms(session.target_on(line), statement, at), Vec::new());
-    for form in forms.iter().take(3) {
-        let (active, all) = (form.active.clone().unwrap_or(0..0), form.text.as_str());
-        rows.push(tag(
-            "p",
-            "",
-            vec![all[..active.start].into(), text("b", "", &all[active.clone()]), all[active.end..].into()],
-        ));
-    }
-    rows.insert(0, tag("p", "hint", vec![prose(&forms.first()?.hint)]));
-    Some(tag("div", "forms", rows))
-}
-
 /// What was assumed, each with the other readings.
 fn assumptions(session: &Session, dispatch: &Dispatch) -> Html {
     let mut strips = Vec::new();
@@ -88,7 +71,7 @@ pub fn view(session: &Session, dispatch: &Dispatch, editor: Node) -> Html {
     let (settings, document) = (&session.settings, &session.document);
     let holds_bytes = document.shape() != Shape::Assembly;
     let editor = tag("div", if holds_bytes { "editor machine-code" } else { "editor" }, vec![Html::VRef(editor)]);
-    let editing = tag("div", "editing", vec![editor, forms(session).unwrap_or_default()]);
+    let editing = tag("div", "editing", vec![editor, html! { <Forms dispatch={dispatch.clone()} /> }]);
     if settings.layout != Layout::Figure {
         return tag(
             "div",

@@ -5,7 +5,7 @@ use super::{Label, Options, assume, claims, lines::Lines};
 use crate::import::image::{Image, RegionKind};
 use crate::import::paste::{Layout, line::split_comment, source};
 use crate::import::{Shape, index::Index};
-use crate::program::{self, ItemKind, Program};
+use crate::program::{self, ItemKind, Program, Reach};
 use crate::{DiagnosticKind, Level, Target, listing};
 use alloc::{string::String, vec::Vec};
 use core::{cell::OnceCell, ops::Range};
@@ -96,20 +96,21 @@ impl Assembly {
         assembly
     }
 
-    /// Replaces the lines `first..=last`, unless the whole text must be read again.
-    pub fn edit(&mut self, first: usize, last: usize, text: &str, layout: Layout, base: u64) -> bool {
+    /// Replaces the lines `first..=last`, unless the whole text must be read again. Says whether all other lines give
+    /// what they gave.
+    pub fn edit(&mut self, first: usize, last: usize, text: &str, layout: Layout, base: u64) -> Option<bool> {
         let source = source::convert(text, &layout);
         if self.has_context || source.has_context || base != self.base {
-            return false;
+            return None;
         }
         let range = self.lines.span(first).start..self.lines.span(last).end;
         let old = self.program.items_in(range.start..range.end + 1);
         let (others, other_instructions) =
             (self.program.items().len() - old.len(), self.instructions - self.count(old));
-        let is_local = self.program.edit(range.clone(), &source.text);
+        let reach = self.program.replace(range.clone(), &source.text);
         self.lines.replace(first, last, &source.text);
         let new = self.program.items_in(range.start..range.start + source.text.len() + 1);
-        if is_local
+        if reach != Reach::Everything
             && self.other_bytes == 0
             && self.program.items().len() == others + new.len()
             && self.is_text(new.clone())
@@ -120,7 +121,7 @@ impl Assembly {
         }
         (self.by_address, self.names) = Default::default();
         self.index_faults();
-        true
+        Some(reach == Reach::Lines)
     }
 
     fn count(&self, items: Range<usize>) -> usize {

@@ -53,6 +53,7 @@ pub struct Document {
     code: Code,
     /// An item, and the VGPR bank that was last found for it.
     bank_setting: Cell<(usize, u8)>,
+    was_local: bool,
 }
 
 /// Assembly has its text as the truth, and every other shape its bytes.
@@ -113,7 +114,7 @@ impl Document {
         let text = normalise(text.into());
         let (lines, layout) = (Lines::new(&text), options.layout(&text));
         let code = Code::read(&text, &lines, layout, &options);
-        Self { text, lines, options, layout, code, bank_setting: Cell::default() }
+        Self { text, lines, options, layout, code, bank_setting: Cell::default(), was_local: false }
     }
 
     /// Gives what [`new`](Self::new) gives for the source of `program`, which was assembled under the same options.
@@ -125,7 +126,7 @@ impl Document {
             Shape::Assembly => Code::Assembly(Assembly::reuse(program, &text, layout, &options).into()),
             _ => Code::read(&text, &lines, layout, &options),
         };
-        Self { text, lines, options, layout, code, bank_setting: Cell::default() }
+        Self { text, lines, options, layout, code, bank_setting: Cell::default(), was_local: false }
     }
 
     /// Wraps the code of a file, to explain it. The document has no text, and every item is on line 0.
@@ -139,6 +140,7 @@ impl Document {
             options,
             code,
             bank_setting: Cell::default(),
+            was_local: false,
         }
     }
 
@@ -197,10 +199,15 @@ impl Document {
         let survives = self.layout.survives(&self.text, range.start..range.start + text.len(), &old);
         let layout = if survives { self.layout } else { self.options.layout(&self.text) };
         let is_one_line = first == last && !text.contains('\n');
+        self.was_local = false;
         let is_done = layout == self.layout
             && self.target_source() != TargetSource::Guess
             && match &mut self.code {
-                Code::Assembly(assembly) => assembly.edit(first, last, &text, layout, self.options.base_in(&self.text)),
+                Code::Assembly(assembly) => {
+                    let outcome = assembly.edit(first, last, &text, layout, self.options.base_in(&self.text));
+                    self.was_local = is_one_line && outcome == Some(true);
+                    outcome.is_some()
+                }
                 Code::Machine(machine) => {
                     machine.edit(first..last + 1, &self.text, &self.lines, layout, &self.options);
                     true
@@ -211,6 +218,12 @@ impl Document {
             self.code = Code::read(&self.text, &self.lines, layout, &self.options);
         }
         if is_one_line { self.follow_text(first, &old) } else { None }
+    }
+
+    /// Whether the last [`edit`](Self::edit) is sure to have left the bytes, addresses and problems of every other line
+    /// as they were.
+    pub fn last_edit_was_local(&self) -> bool {
+        self.was_local
     }
 
     /// The shape that was read.

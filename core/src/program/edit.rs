@@ -13,7 +13,7 @@ const MAX_EDITED_NODES: usize = 100_000;
 
 /// How far the effect of some lines that were read again goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reach {
+pub(crate) enum Reach {
     /// No other byte moves or changes, and theirs are written already.
     Lines,
     /// The pieces must be placed and patched again.
@@ -26,6 +26,10 @@ impl Program {
     /// Replaces a range of the source, and brings the program up to date. The range is clamped to whole characters
     /// of the source. Returns whether redoing the touched lines was enough.
     pub fn edit(&mut self, range: Range<usize>, replacement: &str) -> bool {
+        self.replace(range, replacement) != Reach::Everything
+    }
+
+    pub(crate) fn replace(&mut self, range: Range<usize>, replacement: &str) -> Reach {
         let clamp =
             |position: usize| (0..=position.min(self.source.len())).rfind(|&at| self.source.is_char_boundary(at));
         let (start, end) = (clamp(range.start).unwrap_or(0), clamp(range.end.max(range.start)).unwrap_or(0));
@@ -42,7 +46,7 @@ impl Program {
                 self.finish();
             }
         }
-        reach != Reach::Everything
+        reach
     }
 
     /// The barrier before `range` and the lines around it, with their last line end, unless they meet a barrier.

@@ -25,6 +25,7 @@ mod resolve;
 mod scope;
 mod symbols;
 
+pub(crate) use edit::Reach;
 pub use item::{Item, ItemKind, Label};
 pub use options::{Includes, Options};
 pub use report::{Call, Location, Report};

@@ -5,7 +5,7 @@ import { Decoration, ViewPlugin } from "@codemirror/view";
 import { Annotation } from "./annotation.js";
 import { Margin } from "./margin.js";
 
-/** @import { Range, Text } from "@codemirror/state" */
+/** @import { Line, Range, Text } from "@codemirror/state" */
 /** @import { EditorView, ViewUpdate } from "@codemirror/view" */
 /** @import { Change, Host, Mark } from "./types.js" */
 
@@ -62,11 +62,11 @@ export function listing(host) {
         const first = sendEdits(host, update);
         this.margin.shift(first, update.state.doc.lines - update.startState.doc.lines);
       }
-      if (update.docChanged || update.selectionSet) {
-        this.select(view, transactions.some(isTyping));
-      }
+      const [moved, wasTyping] = [update.docChanged || update.selectionSet, this.typing];
+      const isSlight = moved && this.select(view, transactions.some(isTyping)) && wasTyping;
       const asked = transactions.some(({ effects }) => effects.some((effect) => effect.is(refresh)));
-      if (asked || update.docChanged || update.selectionSet || update.viewportChanged) this.draw(view);
+      if (isSlight && !asked && this.margin.covers(...linesOnScreen(view))) this.recolour(update);
+      else if (asked || moved || update.viewportChanged) this.draw(view);
       this.margin.align(view);
     }
 
@@ -81,39 +81,58 @@ export function listing(host) {
      */
     select(view, typed) {
       const { doc, selection } = view.state;
-      host.select(...place(doc, selection.main.anchor), ...place(doc, selection.main.head), typed);
+      const isSlight = host.select(...place(doc, selection.main.anchor), ...place(doc, selection.main.head), typed);
       this.typing = typed;
       clearTimeout(this.pause);
-      if (!typed) return;
+      if (!typed) return false;
       this.pause = window.setTimeout(() => {
         this.typing = false;
         if (!view.composing) view.dispatch({ effects: refresh.of(null) });
       }, PAUSE);
+      return isSlight;
+    }
+
+    /** @param {Line} line */
+    colours({ number, text }) {
+      const tokens = this.tokens.get(text) ?? host.tokens(number - 1).map(decorate);
+      this.tokens.set(text, tokens);
+      return tokens;
+    }
+
+    /**
+     * Draws only the cursor's line again, which has nothing but its colours.
+     * @param {ViewUpdate} update
+     */
+    recolour({ changes, state }) {
+      const line = state.doc.lineAt(state.selection.main.head);
+      const add = this.colours(line)
+        .filter(({ from, to }) => from < to)
+        .map(({ from, to, decoration }) => decoration.range(line.from + from, line.from + to));
+      const old = { filterFrom: line.from, filterTo: line.to, filter: () => false };
+      this.decorations = this.decorations.map(changes).update({ ...old, add, sort: true });
     }
 
     /** @param {EditorView} view */
     draw(view) {
       const { doc, selection } = view.state;
-      const [first, last, current] = [view.viewport.from, view.viewport.to, selection.main.head].map(
-        (position) => doc.lineAt(position).number,
-      );
+      const [[first, last], current] = [linesOnScreen(view), doc.lineAt(selection.main.head).number];
       /** @type {Range<Decoration>[]} */
       const decorations = [];
       const shape = host.shape();
       if (shape !== this.shape || this.tokens.size > MOST_REMEMBERED) this.tokens.clear();
       this.shape = shape;
-      const screen = host.lines(first - 1, last - 1);
+      const screen = host.lines(first, last);
       const detailed = new Map(screen.details.map((details) => [details.line + 1, details]));
       const margins = screen.margins.split("\n");
-      const rows = this.margin.cover(first - 1, margins.length - 1);
+      const rows = this.margin.cover(first, margins.length - 1);
       for (let index = 0; index < rows.length; index++) {
-        const { from, to, number, text } = doc.line(first + index);
+        const line = doc.line(first + index + 1);
+        const { from, to, number } = line;
         const details = detailed.get(number);
         const problems = details && !(this.typing && number === current) ? details.problems : [];
         rows[index].show(margins[index], (problems[0]?.level ?? "") + (number === current ? " current" : ""));
         if (rows[index].slots > 1) decorations.push(SLOTS[rows[index].slots].range(from));
-        const tokens = this.tokens.get(text) ?? host.tokens(number - 1).map(decorate);
-        this.tokens.set(text, tokens);
+        const tokens = this.colours(line);
         const faults = problems.map((problem) => ({ ...problem, class: `fault ${problem.level}` }));
         for (const mark of details ? tokens.concat([...details.marks, ...faults].map(decorate)) : tokens) {
           const [start, end] = [from + mark.from, Math.min(from + mark.to, to)];
@@ -129,6 +148,15 @@ export function listing(host) {
   }
 
   return ViewPlugin.fromClass(Listing, { decorations: (value) => value.decorations });
+}
+
+/**
+ * The first and the last.
+ * @param {EditorView} view
+ * @returns {[number, number]}
+ */
+function linesOnScreen({ state, viewport }) {
+  return [place(state.doc, viewport.from)[0], place(state.doc, viewport.to)[0]];
 }
 
 /**

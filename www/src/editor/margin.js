@@ -85,6 +85,15 @@ export class Margin {
   }
 
   /**
+   * Whether it has the rows of just these lines.
+   * @param {number} first
+   * @param {number} last
+   */
+  covers(first, last) {
+    return first === this.first && last + 1 - first === this.rows.length;
+  }
+
+  /**
    * The rows of `count` lines from `first` on.
    * @param {number} first
    * @param {number} count

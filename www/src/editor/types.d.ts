@@ -68,7 +68,8 @@ export interface Completions {
 export interface Host {
   /** Replaces the lines from `first` to `last`, both included. The editor must then make the change that it returns. */
   edit(first: number, last: number, text: string): Change | null;
-  select(anchorLine: number, anchorColumn: number, line: number, column: number, typed: boolean): void;
+  /** Returns whether the edit before it changed nothing but the colours of the cursor's line. */
+  select(anchorLine: number, anchorColumn: number, line: number, column: number, typed: boolean): boolean;
   lines(first: number, last: number): Screen;
   /** How the text is read. While that stays the same, so do the tokens of a line. */
   shape(): string;
