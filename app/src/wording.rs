@@ -1,22 +1,8 @@
-//! How bytes, numbers and problems are written, in the editor and in the views alike.
+//! How numbers and problems are written, in the editor and in the views alike.
 
 use std::fmt::Write;
 use wavebits_core::document::Problem;
 use wavebits_core::{Fix, Level};
-
-/// `bytes` as dwords in hex, with blanks between them. The last may be short.
-pub fn dwords(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len() * 9 / 4);
-    for dword in bytes.chunks(4) {
-        text.push_str(if text.is_empty() { "" } else { " " });
-        for &byte in dword.iter().rev() {
-            for digit in [byte >> 4, byte & 15] {
-                text.push(b"0123456789ABCDEF"[usize::from(digit)].into());
-            }
-        }
-    }
-    text
-}
 
 /// What the button that applies `fix` to `line` says.
 pub fn fix_label(line: &str, fix: &Fix) -> String {

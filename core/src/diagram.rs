@@ -102,8 +102,17 @@ pub fn format_colours(fields: &[Field]) -> Vec<Colour> {
 /// The bytes as LLVM lists them: whole dwords as numbers, and then single bytes.
 pub fn dwords(bytes: &[u8]) -> String {
     let (whole, rest) = bytes.split_at(bytes.len() / 4 * 4);
-    let digits = |group: &[u8]| group.iter().rev().map(|byte| format!("{byte:02X}")).collect::<String>();
-    whole.chunks(4).chain(rest.chunks(1)).map(digits).collect::<Vec<_>>().join(" ")
+    // The page's margin needs a screenful at every key, so this allocates once.
+    let mut text = String::with_capacity(3 * bytes.len());
+    for group in whole.chunks(4).chain(rest.chunks(1)) {
+        text.push_str(if text.is_empty() { "" } else { " " });
+        for &byte in group.iter().rev() {
+            for digit in [byte >> 4, byte & 15] {
+                text.push(b"0123456789ABCDEF"[usize::from(digit)].into());
+            }
+        }
+    }
+    text
 }
 
 /// One line of the diagram.

@@ -3,12 +3,13 @@
 use super::{arrows, columns::column};
 use crate::part::Part;
 use crate::session::Session;
-use crate::wording::{dwords, fix_label, help, level_name};
+use crate::wording::{fix_label, help, level_name};
 use serde::Serialize;
 use std::fmt::Write;
 use wavebits_core::Status;
 use wavebits_core::assist::{self, TokenKind};
 use wavebits_core::diagram::Colour;
+use wavebits_core::diagram::dwords;
 use wavebits_core::document::{Document, Item};
 use wavebits_core::program::ItemKind;
 

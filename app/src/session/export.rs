@@ -2,8 +2,8 @@
 
 use super::{Effect, Session};
 use crate::platform::to_js;
-use crate::wording::dwords;
 use std::ops::Range;
+use wavebits_core::diagram::dwords;
 use wavebits_core::document::{Document, Item};
 
 /// JSON takes a few kilobytes an instruction, and the clipboard is no place for more.

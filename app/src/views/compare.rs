@@ -2,8 +2,9 @@
 
 use super::{Dispatch, paragraph, picker, table, tag, text};
 use crate::session::{Action, Change, Comparison, Session};
-use crate::wording::{count, dwords};
+use crate::wording::count;
 use wavebits_core::Level;
+use wavebits_core::diagram::dwords;
 use wavebits_core::document::Document;
 use yew::prelude::*;
 

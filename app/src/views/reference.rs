@@ -3,8 +3,9 @@
 use super::diagram::Diagram;
 use super::{Dispatch, code, input_value, panel, paragraph, prose, table, tag, terms, text, tsflags};
 use crate::session::{Action, Lookup, Section, Session, Switches};
-use crate::wording::{count, dwords};
+use crate::wording::count;
 use wavebits_core::Target;
+use wavebits_core::diagram::dwords;
 use wavebits_core::diagram::format_colours;
 use wavebits_core::explain::tsflags::parse;
 use wavebits_core::reference::{self, Entry, Format};
