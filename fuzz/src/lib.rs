@@ -34,7 +34,11 @@ pub fn look_at(document: &Document) {
     for problem in document.problems() {
         assert!(document.line(problem.line).get(problem.diagnostic.span.clone()).is_some(), "{problem:?}");
     }
-    std::hint::black_box((document.assumptions(), document.labels(), document.items().filter_map(|item| item.destination()).count()));
+    std::hint::black_box((
+        document.assumptions(),
+        document.labels(),
+        document.items().filter_map(|item| item.destination()).count(),
+    ));
     for item in document.items().take(4) {
         assert!(document.items_on(item.line()).contains(&item.index()));
         std::hint::black_box(document.explain(item.index()));

@@ -13,7 +13,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let Ok(image) = object.image(Target::new("gfx1100", "").ok()) else { continue };
         let document = Document::from_image(image.clone());
         if document.totals().bytes <= MOST_BYTES {
-            std::hint::black_box((document.labels(), document.items().filter_map(|item| item.destination()).count(), document.explain(0)));
+            std::hint::black_box((
+                document.labels(),
+                document.items().filter_map(|item| item.destination()).count(),
+                document.explain(0),
+            ));
             check_listing(image);
         }
     }
