@@ -92,6 +92,16 @@ fn source_labels_branches_folds_padding_and_keeps_its_base() {
     assert_eq!((document.item(2).unwrap().kind(), document.explain_pieces(2).count()), (ItemKind::Padding, 48));
 }
 
+/// `llvm-objdump` gives an address 12 digits, and more if it needs them.
+#[test]
+fn an_address_keeps_all_its_digits() {
+    let mut image = raw(Target::new("gfx900", "").unwrap(), &[0xbf81_0000]);
+    for (base, digits) in [(0x1a00, "000000001A00"), (0x7f12_0000_ab00, "7F120000AB00"), (!0xff, "FFFFFFFFFFFFFF00")] {
+        image.rebase(base);
+        assert!(text(&image, Style::Dwords).ends_with(&format!(" // {digits}: BF810000\n")), "{base:#x}");
+    }
+}
+
 #[test]
 fn the_start_of_a_source_assembles_without_its_end() {
     let image = raw(Target::new("gfx900", "").unwrap(), &[0xbf82_0002, 0xbf80_0001, 0xbf80_0002, 0xbf81_0000]);

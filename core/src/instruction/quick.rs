@@ -1,12 +1,12 @@
-//! A short cut to the text of legal instructions whose operands are plain registers and numbers, as most are.
+//! A short cut to the text of legal instructions whose operands are plain registers, numbers and lists, as most are.
 //!
 //! It gives what reading, checking and printing the operands would, or gives up. Builds with debug assertions compare
 //! the two on every instruction.
 
 use super::{Instruction, Text};
 use crate::operand::constant::{self, LITERAL};
-use crate::operand::register::{self, VECTOR};
-use crate::operand::{self, Verdict, cache_policy, number, source, word};
+use crate::operand::register::{self, EXEC, VCC, VECTOR};
+use crate::operand::{self, Verdict, cache_policy, modifier, number, source, word};
 use crate::table::{Kind, Slot, Type, form_flag, slot_flag, takes, tsflag};
 
 /// Forms with rules or spellings of their own.
@@ -64,6 +64,14 @@ fn write_other(instruction: &Instruction, slot: &Slot, value: u32, out: &mut Tex
             (is_aligned && slot.takes(takes::SGPR) && !slot.has(slot_flag::PRESENT_BIT)).then_some(())?;
             register::print_run(out, b's', value, dwords);
             return Some(!slot.has(slot_flag::RESULT));
+        }
+        Kind::Register if matches!(value, VCC | EXEC) && dwords <= 2 && !slot.has(slot_flag::PRESENT_BIT) => {
+            slot.takes(register::class_of(target, value)?).then_some(())?;
+            register::print(out, target, value, dwords);
+            return Some(!slot.has(slot_flag::RESULT));
+        }
+        Kind::BitArray if modifier::is_faithful(slot, value) && !target.is_true16() => {
+            modifier::print_array(out, slot, value);
         }
         Kind::Register if (128..=208).contains(&value) && slot.takes(takes::INLINE) => {
             out.signed(constant::inline_integer(value));

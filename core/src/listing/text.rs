@@ -90,14 +90,17 @@ pub(super) fn write_encoding(style: Style, address: u64, bytes: &[u8], written: 
         }
         return line.byte(b']');
     }
-    let [low @ .., a, b, c, d] = address.to_le_bytes();
-    line.part(*b"// ", 3);
-    if [c, d] != [0, 0] {
-        [d, c].into_iter().for_each(|byte| line.part(PAIRS[usize::from(byte)], 2));
+    match (address >> 32) as u32 {
+        0 => line.part(*b"// 0000", 7),
+        high => {
+            line.push("// ");
+            dword_digits(b' ', high.to_le_bytes())[if high >> 16 == 0 { 5 } else { 1 }..]
+                .iter()
+                .for_each(|&digit| line.byte(digit));
+        }
     }
-    let [[w, x], [y, z]] = [b, a].map(|byte| PAIRS[usize::from(byte)]);
-    line.part([w, x, y], 3);
-    line.part(dword_digits(z, low), 9);
+    let [_, low @ ..] = dword_digits(b' ', (address as u32).to_le_bytes());
+    line.part(low, 8);
     line.byte(b':');
     let (dwords, tail) = bytes.as_chunks();
     for &dword in dwords {

@@ -172,7 +172,7 @@ impl<'a> Writer<'a> {
         let (size, destination) = match region.kind {
             RegionKind::Code => match self.style.is_none().then(|| self.fold(region.target, rest, offset)).flatten() {
                 Some(size) => (size, None),
-                None => self.instruction(region.target, rest, offset),
+                None => self.instruction(region.target, rest, offset, address),
             },
             kind => (self.data(kind, &rest[..rest.len().min(kind.piece_size())], position), None),
         };
@@ -189,7 +189,7 @@ impl<'a> Writer<'a> {
     /// Writes the text of the instruction that `rest` begins. Returns its size and, for a branch that names no label,
     /// where it goes.
     #[inline]
-    fn instruction(&mut self, target: Target, rest: &[u8], offset: usize) -> (usize, Option<u64>) {
+    fn instruction(&mut self, target: Target, rest: &[u8], offset: usize, address: u64) -> (usize, Option<u64>) {
         if self.memo.recall(target, rest, &mut self.line) {
             return (4, None);
         }
@@ -203,21 +203,23 @@ impl<'a> Writer<'a> {
             self.push(&text);
         }
         match instruction.branch_offset() {
-            Some(distance) => return (instruction.bytes().len(), self.branch(&instruction, is_ok, distance, offset)),
+            Some(distance) if !is_ok || !self.name_branch(&instruction, distance, offset) => {
+                return (instruction.bytes().len(), branch_target(&instruction, address));
+            }
             // The length of an unknown opcode may depend on the dwords after it.
             None if is_ok => self.memo.remember(target, instruction.bytes(), &self.line),
-            None => {}
+            _ => {}
         }
         (instruction.bytes().len(), None)
     }
 
-    /// Puts a label in the place of a branch's last operand, or returns where the branch goes.
+    /// Puts a label, or for an editor the signed distance, in the place of the last operand. Returns whether it did.
     #[inline(never)]
-    fn branch(&mut self, instruction: &Instruction, is_ok: bool, distance: i16, offset: usize) -> Option<u64> {
+    fn name_branch(&mut self, instruction: &Instruction, distance: i16, offset: usize) -> bool {
         let label = self.labels.for_branch(self.image, instruction, offset);
         // LLVM prints the offset without a sign, which in an editor would draw a warning.
-        if !is_ok || label.is_none() && self.style.is_some() {
-            return branch_target(instruction, self.image.address_of(offset));
+        if label.is_none() && self.style.is_some() {
+            return false;
         }
         let text = self.line.bytes();
         self.out.extend_from_slice(&text[..text.iter().rposition(|&byte| byte == b' ').map_or(0, |space| space + 1)]);
@@ -226,7 +228,7 @@ impl<'a> Writer<'a> {
             Some(label) => self.out.extend_from_slice(label.as_bytes()),
             None => self.line.signed(distance.into()),
         }
-        None
+        true
     }
 
     /// Writes the run of padding that `rest` begins, if there is one, and returns its size.

@@ -13,6 +13,7 @@ pub use crate::table::value_bit::{ABS, ACC, HIGH_HALF, NEG, PRESENT, SCALAR, SEX
 pub const CODE: u32 = 0x1ff;
 
 pub const VCC: u32 = 106;
+pub const EXEC: u32 = 126;
 
 /// A register, or a run of them, as typed.
 #[derive(Clone, Copy)]
@@ -38,7 +39,7 @@ pub fn class_of(target: Target, code: u32) -> Option<u32> {
     Some(match code {
         _ if code == row.m0.into() => takes::M0,
         _ if code == row.null.into() => takes::NULL,
-        126 => takes::EXEC,
+        EXEC => takes::EXEC,
         127 => takes::EXEC_HI,
         230 => takes::SCRATCH_LO,
         231 => takes::SCRATCH_HI,
