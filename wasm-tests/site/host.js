@@ -44,6 +44,9 @@ export async function manual(t, body, files = ["wavebits.js", "wavebits.wasm"]) 
   return folder;
 }
 
+/** Makes `waitForSelector` look in every frame. Otherwise it waits for a mutation, and sees none in a shadow root. */
+export const DRAWN = { visible: true };
+
 /**
  * Serves `folder` under a prefix until the test ends.
  * @param {TestContext} t

@@ -6,7 +6,7 @@ import { join, sep } from "node:path";
 import { after, test } from "node:test";
 import axe from "axe-core";
 import { launch } from "./harness.js";
-import { DIST, host, openTab, STRICT } from "./host.js";
+import { DIST, DRAWN, host, openTab, STRICT } from "./host.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -46,7 +46,7 @@ test("every widget of the manual and the sample draws, under a strict policy", a
     await tab.page.goto(url + page);
     for (const widget of await tab.page.$$("wavebits-instruction, wavebits-format, wavebits-explorer")) {
       await widget.scrollIntoView();
-      await widget.waitForSelector(">>> .bit");
+      await widget.waitForSelector(">>> .bit", DRAWN);
     }
   }
 });
@@ -92,7 +92,7 @@ test("pages pass axe's checks, in light and dark, and fit a phone", async (t) =>
   for (const page of ["manual/widgets.html", "reference/v_add_f32.html", "reference/rdna3/vop2.html", "sample/"]) {
     await tab.page.goto(url + page);
     await (await tab.page.$("wavebits-instruction, wavebits-format"))?.scrollIntoView();
-    await tab.page.waitForSelector(">>> .bit");
+    await tab.page.waitForSelector(">>> .bit", DRAWN);
     await tab.page.evaluate(axe.source);
     for (const value of ["light", "dark"]) {
       await tab.page.emulateMediaFeatures([{ name: "prefers-color-scheme", value }]);

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { launch, Tab } from "./harness.js";
-import { ADD, DIST, editAdd, host, manual, openTab, showsDwords, STRICT } from "./host.js";
+import { ADD, DIST, DRAWN, editAdd, host, manual, openTab, showsDwords, STRICT } from "./host.js";
 
 /** @import { TestContext } from "node:test" */
 
@@ -155,7 +155,7 @@ test("the content opens in a dialog, or in a hosted explorer", async (t) => {
 
   const site = await host(t, DIST);
   await set(tab, { explorer: site.url });
-  await tab.page.waitForSelector(">>> .credit a[href]");
+  await tab.page.waitForSelector(">>> .credit a[href]", DRAWN);
   await tab.page.goto(await tab.page.$eval(">>> .credit a", (link) => link.getAttribute("href") ?? ""));
   await tab.shows(".digits > span", ["BF810000"]);
 });
