@@ -9,7 +9,7 @@ test("a packed immediate opens into its parts, and each has named values", async
   const tab = await open(t, link("gfx900", "s_getreg_b32 s0, 0x1a04 ; keep\nv_add_f32_e64 v0, v1, v2"));
   await tab.shows(".fields .part td:nth-child(3)", ["3", "8", "4"]);
   await tab.click(".fields .part .menu > button", "HW_REG_HW_ID");
-  await tab.page.keyboard.type("HW_REG_MODE\n");
+  await tab.search("HW_REG_MODE\n");
   await tab.holds(/^s_getreg_b32 s0, hwreg\(HW_REG_MODE, 8, 4\) ; keep/);
   await tab.click(".cm-line", "v_add");
   await tab.click(".fields button[aria-label^=OMOD]");

@@ -191,6 +191,15 @@ export class Tab {
     await this.click(".popup button", choice);
   }
 
+  /**
+   * Types into the menu that is opening. Keys can come sooner than it is drawn.
+   * @param {string} text
+   */
+  async search(text) {
+    await this.find(".popup input:focus");
+    await this.page.keyboard.type(text);
+  }
+
   /** @param {string[]} chords Such as `Control+z`. */
   async press(...chords) {
     for (const chord of chords) {

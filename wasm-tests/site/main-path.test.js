@@ -49,7 +49,7 @@ for (const browser of /** @type {const} */ (["chrome", "firefox"])) {
       await tab.shows(".words:not(:empty)", ["BFB00000"]);
       await tab.click(".picker > button");
       await tab.until(async () => (await tab.texts(".popup button")).length, 53);
-      await tab.page.keyboard.type("rx 7900");
+      await tab.search("rx 7900");
       await tab.shows(".popup button span", ["gfx1100"]);
       await tab.press("Control+a");
       await tab.page.keyboard.type("MI300\n");

@@ -168,7 +168,7 @@ test("two targets are compared line by line", async (t) => {
   const tab = await open(t, link("gfx90a", "s_nop 0\ns_endpgm\nv_mac_f32 v0, v1, v2\nv_fmac_f32 v0, 1.5, v1"));
   await tab.click(".views button", "Compare");
   await tab.click(".compare .picker > button");
-  await tab.page.keyboard.type("gfx1100\n");
+  await tab.search("gfx1100\n");
   await tab.shows(".compare tbody td:last-child", ["same", "other bytes", "breaks", "other bytes"]);
   await tab.shows(".outcome b", ["20 bytes → 16 bytes"]);
   await tab.shows(".compare tbody tr:nth-child(2) .encoding", ["BF810000", "BFB00000"]);
