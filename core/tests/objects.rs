@@ -121,6 +121,8 @@ fn a_bad_file_is_refused_with_the_cause() {
         (with_long_section_names(), "its names are many times longer than the file"),
         (patched(BUNDLE, 16, &[0, 0, 0, 0x3f]), "limit of 128 MiB"),
         ([patched(BUNDLE, 16, &[0, 0, 0, 0, 1]), vec![0; 4 << 20]].concat(), "limit of 1024 MiB"),
+        // Expanding the first would show that it is damaged, so the sum is known sooner.
+        (patched(BUNDLE, 16, &[0, 0, 0, 7]).repeat(2), "expand to 234881024 bytes, past the limit"),
         (patched(BUNDLE, 16, &[0, 1]), "does not expand to the 256 bytes"),
         (patched(BUNDLE, 4, &[9]), "version 9"),
         (plain_bundle("hip-amdgcn-amd-amdhsa--gfx900", b"BC\xc0\xde"), "bitcode"),

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod code;
+mod compressed;
 pub(crate) mod descriptor;
 mod elf;
 
