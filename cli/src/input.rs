@@ -6,8 +6,11 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use wavebits_core::document::Options;
-use wavebits_core::import::{self, Contents, Image, MAX_FILE_SIZE, MAX_TEXT_SIZE, Object};
+use wavebits_core::import::{self, Contents, Image, MAX_FILE_SIZE, Object};
 use wavebits_core::{Target, program::Includes};
+
+/// A file is read whole before `.incbin` can refuse it, so this bounds the memory that a refusal takes.
+const MAX_INCLUDED_SIZE: usize = 128 << 20;
 
 pub enum Input {
     Text(String),
@@ -24,7 +27,7 @@ impl Includes for Files {
             [Path::new("")].into_iter().chain(self.0.iter().map(PathBuf::as_path)).chain(Path::new(from).parent());
         // A device or a pipe may never end.
         let path = directories.map(|directory| directory.join(name)).find(|path| path.is_file());
-        let read = |path: PathBuf| Ok((path.display().to_string(), read_file(&path, MAX_TEXT_SIZE)?));
+        let read = |path: PathBuf| Ok((path.display().to_string(), read_file(&path, MAX_INCLUDED_SIZE)?));
         path.map(read).transpose().map_err(|error: io::Error| error.to_string())
     }
 }

@@ -145,6 +145,14 @@ fn includes_and_symbols_come_from_the_command_line() {
 }
 
 #[test]
+fn a_huge_included_file_is_refused_unread() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::File::create(folder.path().join("huge")).unwrap().set_len(200 << 20).unwrap();
+    let run = run_in(folder.path(), "asm --mcpu=gfx900", ".incbin \"huge\"");
+    assert_has(&run.err, &["cannot read the file `huge`", "limit of 128 MiB"]);
+}
+
+#[test]
 fn a_failed_asm_leaves_the_old_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("out.bin");

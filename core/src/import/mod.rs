@@ -28,7 +28,7 @@ use core::fmt;
 pub const MAX_FILE_SIZE: usize = 1 << 30;
 
 /// The most bytes that a text may have.
-pub const MAX_TEXT_SIZE: usize = 256 << 20;
+const MAX_TEXT_SIZE: usize = 256 << 20;
 
 /// What a file holds.
 #[derive(Clone, Debug)]
