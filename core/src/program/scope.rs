@@ -80,7 +80,9 @@ impl<'a> Scope<'a> {
     /// Whether `name` has a value or a place by now.
     pub fn is_defined(&self, name: &str) -> bool {
         let symbols = &self.image.symbols;
-        symbols.find(name).is_some_and(|symbol| symbols[symbol].versions_before(self.clock) > 0)
+        symbols
+            .find(name)
+            .is_some_and(|symbol| symbols[symbol].has_room || symbols[symbol].versions_before(self.clock) > 0)
             || predefined(name, self.target).is_some()
     }
 

@@ -16,6 +16,8 @@ pub(super) struct Symbol {
     pub is_global: bool,
     /// Whether a directive such as `.extern` or `.type` names it, so that it is no slip of the hand.
     pub is_declared: bool,
+    /// Whether `.lcomm` has given it room, which only a linker would place.
+    pub has_room: bool,
     pub is_kernel: bool,
     /// For a kernel, whether its descriptor says wave64.
     pub is_wave64: Option<bool>,

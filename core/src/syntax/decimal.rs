@@ -1,4 +1,4 @@
-//! Reads a decimal number as the nearest `f64`. `str::parse` does the same, but its tables would add 13 KB to the page.
+//! Reads a decimal number as the nearest float. `str::parse` does the same, but its tables would add 13 KB to the page.
 
 use alloc::vec::Vec;
 
@@ -26,8 +26,16 @@ impl Whole {
     }
 }
 
-/// `digits` × 10 ^ `power`, rounded to even. The first digit is not zero.
-fn nearest(digits: &[u8], power: i64) -> f64 {
+#[derive(Clone, Copy, PartialEq)]
+enum Rounding {
+    /// To the nearest, and a tie to even.
+    Nearest,
+    /// An inexact value gets an odd mantissa, so it never passes for a tie when it is rounded again.
+    Odd,
+}
+
+/// `digits` × 10 ^ `power`. The first digit is not zero.
+fn round(digits: &[u8], power: i64, rounding: Rounding) -> f64 {
     /// The highest power of 5 that fits a limb.
     const STEP: i64 = 13;
     let mut whole = Whole(Vec::with_capacity(32));
@@ -48,12 +56,24 @@ fn nearest(digits: &[u8], power: i64) -> f64 {
     // Denormals stop short of a leading one.
     let exponent = (scale + i64::from(head.ilog2())).max(-1022);
     let dropped = exponent - 52 - scale;
-    let mantissa = (head + (1 << (dropped - 1)) - 1 + (head >> dropped & 1)) >> dropped;
+    let mantissa = match rounding {
+        Rounding::Nearest => (head + (1 << (dropped - 1)) - 1 + (head >> dropped & 1)) >> dropped,
+        Rounding::Odd => head >> dropped | u128::from(i64::from(head.trailing_zeros()) < dropped),
+    };
     f64::from_bits(((((exponent + 1022) as u64) << 52) + mantissa as u64).min(f64::INFINITY.to_bits()))
 }
 
 /// Reads digits with an optional point and exponent, such as `1.5e-3`. There is no sign.
 pub(crate) fn parse(text: &str) -> Option<f64> {
+    read(text, Rounding::Nearest)
+}
+
+/// The same as the nearest `f32`, which is not always the one nearest to the `f64`.
+pub(crate) fn parse_single(text: &str) -> Option<f32> {
+    read(text, Rounding::Odd).map(|value| value as f32)
+}
+
+fn read(text: &str, rounding: Rounding) -> Option<f64> {
     /// No tie between two `f64` has more digits, so later ones only count as not all zero.
     const MOST_DIGITS: usize = 800;
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
@@ -67,7 +87,7 @@ pub(crate) fn parse(text: &str) -> Option<f64> {
     let mut power = if exponent.starts_with('-') { -size } else { size } - fraction.len() as i64;
     let digits = || whole.bytes().chain(fraction.bytes()).map(|digit| digit - b'0').skip_while(|&digit| digit == 0);
     let count = digits().count();
-    if count <= 15 && power.abs() <= 22 {
+    if count <= 15 && power.abs() <= 22 && rounding == Rounding::Nearest {
         // Both numbers are exact, so the one operation rounds correctly.
         let value = digits().fold(0.0, |value, digit| 10.0 * value + f64::from(digit));
         let scale = (0..power.abs()).fold(1.0, |scale, _| 10.0 * scale);
@@ -81,7 +101,7 @@ pub(crate) fn parse(text: &str) -> Option<f64> {
             let mut kept: Vec<u8> = digits().take(MOST_DIGITS).collect();
             kept.extend(digits().skip(MOST_DIGITS).find(|&digit| digit > 0));
             power += (count - kept.len()) as i64;
-            nearest(&kept, power)
+            round(&kept, power, rounding)
         }
     })
 }
@@ -89,10 +109,13 @@ pub(crate) fn parse(text: &str) -> Option<f64> {
 #[test]
 fn agrees_with_the_standard_library() {
     use alloc::format;
-    let check = |text: &str| assert_eq!(parse(text).map(f64::to_bits), text.parse().ok().map(f64::to_bits), "{text}");
+    let check = |text: &str| {
+        assert_eq!(parse(text).map(f64::to_bits), text.parse().ok().map(f64::to_bits), "{text}");
+        assert_eq!(parse_single(text).map(f32::to_bits), text.parse().ok().map(f32::to_bits), "{text}");
+    };
     let edges = "0 0.0e999 1. .5 . e1 1e 1e+ 1.2.3 1x 1E-2 1e309 1.7976931348623158e308 1.7976931348623159e308 4.9e-324 \
         2.4703282292062327e-324 2.4703282292062328e-324 2.2250738585072011e-308 9007199254740993 9007199254740995 \
-        1e99999999999999999999 1e-99999999999999999999";
+        1e99999999999999999999 1e-99999999999999999999 7.038531e-26 16777217 16777217.000000001 16777218.999999999";
     edges.split(' ').for_each(check);
     check(&format!("9007199254740993.{}1", "0".repeat(900)));
     let mut state = 1u64;

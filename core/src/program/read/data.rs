@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
 use crate::program::image::{FixupKind, Pattern, PieceKind, Rule};
 use crate::program::layout::{leb128_size, write_leb128};
 use crate::program::limits::Limit;
-use crate::syntax::{Cursor, Evaluator, Number, Value, expression, lexical};
+use crate::syntax::{Cursor, Evaluator, Number, Value, decimal, expression, lexical};
 use alloc::{format, vec};
 
 #[derive(Clone, Copy)]
@@ -66,8 +66,8 @@ impl Reader<'_> {
                 self.image.raw.extend_from_slice(&value.to_le_bytes()[..size.into()]);
             }
             Element::Octa => self.image.raw.extend_from_slice(&octa(cursor)?.to_le_bytes()),
-            Element::Single => self.image.raw.extend_from_slice(&single_bits(real(cursor)?).to_le_bytes()),
-            Element::Double => self.image.raw.extend_from_slice(&real(cursor)?.to_le_bytes()),
+            Element::Single => self.image.raw.extend_from_slice(&single_bits(real(cursor, true)?).to_le_bytes()),
+            Element::Double => self.image.raw.extend_from_slice(&real(cursor, false)?.to_le_bytes()),
             Element::String(is_terminated) => {
                 self.image.raw.append(&mut lexical::string(cursor)?);
                 self.image.raw.extend(is_terminated.then_some(0));
@@ -197,16 +197,16 @@ fn octa(cursor: &mut Cursor<'_>) -> Result<u128> {
 }
 
 /// Reads a real number, in which a leading zero does not mean octal.
-fn real(cursor: &mut Cursor<'_>) -> Result<f64> {
+fn real(cursor: &mut Cursor<'_>, is_single: bool) -> Result<f64> {
     let is_negative = !cursor.eat(b'+') && cursor.eat(b'-');
     let start = cursor.position();
     let value = if cursor.at_number() {
-        match cursor.number()? {
-            Number::Integer(value) => {
-                crate::syntax::decimal::parse(cursor.slice(&cursor.since(start))).unwrap_or(value as f64)
-            }
+        let (number, text) = (cursor.number()?, cursor.slice(&cursor.since(start)));
+        let single = is_single.then(|| decimal::parse_single(text)).flatten();
+        single.map(f64::from).unwrap_or_else(|| match number {
+            Number::Integer(value) => decimal::parse(text).unwrap_or(value as f64),
             Number::Float(value) => value,
-        }
+        })
     } else {
         let value = match &*lower_case(cursor.peek_name()) {
             "nan" => f64::from_bits(u64::MAX >> 1),

@@ -54,7 +54,9 @@ impl Reader<'_> {
             ".globl" | ".global" | ".weak" => self.declare(statement, Some(true))?,
             ".local" => self.declare(statement, Some(false))?,
             ".extern" | ".hidden" | ".protected" | ".internal" => self.declare(statement, None)?,
-            ".type" | ".comm" | ".common" | ".lcomm" | ".weakref" | ".amdgpu_lds" => self.describe(statement)?,
+            ".type" | ".comm" | ".common" | ".lcomm" | ".weakref" | ".amdgpu_lds" => {
+                self.describe(statement, name == ".lcomm")?
+            }
 
             ".fill" => self.fill(statement, true)?,
             ".space" | ".skip" | ".zero" => self.fill(statement, false)?,
@@ -126,10 +128,11 @@ impl Reader<'_> {
     }
 
     /// A directive that names a symbol, and then tells the linker about it.
-    fn describe(&mut self, statement: &mut Statement<'_>) -> Result<()> {
+    fn describe(&mut self, statement: &mut Statement<'_>, gives_room: bool) -> Result<()> {
         let name = statement.symbol_name()?;
         let symbol = self.intern(statement, name)?;
-        self.image.symbols[symbol].is_declared = true;
+        let symbol = &mut self.image.symbols[symbol];
+        (symbol.is_declared, symbol.has_room) = (true, symbol.has_room || gives_room);
         statement.rest();
         Ok(())
     }

@@ -20,6 +20,10 @@
 #= 0000c03f cdccccbd 00004040 01000000 0000807f 000080ff ffffff7f 00004040 9a999999 9999b93f 00000000 000000c0
 #= ffffffff ffffff7f
 
+### a float is rounded once
+.float 7.038531e-26, 16777217.000000001, 16777218.999999999, 16777217
+#= fd43ae15 0100804b 0100804b 0000804b
+
 ### strings
 .ascii "a\n\t\\\"\101\x41;b", "//"
 .asciz "c", ""

@@ -207,6 +207,19 @@ try .ifeqs "a", "a"
 try .ifnes "a", "a"
 #= 01010000 01010001 01010100
 
+### only lcomm defines a common symbol
+.lcomm a, 4
+.comm b, 4
+.amdgpu_lds c, 4
+.irp name, a, b, c
+.ifdef \name
+.byte 1
+.else
+.byte 0
+.endif
+.endr
+#= 010000
+
 ### a comma in quotes does not part the texts
 .ifc "a,b","a,b"
 .byte 1
