@@ -101,7 +101,7 @@ impl Tail {
                 (Argument::Unknown, Kind::Register | Kind::Constant) => return None,
                 _ => continue,
             };
-            let (bytes, bits) = constant::trailing(target, slot, typed)?;
+            let (bytes, bits) = constant::trailing(target, form, slot, typed)?;
             // Nothing is known to equal a value that is not known, so all ones stand for it.
             let bits = if typed == Typed::Deferred { !0 } else { bits };
             if bytes != 0 && self.literal.replace(bits).is_some_and(|other| other != bits || typed == Typed::Deferred) {

@@ -41,8 +41,8 @@ fn assert_none(faults: &[String]) {
     assert!(faults.is_empty(), "{} faults, such as:\n{}", faults.len(), sample.join("\n"));
 }
 
-fn with_token(tokens: &[Token], changed: usize, text: &str) -> String {
-    tokens.iter().enumerate().map(|(index, token)| if index == changed { text } else { &token.text }).collect()
+fn with_tokens(tokens: &[Token], changed: &[usize], text: &str) -> String {
+    tokens.iter().enumerate().map(|(index, token)| if changed.contains(&index) { text } else { &token.text }).collect()
 }
 
 /// `text` with `step` added to each decimal number in it, which moves a register or changes a count.
@@ -62,7 +62,7 @@ fn changing_an_operand_changes_only_its_own_fields() {
             let ideas =
                 [stepped(own, 1), stepped(own, 84), format!("-|{own}|"), own.replace(".l", ".h"), "0x1234".into()];
             for idea in ideas.iter().filter(|idea| *idea != own) {
-                let text = with_token(&before.tokens, index, idea);
+                let text = with_tokens(&before.tokens, &[index], idea);
                 // Some operands choose another form, which numbers its operands in its own way.
                 let is_alike = |after: &Explanation| {
                     let numbers =
@@ -127,15 +127,20 @@ fn the_calculator_agrees_with_the_encoder() {
         let is_keyed = |text: &str| text.split_once(':').is_some_and(|(word, _)| !word.contains('['));
         let operands =
             (0..tokens.len()).filter(|&index| tokens[index].operand.is_some() && !is_keyed(&tokens[index].text));
-        let variants = operands.flat_map(|index| NUMBERS.map(|number| (index, number)));
-        for (changed, number) in [(usize::MAX, "")].into_iter().chain(variants) {
-            let text = with_token(tokens, changed, number);
+        let operands: Vec<_> = operands.collect();
+        // Two operands with one value share a literal.
+        let groups = operands.chunks(1).chain(operands.windows(2));
+        let variants = groups.flat_map(|group| NUMBERS.map(|number| (group, number)));
+        for (changed, number) in [(&[][..], "")].into_iter().chain(variants) {
+            let text = with_tokens(tokens, changed, number);
             let Some(bytes) = encode(target, &text) else { continue };
             let encoded = explain(target, &bytes);
             let (mut mnemonics, mut arguments) = (Vec::new(), Vec::new());
             for (index, token) in tokens.iter().enumerate() {
                 mnemonics.extend(token.mnemonic.then_some(token.text.as_str()));
-                arguments.extend(token.operand.map(|_| argument(if index == changed { number } else { &token.text })));
+                arguments.extend(
+                    token.operand.map(|_| argument(if changed.contains(&index) { number } else { &token.text })),
+                );
             }
             let parts = instruction_size(target, &mnemonics.join(" :: "), &encoded.format, &arguments);
             let size = parts.iter().flatten().map(|part| part.bytes).sum::<usize>();

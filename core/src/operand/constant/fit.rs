@@ -4,7 +4,7 @@ use super::has_literal64;
 use super::inline::{FIRST_FLOAT, FLOATS, inline_code, layout};
 use crate::operand::float::{BF16, F16, F32};
 use crate::operand::register::{ABS, NEG};
-use crate::table::{Kind, Slot, Type, slot_flag, takes};
+use crate::table::{Form, Kind, Slot, Type, slot_flag, takes};
 use crate::{Target, Typed};
 
 /// `lit()` or `lit64()` around a number.
@@ -114,9 +114,13 @@ pub(super) fn needs_float(slot: &Slot, is_modified: bool) -> bool {
     is_modified && slot.constant == Type::F64
 }
 
+/// Whether the literal of an f64 has all 8 bytes, since it is the form's mandatory constant or shares it.
+pub(super) fn is_whole_f64(form: &Form, slot: &Slot) -> bool {
+    slot.constant == Type::F64 && form.slots().iter().any(|id| id.get().kind == Kind::Constant)
+}
+
 /// The bytes that `typed` adds after the instruction, and their value. `None` if it does not suit the operand.
-pub fn trailing(target: Target, slot: &Slot, typed: Typed) -> Option<(usize, u64)> {
-    let is_f64_constant = slot.kind == Kind::Constant && slot.constant == Type::F64;
+pub fn trailing(target: Target, form: &Form, slot: &Slot, typed: Typed) -> Option<(usize, u64)> {
     let (size, bits) = match typed {
         Typed::Deferred => (if layout(slot.constant).0 == 64 && slot.takes(takes::LITERAL64) { 8 } else { 4 }, 0),
         Typed::Integer(value) if slot.has(slot_flag::PLAIN) => return Some((4, value as u64)),
@@ -124,9 +128,7 @@ pub fn trailing(target: Target, slot: &Slot, typed: Typed) -> Option<(usize, u64
             Fitted::Inline(code) => {
                 return slot.takes(if code < FIRST_FLOAT { takes::INLINE } else { takes::FLOAT }).then_some((0, 0));
             }
-            Fitted::Literal(high) if slot.constant == Type::F64 => {
-                (4 << u8::from(is_f64_constant), u64::from(high) << 32)
-            }
+            Fitted::Literal(high) if is_whole_f64(form, slot) => (8, u64::from(high) << 32),
             Fitted::Literal(bits) => (4, bits.into()),
             Fitted::Literal64(bits) => (8, bits),
         },

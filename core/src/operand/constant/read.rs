@@ -1,6 +1,6 @@
 //! Reads a constant from text, and says what is wrong with it or what becomes of it.
 
-use super::fit::{Fitted, Force, Misfit, fit, needs_float};
+use super::fit::{Fitted, Force, Misfit, fit, is_whole_f64, needs_float};
 use super::inline::{FIRST_FLOAT, inline_class, inline_code, layout};
 use super::{LITERAL, LITERAL64};
 use crate::diagnostic::DiagnosticKind;
@@ -104,10 +104,7 @@ pub fn parse(
     }
     match fitted {
         Fitted::Inline(_) => {}
-        // An f64 literal shares all 8 bytes of a mandatory constant.
-        Fitted::Literal(high)
-            if slot.constant == Type::F64 && parser.form.slots().iter().any(|id| id.get().kind == Kind::Constant) =>
-        {
+        Fitted::Literal(high) if is_whole_f64(parser.form, slot) => {
             parser.add_literal(u64::from(high) << 32, 8, span);
             return Ok(LITERAL64);
         }
