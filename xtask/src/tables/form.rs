@@ -42,6 +42,8 @@ pub struct Context<'a> {
     /// The opcodes of its family.
     pub family: &'a [Descriptor],
     pub properties: &'a str,
+    /// Whether most instructions of the processor may read two scalar values.
+    pub has_wide_bus: bool,
 }
 
 fn format_of<'a>(sample: &Sample, formats: &[&'a Format]) -> &'a Format {
@@ -168,7 +170,7 @@ fn flags(probe: &mut Probe, slots: &[Slot], context: &Context) -> Vec<String> {
             probe.oracle.assemble(&text).is_err_and(|error| error.contains("constant bus"))
         };
         let is_narrow = overloads(&two);
-        flag("narrow_bus", is_narrow && third.is_none() && !uses("VCC") && !uses("M0") && context.other_wave.is_some());
+        flag("narrow_bus", is_narrow && third.is_none() && !uses("VCC") && !uses("M0") && context.has_wide_bus);
         flag("m0_is_free", is_narrow && !overloads("m0") && slots[second].attributes.iter().any(|a| a.contains("m0")));
     }
     flag("hides_suffix", probe.sample.hides_suffix);

@@ -51,7 +51,8 @@ pub fn slot(probe: &mut Probe, item: usize, index: usize, is_lane_mask: bool) ->
     let mut trials: Vec<(&str, String, Option<u32>)> = vec![
         ("vgpr", spell('v', number, operand), None),
         ("agpr", spell('a', number, operand), (vector == 'v').then_some(bit::ACC)),
-        ("odd", spell(vector, 101, operand), None),
+        // In a pair, this keeps clear of the other half's bank, whose error would hide that of the alignment.
+        ("odd", spell(vector, 103, operand), None),
         ("high", spell(vector, 200 + number % 4, operand), None),
         ("half", format!("v{number}.h"), Some(bit::HIGH_HALF)),
         ("sgpr", spell('s', 8, operand), None),

@@ -73,6 +73,7 @@ pub fn survey(oracle: &mut Oracle, processors: &[&Processor], all: &[Descriptor]
             other_wave: family.members[1 - (mode & 1)].iter().find(|other| other.opcode == sample.descriptor.opcode),
             family: &family.members[mode & 1],
             properties: properties(&sample.descriptor, &by_name),
+            has_wide_bus: leader.version[0] >= 10,
         };
         for encoding in form::encodings(oracle, sample, &context) {
             found.push(Found { encoding, modes: family.modes.clone(), example: (sample.code.clone(), *mode) });
