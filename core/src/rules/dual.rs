@@ -44,7 +44,7 @@ pub(super) fn check(operands: &Operands) -> Option<Violation> {
     }
     // From gfx12, the second of two moves reads through the port of the third source.
     let is_move = |half: Encoding| half.opcode.mnemonic().text() == "v_dual_mov_b32";
-    if !is_vopd3 && table::HAS_GFX12_INSTS.has(target) && is_move(x) && is_move(y) {
+    if table::HAS_GFX12_INSTS.has(target) && is_move(x) && is_move(y) {
         return None;
     }
     (1..4).find_map(|position| {
