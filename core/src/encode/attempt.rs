@@ -100,17 +100,18 @@ impl Attempt<'_, '_, '_> {
     #[inline]
     pub fn finish(&mut self) -> Step<Encoded> {
         let (operands, parser) = (&mut self.operands, &self.parser);
-        if let Some((second, first)) = parser.second_literal.clone().zip(parser.literal.as_ref()) {
-            let (one, other) = (parser.cursor.slice(&first.span), parser.cursor.slice(&second));
-            return parser.refuse(DiagnosticKind::Rule, second, |_| {
-                format!("an instruction has room for one literal, and `{one}` and `{other}` are two")
+        if let (Some((second, span)), Some((first, first_span))) = (&parser.second_literal, &parser.literal) {
+            let (one, other) = (parser.cursor.slice(first_span), parser.cursor.slice(span));
+            return parser.refuse(DiagnosticKind::Rule, span.clone(), |_| match first.has_bits_of(*second) {
+                true => format!("LLVM takes `{one}` and `{other}` for two literals: write both as {:#x}", first.bits),
+                false => format!("an instruction has room for one literal, and `{one}` and `{other}` are two"),
             });
         }
         if operands.len() > 4 && operands.slot(1).kind == Kind::ExportSource && export::is_compressed(operands) {
             export::compress(operands);
         }
         operands.bits = parser.bits;
-        if let Some(literal) = &parser.literal {
+        if let Some((literal, _)) = &parser.literal {
             (operands.literal, operands.literal_size) = (literal.bits, literal.size);
         }
         let size = lay_out(operands);

@@ -3,7 +3,7 @@
 use super::{Fixup, FixupKind, Typed};
 use crate::Target;
 use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
-use crate::operand::cache_policy;
+use crate::operand::{cache_policy, constant::Literal};
 use crate::spelling::{either, nearest};
 use crate::syntax::{Cursor, Evaluator, Value};
 use crate::table::{Bits, Encoding, Form, Names};
@@ -21,13 +21,6 @@ impl From<Box<Diagnostic>> for Refusal {
 
 pub(crate) type Step<T> = core::result::Result<T, Refusal>;
 
-#[derive(Clone)]
-pub(super) struct Literal {
-    pub bits: u64,
-    pub size: u8,
-    pub span: Range<usize>,
-}
-
 pub(crate) struct Parser<'a, 'b> {
     pub cursor: Cursor<'a>,
     pub target: Target,
@@ -40,9 +33,9 @@ pub(crate) struct Parser<'a, 'b> {
     pub(super) evaluator: &'b mut dyn Evaluator,
     /// Whether refusals carry their reason.
     pub(super) explains: bool,
-    pub(super) literal: Option<Literal>,
+    pub(super) literal: Option<(Literal, Range<usize>)>,
     /// A literal that differs from the first.
-    pub(super) second_literal: Option<Range<usize>>,
+    pub(super) second_literal: Option<(Literal, Range<usize>)>,
     pub(super) fixup: Option<Fixup>,
     pub(super) warnings: Vec<Diagnostic>,
 }
@@ -238,19 +231,20 @@ impl<'a, 'b> Parser<'a, 'b> {
         }
     }
 
-    /// Operands can share a literal, if it is the same.
-    pub fn add_literal(&mut self, bits: u64, size: u8, span: Range<usize>) {
-        match &self.literal {
-            None => self.literal = Some(Literal { bits, size, span }),
-            Some(first) if (first.bits, first.size) == (bits, size) && self.fixup.is_none() => {}
-            Some(_) => self.second_literal = Some(span),
+    pub fn add_literal(&mut self, literal: Literal, span: Range<usize>) {
+        match &mut self.literal {
+            None => self.literal = Some((literal, span)),
+            Some((first, _)) => match first.shared_with(literal) {
+                Some(shared) => *first = shared,
+                None => self.second_literal = Some((literal, span)),
+            },
         }
     }
 
     pub fn defer_literal(&mut self, expression: u32, size: u8, span: Range<usize>) {
         let kind = if size == 8 { FixupKind::Literal64 } else { FixupKind::Literal32 };
         self.fixup = Some(Fixup { kind, offset: self.form.format().size, expression, span: span.clone() });
-        self.add_literal(0, size, span);
+        self.add_literal(Literal::deferred(size), span);
     }
 
     pub fn defer_branch(&mut self, expression: u32, span: Range<usize>) {

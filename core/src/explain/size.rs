@@ -75,8 +75,7 @@ pub fn instruction_size(target: Target, mnemonic: &str, format: &str, arguments:
 #[derive(Default)]
 struct Tail {
     bytes: usize,
-    /// The value of the literal.
-    literal: Option<u64>,
+    literal: Option<constant::Literal>,
     is_mandatory: bool,
 }
 
@@ -101,13 +100,10 @@ impl Tail {
                 (Argument::Unknown, Kind::Register | Kind::Constant) => return None,
                 _ => continue,
             };
-            let (bytes, bits) = constant::trailing(target, form, slot, typed)?;
-            // Nothing is known to equal a value that is not known, so all ones stand for it.
-            let bits = if typed == Typed::Deferred { !0 } else { bits };
-            if bytes != 0 && self.literal.replace(bits).is_some_and(|other| other != bits || typed == Typed::Deferred) {
-                return None;
+            if let Some(literal) = constant::trailing(target, form, slot, typed)? {
+                self.literal = Some(self.literal.map_or(Some(literal), |first| first.shared_with(literal))?);
+                self.bytes = literal.size.into();
             }
-            self.bytes = self.bytes.max(bytes);
             self.is_mandatory |= slot.kind == Kind::Constant && !slot.has(slot_flag::OFFSET);
         }
         Some(arguments)

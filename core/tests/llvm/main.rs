@@ -1,6 +1,7 @@
 //! Walks the tables, and compares every opcode of every processor with `llvm-mc` in both directions.
 
 mod mc;
+mod operands;
 
 use std::collections::BTreeMap;
 use wavebits_core::program::assemble_line;

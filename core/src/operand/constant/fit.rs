@@ -1,7 +1,7 @@
 //! Fits a typed number to an operand, as an inline constant or as a literal.
 
-use super::has_literal64;
 use super::inline::{FIRST_FLOAT, FLOATS, inline_code, layout};
+use super::{Literal, has_literal64};
 use crate::operand::float::{BF16, F16, F32};
 use crate::operand::register::{ABS, NEG};
 use crate::table::{Form, Kind, Slot, Type, slot_flag, takes};
@@ -39,15 +39,21 @@ fn fits(value: i64, width: u32) -> bool {
 }
 
 /// The bits of `typed` as an operand of at most 32 bits reads them. `sign` applies `neg` and `abs`.
-fn narrow_bits(constant: Type, typed: Typed, sign: impl Fn(u64, u32) -> u64) -> Result<u32, Misfit> {
-    let width = layout(constant).0;
+fn narrow_bits(slot: &Slot, typed: Typed, sign: impl Fn(u64, u32) -> u64) -> Result<u32, Misfit> {
+    let constant = slot.constant;
+    let (width, column) = layout(constant);
     let Typed::Float(value) = typed else {
         let value = if let Typed::Integer(value) = typed { value } else { 0 };
-        let bits = fits(value, width).then(|| sign(value as u64, width) as u32).ok_or(Misfit::IntegerTooWide(width))?;
-        return Ok(if matches!(constant, Type::F16 | Type::Bf16) { bits & 0xffff } else { bits });
+        // Of two packed halves, the modifiers change only the low one.
+        let is_half = column < 2;
+        let bits = sign(value as u64, if is_half { 16 } else { width }) as u32;
+        let is_cut = is_half && width == 16 && slot.kind != Kind::Constant;
+        return fits(value, width)
+            .then_some(if is_cut { bits & 0xffff } else { bits })
+            .ok_or(Misfit::IntegerTooWide(width));
     };
     let value = f64::from_bits(sign(value.to_bits(), 64));
-    let (format, name) = [(F16, "an f16"), (BF16, "a bf16"), (F32, "an f32")][layout(constant).1];
+    let (format, name) = [(F16, "an f16"), (BF16, "a bf16"), (F32, "an f32")][column];
     match () {
         _ if width == 16 && F16.round(value).is_none() => Err(Misfit::FloatOutOfRange("16 bits")),
         // The hardware's 1 / 2π is cut off, and rounding would miss it.
@@ -70,7 +76,7 @@ pub(super) fn fit(target: Target, slot: &Slot, typed: Typed, force: Force, folde
         return Err(Misfit::NoLiteral64);
     }
     if layout(slot.constant).0 < 64 {
-        let bits = narrow_bits(slot.constant, typed, sign)?;
+        let bits = narrow_bits(slot, typed, sign)?;
         return Ok(inline(bits.into()).unwrap_or(Fitted::Literal(bits)));
     }
     let is_wide = is_mandatory || slot.takes(takes::LITERAL64);
@@ -114,24 +120,19 @@ pub(super) fn needs_float(slot: &Slot, is_modified: bool) -> bool {
     is_modified && slot.constant == Type::F64
 }
 
-/// Whether the literal of an f64 has all 8 bytes, since it is the form's mandatory constant or shares it.
-pub(super) fn is_whole_f64(form: &Form, slot: &Slot) -> bool {
-    slot.constant == Type::F64 && form.slots().iter().any(|id| id.get().kind == Kind::Constant)
-}
-
-/// The bytes that `typed` adds after the instruction, and their value. `None` if it does not suit the operand.
-pub fn trailing(target: Target, form: &Form, slot: &Slot, typed: Typed) -> Option<(usize, u64)> {
-    let (size, bits) = match typed {
-        Typed::Deferred => (if layout(slot.constant).0 == 64 && slot.takes(takes::LITERAL64) { 8 } else { 4 }, 0),
-        Typed::Integer(value) if slot.has(slot_flag::PLAIN) => return Some((4, value as u64)),
+/// The literal that `typed` takes, if any. The outer `None` says that it does not suit the operand.
+pub fn trailing(target: Target, form: &Form, slot: &Slot, typed: Typed) -> Option<Option<Literal>> {
+    let literal = match typed {
+        Typed::Deferred => {
+            Some(Literal::deferred(if layout(slot.constant).0 == 64 && slot.takes(takes::LITERAL64) { 8 } else { 4 }))
+        }
+        Typed::Integer(value) if slot.has(slot_flag::PLAIN) => return Some(Some(Literal::plain(value as u32))),
         _ => match fit(target, slot, typed, Force::None, 0).ok()? {
             Fitted::Inline(code) => {
-                return slot.takes(if code < FIRST_FLOAT { takes::INLINE } else { takes::FLOAT }).then_some((0, 0));
+                return slot.takes(if code < FIRST_FLOAT { takes::INLINE } else { takes::FLOAT }).then_some(None);
             }
-            Fitted::Literal(high) if is_whole_f64(form, slot) => (8, u64::from(high) << 32),
-            Fitted::Literal(bits) => (4, bits.into()),
-            Fitted::Literal64(bits) => (8, bits),
+            fitted => Literal::new(target, form, slot, Some(typed), fitted),
         },
     };
-    slot.takes(takes::LITERAL).then_some((size, bits))
+    slot.takes(takes::LITERAL).then_some(literal)
 }

@@ -2,11 +2,13 @@
 
 mod fit;
 mod inline;
+mod literal;
 mod read;
 mod spell;
 
 pub use fit::{Force, trailing};
 pub use inline::{inline_bits, inline_code, inline_float, inline_integer};
+pub use literal::Literal;
 pub use read::{parse, parse_mandatory, plain};
 pub use spell::{check, is_forced, is_mandatory_faithful, print, print_mandatory};
 

@@ -1,8 +1,8 @@
 //! Reads a constant from text, and says what is wrong with it or what becomes of it.
 
-use super::fit::{Fitted, Force, Misfit, fit, is_whole_f64, needs_float};
+use super::fit::{Fitted, Force, Misfit, fit, needs_float};
 use super::inline::{FIRST_FLOAT, inline_class, inline_code, layout};
-use super::{LITERAL, LITERAL64};
+use super::{LITERAL, LITERAL64, Literal};
 use crate::diagnostic::DiagnosticKind;
 use crate::encode::{Parser, Step};
 use crate::operand::register;
@@ -102,15 +102,9 @@ pub fn parse(
             }
         });
     }
-    match fitted {
-        Fitted::Inline(_) => {}
-        Fitted::Literal(high) if is_whole_f64(parser.form, slot) => {
-            parser.add_literal(u64::from(high) << 32, 8, span);
-            return Ok(LITERAL64);
-        }
-        Fitted::Literal(bits) => parser.add_literal(bits.into(), 4, span.clone()),
-        Fitted::Literal64(bits) => {
-            parser.add_literal(bits, 8, span);
+    if let Some(literal) = Literal::new(parser.target, parser.form, slot, (folded == 0).then_some(typed), fitted) {
+        parser.add_literal(literal, span);
+        if literal.size == 8 {
             return Ok(LITERAL64);
         }
     }
@@ -188,7 +182,7 @@ pub fn parse_mandatory(parser: &mut Parser, slot: &Slot) -> Step<u32> {
         } else {
             parser.constant()? as u32
         };
-        parser.add_literal(value.into(), 4, parser.cursor.since(start));
+        parser.add_literal(Literal::plain(value), parser.cursor.since(start));
         return Ok(0);
     }
     let force = [("lit", Force::Literal), ("lit64", Force::Literal64)]

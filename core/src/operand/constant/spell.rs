@@ -105,8 +105,11 @@ pub fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
     let code = value & CODE;
     match code {
         LITERAL | LITERAL64 if operands.literal_size == 0 => Verdict::Reserved,
+        // A negative number cannot share the literal with an operand that shows the same bits in hex.
         LITERAL => Verdict::fine_if(
-            slot.takes(takes::LITERAL) && operands.literal_size == 4 && spelling(operands, slot, value).2,
+            slot.takes(takes::LITERAL)
+                && operands.literal_size == 4
+                && matches!(spelling(operands, slot, value), (Typed::Integer(0..) | Typed::Float(_), _, true)),
         ),
         248 if floats(operands.target).len() == 8 => Verdict::Reserved,
         _ if matches!(slot.constant, Type::V2f16Splat | Type::V2f16NoInline) => Verdict::Unsure,
