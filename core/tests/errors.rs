@@ -17,6 +17,7 @@ const CASES: &[(&str, &str, &str, &[&str])] = &[
     ("gfx900", "v_add3_u32 v0, s1, s2, v3", "s2", &["s1 and s2", "is 1", "gfx10 and later allow 2"]),
     ("gfx1030", "v_fma_f32 v0, s1, s2, 0x1234", "0x1234", &["s1, s2 and the literal", "is 2"]),
     ("gfx1030", "v_lshlrev_b64 v[0:1], s0, s[2:3]", "s[2:3]", &["is 1 for 64-bit shifts"]),
+    ("gfx1030", "v_add_f32 v0, -17, 0xffffffef", "0xffffffef", &["two literals", "write both as 0xffffffef"]),
     ("gfx900", "v_cndmask_b32_e32 v0, s0, v1, vcc", "s0", &["vcc (implied) and s0"]),
     ("gfx1030", "v_add_co_u32 v1, v2, v3", "v2", &["missing the carry-out", "v_add_co_u32 vdst, sdst, src0, src1"]),
     ("gfx1100", "v_cmp_eq_u32 vcc, v0, v1", "vcc", &["wave32", "`vcc_lo`", "choose wave64"]),

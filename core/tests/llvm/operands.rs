@@ -3,7 +3,7 @@
 use super::{assemble, assert_none, compare_assembly};
 use wavebits_core::explain::{Explanation, Token};
 use wavebits_core::reference::examples;
-use wavebits_core::{Generation, Instruction, Target};
+use wavebits_core::{Generation, Instruction, Status, Target};
 
 /// Opcodes for which LLVM writes wrong code from these values. docs/llvm.md gives the reasons.
 const WRONG_IN_LLVM: [&str; 6] =
@@ -31,6 +31,12 @@ fn compare(vary: impl Fn(&[Token], &[usize]) -> Vec<String>) {
         }
         assert!(lines.len() > 5000, "{target} has only {} lines", lines.len());
         compare_assembly(target, &lines, &mut faults);
+        for (line, bytes) in lines.iter().filter_map(|line| Some((line, assemble(target, line).ok()?))) {
+            let instruction = Instruction::decode(target, &bytes);
+            if instruction.status() != Status::Ok {
+                faults.push(format!("{target}: `{line}` decodes as `{instruction}`, {:?}", instruction.status()));
+            }
+        }
     }
     assert_none(&faults);
 }

@@ -10,9 +10,28 @@ use crate::operand::{Verdict, float::F32};
 use crate::table::{Kind, Slot, Type, slot_flag, takes};
 use alloc::format;
 
+/// Whether the operands that share the literal must all show it as a negative number, as a 16-bit one among them does.
+#[cold]
+fn is_shared_as_negative(operands: &Operands) -> bool {
+    let readers = || {
+        let reads = |&(slot, value): &(&Slot, u32)| {
+            slot.kind == Kind::Constant || slot.kind == Kind::Register && value & CODE == LITERAL
+        };
+        operands.iter().filter(reads).map(|(slot, _)| slot)
+    };
+    // The first operand gives the bits, and a 16-bit float drops the upper half.
+    let keeps_upper_half = readers().next().is_some_and(|slot| !matches!(slot.constant, Type::F16 | Type::Bf16))
+        || readers().any(|slot| slot.kind == Kind::Constant);
+    readers().count() > 1 && readers().any(|slot| layout(slot.constant).0 == 16) && keeps_upper_half
+}
+
 /// LLVM's spelling of the literal, or another that keeps its bits. The flag says whether it does keep them.
 fn spelling(operands: &Operands, slot: &Slot, value: u32) -> (Typed, Force, bool) {
     let (bits, width) = (operands.literal, layout(slot.constant).0);
+    if (0xffff_8000..=0xffff_ffff).contains(&bits) && is_shared_as_negative(operands) {
+        let is_inlinable = slot.kind != Kind::Constant && bits as i32 >= -16;
+        return (Typed::Integer((bits as i32).into()), if is_inlinable { Force::Literal } else { Force::None }, true);
+    }
     let is_shared_f64 = slot.constant == Type::F64 && operands.iter().any(|(slot, _)| slot.kind == Kind::Constant);
     let own = match operands.literal_size {
         8 if is_shared_f64 && bits as u32 == 0 => Fitted::Literal((bits >> 32) as u32),
@@ -105,7 +124,7 @@ pub fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
     let code = value & CODE;
     match code {
         LITERAL | LITERAL64 if operands.literal_size == 0 => Verdict::Reserved,
-        // A negative number cannot share the literal with an operand that shows the same bits in hex.
+        // Whether a negative number gives the bits back depends on the operands that share it.
         LITERAL => Verdict::fine_if(
             slot.takes(takes::LITERAL)
                 && operands.literal_size == 4
