@@ -98,7 +98,7 @@ impl Attempt<'_, '_, '_> {
 
     /// Checks the rules, and writes the bits.
     #[inline]
-    pub fn finish(&mut self) -> Step<Encoded> {
+    pub fn finish(&mut self, misfits: usize) -> Step<Encoded> {
         let (operands, parser) = (&mut self.operands, &self.parser);
         if let (Some((second, span)), Some((first, first_span))) = (&parser.second_literal, &parser.literal) {
             let (one, other) = (parser.cursor.slice(first_span), parser.cursor.slice(span));
@@ -127,6 +127,7 @@ impl Attempt<'_, '_, '_> {
             instruction: Instruction::encoded(&self.operands, size),
             fixup: self.parser.fixup.take(),
             warnings: core::mem::take(&mut self.parser.warnings),
+            misfits,
         })
     }
 

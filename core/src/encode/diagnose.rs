@@ -117,7 +117,7 @@ pub(super) fn statement(statement: &Statement, evaluator: &mut dyn Evaluator) ->
         if !is_read && omit == Omit::Vcc && attempt.operands.len() == encoding.form().slots().len() {
             continue;
         }
-        if let Err(Refusal(Some(error))) = read.and_then(|()| attempt.finish()) {
+        if let Err(Refusal(Some(error))) = read.and_then(|()| attempt.finish(0)) {
             failures.push((encoding, is_read, error));
         }
     }

@@ -79,6 +79,8 @@ pub(crate) struct Encoded {
     pub instruction: Instruction,
     pub fixup: Option<Fixup>,
     pub warnings: Vec<Diagnostic>,
+    /// How many readings failed before this one, as a measure of the time taken.
+    pub misfits: usize,
 }
 
 /// Encodes the instruction whose mnemonic is at `cursor`, and leaves the cursor at the end of the statement.
@@ -177,13 +179,15 @@ impl<'a> Statement<'a> {
         mut origin: Option<&mut Origin>,
         end: &mut Cursor<'a>,
     ) -> Option<Encoded> {
+        let mut misfits = 0;
         for encoding in self.opcode.encodings().filter(|encoding| can_be(encoding.form(), self.target, self.suffix)) {
             for &omit in omissions(encoding.form()) {
                 let mut attempt = self.attempt(encoding, evaluator, false, origin.as_deref_mut());
                 if attempt.read(omit).is_err() {
+                    misfits += 1;
                     continue;
                 }
-                match attempt.finish() {
+                match attempt.finish(misfits) {
                     Ok(encoded) => {
                         *end = attempt.parser.cursor;
                         return Some(encoded);

@@ -68,9 +68,10 @@ pub(crate) fn parse(text: &str) -> Option<f64> {
     read(text, Rounding::Nearest)
 }
 
-/// The same as the nearest `f32`, which is not always the one nearest to the `f64`.
-pub(crate) fn parse_single(text: &str) -> Option<f32> {
-    read(text, Rounding::Odd).map(|value| value as f32)
+/// The `f32` nearest to `text`, which reads as `value`. Where that lies between two, only the text can decide.
+pub(crate) fn to_single(value: f64, text: &str) -> f32 {
+    let may_be_tie = value.to_bits().trailing_zeros() >= 28 && f64::from(value as f32) != value;
+    may_be_tie.then(|| read(text, Rounding::Odd)).flatten().unwrap_or(value) as f32
 }
 
 fn read(text: &str, rounding: Rounding) -> Option<f64> {
@@ -111,7 +112,11 @@ fn agrees_with_the_standard_library() {
     use alloc::format;
     let check = |text: &str| {
         assert_eq!(parse(text).map(f64::to_bits), text.parse().ok().map(f64::to_bits), "{text}");
-        assert_eq!(parse_single(text).map(f32::to_bits), text.parse().ok().map(f32::to_bits), "{text}");
+        assert_eq!(
+            parse(text).map(|value| to_single(value, text).to_bits()),
+            text.parse().ok().map(f32::to_bits),
+            "{text}"
+        );
     };
     let edges = "0 0.0e999 1. .5 . e1 1e 1e+ 1.2.3 1x 1E-2 1e309 1.7976931348623158e308 1.7976931348623159e308 4.9e-324 \
         2.4703282292062327e-324 2.4703282292062328e-324 2.2250738585072011e-308 9007199254740993 9007199254740995 \

@@ -27,6 +27,7 @@ fn loops() {
     refuses(".rept 1001\n.rept 1000\n.rept 1000\ns_nop 0\n.endr\n.endr\n.endr", ".rept 1001", "1500000 statements");
     refuses(".rept 9999\n.rept 10000\n.rept 10000\n.endr\n.endr\n.endr", ".rept 9999", "bytes of text");
     refuses(".rept 200000\nx = 1e-320\n.endr", ".rept", "statements");
+    refuses("x = 4\n.rept 900000\nv_cmp_lt_f32 s[x:x+1], v1, s2\n.endr", ".rept", "statements");
     refuses(".rept 9999\n.rept 10000\nx = 1\n.endr\n.endr", ".rept 9999", "statements");
     refuses(&format!("{}{}", ".rept 1\n".repeat(200), ".endr\n".repeat(200)), ".rept 1", "100 nested");
 }

@@ -202,11 +202,11 @@ fn real(cursor: &mut Cursor<'_>, is_single: bool) -> Result<f64> {
     let start = cursor.position();
     let value = if cursor.at_number() {
         let (number, text) = (cursor.number()?, cursor.slice(&cursor.since(start)));
-        let single = is_single.then(|| decimal::parse_single(text)).flatten();
-        single.map(f64::from).unwrap_or_else(|| match number {
+        let value = match number {
             Number::Integer(value) => decimal::parse(text).unwrap_or(value as f64),
             Number::Float(value) => value,
-        })
+        };
+        if is_single { decimal::to_single(value, text).into() } else { value }
     } else {
         let value = match &*lower_case(cursor.peek_name()) {
             "nan" => f64::from_bits(u64::MAX >> 1),

@@ -227,6 +227,7 @@ impl Reader<'_> {
         let is_repeatable = watch.saw_only_numbers && !statement.cursor.spans_lines();
         let encoded = encoded.inspect_err(|_| self.suspect_target(statement, target))?;
         statement.end()?;
+        self.weigh(statement, encoded.misfits * statement.span().len() / 20);
         if let Some(key) = key.filter(|_| is_repeatable && encoded.warnings.is_empty() && encoded.fixup.is_none()) {
             self.memo.remember(key, encoded.instruction.bytes(), statement.cursor.since(start).len());
         }
