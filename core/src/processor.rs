@@ -73,6 +73,24 @@ impl Processor {
         self.row().products.split_terminator(", ")
     }
 
+    /// Whether `query` starts the words of its name, of its generation's, or of one of its products. Blanks, letter case
+    /// and the order of the words do not count: `rdna4` and `Instinct MI300X` each find theirs.
+    pub fn is_known_as(self, query: &str) -> bool {
+        let fits = |name: &str| {
+            let brand = BRANDS.iter().find(|brand| words(name).next() == Some(brand.0)).map_or("", |brand| brand.1);
+            let known = || [name, brand, "AMD GPU Graphics"].into_iter().flat_map(words);
+            let starts =
+                |word: &str, typed: &str| word.get(..typed.len()).is_some_and(|it| it.eq_ignore_ascii_case(typed));
+            words(query).all(|typed| known().any(|word| starts(word, typed)))
+        };
+        self.names().chain([self.generation().name()]).chain(self.products()).any(fits)
+    }
+
+    /// Whether it stands for several real processors, as `gfx11-generic` does.
+    pub fn is_generic(self) -> bool {
+        self.name().ends_with("generic")
+    }
+
     /// Its generation.
     pub fn generation(self) -> Generation {
         Generation(self.row().generation)
@@ -135,4 +153,18 @@ impl fmt::Display for Set {
         }
         f.write_str(&names.join(", "))
     }
+}
+
+/// The brand that goes before a product, by the product's first letters.
+const BRANDS: [(&str, &str); 4] = [("MI", "Instinct"), ("RX", "Radeon"), ("HD", "Radeon"), ("R", "Radeon")];
+
+/// The runs of letters and the runs of digits in `text`.
+fn words(mut text: &str) -> impl Iterator<Item = &str> {
+    core::iter::from_fn(move || {
+        let rest = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let is_digits = rest.chars().next()?.is_numeric();
+        let end = rest.find(|c: char| !c.is_alphanumeric() || c.is_numeric() != is_digits).unwrap_or(rest.len());
+        text = &rest[end..];
+        Some(&rest[..end])
+    })
 }

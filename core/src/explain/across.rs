@@ -86,7 +86,7 @@ fn stand_in(home: Target, generation: Generation, has: &dyn Fn(Processor) -> boo
         return home;
     }
     let usual = generation.representative();
-    let others = generation.processors().filter(|processor| !processor.name().ends_with("generic"));
+    let others = generation.processors().filter(|processor| !processor.is_generic());
     let target = Target::from([usual].into_iter().chain(others).find(|&processor| has(processor)).unwrap_or(usual));
     let target = if home.processor().has_both_wave_sizes() { target.with_wave64(home.is_wave64()) } else { target };
     if home.processor().has_true16() { target.with_true16(home.is_true16()) } else { target }

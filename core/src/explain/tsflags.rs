@@ -108,12 +108,18 @@ fn bit(column: &str) -> Option<u32> {
 }
 
 /// Reads a value as a debugger prints it: decimal, hex or binary, perhaps after `$1 =` or with a suffix such as `ULL`.
+/// Debuggers pad only hex with zeros, so a value that starts with one is hex, as is one with a letter.
 pub fn parse(text: &str) -> Option<u64> {
     let word = text.rsplit('=').next()?.trim().trim_end_matches([',', ';']).to_ascii_lowercase();
     let digits = word.trim_end_matches(['u', 'l']).replace(['_', '\'', '`'], "");
+    // Sixteen digits of hex may begin with `0b`.
+    let is_padded_hex = digits.len() == 16 && digits.chars().skip(2).any(|digit| digit > '1');
     match digits.split_at_checked(2) {
         Some(("0x", rest)) => u64::from_str_radix(rest, 16).ok(),
-        Some(("0b", rest)) => u64::from_str_radix(rest, 2).ok(),
+        Some(("0b", rest)) if !is_padded_hex => u64::from_str_radix(rest, 2).ok(),
+        _ if digits.starts_with('0') || digits.contains(|c: char| c.is_ascii_alphabetic()) => {
+            u64::from_str_radix(digits.trim_end_matches('h'), 16).ok()
+        }
         _ => digits.parse().ok().or_else(|| digits.parse::<i64>().ok().map(|signed| signed as u64)),
     }
 }

@@ -28,9 +28,22 @@ fn vop3_and_vop3p_name_no_encoding() {
 
 #[test]
 fn a_bare_value_decodes() {
-    for text in ["0x802", "2050", "$1 = 2050", "(uint64_t) TSFlags = 0x802ULL,", "0b1000_0000_0010"] {
+    for text in [
+        "0x802",
+        "2050",
+        "$1 = 2050",
+        "(uint64_t) TSFlags = 0x802ULL,",
+        "0b1000_0000_0010",
+        "0000000000000802",
+        "00000000`00000802",
+        "802h",
+    ] {
         assert_eq!(parse(text), Some(0x802), "{text}");
     }
+    assert_eq!(
+        ["0b00000000000402", "a80000000402", "0"].map(parse),
+        [0xb00_0000_0000_0402, 0xa800_0000_0402, 0].map(Some)
+    );
     assert_eq!(["", "0x", "VALU", "0x10000000000000000", "é1"].map(parse), [None; 5]);
     let names = |layout: Layout| layout.decode(0x802).iter().map(|flag| flag.name).collect::<Vec<_>>();
     assert_eq!([Layout::LLVM_22, Layout::R248657].map(names), [["VALU", "unassigned"], ["EXP_CNT", "VOP2"]]);
