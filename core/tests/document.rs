@@ -84,3 +84,15 @@ fn typing_an_instruction_can_change_the_shape() {
     errors.dedup();
     assert_eq!(errors.len(), 3, "the text is a diff, then none, and then one again: {errors:?}");
 }
+
+#[test]
+fn a_branch_leads_to_a_line_only_if_its_label_is_known() {
+    let target = wavebits_core::Target::new("gfx900", "").unwrap();
+    let line = |text: &str| Document::new(text, target.into()).item(0).unwrap().destination_line();
+    assert_eq!(line("s_branch next\ns_nop 0\nnext:\ns_endpgm"), Some(3));
+    assert_eq!(line("s_branch end\ns_nop 0\nend:"), Some(2));
+    assert_eq!(line("s_branch 1f\ns_nop 0\n\n1:"), Some(3));
+    assert_eq!(line("s_branch nowhere\ns_nop 0"), None);
+    assert_eq!(line("s_branch far\ns_nop 0\n.section .text.far,\"ax\"\nfar: s_nop 0"), None);
+    assert_eq!(line("s_branch 1\ns_nop 0"), None);
+}

@@ -1,10 +1,13 @@
-//! Edits the bits of an instruction. [`Document::rewrite`](crate::document::Document::rewrite) turns them into text.
+//! Edits the bits of an instruction. [`BitEditor`](crate::document::BitEditor) turns them into text.
 
+use crate::encode::reassemble;
 use crate::explain::{Explanation, Field, FieldRole};
+use crate::instruction::stray_bits;
 use crate::operand::{self, Verdict};
-use crate::table::Kind;
-use crate::{Instruction, Status};
-use alloc::{string::String, vec::Vec};
+use crate::table::{Kind, LONGEST};
+use crate::{Instruction, Status, Target};
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 
 /// The width of the widest opcode. Wider fields hold numbers.
 const WIDEST: u32 = 10;
@@ -82,16 +85,17 @@ fn is_sensible(old: &Instruction, new: &Instruction, field: &Field) -> bool {
 
 /// The bytes of `instruction` with `value` in `field`.
 ///
-/// If they now call for more, such as a literal, zeros are added, so that the next instruction stays what it is. A
-/// literal or a DPP dword that is no longer called for is dropped. If the instruction became another, no byte is.
+/// They are always one whole instruction: a literal that is now called for is zero, and one that is no longer called for
+/// is dropped. Another opcode keeps only the bits that it has a use for.
 pub fn with_field(instruction: &Instruction, field: &Field, value: u32) -> Vec<u8> {
-    let mut bytes = instruction.bytes().to_vec();
+    let (target, mut bytes) = (instruction.target(), instruction.bytes().to_vec());
     for (bit, from) in (field.lo..=field.hi).zip(0..32) {
         if let Some(byte) = bytes.get_mut(bit as usize / 8) {
             *byte = *byte & !(1 << (bit % 8)) | ((value >> from & 1) as u8) << (bit % 8);
         }
     }
-    resized(instruction, bytes)
+    let bytes = whole_instruction(target, bytes);
+    if field.role == FieldRole::Opcode && value != field.value { without_leftovers(target, bytes) } else { bytes }
 }
 
 /// The bytes of `instruction` with one bit inverted. Their number can change, as for [`with_field`].
@@ -100,14 +104,23 @@ pub fn with_bit_flipped(instruction: &Instruction, bit: u32) -> Vec<u8> {
     if let Some(byte) = bytes.get_mut(bit as usize / 8) {
         *byte ^= 1 << (bit % 8);
     }
-    resized(instruction, bytes)
+    whole_instruction(instruction.target(), bytes)
 }
 
-fn resized(old: &Instruction, mut bytes: Vec<u8>) -> Vec<u8> {
-    let length = bytes.len();
-    bytes.resize(length + 16, 0);
-    let new = Instruction::decode(old.target(), &bytes);
-    let is_same = new.mnemonic().is_some() && new.mnemonic() == old.mnemonic();
-    bytes.truncate(new.bytes().len().max(if is_same { 0 } else { length }));
-    bytes
+/// The instruction that `bytes` begin, with zeros for any that it lacks.
+pub(crate) fn whole_instruction(target: Target, mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.resize(LONGEST, 0);
+    Instruction::decode(target, &bytes).bytes().into()
+}
+
+/// Clears what only the opcode before had a use for.
+fn without_leftovers(target: Target, mut bytes: Vec<u8>) -> Vec<u8> {
+    let Some(operands) = Instruction::decode(target, &bytes).operands() else { return bytes };
+    bytes.iter_mut().zip(stray_bits(&operands).0).for_each(|(byte, stray)| *byte ^= stray);
+    let bytes = whole_instruction(target, bytes);
+    // A field that stays may still hold more than the text shows, such as the high half of a 16-bit literal.
+    let instruction = Instruction::decode(target, &bytes);
+    let again = (instruction.status() == Status::Noncanonical).then(|| reassemble(target, &instruction.to_string()));
+    let is_same = |again: &Instruction| again.mnemonic() == instruction.mnemonic();
+    again.flatten().filter(is_same).map_or(bytes, |again| again.bytes().into())
 }

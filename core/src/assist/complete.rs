@@ -1,8 +1,9 @@
 //! Completes the word at the cursor.
 
-use super::site::Site;
+use super::site::{Fit, Site};
 use super::tokens::{TokenKind, word_length};
 use super::values;
+use crate::program::{Name, NameKind};
 use crate::table::{Kind, Mnemonic, Opcode, SUFFIXES, form_flag, slot_flag};
 use crate::{Target, reference};
 use alloc::{format, string::String, vec::Vec};
@@ -79,18 +80,32 @@ impl Offers {
 
 /// The mnemonics, directives, modifiers, registers or named values that `target` takes at `column`.
 pub fn complete(target: Target, line: &str, column: usize) -> Completions {
+    complete_among(target, line, column, &mut core::iter::empty())
+}
+
+/// Also offers those of a program's `names` that could stand there.
+pub(crate) fn complete_among(
+    target: Target,
+    line: &str,
+    column: usize,
+    names: &mut dyn Iterator<Item = Name<'_>>,
+) -> Completions {
     let Some(site) = Site::new(line, column) else { return Completions::default() };
     let span = site.word();
     let mut offers =
         Offers { typed: site.code[span.start..site.column].to_ascii_lowercase(), ranks: Default::default() };
     if site.column > site.mnemonic.end {
         operands(&site, target, &mut offers);
+        symbols(&site, target, names, &mut offers);
     } else if offers.typed.starts_with('.') {
         for directive in DIRECTIVES.lines().filter(|_| !site.is_second_half) {
             let (name, arguments) = directive.split_once(' ').unwrap_or((directive, ""));
             offers.add_as(name, arguments.into(), TokenKind::Directive);
         }
     } else {
+        for name in names.filter(|name| name.kind == NameKind::Macro && !site.is_second_half) {
+            offers.add_as(name.text, "macro".into(), TokenKind::Label);
+        }
         mnemonics(site.is_second_half, target, &mut offers);
     }
     let mut options = Vec::new();
@@ -159,5 +174,25 @@ fn operands(site: &Site, target: Target, offers: &mut Offers) {
                 values::offer(slot, target, before.trim_ascii_end(), offers);
             }
         }
+    }
+}
+
+/// A branch takes a label. Nearly any other operand can hold a symbol, so there they wait for a first letter.
+fn symbols(site: &Site, target: Target, names: &mut dyn Iterator<Item = Name<'_>>, offers: &mut Offers) {
+    let is_branch = |fit: &Fit| fit.active.is_some_and(|at| fit.encoding.form().slots()[at].get().kind == Kind::Branch);
+    let is_branch = site.fits(target).iter().any(is_branch);
+    if !is_branch && offers.typed.chars().next().is_none_or(|first| first.is_ascii_digit()) {
+        return;
+    }
+    // A name that needs quotes cannot replace a word.
+    for name in names.filter(|name| word_length(name.text) == name.text.len()) {
+        let detail = match name.kind {
+            _ if offers.rank(name.text).is_none() => continue,
+            NameKind::Label => "label".into(),
+            NameKind::Symbol(Some(value)) if !is_branch => format!("= {value}"),
+            NameKind::Symbol(None) if !is_branch => "symbol".into(),
+            _ => continue,
+        };
+        offers.add_as(name.text, detail, TokenKind::Label);
     }
 }

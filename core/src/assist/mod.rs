@@ -19,7 +19,9 @@ mod site;
 mod tokens;
 mod values;
 
+pub(crate) use choices::whole_instruction;
 pub use choices::{Choice, choices, has_choices, with_bit_flipped, with_field};
+pub(crate) use complete::complete_among;
 pub use complete::{Completion, Completions, complete};
 pub use forms::{Signature, forms};
 pub use tokens::{Token, TokenKind, hex_tokens, tokens};

@@ -96,16 +96,27 @@ impl<'a> Item<'a> {
         Some(origin)
     }
 
-    /// The address that it jumps to, if it is a branch.
+    /// The address that it jumps to, if it is a branch. One whose label is undefined, or left to the linker, has none.
     pub fn branch_target(self) -> Option<u64> {
         // Every branch is one dword, and looking at the size is much cheaper than decoding.
         let instruction = Some(self).filter(|item| item.bytes().len() == 4)?.instruction()?;
-        instruction.branch_offset().and_then(|_| branch_target(&instruction, self.address()))
+        instruction.branch_offset()?;
+        match &self.document.code {
+            Code::Assembly(assembly) if !assembly.item(self.index).is_resolved() => None,
+            _ => branch_target(&instruction, self.address()),
+        }
     }
 
     /// The item that holds the address that it jumps to.
     pub fn destination(self) -> Option<Self> {
         self.item_near(self.branch_target()?)
+    }
+
+    /// The line that it jumps to: that of its [`destination`](Self::destination), or of a label that ends the code.
+    pub fn destination_line(self) -> Option<usize> {
+        let address = self.branch_target()?;
+        let label = || self.item_near(address.wrapping_sub(1)).and_then(|_| self.document.line_of_label(address));
+        self.item_near(address).map(Self::line).or_else(label)
     }
 
     /// The item that holds `address`. Where sections share addresses, it is in this item's own.

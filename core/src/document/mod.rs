@@ -14,6 +14,7 @@
 
 mod assembly;
 mod assume;
+mod bits;
 mod breakdown;
 mod claims;
 mod context;
@@ -21,11 +22,14 @@ mod explain;
 mod item;
 mod lines;
 mod machine;
+mod names;
 mod options;
 mod problem;
+mod respell;
 mod rewrite;
 
 pub use assume::{Assumption, Reading};
+pub use bits::{BitEditor, Rewrite};
 pub use breakdown::{SizeBreakdown, SizeShare};
 pub use item::Item;
 pub use options::Options;

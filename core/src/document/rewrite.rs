@@ -1,11 +1,11 @@
 //! Turns a change of bytes into a change of text, in the spelling that the text already has.
 
-use super::{Code, Document, Item, assembly::Assembly, item::data_text, machine::Machine};
+use super::{BitEditor, Document, Item, bits::Statement, machine::Machine};
 use crate::import::Shape;
-use crate::import::paste::Reader;
-use crate::import::paste::line::{Line, Role, Spelling, Word, split_comment};
-use crate::program::{ItemKind, assemble_line};
-use crate::{Instruction, Status, Target, listing};
+use crate::import::paste::line::{Line, Role, Spelling, Word};
+use crate::import::paste::{Reader, source};
+use crate::program::assemble_line;
+use crate::{Instruction, Target};
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 
@@ -21,48 +21,41 @@ pub struct Edit {
     pub text: String,
 }
 
+impl Edit {
+    /// The smallest edit that makes `new` of `old`, if they differ.
+    pub(super) fn between(line: usize, old: &str, new: &str) -> Option<Self> {
+        let width = |(a, b): (char, char)| (a == b).then_some(a.len_utf8());
+        let start: usize = old.chars().zip(new.chars()).map_while(width).sum();
+        let end: usize = old[start..].chars().rev().zip(new[start..].chars().rev()).map_while(width).sum();
+        (old != new).then(|| Self { line, columns: start..old.len() - end, text: new[start..new.len() - end].into() })
+    }
+}
+
 impl Document {
-    /// The edits that would give an item other bytes, in the order of the text. Labels and comments stay. There are
-    /// none if the item is not written out, as in a macro, or if hex is asked to change its length.
+    /// The edits that would give an item other bytes, in the order of the text. Only the operands that differ change.
+    /// There are none if the item is not written out, as in a macro, or if hex is asked to change its length.
+    /// [`BitEditor`] does the same for a run of changes.
     pub fn rewrite(&self, item: usize, bytes: &[u8]) -> Vec<Edit> {
-        match (self.item(item).filter(|_| !bytes.is_empty()), &self.code) {
-            (Some(item), Code::Assembly(assembly)) => {
-                self.rewrite_statement(assembly, item, bytes).into_iter().collect()
-            }
-            (Some(item), Code::Machine(machine)) if bytes.len() == item.bytes().len() => {
-                self.rewrite_words(machine, item, bytes)
-            }
+        match BitEditor::new(self, item).zip(self.item(item)) {
+            Some((mut editor, item)) if !bytes.is_empty() => editor.write(item, bytes).edits,
             _ => Vec::new(),
         }
     }
 
-    fn rewrite_statement(&self, assembly: &Assembly, item: Item<'_>, bytes: &[u8]) -> Option<Edit> {
-        let (written, line) = (assembly.item(item.index), item.line());
-        if !written.calls().is_empty() || assembly.program.items_in(written.site()).len() != 1 {
-            return None;
-        }
-        let (start, old) = (assembly.lines.span(line).start, self.line(line));
-        let mut columns = written.site().start - start..written.site().end - start;
-        let comment = assembly.comment_after(written.site().end);
-        if comment == listing::MACHINE_CODE.trim_ascii() && !old.contains(".long") {
-            let code = split_comment(old).0.trim_ascii_end();
-            let words = bytes.chunks(4).map(|word| spell(word, Spelling::Number, true));
-            return Some(Edit {
-                line,
-                columns: code.len() - code.trim_ascii_start().len()..code.len(),
-                text: words.collect::<Vec<_>>().join(" "),
-            });
-        }
-        let text = statement(item, bytes, old.get(columns.clone())?);
-        if written.kind() == ItemKind::Data && listing::marks_code(comment) {
-            // The comment is the old instruction's text. A remark of the user's may follow it.
-            let rest = split_comment(&comment[1..]).1;
-            columns.end = old.strip_suffix(rest).unwrap_or(old).trim_ascii_end().len().max(columns.end);
-        }
-        Some(Edit { line, columns, text })
+    /// The edits to a line of hex that stands among instructions.
+    pub(super) fn rewrite_hex_line(&self, item: Item<'_>, bytes: &[u8]) -> Vec<Edit> {
+        let text = self.layout.wrapping.inside().unwrap(self.line(item.line()));
+        word_edits(item.line(), &text, &source::hex_words(&text), &|at| bytes.get(at).copied())
     }
 
-    fn rewrite_words(&self, machine: &Machine, item: Item<'_>, bytes: &[u8]) -> Vec<Edit> {
+    /// The edits to machine code. In a listing, `statement` is the new text beside the bytes.
+    pub(super) fn rewrite_words(
+        &self,
+        machine: &Machine,
+        item: Item<'_>,
+        bytes: &[u8],
+        statement: Option<&Statement>,
+    ) -> Vec<Edit> {
         let (extent, mut edits) = (machine.extent(item.index), Vec::new());
         let (first, last) = (item.line(), machine.line_at(extent.end - 1));
         // Only an array needs the lines before it.
@@ -77,29 +70,17 @@ impl Document {
                 continue;
             }
             let (found, start) = (&reader.line, edits.len());
-            let (mut position, mut done) = (machine.paste.offsets[line], 0);
-            let is_upper = is_upper(&text, found);
-            for word in found.words.iter().filter(|_| found.role != Role::Fixup) {
-                let old = &found.bytes[done..done + word.size];
-                let byte =
-                    |at: usize| bytes.get((position + at).wrapping_sub(extent.start)).copied().unwrap_or(old[at]);
-                let new: Vec<u8> = (0..word.size).map(byte).collect();
-                if new != old {
-                    edits.push(Edit { line, columns: word.span.clone(), text: spell(&new, word.spelling, is_upper) });
-                }
-                (position, done) = (position + word.size, done + word.size);
-            }
-            if let Some(columns) =
-                found.text.clone().filter(|_| machine.paste.offsets[line] == extent.start && line == first)
-            {
-                let new = statement(item, bytes, &text[columns.clone()]);
+            let byte = |at: usize| bytes.get((machine.paste.offsets[line] + at).wrapping_sub(extent.start)).copied();
+            edits.extend(word_edits(line, &text, found, &byte));
+            let is_first = machine.paste.offsets[line] == extent.start && line == first;
+            if let Some((columns, new)) = found.text.clone().zip(statement).filter(|_| is_first) {
                 let at = if found.words.first().is_some_and(|word| word.span.start < columns.start) {
                     edits.len()
                 } else {
                     start
                 };
                 // Beside its bytes, the text needs no comment to say what they are.
-                let text = if found.words.is_empty() { new } else { split_comment(&new).0.trim_ascii_end().into() };
+                let text = [&*new.code, if found.words.is_empty() { &new.comment } else { "" }].concat();
                 edits.insert(at, Edit { line, columns, text });
             }
         }
@@ -157,26 +138,18 @@ fn assemble(target: Target, statement: &str) -> Option<Vec<u8>> {
     assemble_line(target, statement, &mut bytes).ok().map(|()| bytes)
 }
 
-/// The statement that gives `bytes` in place of `item`, which is written as `old`.
-fn statement(item: Item<'_>, bytes: &[u8], old: &str) -> String {
-    let (instruction, mut text) = (Instruction::decode(item.target(), bytes), String::new());
-    if item.kind() != ItemKind::Code {
-        return data_text(bytes);
-    }
-    if instruction.bytes() != bytes {
-        return data_text(bytes) + listing::MACHINE_CODE;
-    }
-    let is_ok = listing::write_instruction(&instruction, &mut text) == Status::Ok;
-    let keeps_target = instruction.branch_offset().is_some()
-        && instruction.branch_offset() == item.instruction().and_then(|old| old.branch_offset());
-    match (text.rsplit_once(' '), old.rsplit_once([' ', '\t', ','])) {
-        (Some((start, _)), Some((_, label)))
-            if is_ok && keeps_target && !old.starts_with('.') && !old.contains(['+', '-']) =>
-        {
-            format!("{start} {label}")
+/// The edits to those words of a line in which `byte` gives a new value, by its place in the line.
+fn word_edits(line: usize, text: &str, found: &Line, byte: &dyn Fn(usize) -> Option<u8>) -> Vec<Edit> {
+    let (mut edits, mut done, is_upper) = (Vec::new(), 0, is_upper(text, found));
+    for word in found.words.iter().filter(|_| found.role != Role::Fixup) {
+        let old = &found.bytes[done..done + word.size];
+        let new: Vec<u8> = (0..word.size).map(|at| byte(done + at).unwrap_or(old[at])).collect();
+        if new != old {
+            edits.push(Edit { line, columns: word.span.clone(), text: spell(&new, word.spelling, is_upper) });
         }
-        _ => text,
+        done += word.size;
     }
+    edits
 }
 
 /// Whether the line writes hex in upper case. With no letter to judge by, LLVM's habit for dwords decides.

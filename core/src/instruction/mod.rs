@@ -196,6 +196,11 @@ impl Instruction {
         self.format.map(|format| &FORMATS[usize::from(format)])
     }
 
+    /// Whether it has the opcode and the form of `other`.
+    pub(crate) fn has_form_of(&self, other: &Self) -> bool {
+        self.halves == other.halves
+    }
+
     /// The size that it has when it is not cut off.
     pub(crate) fn full_size(&self) -> usize {
         self.needs.into()

@@ -1,9 +1,9 @@
 //! What a program shows of each statement and label.
 
 use super::image::{Expansion, Piece, PieceKind};
-use super::scope::{Scope, Scratch};
+use super::trial::{self, Trial};
 use super::{Call, Location, Program, patch};
-use crate::{Instruction, Origin, Target, encode::encode, syntax::Cursor};
+use crate::{Instruction, Origin, Target};
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
 
@@ -104,11 +104,19 @@ impl<'a> Item<'a> {
     /// How the instruction was typed. The spans count from the start of [`statement`](Self::statement).
     pub fn origin(self) -> Option<Origin> {
         let target = self.target().filter(|_| self.kind() == ItemKind::Code)?;
-        let (image, mut scratch, mut origin) = (&self.program.image, Scratch::default(), Origin::default());
-        let mut scope = Scope::new(image, &mut scratch, Some(target));
-        scope.clock = self.expansion().map_or_else(|| image.symbols.clock_at(self.piece().site.start), |it| it.clock);
-        encode(target, &mut Cursor::new(self.statement(), 0), &mut scope, Some(&mut origin)).ok()?;
-        Some(origin)
+        Some(self.try_instead(target, self.statement())?.origin)
+    }
+
+    /// Reads another statement with the symbols that this one sees.
+    pub(crate) fn try_instead(self, target: Target, statement: &str) -> Option<Trial> {
+        let image = &self.program.image;
+        let clock = self.expansion().map_or_else(|| image.symbols.clock_at(self.piece().site.start), |it| it.clock);
+        trial::try_in(image, clock, target, statement)
+    }
+
+    /// Whether its bytes are the final ones: no label that it names is undefined, out of reach or left to the linker.
+    pub(crate) fn is_resolved(self) -> bool {
+        patch::is_resolved(&self.program.image, self.index)
     }
 
     /// What the bytes cannot say: that the linker will fill them in, or why the assembler added them.

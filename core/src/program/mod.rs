@@ -17,6 +17,7 @@ mod image;
 mod item;
 mod layout;
 mod limits;
+mod names;
 mod options;
 mod patch;
 mod read;
@@ -24,11 +25,15 @@ mod report;
 mod resolve;
 mod scope;
 mod symbols;
+mod trial;
 
 pub(crate) use edit::Reach;
 pub use item::{Item, ItemKind, Label};
+pub(crate) use names::{Name, NameKind};
 pub use options::{Includes, Options};
+pub(crate) use read::{Element, element};
 pub use report::{Call, Location, Report};
+pub(crate) use trial::{Trial, try_alone};
 
 use crate::encode::{encode, quick};
 use crate::syntax::{Cursor, lexical};

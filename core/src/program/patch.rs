@@ -174,6 +174,17 @@ fn is_pc_relative(image: &Image, node: u32) -> bool {
     }
 }
 
+fn fixups_of(image: &Image, piece: u32) -> impl Iterator<Item = &Fixup> {
+    let fixups = &image.fixups[image.fixups.partition_point(|fixup| fixup.piece < piece)..];
+    fixups.iter().take_while(move |fixup| fixup.piece == piece)
+}
+
+pub(super) fn is_resolved(image: &Image, piece: u32) -> bool {
+    let mut resolver = Resolver::new(image);
+    fixups_of(image, piece)
+        .all(|fixup| matches!(outcome(image, &mut resolver, fixup), Ok(Outcome::Value(_) | Outcome::Distance(_))))
+}
+
 /// What the bytes of a piece cannot say.
 pub(super) fn note(image: &Image, piece: u32) -> Option<String> {
     if image.piece(piece).kind == PieceKind::Nop {
@@ -183,8 +194,7 @@ pub(super) fn note(image: &Image, piece: u32) -> Option<String> {
         ));
     }
     let mut resolver = Resolver::new(image);
-    let fixups = &image.fixups[image.fixups.partition_point(|fixup| fixup.piece < piece)..];
-    fixups.iter().take_while(|fixup| fixup.piece == piece).find_map(|fixup| {
+    fixups_of(image, piece).find_map(|fixup| {
         Some(match (outcome(image, &mut resolver, fixup).ok()?, fixup.kind) {
             (Outcome::Value(_), _) => return None,
             (Outcome::Distance(bytes), _) => {

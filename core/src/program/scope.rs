@@ -21,6 +21,8 @@ pub(super) struct Scratch {
     /// Whether a constant came from the distance between two labels.
     pub used_distance: bool,
     pub used_register_count: bool,
+    /// Where each name that was looked up stands, if that is wanted.
+    pub names: Option<Vec<Range<usize>>>,
 }
 
 impl Scratch {
@@ -99,6 +101,7 @@ impl<'a> Scope<'a> {
 impl Names for Scope<'_> {
     fn symbol(&mut self, name: &str, span: Range<usize>, reference: Reference) -> Result<Value> {
         self.scratch.used_register_count |= is_register_count(name);
+        self.scratch.names.iter_mut().for_each(|names| names.push(span.clone()));
         let symbols = &self.image.symbols;
         let symbol = symbols.find(name);
         let defined = symbol.map_or(0, |symbol| symbols[symbol].versions_before(self.clock));

@@ -1,31 +1,7 @@
 use super::{assemble, target};
-use wavebits_core::Instruction;
 use wavebits_core::assist::{choices, has_choices, with_bit_flipped, with_field};
-use wavebits_core::document::{Document, Options};
-use wavebits_core::explain::{Explanation, Field};
-
-/// The first line of `source` after some bits of its instruction are flipped, one at a time.
-fn flipped(source: &str, bits: &[u32]) -> String {
-    let mut options = Options::default();
-    options.target = Some(target("gfx900"));
-    let mut document = Document::new(source, options);
-    for &bit in bits {
-        let bytes = with_bit_flipped(&document.item(0).unwrap().instruction().unwrap(), bit);
-        let (mut line, edit) = (document.line(0).to_string(), document.rewrite(0, &bytes).remove(0));
-        line.replace_range(edit.columns, &edit.text);
-        document.edit(0..=0, &line);
-        assert_eq!(document.item(0).unwrap().bytes(), bytes, "{line}");
-    }
-    document.line(0).into()
-}
-
-#[test]
-fn a_flipped_bit_rewrites_the_line_and_keeps_the_rest() {
-    assert_eq!(flipped("top: v_mov_b32 v0, v1 ; why", &[17]), "top: v_mov_b32_e32 v1, v1 ; why");
-    assert_eq!(flipped("s_cbranch_scc0 end\ns_nop 0\nend:", &[16]), "s_cbranch_scc1 end");
-    assert_eq!(flipped("s_cbranch_scc0 end\ns_nop 0\nend:", &[1]), "s_cbranch_scc0 3");
-    assert!(flipped("s_endpgm", &[22]).starts_with(".long 0xbfc10000"));
-}
+use wavebits_core::explain::{Explanation, Field, FieldRole};
+use wavebits_core::{Instruction, Status};
 
 #[test]
 fn the_bytes_grow_and_shrink_with_the_literal() {
@@ -34,8 +10,7 @@ fn the_bytes_grow_and_shrink_with_the_literal() {
     };
     assert_eq!(flip("s_mov_b32 s0, exec_hi", 7), [0xff, 0, 0x80, 0xbe, 0, 0, 0, 0]);
     assert_eq!(flip("s_mov_b32 s0, 0x1234", 7), [0x7f, 0, 0x80, 0xbe]);
-    // As a VOP2 it has four bytes, and the other four are not lost.
-    assert_eq!(flip("v_fma_f32 v0, v1, v2, v3", 31).len(), 8);
+    assert_eq!(flip("v_fma_f32 v0, v1, v2, v3", 31).len(), 4);
     assert_eq!(flip("s_endpgm", 500), [0, 0, 0x81, 0xbf]);
 }
 
@@ -85,6 +60,36 @@ fn a_field_with_choices_has_its_present_value_among_them() {
             let present = choices(&instruction, field).into_iter().find(|choice| choice.value == field.value);
             let expected = has_choices(&instruction, field).then(|| field.meaning.clone());
             assert_eq!(present.map(|choice| choice.meaning), expected, "{}: {}", example.text, field.name);
+        }
+    }
+}
+
+#[test]
+fn another_opcode_keeps_only_the_bits_that_it_has() {
+    for (mcpu, old, new) in [
+        ("gfx900", "v_fma_f32 v0, v1, v2, v3", "v_add_f32_e64 v0, v1, v2"),
+        ("gfx900", "v_fma_f32 v0, -v1, |v2|, v3 mul:2", "v_and_b32_e64 v0, v1, v2"),
+        ("gfx900", "s_mov_b32 s4, 0x12345", "s_getpc_b64 s[4:5]"),
+        ("gfx900", "v_madmk_f32 v0, v1, 0x12345, v2", "v_add_f32 v0, v1, v2"),
+        ("gfx900", "ds_write_b32 v1, v2 offset:16", "ds_read_b32 v0, v1 offset:16"),
+        ("gfx1100", "s_waitcnt vmcnt(0)", "s_barrier"),
+        ("gfx1100", "v_mov_b32 v5, v1", "v_nop"),
+    ] {
+        let ((instruction, op), (wanted, wanted_op)) = (field(mcpu, old, "OP"), field(mcpu, new, "OP"));
+        assert_eq!(with_field(&instruction, &op, wanted_op.value), wanted.bytes(), "{old} to {new}");
+    }
+}
+
+#[test]
+fn no_choice_of_opcode_leaves_a_stray_bit() {
+    for (target, example) in super::examples(397) {
+        let instruction = Instruction::decode(target, &assemble(target, &example.text).unwrap());
+        for op in Explanation::new(&instruction, 0, None).fields.iter().filter(|field| field.name == "OP") {
+            for choice in choices(&instruction, op) {
+                let new = Instruction::decode(target, &with_field(&instruction, op, choice.value));
+                let has_stray = Explanation::new(&new, 0, None).fields.iter().any(|it| it.role == FieldRole::Stray);
+                assert!(!has_stray && new.status() != Status::Truncated, "{} to {new}", example.text);
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 use super::{assemble, at_cursor, target};
 use wavebits_core::assist::complete;
+use wavebits_core::document::Document;
 use wavebits_core::program::{self, Options};
 
 fn labels(mcpu: &str, marked: &str) -> Vec<String> {
@@ -96,4 +97,20 @@ fn the_assembler_knows_every_directive_on_offer() {
     for directive in directives {
         assert!(is_known(&directive), "{directive}");
     }
+}
+
+#[test]
+fn a_document_offers_its_own_labels_symbols_and_macros() {
+    let head = "ACC = 4\nloop_count = 3\n.macro load_tile\n.endm\nloop: s_nop 0\n1:\n";
+    let offers = |line: &str| {
+        let document = Document::new(format!("{head}{line}\ndone:"), target("gfx900").into());
+        let options = document.complete(6, line.len()).options.into_iter();
+        options.map(|option| format!("{} {}", option.label, option.detail)).collect::<Vec<_>>()
+    };
+    assert_eq!(offers("s_branch "), ["loop label", "done label"]);
+    assert_eq!(offers("s_cbranch_scc0 lo"), ["loop label"]);
+    assert_eq!(offers("s_movk_i32 s0, loo"), ["loop_count = 3", "loop label"]);
+    assert_eq!(offers("v_mov_b32 v[AC"), ["ACC = 4"]);
+    assert_eq!(offers(".long don"), ["done label"]);
+    assert_eq!(offers("load_ti"), ["load_tile macro"]);
 }

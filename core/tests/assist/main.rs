@@ -1,5 +1,6 @@
 //! Tests of what the editor asks for. In a line, `‸` marks the cursor.
 
+mod bits;
 mod choices;
 mod complete;
 mod forms;

@@ -2,6 +2,7 @@
 
 use super::line::{Line, Role, is_instruction, split_comment, split_word};
 use super::rows::{Rows, looks_like_hex};
+use super::wrapping::plain_characters;
 use super::{Layout, annotated};
 use crate::import::ByteOrder;
 use crate::listing;
@@ -65,6 +66,20 @@ pub(crate) fn convert(text: &str, layout: &Layout) -> Source {
     source
 }
 
+/// What [`convert`] makes of a statement, which has no margin and no annotation.
+pub(crate) fn convert_statement(text: &str) -> String {
+    let mut text = plain_characters(text).into_owned();
+    lower_case(&mut text);
+    text
+}
+
+/// The words of a line of hex that stands among instructions.
+pub(crate) fn hex_words(text: &str) -> Line {
+    let mut line = Line::default();
+    Rows { order: ByteOrder::Number, radix: None, unit: 1 }.read(text, &mut line);
+    line
+}
+
 /// Keeps a listing's label and text, and drops its address and bytes.
 fn annotation(text: &str, line: &Line, out: &mut String) {
     let start = out.len();
@@ -90,9 +105,8 @@ fn hex_line(text: &str, out: &mut String) -> bool {
     {
         return false;
     }
-    let mut line = Line::default();
-    Rows { order: ByteOrder::Number, radix: None, unit: 1 }.read(text, &mut line);
-    let is_code = !line.bytes.is_empty() && line.bytes.len() % 4 == 0;
+    let line = hex_words(text);
+    let is_code = !line.bytes.is_empty() && line.bytes.len().is_multiple_of(4);
     if is_code {
         listing::write_data(&line.bytes, out);
         out.push_str(listing::MACHINE_CODE);

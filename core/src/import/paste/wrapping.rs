@@ -100,7 +100,7 @@ impl Wrapping {
 }
 
 /// Puts ASCII in place of colour escapes, HTML entities and typographic characters, except in strings.
-fn plain_characters(line: &str) -> Cow<'_, str> {
+pub(super) fn plain_characters(line: &str) -> Cow<'_, str> {
     if line.bytes().fold(true, |plain, byte| plain & byte.is_ascii() & (byte != 0x1b) & (byte != b'&')) {
         return line.into();
     }

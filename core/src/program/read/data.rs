@@ -10,7 +10,7 @@ use crate::syntax::{Cursor, Evaluator, Number, Value, decimal, expression, lexic
 use alloc::{format, vec};
 
 #[derive(Clone, Copy)]
-pub(super) enum Element {
+pub(crate) enum Element {
     /// Of this many bytes.
     Integer(u8),
     Octa,

@@ -20,7 +20,8 @@ pub(super) fn lower_case(name: &str) -> Cow<'_, str> {
     if name.bytes().any(|byte| byte.is_ascii_uppercase()) { name.to_ascii_lowercase().into() } else { name.into() }
 }
 
-fn element(name: &str) -> Option<Element> {
+/// What the data directive `name` lists.
+pub(crate) fn element(name: &str) -> Option<Element> {
     Some(match name {
         ".byte" | ".dc.b" => Element::Integer(1),
         ".short" | ".2byte" | ".value" | ".dc" | ".dc.w" => Element::Integer(2),

@@ -20,6 +20,8 @@ mod statement;
 mod targets;
 mod text;
 
+pub(crate) use data::Element;
+pub(crate) use directives::element;
 pub(super) use hindsight::program;
 pub(super) use macros::Macro;
 

@@ -1,0 +1,48 @@
+//! The names that a program defines.
+
+use super::symbols::{Binding, Symbol};
+use super::{Item, Program};
+
+pub(crate) struct Name<'a> {
+    pub text: &'a str,
+    pub kind: NameKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum NameKind {
+    Label,
+    /// With its value, if it has the same constant one throughout.
+    Symbol(Option<i64>),
+    Macro,
+}
+
+impl Program {
+    /// In the order in which the source first mentions them.
+    pub(crate) fn names(&self) -> impl Iterator<Item = Name<'_>> {
+        let symbols = &self.image.symbols;
+        let kind =
+            move |symbol: &Symbol| match symbol.versions.last().map(|&last| symbols.definitions[last as usize].binding)
+            {
+                _ if symbol.as_macro.is_some() => Some(NameKind::Macro),
+                Some(Binding::Label(_)) => Some(NameKind::Label).filter(|_| !symbol.is_numeric()),
+                Some(Binding::Constant(value)) if symbol.versions.len() == 1 => Some(NameKind::Symbol(Some(value))),
+                binding => (binding.is_some() || symbol.is_declared).then_some(NameKind::Symbol(None)),
+            };
+        symbols.iter().filter_map(move |symbol| Some(Name { text: &symbol.name, kind: kind(symbol)? }))
+    }
+
+    /// Whether the source mentions a symbol of this name.
+    pub(crate) fn has_symbol(&self, name: &str) -> bool {
+        self.image.symbols.find(name).is_some()
+    }
+
+    /// Where in the source the last label of code at `address` stands. It may be one such as `1:`.
+    pub(crate) fn site_of_label(&self, address: u64) -> Option<usize> {
+        self.image.symbols.definitions.iter().rev().find_map(|definition| {
+            let Binding::Label(mark) = definition.binding else { return None };
+            let label = Item::new(self, mark.piece);
+            let is_code = self.image.section(self.image.piece(mark.piece)).is_code;
+            (is_code && label.address() == address).then(|| label.site().start)
+        })
+    }
+}
