@@ -5,12 +5,28 @@ use crate::platform::{Editor, Platform, to_js};
 use crate::session::{Action, Effect, Selection, Session};
 use crate::settings::Settings;
 use gloo_timers::callback::Timeout;
+use serde::Serialize;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use web_sys::Element;
 use yew::Callback;
 
-const TOAST_MILLISECONDS: u32 = 3000;
+/// The state apart from the text and its files.
+#[derive(Clone, PartialEq, Serialize)]
+pub struct State {
+    /// As in a link.
+    options: String,
+    /// The target in force, which the text may have named.
+    mcpu: &'static str,
+    mattr: String,
+}
+
+impl State {
+    fn of(session: &Session) -> Self {
+        let target = session.document.target();
+        Self { options: session.options(), mcpu: target.processor().name(), mattr: target.mattr() }
+    }
+}
 
 pub struct Controller {
     /// Never borrowed during a call to JavaScript, since the editor calls back.
@@ -19,8 +35,8 @@ pub struct Controller {
     pub platform: Platform,
     pub redraw: RefCell<Callback<()>>,
     pub redraw_forms: RefCell<Callback<()>>,
-    /// The options that the platform knows, or `None` while it is not to be told of any.
-    reported: RefCell<Option<String>>,
+    /// The state that the platform knows, or `None` while it is not to be told of any.
+    reported: RefCell<Option<State>>,
     toast: Cell<Option<Timeout>>,
 }
 
@@ -42,10 +58,11 @@ impl Controller {
     }
 
     /// Changes the session, and then brings everything else into line with it.
-    pub fn change(self: &Rc<Self>, change: impl FnOnce(&mut Session)) {
-        change(&mut self.session.borrow_mut());
+    pub fn change<T>(self: &Rc<Self>, change: impl FnOnce(&mut Session) -> T) -> T {
+        let result = change(&mut self.session.borrow_mut());
         self.settle();
         self.redraw.borrow().emit(());
+        result
     }
 
     /// Follows the editor's selection. Returns whether it moved by one more key in a half-typed line.
@@ -57,21 +74,22 @@ impl Controller {
         half_typed
     }
 
-    /// Makes a change that the platform asked for, and so need not hear of. Returns the options after it.
-    pub fn quietly(self: &Rc<Self>, change: impl FnOnce(&mut Session)) -> String {
+    /// Makes a change that the platform asked for, and so need not hear of. Returns the state after it.
+    pub fn quietly(self: &Rc<Self>, change: impl FnOnce(&mut Session)) -> State {
         self.reported.take();
         self.change(change);
-        self.reported.borrow_mut().insert(self.session.borrow().options()).clone()
+        self.reported.borrow_mut().insert(State::of(&self.session.borrow())).clone()
     }
 
     fn settle(self: &Rc<Self>) {
         let effects = std::mem::take(&mut self.session.borrow_mut().effects);
-        let edited = effects.iter().any(|effect| matches!(effect, Effect::Edited));
+        let origin = |effect: &Effect| if let Effect::NewText(origin) = effect { Some(*origin) } else { None };
+        let origin = effects.iter().filter_map(origin).max();
         effects.into_iter().for_each(|effect| self.perform(effect));
-        let options = self.session.borrow().options();
-        if self.reported.borrow().as_ref().is_some_and(|reported| edited || *reported != options) {
-            self.reported.replace(Some(options.clone()));
-            self.platform.changed(&options, edited);
+        let state = State::of(&self.session.borrow());
+        if self.reported.borrow().as_ref().is_some_and(|reported| origin.is_some() || *reported != state) {
+            self.reported.replace(Some(state.clone()));
+            self.platform.changed(to_js(&state), to_js(&origin));
         }
     }
 
@@ -84,19 +102,30 @@ impl Controller {
             Effect::Editable(editable) => editor.set_editable(editable),
             Effect::Refresh => editor.refresh(),
             Effect::Focus => editor.focus(),
-            Effect::Undo { again } => editor.undo(again),
+            Effect::Find => editor.find(),
+            Effect::AskForPlace => editor.ask_for_place(),
+            Effect::Then(action) => self.run(action),
+            Effect::Undo { again } if editor.undo(again) => {}
+            Effect::Undo { again } => {
+                self.run(Action::Tell(format!("There is nothing to {}.", if again { "redo" } else { "undo" })));
+            }
             Effect::Resume => {
                 self.change(|session| session.resume(editor.text()));
                 platform.resumed();
             }
-            Effect::Edited => {}
+            Effect::NewText(_) => {}
+            Effect::Attach(attachments) => platform.attach(to_js(&attachments)),
             Effect::Leaving { other_text } => platform.leaving(other_text),
-            Effect::OpenRecent(index) => platform.open_recent(index),
+            Effect::OpenSaved(key) => platform.open_saved(&key),
+            Effect::DeleteSaved(key) => platform.delete_saved(&key),
             Effect::Share => platform.share(),
             Effect::Copy(text, what) => platform.copy(&text, what),
             Effect::Save(name, bytes) => platform.save(&name, &bytes),
+            Effect::SaveText(name) => platform.save(&name, editor.text().as_bytes()),
             Effect::StopReading => platform.cancel(),
-            Effect::FadeToast => self.toast.set(Some(self.later(TOAST_MILLISECONDS, Action::Tell(String::new())))),
+            Effect::FadeToast { milliseconds } => {
+                self.toast.set(Some(self.later(milliseconds, Action::Tell(String::new()))))
+            }
             Effect::Continue { milliseconds } => platform.continue_later(milliseconds),
         }
     }

@@ -2,8 +2,9 @@
 
 use crate::session::{Action, Session, View};
 use crate::settings::Layout;
-use crate::views::{Dispatch, bar, compare, inspector, prose, reference, source, tag, text};
-use web_sys::{Element, HtmlElement};
+use crate::views::{Dispatch, bar, compare, inspector, prose, reference, shortcuts, source, status, tag, text};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, FocusOptions, HtmlElement};
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
@@ -13,20 +14,19 @@ pub struct ExplorerProps {
 
 pub struct Explorer {
     onfiles: Callback<Event>,
+    frame: NodeRef,
     pane: NodeRef,
+    /// Whether the focus was inside before this render.
+    had_focus: bool,
     /// The view and the reference's entry that the pane last showed.
     page: (View, String),
 }
 
-/// Undo and redo also work from the inspector, where bits are edited.
-fn undo_key(event: &KeyboardEvent) -> Option<Action> {
-    let key = (event.ctrl_key() || event.meta_key()).then(|| event.key().to_ascii_lowercase())?;
-    let in_field = event.target_dyn_into::<Element>()?.closest("input, .cm-editor").ok()?.is_some();
-    let ours = !in_field && (key == "z" || key == "y");
-    ours.then(|| {
-        event.prevent_default();
-        Action::Undo { again: key == "y" || event.shift_key() }
-    })
+/// The element inside `frame` that has the focus, in a page or in a shadow root.
+fn focused(frame: &Element) -> Option<Element> {
+    let active: Element =
+        js_sys::Reflect::get(&frame.get_root_node(), &"activeElement".into()).ok()?.dyn_into().ok()?;
+    frame.contains(Some(&active)).then_some(active)
 }
 
 fn notices(session: &Session, dispatch: &Dispatch) -> Html {
@@ -38,6 +38,10 @@ fn notices(session: &Session, dispatch: &Dispatch) -> Html {
             "notice",
             vec![text("span", "", message), dispatch.button("small", "Try again", Action::Resume)],
         ));
+    }
+    if let Some(why) = &session.unkept {
+        let save = dispatch.button("small", "Save as a file", Action::SaveSource);
+        rows.push(tag("div", "notice unkept", vec![text("span", "", why), save]));
     }
     if !session.notices.is_empty() {
         let messages = session.notices.iter().take(8).map(|notice| tag("p", "", vec![prose(notice)])).collect();
@@ -71,7 +75,13 @@ impl Component for Explorer {
         let (controller, platform) = (&ctx.props().dispatch.0, ctx.props().dispatch.0.platform.clone());
         controller.redraw.replace(ctx.link().callback(|()| ()));
         let onfiles = Callback::from(move |event| platform.read_files(&event));
-        Self { onfiles, pane: NodeRef::default(), page: (View::Inspect, String::new()) }
+        let (frame, pane) = (NodeRef::default(), NodeRef::default());
+        Self { onfiles, frame, pane, had_focus: false, page: (View::Inspect, String::new()) }
+    }
+
+    fn update(&mut self, _: &Context<Self>, (): ()) -> bool {
+        self.had_focus = self.frame.cast().and_then(|frame| focused(&frame)).is_some();
+        true
     }
 
     fn view(&self, ctx: &Context<Self>) -> Html {
@@ -91,14 +101,16 @@ impl Component for Explorer {
             }
         });
         let class = if is_figure { "wavebits figure" } else { "wavebits explorer" };
+        // A click anywhere inside gives it the focus, so that its shortcuts work in a widget.
         html! {
-            <div {class} {ondrop} {ondragover} onkeydown={dispatch.maybe(undo_key)}>
+            <div {class} ref={&self.frame} tabindex="-1" {ondrop} {ondragover} onkeydown={shortcuts::listener(dispatch)}>
                 if !is_figure { { bar::view(session, dispatch, &self.onfiles) } }
                 { notices(session, dispatch) }
                 <div class="workspace">
                     { source::view(session, dispatch, controller.editor.element()) }
-                    <div class="pane" ref={&self.pane} tabindex={(!is_figure).then_some("0")} role="group" aria-label="Details">{ pane }</div>
+                    <div class="pane" ref={&self.pane} tabindex={if is_figure { "-1" } else { "0" }} role="group" aria-label="Details">{ pane }</div>
                 </div>
+                if is_figure && session.is_edited && session.can_edit() { { tag("div", "strip history", status::history(dispatch)) } }
                 { toast(session, dispatch) }
             </div>
         }
@@ -109,13 +121,20 @@ impl Component for Explorer {
         let page = (session.view, session.lookup.entry.clone());
         drop(session);
         let old = std::mem::replace(&mut self.page, page);
-        if let Some(pane) = self.pane.cast::<HtmlElement>().filter(|_| old != self.page && !first) {
+        let (Some(frame), Some(pane)) = (self.frame.cast::<Element>(), self.pane.cast::<HtmlElement>()) else { return };
+        if old != self.page && !first {
             pane.set_scroll_top(0);
-            // The link that led to another entry is gone, and would have taken the focus with it.
-            if old.1 != self.page.1 {
-                _ = pane.focus();
-            }
         }
+        if old.1 != self.page.1 && self.had_focus {
+            // The link that led to another entry is gone, or now names something else.
+            _ = pane.focus();
+        } else if self.had_focus && focused(&frame).is_none() {
+            // The control that had the focus is gone, and Ctrl+Z would no longer reach the explorer.
+            let options = FocusOptions::new();
+            options.set_prevent_scroll(true);
+            _ = pane.focus_with_options(&options);
+        }
+        self.had_focus = false;
     }
 
     fn destroy(&mut self, ctx: &Context<Self>) {

@@ -1,6 +1,6 @@
 //! Puts the diagram of an instruction format into an element.
 
-use crate::settings::names_panel;
+use crate::settings::{names_panel, unknown_panel};
 use crate::views::diagram::Diagram;
 use crate::views::{paragraph, table, tag, text};
 use crate::wording::count;
@@ -85,6 +85,12 @@ impl FormatHandle {
             None => self.app = Some(yew::Renderer::with_root_and_props(self.root.clone(), props).render()),
         }
         Ok(example(target, &format).unwrap_or_default())
+    }
+
+    /// A message if `panels` names one that a format does not have.
+    #[wasm_bindgen(js_name = checkPanels)]
+    pub fn check_panels(&self, panels: &str) -> Option<String> {
+        unknown_panel(panels, &["text", "bits", "opcodes"])
     }
 
     /// Takes the diagram out of its element, and frees it.

@@ -9,7 +9,7 @@ use std::fmt::{self, Write};
 /// The format that this release writes. A link without `v` has format 1.
 const VERSION: u32 = 1;
 
-/// The most text that a compressed link may open to.
+/// The most that all the compressed texts of a link may open to.
 const MAX_TEXT: usize = 16 << 20;
 
 /// The keys and values of a link. `Display` gives the fragment.
@@ -21,21 +21,28 @@ pub struct Link {
 }
 
 impl Link {
-    /// Reads a fragment, with or without its `#`. Compressed text in `z` becomes `src`.
+    /// Reads a fragment, with or without its `#`. Compressed text in `z` becomes `src`, and in `filez`, `filesrc`.
     pub fn parse(fragment: &str) -> Self {
-        let (mut link, mut has_text) = (Self::default(), false);
+        let (mut link, mut has_text, mut room) = (Self::default(), false, MAX_TEXT);
         for pair in fragment.trim_start_matches('#').split('&').filter(|pair| !pair.is_empty()) {
             let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
             // Only the first text counts, and each further one could take as much memory as the limit allows.
             if matches!(key, "z" | "src") && std::mem::replace(&mut has_text, true) {
                 continue;
             }
-            let (bytes, problem) = if key == "z" { inflate(value) } else { unescape(value) };
+            let (key, (bytes, problem)) = match key {
+                "z" => ("src", inflate(value, &mut room)),
+                "filez" => ("filesrc", inflate(value, &mut room)),
+                _ => (key, unescape(value)),
+            };
             let text = String::from_utf8_lossy(&bytes);
             let problem = problem.or((text.as_bytes() != bytes).then_some("is not valid UTF-8"));
-            let key = if key == "z" { "src" } else { key };
             if let Some(problem) = problem.filter(|_| link.problems.len() < 3) {
-                let part = if key == "src" { "text" } else { "options" };
+                let part = match key {
+                    "src" => "text",
+                    "filesrc" => "included file",
+                    _ => "option",
+                };
                 link.problems.push(format!("The link's {part} {problem}. This is what could be read."));
             }
             link.pairs.push((key.into(), text.into()));
@@ -49,6 +56,12 @@ impl Link {
     /// The value of `key`, unless it is absent or empty.
     pub fn get(&self, key: &str) -> Option<&str> {
         self.pairs.iter().find(|pair| pair.0 == key).map(|pair| pair.1.as_str()).filter(|value| !value.is_empty())
+    }
+
+    /// The name and the text of each included file.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        let files = self.pairs.windows(2).filter(|pairs| pairs[0].0 == "file" && pairs[1].0 == "filesrc");
+        files.map(|pairs| (pairs[0].1.as_str(), pairs[1].1.as_str()))
     }
 
     /// Adds `key`, unless `value` is empty.
@@ -98,7 +111,7 @@ fn unescape(value: &str) -> Decoded {
 }
 
 /// Undoes URL-safe base64, then zlib. Its checksum shows a link that was cut or changed.
-fn inflate(value: &str) -> Decoded {
+fn inflate(value: &str, room: &mut usize) -> Decoded {
     const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
     let (mut packed, mut pending, mut count) = (Vec::new(), 0u32, 0);
     for digit in value.bytes().map_while(|byte| DIGITS.iter().position(|&digit| digit == byte)) {
@@ -109,7 +122,9 @@ fn inflate(value: &str) -> Decoded {
             packed.push((pending >> count) as u8);
         }
     }
-    match decompress_to_vec_zlib_with_limit(&packed, MAX_TEXT) {
+    let result = decompress_to_vec_zlib_with_limit(&packed, *room);
+    *room = room.saturating_sub(result.as_ref().map_or_else(|error| error.output.len(), Vec::len));
+    match result {
         Ok(bytes) => (bytes, None),
         Err(error) if error.status == TINFLStatus::HasMoreOutput => (Vec::new(), Some("is over the limit of 16 MiB")),
         Err(mut error) => {
@@ -145,6 +160,19 @@ mod tests {
     fn only_the_first_text_is_unpacked() {
         let link = Link::parse(&format!("z={PACKED}&z={PACKED}&z=damaged&src=s_nop"));
         assert_eq!(link, Link::parse(&format!("z={PACKED}")));
+    }
+
+    #[test]
+    fn included_files_follow_their_names() {
+        let link = Link::parse(&format!("src=a&file=one.inc&filesrc=N%3D1&file=two.inc&filez={PACKED}&file=lost"));
+        assert_eq!(link.files().collect::<Vec<_>>(), [("one.inc", "N=1"), ("two.inc", "s_nop 1\ns_nop 2\ns_endpgm\n")]);
+    }
+
+    #[test]
+    fn compressed_texts_share_one_limit() {
+        let mut room = 40;
+        assert_eq!(inflate(PACKED, &mut room).1, None);
+        assert!(inflate(PACKED, &mut room).1.unwrap().contains("limit"));
     }
 
     #[test]

@@ -2,24 +2,27 @@
 
 use crate::controller::Controller;
 use crate::explorer::{Explorer, ExplorerProps};
-use crate::platform::Platform;
-use crate::session::Action;
-use crate::settings::{Layout, Settings};
-use crate::views::Dispatch;
+use crate::platform::{Platform, to_js};
+use crate::session::{Action, Saved};
+use crate::settings::{Layout, Settings, unknown_panel};
+use crate::views::{Dispatch, inspector, shortcuts};
 use js_sys::Uint8Array;
+use std::cell::OnceCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
-use web_sys::Element;
+use web_sys::{Element, KeyboardEvent};
 use yew::AppHandle;
 
 /// A mounted explorer. Each call takes effect at once, and is drawn before the next frame.
 #[wasm_bindgen]
 pub struct ExplorerHandle {
     controller: Rc<Controller>,
-    app: AppHandle<Explorer>,
+    root: Element,
+    app: OnceCell<AppHandle<Explorer>>,
 }
 
-/// Mounts an empty explorer in `root`, which may lie in a shadow root. `layout` is `page`, `explorer` or `figure`.
+/// Makes an explorer for `root`, which may lie in a shadow root. `layout` is `page`, `explorer` or `figure`. It is first
+/// drawn by [`open`](ExplorerHandle::open).
 #[wasm_bindgen(js_name = mountExplorer)]
 pub fn mount_explorer(root: Element, platform: Platform, layout: &str) -> ExplorerHandle {
     let layout = match layout {
@@ -29,30 +32,58 @@ pub fn mount_explorer(root: Element, platform: Platform, layout: &str) -> Explor
     };
     let settings = Settings { layout, editable: true, panels: None };
     let controller = Controller::new(&root, platform, settings);
-    let app =
-        yew::Renderer::<Explorer>::with_root_and_props(root, ExplorerProps { dispatch: Dispatch(controller.clone()) })
-            .render();
-    ExplorerHandle { controller, app }
+    ExplorerHandle { controller, root, app: OnceCell::new() }
 }
 
 #[wasm_bindgen]
 impl ExplorerHandle {
-    /// Shows what a link's `fragment` holds, with `text` in place of the link's own if it is given. With `paused`, the
-    /// text goes into the editor but is not assembled. Returns the state apart from the text, as in a link.
-    pub fn open(&self, fragment: &str, text: Option<String>, paused: bool) -> String {
-        self.controller.quietly(|session| session.open_link(fragment, text, paused))
+    /// Shows what a link's `fragment` holds, with `text` and its `attachments` in place of the link's own if they are
+    /// given. With `paused`, the text goes into the editor but is not assembled. Returns the state apart from the text.
+    pub fn open(
+        &self,
+        fragment: &str,
+        text: Option<String>,
+        attachments: JsValue,
+        bundle: Option<Vec<u8>>,
+        paused: bool,
+    ) -> Result<JsValue, JsValue> {
+        let attachments = serde_wasm_bindgen::from_value(attachments)?;
+        let saved = text.map(|text| Saved { text, attachments, bundle });
+        let state = self.controller.quietly(|session| session.open_link(fragment, saved, paused));
+        // Yew may put off an update but never a first render, and a printer does not wait.
+        self.app.get_or_init(|| {
+            let props = ExplorerProps { dispatch: Dispatch(self.controller.clone()) };
+            yew::Renderer::with_root_and_props(self.root.clone(), props).render()
+        });
+        Ok(to_js(&state))
     }
 
-    /// `panels` names the panels to draw, or else all.
-    pub fn configure(&self, editable: bool, panels: Option<String>) {
+    /// `panels` names the panels to draw, or else all. Returns a message if it names one that does not exist.
+    pub fn configure(&self, editable: bool, panels: Option<String>) -> Option<String> {
+        let problem = unknown_panel(panels.as_deref().unwrap_or_default(), &inspector::panel_names());
         self.controller.change(|session| session.configure(editable, panels));
+        problem
     }
 
-    /// Opens source files, code objects or raw bytes.
+    /// Opens source files, code objects or raw bytes. Returns the index of a bundle that is to be kept with the text.
     #[wasm_bindgen(js_name = openFiles)]
-    pub fn open_files(&self, names: Vec<String>, contents: Vec<Uint8Array>) {
+    pub fn open_files(&self, names: Vec<String>, contents: Vec<Uint8Array>) -> Option<usize> {
         let files = names.into_iter().zip(contents.iter().map(Uint8Array::to_vec)).collect();
-        self.controller.change(|session| session.open_files(files));
+        self.controller.change(|session| session.open_files(files))
+    }
+
+    /// Takes a key that was pressed outside the explorer as one of its shortcuts.
+    pub fn key(&self, event: &KeyboardEvent) {
+        let action = shortcuts::action(&self.controller.session.borrow(), event);
+        action.into_iter().for_each(|action| self.controller.run(action));
+    }
+
+    /// Says why the text would not survive a reload, or that it now would.
+    #[wasm_bindgen(js_name = setUnkept)]
+    pub fn set_unkept(&self, why: Option<String>) {
+        if self.controller.session.borrow().unkept != why {
+            self.controller.change(|session| session.unkept = why);
+        }
     }
 
     /// Shows how much of a file has been read, from 0 to 1.
@@ -73,6 +104,6 @@ impl ExplorerHandle {
     /// Takes the explorer out of its element, and frees it.
     pub fn unmount(self) {
         self.controller.editor.destroy();
-        self.app.destroy();
+        self.app.into_inner().into_iter().for_each(AppHandle::destroy);
     }
 }

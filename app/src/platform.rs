@@ -20,15 +20,21 @@ extern "C" {
     #[wasm_bindgen(method, js_name = createEditor)]
     pub fn create_editor(this: &Platform, root: &Element, host: EditorHost) -> Editor;
     #[wasm_bindgen(method)]
-    pub fn changed(this: &Platform, options: &str, edited: bool);
+    pub fn changed(this: &Platform, state: JsValue, origin: JsValue);
+    #[wasm_bindgen(method)]
+    pub fn attach(this: &Platform, attachments: JsValue);
     #[wasm_bindgen(method)]
     pub fn leaving(this: &Platform, other_text: bool);
     #[wasm_bindgen(method)]
     pub fn resumed(this: &Platform);
-    #[wasm_bindgen(method)]
-    pub fn recent(this: &Platform) -> Vec<String>;
-    #[wasm_bindgen(method, js_name = openRecent)]
-    pub fn open_recent(this: &Platform, index: usize);
+    #[wasm_bindgen(method, js_name = savedTexts)]
+    pub fn saved_texts(this: &Platform) -> Vec<SavedText>;
+    #[wasm_bindgen(method, js_name = openSaved)]
+    pub fn open_saved(this: &Platform, key: &str);
+    #[wasm_bindgen(method, js_name = deleteSaved)]
+    pub fn delete_saved(this: &Platform, key: &str);
+    #[wasm_bindgen(method, js_name = showPopup)]
+    pub fn show_popup(this: &Platform, popup: &Element, button: &Element);
     #[wasm_bindgen(method)]
     pub fn share(this: &Platform);
     #[wasm_bindgen(method)]
@@ -41,6 +47,19 @@ extern "C" {
     pub fn cancel(this: &Platform);
     #[wasm_bindgen(method, js_name = continueLater)]
     pub fn continue_later(this: &Platform, milliseconds: u32);
+
+    /// A row in the list of the user's texts.
+    pub type SavedText;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn key(this: &SavedText) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn name(this: &SavedText) -> String;
+    /// Its target and its time.
+    #[wasm_bindgen(method, getter)]
+    pub fn about(this: &SavedText) -> String;
+    #[wasm_bindgen(method, getter, js_name = isCurrent)]
+    pub fn is_current(this: &SavedText) -> bool;
 
     /// CodeMirror. Lines count from 0, and columns in UTF-16 units.
     #[derive(Clone)]
@@ -63,7 +82,11 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn focus(this: &Editor);
     #[wasm_bindgen(method)]
-    pub fn undo(this: &Editor, again: bool);
+    pub fn undo(this: &Editor, again: bool) -> bool;
+    #[wasm_bindgen(method)]
+    pub fn find(this: &Editor);
+    #[wasm_bindgen(method, js_name = askForPlace)]
+    pub fn ask_for_place(this: &Editor);
     #[wasm_bindgen(method)]
     pub fn destroy(this: &Editor);
 }

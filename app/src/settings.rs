@@ -28,5 +28,15 @@ impl Settings {
 
 /// Whether a widget's `panels` attribute asks for `panel`.
 pub fn names_panel(panels: &str, panel: &str) -> bool {
-    panels.split([' ', ',']).any(|name| name == panel || name == "all")
+    names(panels).any(|name| name == panel || name == "all")
+}
+
+/// A message about the first name in `panels` that is not `known`.
+pub fn unknown_panel(panels: &str, known: &[&str]) -> Option<String> {
+    let name = names(panels).find(|name| *name != "all" && !known.contains(name))?;
+    Some(format!("there is no panel `{name}`, only {} and all", known.join(", ")))
+}
+
+fn names(panels: &str) -> impl Iterator<Item = &str> {
+    panels.split(|c: char| c == ',' || c.is_whitespace()).filter(|name| !name.is_empty())
 }

@@ -5,6 +5,8 @@ import { Editor } from "../../www/src/editor/index.js";
 const ignore = () => null;
 const host = {
   edit: ignore,
+  replace: ignore,
+  goTo: () => undefined,
   select: () => false,
   lines: () => ({ margins: "", details: [] }),
   shape: () => "",

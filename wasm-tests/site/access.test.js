@@ -9,7 +9,7 @@ import { SCENES } from "./scenes.js";
 const open = await explorer(after);
 
 for (const [name, fragment] of Object.entries(SCENES)) {
-  test(`${name}: axe-core finds nothing in either theme, and it fits 360 px`, async (t) => {
+  test(`${name}: axe-core finds nothing in either theme, and it fits 320 px`, async (t) => {
     const tab = await open(t, fragment);
     await tab.page.evaluate(axe.source);
     // Tall enough for axe-core to see all of the pane.
@@ -23,7 +23,7 @@ for (const [name, fragment] of Object.entries(SCENES)) {
       );
       assert.deepEqual(found, []);
     }
-    await tab.page.setViewport({ width: 360, height: 740 });
+    await tab.page.setViewport({ width: 320, height: 740 });
     await tab.until(() => tab.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), true);
   });
 }
@@ -34,7 +34,7 @@ test("Tab leaves the editor, and a menu opens, moves and closes by keyboard", as
   await tab.page.focus(".cm-content");
   await tab.press("Shift+Tab");
   await tab.until(focused, "Share");
-  await tab.press(...Array(4).fill("Shift+Tab"), "Enter");
+  await tab.press(...Array(6).fill("Shift+Tab"), "Enter");
   await tab.until(focused, /^A bit of everything/);
   await tab.press("Escape");
   await tab.until(focused, "Examples");

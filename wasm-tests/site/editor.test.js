@@ -1,19 +1,19 @@
 // The editor: colours, completion, forms, errors and their fixes, undo, and composed input.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { explorer, link } from "./harness.js";
+import { link } from "./harness.js";
+import { everywhere } from "./places.js";
 
-const open = await explorer(after);
+const test = await everywhere();
 
-test("it is labelled, and coloured by core's tokens", async (t) => {
+test("it is labelled, and coloured by core's tokens", async (t, open) => {
   const tab = await open(t, link("gfx900", "s_nop 0\ntop: v_add_f32 v0, 2.0, v1 clamp ; note\n.long 5"));
   await tab.find(".cm-content[aria-label=Instructions][role=textbox]");
   await tab.shows(".cm-line .mnemonic", ["s_nop", "v_add_f32"]);
   await tab.shows(".cm-line :is(.label, .modifier, .comment, .directive)", /^top:?,clamp,; note,\.long$/);
 });
 
-test("mnemonics, modifiers and named values complete for the target", async (t) => {
+test("mnemonics, modifiers and named values complete for the target", async (t, open) => {
   const tab = await open(t, "#mcpu=gfx1100");
   for (const [typed, expected] of [
     ["s_endpgm_sa", "s_endpgm_saved"],
@@ -21,33 +21,33 @@ test("mnemonics, modifiers and named values complete for the target", async (t) 
     ["s_getreg_b32 s0, hwreg(HW_REG_MOD", "s_getreg_b32 s0, hwreg(HW_REG_MODE"],
   ]) {
     await tab.retype(typed);
-    await tab.find(".completions li");
+    await tab.find("[role=option]");
     await tab.press("Tab");
     await tab.holds(expected);
   }
   await tab.retype("v_ma");
-  await tab.shows(".completions .word", /v_mad_/);
-  assert.ok(!(await tab.texts(".completions .word")).includes("v_mac_f32"));
-  const second = (await tab.texts(".completions .word"))[1];
+  await tab.shows(".cm-completionLabel", /v_mad_/);
+  assert.ok(!(await tab.texts(".cm-completionLabel")).includes("v_mac_f32"));
+  const second = (await tab.texts(".cm-completionLabel"))[1];
   await tab.press("ArrowDown", "ArrowDown", "Enter");
   await tab.holds(second);
   await tab.retype("s_endp");
-  await tab.find(".completions li");
+  await tab.find("[role=option]");
   await tab.press("Escape");
-  await tab.shows(".completions", []);
+  await tab.shows("[role=listbox]", []);
   await tab.press("Control+Space");
-  await tab.click(".completions .word", "s_endpgm_saved");
+  await tab.click(".cm-completionLabel", "s_endpgm_saved");
   await tab.holds("s_endpgm_saved");
 });
 
-test("the operand forms show while typing, with the present operand marked", async (t) => {
+test("the operand forms show while typing, with the present operand marked", async (t, open) => {
   const tab = await open(t, "#mcpu=gfx900");
   await tab.retype("v_fma_f32 v0, v1, ");
   await tab.shows(".forms", /v_fma_f32.*src0.*src1.*src2/);
   await tab.shows(".forms b", /src1/);
 });
 
-test("an error is underlined in place, and one click or one key mends it", async (t) => {
+test("an error is underlined in place, and one click or one key mends it", async (t, open) => {
   const tab = await open(t, link("gfx1100", "v_cmp_eq_u32 vcc, v0, v1\ns_endpmg"));
   await tab.shows(".fault", ["vcc", "s_endpmg"]);
   await tab.click(".problem button");
@@ -59,11 +59,11 @@ test("an error is underlined in place, and one click or one key mends it", async
   await tab.holds(/s_endpmg$/);
 });
 
-test("the inspector stays still while a line is half typed", async (t) => {
+test("the inspector stays still while a line is half typed", async (t, open) => {
   const tab = await open(t, link("gfx900", "v_add_f32 v0, v1, v2\ns_endpgm"));
   const box = async () => (await tab.find(".diagram")).boundingBox();
   const before = await box();
-  await tab.page.focus(".cm-content");
+  await tab.focus();
   await tab.press("End");
   for (const key of "\nv_mul_f32 v3, v4, v") {
     await tab.page.keyboard.type(key);
@@ -73,14 +73,14 @@ test("the inspector stays still while a line is half typed", async (t) => {
   await tab.shows(".instruction", ["v_mul_f32_e32 v3, v4, v5"]);
 });
 
-test("a half-typed line shows its error once the keys rest", async (t) => {
+test("a half-typed line shows its error once the keys rest", async (t, open) => {
   const tab = await open(t, "#mcpu=gfx900");
   await tab.retype("s_endpmg");
   await tab.shows(".fault", ["s_endpmg"]);
   await tab.shows(".problem", /s_endpgm/);
 });
 
-test("a half-typed line is coloured, and its forms follow each key", async (t) => {
+test("a half-typed line is coloured, and its forms follow each key", async (t, open) => {
   const tab = await open(t, "#mcpu=gfx900");
   await tab.retype("s_nop 1\nv_fma_f32 v0, 2.0, ");
   assert.deepEqual(await tab.texts(".cm-line :is(.mnemonic, .number)"), ["s_nop", "1", "v_fma_f32", "2.0"]);
@@ -89,16 +89,16 @@ test("a half-typed line is coloured, and its forms follow each key", async (t) =
   await tab.shows(".forms b", /src2/);
 });
 
-test("a pasted byte-order mark does not shift what a bit rewrites", async (t) => {
+test("a pasted byte-order mark does not shift what a bit rewrites", async (t, open) => {
   const tab = await open(t, "#mcpu=gfx900");
   await tab.paste("\uFEFFs_nop 1");
   await tab.click("[data-bit='1']");
   await tab.holds("s_nop 3");
 });
 
-test("an input method composes text", async (t) => {
+test("an input method composes text", async (t, open) => {
   const tab = await open(t, link("gfx900", "s_nop 1 ; "));
-  await tab.page.focus(".cm-content");
+  await tab.focus();
   await tab.press("End");
   const session = await tab.page.createCDPSession();
   for (const text of ["n", "ni", "に", "にほん"]) {
@@ -108,4 +108,58 @@ test("an input method composes text", async (t) => {
   await tab.holds("s_nop 1 ; 日本");
   await tab.click("[data-bit='1']");
   await tab.holds("s_nop 3 ; 日本");
+});
+
+const NOPS = Array.from({ length: 3000 }, (_, index) => `s_nop ${index}`).join("\n");
+
+test("lines are numbered, and Ctrl+F finds and replaces in lines that are not on screen", async (t, open) => {
+  const tab = await open(t, link("gfx900", `${NOPS}\ns_mov_b32 s7, s7`));
+  await tab.shows(".cm-lineNumbers .cm-gutterElement", /1,2,3,4/);
+  await tab.click(".brand");
+  await tab.press("Control+f");
+  await tab.find("[name=search]:focus");
+  await tab.page.keyboard.type("s7\n");
+  await tab.shows(".instruction", ["s_mov_b32 s7, s7"]);
+  await tab.click("input[name=replace]");
+  await tab.page.keyboard.type("m0");
+  await tab.click("[name=replaceAll]");
+  await tab.shows(".instruction", ["s_mov_b32 m0, m0"]);
+  await tab.press("Escape");
+  await tab.shows(".cm-search", []);
+  await tab.click("button", "Find");
+  await tab.find("[name=search]:focus");
+});
+
+test("the cursor goes to a line, an address or a label", async (t, open) => {
+  const tab = await open(t, link("gfx900", `${NOPS}\nend: s_endpgm`));
+  await tab.focus();
+  for (const [place, line] of [
+    ["2000", "s_nop 1999"],
+    ["0x100", "s_nop 64"],
+    ["0010", "s_nop 4"],
+    ["end", "end: s_endpgm"],
+  ]) {
+    await tab.press("Control+g");
+    await tab.find(".go-to input:focus");
+    await tab.page.keyboard.type(`${place}\n`);
+    await tab.shows(".cm-focused .cm-activeLine", [line]);
+  }
+  await tab.click("button", "Go to");
+  await tab.find(".go-to input:focus");
+  await tab.page.keyboard.type("0x9000\n");
+  await tab.shows(".go-to .why", ["No code or data lies at 0x9000."]);
+  await tab.press("Escape");
+  await tab.shows(".go-to", []);
+});
+
+test("labels and symbols complete", async (t, open) => {
+  const tab = await open(t, link("gfx900", "STRIDE = 64\nouter_loop: s_nop 0"));
+  await tab.focus();
+  await tab.press("Control+End");
+  for (const typed of ["\ns_branch out", "\ns_mov_b32 s0, STR"]) {
+    await tab.page.keyboard.type(typed);
+    await tab.shows(".cm-completionLabel", typed.includes("out") ? ["outer_loop"] : ["STRIDE"]);
+    await tab.press("Tab");
+  }
+  await tab.holds("STRIDE = 64\nouter_loop: s_nop 0\ns_branch outer_loop\ns_mov_b32 s0, STRIDE");
 });

@@ -14,6 +14,9 @@ import puppeteer from "puppeteer-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
+/** The policy that docs/widgets.md promises to work under. */
+export const STRICT = { "Content-Security-Policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
+
 /** @type {Record<string, string>} */
 const TYPES = {
   ".css": "text/css",
@@ -31,7 +34,11 @@ const TYPES = {
 export async function serve(folder = join(ROOT, "dist"), { prefix = "/", headers = {} } = {}) {
   /** @type {string[]} */
   const requests = [];
+  /** @type {{ fault?: "503" | "hang" }} */
+  const health = {};
   const server = createServer(async (request, response) => {
+    if (health.fault === "hang") return;
+    if (health.fault === "503") return void response.writeHead(503).end("Down for maintenance");
     const path = new URL(request.url ?? "/", "http://localhost").pathname.replace(/\/$/, "/index.html");
     requests.push(path.replace(prefix, ""));
     const file = path.startsWith(prefix) ? join(folder, path.slice(prefix.length)) : "";
@@ -44,7 +51,12 @@ export async function serve(folder = join(ROOT, "dist"), { prefix = "/", headers
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(undefined)));
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
-  return { url: `http://127.0.0.1:${port}${prefix}`, requests, close: () => server.close().closeAllConnections() };
+  return {
+    url: `http://127.0.0.1:${port}${prefix}`,
+    requests,
+    health,
+    close: () => server.close().closeAllConnections(),
+  };
 }
 
 /** @param {string[]} names */
@@ -85,6 +97,8 @@ export function link(mcpu, text, more = "") {
 export class Tab {
   /** @type {string[]} */
   errors = [];
+  /** What goes before each selector, to reach into a widget. */
+  scope = "";
 
   /**
    * @param {Page} page
@@ -108,6 +122,14 @@ export class Tab {
     return new Tab(page, url);
   }
 
+  /** Another tab with the same storage. */
+  async sibling() {
+    const other = new Tab(await this.page.browserContext().newPage(), this.url);
+    other.errors = this.errors;
+    await other.page.setViewport({ width: 1280, height: 800 });
+    return other;
+  }
+
   async visit(fragment = "") {
     await this.page.goto(this.url + fragment);
     await this.page.waitForSelector(".cm-line");
@@ -119,12 +141,12 @@ export class Tab {
    * @param {string} selector
    */
   texts(selector) {
-    return this.page.$$eval(selector, (nodes) => nodes.map((node) => node.textContent?.trim() ?? ""));
+    return this.page.$$eval(this.scope + selector, (nodes) => nodes.map((node) => node.textContent?.trim() ?? ""));
   }
 
   /** The lines on screen, without what is drawn among them. */
   source() {
-    return this.page.$$eval(".cm-line", (lines) => {
+    return this.page.$$eval(`${this.scope}.cm-line`, (lines) => {
       const own = lines.map((line) =>
         [...line.childNodes].filter((node) => !(node instanceof HTMLElement) || node.isContentEditable),
       );
@@ -170,7 +192,7 @@ export class Tab {
   async find(selector, text = "") {
     const index = async () => (await this.texts(selector)).findIndex((other) => other.startsWith(text));
     await this.until(async () => `${selector} "${text}" at ${await index()}`, /at \d+$/);
-    return (await this.page.$$(selector))[await index()];
+    return (await this.page.$$(this.scope + selector))[await index()];
   }
 
   /**
@@ -181,6 +203,40 @@ export class Tab {
     await (await this.find(selector, text)).click();
   }
 
+  async focus(selector = ".cm-content") {
+    await (await this.find(selector)).focus();
+  }
+
+  /**
+   * @param {string} selector
+   * @param {string} [text]
+   */
+  async hover(selector, text) {
+    await (await this.find(selector, text)).hover();
+  }
+
+  /**
+   * Where an element is in the window.
+   * @param {string} selector
+   * @param {string} [text]
+   */
+  async box(selector, text) {
+    return (await this.find(selector, text)).boundingBox();
+  }
+
+  /**
+   * Has files saved into a folder, and returns a way to read one.
+   * @param {TestContext} t
+   */
+  async downloads(t) {
+    const downloadPath = await scratch(t);
+    const session = await this.page.browser().target().createCDPSession();
+    const browserContextId = this.page.browserContext().id;
+    await session.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath, browserContextId });
+    return (/** @type {string} */ name, /** @type {BufferEncoding} */ encoding = "utf8") =>
+      readFile(join(downloadPath, name), encoding);
+  }
+
   /**
    * Opens a menu, and picks from it.
    * @param {string} menu
@@ -189,6 +245,7 @@ export class Tab {
   async choose(menu, choice) {
     await this.click(".menu > button", menu);
     await this.click(".popup button", choice);
+    await this.shows(".popup", []);
   }
 
   /**
@@ -214,7 +271,7 @@ export class Tab {
    * @param {string} text
    */
   async retype(text) {
-    await this.page.click(".cm-line");
+    await this.focus();
     await this.press("Control+a", "Backspace");
     await this.page.keyboard.type(text);
   }
@@ -224,7 +281,7 @@ export class Tab {
    * @param {string} text
    */
   async paste(text) {
-    await this.page.click(".cm-line");
+    await this.focus();
     await this.allowClipboard();
     await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
     await this.press("Control+a", "Control+v");
@@ -251,7 +308,7 @@ export class Tab {
  * @param {"chrome" | "firefox"} [kind]
  */
 export async function explorer(after, kind) {
-  const [server, browser] = await Promise.all([serve(), launch(kind)]);
+  const [server, browser] = await Promise.all([serve(undefined, { headers: STRICT }), launch(kind)]);
   after(() => browser.close().finally(server.close));
   /**
    * Opens a tab for one test, which fails if the page reports an error.

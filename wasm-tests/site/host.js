@@ -9,7 +9,7 @@ import { ROOT, scratch, serve, Tab } from "./harness.js";
 /** @import { TestContext } from "node:test" */
 
 export const DIST = join(ROOT, "dist");
-export const STRICT = { "Content-Security-Policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
+export { STRICT } from "./harness.js";
 
 /** Its dwords on gfx942 are 020002FF 3FC00000, by `llvm-mc -show-encoding`. */
 export const ADD = '<wavebits-instruction mcpu="gfx942" editable>v_add_f32 v0, 1.5, v1</wavebits-instruction>';

@@ -1,10 +1,12 @@
-// Sharing, history, drafts, examples and copying.
+// Links, the address bar and the history.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { randomBytes } from "node:crypto";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { explorer, link, scratch } from "./harness.js";
+import { bundle } from "./objects.js";
 
 const open = await explorer(after);
 
@@ -65,9 +67,9 @@ test("an example or a link never destroys the user's text", async (t) => {
   await tab.visit(link("gfx1100", "s_nop 1"));
   await tab.holds("s_nop 1");
   await tab.retype("s_nop 2");
-  await tab.choose("Examples", "s_nop 7");
+  await tab.choose("Your texts", "s_nop 7");
   await tab.holds("s_nop 7");
-  await tab.choose("Examples", "s_nop 2");
+  await tab.choose("Your texts", "s_nop 2");
   await tab.holds("s_nop 2");
 });
 
@@ -83,47 +85,79 @@ test("a new visit finds the last text, and Back undoes a change of target", asyn
   await tab.shows(".words:not(:empty)", ["BF810000"]);
 });
 
-test("every example opens on an instruction, with only the faults that it teaches", async (t) => {
-  const tab = await open(t);
-  await tab.click(".menu > button", "Examples");
-  await tab.find(".popup");
-  const titles = await tab.texts(".popup button span");
-  await tab.press("Escape");
-  assert.ok(titles.length >= 11);
-  for (const title of titles) {
-    await tab.choose("Examples", title);
-    await tab.shows(".status .error", /^(The constant bus|VOPD)/.test(title) ? ["1 error"] : []);
-    await tab.find(".diagram");
+test("a link keeps the TSFlags layout", async (t) => {
+  const tab = await open(t, link("gfx900", "s_nop 0"));
+  await tab.click(".tsflags .switch [aria-pressed=false]");
+  await tab.shows(".tsflags [aria-pressed=true]", /248657/);
+  await (await open(t, await share(tab))).shows(".tsflags [aria-pressed=true]", /248657/);
+});
+
+test("the address is a link that works anywhere, or no link at all", async (t) => {
+  const tab = await open(t, "#mcpu=gfx900");
+  await tab.retype("s_nop 1");
+  await tab.until(async () => tab.page.url(), /src=s_nop%201$/);
+  await (await open(t, new URL(tab.page.url()).hash)).holds("s_nop 1");
+
+  await tab.paste("s_nop 2\n".repeat(900));
+  await tab.until(async () => tab.page.url(), tab.url);
+  await tab.page.reload();
+  await tab.shows(".total", /900 instructions/);
+
+  const linked = await open(t, await share(tab));
+  await linked.choose("GCN 5", "gfx1100");
+  await linked.until(async () => linked.page.url(), /gfx1100/);
+  await (await open(t, new URL(linked.page.url()).hash)).shows(".total", /900 instructions/);
+});
+
+test("a text that no link could hold is refused one", async (t) => {
+  const tab = await open(t, "#mcpu=gfx900");
+  await tab.paste(
+    randomBytes(1_200_000)
+      .toString("hex")
+      .replace(/.{100}/g, "; $&\n"),
+  );
+  await tab.click("button", "Share");
+  await tab.shows(".notice", /too long for a link/);
+});
+
+test("included files survive a reload, Back and a link", async (t) => {
+  for (const padding of ["", "; a long comment\n".repeat(200)]) {
+    const [tab, folder] = [await open(t), await scratch(t)];
+    const paths = [join(folder, "defs.inc"), join(folder, "main.s")];
+    await writeFile(paths[0], `${padding}.set N, 5\n`);
+    await writeFile(paths[1], '.include "defs.inc"\ns_nop N');
+    await tab.open(...paths);
+    await tab.shows(".instruction", ["s_nop 5"]);
+    await tab.focus();
+    await tab.press("End");
+    await tab.page.keyboard.type("+1");
+    await tab.page.reload();
+    await tab.shows(".instruction", ["s_nop 6"]);
+    await tab.choose("Examples", "A loop");
+    await tab.page.goBack();
+    await tab.shows(".instruction", ["s_nop 6"]);
+    await (await open(t, await share(tab))).shows(".instruction", ["s_nop 6"]);
   }
 });
 
-test("code is copied in each form, and saved", async (t) => {
-  const tab = await open(t, link("gfx900", "v_mov_b32 v1, 0x40490fdb\ns_endpgm"));
-  await tab.allowClipboard();
-  const text = "v_mov_b32_e32 v1, 0x40490fdb";
-  for (const [form, expected] of /** @type {[string, string | RegExp][]} */ ([
-    ["Bytes", "0xff,0x02,0x02,0x7e,0xdb,0x0f,0x49,0x40"],
-    ["Dwords", "7E0202FF 40490FDB"],
-    [".long", `.long 0x7e0202ff, 0x40490fdb // ${text}`],
-    ["C array", `static const uint32_t code[] = {\n    0x7e0202ff, 0x40490fdb, // ${text}\n};`],
-    [
-      "LLVM test",
-      /-mcpu=gfx900.*\nv_mov.*\n\/\/ CHECK: v_mov.* ; encoding: \[0xff,0x02,0x02,0x7e,0xdb,0x0f,0x49,0x40\]$/,
-    ],
-    ["JSON", /^\{"address":"0x0","bytes":"ff02027edb0f4940"/],
-  ])) {
-    await tab.choose("Copy", form);
-    await tab.until(() => tab.clipboard(), expected);
-  }
-  await tab.page.focus(".cm-content");
-  await tab.press("Control+a");
-  await tab.choose("Copy", "Dwords");
-  await tab.until(() => tab.clipboard(), "7E0202FF 40490FDB\nBF810000");
-
-  const downloadPath = await scratch(t);
-  const session = await tab.page.browser().target().createCDPSession();
-  const browserContextId = tab.page.browserContext().id;
-  await session.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath, browserContextId });
-  await tab.choose("Copy", "Save");
-  await tab.until(() => readFile(join(downloadPath, "code.text.bin"), "hex"), "ff02027edb0f4940000081bf");
+test("the edits to each object of a bundle survive a reload and Back", async (t) => {
+  const tab = await open(t);
+  const annotate = async (mcpu) => {
+    await tab.shows(".picker > button", new RegExp(mcpu));
+    await tab.shows(".file", /both\.co/);
+    await tab.focus();
+    await tab.press("End");
+    await tab.page.keyboard.type(` ; for ${mcpu}`);
+  };
+  await tab.open(bundle(await scratch(t)));
+  await annotate("gfx1100");
+  await tab.choose("gfx1100", "gfx90a");
+  await annotate("gfx90a");
+  await tab.page.reload();
+  await tab.holds(/; for gfx90a/);
+  await tab.page.goBack();
+  await tab.holds(/; for gfx1100/);
+  await tab.choose("gfx1100", "gfx90a");
+  await tab.holds(/; for gfx90a/);
+  await (await open(t, await share(tab))).holds(/; for gfx90a/);
 });

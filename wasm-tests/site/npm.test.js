@@ -105,6 +105,12 @@ test("its types check, refuse misuse, and have exactly the keys of real results"
     // @ts-expect-error
     assemble("s_nop 0", { mcpu: 942 });
     export const value: string = document.createElement("wavebits-instruction").value;
+    const widget = document.createElement("wavebits-explorer");
+    widget.addEventListener("change", (event) => event.detail.mcpu.length + event.timeStamp);
+    widget.addEventListener("click", (event) => event.clientX, { once: true });
+    // @ts-expect-error
+    widget.addEventListener("change", (event) => event.detail.cpu);
+    document.body.append(widget);
     export const explained: Explanations = ${real(explain(source, { mcpu: "gfx1100" }))};
     export const listed: Disassembly = ${real(disassemble("BF810000"))};
     export const failed: Failure = ${real(assemble("v_bogus", { mcpu: "gfx942" }))};`,

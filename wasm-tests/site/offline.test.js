@@ -29,13 +29,13 @@ async function site(t, headers) {
   const isWanted = (/** @type {string} */ path) =>
     !/reference.[a-z]+_/.test(path) || basename(path) === "s_endpgm.html";
   await cp(DIST, folder, { recursive: true, filter: isWanted });
-  const { url, requests, close } = await host(t, folder, headers);
+  const { url, requests, health, close } = await host(t, folder, headers);
   const tab = await openTab(t, browser, url);
   const stop = async () => {
     close();
     await (await tab.page.createCDPSession()).send("Network.clearBrowserCache");
   };
-  return { folder, tab, requests, stop };
+  return { folder, tab, requests, health, stop };
 }
 
 /** @param {Tab} tab */
@@ -65,12 +65,47 @@ test("one visit fetches each counted file once, and the explorer then runs with 
   await installed(tab);
   // The files that xtask/src/dist/budget.rs weighs.
   const counted = ["app.webmanifest", "explorer.css", "explorer.js", "icon.svg", "index.html", "sw.js", "explorer.bin"];
-  assert.deepEqual([...new Set(requests)].toSorted(), counted.toSorted());
+  await tab.until(async () => requests.some((path) => path.startsWith("manual/")), true);
+  const beforeManual = requests.slice(
+    0,
+    requests.findIndex((path) => path.startsWith("manual/")),
+  );
+  assert.deepEqual([...new Set(beforeManual)].toSorted(), counted.toSorted());
   const large = requests.filter((path) => path.startsWith("explorer"));
   assert.deepEqual(large, [...new Set(large)]);
   await stop();
   await tab.page.reload();
   await assembles(tab);
+});
+
+/** Waits until the worker has the manual's last page. */
+function keepsManual(tab) {
+  return tab.until(() => tab.page.evaluate((url) => caches.match(url).then(Boolean), `${tab.url}manual/widgets`), true);
+}
+
+test("after one visit the manual works offline, and what is kept has the host's policy", async (t) => {
+  const { tab, stop } = await site(t, STRICT);
+  await tab.visit();
+  await keepsManual(tab);
+  await stop();
+  for (const path of ["", "manual/", "manual/hosting.html"]) {
+    const response = await tab.page.goto(tab.url + path);
+    assert.equal(response.status(), 200);
+    assert.equal(response.headers()["content-security-policy"], STRICT["Content-Security-Policy"]);
+  }
+  await tab.page.$eval("wavebits-instruction", (widget) => widget.scrollIntoView());
+  await tab.shows("wavebits-instruction >>> .instruction", /^s_waitcnt/);
+});
+
+test("kept pages are used when the host answers 503 or hangs", async (t) => {
+  const { tab, health } = await site(t);
+  await tab.page.goto(`${tab.url}reference/s_endpgm.html`);
+  await tab.page.waitForSelector(".keep", { visible: true });
+  for (const fault of ["503", "hang"]) {
+    health.fault = fault;
+    assert.equal((await tab.page.reload({ timeout: 10_000 })).status(), 200);
+    await showsDwords(tab, "BFB00000");
+  }
 });
 
 test("the browser can install it as an app", async (t) => {

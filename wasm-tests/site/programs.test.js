@@ -1,34 +1,14 @@
 // Whole programs: branches, macros, pastes, files and code objects, and two targets compared.
 
-import { execFileSync } from "node:child_process";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { explorer, link, scratch } from "./harness.js";
+import { link, scratch } from "./harness.js";
+import { bundle, compile } from "./objects.js";
+import { everywhere } from "./places.js";
 
-const open = await explorer(after);
+const test = await everywhere();
 
-const KERNELS = `
-kernel void fill(global int *out) { *out = 7; }
-kernel void chase(global int *next) {
-  int at = 0;
-  while (next[at]) at = next[at];
-  *next = at;
-}`;
-
-/**
- * Compiles the kernels into a code object.
- * @param {string} folder
- * @param {string} mcpu
- */
-function compile(folder, mcpu) {
-  const path = join(folder, `${mcpu}.hsaco`);
-  const options = ["-x", "cl", "--target=amdgcn-amd-amdhsa", `-mcpu=${mcpu}`, "-nogpulib", "-O2"];
-  execFileSync("clang-22", [...options, "-o", path, "-"], { input: KERNELS });
-  return path;
-}
-
-test("a code object opens, a kernel is picked and a branch is followed", async (t) => {
+test("a code object opens, a kernel is picked and a branch is followed", async (t, open) => {
   const tab = await open(t);
   await tab.open(compile(await scratch(t), "gfx942"));
   await tab.shows(".picker > button", /gfx942/);
@@ -47,22 +27,14 @@ test("a code object opens, a kernel is picked and a branch is followed", async (
   await tab.shows(".branch", new RegExp(landed));
 });
 
-test("a bundle offers its targets, and a dropped file that is cut off says so", async (t) => {
+test("a bundle offers its targets, and a dropped file that is cut off says so", async (t, open) => {
   const [tab, folder] = [await open(t), await scratch(t)];
-  const [bundle, cut] = [join(folder, "both.co"), join(folder, "cut.co")];
-  const inputs = ["gfx90a", "gfx1100"].map((mcpu) => compile(folder, mcpu));
-  const targets = "--targets=hipv4-amdgcn-amd-amdhsa--gfx90a,hipv4-amdgcn-amd-amdhsa--gfx1100";
-  execFileSync("clang-offload-bundler-22", [
-    "--type=bc",
-    targets,
-    ...inputs.map((path) => `--input=${path}`),
-    `--output=${bundle}`,
-  ]);
-  await tab.open(bundle);
+  const cut = join(folder, "cut.co");
+  await tab.open(bundle(folder));
   await tab.choose("gfx1100", "gfx90a");
   await tab.shows(".picker > button", /gfx90a/);
 
-  await writeFile(cut, (await readFile(inputs[0])).subarray(0, 300));
+  await writeFile(cut, (await readFile(compile(folder, "gfx90a"))).subarray(0, 300));
   const session = await tab.page.createCDPSession();
   for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
     const data = { items: [], files: [cut], dragOperationsMask: 1 };
@@ -72,7 +44,7 @@ test("a bundle offers its targets, and a dropped file that is cut off says so", 
   await tab.holds(/fill:/);
 });
 
-test("files that are opened together include each other", async (t) => {
+test("files that are opened together include each other", async (t, open) => {
   const [tab, folder] = [await open(t), await scratch(t)];
   const paths = [join(folder, "defs.inc"), join(folder, "main.s")];
   await writeFile(paths[0], ".set N, 5\n");
@@ -82,23 +54,23 @@ test("files that are opened together include each other", async (t) => {
   await tab.shows(".file", /main\.s/);
 });
 
-test("branches have arrows, and are followed by keyboard", async (t) => {
+test("branches have arrows, and are followed by keyboard", async (t, open) => {
   const tab = await open(t, link("gfx900", "top:\ns_nop 1\ns_nop 2\ns_branch top", "&sel=4"));
   await tab.until(async () => (await tab.texts(".lanes .lane0")).length, 3);
-  await tab.page.focus(".cm-content");
+  await tab.focus();
   await tab.press("Control+Enter");
   await tab.shows(".instruction", ["s_nop 1"]);
   await tab.press("Control+Shift+Enter");
   await tab.shows(".instruction", /^s_branch/);
 });
 
-test("the margin stays beside its lines through edits and scrolling", async (t) => {
+test("the margin stays beside its lines through edits and scrolling", async (t, open) => {
   const tab = await open(t, "#mcpu=gfx900");
   const nops = Array.from({ length: 600 }, (_, index) => `s_nop ${index}${index % 7 ? "" : " ; wraps".repeat(12)}`);
   await tab.paste(nops.join("\n"));
   const strays = () =>
-    tab.page.$$eval(".cm-line", (lines) => {
-      const rows = [...document.querySelectorAll(".margin > *")];
+    tab.page.$$eval(`${tab.scope}.cm-line`, (lines) => {
+      const rows = [...lines[0].getRootNode().querySelectorAll(".margin > *")];
       const top = (/** @type {Element} */ node) => node.getBoundingClientRect().top;
       const shown = lines.filter((line) => top(line) > 0 && top(line) < innerHeight);
       const isStray = (/** @type {Element} */ line) => {
@@ -120,28 +92,28 @@ test("the margin stays beside its lines through edits and scrolling", async (t) 
   }
 });
 
-test("a macro's line opens to its instructions, and an error in it shows the call", async (t) => {
+test("a macro's line opens to its instructions, and an error in it shows the call", async (t, open) => {
   const tab = await open(t, link("gfx900", ".macro two r\ns_mov_b32 \\r, 1\ns_nop 2\n.endm\ntwo s4\ntwo v4"));
   await tab.click(".fold", "▸ ×2");
   await tab.shows(".expanded .text", ["s_mov_b32 s4, 1", "s_nop 2"]);
   await tab.click(".expanded .text", "s_nop 2");
   await tab.shows(".instruction", ["s_nop 2"]);
   await tab.shows(".problem", /s_mov_b32 v4, 1.*line 2.*in two, called at line 6/s);
-  await tab.page.focus(".cm-content");
+  await tab.focus();
   await tab.press("Alt+Enter");
   await tab.shows(".instruction", ["s_mov_b32 s4, 1"]);
   await tab.press("Control+e");
   await tab.shows(".expanded", []);
 });
 
-test("a paste says how it was read, and that can be overridden", async (t) => {
+test("a paste says how it was read, and that can be overridden", async (t, open) => {
   const tab = await open(t, "#mcpu=gfx900");
   await tab.paste("00 00 81 bf");
   await tab.shows(".instruction", ["s_endpgm"]);
-  await tab.shows(".status .menu > button", /bytes/);
-  await tab.click(".status .menu > button");
+  await tab.shows(".status .labelled button", /bytes/);
+  await tab.click(".status .labelled button");
   await tab.click(".popup button", "dwords");
-  await tab.shows(".status .menu > button", /^dwords/);
+  await tab.shows(".status .labelled button", /^dwords/);
 
   await tab.retype("7E0202FF 40490FDB");
   await tab.shows(".hex .bytes", /^ff 02 02 7e/);
@@ -149,22 +121,22 @@ test("a paste says how it was read, and that can be overridden", async (t) => {
   await tab.shows(".hex .bytes", /^7e 02 02 ff/);
 });
 
-test("editing the text of a listing rewrites its bytes", async (t) => {
+test("editing the text of a listing rewrites its bytes", async (t, open) => {
   const listing = "\ts_nop 1     // 000000001000: BF800001\n\ts_endpgm    // 000000001004: BF810000";
   const tab = await open(t, link("gfx900", listing, "&sel=1:9"));
-  await tab.page.focus(".cm-content");
+  await tab.focus();
   await tab.press("Backspace", "3");
   await tab.holds(/s_nop 3 +\/\/ 000000001000: BF800003/);
   await tab.shows(".instruction", ["s_nop 3"]);
 });
 
-test("a listing of another target offers the targets that fit", async (t) => {
+test("a listing of another target offers the targets that fit", async (t, open) => {
   const tab = await open(t, link("gfx900", "\ts_endpgm    // 000000001004: BFB00000"));
   await tab.find(".assumed button");
   await tab.shows(".assumed", /gfx1[12]/);
 });
 
-test("two targets are compared line by line", async (t) => {
+test("two targets are compared line by line", async (t, open) => {
   const tab = await open(t, link("gfx90a", "s_nop 0\ns_endpgm\nv_mac_f32 v0, v1, v2\nv_fmac_f32 v0, 1.5, v1"));
   await tab.click(".views button", "Compare");
   await tab.click(".compare .picker > button");
@@ -174,11 +146,11 @@ test("two targets are compared line by line", async (t) => {
   await tab.shows(".compare tbody tr:nth-child(2) .encoding", ["BF810000", "BFB00000"]);
   await tab.click(".compare button", "Only differences");
   await tab.shows(".compare tbody th", ["2", "3", "4"]);
-  await tab.page.goBack();
+  await (tab.scope ? tab.click(".views button", "Inspect") : tab.page.goBack());
   await tab.find(".inspector");
 });
 
-test("a target that the user picks overrides the text's, which is then only a warning", async (t) => {
+test("a target that the user picks overrides the text's, which is then only a warning", async (t, open) => {
   const tab = await open(t, link("gfx1100", '.amdgcn_target "amdgcn-amd-amdhsa--gfx900"\ns_endpgm'));
   await tab.shows(".words:not(:empty)", ["BF810000"]);
   await tab.choose("GCN 5", "gfx1100");
@@ -186,4 +158,40 @@ test("a target that the user picks overrides the text's, which is then only a wa
   await tab.shows(".status :is(.error, .warning)", ["1 warning"]);
   await tab.click(".assumed button", "Use the text's");
   await tab.shows(".words:not(:empty)", ["BF810000"]);
+});
+
+test("a branch to an undefined label has no arrow, and one to a label on the last line has", async (t, open) => {
+  const tab = await open(t, link("gfx900", "s_branch nowhere\ns_nop 0\ns_branch end\nend:", "&sel=3"));
+  await tab.shows(".margin > :is(:nth-child(1), :nth-child(2)) i", []);
+  await tab.shows(".margin > :nth-child(4) .head", [""]);
+  await tab.focus();
+  await tab.press("Control+Enter");
+  await tab.shows(".cm-activeLine", ["end:"]);
+});
+
+test("going back lands on the branch, after edits above it and inside a macro", async (t, open) => {
+  const tab = await open(t, link("gfx900", "top: s_nop 1\ns_branch top\ns_endpgm", "&sel=2"));
+  await tab.focus();
+  await tab.press("Control+Enter", "ArrowDown", "Home", "Enter", "Enter", "Control+Shift+Enter");
+  await tab.shows(".cm-activeLine", ["s_branch top"]);
+
+  await tab.retype("top: s_nop 1\n.macro m\ns_nop 2\ns_branch top\n.endm\nm");
+  await tab.press("Escape", "Control+Enter");
+  await tab.shows(".instruction", ["s_nop 1"]);
+  await tab.click("button", "Back to line 6");
+  await tab.shows(".instruction", /^s_branch/);
+});
+
+test("each object of a bundle keeps its edits while another is on show", async (t, open) => {
+  const tab = await open(t);
+  await tab.open(bundle(await scratch(t)));
+  await tab.shows(".file", /gfx1100/);
+  await tab.focus();
+  await tab.press("End");
+  await tab.page.keyboard.type(" ; mine");
+  await tab.choose("gfx1100", "gfx90a");
+  await tab.shows(".picker > button", /gfx90a/);
+  await tab.until(async () => (await tab.source()).includes("; mine"), false);
+  await tab.choose("gfx90a", "gfx1100");
+  await tab.holds(/; mine/);
 });

@@ -202,3 +202,57 @@ test("wavebits.inline.js works from disk", async (t) => {
   await tab.page.goto(tab.url);
   await editAdd(tab);
 });
+
+test("a figure's menus open, and its edits can be undone with a button", async (t) => {
+  const tab = await open(t, ADD.replace("editable", 'editable panels="hex fields"'), STRICT);
+  tab.scope = ">>> ";
+  await tab.choose("v1", "v3");
+  await tab.holds("v_add_f32 v0, 1.5, v3");
+  await tab.click("button", "Undo");
+  await tab.holds("v_add_f32 v0, 1.5, v1");
+});
+
+test("the caption and the event name the target that the text names", async (t) => {
+  const text = '.amdgcn_target "amdgcn-amd-amdhsa--gfx900"\ns_nop 0';
+  const listen = '<script>addEventListener("change", (event) => (heard = event.detail.mcpu))</script>';
+  const tab = await open(t, `${listen}<wavebits-instruction mcpu="gfx1100" editable>${text}</wavebits-instruction>`);
+  await tab.shows(">>> .credit > span", ["gfx900"]);
+  await tab.click(">>> [data-bit='0']");
+  await tab.until(() => tab.page.evaluate("window.heard"), "gfx900");
+});
+
+test("a read-only listing shows a line that does not assemble", async (t) => {
+  const tab = await open(t, "<wavebits-instruction>s_nop 0\ns_endpmg</wavebits-instruction>");
+  assert.ok(await tab.box(">>> .problem"));
+});
+
+test("the reader's target stays until the page asks for another", async (t) => {
+  const listen = '<script>heard = []; addEventListener("change", (event) => heard.push(event.detail.mcpu))</script>';
+  const tab = await open(t, `${listen}<wavebits-explorer mcpu="gfx900">s_nop 0\ns_endpgm</wavebits-explorer>`);
+  tab.scope = ">>> ";
+  await tab.choose("GCN 5", "gfx1100");
+  await set(tab, { line: "2" }, "wavebits-explorer");
+  await tab.shows(".digits", ["BFB00000"]);
+  await tab.page.$eval("wavebits-explorer", (widget) => (widget.value = "s_nop 0\ns_barrier"));
+  await tab.shows(".digits", ["BFBD0000"]);
+  await tab.page.evaluate("(widget = document.querySelector('wavebits-explorer')).remove()");
+  await tab.page.evaluate("document.body.append(widget)");
+  await tab.shows(".digits", ["BFBD0000"]);
+  assert.deepEqual(await tab.page.evaluate("heard"), ["gfx1100"]);
+  await set(tab, { mcpu: "gfx942" }, "wavebits-explorer");
+  await tab.shows(".digits", ["BF8A0000"]);
+});
+
+test("a wrong panel, attribute or value is named, with what would do, and the rest is drawn", async (t) => {
+  const tab = await open(t, `${ADD}<wavebits-format panels="bits opcode" class="a" data-b="c">VOP2</wavebits-format>`);
+  await tab.shows("wavebits-format >>> .failure", [
+    "wavebits: there is no panel `opcode`, only text, bits, opcodes and all",
+  ]);
+  await set(tab, { cpu: "gfx900", panels: "hex feilds", theme: "night", from: "hexx", line: "x" });
+  await tab.shows(
+    "wavebits-instruction >>> .failure",
+    /`cpu`, only mcpu.*`night`, only light.*`feilds`, only .*fields/,
+  );
+  await tab.shows(">>> .notice", /attribute from .*hexx is not one of .*dwords.*attribute line/);
+  await showsDwords(tab, "020002FF", "3FC00000");
+});

@@ -9,6 +9,7 @@ export class OneLine {
   /** @type {Host | undefined} */
   host;
   changed = ignore;
+  attach = ignore;
 
   /** @param {string} text */
   type(text) {

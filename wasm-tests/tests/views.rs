@@ -35,7 +35,7 @@ impl Mounted {
         document.body().unwrap().append_child(&host).unwrap();
         let editor = OneLine::new();
         let handle = mount_explorer(root.clone(), Platform::clone(&editor), "explorer");
-        handle.open(&format!("mcpu={mcpu}"), None, false);
+        handle.open(&format!("mcpu={mcpu}"), None, JsValue::UNDEFINED, None, false).unwrap();
         editor.type_in(line);
         flush().await;
         Self { root, editor, handle }

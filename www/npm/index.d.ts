@@ -194,11 +194,27 @@ export interface WidgetChange {
 export interface WidgetElement extends HTMLElement {
   /** The text on show, with the reader's edits. */
   value: string;
+  addEventListener: Listen<"addEventListener">;
+  removeEventListener: Listen<"removeEventListener">;
 }
 
+/** `CustomEvent<WidgetChange>`, spelled so that it needs none of the DOM's types. */
+export interface WidgetChangeEvent extends Event {
+  readonly detail: WidgetChange;
+}
+
+/** One of an element's own methods, with the type of `change` put first. */
+type Listen<Method extends string> = ((
+  type: "change",
+  listener: (this: WidgetElement, event: WidgetChangeEvent) => unknown,
+  options?: boolean | object,
+) => void) &
+  (HTMLElement extends Record<Method, infer Own> ? Own : unknown);
+
 declare global {
-  // Lets a project without the DOM's types use the functions.
+  // These let a project without the DOM's types use the functions.
   interface HTMLElement {}
+  interface Event {}
 
   interface HTMLElementTagNameMap {
     "wavebits-instruction": WidgetElement;

@@ -27,7 +27,7 @@ export async function startWorker(root, onrelease) {
 }
 
 /**
- * Asks the worker to keep the pages that were `read`, or `everything`.
+ * Asks the worker to keep the manual, and the pages that were `read`, or `everything`.
  * @param {{ read?: string[], everything?: boolean }} request
  * @returns {Promise<{ everything?: boolean, error?: string }>}
  */

@@ -1,7 +1,7 @@
 // The explorer's page.
 
 import init from "../../target/pkg/wavebits.js";
-import { startWorker } from "./offline.js";
+import { keep, startWorker } from "./offline.js";
 import { startShell } from "./shell/index.js";
 import { unsqueeze } from "./unsqueeze.js";
 
@@ -15,10 +15,10 @@ async function load() {
 }
 
 const root = /** @type {HTMLElement} */ (document.getElementById("explorer"));
-load().then(
-  () => {
-    const { explorer } = startShell(root);
-    void startWorker(script, () => explorer?.notify("A new release is ready. Reload the page to use it.", true));
+startShell(root, load()).then(
+  async ({ explorer }) => {
+    const onrelease = () => explorer?.notify("A new release is ready. Reload the page to use it.", true);
+    if (await startWorker(script, onrelease)) await keep({});
   },
   (error) => root.replaceChildren(`wavebits could not start: ${error}`),
 );

@@ -1,21 +1,35 @@
 // What the explorer asks of its surroundings: the other side is app/src/platform.rs.
 
+import { copyOrShow } from "./clipboard.js";
 import { Editor } from "./editor/index.js";
+import { showPopup } from "./popup.js";
+import { steadyBits } from "./steady.js";
 
 /** @import { ExplorerHandle } from "../../target/pkg/wavebits.js" */
 /** @import { Host } from "./editor/types.js" */
+/** @import { Attachments, State } from "./texts.js" */
 
 /** Files are read into the wasm's memory, which cannot pass 4 GiB and holds their listing too. */
 const LARGEST_FILES = 1 << 30;
 
-/** These defaults touch no URL, history or storage, and so suit a widget. The page's shell overrides them. */
+/**
+ * What the page and a widget share. It touches no URL, history or storage. Each of them adds `changed`, `leaving`,
+ * `savedTexts`, `openSaved`, `deleteSaved` and `share`.
+ */
 export class Platform {
   /** @type {ExplorerHandle | undefined} */
   explorer;
   /** @type {Editor | undefined} */
   editor;
-  /** The state apart from the text, as in a link. */
-  options = "";
+  /** @type {State} */
+  state = { options: "", mcpu: "", mattr: "" };
+  /** @type {Attachments} */
+  attachments = {};
+  /**
+   * The file, if the text lists one object of a bundle.
+   * @type {Blob | undefined}
+   */
+  bundle;
   /** Stops the reading of files. */
   reading = new AbortController();
   /** Counts the steps of long work that were asked for. Only the last is done. */
@@ -27,54 +41,44 @@ export class Platform {
    */
   createEditor(element, host) {
     const root = element.getRootNode();
+    steadyBits(element);
     this.editor = new Editor(root instanceof ShadowRoot ? root : document, host, (error) => this.failed(error));
     return this.editor;
+  }
+
+  /** The element that the views draw in. */
+  root() {
+    return this.editor?.element.closest(".wavebits");
   }
 
   text() {
     return this.editor?.text() ?? "";
   }
 
-  /**
-   * The target, the selection or the text has changed.
-   * @param {string} options
-   * @param {boolean} _edited Whether the text has.
-   */
-  changed(options, _edited) {
-    this.options = options;
+  /** @param {Attachments} attachments Those of the text that is now in the editor. */
+  attach(attachments) {
+    this.attachments = attachments;
+    if (typeof attachments.object !== "number") this.bundle = undefined;
   }
-
-  /**
-   * The explorer is about to show something else.
-   * @param {boolean} _otherText Whether that replaces the text.
-   */
-  leaving(_otherText) {}
 
   /** A text that was opened paused has now been assembled. */
   resumed() {}
 
-  /** @returns {string[]} The first lines of the user's earlier texts. */
-  recent() {
-    return [];
+  /**
+   * @param {HTMLElement} popup
+   * @param {HTMLElement} button
+   */
+  showPopup(popup, button) {
+    showPopup(popup, button);
   }
-
-  /** @param {number} _index A place in `recent()`. */
-  openRecent(_index) {}
-
-  share() {}
 
   /**
    * @param {string} text
    * @param {string} what Its name, for the message.
    */
   async copy(text, what) {
-    try {
-      await navigator.clipboard.writeText(text);
-      this.explorer?.notify(`Copied ${what}.`, false);
-    } catch {
-      // Pages served over plain HTTP have no clipboard.
-      prompt(`The browser does not let this page copy. Here is ${what}:`, text);
-    }
+    const root = this.root();
+    if (root && (await copyOrShow(text, what, root))) this.explorer?.notify(`Copied ${what}.`, false);
   }
 
   /**
@@ -109,7 +113,8 @@ export class Platform {
         contents.push(await readFile(file, signal, progress));
       }
       const names = files.map((file) => file.name);
-      this.explorer?.openFiles(names, contents);
+      const bundle = this.explorer?.openFiles(names, contents);
+      if (bundle !== undefined) this.bundle = new Blob([contents[bundle]]);
     } catch (error) {
       if (!signal.aborted) this.explorer?.notify(`Cannot read the files: ${error}`, true);
     }
@@ -136,7 +141,7 @@ export class Platform {
    */
   failed(error) {
     reportError(error);
-    const explorer = this.editor?.view.dom.closest(".wavebits");
+    const explorer = this.root();
     if (!explorer || explorer.querySelector(".stopped")) return;
     const message = Object.assign(document.createElement("p"), { className: "notice stopped", role: "alert" });
     message.textContent = `wavebits has stopped (${error}). Your text is still in the editor. Reload to go on.`;

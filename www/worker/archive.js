@@ -1,6 +1,6 @@
 // Reads pages out of the one file that holds them all: a line of JSON with each one's place, and then their bytes.
 
-import { kept, pageName } from "./store.js";
+import { kept, pageName, respond } from "./store.js";
 
 /** @type {Record<string, string>} */
 const TYPES = { html: "text/html; charset=utf-8", png: "image/png", svg: "image/svg+xml" };
@@ -28,5 +28,6 @@ export async function archived(path) {
   const archive = pages ? undefined : await kept(RELEASE.archive);
   if (archive) pages ??= unpack(archive);
   const page = (await pages)?.get(pageName(path));
-  return page && new Response(page);
+  // The host never served this page, so it gets the headers of the explorer's.
+  return page && respond(page, (await kept(""))?.headers);
 }

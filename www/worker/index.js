@@ -1,7 +1,10 @@
-// The service worker. The explorer comes from the cache, whole. Other pages come from the network while there is one.
+// The service worker. The explorer comes from the cache, whole. Other pages come from the host while it answers.
 
 import { archived } from "./archive.js";
 import { dropOldReleases, fetchFile, install, keepFile, keepPage, kept, pageName, ROOT } from "./store.js";
+
+/** How long a host may take over a page that is kept, in milliseconds. */
+const PATIENCE = 2500;
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
@@ -27,14 +30,19 @@ function notKept() {
  * @param {string} path
  */
 async function page(event, path) {
-  try {
-    const response = await fetch(event.request);
+  const fetching = fetch(event.request).then(async (response) => {
     // A full disk is no reason not to show it.
     event.waitUntil(keepPage(path, response.clone()).catch(() => {}));
+    // A host can also hang halfway through a page.
+    await response.clone().blob();
     return response;
-  } catch {
-    return (await kept(pageName(path))) ?? (await archived(path)) ?? notKept();
-  }
+  });
+  const answered = fetching.catch(() => undefined);
+  event.waitUntil(answered);
+  /** @type {Response | undefined} */
+  const prompt = await Promise.race([answered, new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
+  if (prompt && prompt.status < 500) return prompt;
+  return (await kept(pageName(path))) ?? (await archived(path)) ?? (await answered) ?? notKept();
 }
 
 /**
@@ -44,9 +52,9 @@ async function page(event, path) {
 async function file(event, path) {
   const found = await kept(path);
   if (found) return found;
-  const body = await fetchFile(path);
-  event.waitUntil(keepFile(path, body).catch(() => {}));
-  return new Response(body);
+  const response = await fetchFile(path);
+  event.waitUntil(keepFile(path, response.clone()).catch(() => {}));
+  return response;
 }
 
 /**
@@ -68,11 +76,13 @@ function answer(event, path) {
  * @param {{ read?: string[], everything?: boolean }} request
  */
 async function keep({ read = [], everything }) {
-  for (const path of read.map(pathOf)) {
+  for (const path of [...read.map(pathOf), ...RELEASE.manual]) {
     if (path === undefined || !isPage(path) || (await kept(pageName(path)))) continue;
-    // Without a network, the page came from the archive.
-    const response = await fetch(ROOT + path, { cache: "force-cache" }).catch(() => undefined);
-    if (response) await keepPage(path, response);
+    // The browser's own cache has what was just read, but may have the rest from another release.
+    const cache = read.includes(ROOT + path) ? "force-cache" : "no-cache";
+    const response = await fetch(ROOT + path, { cache, signal: AbortSignal.timeout(30_000) }).catch(() => undefined);
+    if (!response) break;
+    await keepPage(path, response);
   }
   if (everything) {
     await Promise.all(Object.keys(RELEASE.files).map((path) => path === RELEASE.archive || keepFile(path)));

@@ -8,6 +8,8 @@ declare const RELEASE: {
   files: Record<string, string>;
   /** Those that the explorer needs. */
   explorer: string[];
+  /** The pages and pictures of the manual, which are kept after any visit. */
+  manual: string[];
   /** The one that holds every page. */
   archive: string;
   /** Where the pages are. */

@@ -22,12 +22,24 @@ export function kept(path) {
 }
 
 /**
- * Browsers refuse to show a response that was redirected, so only its body and its type are kept.
- * @param {string} path
+ * A response with the host's headers, such as its Content-Security-Policy. It is a new one, since browsers refuse to show
+ * one that was redirected.
  * @param {Blob} body
+ * @param {Headers} [original]
  */
-async function put(path, body) {
-  await (await caches.open(CACHE)).put(ROOT + path, new Response(body));
+export function respond(body, original) {
+  const headers = new Headers(original);
+  // These described the body on its way, or another body.
+  for (const name of ["Content-Encoding", "Content-Length", "Content-Type", "ETag", "Vary"]) headers.delete(name);
+  return new Response(body, { headers });
+}
+
+/**
+ * @param {string} path
+ * @param {Response} response
+ */
+async function put(path, response) {
+  await (await caches.open(CACHE)).put(ROOT + path, response);
 }
 
 /**
@@ -39,7 +51,7 @@ async function download(path, isRight) {
   for (const cache of /** @type {const} */ (["force-cache", "reload"])) {
     const response = await fetch(ROOT + path, { cache });
     const body = await response.blob();
-    if (response.ok && (await isRight(body))) return body;
+    if (response.ok && (await isRight(body))) return respond(body, response.headers);
   }
   throw new Error(`the server has no ${ROOT + path} of this release`);
 }
@@ -65,10 +77,10 @@ export function fetchFile(path) {
 
 /**
  * @param {string} path A key of `RELEASE.files`.
- * @param {Blob} [body] What `fetchFile` gave.
+ * @param {Response} [response] What `fetchFile` gave.
  */
-export async function keepFile(path, body) {
-  if (!(await kept(path))) await put(path, body ?? (await fetchFile(path)));
+export async function keepFile(path, response) {
+  if (!(await kept(path))) await put(path, response ?? (await fetchFile(path)));
 }
 
 /**
@@ -77,8 +89,8 @@ export async function keepFile(path, body) {
  * @param {Response} response
  */
 export async function keepPage(path, response) {
-  const body = await response.blob();
   if (!response.ok) return;
+  const body = await response.blob();
   if (body.type.startsWith("text/html")) {
     const html = await body.text();
     if (!html.includes(RELEASE.query)) return;
@@ -86,7 +98,7 @@ export async function keepPage(path, response) {
     const isNeeded = (/** @type {string} */ file) => html.includes(file.replace(".wasm", ".js"));
     await Promise.all(Object.keys(RELEASE.files).map((file) => isNeeded(file) && keepFile(file)));
   }
-  await put(pageName(path), body);
+  await put(pageName(path), respond(body, response.headers));
 }
 
 /** The releases that were installed to the end, oldest first, apart from this one. */

@@ -10,6 +10,7 @@ use std::fs;
 pub const CHROMIUM: Package = Package { name: "chromium", proof: "chromium" };
 const CHROMEDRIVER: Package = Package { name: "chromium-driver", proof: "chromedriver" };
 const BUNDLER: Package = Package { name: "clang-tools-22", proof: "clang-offload-bundler-22" };
+const PDF_READER: Package = Package { name: "poppler-utils", proof: "pdftotext" };
 const FIREFOX: Package = Package { name: "firefox-esr", proof: "firefox-esr" };
 
 type Stage = (&'static str, fn(&Tools, Build) -> Result<()>);
@@ -70,13 +71,13 @@ fn views(tools: &Tools, _: Build) -> Result<()> {
 fn browser(tools: &Tools, kind: Build) -> Result<()> {
     // The tests compile a code object to open.
     debian::ensure(debian::LLVM)?;
-    debian::ensure(&[CHROMIUM, BUNDLER])?;
+    debian::ensure(&[CHROMIUM, BUNDLER, PDF_READER])?;
     if tools.find("firefox").is_none() {
         debian::ensure(&[FIREFOX])?;
     }
     dist::build(tools, kind)?;
     // The types of the wasm's bindings exist only now.
-    for project in ["www", "www/worker", "wasm-tests"] {
+    for project in ["www", "www/worker", "wasm-tests/bench"] {
         tools.command("tsc").args(["--project", project]).run()?;
     }
     let mut files = Vec::new();

@@ -3,7 +3,6 @@
 use super::columns;
 use crate::session::Session;
 use serde::Serialize;
-use wavebits_core::assist;
 
 #[derive(Serialize)]
 pub struct Completions {
@@ -19,14 +18,14 @@ struct Completion {
 }
 
 pub fn complete(session: &Session, line: usize, column: usize) -> Option<Completions> {
-    let (text, (start, statement, at)) = (session.document.line(line), session.statement_at(line, column)?);
-    let found = assist::complete(session.target_on(line), statement, at);
+    let text = session.document.line(line);
+    let found = session.document.complete(line, columns::byte(text, column));
     let mut options = Vec::new();
     for option in found.options {
         options.push(Completion { label: option.label, detail: option.detail.replace('`', "") });
     }
     // A list of only what is already there would just be in the way.
-    let is_typed = matches!(&options[..], [only] if statement.get(found.span.clone()) == Some(&only.label));
-    let [from, to] = [found.span.start, found.span.end].map(|byte| columns::column(text, start + byte));
+    let is_typed = matches!(&options[..], [only] if text.get(found.span.clone()) == Some(&only.label));
+    let [from, to] = [found.span.start, found.span.end].map(|byte| columns::column(text, byte));
     (!options.is_empty() && !is_typed).then_some(Completions { from, to, options })
 }

@@ -100,7 +100,7 @@ pub fn describe(session: &Session, first: usize, last: usize) -> Screen {
 /// From `line` to the line where its first branch lands.
 fn branch(document: &Document, line: usize) -> Option<(usize, usize)> {
     let mut items = document.items_on(line).take(8).filter_map(|index| document.item(index));
-    items.find_map(|item| Some((line, item.destination()?.line())))
+    items.find_map(|item| Some((line, item.destination_line()?)))
 }
 
 /// The colours of a line, which depend only on its text and the document's shape.

@@ -58,6 +58,17 @@ impl EditorHost {
         to_js(&consequence.map(|edit| Change::new(&session.document, edit.line, edit.columns, edit.text)))
     }
 
+    /// As `edit`, when the user has typed or pasted over all of the text.
+    pub fn replace(&self, text: &str) {
+        self.0.upgrade().into_iter().for_each(|controller| controller.session.borrow_mut().replace(text));
+    }
+
+    /// Returns why it cannot go there.
+    #[wasm_bindgen(js_name = goTo)]
+    pub fn go_to(&self, place: &str) -> Option<String> {
+        self.0.upgrade()?.change(|session| session.go_to_place(place)).err()
+    }
+
     /// Returns whether the key changed nothing but the colours of its own line.
     pub fn select(&self, anchor_line: usize, anchor_column: usize, line: usize, column: usize, typed: bool) -> bool {
         let selection = Selection { anchor: (anchor_line, anchor_column), head: (line, column) };

@@ -1,8 +1,9 @@
 //! What the user can do, and what that asks of the editor and the platform.
 
-use super::{Export, Lookup, Selection, Switches, View};
+use super::{Attachments, Export, Lookup, Selection, Switches, View};
 use crate::editor::Change;
 use crate::part::Part;
+use serde::Serialize;
 use wavebits_core::Target;
 use wavebits_core::document::Reading;
 use wavebits_core::import::Shape;
@@ -39,6 +40,10 @@ pub enum Action {
         again: bool,
     },
 
+    /// Opens the editor's panel for finding and replacing.
+    Find,
+    /// Asks where to go.
+    AskForPlace,
     GoTo(usize),
     /// Inspects one of the rows that a line opens to.
     Inspect {
@@ -50,12 +55,15 @@ pub enum Action {
     ToggleFold(usize),
     /// Follows the branch on a line.
     Follow(usize),
+    FollowInspected,
     Back,
     NextProblem,
 
     OpenExample(usize),
     OpenText(String, Target),
-    OpenRecent(usize),
+    /// By its key, which the platform chose.
+    OpenSaved(String),
+    DeleteSaved(String),
     ChooseObject(usize),
     Resume,
     Share,
@@ -63,7 +71,9 @@ pub enum Action {
         form: Export,
         everything: bool,
     },
-    Save,
+    SaveSource,
+    SaveIncluded(usize),
+    SaveBytes,
 
     Tell(String),
     Warn(String),
@@ -71,6 +81,19 @@ pub enum Action {
     /// Does the next step of long work.
     Continue,
     Cancel,
+}
+
+/// How the text came to be what it is. Where several apply, the last counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    /// From an example, which need not be kept.
+    Example,
+    /// From files.
+    Opened,
+    Edited,
+    /// The user typed or pasted over all of the text.
+    Replaced,
 }
 
 pub enum Effect {
@@ -82,22 +105,31 @@ pub enum Effect {
     Editable(bool),
     Refresh,
     Focus,
+    Find,
+    AskForPlace,
+    /// Does this once the editor has made the changes before it.
+    Then(Action),
     Undo {
         again: bool,
     },
     Resume,
-    /// The text is now the user's own, and worth keeping.
-    Edited,
+    NewText(Origin),
+    Attach(Attachments),
     /// Adds an entry to the history.
     Leaving {
         other_text: bool,
     },
-    OpenRecent(usize),
+    OpenSaved(String),
+    DeleteSaved(String),
     Share,
     Copy(String, &'static str),
     Save(String, Vec<u8>),
+    /// Saves the editor's text, which the document lacks while it is paused.
+    SaveText(String),
     StopReading,
-    FadeToast,
+    FadeToast {
+        milliseconds: u32,
+    },
     Continue {
         milliseconds: u32,
     },

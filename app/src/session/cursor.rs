@@ -1,11 +1,11 @@
-//! The cursor: what it inspects, and where it can jump.
+//! The cursor, and what it inspects.
 
 use super::{Effect, Session};
 use crate::editor::columns;
 use crate::part::Part;
 use std::{fmt, ops::Range, rc::Rc};
 use wavebits_core::diagram::Palette;
-use wavebits_core::document::{Item, Problem};
+use wavebits_core::document::Problem;
 use wavebits_core::explain::Explanation;
 use wavebits_core::{Instruction, Level, Target};
 
@@ -64,6 +64,13 @@ pub struct Subject {
     pub spans: Vec<(Part, Range<usize>)>,
 }
 
+/// The line that gave a subject.
+pub struct Source {
+    pub line: usize,
+    pub row: usize,
+    pub text: String,
+}
+
 pub enum Inspected {
     Nothing,
     Subject(Rc<Subject>),
@@ -91,11 +98,10 @@ impl Session {
         if selection.head.0 != self.selection.head.0 {
             self.row = 0;
         }
-        let is_held = |session: &Self| matches!(session.inspected, Inspected::Held(_));
-        self.half_typed &= typed && is_held(self) && selection.head.0 == self.selection.head.0;
+        self.half_typed &= typed && self.is_holding() && selection.head.0 == self.selection.head.0;
         (self.selection, self.typing) = (selection, typed);
         self.inspect();
-        self.half_typed &= is_held(self);
+        self.half_typed &= self.is_holding();
     }
 
     pub fn line(&self) -> usize {
@@ -119,10 +125,8 @@ impl Session {
         Some((span.start, text.get(span.clone())?, columns::byte(text, column).checked_sub(span.start)?))
     }
 
-    /// One file can hold kernels of both wave sizes.
-    pub fn target_on(&self, line: usize) -> Target {
-        let last = self.document.items_on(line).end.saturating_sub(1);
-        self.document.item(last).map_or(self.document.target(), Item::target)
+    pub fn is_holding(&self) -> bool {
+        matches!(self.inspected, Inspected::Held(_))
     }
 
     pub fn subject(&self) -> Option<&Subject> {
@@ -196,42 +200,13 @@ impl Session {
             let next = self.document.items_on(line).start.min(self.document.item_count().saturating_sub(1));
             subject = self.document.item(next).and_then(|item| self.subject_at(item.line(), 0));
         }
+        self.last_subject = subject.as_ref().map(|subject| Source {
+            line: subject.line,
+            row: if subject.line == line { self.row } else { 0 },
+            text: self.document.line(subject.line).into(),
+        });
         // The same subject keeps its `Rc`, so the inspector is not drawn again.
         let subject = subject.map(|new| before.filter(|old| **old == new).unwrap_or_else(|| Rc::new(new)));
         self.inspected = subject.map_or(Inspected::Nothing, Inspected::Subject);
-    }
-
-    pub(super) fn go_to(&mut self, line: usize, row: usize) {
-        (self.selection, self.row, self.typing, self.pointed) = (Selection::at(line), row, false, None);
-        self.effects.push(Effect::Select(self.selection));
-        self.inspect();
-    }
-
-    pub(super) fn toggle_fold(&mut self, line: usize) {
-        match self.unfolded.iter().position(|&other| other == line) {
-            Some(index) => _ = self.unfolded.swap_remove(index),
-            None => self.unfolded.push(line),
-        }
-        self.go_to(line, 0);
-    }
-
-    pub(super) fn follow(&mut self, line: usize) {
-        let inspected = self.subject().filter(|subject| subject.line == line).map(|subject| subject.item);
-        let items = inspected.into_iter().chain(self.document.items_on(line));
-        let branch = items.filter_map(|index| self.document.item(index)).find(|item| item.branch_target().is_some());
-        let Some(branch) = branch else { return self.tell("This line has no branch to follow.".into()) };
-        let place = |item: Item<'_>| (item.line(), item.index() - self.document.items_on(item.line()).start);
-        let Some((to, row)) = branch.destination().map(place) else {
-            return self.tell("The branch leads outside the code.".into());
-        };
-        self.trail.push(line);
-        self.go_to(to, row);
-        self.effects.push(Effect::Focus);
-    }
-
-    pub(super) fn next_problem(&mut self) {
-        if let Some(line) = self.document.next_problem(self.line() + 1).or_else(|| self.document.next_problem(0)) {
-            self.go_to(line, 0);
-        }
     }
 }

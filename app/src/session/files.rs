@@ -1,9 +1,9 @@
 //! Files that were opened: sources with what they include, and code objects.
 
 use super::reading::options_for;
-use super::{Effect, Selection, Session};
+use super::{Attachments, Effect, Origin, Selection, Session};
 use std::rc::Rc;
-use wavebits_core::document::Document;
+use wavebits_core::document::{Document, Options};
 use wavebits_core::import::{self, Contents, Image, Object};
 use wavebits_core::listing;
 use wavebits_core::program::Includes;
@@ -21,6 +21,8 @@ pub struct Files {
     /// The targets that the file holds code for.
     pub objects: Vec<Object>,
     pub chosen: usize,
+    /// The edited listings of the objects that are not on show.
+    pub listings: Vec<(usize, String)>,
     pub included: Sources,
     loading: Option<Loading>,
 }
@@ -35,6 +37,38 @@ enum Loading {
 impl Files {
     pub fn is_loading(&self) -> bool {
         self.loading.is_some()
+    }
+
+    /// Which object is on show, if there is a choice.
+    pub fn object(&self) -> Option<usize> {
+        (self.objects.len() > 1).then_some(self.chosen)
+    }
+
+    pub fn attachments(&self) -> Attachments {
+        let (name, included, listings) = (self.name.clone(), self.included.0.clone(), self.listings.clone());
+        Attachments { name, included, object: self.object(), listings }
+    }
+
+    pub fn restore(attachments: Attachments, bundle: Option<Vec<u8>>) -> Self {
+        let Attachments { name, included, object, listings } = attachments;
+        let objects = match bundle.map(import::open) {
+            Some(Ok(Contents::Objects(objects))) => objects,
+            _ => Vec::new(),
+        };
+        Self { name, objects, chosen: object.unwrap_or(0), listings, included: Sources(included), loading: None }
+    }
+
+    /// The text is no longer a listing of the file.
+    pub fn forget_objects(&mut self) {
+        if !self.objects.is_empty() {
+            *self = Self::default();
+        }
+    }
+
+    /// Lets a document find the included files.
+    pub fn lend(&self, options: &mut Options) {
+        options.name.clone_from(&self.name);
+        options.includes = Some(Rc::new(self.included.clone()));
     }
 }
 
@@ -55,28 +89,43 @@ fn includes(text: &str, name: &str) -> bool {
 }
 
 impl Session {
-    pub fn open_files(&mut self, files: Vec<(String, Vec<u8>)>) {
+    /// Returns the index of the file that is to be kept with the text, if it is a bundle.
+    pub fn open_files(&mut self, files: Vec<(String, Vec<u8>)>) -> Option<usize> {
         let (mut texts, mut binary, mut problems) = (Vec::new(), None, Vec::new());
-        for (name, bytes) in files {
+        for (index, (name, bytes)) in files.into_iter().enumerate() {
             match import::open(bytes) {
                 Ok(Contents::Text(text)) => texts.push((name, text)),
-                Ok(Contents::Objects(objects)) if binary.is_none() => binary = Some((name, objects)),
+                Ok(Contents::Objects(objects)) if binary.is_none() => binary = Some((index, name, objects)),
                 Ok(_) => problems.push(format!("{name} is left out, since one code object is shown at a time.")),
                 Err(error) => problems.push(format!("Cannot open {name}: {error}")),
             }
         }
         self.progress = None;
         self.notices.clear();
-        if let Some((name, objects)) = binary {
+        let mut bundle = None;
+        if let Some((index, name, objects)) = binary {
             problems.extend(texts.iter().map(|text| format!("{} is left out, since {name} is a binary.", text.0)));
             let processor = self.document.target().processor();
             let chosen =
                 objects.iter().position(|object| object.target().is_some_and(|its| its.processor() == processor));
-            self.show_object(Files { name, objects, chosen: chosen.unwrap_or(0), ..Files::default() });
+            // Where one target does not open, another may.
+            for chosen in chosen.into_iter().chain((0..objects.len()).filter(|&other| Some(other) != chosen)) {
+                match objects[chosen].image(Some(self.document.target())) {
+                    Ok(image) => {
+                        self.leave();
+                        self.files = Files { name, objects, chosen, ..Files::default() };
+                        self.list(image);
+                        bundle = self.files.object().and(Some(index));
+                        break;
+                    }
+                    Err(error) => problems.push(format!("Cannot open {name}: {error}")),
+                }
+            }
         } else if !texts.is_empty() {
             self.open_texts(texts, &mut problems);
         }
         self.notices.extend(problems);
+        bundle
     }
 
     fn open_texts(&mut self, mut texts: Vec<(String, String)>, problems: &mut Vec<String>) {
@@ -84,7 +133,9 @@ impl Session {
         let roots: Vec<_> = (0..texts.len()).filter(|&index| !among(&texts[index].0, &texts)).collect();
         let wanted = |name: &str| includes(self.document.text(), name) || among(name, &self.files.included.0);
         if !roots.is_empty() && roots.iter().all(|&index| wanted(&texts[index].0)) {
+            self.files.included.0.retain(|old| texts.iter().all(|new| new.0 != old.0));
             self.files.included.0.extend(texts);
+            self.effects.extend([Effect::Attach(self.files.attachments()), Effect::NewText(Origin::Opened)]);
             let included = Rc::new(self.files.included.clone());
             return self.reread(&|options| options.includes = Some(included.clone()));
         }
@@ -94,40 +145,50 @@ impl Session {
         let (name, text) = texts.remove(roots.first().copied().unwrap_or(0));
         self.leave();
         let mut options = options_for(Some(self.document.target()));
-        options.name.clone_from(&name);
-        options.includes = Some(Rc::new(Sources(texts.clone())));
         self.files = Files { name, included: Sources(texts), ..Files::default() };
+        self.files.lend(&mut options);
         self.load(Document::new(text, options), None);
-        self.effects.push(Effect::Edited);
+        self.effects.push(Effect::NewText(Origin::Opened));
     }
 
     pub(super) fn choose_object(&mut self, chosen: usize) {
-        let (name, objects) = (self.files.name.clone(), std::mem::take(&mut self.files.objects));
-        self.show_object(Files { name, objects, chosen, ..Files::default() });
+        self.effects.push(Effect::Leaving { other_text: false });
+        self.show_object(chosen);
     }
 
-    fn show_object(&mut self, mut files: Files) {
-        let image = match files.objects[files.chosen].image(Some(self.document.target())) {
+    /// Shows another object of the bundle, with any edits that were made to it.
+    pub(super) fn show_object(&mut self, chosen: usize) {
+        // While paused, the document lacks the editor's text, which would be lost.
+        let stays = self.paused || chosen == self.files.chosen && self.is_edited;
+        let Some(object) = self.files.objects.get(chosen).filter(|_| !stays) else { return };
+        let image = match object.image(Some(self.document.target())) {
             Ok(image) => image,
-            Err(error) => {
-                self.notices.push(format!("Cannot open {}: {error}", files.name));
-                // Its other targets may still open.
-                (self.files.name, self.files.objects, self.files.chosen) = (files.name, files.objects, files.chosen);
-                return;
-            }
+            Err(error) => return self.notices.push(format!("Cannot open {}: {error}", self.files.name)),
         };
+        let files = &mut self.files;
+        files.listings.extend(self.is_edited.then(|| (files.chosen, self.document.text().into())));
+        (files.chosen, files.loading) = (chosen, None);
+        self.base.clear();
+        let Some(index) = files.listings.iter().position(|listing| listing.0 == chosen) else {
+            return self.list(image);
+        };
+        let text = files.listings.swap_remove(index).1;
+        self.load(Document::new(text, options_for(Some(image.target()))), None);
+        self.is_edited = true;
+        self.effects.push(Effect::NewText(Origin::Opened));
+    }
+
+    fn list(&mut self, image: Image) {
         let (text, complete) = listing::source(&image, FIRST_LINES);
         let document = Document::new(text, options_for(Some(image.target())));
-        files.loading = (!complete).then(|| Loading::Disassembling(Box::new(image)));
-        self.leave();
-        self.files = files;
+        self.files.loading = (!complete).then(|| Loading::Disassembling(Box::new(image)));
         self.load(document, None);
         self.report_loading(0.1);
     }
 
     fn report_loading(&mut self, done: f32) {
         self.progress = self.files.is_loading().then(|| (format!("Disassembling {}", self.files.name), done));
-        self.effects.push(if self.files.is_loading() { BREATH } else { Effect::Edited });
+        self.effects.push(if self.files.is_loading() { BREATH } else { Effect::NewText(Origin::Opened) });
     }
 
     pub(super) fn continue_loading(&mut self) {

@@ -1,12 +1,16 @@
 //! The session as the keys of a link, and back.
 
+use super::files::Files;
 use super::reading::{options_for, parse_address};
-use super::{Effect, Lookup, Section, Selection, Session, View, usual_target};
+use super::{Attachments, Effect, Lookup, Saved, Section, Selection, Session, Switches, View, usual_target};
 use crate::examples::EXAMPLES;
 use crate::link::Link;
+use crate::settings::Layout;
 use wavebits_core::Target;
-use wavebits_core::document::Document;
+use wavebits_core::document::{Document, Options};
 use wavebits_core::import::{ByteOrder, Shape};
+
+const OLD_LAYOUT: &str = "r248657";
 
 fn with_target(link: Link, [mcpu, mattr]: [&str; 2], target: Option<Target>) -> Link {
     let Some(target) = target else { return link };
@@ -22,6 +26,10 @@ impl Session {
             .with("from", options.shape.map_or("", |shape| shape.name()))
             .with("order", options.order.map_or("", ByteOrder::name))
             .with("base", &options.base.map(|base| format!("{base:#x}")).unwrap_or_default())
+            .with("object", &self.files.object().map(|object| object.to_string()).unwrap_or_default())
+            .with("tsflags", if self.switches.old_layout { OLD_LAYOUT } else { "" })
+            .with("denormals", if self.switches.denormals { "1" } else { "" })
+            .with("across", if self.switches.same_bytes { "bytes" } else { "" })
             .with("sel", &self.selection.to_string())
             .with("view", View::ALL.iter().find(|view| view.0 == self.view).map_or("", |view| view.1));
         let lookup = &self.lookup;
@@ -47,55 +55,86 @@ impl Session {
         target.map_err(report).ok().or_else(|| Target::new(mcpu, "").ok())
     }
 
-    fn value_in<T>(&mut self, link: &Link, key: &str, read: fn(&str) -> Option<T>) -> Option<T> {
-        let value = read(link.get(key)?);
-        self.notices.extend(value.is_none().then(|| format!("The link's `{key}` cannot be read, and is left out.")));
+    /// `wanted` says what the value should be.
+    fn value_in<T>(&mut self, link: &Link, key: &str, wanted: &str, read: fn(&str) -> Option<T>) -> Option<T> {
+        let text = link.get(key)?;
+        let value = read(text);
+        if value.is_none() {
+            let place = match (self.settings.layout, key) {
+                (Layout::Page, _) => format!("The link's `{key}`"),
+                (_, "sel") => "The attribute `line`".into(),
+                _ => format!("The attribute `{key}`"),
+            };
+            self.notices.push(format!("{place} is left out, since `{text}` is not {wanted}."));
+        }
         value
     }
 
-    pub fn open_link(&mut self, fragment: &str, text: Option<String>, paused: bool) {
+    /// How the link asks for its text to be read.
+    fn options_in(&mut self, link: &Link) -> Options {
+        let mut options = options_for(self.target_in(link, ["mcpu", "mattr"]).or_else(usual_target));
+        options.target = options.default_target.filter(|_| link.get("force").is_some());
+        let shapes = format!("one of {}", Shape::all().map(Shape::name).collect::<Vec<_>>().join(", "));
+        options.shape = self.value_in(link, "from", &shapes, Shape::from_name);
+        options.order = self.value_in(link, "order", "`memory` or `number`", ByteOrder::from_name);
+        options.base = self.value_in(link, "base", "an address in hex", parse_address);
+        self.base = link.get("base").filter(|_| options.base.is_some()).unwrap_or_default().into();
+        options
+    }
+
+    fn take_view(&mut self, link: &Link) {
+        let view = |name: &str| Some(View::ALL.iter().find(|view| view.1 == name)?.0);
+        self.view = self.value_in(link, "view", "a view", view).unwrap_or(View::Inspect);
+        self.other_target = self.target_in(link, ["vs", "vsattr"]);
+        let section = |name: &str| Some(Section::ALL.iter().find(|section| section.1 == name)?.0);
+        let section = self.value_in(link, "section", "a section", section).unwrap_or_default();
+        let [query, entry] = ["q", "entry"].map(|key| link.get(key).unwrap_or_default().into());
+        self.lookup = Lookup { section, query, entry, target: self.target_in(link, ["on", "onattr"]), more: 0 };
+        self.switches = Switches {
+            old_layout: self.value_in(link, "tsflags", "a layout", |name| (name == OLD_LAYOUT).then_some(())).is_some(),
+            denormals: link.get("denormals") == Some("1"),
+            same_bytes: link.get("across") == Some("bytes"),
+        };
+    }
+
+    /// Shows what a link holds, with `saved` in place of its text and files.
+    pub fn open_link(&mut self, fragment: &str, saved: Option<Saved>, paused: bool) {
         let link = Link::parse(fragment);
         self.notices.clone_from(&link.problems);
-        let mut options = options_for(self.target_in(&link, ["mcpu", "mattr"]).or_else(usual_target));
-        options.target = options.default_target.filter(|_| link.get("force").is_some());
-        options.shape = self.value_in(&link, "from", Shape::from_name);
-        options.order = self.value_in(&link, "order", ByteOrder::from_name);
-        options.base = self.value_in(&link, "base", parse_address);
-        self.base = link.get("base").filter(|_| options.base.is_some()).unwrap_or_default().into();
-        let selection = self.value_in(&link, "sel", Selection::parse);
-        let view = self.value_in(&link, "view", |name| Some(View::ALL.iter().find(|view| view.1 == name)?.0));
-        self.view = view.unwrap_or(View::Inspect);
-        self.other_target = self.target_in(&link, ["vs", "vsattr"]);
-        let section =
-            self.value_in(&link, "section", |name| Some(Section::ALL.iter().find(|section| section.1 == name)?.0));
-        let [query, entry] = ["q", "entry"].map(|key| link.get(key).unwrap_or_default().into());
-        let target = self.target_in(&link, ["on", "onattr"]);
-        self.lookup = Lookup { section: section.unwrap_or_default(), query, entry, target, more: 0 };
-
-        let text = text.or_else(|| link.get("src").map(String::from));
-        let text =
-            text.map(|text| if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text });
-        if !self.paused
-            && !self.files.is_loading()
-            && text.as_ref().is_some_and(|text| !text.is_empty() && text == self.document.text())
-        {
-            // Going back to the same text keeps its undo history and its files.
-            self.reread(&|old| {
-                let kept = (std::mem::take(&mut old.name), old.includes.take());
-                *old = options.clone();
-                (old.name, old.includes) = kept;
-            });
-            return self.effects.extend(selection.map(Effect::Select));
+        let mut options = self.options_in(&link);
+        let selection = self.value_in(&link, "sel", "a line's number, counted from 1", Selection::parse);
+        self.take_view(&link);
+        if saved.is_none() && link.get("src").or(link.get("mcpu")).is_none() && link.problems.is_empty() {
+            self.files = Files::default();
+            return self.load_example(&EXAMPLES[0]);
         }
-        self.files = Default::default();
-        match text {
-            Some(text) if paused => {
+        let Saved { text, attachments, bundle } = saved.unwrap_or_else(|| text_in(&link));
+        let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
+        let object = link.get("object").and_then(|object| object.parse().ok());
+        let is_on_show = !self.paused && !self.files.is_loading() && !text.is_empty() && text == self.document.text();
+        if is_on_show && attachments.as_ref().is_none_or(|attachments| *attachments == self.files.attachments()) {
+            // Going back to the same text keeps its undo history.
+            self.files.lend(&mut options);
+            self.reread(&|old| *old = options.clone());
+            self.effects.extend(selection.map(Effect::Select));
+        } else {
+            self.files = Files::restore(attachments.unwrap_or_default(), bundle);
+            self.files.lend(&mut options);
+            if paused {
                 self.load(Document::new(String::new(), options), None);
                 self.paused = true;
-                self.effects.push(Effect::Load(text, Selection::default()));
+                return self.effects.push(Effect::Load(text, Selection::default()));
             }
-            None if link.get("mcpu").is_none() && link.problems.is_empty() => self.load_example(&EXAMPLES[0]),
-            text => self.load(Document::new(text.unwrap_or_default(), options), selection),
+            self.load(Document::new(text, options), selection);
+            // A saved listing may hold edits.
+            self.is_edited = self.files.object().is_some();
         }
+        object.filter(|&object| object != self.files.chosen).into_iter().for_each(|object| self.show_object(object));
     }
+}
+
+fn text_in(link: &Link) -> Saved {
+    let included = link.files().map(|(name, text)| (name.into(), text.into())).collect();
+    let attachments = Some(Attachments { included, ..Attachments::default() });
+    Saved { text: link.get("src").unwrap_or_default().into(), attachments, bundle: None }
 }

@@ -1,6 +1,7 @@
 //! Where the user is in the reference.
 
 use wavebits_core::Target;
+use wavebits_core::reference::{self, Entry};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Section {
@@ -30,4 +31,12 @@ pub struct Lookup {
     pub target: Option<Target>,
     /// How many times more hits were asked for.
     pub more: usize,
+}
+
+impl Lookup {
+    /// The instruction on show. If the target lacks it, it is that of a processor which has it.
+    pub fn instruction(&self, target: Target) -> Option<Entry> {
+        let name = Some(&self.entry).filter(|name| self.section == Section::Instructions && !name.is_empty())?;
+        Entry::new(self.target.unwrap_or(target), name).or_else(|| Entry::new(reference::home(name)?, name))
+    }
 }

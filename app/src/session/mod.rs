@@ -1,20 +1,23 @@
 //! All that one explorer holds, and how each action changes it. It touches no browser API itself.
 
 mod action;
+mod attachments;
 mod compare;
 mod cursor;
 mod export;
 mod files;
 mod links;
 mod lookup;
+mod navigation;
 mod reading;
 mod rewrite;
 mod text;
 
-pub use action::{Action, Effect};
+pub use action::{Action, Effect, Origin};
+pub use attachments::{Attachments, Saved};
 pub use compare::{Change, Comparison};
 pub use cursor::{Inspected, Selection, Subject};
-pub use export::Export;
+pub use export::{Export, Scope};
 pub use lookup::{Lookup, Section};
 
 use crate::examples::EXAMPLES;
@@ -22,7 +25,7 @@ use crate::part::Part;
 use crate::settings::Settings;
 use std::rc::Rc;
 use wavebits_core::Target;
-use wavebits_core::document::Document;
+use wavebits_core::document::{BitEditor, Document};
 use wavebits_core::explain::tsflags::Layout;
 
 /// What stands beside the editor.
@@ -80,8 +83,16 @@ pub struct Session {
     pointed: Option<Part>,
     /// The lines that show what they expand to.
     pub unfolded: Vec<usize>,
-    /// The lines of the branches that were followed.
-    pub trail: Vec<usize>,
+    /// The line and the row of each branch that was followed.
+    pub trail: Vec<(usize, usize)>,
+    /// Where the last subject stands, unless its line is gone.
+    last_subject: Option<cursor::Source>,
+    /// Goes on from one change of bits to the next, while nothing else changes the document.
+    bit_editor: Option<BitEditor>,
+    /// Whether the next edit is one that `bit_editor` asked for.
+    is_editing_bits: bool,
+    /// Whether the text has changed since it was loaded.
+    pub is_edited: bool,
 
     pub view: View,
     pub lookup: Lookup,
@@ -90,6 +101,8 @@ pub struct Session {
     pub comparison: Option<Comparison>,
 
     pub notices: Vec<String>,
+    /// Why the text would not survive a reload. It shows for as long as it is true.
+    pub unkept: Option<String>,
     pub toast: String,
     /// What long work is going on, and how far it is, from 0 to 1.
     pub progress: Option<(String, f32)>,
@@ -119,12 +132,17 @@ impl Session {
             pointed: None,
             unfolded: Vec::new(),
             trail: Vec::new(),
+            last_subject: None,
+            bit_editor: None,
+            is_editing_bits: false,
+            is_edited: false,
             view: View::Inspect,
             lookup: Lookup::default(),
             switches: Switches::default(),
             other_target: None,
             comparison: None,
             notices: Vec::new(),
+            unkept: None,
             toast: String::new(),
             progress: None,
             effects: Vec::new(),
@@ -133,6 +151,13 @@ impl Session {
 
     pub fn apply(&mut self, action: Action) {
         match action {
+            Action::FlipBit(_) | Action::SetBytes(_) if self.is_holding() => self.act_on_held(action),
+            Action::Share | Action::Copy { everything: true, .. } | Action::SaveSource | Action::SaveBytes
+                if self.files.is_loading() =>
+            {
+                self.tell("The listing is not whole yet. Try again when it has loaded.".into());
+            }
+
             Action::SetTarget(target) => self.set_target(target),
             Action::ReleaseTarget => self.reread(&|options| options.target = None),
             Action::ReadAs(shape) => self.reread(&|options| options.shape = shape),
@@ -157,11 +182,13 @@ impl Session {
 
             Action::Switch(switches) => self.switches = switches,
             Action::Point(part) => self.point(part),
-            Action::FlipBit(bit) => self.flip_bit(bit),
-            Action::SetBytes(bytes) => self.set_bytes(&bytes),
+            Action::FlipBit(bit) => self.edit_bits(&|editor, document, offset| editor.flip(document, offset, bit)),
+            Action::SetBytes(bytes) => self.edit_bits(&|editor, document, offset| editor.set(document, offset, &bytes)),
             Action::Fix { line, problem } => self.fix(line, problem),
             Action::Undo { again } => self.effects.push(Effect::Undo { again }),
 
+            Action::Find => self.effects.push(Effect::Find),
+            Action::AskForPlace => self.effects.push(Effect::AskForPlace),
             Action::GoTo(line) => self.go_to(line, 0),
             Action::Inspect { line, row } => self.go_to(line, row),
             Action::NextRow => {
@@ -171,23 +198,30 @@ impl Session {
             }
             Action::ToggleFold(line) => self.toggle_fold(line),
             Action::Follow(line) => self.follow(line),
-            Action::Back => self.trail.pop().into_iter().for_each(|line| self.go_to(line, 0)),
+            Action::FollowInspected if self.is_holding() => self.act_on_held(action),
+            Action::FollowInspected => self.follow(self.subject().map_or(self.line(), |subject| subject.line)),
+            Action::Back => self.go_back(),
             Action::NextProblem => self.next_problem(),
 
             Action::OpenExample(index) => {
                 self.leave();
                 self.load_example(&EXAMPLES[index]);
+                self.effects.push(Effect::NewText(Origin::Example));
             }
             Action::OpenText(text, target) => {
                 self.leave();
                 self.load(Document::new(text, reading::options_for(Some(target))), None);
+                self.effects.push(Effect::NewText(Origin::Example));
             }
-            Action::OpenRecent(index) => self.effects.push(Effect::OpenRecent(index)),
+            Action::OpenSaved(key) => self.effects.push(Effect::OpenSaved(key)),
+            Action::DeleteSaved(key) => self.effects.push(Effect::DeleteSaved(key)),
             Action::ChooseObject(index) => self.choose_object(index),
             Action::Resume => self.effects.push(Effect::Resume),
             Action::Share => self.effects.push(Effect::Share),
             Action::Copy { form, everything } => self.copy(form, everything),
-            Action::Save => self.save(),
+            Action::SaveSource => self.save_source(),
+            Action::SaveIncluded(index) => self.save_included(index),
+            Action::SaveBytes => self.save_bytes(),
 
             Action::Tell(message) => self.tell(message),
             Action::Warn(message) => {
@@ -217,7 +251,9 @@ impl Session {
     }
 
     fn tell(&mut self, message: String) {
-        self.effects.extend((!message.is_empty()).then_some(Effect::FadeToast));
+        // Long enough to read it.
+        let milliseconds = (60 * message.len() as u32).max(3000);
+        self.effects.extend((!message.is_empty()).then_some(Effect::FadeToast { milliseconds }));
         self.toast = message;
     }
 }

@@ -27,7 +27,7 @@ impl Session {
         let mut options = self.document.options().clone();
         change(&mut options);
         self.document.set_options(options);
-        self.typing = false;
+        (self.typing, self.bit_editor) = (false, None);
         self.effects.push(Effect::Refresh);
         self.inspect();
         self.compare();

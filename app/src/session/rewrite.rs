@@ -1,8 +1,8 @@
 //! Edits that the user asks for without typing them.
 
-use super::{Effect, Session};
+use super::{Action, Effect, Session};
 use crate::editor::Change;
-use wavebits_core::assist;
+use wavebits_core::document::{BitEditor, Document, Rewrite};
 
 impl Session {
     /// Applies the fix of a problem on `line`: the first that has one, from the `problem`th on.
@@ -14,37 +14,38 @@ impl Session {
         }
     }
 
-    pub(super) fn flip_bit(&mut self, bit: u32) {
-        let Some(subject) = self.subject() else { return };
-        let mut bytes = subject.explanation.bytes.clone();
-        match (&subject.instruction, bytes.get_mut(bit as usize / 8)) {
-            (Some(instruction), _) if instruction.mnemonic().is_some() => {
-                bytes = assist::with_bit_flipped(instruction, bit)
-            }
-            (_, Some(byte)) => *byte ^= 1 << (bit % 8),
-            (_, None) => return,
+    /// Does `action` to the instruction that the inspector holds, as if the cursor were on it.
+    pub(super) fn act_on_held(&mut self, action: Action) {
+        let Some(source) = self.last_subject.take() else {
+            self.go_to(self.line(), 0);
+            return self.tell("That instruction is no longer in the text.".into());
+        };
+        let (line, row) = (source.line, source.row);
+        if self.document.line(line) != source.text {
+            let change = Change::new(&self.document, line, 0..self.document.line(line).len(), source.text);
+            self.effects.push(Effect::Replace(vec![change]));
+            self.tell("The half-typed line is back to what last assembled. Undo brings your typing back.".into());
         }
-        self.set_bytes(&bytes);
+        self.effects.extend([Action::Inspect { line, row }, action].map(Effect::Then));
     }
 
-    /// Rewrites the subject's line so that the subject has the bytes `new`.
-    pub(super) fn set_bytes(&mut self, new: &[u8]) {
+    /// Changes the subject's bits. `change` takes the subject's offset in its item, which may be long data.
+    pub(super) fn edit_bits(&mut self, change: &dyn Fn(&mut BitEditor, &Document, usize) -> Rewrite) {
         let Some(subject) = self.subject().filter(|_| self.can_edit()) else { return };
         let Some(item) = self.document.item(subject.item) else { return };
-        // The subject may be one piece of long data.
-        let start = subject.explanation.address.wrapping_sub(item.address()) as usize;
-        let Some((before, rest)) = item.bytes().split_at_checked(start) else { return };
-        let Some((old, after)) = rest.split_at_checked(subject.explanation.size) else { return };
-        let mut edits = self.document.rewrite(subject.item, &[before, new, after].concat());
-        if edits.is_empty() && new.len() != old.len() {
-            // Hex keeps its length, and what follows is read anew.
-            let new = [&new[..new.len().min(old.len())], old.get(new.len()..).unwrap_or_default()].concat();
-            edits = self.document.rewrite(subject.item, &[before, &new, after].concat());
-        }
-        if edits.is_empty() && new != old {
+        let offset = subject.explanation.address.wrapping_sub(item.address()) as usize;
+        let editor = self.bit_editor.take().filter(|editor| editor.item() == item.index());
+        let Some(mut editor) = editor.or_else(|| BitEditor::new(&self.document, item.index())) else {
             return self.tell("These bytes have no line of their own to rewrite.".into());
+        };
+        let Rewrite { edits, note, .. } = change(&mut editor, &self.document, offset);
+        self.bit_editor = Some(editor);
+        if edits.is_empty() {
+            return;
         }
         let changes = edits.into_iter().map(|edit| Change::new(&self.document, edit.line, edit.columns, edit.text));
         self.effects.push(Effect::Replace(changes.collect()));
+        self.is_editing_bits = true;
+        note.into_iter().for_each(|note| self.tell(note));
     }
 }

@@ -1,7 +1,8 @@
 //! The text: putting another in the editor, and following edits to it.
 
-use super::{Effect, Selection, Session, View, files, reading};
+use super::{Effect, Origin, Selection, Session, View, files, reading};
 use crate::examples::Example;
+use std::ops::RangeInclusive;
 use wavebits_core::document::{Document, Edit, Options};
 
 impl Session {
@@ -22,10 +23,12 @@ impl Session {
     pub(super) fn load(&mut self, document: Document, selection: Option<Selection>) {
         (self.document, self.paused, self.progress) = (document, false, None);
         (self.unfolded, self.trail, self.row, self.typing) = (Vec::new(), Vec::new(), 0, false);
+        (self.bit_editor, self.is_edited) = (None, false);
         self.find_kernels();
         self.selection = selection.unwrap_or_else(|| Selection::at(self.first_line_of_interest()));
         self.effects
             .extend([Effect::Editable(self.can_edit()), Effect::Load(self.document.text().into(), self.selection)]);
+        self.effects.push(Effect::Attach(self.files.attachments()));
         self.inspect();
         self.compare();
     }
@@ -38,6 +41,7 @@ impl Session {
 
     pub fn resume(&mut self, text: String) {
         self.load(Document::new(text, self.document.options().clone()), Some(self.selection));
+        self.is_edited = true;
     }
 
     fn find_kernels(&mut self) {
@@ -47,36 +51,79 @@ impl Session {
 
     /// Follows the editor, whose lines `first` to `last` are now `text`. Returns an edit that it must then make too.
     pub fn edit(&mut self, first: usize, last: usize, text: &str) -> Option<Edit> {
-        self.effects.push(Effect::Edited);
-        self.half_typed = false;
+        self.note_edit(Origin::Edited);
         if self.paused {
             return None;
         }
         let before = self.document.line_count();
-        if last + 1 - first == before && (before > 1 || text.is_empty()) {
-            // What was chosen for the old text says nothing about a new one.
-            let options = Options::clone(self.document.options());
-            self.document = Document::new(text, reading::without_overrides(options));
-            self.files.objects.clear();
-            (self.unfolded, self.trail) = (Vec::new(), Vec::new());
-            self.find_kernels();
-            self.compare();
-            return None;
-        }
+        self.move_lines(first..=last, text);
         let (totals, was_bare) = (self.document.totals(), self.document.items_on(first).is_empty());
         let consequence = self.document.edit(first..=last, text);
         self.half_typed = (self.typing && self.view == View::Inspect && first == self.line())
             && (was_bare && self.document.last_edit_was_local() && self.document.totals() == totals);
-        let after = self.document.line_count();
-        let kernels = self.kernels.iter_mut().map(|kernel| &mut kernel.0);
-        for line in self.unfolded.iter_mut().chain(&mut self.trail).chain(kernels).filter(|line| **line > first) {
-            *line = (*line + after).saturating_sub(before).max(first);
+        if self.document.text().is_empty() {
+            self.document.set_options(reading::without_overrides(self.document.options().clone()));
         }
         // Looking for kernels takes time in step with the text, so a plain key does not.
+        let after = self.document.line_count();
         if after.abs_diff(before) > 1 || self.kernels.iter().any(|kernel| (first..=last).contains(&kernel.0)) {
             self.find_kernels();
+        } else {
+            let later = self.kernels.iter_mut().filter(|kernel| kernel.0 > last);
+            later.for_each(|kernel| kernel.0 = kernel.0 + after - before);
         }
         self.compare();
         consequence
+    }
+
+    /// Follows the editor, in which the user has put `text` in place of everything.
+    pub fn replace(&mut self, text: &str) {
+        self.note_edit(Origin::Replaced);
+        if self.paused {
+            return;
+        }
+        // What was chosen for the old text says nothing about a new one.
+        let options = reading::without_overrides(Options::clone(self.document.options()));
+        self.document = Document::new(text, options);
+        self.files.forget_objects();
+        self.effects.push(Effect::Attach(self.files.attachments()));
+        (self.unfolded, self.trail, self.last_subject) = (Vec::new(), Vec::new(), None);
+        self.find_kernels();
+        self.compare();
+    }
+
+    fn note_edit(&mut self, origin: Origin) {
+        self.effects.push(Effect::NewText(origin));
+        (self.half_typed, self.is_edited) = (false, true);
+        if !std::mem::take(&mut self.is_editing_bits) {
+            self.bit_editor = None;
+        }
+    }
+
+    /// Keeps each remembered place with its line, while `lines` become `text`.
+    fn move_lines(&mut self, lines: RangeInclusive<usize>, text: &str) {
+        let (first, old_count) = (*lines.start(), lines.clone().count());
+        let new_count = text.split('\n').count();
+        let document = &self.document;
+        let moved = |line: usize| match line {
+            _ if line < first || old_count == new_count => Some(line),
+            _ if !lines.contains(&line) => Some(line + new_count - old_count),
+            _ => {
+                let old = document.line(line).trim();
+                // A line that was split or joined is known by its start.
+                let is_akin = |new: &str| !new.is_empty() && (new.contains(old) || old.starts_with(new));
+                let kin = (first..).zip(text.split('\n').map(str::trim)).filter(|(_, new)| is_akin(new));
+                kin.min_by_key(|&(at, new)| (new != old, at.abs_diff(line))).map(|(at, _)| at)
+            }
+        };
+        let keep = |line: &mut usize| moved(*line).map(|new| *line = new).is_some();
+        self.unfolded.retain_mut(keep);
+        self.trail.retain_mut(|place| keep(&mut place.0));
+        // Only a line that is still its own can be put back as it was.
+        let stays_whole = |line| {
+            let is_there = || text.split('\n').any(|new| new.trim() == document.line(line).trim());
+            !lines.contains(&line) || (old_count, new_count) == (1, 1) || is_there()
+        };
+        self.last_subject.take_if(|source| !(stays_whole(source.line) && keep(&mut source.line)));
     }
 }

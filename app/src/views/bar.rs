@@ -3,35 +3,52 @@
 use super::menu::{Choice, Menu};
 use super::{Dispatch, picker, tag};
 use crate::examples::EXAMPLES;
-use crate::platform::Platform;
-use crate::session::{Action, Export, Session, View};
+use crate::platform::{Platform, SavedText};
+use crate::session::{Action, Export, Scope, Session, View};
 use crate::settings::{Layout, Settings};
 use std::rc::Rc;
 use wavebits_core::Target;
 use yew::prelude::*;
 
-fn examples(platform: &Platform) -> Vec<Choice> {
-    let mut choices = Vec::new();
-    for (index, title) in platform.recent().into_iter().enumerate() {
-        choices.push(Choice { group: "Your texts", ..Choice::new(title, "", Action::OpenRecent(index)) });
-    }
-    let examples = EXAMPLES.iter().enumerate().map(|(index, example)| Choice {
-        group: "Examples",
-        ..Choice::new(example.title, example.mcpu, Action::OpenExample(index))
-    });
-    examples.chain(choices).collect()
+fn examples(_: &Session) -> Vec<Choice> {
+    let examples = EXAMPLES.iter().enumerate();
+    examples.map(|(index, example)| Choice::new(example.title, example.mcpu, Action::OpenExample(index))).collect()
 }
 
-fn exports(has_selection: bool) -> Vec<Choice> {
+fn saved_texts(platform: &Platform) -> Vec<Choice> {
+    let choice = |text: SavedText| Choice {
+        current: text.is_current(),
+        deletion: Some(Action::DeleteSaved(text.key())),
+        ..Choice::new(text.name(), text.about(), Action::OpenSaved(text.key()))
+    };
+    platform.saved_texts().into_iter().map(choice).collect()
+}
+
+fn exports(session: &Session) -> Vec<Choice> {
+    let part = session.scope().map(|scope| match scope {
+        Scope::Line(line) if session.document.items_on(line).len() > 1 => "This line",
+        Scope::Instruction(_) | Scope::Line(_) => "This instruction",
+        Scope::Selection(_) => "The selection",
+        Scope::Entry(_) => "This entry's examples",
+    });
+    let all = if session.view == View::Reference { "Everything in the editor" } else { "Everything" };
     let mut choices = Vec::new();
-    for (group, everything) in
-        [(if has_selection { "The selection" } else { "This instruction" }, false), ("Everything", true)]
-    {
+    for (group, everything) in part.map(|part| (part, false)).into_iter().chain([(all, true)]) {
         for (form, name, sample) in Export::ALL {
             choices.push(Choice { group, ..Choice::new(name, sample, Action::Copy { form, everything }) });
         }
     }
-    choices.push(Choice { group: "Everything", ..Choice::new("Save as a file", "raw bytes", Action::Save) });
+    choices
+}
+
+fn files(session: &Session) -> Vec<Choice> {
+    let mut choices = vec![
+        Choice::new("Source", session.source_name(), Action::SaveSource),
+        Choice::new("Machine code", "raw bytes", Action::SaveBytes),
+    ];
+    for (index, (name, _)) in session.files.included.0.iter().enumerate() {
+        choices.push(Choice { group: "Included files", ..Choice::new(name, "", Action::SaveIncluded(index)) });
+    }
     choices
 }
 
@@ -39,7 +56,6 @@ fn exports(has_selection: bool) -> Vec<Choice> {
 struct Props {
     target: Target,
     view: View,
-    has_selection: bool,
     settings: Rc<Settings>,
     onfiles: Callback<Event>,
     dispatch: Dispatch,
@@ -48,7 +64,7 @@ struct Props {
 /// It is a component so that a key, which changes none of its props, does not draw it again.
 #[component]
 fn Bar(props: &Props) -> Html {
-    let (dispatch, has_selection) = (&props.dispatch, props.has_selection);
+    let dispatch = &props.dispatch;
     let (platform, is_page) = (dispatch.0.platform.clone(), props.settings.layout == Layout::Page);
     let tab = |&(view, _, title): &(View, &str, &str)| {
         dispatch.toggle("quiet", title, view == props.view, Action::Show(view))
@@ -61,10 +77,13 @@ fn Bar(props: &Props) -> Html {
             { tag("div", "views", View::ALL.iter().map(tab).collect()) }
             <div class="actions">
                 if props.settings.editable {
-                    <Menu label="Examples" class="plain" choices={move |()| examples(&platform)} dispatch={dispatch.clone()} />
+                    <Menu label="Examples" class="plain" choices={dispatch.lazily(examples)} dispatch={dispatch.clone()} />
+                    <Menu label="Your texts" class="plain texts" search="Find a text" choices={move |()| saved_texts(&platform)}
+                        dispatch={dispatch.clone()} />
                     <label class="open">{ "Open" }<input class="unseen" type="file" multiple=true onchange={&props.onfiles} /></label>
                 }
-                <Menu label="Copy" class="plain" choices={move |()| exports(has_selection)} dispatch={dispatch.clone()} />
+                <Menu label="Save" class="plain" choices={dispatch.lazily(files)} dispatch={dispatch.clone()} />
+                <Menu label="Copy" class="plain" choices={dispatch.lazily(exports)} dispatch={dispatch.clone()} />
                 if is_page { <a class="manual" href="manual/index.html">{ "Manual" }</a> }
                 { dispatch.button("primary", if is_page { "Share" } else { "Open in wavebits" }, Action::Share) }
             </div>
@@ -73,8 +92,8 @@ fn Bar(props: &Props) -> Html {
 }
 
 pub fn view(session: &Session, dispatch: &Dispatch, onfiles: &Callback<Event>) -> Html {
-    let (target, has_selection) = (session.document.target(), session.selection.lines().is_some());
+    let target = session.document.target();
     html! {
-        <Bar {target} view={session.view} {has_selection} settings={session.settings.clone()} {onfiles} dispatch={dispatch.clone()} />
+        <Bar {target} view={session.view} settings={session.settings.clone()} {onfiles} dispatch={dispatch.clone()} />
     }
 }

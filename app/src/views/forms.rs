@@ -9,7 +9,7 @@ use yew::prelude::*;
 fn forms(session: &Session) -> Option<Html> {
     let line = Some(session.line()).filter(|_| session.typing && session.settings.layout != Layout::Figure)?;
     let (_, statement, at) = session.statement_at(line, session.selection.head.1)?;
-    let (forms, mut rows) = (assist::forms(session.target_on(line), statement, at), Vec::new());
+    let (forms, mut rows) = (assist::forms(session.document.target_on(line), statement, at), Vec::new());
     for form in forms.iter().take(3) {
         let (active, all) = (form.active.clone().unwrap_or(0..0), form.text.as_str());
         rows.push(tag(

@@ -1,6 +1,6 @@
 //! A button that opens a list of choices, which can be searched.
 
-use super::{Dispatch, input_value, tag, text};
+use super::{Dispatch, closest_number, input_value, tag, text};
 use crate::session::Action;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, Node};
@@ -17,6 +17,8 @@ pub struct Choice {
     pub current: bool,
     /// `None` for a line that only informs.
     pub action: Option<Action>,
+    /// What its Delete button does, once that is confirmed.
+    pub deletion: Option<Action>,
 }
 
 impl Choice {
@@ -25,13 +27,28 @@ impl Choice {
     }
 
     pub fn fact(label: String, detail: String) -> Self {
-        Self { group: "", label, detail, current: false, action: None }
+        Self { group: "", label, detail, current: false, action: None, deletion: None }
     }
+}
 
-    /// Blanks and letter case do not count, so `rx7900` finds the RX 7900.
-    fn matches(&self, query: &str) -> bool {
-        let squeezed = [self.group, &self.label, &self.detail].join("|").replace(' ', "").to_ascii_lowercase();
-        query.to_ascii_lowercase().split_whitespace().all(|word| squeezed.contains(word))
+/// How well a choice answers a query, if it does at all. Enter takes the first with the lowest rank.
+#[derive(Clone, Copy)]
+pub struct Rank(pub fn(&Choice, &str) -> Option<u8>);
+
+impl Default for Rank {
+    /// Blanks and letter case do not count.
+    fn default() -> Self {
+        Self(|choice, query| {
+            let squeezed = [choice.group, &choice.label, &choice.detail].join("|").replace(' ', "").to_lowercase();
+            query.to_lowercase().split_whitespace().all(|word| squeezed.contains(word)).then_some(0)
+        })
+    }
+}
+
+/// A menu never changes its way of searching.
+impl PartialEq for Rank {
+    fn eq(&self, _: &Self) -> bool {
+        true
     }
 }
 
@@ -46,6 +63,8 @@ pub struct MenuProps {
     /// The hint in the search field. Without one, there is no field.
     #[prop_or_default]
     pub search: &'static str,
+    #[prop_or_default]
+    pub rank: Rank,
     /// Asked only when the list opens.
     pub choices: Callback<(), Vec<Choice>>,
     pub dispatch: Dispatch,
@@ -55,8 +74,12 @@ pub enum Message {
     Toggle,
     Search(String),
     Choose(usize),
-    Key(KeyboardEvent),
-    Blur(FocusEvent),
+    ChooseBest,
+    Delete(usize),
+    /// Moves the focus to the choice at this place in the list, or else to the search field.
+    Step(Option<usize>),
+    Escape,
+    Blur,
 }
 
 #[derive(Default)]
@@ -64,16 +87,24 @@ pub struct Menu {
     root: NodeRef,
     open: Option<Vec<Choice>>,
     query: String,
+    /// The choice whose Delete button was pressed once.
+    doomed: Option<usize>,
     just_opened: bool,
 }
 
 impl Menu {
-    fn found(&self) -> impl Iterator<Item = (usize, &Choice)> {
-        self.open.iter().flatten().enumerate().filter(|(_, choice)| choice.matches(&self.query))
+    fn found(&self, ctx: &Context<Self>) -> impl Iterator<Item = (usize, &Choice, u8)> {
+        let Rank(rank) = ctx.props().rank;
+        let all = self.open.iter().flatten().enumerate();
+        all.filter_map(move |(index, choice)| Some((index, choice, rank(choice, &self.query)?)))
+    }
+
+    fn part(&self, selector: &str) -> Option<Element> {
+        self.root.cast::<Element>()?.query_selector(selector).ok()?
     }
 
     fn focus(&self, selector: &str) -> Option<()> {
-        self.root.cast::<Element>()?.query_selector(selector).ok()??.unchecked_into::<HtmlElement>().focus().ok()
+        self.part(selector)?.unchecked_into::<HtmlElement>().focus().ok()
     }
 
     fn close(&mut self) {
@@ -81,34 +112,41 @@ impl Menu {
         self.open = None;
     }
 
-    /// Moves the focus from `from` to the next choice, or the one before.
-    fn step(&self, from: &Element, down: bool) -> Option<()> {
-        let rank = from.get_attribute("data-rank").and_then(|rank| rank.parse::<isize>().ok()).unwrap_or(-1);
-        match rank + if down { 1 } else { -1 } {
-            ..0 => self.focus("input"),
-            next => self.focus(&format!("[data-rank='{next}']")),
+    fn choice(&self, index: usize) -> Option<&Choice> {
+        self.open.as_ref()?.get(index)
+    }
+
+    fn row(&self, ctx: &Context<Self>, place: usize, index: usize, choice: &Choice) -> Html {
+        let content = [text("span", "", &choice.label), text("small", "", &choice.detail)].to_vec();
+        if choice.action.is_none() {
+            return tag("div", "fact", content);
         }
+        let onclick = ctx.link().callback(move |_| Message::Choose(index));
+        let button = html! {
+            <button data-place={place.to_string()} aria-current={choice.current.then_some("true")} {onclick}>
+                { for content }
+            </button>
+        };
+        if choice.deletion.is_none() {
+            return button;
+        }
+        let (class, label) =
+            if self.doomed == Some(index) { ("delete error", "Delete for good?") } else { ("delete", "Delete") };
+        let onclick = ctx.link().callback(move |_| Message::Delete(index));
+        let delete =
+            html! { <button {class} aria-label={format!("{label} {}", choice.label)} {onclick}>{ label }</button> };
+        tag("div", "deletable", vec![button, delete])
     }
 
     fn popup(&self, ctx: &Context<Self>) -> Html {
         let (search, mut group, mut rows) = (ctx.props().search, "", Vec::new());
-        for (rank, (index, choice)) in self.found().take(MOST_SHOWN).enumerate() {
+        for (place, (index, choice, _)) in self.found(ctx).take(MOST_SHOWN).enumerate() {
             if std::mem::replace(&mut group, choice.group) != group {
                 rows.push(text("p", "caption", group));
             }
-            let content = [text("span", "", &choice.label), text("small", "", &choice.detail)].to_vec();
-            if choice.action.is_none() {
-                rows.push(tag("div", "fact", content));
-                continue;
-            }
-            let onclick = ctx.link().callback(move |_| Message::Choose(index));
-            rows.push(html! {
-                <button data-rank={rank.to_string()} aria-current={choice.current.then_some("true")} {onclick}>
-                    { for content }
-                </button>
-            });
+            rows.push(self.row(ctx, place, index, choice));
         }
-        let remark = match self.found().count() {
+        let remark = match self.found(ctx).count() {
             0 if self.query.is_empty() => "There is nothing here yet.".into(),
             0 => "Nothing matches.".into(),
             1..=MOST_SHOWN => String::new(),
@@ -117,7 +155,7 @@ impl Menu {
         let oninput = ctx.link().callback(|event: InputEvent| Message::Search(input_value(&event)));
         // Yew matches children from the last, so the rows have a parent of their own, or the field would lose the focus.
         html! {
-            <div class="popup">
+            <div class="popup" popover="manual">
                 if !search.is_empty() {
                     <div class="search"><input type="search" placeholder={search} aria-label={search} {oninput} /></div>
                 }
@@ -126,6 +164,21 @@ impl Menu {
             </div>
         }
     }
+}
+
+/// An event forgets its targets in a shadow root once it has been dispatched, so listeners read them at once.
+fn key_message(event: &KeyboardEvent) -> Option<Message> {
+    let target = event.target_dyn_into::<Element>()?;
+    let place = closest_number(event, "data-place").map(|place| place as usize);
+    let message = match event.key().as_str() {
+        "Escape" => Message::Escape,
+        "ArrowDown" => Message::Step(Some(place.map_or(0, |place| place + 1))),
+        "ArrowUp" => Message::Step(place.and_then(|place| place.checked_sub(1))),
+        "Enter" if target.local_name() == "input" => Message::ChooseBest,
+        _ => return None,
+    };
+    event.prevent_default();
+    Some(message)
 }
 
 impl Component for Menu {
@@ -140,50 +193,49 @@ impl Component for Menu {
         match message {
             Message::Toggle if self.open.is_some() => self.close(),
             Message::Toggle => {
-                (self.open, self.query, self.just_opened) = (Some(ctx.props().choices.emit(())), String::new(), true);
+                self.open = Some(ctx.props().choices.emit(()));
+                (self.query, self.doomed, self.just_opened) = (String::new(), None, true);
             }
             Message::Search(query) => self.query = query,
             Message::Choose(index) => {
-                let action = self.open.iter().flatten().nth(index).and_then(|choice| choice.action.clone());
+                let action = self.choice(index).and_then(|choice| choice.action.clone());
                 self.close();
                 action.into_iter().for_each(|action| ctx.props().dispatch.send(action));
             }
-            Message::Key(event) => match (event.key().as_str(), event.target_dyn_into::<Element>()) {
-                ("Escape", _) => self.close(),
-                (key @ ("ArrowDown" | "ArrowUp"), Some(from)) => _ = self.step(&from, key == "ArrowDown"),
-                _ => {
-                    // A whole name wins over longer names that hold it.
-                    let exact = self.found().find(|(_, choice)| choice.label.eq_ignore_ascii_case(self.query.trim()));
-                    let best = exact.or_else(|| self.found().next());
-                    best.into_iter().for_each(|(index, _)| ctx.link().send_message(Message::Choose(index)));
-                }
-            },
-            Message::Blur(event) => {
-                let next = event.related_target().map(JsCast::unchecked_into::<Node>);
-                if !self.root.get().is_some_and(|root| root.contains(next.as_ref())) {
-                    self.open = None;
-                }
+            Message::ChooseBest if self.query.trim().is_empty() => {}
+            Message::ChooseBest => {
+                // A whole name wins over longer names that hold it.
+                let is_exact = |choice: &Choice| choice.label.eq_ignore_ascii_case(self.query.trim());
+                let best = self.found(ctx).min_by_key(|&(_, choice, rank)| (!is_exact(choice), rank));
+                best.into_iter().for_each(|(index, ..)| ctx.link().send_message(Message::Choose(index)));
             }
+            Message::Delete(index) if self.doomed != Some(index) => self.doomed = Some(index),
+            Message::Delete(index) => {
+                self.focus("input");
+                let deletion = self.choice(index).and_then(|choice| choice.deletion.clone());
+                deletion.into_iter().for_each(|action| ctx.props().dispatch.send(action));
+                (self.open, self.doomed) = (Some(ctx.props().choices.emit(())), None);
+            }
+            Message::Step(Some(place)) => _ = self.focus(&format!("[data-place='{place}']")),
+            Message::Step(None) => _ = self.focus("input"),
+            Message::Escape => self.close(),
+            Message::Blur => self.open = None,
         }
         true
     }
 
     fn view(&self, ctx: &Context<Self>) -> Html {
         let (props, link, open) = (ctx.props(), ctx.link(), self.open.is_some());
-        let onkeydown = link.batch_callback(move |event: KeyboardEvent| {
-            let in_field = event.target_dyn_into::<Element>().is_some_and(|target| target.local_name() == "input");
-            let key = event.key();
-            let ours = open && (matches!(&*key, "Escape" | "ArrowDown" | "ArrowUp") || key == "Enter" && in_field);
-            ours.then(|| {
-                event.prevent_default();
-                Message::Key(event)
-            })
+        let onkeydown = open.then(|| link.batch_callback(|event| key_message(&event)));
+        let root = self.root.clone();
+        let onfocusout = link.batch_callback(move |event: FocusEvent| {
+            let next = event.related_target().map(JsCast::unchecked_into::<Node>);
+            (!root.get()?.contains(next.as_ref())).then_some(Message::Blur)
         });
         let name = props.name.as_ref().map(|name| format!("{name}: {}", props.label));
         // Safari gives a clicked button no focus. It goes to this element instead, which keeps the list open.
         html! {
-            <div class={classes!("menu", props.class)} ref={&self.root} tabindex="-1" {onkeydown}
-                onfocusout={link.callback(Message::Blur)}>
+            <div class={classes!("menu", props.class)} ref={&self.root} tabindex="-1" {onkeydown} {onfocusout}>
                 <button aria-expanded={open.to_string()} aria-label={name} onclick={link.callback(|_| Message::Toggle)}>
                     { &props.label }
                 </button>
@@ -192,9 +244,13 @@ impl Component for Menu {
         }
     }
 
-    fn rendered(&mut self, _: &Context<Self>, _: bool) {
-        if std::mem::take(&mut self.just_opened) {
-            self.focus("input").or_else(|| self.focus("[data-rank]")).or_else(|| self.focus("button"));
+    fn rendered(&mut self, ctx: &Context<Self>, _: bool) {
+        if !std::mem::take(&mut self.just_opened) {
+            return;
+        }
+        if let (Some(popup), Some(button)) = (self.part(".popup"), self.part("button")) {
+            ctx.props().dispatch.0.platform.show_popup(&popup, &button);
+            self.focus("input").or_else(|| self.focus("[data-place]")).or_else(|| self.focus("button"));
         }
     }
 }

@@ -8,8 +8,9 @@ pub mod inspector;
 mod menu;
 mod picker;
 pub mod reference;
+pub mod shortcuts;
 pub mod source;
-mod status;
+pub mod status;
 mod tsflags;
 
 use crate::controller::Controller;

@@ -1,9 +1,9 @@
 //! Chooses a processor and its modes.
 
-use super::menu::{Choice, Menu};
+use super::menu::{Choice, Menu, Rank};
 use super::{Dispatch, tag};
 use crate::session::Action;
-use wavebits_core::{Generation, Target};
+use wavebits_core::{Generation, Processor, Target};
 use yew::prelude::*;
 
 fn processors(current: Target, choose: fn(Target) -> Action) -> Vec<Choice> {
@@ -14,10 +14,19 @@ fn processors(current: Target, choose: fn(Target) -> Action) -> Vec<Choice> {
         if current.processor().has_both_wave_sizes() {
             target = target.with_wave64(current.is_wave64());
         }
+        if current.processor().has_true16() {
+            target = target.with_true16(current.is_true16());
+        }
         let choice = Choice::new(processor.name(), processor.products().collect::<Vec<_>>().join(", "), choose(target));
         choices.push(Choice { group: processor.generation().name(), current: is_current, ..choice });
     }
     choices
+}
+
+/// A generic target stands for several processors, so Enter takes a real one first.
+fn rank(choice: &Choice, query: &str) -> Option<u8> {
+    let processor = Processor::from_name(&choice.label).filter(|processor| processor.is_known_as(query))?;
+    Some(processor.is_generic().into())
 }
 
 pub fn view(name: &'static str, target: Target, choose: fn(Target) -> Action, dispatch: &Dispatch) -> Html {
@@ -25,7 +34,7 @@ pub fn view(name: &'static str, target: Target, choose: fn(Target) -> Action, di
     let label = format!("{} · {}", processor.generation().name(), processor.name());
     let mut controls = vec![html! {
         <Menu class="picker" {name} {label} search="Find a processor or a product, such as MI300"
-            choices={move |()| processors(target, choose)} dispatch={dispatch.clone()} />
+            rank={Rank(rank)}            choices={move |()| processors(target, choose)} dispatch={dispatch.clone()} />
     }];
     let mut switch = |names: [&str; 2], on: bool, with: fn(Target, bool) -> Target| {
         let side = |side: bool| dispatch.toggle("", names[usize::from(side)], side == on, choose(with(target, side)));

@@ -169,11 +169,11 @@ fn Reference(props: &Props) -> Html {
         let action = Action::Look(Lookup { section, query, ..Lookup::default() });
         tabs.push(props.dispatch.toggle("", title, section == lookup.section, action));
     }
-    let entry_on = |target| Some(props.entry(&Entry::new(target, &lookup.entry)?));
     let parts = match lookup.section {
         Section::Instructions if lookup.entry.is_empty() => props.hits(),
-        Section::Instructions => entry_on(target)
-            .or_else(|| entry_on(reference::home(&lookup.entry)?))
+        Section::Instructions => lookup
+            .instruction(props.target)
+            .map(|entry| props.entry(&entry))
             .unwrap_or_else(|| vec![paragraph("note warning", &format!("No processor has `{}`.", lookup.entry))]),
         Section::Formats => props.formats(target),
         Section::Flags => props.flags(),

@@ -80,10 +80,8 @@ pub fn view(session: &Session, dispatch: &Dispatch, editor: Node) -> Html {
         );
     }
     // The inspector's heading says all that one line would.
-    let is_needed = settings.editable || document.item_count() > 1;
-    tag(
-        "div",
-        if is_needed && settings.shows("source") || settings.editable { "source" } else { "source absent" },
-        vec![editing],
-    )
+    let is_listing = document.item_count() > 1 && settings.shows("source");
+    // Only the editor shows the errors of the lines that are not inspected.
+    let has_error = document.line_count() > 1 && document.totals().errors > 0;
+    tag("div", if settings.editable || is_listing || has_error { "source" } else { "source absent" }, vec![editing])
 }

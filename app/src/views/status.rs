@@ -1,4 +1,4 @@
-//! The line under the editor: the shape, the base address, the problems and the size.
+//! The line under the editor: the shape, the base address, the editor's buttons, the problems and the size.
 
 use super::menu::{Choice, Menu, labelled};
 use super::{Dispatch, input_value, tag};
@@ -29,10 +29,17 @@ fn breakdown(session: &Session) -> Vec<Choice> {
     shares
 }
 
+/// A phone has no keys for these.
+pub fn history(dispatch: &Dispatch) -> Vec<Html> {
+    let button = |label, again| dispatch.button("quiet small", label, Action::Undo { again });
+    vec![button("Undo", false), button("Redo", true)]
+}
+
 #[derive(Properties, PartialEq)]
 struct Props {
     shape: Shape,
     base: String,
+    editable: bool,
     /// The line of the last branch that was followed.
     back: Option<usize>,
     totals: Totals,
@@ -61,13 +68,18 @@ fn Status(props: &Props) -> Html {
     };
     let total =
         html! { <Menu class="total plain" {label} choices={dispatch.lazily(breakdown)} dispatch={dispatch.clone()} /> };
-    tag("div", "strip status", vec![shape, base, back.unwrap_or_default(), problems, total])
+    let mut tools = if props.editable { history(dispatch) } else { Vec::new() };
+    tools.push(dispatch.button("quiet small", "Find", Action::Find));
+    tools.push(dispatch.button("quiet small", "Go to", Action::AskForPlace));
+    tools.push(back.unwrap_or_default());
+    let rows = vec![tag("div", "tools", tools), problems, total, tag("div", "reading", vec![shape, base])];
+    tag("div", "strip status", rows)
 }
 
 pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
     let document = &session.document;
     html! {
-        <Status shape={document.shape()} base={session.base.clone()} back={session.trail.last().copied()}
+        <Status shape={document.shape()} base={session.base.clone()} editable={session.settings.editable} back={session.trail.last().map(|place| place.0)}
             totals={document.totals()} selected_bytes={session.selected_bytes} dispatch={dispatch.clone()} />
     }
 }

@@ -1,7 +1,7 @@
 // What is drawn under a line.
 
 import { WidgetType } from "@codemirror/view";
-import { acting, element } from "./dom.js";
+import { acting, element } from "../dom.js";
 
 /** @import { Problem, Row } from "./types.js" */
 

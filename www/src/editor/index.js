@@ -2,10 +2,12 @@
 
 import { history, historyKeymap, insertNewlineKeepIndent, isolateHistory } from "@codemirror/commands";
 import { redo, standardKeymap, undo } from "@codemirror/commands";
+import { openSearchPanel, search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, Text } from "@codemirror/state";
-import { EditorView, highlightActiveLine } from "@codemirror/view";
+import { EditorView, highlightActiveLine, lineNumbers } from "@codemirror/view";
 import { highlightSpecialChars, keymap, placeholder } from "@codemirror/view";
 import { completion } from "./completion.js";
+import { askForPlace } from "./go-to.js";
 import { changeOf, listing, place, position, refresh } from "./listing.js";
 
 /** @import { Extension } from "@codemirror/state" */
@@ -20,6 +22,9 @@ const ACTIONS = {
   "Alt-Enter": "next-row",
   F8: "next-problem",
 };
+
+/** These of the search keys need several selections at once, or ask for a line alone. */
+const UNUSED_KEYS = new Set(["Mod-d", "Mod-Shift-l", "Mod-Alt-g"]);
 
 export class Editor {
   /**
@@ -36,9 +41,13 @@ export class Editor {
       history(),
       listing(host),
       completion(host),
+      lineNumbers(),
+      search({ top: true, scrollToMatch: (match) => EditorView.scrollIntoView(match, { yMargin: 60 }) }),
       keymap.of([
         ...Object.entries(ACTIONS).map(([key, action]) => ({ key, run: () => this.act(action) })),
         { key: "Enter", run: insertNewlineKeepIndent, shift: insertNewlineKeepIndent },
+        { key: "Ctrl-g", run: () => this.askForPlace() },
+        ...searchKeymap.filter(({ key }) => !UNUSED_KEYS.has(key ?? "")),
         ...standardKeymap.filter(({ key }) => key !== "Enter"),
         ...historyKeymap,
       ]),
@@ -133,9 +142,20 @@ export class Editor {
     this.view.focus();
   }
 
-  /** @param {boolean} again Whether to redo. */
+  /**
+   * @param {boolean} again Whether to redo.
+   * @returns Whether there was a step to take.
+   */
   undo(again) {
-    (again ? redo : undo)(this.view);
+    return (again ? redo : undo)(this.view);
+  }
+
+  find() {
+    openSearchPanel(this.view);
+  }
+
+  askForPlace() {
+    return askForPlace(this.view, this.host);
   }
 
   destroy() {

@@ -17,6 +17,9 @@ const PAUSE = 900;
 
 const MOST_REMEMBERED = 2000;
 
+/** The events that put something in place of the selection. */
+const HAND = /^(input$|input\.(type|paste)(?!\.consequence)|delete)/;
+
 /** They make a line tall enough for so many dwords in its margin. */
 const SLOTS = [0, 1, 2, 3, 4, 5].map((count) => Decoration.line({ class: `slots${count}` }));
 
@@ -195,7 +198,13 @@ export function changeOf(doc, { line, from, to, insert }) {
  * @param {ViewUpdate} update
  * @returns The first of them.
  */
-function sendEdits(host, { changes, startState, state, view }) {
+function sendEdits(host, { changes, startState, state, transactions, view }) {
+  const { from, to } = startState.selection.main;
+  const isByHand = transactions.some((transaction) => HAND.test(transaction.annotation(Transaction.userEvent) ?? ""));
+  if (isByHand && from === 0 && to === startState.doc.length && to > 0) {
+    host.replace(state.doc.toString());
+    return 0;
+  }
   let [start, oldEnd, newEnd] = [Infinity, 0, 0];
   changes.iterChangedRanges((fromA, toA, _fromB, toB) => {
     [start, oldEnd, newEnd] = [Math.min(start, fromA), toA, toB];

@@ -3,7 +3,7 @@
 // CodeMirror's own gutter builds a marker anew whenever it changes or moves to another line. Here one edit moves every
 // address below it, so a row keeps its elements and stays with its line.
 
-import { acting, element } from "./dom.js";
+import { acting, element } from "../dom.js";
 
 /** @import { EditorView } from "@codemirror/view" */
 

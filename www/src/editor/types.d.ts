@@ -68,6 +68,10 @@ export interface Completions {
 export interface Host {
   /** Replaces the lines from `first` to `last`, both included. The editor must then make the change that it returns. */
   edit(first: number, last: number, text: string): Change | null;
+  /** As `edit`, when the user has typed or pasted over all of the text. */
+  replace(text: string): void;
+  /** Goes to a line, an address or a label, or returns why it cannot. */
+  goTo(place: string): string | undefined;
   /** Returns whether the edit before it changed nothing but the colours of the cursor's line. */
   select(anchorLine: number, anchorColumn: number, line: number, column: number, typed: boolean): boolean;
   lines(first: number, last: number): Screen;

@@ -4,7 +4,4 @@ import { startPacked } from "../packed.js";
 import { startShell } from "../shell/index.js";
 
 const root = /** @type {HTMLElement} */ (document.getElementById("explorer"));
-startPacked().then(
-  () => startShell(root),
-  (error) => root.replaceChildren(`wavebits could not start: ${error}`),
-);
+startShell(root, startPacked()).catch((error) => root.replaceChildren(`wavebits could not start: ${error}`));

@@ -1,71 +1,107 @@
 // The page around the views. It alone touches the address bar, the history and storage.
 
 import { mountExplorer } from "../../../target/pkg/wavebits.js";
+import { adoptEditorStyles } from "../editor/styles.js";
+import { about } from "../labels.js";
+import { isShort, plainFragment, shortestFragment } from "../links.js";
 import { Platform } from "../platform.js";
-import { allDrafts, findDraft, saveDraft } from "./drafts.js";
-import { LONGEST_PLAIN, plainFragment, shortestFragment } from "./links.js";
+import { attempt } from "./attempt.js";
+import { Draft } from "./draft.js";
+import { Library } from "./library.js";
 
-/** @import { Draft } from "./drafts.js" */
+/** @import { Origin, SavedText, State } from "../texts.js" */
 
 /** Names the text that is being opened. A page that finds its own text named there knows that the last one hung. */
 const OPENING = "wavebits.opening";
 
 class Shell extends Platform {
   /**
-   * The draft on show. A link or an example has none until it is edited.
-   * @type {string | undefined}
+   * The text on show. A link or an example has none until it is edited.
+   * @type {Draft | undefined}
    */
   draft;
-  /** Whether the draft is from an earlier visit. Another tab may show it too, so an edit starts a new one. */
-  borrowed = false;
   /** The timer of a change that is not saved yet. */
   pending = 0;
-  warned = false;
+  /** Counts the moves through the history. */
+  moves = 0;
+  /** Whether the history has moved to a text that is still being read, so that its entry is not the editor's. */
+  isMoving = false;
+  hasAskedToPersist = false;
   stopped = false;
   /** Whether the text on show is left unassembled. It stays marked, however often the page is reloaded. */
   paused = false;
-  /** @type {Draft[]} */
-  listed = [];
 
-  /** @param {HTMLElement} root */
-  constructor(root) {
+  /**
+   * @param {HTMLElement} root
+   * @param {Library} library
+   */
+  constructor(root, library) {
     super();
+    this.library = library;
+    library.onsettled = () => this.warnIfUnkept();
+    library.onreplaced = (keys) => this.keepOwnVersion(keys);
     root.replaceChildren();
     this.explorer = mountExplorer(root, this, "page");
-    addEventListener("popstate", () => this.restore(history.state?.options));
-    addEventListener("pagehide", () => this.keep());
-    document.addEventListener("visibilitychange", () => this.keep());
+    addEventListener("popstate", () => this.restore());
+    addEventListener("pagehide", () => {
+      this.draft?.save(this.state);
+      library.close();
+    });
+    document.addEventListener("visibilitychange", () => this.draft?.save(this.state));
+    document.addEventListener("keydown", (event) => event.target === document.body && this.explorer?.key(event));
     const onerror = (/** @type {unknown} */ error) => error instanceof WebAssembly.RuntimeError && this.failed(error);
     addEventListener("error", ({ error }) => this.stopped || onerror(error));
-    this.restore();
+  }
+
+  /** Opens what the history's current entry holds: a saved text, a link, or else the last text. */
+  async restore() {
+    const move = ++this.moves;
+    const { library } = this;
+    const entry = history.state ?? {};
+    this.isMoving = true;
+    this.draft?.save(this.state);
+    const isBare = location.hash.length <= 1;
+    const summary = entry.draft ? library.find(entry.draft) : isBare ? library.list().at(0) : undefined;
+    const saved = summary && (await library.read(summary).catch(() => undefined));
+    const bundle = await saved?.bundle?.arrayBuffer().catch(() => undefined);
+    if (move !== this.moves) return;
+    // Keys may have come meanwhile.
+    this.draft?.save(this.state);
+    clearTimeout(this.pending);
+    this.isMoving = false;
+    this.draft = saved && new Draft(library, summary);
+    this.bundle = saved?.bundle;
+    if (summary) library.prefer(summary);
+    // The entry has this tab's options, and the summary those of whichever tab showed the text last.
+    const options = entry.options ?? summary?.options;
+    this.show(saved ? options : location.hash, saved, bundle && new Uint8Array(bundle));
+    if (entry.draft && !saved && isBare)
+      this.explorer?.notify("This browser no longer has the text that was here.", true);
   }
 
   /**
-   * Opens what the history's current entry holds: a draft, a link, or else the last text.
-   * @param {string} [options] Those of the entry, where they may be older than the draft's.
+   * @param {string} fragment
+   * @param {import("./database.js").Contents | undefined} saved
+   * @param {Uint8Array | undefined} bundle
    */
-  restore(options) {
-    this.keep();
-    const own = findDraft(history.state?.draft);
-    const draft = own ?? (location.hash.length > 1 ? undefined : allDrafts()[0]);
-    this.draft = draft?.id;
-    this.borrowed = !own || history.state.borrowed;
+  show(fragment, saved, bundle) {
     const name = this.name();
     this.paused = markOpening(name) === name;
-    const fragment = draft ? ((this.borrowed ? history.state?.options : options) ?? draft.options) : location.hash;
     try {
-      this.options = this.explorer?.open(fragment, draft?.text, this.paused) ?? "";
+      this.state = this.explorer?.open(fragment, saved?.text, saved?.attachments, bundle, this.paused);
     } catch (error) {
       // The mark is still there, so the next start shows the text without assembling it.
       if (!this.paused && markOpening(name) === name) location.reload();
       throw error;
     }
+    if (this.draft) this.record();
+    this.warnIfUnkept();
     this.unmark();
   }
 
   /** What the text on show is known by after a reload. */
   name() {
-    return this.draft ?? location.hash.slice(-200);
+    return this.draft?.id ?? location.hash.slice(-200);
   }
 
   /** Takes the mark off a text, once the page has lived through drawing it. */
@@ -79,28 +115,44 @@ class Shell extends Platform {
     this.unmark();
   }
 
-  /** Saves the draft, if a change is waiting. */
-  keep() {
-    if (!this.pending) return;
-    clearTimeout(this.pending);
-    this.pending = 0;
-    if (!this.draft || this.borrowed || saveDraft(this.draft, this.options, this.text()) || this.warned) return;
-    this.warned = true;
-    this.explorer?.notify("The browser has no room to keep this text, so it will not survive a reload.", true);
+  warnIfUnkept() {
+    const key = this.draft?.key;
+    const error = this.library.errorOf(key);
+    // While a save is under way, what was true of the last one stays.
+    if (this.stopped || (!error && this.library.unstored.has(key ?? ""))) return;
+    const cause = !(error instanceof Error) || error.name === "QuotaExceededError" ? "it has no room" : error.message;
+    const message = `This text will not survive a reload. The browser cannot keep it: ${cause}.`;
+    this.explorer?.setUnkept(error ? message : undefined);
   }
 
-  /** Saves the draft, and makes the address bar a link to what is on show. */
+  /**
+   * What was typed in this tab stays in the library, even if another tab has gone on from it.
+   * @param {string[]} replaced
+   */
+  keepOwnVersion(replaced) {
+    const { draft } = this;
+    if (!draft?.isTyped || !draft.latest || !replaced.includes(draft.key ?? "")) return;
+    draft.isSaved = false;
+    draft.save(this.state);
+  }
+
+  /** Saves the text, and brings the history's entry up to date. */
   settle() {
-    this.keep();
-    const unedited = this.draft ? "" : (location.hash.match(/&(src|z)=[^&]*/)?.[0] ?? "");
-    const short = this.length() <= LONGEST_PLAIN;
-    this.record(short ? plainFragment(this.options, this.text()) : `#${this.options}${unedited}`);
+    clearTimeout(this.pending);
+    this.draft?.save(this.state);
+    this.record();
   }
 
-  /** @param {string} [fragment] */
-  record(fragment) {
-    // A borrowed draft is never saved, so its options live in the entry.
-    history.replaceState({ draft: this.draft, borrowed: this.borrowed, options: this.options }, "", fragment);
+  /** Makes the address a link to what is on show or, where that would be too long, no link at all. */
+  record() {
+    if (this.isMoving) return;
+    const { options } = this.state;
+    // The text of a long link stays in it until it is edited.
+    const unedited = this.draft ? null : location.hash.match(/(?<=[#&])(src|z|file|filesrc|filez)=[^&]*/g);
+    const fragment = isShort(this.length(), this.attachments)
+      ? plainFragment(options, this.text(), this.attachments)
+      : unedited && `#${options}&${unedited.join("&")}`;
+    history.replaceState({ draft: this.draft?.id, options }, "", bareAddress() + (fragment ?? ""));
     if (this.paused) markOpening(this.name());
   }
 
@@ -109,55 +161,84 @@ class Shell extends Platform {
   }
 
   /**
-   * @override
-   * @param {string} options
-   * @param {boolean} edited
+   * The target, the selection or the text has changed.
+   * @param {State} state
+   * @param {Origin | null} origin Where the text came from, if it is new.
    */
-  changed(options, edited) {
-    const retargeted = withoutSelection(options) !== withoutSelection(this.options);
-    this.options = options;
-    if (edited && (!this.draft || this.borrowed)) {
-      this.draft = Date.now().toString(36) + Math.random().toString(36).slice(2, 6);
-      this.borrowed = false;
-      this.record();
+  changed(state, origin) {
+    if (origin === "replaced" && this.draft?.isWorthKeeping()) {
+      this.draft.save(this.state);
+      this.draft = undefined;
+    }
+    const isRetargeted = withoutSelection(state.options) !== withoutSelection(this.state.options);
+    this.state = state;
+    if (origin === "example") this.record();
+    else if (origin && this.editor) {
+      const isNew = !this.draft;
+      this.draft ??= new Draft(this.library);
+      this.draft.change(this.editor.view.state.doc, this, origin !== "opened");
+      if (isNew) this.record();
+      if (origin !== "opened") this.askToPersist();
     }
     clearTimeout(this.pending);
     // Saving takes time in step with the text, so a long one waits for a longer rest.
-    this.pending = setTimeout(() => this.settle(), retargeted ? 0 : this.length() > 100_000 ? 3000 : 250);
+    const rest = isRetargeted || origin === "opened" ? 0 : this.length() > 100_000 ? 1000 : 250;
+    this.pending = setTimeout(() => this.settle(), rest);
+  }
+
+  /** Otherwise the browser may clear the page's storage when the disk fills. */
+  askToPersist() {
+    if (!this.hasAskedToPersist) navigator.storage?.persist().catch(() => {});
+    this.hasAskedToPersist = true;
   }
 
   /**
-   * @override
-   * @param {boolean} otherText
+   * The explorer is about to show something else.
+   * @param {boolean} otherText Whether that replaces the text.
    */
   leaving(otherText) {
     this.settle();
-    if (otherText) [this.draft, this.paused] = [undefined, false];
-    history.pushState(otherText ? null : history.state, "", otherText ? "#v=1" : undefined);
+    if (!otherText) return history.pushState(history.state, "");
+    this.draft = undefined;
+    this.paused = false;
+    history.pushState(null, "", bareAddress());
+    this.warnIfUnkept();
   }
 
-  /** @override */
-  recent() {
-    this.keep();
-    this.listed = allDrafts().filter((draft) => draft.text.trim());
-    const title = (/** @type {string} */ text) => text.match(/\S.{0,60}/)?.[0] ?? "";
-    return this.listed.map((draft) => title(draft.text));
+  /** @returns {SavedText[]} */
+  savedTexts() {
+    this.draft?.save(this.state);
+    return this.library.list().map((summary) => ({
+      key: summary.key,
+      name: summary.name,
+      about: about(summary) + (this.library.errorOf(summary.key) ? " · not kept" : ""),
+      isCurrent: summary.key === this.draft?.key,
+    }));
   }
 
-  /**
-   * @override
-   * @param {number} index
-   */
-  openRecent(index) {
+  /** @param {string} key */
+  openSaved(key) {
+    const summary = this.library.list().find((other) => other.key === key);
+    if (!summary) return this.explorer?.notify("Another tab has changed that text. Open the list again.", false);
+    if (key === this.draft?.key) return;
     this.settle();
-    history.pushState({ draft: this.listed[index].id, borrowed: false }, "", "#v=1");
-    this.restore();
+    this.library.prefer(summary);
+    history.pushState({ draft: summary.id, options: summary.options }, "", bareAddress());
+    void this.restore();
   }
 
-  /** @override */
+  /** @param {string} key */
+  deleteSaved(key) {
+    // The text stays in the editor, and is saved again only if it is edited.
+    if (key === this.draft?.key) this.draft.key = this.draft.latest = undefined;
+    this.library.delete(key).catch((error) => this.explorer?.notify(`Cannot delete the text: ${error}`, true));
+    setTimeout(() => this.warnIfUnkept());
+  }
+
   async share() {
-    const fragment = await shortestFragment(this.options, this.text());
-    await this.copy(new URL(fragment, location.href).href, "the link");
+    const fragment = await shortestFragment(this.state.options, this.text(), this.attachments);
+    if (fragment) await this.copy(bareAddress() + fragment, "the link");
+    else this.explorer?.notify("The text is too long for a link. Save it as a file to pass it on.", true);
   }
 
   /**
@@ -169,13 +250,17 @@ class Shell extends Platform {
     if (this.stopped) return;
     this.stopped = true;
     super.failed(error);
-    const save = () => this.changed(this.options || "v=1", true);
-    this.editor?.view.dom.addEventListener("keyup", save);
+    const save = () => this.changed(this.state, "edited");
+    for (const type of ["keyup", "paste", "cut"]) this.editor?.element.addEventListener(type, () => setTimeout(save));
     setTimeout(() => {
       save();
-      markOpening(this.draft);
+      markOpening(this.name());
     });
   }
+}
+
+function bareAddress() {
+  return location.href.replace(/#.*/, "");
 }
 
 /** @param {string} options */
@@ -188,17 +273,22 @@ function withoutSelection(options) {
  * @returns The name that was there before.
  */
 function markOpening(name) {
-  try {
+  return attempt(() => {
     const before = sessionStorage.getItem(OPENING);
     if (name === undefined) sessionStorage.removeItem(OPENING);
     else sessionStorage.setItem(OPENING, name);
     return before;
-  } catch {
-    return null;
-  }
+  });
 }
 
-/** @param {HTMLElement} root */
-export function startShell(root) {
-  return new Shell(root);
+/**
+ * @param {HTMLElement} root
+ * @param {Promise<unknown>} wasm Settles once the wasm has started.
+ */
+export async function startShell(root, wasm) {
+  const [library] = await Promise.all([Library.open(), wasm]);
+  adoptEditorStyles();
+  const shell = new Shell(root, library);
+  await shell.restore();
+  return shell;
 }

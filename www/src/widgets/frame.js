@@ -1,7 +1,13 @@
 // A widget's shadow root: its styles, the place for its view, its caption, and its way to the full explorer.
 
 import css from "../../../target/pkg/widget.css";
-import { shortestFragment } from "../shell/links.js";
+import { shortestFragment } from "../links.js";
+
+/** @import { Attachments, State } from "../texts.js" */
+/** @typedef {{ state: State, attachments: Attachments, text: () => string }} Content */
+
+/** @type {Content} */
+const NOTHING = { state: { options: "", mcpu: "", mattr: "" }, attachments: {}, text: () => "" };
 
 /** @type {CSSStyleSheet | undefined} */
 let sheet;
@@ -41,7 +47,12 @@ function openDialog(parent, options, text) {
   for (const name of ["mcpu", "mattr", "from", "base", "line"]) explorer.setAttribute(name, keys.get(name) ?? "");
   explorer.addEventListener("change", (event) => event.stopPropagation());
   const close = create("button", { className: "small", onclick: () => dialog.close() }, "Close");
-  const dialog = create("dialog", { ariaLabel: "wavebits", onclose: () => dialog.remove() }, close, explorer);
+  const dialog = create(
+    "dialog",
+    { className: "tool", ariaLabel: "wavebits", onclose: () => dialog.remove() },
+    close,
+    explorer,
+  );
   parent.append(dialog);
   dialog.showModal();
 }
@@ -65,38 +76,40 @@ export function createFrame(host, explorerAddress) {
   const box = create("div", { className: "wavebits frame" }, create("slot", {}), message, stage, caption);
   root.append(create("div", { className: "reset" }, box));
 
-  let content = { options: "", text: () => "" };
-  const address = async (/** @type {string} */ explorer) =>
-    explorer.replace(/#.*/, "") + (await shortestFragment(content.options, content.text()));
+  let content = NOTHING;
+  const address = async (/** @type {string} */ explorer) => {
+    const fragment = await shortestFragment(content.state.options, content.text(), content.attachments);
+    return fragment && explorer.replace(/#.*/, "") + fragment;
+  };
+  const showOpener = (/** @type {Element} */ opener) =>
+    caption.lastChild === opener || caption.replaceChildren(target, opener);
 
   const frame = {
     host,
     stage,
 
-    /**
-     * Says what the full explorer is to open.
-     * @param {string} options As in a link.
-     * @param {() => string} text
-     */
-    offer(options, text) {
-      content = { options, text };
+    /** @param {Content} offered What the caption is about, and the full explorer is to open. */
+    offer(offered) {
+      content = offered;
       if (host.localName === "wavebits-explorer") return;
-      const [keys, explorer] = [new URLSearchParams(options), explorerAddress()];
-      target.textContent = `${keys.get("mcpu") ?? ""} ${keys.get("mattr") ?? ""}`.trim();
-      const opener = explorer ? link : button;
-      if (caption.lastChild !== opener) caption.replaceChildren(target, opener);
-      if (explorer) void address(explorer).then((href) => (link.href = href));
+      target.textContent = `${content.state.mcpu} ${content.state.mattr}`.trim();
+      const explorer = explorerAddress();
+      if (!explorer || !caption.lastChild) showOpener(explorer ? link : button);
+      // A text that is too long for a link opens in the dialog.
+      if (explorer) void address(explorer).then((href) => showOpener(href ? Object.assign(link, { href }) : button));
     },
 
     async open() {
       const explorer = explorerAddress();
-      if (explorer) open(await address(explorer), "_blank", "noopener");
-      else openDialog(box, content.options, content.text());
+      const href = explorer && (await address(explorer));
+      if (href) open(href, "_blank", "noopener");
+      else openDialog(box, content.state.options, content.text());
     },
 
-    succeed() {
+    /** @param {string[]} mistakes What is wrong, though it could be drawn. */
+    succeed(mistakes) {
       box.dataset.state = "drawn";
-      message.textContent = "";
+      message.textContent = mistakes.length ? `wavebits: ${mistakes.join("; ")}` : "";
     },
 
     /** @param {string} text */
@@ -108,7 +121,7 @@ export function createFrame(host, explorerAddress) {
     reset() {
       delete box.dataset.state;
       box.querySelector("dialog")?.remove();
-      content = { options: "", text: () => "" };
+      content = NOTHING;
     },
   };
   return frame;

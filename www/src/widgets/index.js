@@ -1,10 +1,12 @@
 // The three custom elements. docs/widgets.md is their manual.
 
+import { ATTRIBUTES, mistakesIn } from "./attributes.js";
+import { ExplorerView } from "./explorer.js";
+import { FormatView } from "./format.js";
 import { createFrame } from "./frame.js";
-import { ExplorerView, FormatView } from "./views.js";
 import { forget, whenSeen } from "./visibility.js";
 
-/** @import { View } from "./views.js" */
+/** @import { Frame, View } from "./view.js" */
 
 /**
  * A widget's text without the indentation and the blank lines that HTML puts around it.
@@ -27,24 +29,23 @@ function ownText(widget) {
  */
 export function defineElements(startWasm, explorer) {
   class Widget extends HTMLElement {
-    static observedAttributes = "mcpu mattr from base line name panels editable explorer".split(" ");
+    static observedAttributes = ATTRIBUTES;
 
     #frame;
-    #createView;
-    /** @type {View | undefined} */
     #view;
+    #isMounted = false;
     /**
-     * The text while there is no view, where it is not the element's own.
+     * The text while the view does not hold it, where it is not the element's own.
      * @type {string | undefined}
      */
     #value;
     #children = new MutationObserver(() => this.#takeChildren());
 
-    /** @param {(frame: ReturnType<typeof createFrame>) => View} createView */
+    /** @param {(frame: Frame) => View} createView */
     constructor(createView) {
       super();
-      this.#createView = createView;
       this.#frame = createFrame(this, () => this.getAttribute("explorer") ?? explorer);
+      this.#view = createView(this.#frame);
       this.#children.observe(this, { childList: true, characterData: true, subtree: true });
       // A value that was set before this script ran hides the accessor.
       if (Object.hasOwn(this, "value")) {
@@ -56,7 +57,7 @@ export function defineElements(startWasm, explorer) {
 
     get value() {
       if (this.#children.takeRecords().length) this.#takeChildren();
-      return this.#value ?? this.#view?.text() ?? ownText(this);
+      return this.#value ?? (this.#isMounted ? this.#view.text() : ownText(this));
     }
 
     set value(text) {
@@ -68,7 +69,7 @@ export function defineElements(startWasm, explorer) {
     connectedCallback() {
       // Starting now lets a widget that was never seen draw in time for the printer.
       startWasm().then(
-        () => this.isConnected && !this.#view && whenSeen(this, () => this.#mount()),
+        () => this.isConnected && !this.#isMounted && whenSeen(this, () => this.#mount()),
         (error) => this.#frame.fail(`wavebits could not start: ${error?.message ?? error}`),
       );
     }
@@ -78,10 +79,10 @@ export function defineElements(startWasm, explorer) {
       queueMicrotask(() => {
         if (this.isConnected) return;
         forget(this);
-        if (!this.#view) return;
+        if (!this.#isMounted) return;
         this.#value = this.value;
         this.#view.unmount();
-        this.#view = undefined;
+        this.#isMounted = false;
         this.#frame.reset();
       });
     }
@@ -98,23 +99,24 @@ export function defineElements(startWasm, explorer) {
 
     #mount() {
       this.#value = this.value;
-      this.#view = this.#createView(this.#frame);
+      this.#view.mount();
+      this.#isMounted = true;
       this.#update();
     }
 
     #update() {
-      if (!this.#view) return;
+      if (!this.#isMounted) return;
       try {
-        this.#view.show((name) => this.getAttribute(name) ?? undefined, this.value);
+        const mistake = this.#view.show((name) => this.getAttribute(name) ?? undefined, this.value);
         this.#value = undefined;
-        this.#frame.succeed();
+        this.#frame.succeed([...mistakesIn(this), ...(mistake ? [mistake] : [])]);
       } catch (error) {
         this.#frame.fail(`wavebits: ${error instanceof Error ? error.message : error}`);
       }
     }
   }
 
-  /** @type {Record<string, (frame: ReturnType<typeof createFrame>) => View>} */
+  /** @type {Record<string, (frame: Frame) => View>} */
   const views = {
     "wavebits-explorer": (frame) => new ExplorerView(frame, "explorer"),
     "wavebits-format": (frame) => new FormatView(frame),

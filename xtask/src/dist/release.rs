@@ -80,8 +80,13 @@ impl Release {
         let files: Vec<_> = files.iter().map(|(name, hash)| format!("{:?}:{hash:?}", address(name))).collect();
         let (files, explorer) = (files.join(","), EXPLORER.iter().map(|name| address(name)).collect::<Vec<_>>());
         let (name, query, archive) = (&sha256(files.as_bytes())[..12], &self.query, address(ARCHIVE));
+        let mut manual = Vec::new();
+        // A build of the explorer alone has none.
+        if folder().join("manual").exists() {
+            walk("manual".into(), &mut manual)?;
+        }
         Ok(format!(
-            r#"{{"name":{name:?},"query":{query:?},"files":{{{files}}},"explorer":{explorer:?},"archive":{archive:?},"folders":{PAGE_FOLDERS:?}}}"#
+            r#"{{"name":{name:?},"query":{query:?},"files":{{{files}}},"explorer":{explorer:?},"manual":{manual:?},"archive":{archive:?},"folders":{PAGE_FOLDERS:?}}}"#
         ))
     }
 }

@@ -9,8 +9,6 @@ use std::{fs, process::Command};
 /// The options that every run of esbuild shares.
 pub fn bundling(kind: Build) -> Vec<&'static str> {
     let mut options = vec!["--bundle", "--log-level=warning", "--target=chrome123,firefox128,safari17.5"];
-    options.push("--alias:@codemirror/language=./www/src/editor/no-parser.js");
-    options.push("--alias:@lezer/common=./www/src/editor/no-parser.js");
     options.extend((kind == Build::Optimised).then_some("--minify"));
     options
 }

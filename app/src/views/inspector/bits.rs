@@ -117,8 +117,10 @@ impl InspectorProps {
                     value => value.to_string(),
                 };
                 let class = classes!(colour, lit.then_some("lit"), (rank > 0).then_some("part"));
+                // A row that stays with its field keeps the focus when a choice changes the other rows.
+                let key = format!("{} {} {rank}", shown.name, field.lo);
                 rows.push(html! {
-                    <tr {class} data-link={Part::Field(index).attribute()}>
+                    <tr {key} {class} data-link={Part::Field(index).attribute()}>
                         { [text("th", "", shown.name), text("td", "", &bits), text("td", "", &value)].to_vec() }
                         { tag("td", "meanings", vec![self.meaning(shown)]) }
                     </tr>

@@ -61,6 +61,11 @@ const FIGURE: [(&str, Draw); 6] = [
     ("fields", InspectorProps::fields),
 ];
 
+/// All that a widget's `panels` may name.
+pub fn panel_names() -> Vec<&'static str> {
+    ["source"].into_iter().chain(FIGURE.iter().chain(panels::ALL).map(|panel| panel.0)).collect()
+}
+
 #[component]
 fn Inspector(props: &InspectorProps) -> Html {
     let draw = |&(name, draw): &(&str, Draw)| if props.settings.shows(name) { draw(props) } else { Html::default() };

@@ -43,7 +43,7 @@ fn branch(props: &InspectorProps) -> Html {
         ("Offset", code(&format!("{} dwords", branch.offset))),
         ("Target", code(&format!("{:#x}{label}", branch.target))),
     ];
-    let follow = props.dispatch.button("link", "Follow the branch", Action::Follow(props.subject.line));
+    let follow = props.dispatch.button("link", "Follow the branch", Action::FollowInspected);
     panel("panel branch", "Branch", vec![text("p", "sum", &branch.sum), terms("terms", rows), follow])
 }
 

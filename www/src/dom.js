@@ -1,6 +1,7 @@
 /**
  * Makes an element. Strings become text nodes, so that users' text is never read as markup.
- * @param {string} tag
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
  * @param {string} className
  * @param {(Node | string)[]} children
  */

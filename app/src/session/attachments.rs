@@ -1,0 +1,25 @@
+//! What is kept with a text. The other side is `www/src/texts.d.ts`.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Default, Deserialize, PartialEq, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Attachments {
+    /// Of the file that was opened.
+    pub name: String,
+    /// The name and the text of each file that `.include` can find.
+    pub included: Vec<(String, String)>,
+    /// If the file is a bundle, which of its objects the text lists.
+    pub object: Option<usize>,
+    /// The edited listings of its other objects.
+    pub listings: Vec<(usize, String)>,
+}
+
+/// A text that the platform had kept.
+pub struct Saved {
+    pub text: String,
+    /// `None` leaves the files as they are if the text is the same.
+    pub attachments: Option<Attachments>,
+    /// The file, if it is a bundle.
+    pub bundle: Option<Vec<u8>>,
+}

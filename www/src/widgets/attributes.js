@@ -1,0 +1,32 @@
+// A widget's attributes, and what can be wrong with them.
+
+export const ATTRIBUTES = "mcpu mattr editable panels theme line base from name explorer".split(" ");
+
+/** @type {Record<string, string[]>} */
+const VALUES = { editable: ["true", "false"], theme: ["light", "dark", "system"] };
+
+/** The attributes that any element may have, and that no property names. */
+const GLOBAL = /^(class|is|exportparts|item[a-z]+|on[a-z]+|xmlns)$/;
+
+/** @param {string} name */
+function isOfHtml(name) {
+  for (const property in HTMLElement.prototype) if (property.toLowerCase() === name) return true;
+  return GLOBAL.test(name);
+}
+
+/**
+ * A sentence for each attribute that can only be a mistake.
+ * @param {Element} widget
+ */
+export function mistakesIn(widget) {
+  const mistakes = [];
+  for (const { name, value } of widget.attributes) {
+    // Frameworks and authors put a `-`, a `_` or a `:` in names of their own.
+    if (/^[a-z]+$/.test(name) && !ATTRIBUTES.includes(name) && !isOfHtml(name)) {
+      mistakes.push(`there is no attribute \`${name}\`, only ${ATTRIBUTES.join(", ")}`);
+    } else if (value && value !== name && Object.hasOwn(VALUES, name) && !VALUES[name].includes(value)) {
+      mistakes.push(`\`${name}\` cannot be \`${value}\`, only ${VALUES[name].join(", ")}`);
+    }
+  }
+  return mistakes;
+}

@@ -1,0 +1,148 @@
+// Mounts the page's own views in a widget's frame, and turns attributes into their settings.
+
+import { mountExplorer } from "../../../target/pkg/wavebits.js";
+import { assemble } from "../api.js";
+import { about, nameOf } from "../labels.js";
+import { Platform } from "../platform.js";
+import { fragment, USUAL_MCPU } from "./view.js";
+
+/** @import { Attachments, Origin, SavedText, State } from "../texts.js" */
+/** @import { Attributes, Frame, View } from "./view.js" */
+/** @typedef {{ state: State, text: string, attachments: Attachments, bundle?: Blob, time: number }} Earlier */
+
+const USUAL_PANELS = { figure: "source text bits hex notes", explorer: "all" };
+
+/** @implements {View} */
+export class ExplorerView extends Platform {
+  /**
+   * The keys of a link that the attributes last asked for. Until one changes, the reader's choice for it stays.
+   * @type {Record<string, string | undefined>}
+   */
+  asked = {};
+  /**
+   * The text that it had when it was last unmounted.
+   * @type {string | undefined}
+   */
+  parked;
+  isOpen = false;
+  /** When the reader last edited the text on show, if ever. */
+  editedAt = 0;
+  /**
+   * What the reader typed before opening something else. A widget stores nothing, so these go with the page.
+   * @type {Map<string, Earlier>}
+   */
+  earlier = new Map();
+  keys = 0;
+
+  /**
+   * @param {Frame} frame
+   * @param {"figure" | "explorer"} layout
+   */
+  constructor(frame, layout) {
+    super();
+    this.frame = frame;
+    this.layout = layout;
+  }
+
+  mount() {
+    this.explorer = mountExplorer(this.frame.stage, this, this.layout);
+  }
+
+  /**
+   * @param {Attributes} attribute
+   * @param {string} text
+   */
+  show(attribute, text) {
+    const target = { mcpu: attribute("mcpu") || USUAL_MCPU, mattr: attribute("mattr") };
+    const check = assemble("", target);
+    if (!check.ok) throw new Error(check.error);
+    const editable = (attribute("editable") ?? String(this.layout === "explorer")) !== "false";
+    const mistake = this.explorer?.configure(editable, attribute("panels") ?? USUAL_PANELS[this.layout]);
+
+    const asked = { ...target, from: attribute("from"), base: attribute("base"), sel: attribute("line") };
+    const isNewText = text !== (this.isOpen ? this.text() : this.parked);
+    const changes = Object.entries(asked).filter(([key, value]) => value !== this.asked[key]);
+    if (isNewText || changes.length || !this.isOpen) {
+      const keys = { ...Object.fromEntries(new URLSearchParams(this.state.options)), ...Object.fromEntries(changes) };
+      if (isNewText) Object.assign(keys, { from: asked.from, order: undefined, sel: asked.sel });
+      if (changes.some(([key]) => key in target)) Object.assign(keys, target, { force: undefined });
+      // The wasm has the files for as long as it is mounted.
+      const attachments = isNewText ? {} : this.isOpen ? undefined : { ...this.attachments, object: null };
+      this.state = this.explorer?.open(fragment(keys), text, attachments, undefined, false);
+      if (isNewText) this.editedAt = 0;
+    }
+    this.asked = asked;
+    this.isOpen = true;
+    this.frame.offer(this);
+    return mistake;
+  }
+
+  /**
+   * The target, the selection or the text has changed.
+   * @param {State} state
+   * @param {Origin | null} origin Where the text came from, if it is new.
+   */
+  changed(state, origin) {
+    const { mcpu, mattr } = state;
+    const isRetargeted = mcpu !== this.state.mcpu || mattr !== this.state.mattr;
+    this.state = state;
+    if (origin === "edited" || origin === "replaced") this.editedAt = Date.now();
+    // The editor is still in the middle of its change.
+    queueMicrotask(() => {
+      this.frame.offer(this);
+      const event = new CustomEvent("change", { bubbles: true, detail: { mcpu, mattr } });
+      if (origin || isRetargeted) this.frame.host.dispatchEvent(event);
+    });
+  }
+
+  /**
+   * The explorer is about to show something else.
+   * @param {boolean} otherText Whether that replaces the text.
+   */
+  leaving(otherText) {
+    if (!otherText) return;
+    const { state, attachments, bundle, editedAt: time } = this;
+    const text = this.text();
+    if (time && text.trim()) this.earlier.set(String(this.keys++), { state, text, attachments, bundle, time });
+    this.editedAt = 0;
+  }
+
+  /** @returns {SavedText[]} */
+  savedTexts() {
+    return Array.from(this.earlier, ([key, { state, text, attachments, time }]) => ({
+      key,
+      name: nameOf(text, attachments),
+      about: about({ mcpu: state.mcpu, time }),
+      isCurrent: false,
+    })).toReversed();
+  }
+
+  /** @param {string} key */
+  async openSaved(key) {
+    const saved = this.earlier.get(key);
+    const bundle = saved?.bundle && new Uint8Array(await saved.bundle.arrayBuffer());
+    if (!saved || !this.explorer) return;
+    this.leaving(true);
+    this.earlier.delete(key);
+    this.changed(this.explorer.open(saved.state.options, saved.text, saved.attachments, bundle, false), "opened");
+    this.bundle = saved.bundle;
+    this.editedAt = saved.time;
+  }
+
+  /** @param {string} key */
+  deleteSaved(key) {
+    this.earlier.delete(key);
+  }
+
+  share() {
+    void this.frame.open();
+  }
+
+  unmount() {
+    this.cancel();
+    if (this.isOpen) this.parked = this.text();
+    this.isOpen = false;
+    this.explorer?.unmount();
+    this.explorer = undefined;
+  }
+}
