@@ -81,7 +81,6 @@ impl FormatHandle {
         let props = FigureProps { content: view(&format, &shows) };
         match &mut self.app {
             Some(app) => app.update(props),
-            // Yew may put off an update but never a first render, and a printer does not wait.
             None => self.app = Some(yew::Renderer::with_root_and_props(self.root.clone(), props).render()),
         }
         Ok(example(target, &format).unwrap_or_default())

@@ -7,8 +7,8 @@ use crate::session::{Action, Saved};
 use crate::settings::{Layout, Settings, unknown_panel};
 use crate::views::{Dispatch, inspector, shortcuts};
 use js_sys::Uint8Array;
-use std::cell::OnceCell;
-use std::rc::Rc;
+use std::task::{Context, Waker};
+use std::{pin::pin, rc::Rc};
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, KeyboardEvent};
 use yew::AppHandle;
@@ -17,12 +17,10 @@ use yew::AppHandle;
 #[wasm_bindgen]
 pub struct ExplorerHandle {
     controller: Rc<Controller>,
-    root: Element,
-    app: OnceCell<AppHandle<Explorer>>,
+    app: AppHandle<Explorer>,
 }
 
-/// Makes an explorer for `root`, which may lie in a shadow root. `layout` is `page`, `explorer` or `figure`. It is first
-/// drawn by [`open`](ExplorerHandle::open).
+/// Mounts an empty explorer in `root`, which may lie in a shadow root. `layout` is `page`, `explorer` or `figure`.
 #[wasm_bindgen(js_name = mountExplorer)]
 pub fn mount_explorer(root: Element, platform: Platform, layout: &str) -> ExplorerHandle {
     let layout = match layout {
@@ -32,7 +30,14 @@ pub fn mount_explorer(root: Element, platform: Platform, layout: &str) -> Explor
     };
     let settings = Settings { layout, editable: true, panels: None };
     let controller = Controller::new(&root, platform, settings);
-    ExplorerHandle { controller, root, app: OnceCell::new() }
+    let props = ExplorerProps { dispatch: Dispatch(controller.clone()) };
+    ExplorerHandle { controller, app: yew::Renderer::with_root_and_props(root, props).render() }
+}
+
+/// Draws all that Yew has put off. A printer does not wait for it.
+#[wasm_bindgen(js_name = drawNow)]
+pub fn draw_now() {
+    _ = pin!(yew::scheduler::flush()).poll(&mut Context::from_waker(Waker::noop()));
 }
 
 #[wasm_bindgen]
@@ -50,11 +55,6 @@ impl ExplorerHandle {
         let attachments = serde_wasm_bindgen::from_value(attachments)?;
         let saved = text.map(|text| Saved { text, attachments, bundle });
         let state = self.controller.quietly(|session| session.open_link(fragment, saved, paused));
-        // Yew may put off an update but never a first render, and a printer does not wait.
-        self.app.get_or_init(|| {
-            let props = ExplorerProps { dispatch: Dispatch(self.controller.clone()) };
-            yew::Renderer::with_root_and_props(self.root.clone(), props).render()
-        });
         Ok(to_js(&state))
     }
 
@@ -104,6 +104,6 @@ impl ExplorerHandle {
     /// Takes the explorer out of its element, and frees it.
     pub fn unmount(self) {
         self.controller.editor.destroy();
-        self.app.into_inner().into_iter().for_each(AppHandle::destroy);
+        self.app.destroy();
     }
 }

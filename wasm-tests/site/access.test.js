@@ -38,6 +38,10 @@ test("Tab leaves the editor, and a menu opens, moves and closes by keyboard", as
   await tab.until(focused, /^A bit of everything/);
   await tab.press("Escape");
   await tab.until(focused, "Examples");
-  await tab.press("Enter", "ArrowDown", "Enter");
+  await tab.press("Enter");
+  await tab.until(focused, /^A bit of everything/);
+  await tab.press("ArrowDown");
+  await tab.until(focused, /^Machine code as hex/);
+  await tab.press("Enter");
   await tab.holds(/^D6130000/);
 });

@@ -1,5 +1,7 @@
 // Puts off drawing a widget until it is near the screen, or the page is printed.
 
+import { drawNow } from "../../../target/pkg/wavebits.js";
+
 /** @type {Map<Element, () => void>} */
 const waiting = new Map();
 /** @type {IntersectionObserver | undefined} */
@@ -22,7 +24,10 @@ export function whenSeen(element, action) {
       for (const entry of entries) if (entry.isIntersecting) draw(entry.target);
     };
     observer = new IntersectionObserver(seen, { rootMargin: "600px" });
-    addEventListener("beforeprint", () => waiting.forEach((_, unseen) => draw(unseen)));
+    addEventListener("beforeprint", () => {
+      waiting.forEach((_, unseen) => draw(unseen));
+      drawNow();
+    });
   }
   waiting.set(element, action);
   observer.observe(element);

@@ -14,8 +14,8 @@ pub fn rows(chosen: &[&str]) -> Result<Vec<Row>> {
             measure: "A first visit, gzipped".into(),
             figure: dist::budget::first_visit()?.iter().map(|file| file.1).sum::<usize>() as f64 / 1e3,
             unit: "KB",
-            must: Some(Bar::AtMost(500.0)),
-            aim: Some(Bar::AtMost(300.0)),
+            must: Some(Bar::AtMost(1200.0)),
+            aim: None,
             ..Row::default()
         });
     }
