@@ -163,3 +163,16 @@ test("labels and symbols complete", async (t, open) => {
   }
   await tab.holds("STRIDE = 64\nouter_loop: s_nop 0\ns_branch outer_loop\ns_mov_b32 s0, STRIDE");
 });
+
+test("a completion spares the word that it was typed in front of", async (t, open) => {
+  const tab = await open(t, link("gfx900", "s_endpgm"));
+  await tab.focus();
+  await tab.page.keyboard.type("s_waitcnt vm");
+  await tab.shows(".cm-completionLabel", ["vmcnt("]);
+  await tab.press("Tab");
+  await tab.page.keyboard.type("0)\n");
+  await tab.holds("s_waitcnt vmcnt(0)\ns_endpgm");
+  await tab.press("End", "ArrowLeft", "ArrowLeft", "Control+Space");
+  await tab.click(".cm-completionLabel", "s_endpgm");
+  await tab.holds("s_waitcnt vmcnt(0)\ns_endpgm");
+});

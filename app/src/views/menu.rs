@@ -237,7 +237,7 @@ impl Component for Menu {
         html! {
             <div class={classes!("menu", props.class)} ref={&self.root} tabindex="-1" {onkeydown} {onfocusout}>
                 <button aria-expanded={open.to_string()} aria-label={name} onclick={link.callback(|_| Message::Toggle)}>
-                    { &props.label }
+                    <span>{ &props.label }</span>
                 </button>
                 if open { { self.popup(ctx) } }
             </div>

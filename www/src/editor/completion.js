@@ -1,16 +1,32 @@
 // CodeMirror's list of completions, which the wasm fills, filters and ranks.
 
-import { acceptCompletion, autocompletion, closeCompletion, pickedCompletion } from "@codemirror/autocomplete";
+import { acceptCompletion, autocompletion, pickedCompletion } from "@codemirror/autocomplete";
 import { keymap, tooltips } from "@codemirror/view";
 import { place } from "./listing.js";
 
-/** @import { CompletionContext } from "@codemirror/autocomplete" */
+/** @import { Completion, CompletionContext } from "@codemirror/autocomplete" */
 /** @import { EditorState } from "@codemirror/state" */
 /** @import { EditorView } from "@codemirror/view" */
 /** @import { Host } from "./types.js" */
 
 /** After these, a value has to follow. */
 const OPENS = /[(:[]$/;
+
+/**
+ * The letters after the cursor may be another word that it was typed in front of. They go only if `insert` ends in them.
+ * @param {string} insert
+ * @param {string} tail
+ * @returns {(view: EditorView, option: Completion, from: number, to: number) => void}
+ */
+function applying(insert, tail) {
+  return (view, option, from, to) =>
+    view.dispatch({
+      changes: { from, to: insert.endsWith(tail) ? to + tail.length : to, insert },
+      selection: { anchor: from + insert.length },
+      annotations: pickedCompletion.of(option),
+      userEvent: "input.complete",
+    });
+}
 
 /**
  * The editor's pane clips what leaves it. A figure's does not, and is too short to hold the list.
@@ -31,7 +47,10 @@ export function completion(host) {
     const [line, column] = place(doc, position);
     const found = readOnly ? null : host.complete(line, column);
     const start = position - column;
-    return found && { from: start + found.from, to: start + found.to, options: found.options, filter: false };
+    if (!found) return null;
+    const tail = doc.sliceString(position, start + found.to);
+    const options = found.options.map((option) => ({ ...option, apply: applying(option.label, tail) }));
+    return { from: start + found.from, to: position, options, filter: false };
   }
 
   /** @param {CompletionContext} context */
@@ -48,15 +67,8 @@ export function completion(host) {
     const isOpen = view.dom.querySelector(".cm-tooltip-autocomplete");
     const found = isOpen && complete(view.state, view.state.selection.main.head);
     if (!found) return false;
-    const { from, to, options } = found;
-    const insert = options[0].label;
-    closeCompletion(view);
-    view.dispatch({
-      changes: { from, to, insert },
-      selection: { anchor: from + insert.length },
-      annotations: pickedCompletion.of(options[0]),
-      userEvent: "input.complete",
-    });
+    const [first] = found.options;
+    first.apply(view, first, found.from, found.to);
     return true;
   }
 
