@@ -13,6 +13,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     assert!(read.problems.len() <= 4);
     for source in [text, read.get("src").unwrap_or_default()] {
         let again = Link::parse(&Link::default().with("src", source).to_string());
+        let with_file = Link::parse(&Link::default().with("file", source).with("filesrc", source).to_string());
+        assert!(source.is_empty() || with_file.files().eq([(source, source)]));
         assert_eq!((again.get("src").unwrap_or_default(), &again.problems[..]), (source, &[][..]));
     }
 });
