@@ -12,7 +12,7 @@ const KNOWN = `calc clamp min max minmax fit-content repeat var color-mix light-
 
 test("the styles use only functions that the oldest supported browsers have", async () => {
   for (const name of ["explorer.css", "site.css"]) {
-    const used = new Set((await readFile(join(DIST, name), "utf8")).match(/[a-z-]+(?=\()/g));
+    const used = new Set((await readFile(join(DIST, name), "utf8")).match(/(?<![@a-z-])[a-z-]+(?=\()/g));
     assert.ok(used.has("var"));
     assert.deepEqual(
       [...used].filter((other) => !KNOWN.includes(other)),

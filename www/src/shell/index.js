@@ -13,6 +13,8 @@ import { Library } from "./library.js";
 
 /** Names the text that is being opened. A page that finds its own text named there knows that the last one hung. */
 const OPENING = "wavebits.opening";
+/** With a text's id after it, holds the options that it had when the page closed, too late for the history. */
+const CLOSED = "wavebits.closed.";
 
 class Shell extends Platform {
   /**
@@ -46,6 +48,7 @@ class Shell extends Platform {
     addEventListener("pagehide", () => {
       this.draft?.save(this.state);
       library.close();
+      if (this.draft) attempt(() => sessionStorage.setItem(CLOSED + this.draft?.id, this.state.options));
     });
     document.addEventListener("visibilitychange", () => this.draft?.save(this.state));
     document.addEventListener("keydown", (event) => event.target === document.body && this.explorer?.key(event));
@@ -73,7 +76,9 @@ class Shell extends Platform {
     this.bundle = saved?.bundle;
     if (summary) library.prefer(summary);
     // The entry has this tab's options, and the summary those of whichever tab showed the text last.
-    const options = entry.options ?? summary?.options;
+    let options = entry.options ?? summary?.options;
+    const closed = move === 1 && saved && attempt(() => sessionStorage.getItem(CLOSED + summary?.id));
+    if (closed && withoutSelection(closed) === withoutSelection(options)) options = closed;
     this.show(saved ? options : location.hash, saved, bundle && new Uint8Array(bundle));
     if (entry.draft && !saved && isBare)
       this.explorer?.notify("This browser no longer has the text that was here.", true);
