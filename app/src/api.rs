@@ -4,9 +4,11 @@ use crate::platform::to_js;
 use js_sys::{Array, Reflect};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
+use wavebits_core::code::{Image, Shape};
 use wavebits_core::document::{Document, Item, Options, TargetSource};
-use wavebits_core::import::{self, Contents, Image, Object, Shape};
-use wavebits_core::{DiagnosticKind, Level, Status, Target, listing};
+use wavebits_core::formats::listing;
+use wavebits_core::formats::{self, Contents, Object};
+use wavebits_core::{DiagnosticKind, Level, Status, Target};
 
 /// A text or a file, assembled or decoded.
 #[wasm_bindgen]
@@ -94,7 +96,7 @@ impl Code {
     pub fn from_bytes(bytes: &[u8], mcpu: &str, mattr: &str, from: &str, base: Option<u64>) -> Result<Code, String> {
         let target = options(mcpu, mattr, base)?.target;
         let contents = match from {
-            "" => Some(import::open(bytes.to_vec()).map_err(|error| error.to_string())?),
+            "" => Some(formats::open(bytes.to_vec()).map_err(|error| error.to_string())?),
             "raw" => None,
             _ => return Err(format!("bytes have no shape `{from}`, only `raw`")),
         };

@@ -6,7 +6,7 @@ use crate::views::{paragraph, table, tag, text};
 use crate::wording::count;
 use wasm_bindgen::prelude::*;
 use wavebits_core::Target;
-use wavebits_core::diagram::format_colours;
+use wavebits_core::explain::diagram::format_colours;
 use wavebits_core::reference::{self, Entry, Format};
 use web_sys::Element;
 use yew::prelude::*;

@@ -4,9 +4,10 @@ use crate::{Failure, Result, input::Files, report};
 use clap::{Args, ColorChoice, Parser, Subcommand, builder::PossibleValuesParser};
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
-use std::{env, path::PathBuf, rc::Rc};
+use std::{env, path::PathBuf, sync::Arc};
+use wavebits_core::code::{ByteOrder, Shape};
 use wavebits_core::explain::tsflags::{self, Layout};
-use wavebits_core::import::{ByteOrder, Shape, printable};
+use wavebits_core::formats::printable;
 use wavebits_core::{Target, document::Options};
 
 /// The value of `--from` for a file of machine code with no header.
@@ -178,7 +179,7 @@ impl Arguments {
         options.base = self.common.base;
         options.name = self.file().map_or("<stdin>".into(), |path| path.display().to_string());
         options.symbols = self.common.defsym.clone();
-        options.includes = Some(Rc::new(Files(self.common.include.clone())));
+        options.includes = Some(Arc::new(Files(self.common.include.clone())));
         Ok(options)
     }
 

@@ -3,10 +3,11 @@
 use crate::arguments::{Arguments, Verb};
 use crate::{Failure, Result, explain, input, json};
 use std::io::Write;
+use wavebits_core::code::Shape;
 use wavebits_core::document::{Document, Options, detect_shape};
 use wavebits_core::explain::Explanation;
-use wavebits_core::import::{self, Contents, Shape, printable};
-use wavebits_core::{Instruction, Level, Target, program};
+use wavebits_core::formats::{self, Contents, printable};
+use wavebits_core::{Instruction, Level, Target, asm};
 
 /// Why one line failed.
 type Answer<T> = std::result::Result<T, String>;
@@ -21,11 +22,12 @@ pub fn run(arguments: &Arguments, options: &Options, out: &mut dyn Write) -> Res
     let target = options.target.ok_or_else(|| Failure::Usage("--each-line needs --mcpu".into()))?;
     let bytes = input::bytes(arguments, options)?;
     // One line of rubbish must not make the others binary.
-    let text = match import::open(bytes.clone()) {
+    let text = match formats::open(bytes.clone()) {
         Ok(Contents::Text(text)) => text,
         _ => String::from_utf8_lossy(&bytes).into_owned(),
     };
-    let (cases, mut result) = (Cases { arguments, options, target }, Ok(()));
+    let cases = Cases { arguments, options, target };
+    let mut result = Ok(());
     for line in text.lines() {
         let answer = match (arguments.common.json, arguments.verb) {
             (true, _) => cases.explain(line).map(|explanations| json::write_case(&explanations, out)),
@@ -57,11 +59,12 @@ impl Cases<'_> {
     }
 
     fn assemble(&self, line: &str) -> Answer<Vec<u8>> {
-        let (mut bytes, is_plain) = (Vec::new(), self.options.shape.is_none_or(|shape| shape == Shape::Assembly));
+        let mut bytes = Vec::new();
+        let is_plain = self.options.shape.is_none_or(|shape| shape == Shape::Assembly);
         if is_plain && !self.arguments.has_context() {
             let could_be_hex =
                 || self.options.shape.is_none() && matches!(detect_shape(line), Shape::Bytes | Shape::Dwords);
-            match program::assemble_line(self.target, line, &mut bytes) {
+            match asm::assemble_line(self.target, line, &mut bytes) {
                 Ok(()) => return Ok(bytes),
                 Err(error) if !could_be_hex() => return Err(error.message),
                 Err(_) => {}
@@ -76,7 +79,7 @@ impl Cases<'_> {
         if order.is_none() && (self.options.shape.is_some() || self.arguments.verb == Verb::Asm) {
             return None;
         }
-        let bytes = import::read_hex(line, order).map_err(|error| error.to_string());
+        let bytes = formats::read_hex(line, order).map_err(|error| error.to_string());
         let is_run = !line.trim().contains([' ', '\t']);
         (order.is_some() || (is_run && bytes.is_ok())).then_some(bytes)
     }
@@ -94,7 +97,7 @@ impl Cases<'_> {
             None => self.document(line)?,
             Some(bytes) => {
                 let mut image =
-                    import::Object::raw(bytes?).image(Some(self.target)).map_err(|error| error.to_string())?;
+                    formats::Object::raw(bytes?).image(Some(self.target)).map_err(|error| error.to_string())?;
                 image.rebase(self.options.base.unwrap_or(0));
                 Document::from_image(image)
             }

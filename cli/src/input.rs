@@ -5,9 +5,11 @@ use crate::{Failure, Result, report};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use wavebits_core::Target;
+use wavebits_core::code::Image;
+use wavebits_core::code::Includes;
 use wavebits_core::document::Options;
-use wavebits_core::import::{self, Contents, Image, MAX_FILE_SIZE, Object};
-use wavebits_core::{Target, program::Includes};
+use wavebits_core::formats::{self, Contents, MAX_FILE_SIZE, Object};
 
 /// A file is read whole before `.incbin` can refuse it, so this bounds the memory that a refusal takes.
 const MAX_INCLUDED_SIZE: usize = 128 << 20;
@@ -56,16 +58,16 @@ pub fn bytes(arguments: &Arguments, options: &Options) -> Result<Vec<u8>> {
         Some(path) => read_file(path, MAX_FILE_SIZE),
         None => read_stream(io::stdin().lock(), 0, MAX_FILE_SIZE),
     }
-    .map_err(|error| Failure::Input(format!("cannot read {}: {error}", import::printable(&options.name))))
+    .map_err(|error| Failure::Input(format!("cannot read {}: {error}", formats::printable(&options.name))))
 }
 
 pub fn read(arguments: &Arguments, options: &Options) -> Result<Input> {
     let refuse =
-        |cause: &dyn std::fmt::Display| Failure::Input(format!("{}: {cause}", import::printable(&options.name)));
+        |cause: &dyn std::fmt::Display| Failure::Input(format!("{}: {cause}", formats::printable(&options.name)));
     let bytes = bytes(arguments, options)?;
     let objects = match arguments.common.from.as_deref() {
         Some(RAW) => vec![Object::raw(bytes)],
-        _ => match import::open(bytes).map_err(|error| refuse(&error))? {
+        _ => match formats::open(bytes).map_err(|error| refuse(&error))? {
             Contents::Text(text) => return Ok(Input::Text(text)),
             Contents::Objects(objects) => objects,
         },

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use wavebits_core::document::{Document, TargetSource};
 use wavebits_core::explain::{Explanation, tsflags::Layout};
-use wavebits_core::import::printable;
+use wavebits_core::formats::printable;
 
 /// An explanation, and what only its document knows.
 #[derive(Serialize)]

@@ -3,8 +3,8 @@
 use crate::Result;
 use std::io::Write;
 use std::{sync::mpsc, thread};
-use wavebits_core::import::Image;
-use wavebits_core::listing::{Style, write_share};
+use wavebits_core::code::Image;
+use wavebits_core::formats::listing::{Style, write_share};
 
 /// Every thread names all the labels, and steps through code that has none, so more would gain little.
 const MOST_THREADS: usize = 4;

@@ -17,9 +17,10 @@ use input::Input;
 use list::list;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
+use wavebits_core::asm;
+use wavebits_core::code::Shape;
 use wavebits_core::document::{Document, TargetSource, detect_shape};
-use wavebits_core::import::Shape;
-use wavebits_core::{listing, program};
+use wavebits_core::formats::listing;
 
 /// Why the command stops short.
 #[derive(Debug)]
@@ -91,7 +92,7 @@ fn assemble(
         (&arguments.output, shape, arguments.has_only_modes() || arguments.common.json)
     {
         // A clean source needs nothing that a document adds.
-        let program = program::assemble(text, &(&options).into());
+        let program = asm::assemble(text, &options);
         return match program.reports() {
             [] => output::save(path, program.text(), out),
             _ => finish(arguments, Document::from_program(program, options), out),

@@ -3,7 +3,7 @@
 use crate::{Failure, Result};
 use std::io::{self, Write};
 use std::{fs, path::Path};
-use wavebits_core::import::printable;
+use wavebits_core::formats::printable;
 
 /// Writes `bytes` to `path`, or to `out` if that is `-`.
 pub fn save(path: &Path, bytes: &[u8], out: &mut dyn Write) -> Result {

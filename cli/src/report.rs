@@ -4,8 +4,9 @@ use annotate_snippets::{AnnotationKind, Group, Patch, Renderer, Snippet};
 use std::io::{self, Write};
 use std::ops::Range;
 use wavebits_core::Level;
+use wavebits_core::code::ByteOrder;
 use wavebits_core::document::{Document, Problem, Reading};
-use wavebits_core::import::{ByteOrder, printable};
+use wavebits_core::formats::printable;
 
 /// After so many problems of one level, the rest are only counted.
 const MAX_SHOWN: [(Level, usize, &str); 3] =
@@ -100,7 +101,9 @@ fn snippet<'a>(
 
 fn describe<'a>(document: &Document, problem: &Problem) -> Vec<Group<'a>> {
     use annotate_snippets::Level as Style;
-    let (diagnostic, path, text) = (&problem.diagnostic, &document.options().name, document.line(problem.line));
+    let diagnostic = &problem.diagnostic;
+    let path = &document.options().name;
+    let text = document.line(problem.line);
     let place = match problem.trace.first() {
         Some(fault) => snippet(&fault.path, fault.line, &fault.text, &fault.columns),
         None => snippet(path, problem.line, text, &diagnostic.span),

@@ -1,9 +1,10 @@
 //! Where no target is given, says what the input is on each generation.
 
 use std::io::{self, Write};
-use wavebits_core::diagram::dwords;
+use wavebits_core::code::Shape;
 use wavebits_core::document::Document;
-use wavebits_core::import::{Shape, printable};
+use wavebits_core::explain::diagram::dwords;
+use wavebits_core::formats::printable;
 use wavebits_core::{Generation, Level, Status};
 
 /// Longer input has a generation that fits best, and a table would bury it.
@@ -21,7 +22,8 @@ pub fn table(document: &Document) -> Option<String> {
     }
     let mut table = String::new();
     for generation in Generation::all() {
-        let (mut other, mut options) = (document.clone(), document.options().clone());
+        let mut other = document.clone();
+        let mut options = document.options().clone();
         options.target = Some(generation.representative().into());
         other.set_options(options);
         let error = other.problems().find(|problem| problem.diagnostic.level == Level::Error);

@@ -2,7 +2,8 @@
 
 use crate::{Failure, Result};
 use std::io::Write;
-use wavebits_core::{diagram::Svg, document::Document};
+use wavebits_core::document::Document;
+use wavebits_core::explain::diagram::Svg;
 
 /// More would be taller than viewers can draw.
 const MAX_DIAGRAMS: usize = 1000;

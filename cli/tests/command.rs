@@ -15,7 +15,8 @@ fn start(folder: &Path, arguments: &str, input: &[u8]) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_wavebits"));
     command.args(arguments.split(' ')).current_dir(folder).env_remove("COLUMNS");
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_vec());
+    let mut stdin = child.stdin.take().unwrap();
+    let input = input.to_vec();
     thread::spawn(move || stdin.write_all(&input));
     child
 }
@@ -130,7 +131,8 @@ fn an_error_shows_its_line_carets_and_the_calls_that_led_there() {
 #[test]
 fn asm_takes_a_listings_text_and_disasm_its_bytes() {
     let listing = "s_nop 1 // 000000000000: BF800002";
-    let (asm, disasm) = (run("asm --mcpu=gfx900", listing), run("disasm --mcpu=gfx900", listing));
+    let asm = run("asm --mcpu=gfx900", listing);
+    let disasm = run("disasm --mcpu=gfx900", listing);
     assert_has(&(asm.out + &asm.err), &["[0x01,0x00,0x80,0xbf]", "disagree"]);
     assert_has(&(disasm.out + &disasm.err), &["s_nop 2", "disagree"]);
 }

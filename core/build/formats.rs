@@ -14,7 +14,8 @@ pub fn mask(format: &Format, is_wanted: impl Fn(&Field) -> bool) -> u128 {
 }
 
 pub fn pack(out: &mut Output, formats: &[Format], listed: &Processors) {
-    let (mut fields, mut names) = (Pool::default(), Pool::default());
+    let mut fields = Pool::default();
+    let mut names = Pool::default();
     let rows = formats.iter().map(|format| {
         let own = format.fields.iter().map(|field| source_of_field(field, &mut names)).collect();
         source_of_format(format, formats, fields.add_run(own))
@@ -28,7 +29,7 @@ pub fn pack(out: &mut Output, formats: &[Format], listed: &Processors) {
         let first = |top: u32| {
             let matches = |format: &Format| {
                 let (mask, value) = format.pattern();
-                format.processors >> generation.first & 1 == 1 && (top ^ value as u32 >> 23) & mask as u32 >> 23 == 0
+                format.processors.has(generation.first) && (top ^ value as u32 >> 23) & mask as u32 >> 23 == 0
             };
             formats.iter().position(matches).unwrap_or(255)
         };
@@ -58,10 +59,10 @@ fn source_of_format(format: &Format, all: &[Format], first_field: usize) -> Stri
     let family = all.iter().position(|other| other.pattern() == format.pattern()).expect("it is among them");
     let extends = |other: &&Format| {
         other.name.split_once('+').is_some_and(|name| name.0 == format.name)
-            && other.processors & format.processors != 0
+            && !other.processors.intersection(&format.processors).is_empty()
     };
     format!(
-        "Format {{ name: {:?}, family: {family}, processors: Set({}), size: {}, mask: {}, value: {}, selectors: {}, \
+        "Format {{ name: {:?}, family: {family}, processors: {}, size: {}, mask: {}, value: {}, selectors: {}, \
          op: {:?}, is_dual: {is_dual}, sources: {sources:?}, src0: {:?}, triggers: {:?}, extensions: ({}, {}), \
          fields: ({first_field}, {}) }}",
         format.name,

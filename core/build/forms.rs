@@ -4,6 +4,7 @@ use crate::formats::{mask, words};
 use crate::output::{Output, Pool, union};
 use crate::processors::modes;
 use crate::rows::{Field, Format, SUFFIXES, number, read};
+use crate::set::Set;
 use crate::slots::Slots;
 use std::{collections::HashMap, path::Path};
 
@@ -37,8 +38,7 @@ impl<'a> Forms<'a> {
 
     /// The number of the form for the row `name` on `processor`.
     pub fn place(&mut self, name: &str, processor: usize) -> usize {
-        let is_its =
-            |format: &Format| format.processors >> processor & 1 == 1 && name.split('.').next() == Some(&format.name);
+        let is_its = |format: &Format| format.processors.has(processor) && name.split('.').next() == Some(&format.name);
         let format = self.formats.iter().position(is_its).unwrap_or_else(|| panic!("{name} has no format"));
         if !self.placed.contains_key(&(name.into(), format)) {
             let form = self.form(name, format);
@@ -48,13 +48,16 @@ impl<'a> Forms<'a> {
     }
 
     fn form(&mut self, name: &str, index: usize) -> String {
-        let (row, format) = (&self.rows[name], &self.formats[index]);
+        let row = &self.rows[name];
+        let format = &self.formats[index];
         let mut free = mask(format, Field::is_opcode) | (!0u128).checked_shl(8 * format.size).unwrap_or(0);
-        let (mut list, mut after_comma) = (Vec::new(), false);
+        let mut list = Vec::new();
+        let mut after_comma = false;
         for operand in &row[8..] {
             let (slot, owned) = self.slots.place(operand.trim_end_matches(','), format);
             list.push(format!("SlotId({})", slot | usize::from(after_comma) << 15));
-            (free, after_comma) = (free | owned, operand.ends_with(','));
+            free = free | owned;
+            after_comma = operand.ends_with(',');
         }
         let open = (free & mask(format, |field| field.selects_form)).count_ones();
         let mut fixed = format.pattern().1;
@@ -103,10 +106,11 @@ impl<'a> Forms<'a> {
 
         let mut names = Pool::default();
         let properties = self.properties.iter().map(|row| {
-            let set = row[2..].iter().fold(0u64, |set, name| set | 1 << names.add(format!("{name:?}")));
+            let set = Set(row[2..].iter().map(|name| names.add(format!("{name:?}"))).collect());
             format!("Properties {{ tsflags: {}, set: {set} }}", row[1])
         });
         out.array("PROPERTIES", "Properties", properties);
+        out.line(format!("pub const PROPERTY_COUNT: usize = {};", names.items.len()));
         out.array("PROPERTY_NAMES", "&str", names.items);
 
         let mut shapes = Pool::default();
@@ -115,7 +119,8 @@ impl<'a> Forms<'a> {
             let data: u32 = row[2].split(',').map(|dwords| 1 << number(dwords)).sum();
             let addresses: Vec<_> =
                 row[3].split(',').map(|shape| shapes.add(format!("&[{}]", shape.replace('+', ",")))).collect();
-            let (extra, traits) = (extra.trim_start_matches("extra="), union("image_trait", traits.split(',')));
+            let extra = extra.trim_start_matches("extra=");
+            let traits = union("image_trait", traits.split(','));
             format!("Image {{ extra_arguments: {extra}, traits: {traits}, data: {data}, addresses: &{addresses:?} }}")
         });
         out.array("IMAGES", "Image", images);

@@ -7,6 +7,7 @@ mod output;
 mod phrases;
 mod processors;
 mod rows;
+mod set;
 mod slots;
 
 use std::{env, fs, path::Path};

@@ -3,6 +3,7 @@
 use crate::forms::Forms;
 use crate::output::{Output, Pool};
 use crate::rows::{Processors, read};
+use crate::set::Set;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
@@ -10,19 +11,22 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors, forms: &mut Fo
     let table = |name: &str| read(&folder.join(format!("generated/{name}.txt")));
     let profiles: HashMap<String, Vec<String>> =
         table("profiles").into_iter().map(|row| (row[0].clone(), row)).collect();
-    let (rows, aliases) = (table("opcodes"), table("aliases"));
+    let rows = table("opcodes");
+    let aliases = table("aliases");
     let mnemonics: Vec<&String> =
         rows.iter().chain(&aliases).map(|row| &row[0]).collect::<BTreeSet<_>>().into_iter().collect();
     let mnemonic = |name: &String| mnemonics.binary_search(&name).expect("a known mnemonic");
 
-    let (mut opcodes, mut entries, mut sets) = (Vec::new(), Pool::default(), Pool::default());
+    let mut opcodes = Vec::new();
+    let mut entries = Pool::default();
+    let mut sets = Pool::default();
 
     for row in &rows {
         // Formats change between generations, so a row can give several opcodes.
-        let mut variants: Vec<(Vec<String>, u64)> = Vec::new();
+        let mut variants: Vec<(Vec<String>, Set)> = Vec::new();
         for generation in &listed.generations {
-            let set = listed.set(&row[3]) & listed.set(&generation.id);
-            if set == 0 {
+            let set = listed.set(&row[3]).intersection(&listed.set(&generation.id));
+            if set.is_empty() {
                 continue;
             }
             let mut profile = Vec::new();
@@ -32,14 +36,17 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors, forms: &mut Fo
                 profile.push(format!("Entry {{ form: {form}, delta: {delta} }}"));
             }
             let at = variants.iter().position(|variant| variant.0 == profile).unwrap_or_else(|| {
-                variants.push((profile, 0));
+                variants.push((profile, Set::default()));
                 variants.len() - 1
             });
-            variants[at].1 |= set;
+            variants[at].1.0.extend(set.0);
         }
         for (profile, set) in variants {
-            let (count, set) = (profile.len(), sets.add(format!("Set({set})")));
-            let (name, op, start) = (mnemonic(&row[0]), &row[1], entries.add_run(profile));
+            let count = profile.len();
+            let set = sets.add(set.to_string());
+            let name = mnemonic(&row[0]);
+            let op = &row[1];
+            let start = entries.add_run(profile);
             opcodes.push((name, op, format!("({start}, {count}, {set})")));
         }
     }
@@ -52,8 +59,8 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors, forms: &mut Fo
     out.array("ENTRIES", "Entry", entries.items);
 
     let alias = |row: &Vec<String>| {
-        let (name, set) =
-            (row[1].trim_end_matches("_e64").to_string(), sets.add(format!("Set({})", listed.set(&row[2]))));
+        let name = row[1].trim_end_matches("_e64").to_string();
+        let set = sets.add(listed.set(&row[2]).to_string());
         format!("({}, {}, {set}, {})", mnemonic(&row[0]), mnemonic(&name), name != row[1])
     };
     out.array("ALIASES", "(u16, u16, u8, bool)", aliases.iter().map(alias));

@@ -1,7 +1,7 @@
 //! Packs the tables of words. Each section becomes a string of rows. A row is a character that gives the length of the
 //! rest, so that it can be skipped at once, then the pattern, a tab and the words.
 
-use crate::output::{Output, constant};
+use crate::output::{Output, Pool, constant};
 use crate::rows::Processors;
 use std::{fs, path::Path};
 
@@ -12,6 +12,7 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
     let lines = text.lines().filter(|line| !line.is_empty() && *line != "#" && !line.starts_with("# "));
     let names: Vec<_> = lines.clone().filter_map(|line| line.strip_prefix('[')?.strip_suffix(']')).collect();
     let mut sections = Vec::<String>::new();
+    let mut sets = Pool::default();
     for line in lines {
         if line.starts_with('[') {
             sections.push(String::new());
@@ -25,12 +26,13 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
             pattern = pattern.replace(&format!("<{name}>"), &format!("\0{mark}"));
         }
         assert!(!pattern.contains('<'), "unknown section, or too many, in `{line}`");
-        let set = set.map(|set| format!("{set:x}@")).unwrap_or_default();
+        let set = set.map(|set| format!("{}@", sets.add(set.to_string()))).unwrap_or_default();
         let row = format!("{}\t{set}{}", pattern.replace('\0', "<"), words.trim());
         let section = sections.last_mut().expect("a section comes first");
         section.push(u8::try_from(row.len()).expect("a row is short").into());
         section.push_str(&row);
     }
+    out.array("PHRASE_SETS", "Set", sets.items);
     out.array("PHRASES", "&str", sections.iter().map(|section| format!("{section:?}")));
     for (number, name) in names.iter().enumerate() {
         out.line(format!("pub const {}_PHRASES: usize = {number};", constant(name)));

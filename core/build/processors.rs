@@ -11,7 +11,8 @@ pub fn modes(digits: &str) -> u8 {
 
 pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
     let generations = listed.generations.iter().map(|generation| {
-        let (name, representative) = (&generation.name, listed.index(&generation.representative));
+        let name = &generation.name;
+        let representative = listed.index(&generation.representative);
         format!("GenerationRow {{ name: {name:?}, representative: {representative} }}")
     });
     out.array("GENERATIONS", "GenerationRow", generations);
@@ -19,13 +20,14 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
     let products = read(&folder.join("products.txt"));
     let names = read(&folder.join("generated/names.txt"));
     let processor = |(index, row): (usize, Vec<String>)| {
-        let registers = names.iter().filter(|name| name[0] == "register" && listed.set(&name[4]) >> index & 1 == 1);
+        let registers = names.iter().filter(|name| name[0] == "register" && listed.set(&name[4]).has(index));
         let code = |wanted: &str| registers.clone().find(|name| name[1] == wanted).map_or(0, |name| number(&name[2]));
         let mut specials = [0u32; 8];
         for code in registers.clone().map(|name| number(&name[2])) {
             specials[code as usize / 32] |= 1 << (code % 32);
         }
-        let (m0, null) = (code("m0"), code("null"));
+        let m0 = code("m0");
+        let null = code("null");
         let generation = listed.generations.iter().position(|generation| index <= generation.last);
         let products = products.iter().find(|products| listed.index(&products[0]) == index);
         format!(
@@ -47,19 +49,18 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
     out.array("PROCESSORS", "ProcessorRow", rows.into_iter().enumerate().map(processor));
 
     let features = read(&folder.join("generated/features.txt"));
-    out.array(
-        "FEATURES",
-        "(&str, Set)",
-        features.iter().map(|row| format!("({:?}, Set({}))", row[0], listed.set(&row[1]))),
-    );
+    out.array("FEATURES", "(&str, Set)", features.iter().map(|row| format!("({:?}, {})", row[0], listed.set(&row[1]))));
     for row in &features {
-        out.line(format!("pub const HAS_{}: Set = Set({});", constant(&row[0]), listed.set(&row[1])));
+        out.line(format!("pub const HAS_{}: Set = {};", constant(&row[0]), listed.set(&row[1])));
     }
 
     let mut groups: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for row in &names {
-        let (text, value, is_alias, set) = (&row[1], &row[2], row[3] == "alias", listed.set(&row[4]));
-        let name = format!("Name {{ text: {text:?}, value: {value}, is_alias: {is_alias}, processors: Set({set}) }}");
+        let text = &row[1];
+        let value = &row[2];
+        let is_alias = row[3] == "alias";
+        let set = listed.set(&row[4]);
+        let name = format!("Name {{ text: {text:?}, value: {value}, is_alias: {is_alias}, processors: {set} }}");
         groups.entry(constant(&row[0])).or_default().push(name);
     }
     for (group, names) in groups {

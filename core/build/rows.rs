@@ -2,6 +2,7 @@
 //!
 //! The table generator includes this file too, so that it writes what the packer reads.
 
+use super::set::Set;
 use std::{fs, path::Path};
 
 /// No suffix, then those that force an encoding, in the order that LLVM tries them. A form has a bit for each that it
@@ -41,7 +42,7 @@ pub struct Generation {
     pub last: usize,
 }
 
-/// The processors in order. A set of them is a `u64` with a bit for each.
+/// The processors in order.
 pub struct Processors {
     pub names: Vec<String>,
     pub generations: Vec<Generation>,
@@ -49,11 +50,14 @@ pub struct Processors {
 
 impl Processors {
     pub fn read(tables: &Path) -> Self {
-        let (mut names, mut generations) = (Vec::new(), Vec::new());
+        let mut names = Vec::new();
+        let mut generations = Vec::new();
         for row in read(&tables.join("generations.txt")) {
             let first = names.len();
             names.extend_from_slice(&row[3..]);
-            let (id, name, representative) = (row[0].clone(), row[1].replace('_', " "), row[2].clone());
+            let id = row[0].clone();
+            let name = row[1].replace('_', " ");
+            let representative = row[2].clone();
             generations.push(Generation { id, name, representative, first, last: names.len() - 1 });
         }
         Self { names, generations }
@@ -64,15 +68,16 @@ impl Processors {
     }
 
     /// Reads a list such as `gfx8..cdna2,gfx1013`.
-    pub fn set(&self, text: &str) -> u64 {
+    pub fn set(&self, text: &str) -> Set {
         let bounds = |name: &str| match self.generations.iter().find(|generation| generation.id == name) {
             Some(generation) => (generation.first, generation.last),
             None => (self.index(name), self.index(name)),
         };
-        text.split(',').fold(0, |set, range| {
+        let members = text.split(',').flat_map(|range| {
             let (from, to) = range.split_once("..").unwrap_or((range, range));
-            set | ((2 << bounds(to).1) - (1 << bounds(from).0))
-        })
+            bounds(from).0..=bounds(to).1
+        });
+        Set(members.collect())
     }
 }
 
@@ -93,14 +98,16 @@ impl Field {
         let (name, rest) = text.split_once('[').unwrap_or_else(|| panic!("`{text}` is not a field"));
         let (bits, marks) = rest.split_once(']').unwrap_or_else(|| panic!("`{text}` is not a field"));
         let (hi, lo) = bits.split_once(':').unwrap_or((bits, bits));
-        let (hi, lo) = (number(hi) as u32, number(lo) as u32);
+        let hi = number(hi) as u32;
+        let lo = number(lo) as u32;
         assert!(hi / 32 == lo / 32, "`{text}` crosses a dword");
         let value = marks.strip_prefix('=').map(|values| {
             let value = values.split('/').nth(variant).unwrap_or(values);
             assert!(value.len() as u32 == hi - lo + 1, "`{text}` needs a digit for each bit");
             u32::from_str_radix(value, 2).expect("a binary value")
         });
-        let (selects_form, calls_literal) = (marks.contains('?'), marks.contains('+'));
+        let selects_form = marks.contains('?');
+        let calls_literal = marks.contains('+');
         Self { name: name.into(), lo, width: hi - lo + 1, value, selects_form, calls_literal }
     }
 
@@ -119,7 +126,7 @@ impl Field {
 pub struct Format {
     /// `VOP2`, or `VOP2+DPP16`.
     pub name: String,
-    pub processors: u64,
+    pub processors: Set,
     pub size: u32,
     /// Lowest first, with no gaps.
     pub fields: Vec<Field>,
@@ -163,14 +170,14 @@ impl Format {
                 let kept = base.fields.iter().map(|field| Field { calls_literal: false, ..field.clone() });
                 formats.push(Self {
                     name: format!("{}{}", base.name, row[0]),
-                    processors: base.processors & processors.set(&row[1]),
+                    processors: base.processors.intersection(&processors.set(&row[1])),
                     size: base.size + 4,
                     fields: fill_gaps(kept.chain(added), base.size + 4),
                     triggers: row[3].split(',').map(|value| number(value) as u32).collect(),
                 });
             }
         }
-        formats.retain(|format| format.processors != 0);
+        formats.retain(|format| !format.processors.is_empty());
         formats
     }
 }

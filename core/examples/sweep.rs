@@ -57,13 +57,15 @@ impl Counts {
 impl Sweep {
     /// Takes blocks until none is left, or one panics.
     fn work(self, target: Target, next: &AtomicU32) -> Counts {
-        let (mut counts, mut text) = (Counts::default(), String::new());
+        let mut counts = Counts::default();
+        let mut text = String::new();
         while let turn @ ..BLOCKS = next.fetch_add(1, Ordering::Relaxed) {
             if turn.is_multiple_of(BLOCKS / 16) && io::stderr().is_terminal() {
                 eprint!("\r{}: {}%", target.processor().name(), 100 * turn / BLOCKS);
             }
             // Formats differ in cost, so the blocks come in a scattered order, which keeps the progress even.
-            let (start, mut until_print) = (turn.reverse_bits(), turn as usize % self.print);
+            let start = turn.reverse_bits();
+            let mut until_print = turn as usize % self.print;
             for first in (start..=start | 0xffff).skip(turn as usize % self.step).step_by(self.step) {
                 let bytes = bytes(first);
                 until_print = until_print.checked_sub(1).unwrap_or(self.print - 1);
@@ -80,16 +82,21 @@ impl Sweep {
 
     /// Prints what ran, and says whether nothing panicked.
     fn run(self, target: Target) -> bool {
-        let (start, next) = (Instant::now(), AtomicU32::new(0));
+        let start = Instant::now();
+        let next = AtomicU32::new(0);
         let threads = thread::available_parallelism().map_or(1, usize::from);
         let parts: Vec<Counts> = thread::scope(|scope| {
             let workers: Vec<_> = (0..threads).map(|_| scope.spawn(|| self.work(target, &next))).collect();
             workers.into_iter().map(|worker| worker.join().expect("panics are caught")).collect()
         });
         let sum = |count: fn(&Counts) -> u64| parts.iter().map(count).sum::<u64>();
-        let (dwords, known, panics) = (sum(|it| it.dwords), sum(|it| it.known), sum(|it| it.panics));
-        let (printed, ok) = (sum(|it| it.printed), sum(|it| it.ok));
-        let (name, seconds) = (target.processor().generation().name(), start.elapsed().as_secs_f64());
+        let dwords = sum(|it| it.dwords);
+        let known = sum(|it| it.known);
+        let panics = sum(|it| it.panics);
+        let printed = sum(|it| it.printed);
+        let ok = sum(|it| it.ok);
+        let name = target.processor().generation().name();
+        let seconds = start.elapsed().as_secs_f64();
         eprint!("\r");
         println!(
             "{name} ({target}): {dwords} dwords, {known} with a known opcode, {printed} printed and judged, {ok} of them ok, \
@@ -105,7 +112,8 @@ fn short_name(generation: Generation) -> String {
 }
 
 fn parse(mut arguments: impl Iterator<Item = String>) -> Result<(Sweep, Vec<Target>), String> {
-    let (mut sweep, mut targets) = (Sweep { print: 7, step: 1 }, Vec::new());
+    let mut sweep = Sweep { print: 7, step: 1 };
+    let mut targets = Vec::new();
     while let Some(argument) = arguments.next() {
         let mut number = || {
             let number = arguments.next().and_then(|number| number.parse::<std::num::NonZeroU16>().ok());

@@ -5,27 +5,30 @@
 
 extern crate alloc;
 
-pub mod assist;
-mod diagnostic;
-pub mod diagram;
-pub mod document;
-mod encode;
-pub mod explain;
-pub mod import;
-mod instruction;
-pub mod listing;
-mod operand;
-mod processor;
-pub mod program;
-pub mod reference;
-mod rules;
+// The layers. Each imports only those before it, which `tests/layers.rs` checks.
 mod spelling;
-mod syntax;
-mod table;
-mod target;
 
-pub use diagnostic::{Diagnostic, DiagnosticKind, Fix, Level};
-pub use encode::{Origin, Typed, TypedOperand};
-pub use instruction::{Instruction, Role, Sink, Status};
-pub use processor::{Generation, Processor};
-pub use target::{Target, TargetError};
+mod isa;
+
+mod syntax;
+
+mod operand;
+
+mod codec;
+
+pub mod code;
+
+pub mod asm;
+
+pub mod formats;
+
+pub mod explain;
+
+pub mod document;
+
+pub use codec::{Instruction, Origin, Sink, Status, TypedOperand};
+pub use document::assist;
+pub use explain::reference;
+pub use isa::{Generation, Processor, Target, TargetError};
+pub use operand::{Role, Typed};
+pub use syntax::{Diagnostic, DiagnosticKind, Fix, Level};

@@ -4,7 +4,8 @@ use alloc::{format, string::String, vec::Vec};
 
 /// Up to three of `known` that are closest to `typed`, if any is close. Letter case does not count.
 pub(crate) fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let (mut least, mut close) = ((typed.len() / 3).clamp(1, 3), Vec::new());
+    let mut least = (typed.len() / 3).clamp(1, 3);
+    let mut close = Vec::new();
     // An edit adds one character and removes one at most, which rules out most names cheaply.
     let characters = |text: &str| text.bytes().fold(0u64, |set, byte| set | 1 << ((byte | 0x20) & 63));
     let own = characters(typed);
@@ -24,7 +25,8 @@ pub(crate) fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> 
 /// How many insertions, deletions, changes and swaps of neighbours turn one into the other, if at most `limit` do.
 fn distance(one: &str, other: &str, limit: usize) -> Option<usize> {
     const LONGEST: usize = 63;
-    let (one, other) = (one.as_bytes(), &other.as_bytes()[..other.len().min(LONGEST)]);
+    let one = one.as_bytes();
+    let other = &other.as_bytes()[..other.len().min(LONGEST)];
     let mut rows = [[0; LONGEST + 1], core::array::from_fn(|column| column as u8), [0; LONGEST + 1]];
     let same = |a: usize, b: usize| one[a].eq_ignore_ascii_case(&other[b]);
     for a in 0..one.len() {

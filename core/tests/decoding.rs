@@ -69,7 +69,7 @@ fn every_cut_of_an_instruction_is_truncated_and_keeps_its_bytes() {
         let target = generation.representative().into();
         for example in wavebits_core::reference::examples(target).step_by(7) {
             let mut whole = Vec::new();
-            wavebits_core::program::assemble_line(target, &example.text, &mut whole).unwrap();
+            wavebits_core::asm::assemble_line(target, &example.text, &mut whole).unwrap();
             // The first 8 bytes of a scaled matrix instruction are an instruction by themselves.
             for length in (1..whole.len()).filter(|length| whole.len() < 16 || !(8..12).contains(length)) {
                 let cut = Instruction::decode(target, &whole[..length]);

@@ -45,18 +45,21 @@ fn beside(document: &Document, line: usize) -> String {
 
 #[test]
 fn an_edited_program_equals_the_same_text_loaded_fresh() {
-    let (mut random, mut local) = (Random(8), 0);
+    let mut random = Random(8);
+    let mut local = 0;
     let options = Options::from(Target::new("gfx1010", "").unwrap());
     for _ in 0..40 {
         let mut lines: Vec<&str> = (0..25).flat_map(|_| any_line(&mut random).split('\n')).collect();
         let mut document = Document::new(lines.join("\n"), options.clone());
         for _ in 0..12 {
             let first = random.below(lines.len());
-            let (last, text) = ((first + random.below(5) / 3).min(lines.len() - 1), any_line(&mut random));
+            let last = (first + random.below(5) / 3).min(lines.len() - 1);
+            let text = any_line(&mut random);
             // Half of a line comes first, as in typing.
             let half = text.get(..text.len() / 2).filter(|half| !half.contains('\n')).unwrap_or_default();
             for (range, text) in [(first..=last, half), (first..=first, text)] {
-                let (before, old) = (lines.join("\n"), beside(&document, first));
+                let before = lines.join("\n");
+                let old = beside(&document, first);
                 document.edit(range.clone(), text);
                 lines.splice(range.clone(), text.split('\n'));
                 let fresh = Document::new(lines.join("\n"), options.clone());
@@ -95,4 +98,10 @@ fn a_branch_leads_to_a_line_only_if_its_label_is_known() {
     assert_eq!(line("s_branch nowhere\ns_nop 0"), None);
     assert_eq!(line("s_branch far\ns_nop 0\n.section .text.far,\"ax\"\nfar: s_nop 0"), None);
     assert_eq!(line("s_branch 1\ns_nop 0"), None);
+}
+
+#[test]
+fn a_document_can_go_to_another_thread() {
+    let document = Document::new(".macro m\ns_endpgm\n.endm\nm", Target::new("gfx900", "").unwrap().into());
+    assert_eq!(std::thread::spawn(move || document.bytes().to_vec()).join().unwrap(), [0x00, 0x00, 0x81, 0xbf]);
 }

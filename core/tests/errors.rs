@@ -1,6 +1,6 @@
 //! Errors name the rule and the values that broke it, and give a fix where one exists.
 
-use wavebits_core::program::{assemble, assemble_line};
+use wavebits_core::asm::{assemble, assemble_line};
 use wavebits_core::{Diagnostic, DiagnosticKind, Level, Target};
 
 fn target(name: &str) -> Target {
@@ -83,7 +83,8 @@ fn a_fix_mends_the_line() {
             "v_dual_mul_f32 v1, v7, v6 :: v_dual_and_b32 v0, v4, v5 ; x",
         ),
     ] {
-        let (fix, mut text) = (error(name, line).fix.expect(line), line.to_string());
+        let fix = error(name, line).fix.expect(line);
+        let mut text = line.to_string();
         text.replace_range(fix.span, &fix.replacement);
         assert_eq!(text, mended);
         assemble_line(target(name), mended, &mut Vec::new()).expect(mended);

@@ -3,10 +3,12 @@
 mod random;
 
 use random::Random;
+use wavebits_core::asm::assemble;
+use wavebits_core::code::Image;
+use wavebits_core::code::ItemKind;
 use wavebits_core::document::{Document, Options};
-use wavebits_core::import::{Image, Object};
-use wavebits_core::listing::{self, Style};
-use wavebits_core::program::{ItemKind, assemble};
+use wavebits_core::formats::Object;
+use wavebits_core::formats::listing::{self, Style};
 use wavebits_core::{Processor, Status, Target};
 
 fn raw(target: Target, words: &[u32]) -> Image {
@@ -24,7 +26,8 @@ fn text(image: &Image, style: Style) -> String {
 
 /// Words with a format's top bits and few others set are mostly instructions. Wholly random ones mostly are not.
 fn word(random: &mut Random) -> u32 {
-    let (dense, sparse) = (random.next() as u32, (random.next() & random.next() & random.next()) as u32);
+    let dense = random.next() as u32;
+    let sparse = (random.next() & random.next() & random.next()) as u32;
     match random.below(8) {
         0 => dense,
         1 | 2 => sparse,
@@ -114,7 +117,8 @@ fn the_start_of_a_source_assembles_without_its_end() {
 
 #[test]
 fn the_shares_of_a_listing_make_up_the_whole() {
-    let (mut random, target) = (Random(4), Target::new("gfx1030", "").unwrap());
+    let mut random = Random(4);
+    let target = Target::new("gfx1030", "").unwrap();
     let words: Vec<u32> = (0..25_000).map(|_| word(&mut random)).collect();
     // A share steps through raw bytes, and jumps from label to label.
     let function = |number: usize| {
@@ -132,7 +136,8 @@ fn the_shares_of_a_listing_make_up_the_whole() {
             });
             pieces
         };
-        let (whole, shares) = (pieces(0, 1), [0, 1, 2].map(|share| pieces(share, 3)));
+        let whole = pieces(0, 1);
+        let shares = [0, 1, 2].map(|share| pieces(share, 3));
         assert!(whole.len() > 6 && whole.len() == shares.iter().map(Vec::len).sum::<usize>());
         assert!(whole.iter().enumerate().all(|(index, piece)| *piece == shares[index % 3][index / 3]));
     }

@@ -3,9 +3,11 @@
 mod random;
 
 use random::Random;
+use wavebits_core::Status;
+use wavebits_core::code::Image;
 use wavebits_core::document::{Document, Options};
-use wavebits_core::import::{self, Contents, Image, Object};
-use wavebits_core::{Status, listing};
+use wavebits_core::formats::listing;
+use wavebits_core::formats::{self, Contents, Object};
 
 const LINKED: &[u8] = include_bytes!("objects/waves.hsaco");
 const RELOCATABLE: &[u8] = include_bytes!("objects/waves.o");
@@ -13,7 +15,7 @@ const BUNDLE: &[u8] = include_bytes!("objects/store.bundle");
 const HOST: &[u8] = include_bytes!("objects/host.o");
 
 fn objects(file: &[u8]) -> Result<Vec<Object>, String> {
-    match import::open(file.to_vec()).map_err(|error| error.to_string())? {
+    match formats::open(file.to_vec()).map_err(|error| error.to_string())? {
         Contents::Objects(objects) => Ok(objects),
         Contents::Text(_) => Err("text".into()),
     }
@@ -98,7 +100,8 @@ fn bundles_give_an_object_for_each_target() {
 fn every_version_of_the_compressed_header_is_read() {
     let plain = plain_bundle("hipv4-amdgcn-amd-amdhsa--gfx1100", LINKED);
     let packed = miniz_oxide::deflate::compress_to_vec_zlib(&plain, 6);
-    let (size, total) = (plain.len() as u32, packed.len() as u32);
+    let size = plain.len() as u32;
+    let total = packed.len() as u32;
     for (version, sizes) in [(1, vec![size]), (2, vec![total + 24, size]), (3, vec![total + 32, 0, size, 0])] {
         let sizes: Vec<u8> = sizes.into_iter().flat_map(u32::to_le_bytes).collect();
         let file = [b"CCOB", &[version, 0, 0, 0][..], &sizes, &[0; 8], &packed].concat();
@@ -135,7 +138,8 @@ fn a_bad_file_is_refused_with_the_cause() {
 
 #[test]
 fn a_damaged_file_is_refused_or_gives_a_listing_that_assembles() {
-    let (mut random, mut listed) = (Random(4), 0);
+    let mut random = Random(4);
+    let mut listed = 0;
     for file in [LINKED, RELOCATABLE, BUNDLE, HOST].into_iter().cycle().take(3000) {
         let mut file = file.to_vec();
         for _ in 0..=random.below(4) {

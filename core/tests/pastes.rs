@@ -4,8 +4,9 @@ mod random;
 
 use random::Random;
 use std::{fs, path::Path};
+use wavebits_core::code::{ByteOrder, Shape};
 use wavebits_core::document::{Document, Options, Reading, TargetSource};
-use wavebits_core::import::{self, ByteOrder, Contents, Shape};
+use wavebits_core::formats::{self, Contents};
 use wavebits_core::{Level, Status, Target};
 
 /// What `llvm-mc` gives for `asm-plain.txt`, before its eleven `s_nop 0`.
@@ -76,7 +77,7 @@ fn encodings_line_ends_and_wrappings_change_nothing() {
                 .extend([each_line("    "), each_line("+"), format!("Look:\n```\n{text}```\nThanks\n")].map(Vec::from));
         }
         for (index, file) in files.into_iter().enumerate() {
-            let Ok(Contents::Text(text)) = import::open(file) else { panic!("{name}, variant {index}: not text") };
+            let Ok(Contents::Text(text)) = formats::open(file) else { panic!("{name}, variant {index}: not text") };
             let document = read(&text);
             assert_eq!((hex(document.bytes()), problems(&document)), (expected(), vec![]), "{name}, variant {index}");
         }
@@ -330,14 +331,16 @@ fn everything(document: &Document) -> String {
 
 #[test]
 fn an_edited_document_equals_the_same_text_loaded_fresh() {
-    let (mut random, pastes) = (Random(2), pastes());
+    let mut random = Random(2);
+    let pastes = pastes();
     let pieces: Vec<&str> =
         "0|1|7|f|F| |\n|:|;|\"|'|é|\u{a0}|*|...|0x|/*|[|]|,|```|<|\\|.long 1|s_nop 1\n".split('|').collect();
     for (name, text) in &pastes {
         let mut document = read(text);
         for step in 0..40 {
             let first = random.below(document.line_count());
-            let (mut last, mut text) = (first, document.line(first).to_owned());
+            let mut last = first;
+            let mut text = document.line(first).to_owned();
             let places: Vec<usize> = (0..=text.len()).filter(|&at| text.is_char_boundary(at)).collect();
             let at = random.below(places.len());
             match random.below(8) {
@@ -373,7 +376,8 @@ fn an_edit_in_the_midst_of_a_long_text_equals_the_same_text_loaded_fresh() {
         let text = paste(name);
         let mut document = read(&text.repeat(10_000 / text.len() + 1));
         for _ in 0..10 {
-            let (line, other) = (random.below(document.line_count()), random.below(document.line_count()));
+            let line = random.below(document.line_count());
+            let other = random.below(document.line_count());
             let text = format!("{}\n{}", document.line(other), document.line(line).replacen('0', "1", 1));
             document.edit(line..=line + random.below(3), &text);
             assert!(everything(&document) == everything(&read(document.text())), "{name}:\n{}", document.text());

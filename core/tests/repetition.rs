@@ -1,7 +1,7 @@
 //! A long program reuses the bytes of lines that it has seen, which must never show.
 
 use wavebits_core::Target;
-use wavebits_core::program::assemble;
+use wavebits_core::asm::assemble;
 
 /// Enough lines that have no short cut for reuse to begin, then the same line twice with `between` them. Returns the two dwords.
 fn twice(line: &str, between: &str) -> [u32; 2] {
@@ -25,7 +25,8 @@ fn a_repeated_line_follows_its_symbols() {
 
 #[test]
 fn a_repeated_line_follows_the_mode_and_warns_each_time() {
-    let (compare, branch) = ("v_cmp_eq_u32 vcc_lo,v0,  v1\n".repeat(3000), "s_branch 40000\n".repeat(3));
+    let compare = "v_cmp_eq_u32 vcc_lo,v0,  v1\n".repeat(3000);
+    let branch = "s_branch 40000\n".repeat(3);
     let source = format!("{compare}{branch}; wavebits --mcpu=gfx1100 --mattr=+wavefrontsize64\n{}", &compare[..28 * 2]);
     let program = assemble(source, &Target::new("gfx1100", "").unwrap().into());
     assert_eq!((program.text().len(), program.reports().len()), (4 * 3003, 5));

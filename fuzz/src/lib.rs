@@ -1,8 +1,9 @@
 //! What the fuzz targets share.
 
+use wavebits_core::code::Image;
 use wavebits_core::document::{Document, Options};
-use wavebits_core::import::Image;
-use wavebits_core::{Processor, Target, listing, program};
+use wavebits_core::formats::listing;
+use wavebits_core::{Processor, Target, asm};
 
 /// Inputs that make more bytes than this are only read, since looking at all of their output would slow the search.
 pub const MOST_BYTES: usize = 1 << 14;
@@ -18,7 +19,7 @@ pub fn target_and_text(data: &[u8]) -> Option<(Target, &str)> {
 /// The listing of `image` assembles back to its bytes.
 pub fn check_listing(image: Image) {
     let (source, _) = listing::source(&image, usize::MAX);
-    let again = program::assemble(&*source, &Default::default());
+    let again = asm::assemble(&*source, &Default::default());
     assert!(!again.has_errors(), "{:?} in\n{source}", again.reports());
     let document = Document::from_image(image);
     // A program gives only the bytes of `.text`, which comes first unless the listing names it.

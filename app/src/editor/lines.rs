@@ -8,10 +8,10 @@ use serde::Serialize;
 use std::fmt::Write;
 use wavebits_core::Status;
 use wavebits_core::assist::{self, TokenKind};
-use wavebits_core::diagram::Colour;
-use wavebits_core::diagram::dwords;
+use wavebits_core::code::ItemKind;
 use wavebits_core::document::{Document, Item};
-use wavebits_core::program::ItemKind;
+use wavebits_core::explain::diagram::Colour;
+use wavebits_core::explain::diagram::dwords;
 
 /// The most dwords that stand in the margin. A line with more opens to show them.
 const MOST_WORDS: usize = 5;

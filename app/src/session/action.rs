@@ -5,8 +5,8 @@ use crate::editor::Change;
 use crate::part::Part;
 use serde::Serialize;
 use wavebits_core::Target;
+use wavebits_core::code::Shape;
 use wavebits_core::document::Reading;
-use wavebits_core::import::Shape;
 
 #[derive(Clone)]
 pub enum Action {

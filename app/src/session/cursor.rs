@@ -4,9 +4,9 @@ use super::{Effect, Session};
 use crate::editor::columns;
 use crate::part::Part;
 use std::{fmt, ops::Range, rc::Rc};
-use wavebits_core::diagram::Palette;
 use wavebits_core::document::Problem;
 use wavebits_core::explain::Explanation;
+use wavebits_core::explain::diagram::Palette;
 use wavebits_core::{Instruction, Level, Target};
 
 /// Lines and the editor's columns, both from 0. `Display` counts from 1, as editors do: `3:1-4:10`.

@@ -5,9 +5,9 @@ use super::{Effect, Session, View};
 use crate::platform::to_js;
 use std::ops::Range;
 use wavebits_core::Level;
-use wavebits_core::diagram::dwords;
+use wavebits_core::code::Shape;
 use wavebits_core::document::{Document, Item};
-use wavebits_core::import::Shape;
+use wavebits_core::explain::diagram::dwords;
 
 /// JSON takes a few kilobytes an instruction, and the clipboard is no place for more.
 const MOST_EXPLAINED: usize = 20_000;

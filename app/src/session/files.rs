@@ -2,11 +2,12 @@
 
 use super::reading::options_for;
 use super::{Attachments, Effect, Origin, Selection, Session};
-use std::rc::Rc;
+use std::sync::Arc;
+use wavebits_core::code::Image;
+use wavebits_core::code::Includes;
 use wavebits_core::document::{Document, Options};
-use wavebits_core::import::{self, Contents, Image, Object};
-use wavebits_core::listing;
-use wavebits_core::program::Includes;
+use wavebits_core::formats::listing;
+use wavebits_core::formats::{self, Contents, Object};
 
 /// How many lines of a long listing are painted before the rest is made.
 const FIRST_LINES: usize = 400;
@@ -51,7 +52,7 @@ impl Files {
 
     pub fn restore(attachments: Attachments, bundle: Option<Vec<u8>>) -> Self {
         let Attachments { name, included, object, listings } = attachments;
-        let objects = match bundle.map(import::open) {
+        let objects = match bundle.map(formats::open) {
             Some(Ok(Contents::Objects(objects))) => objects,
             _ => Vec::new(),
         };
@@ -68,7 +69,7 @@ impl Files {
     /// Lets a document find the included files.
     pub fn lend(&self, options: &mut Options) {
         options.name.clone_from(&self.name);
-        options.includes = Some(Rc::new(self.included.clone()));
+        options.includes = Some(Arc::new(self.included.clone()));
     }
 }
 
@@ -93,7 +94,7 @@ impl Session {
     pub fn open_files(&mut self, files: Vec<(String, Vec<u8>)>) -> Option<usize> {
         let (mut texts, mut binary, mut problems) = (Vec::new(), None, Vec::new());
         for (index, (name, bytes)) in files.into_iter().enumerate() {
-            match import::open(bytes) {
+            match formats::open(bytes) {
                 Ok(Contents::Text(text)) => texts.push((name, text)),
                 Ok(Contents::Objects(objects)) if binary.is_none() => binary = Some((index, name, objects)),
                 Ok(_) => problems.push(format!("{name} is left out, since one code object is shown at a time.")),
@@ -136,7 +137,7 @@ impl Session {
             self.files.included.0.retain(|old| texts.iter().all(|new| new.0 != old.0));
             self.files.included.0.extend(texts);
             self.effects.extend([Effect::Attach(self.files.attachments()), Effect::NewText(Origin::Opened)]);
-            let included = Rc::new(self.files.included.clone());
+            let included = Arc::new(self.files.included.clone());
             return self.reread(&|options| options.includes = Some(included.clone()));
         }
         let unused =

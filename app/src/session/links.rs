@@ -7,8 +7,8 @@ use crate::examples::EXAMPLES;
 use crate::link::Link;
 use crate::settings::Layout;
 use wavebits_core::Target;
+use wavebits_core::code::{ByteOrder, Shape};
 use wavebits_core::document::{Document, Options};
-use wavebits_core::import::{ByteOrder, Shape};
 
 const OLD_LAYOUT: &str = "r248657";
 

@@ -4,8 +4,8 @@ use super::{Dispatch, paragraph, picker, table, tag, text};
 use crate::session::{Action, Change, Comparison, Session};
 use crate::wording::count;
 use wavebits_core::Level;
-use wavebits_core::diagram::dwords;
 use wavebits_core::document::Document;
+use wavebits_core::explain::diagram::dwords;
 use yew::prelude::*;
 
 const PAGE: usize = 100;

@@ -4,8 +4,8 @@ use super::{Dispatch, closest_number};
 use crate::part::Part;
 use crate::session::Action;
 use wasm_bindgen::prelude::*;
-use wavebits_core::diagram::{Cell, Colour, Row, layout};
 use wavebits_core::explain::Field;
+use wavebits_core::explain::diagram::{Cell, Colour, Row, layout};
 use web_sys::{Element, HtmlElement, ResizeObserver};
 use yew::prelude::*;
 

@@ -5,8 +5,8 @@ use super::{Dispatch, code, input_value, panel, paragraph, prose, table, tag, te
 use crate::session::{Action, Lookup, Section, Session, Switches};
 use crate::wording::count;
 use wavebits_core::Target;
-use wavebits_core::diagram::dwords;
-use wavebits_core::diagram::format_colours;
+use wavebits_core::explain::diagram::dwords;
+use wavebits_core::explain::diagram::format_colours;
 use wavebits_core::explain::tsflags::parse;
 use wavebits_core::reference::{self, Entry, Format};
 use yew::prelude::*;

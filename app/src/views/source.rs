@@ -6,7 +6,7 @@ use super::{Dispatch, prose, status, tag, text};
 use crate::session::{Action, Session};
 use crate::settings::Layout;
 use crate::wording::count;
-use wavebits_core::import::Shape;
+use wavebits_core::code::Shape;
 use web_sys::Node;
 use yew::prelude::*;
 

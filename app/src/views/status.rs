@@ -4,8 +4,8 @@ use super::menu::{Choice, Menu, labelled};
 use super::{Dispatch, input_value, tag};
 use crate::session::{Action, Session};
 use crate::wording::count;
+use wavebits_core::code::Shape;
 use wavebits_core::document::Totals;
-use wavebits_core::import::Shape;
 use yew::prelude::*;
 
 fn shapes(session: &Session) -> Vec<Choice> {

@@ -3,9 +3,9 @@
 use super::INDENT;
 use std::io::{self, Write};
 use wavebits_core::Status;
-use wavebits_core::diagram::dwords;
+use wavebits_core::explain::diagram::dwords;
 use wavebits_core::explain::{Elsewhere, Explanation, Literal, Mix, tsflags::Layout};
-use wavebits_core::import::printable;
+use wavebits_core::formats::printable;
 
 /// Writes a heading with its lines, and leaves out those that are empty.
 pub fn fact<T: AsRef<str>>(

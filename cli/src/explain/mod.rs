@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use wavebits_core::Status;
 use wavebits_core::document::{Document, TargetSource};
 use wavebits_core::explain::Explanation;
-use wavebits_core::import::printable;
+use wavebits_core::formats::printable;
 
 const INDENT: &str = "  ";
 

@@ -3,9 +3,9 @@
 use super::{INDENT, facts, tags};
 use anstyle::{AnsiColor, Style};
 use std::io::{self, Write};
-use wavebits_core::diagram::{self, Cell, Colour, Palette, Row, dwords};
+use wavebits_core::explain::diagram::{self, Cell, Colour, Palette, Row, dwords};
 use wavebits_core::explain::{Explanation, Field, Token, tsflags::Layout};
-use wavebits_core::import::printable;
+use wavebits_core::formats::printable;
 use wavebits_core::{Level, Status};
 
 /// Characters for each bit, with the border on its left.

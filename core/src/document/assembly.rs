@@ -1,12 +1,17 @@
 //! A document whose text is the truth.
 
+use super::lines::Lines;
 use super::problem::{Detail, Fault};
-use super::{Label, Options, assume, claims, lines::Lines};
-use crate::import::image::{Image, RegionKind};
-use crate::import::paste::{Layout, line::split_comment, source};
-use crate::import::{Shape, index::Index};
-use crate::program::{self, ItemKind, Program, Reach};
-use crate::{DiagnosticKind, Level, Target, listing};
+use super::{Label, assume, mismatch};
+use crate::asm::{self, Program, Reach};
+use crate::code::image::{Image, RegionKind};
+use crate::code::index::Index;
+use crate::code::{ItemKind, Options, Shape};
+use crate::formats::listing;
+use crate::formats::paste::line::split_comment;
+use crate::formats::paste::{Layout, source};
+use crate::isa::Target;
+use crate::syntax::{DiagnosticKind, Level};
 use alloc::{string::String, vec::Vec};
 use core::{cell::OnceCell, ops::Range};
 
@@ -40,9 +45,9 @@ impl Assembly {
         let default_target =
             options.given_target().unwrap_or_else(|| assume::guess_from_text(text, &source.text, layout));
         let base = options.base_in(text);
-        let program = program::assemble(
+        let program = asm::assemble(
             source.text,
-            &program::Options { default_target: Some(default_target), base, ..options.into() },
+            &Options { default_target: Some(default_target), base: Some(base), ..options.clone() },
         );
         Self::of_program(program, text, layout, default_target, options, source.has_context)
     }
@@ -66,12 +71,13 @@ impl Assembly {
         options: &Options,
         has_context: bool,
     ) -> Self {
-        let (base, is_porting, is_listing) =
-            (options.base_in(text), options.is_porting, layout.detected == Shape::Listing);
+        let base = options.base_in(text);
+        let is_porting = options.is_porting;
+        let is_listing = layout.detected == Shape::Listing;
         let lines = Lines::new(program.source());
-        let has_claims = is_listing && layout.shape == Shape::Assembly;
+        let has_listed_bytes = is_listing && layout.shape == Shape::Assembly;
         let (faults, instructions, other_bytes, by_address, names, fitting) = Default::default();
-        let has_context = has_context || has_claims;
+        let has_context = has_context || has_listed_bytes;
         let mut assembly = Self {
             program,
             lines,
@@ -89,9 +95,9 @@ impl Assembly {
         };
         assembly.index_faults();
         assembly.recount();
-        if has_claims {
-            let disputes = claims::check_assembly(text, layout, &assembly);
-            assembly.faults = Fault::merge(core::mem::take(&mut assembly.faults), disputes);
+        if has_listed_bytes {
+            let mismatches = mismatch::check_assembly(text, layout, &assembly);
+            assembly.faults = Fault::merge(core::mem::take(&mut assembly.faults), mismatches);
         }
         assembly
     }
@@ -105,8 +111,8 @@ impl Assembly {
         }
         let range = self.lines.span(first).start..self.lines.span(last).end;
         let old = self.program.items_in(range.start..range.end + 1);
-        let (others, other_instructions) =
-            (self.program.items().len() - old.len(), self.instructions - self.count(old));
+        let others = self.program.items().len() - old.len();
+        let other_instructions = self.instructions - self.count(old);
         let reach = self.program.replace(range.clone(), &source.text);
         self.lines.replace(first, last, &source.text);
         let new = self.program.items_in(range.start..range.start + source.text.len() + 1);
@@ -160,7 +166,7 @@ impl Assembly {
         self.program.target().unwrap_or(self.default_target)
     }
 
-    pub fn item(&self, index: usize) -> program::Item<'_> {
+    pub fn item(&self, index: usize) -> asm::Item<'_> {
         self.program.item(index).expect("an item's index is in range")
     }
 
@@ -176,7 +182,7 @@ impl Assembly {
     }
 
     /// A listing writes some code and padding as data, and says so in a comment.
-    pub fn kind(&self, item: program::Item<'_>) -> ItemKind {
+    pub fn kind(&self, item: asm::Item<'_>) -> ItemKind {
         match item.kind() {
             ItemKind::Data => match self.comment_after(item.site().end) {
                 comment if listing::marks_code(comment) => ItemKind::Code,
@@ -190,7 +196,8 @@ impl Assembly {
     pub fn item_at(&self, address: u64) -> Option<usize> {
         let holds =
             |&index: &usize| address.wrapping_sub(self.item(index).address()) < self.item(index).bytes().len() as u64;
-        let (mut low, mut high) = (0, self.program.items().len());
+        let mut low = 0;
+        let mut high = self.program.items().len();
         while low < high {
             let middle = low.midpoint(high);
             if self.item(middle).address() <= address { low = middle + 1 } else { high = middle }
@@ -199,7 +206,7 @@ impl Assembly {
     }
 
     fn by_address(&self) -> Option<&Index> {
-        let addresses = || self.program.items().map(program::Item::address);
+        let addresses = || self.program.items().map(asm::Item::address);
         self.by_address.get_or_init(|| (!addresses().is_sorted()).then(|| Index::new(&mut addresses()))).as_ref()
     }
 
@@ -217,7 +224,7 @@ impl Assembly {
     }
 
     pub fn labels(&self) -> Vec<Label> {
-        let label = |label: program::Label<'_>| Label {
+        let label = |label: asm::Label<'_>| Label {
             name: label.name.into(),
             address: label.address,
             line: self.lines.line_at(label.site.start),
@@ -232,7 +239,8 @@ impl Assembly {
         let mut reordered = self.by_address().map(Index::positions);
         let order =
             (0..self.program.items().len()).map(|next| reordered.as_mut().and_then(Iterator::next).unwrap_or(next));
-        let (mut image, mut section) = (Image::new(self.target()), None);
+        let mut image = Image::new(self.target());
+        let mut section = None;
         for item in order.map(|index| self.item(index)) {
             if section.replace(item.section()) != Some(item.section()) {
                 image.start_section(item.section());

@@ -1,13 +1,13 @@
 //! What was assumed where the input is ambiguous, and how else it could be read.
 
 use super::problem::Detail;
-use super::{Code, Document, TargetSource, claims};
-use crate::import::fit::{self, Fit};
-use crate::import::paste::line::{is_instruction, split_comment};
-use crate::import::paste::{self, Assembled, Layout, Reader};
-use crate::import::{ByteOrder, Shape};
-use crate::program::assemble_line;
-use crate::{Processor, Target};
+use super::{Code, Document, TargetSource, mismatch};
+use crate::asm::assemble_line;
+use crate::code::{ByteOrder, Shape};
+use crate::formats::fit::{self, Fit};
+use crate::formats::paste::line::{is_instruction, split_comment};
+use crate::formats::paste::{self, Assembled, Layout, Reader};
+use crate::isa::{Processor, Target};
 use alloc::{format, string::String, vec, vec::Vec};
 
 /// A choice that the input left open.
@@ -34,20 +34,22 @@ pub enum Reading {
 
 /// The generation and wave size under which most of the first instructions assemble, to the bytes beside them if any.
 pub(super) fn guess_from_text(text: &str, source: &str, layout: Layout) -> Target {
-    let (mut reader, mut claims) = (Reader::new(layout), Vec::new());
+    let mut reader = Reader::new(layout);
+    let mut samples = Vec::new();
     for (text, source) in text.split('\n').zip(source.split('\n')).take(2000) {
         let statement = split_comment(source).0.trim_ascii();
         reader.read(text);
-        if is_instruction(statement) && claims.len() < 64 {
-            claims.push((statement, reader.line.bytes.clone()));
+        if is_instruction(statement) && samples.len() < 64 {
+            samples.push((statement, reader.line.bytes.clone()));
         }
     }
     let score = |target| {
-        let points = |(statement, claimed): &(&str, Vec<u8>)| {
+        let points = |(statement, listed_bytes): &(&str, Vec<u8>)| {
             let mut bytes = Vec::new();
-            assemble_line(target, statement, &mut bytes).map_or(0, |()| 1 + isize::from(bytes.starts_with(claimed)))
+            assemble_line(target, statement, &mut bytes)
+                .map_or(0, |()| 1 + isize::from(bytes.starts_with(listed_bytes)))
         };
-        claims.iter().map(points).sum::<isize>()
+        samples.iter().map(points).sum::<isize>()
     };
     let best = fit::best(&|target| score(target).max(score(target.with_wave64(true))));
     if score(best.with_wave64(true)) > score(best) { best.with_wave64(true) } else { best }
@@ -90,7 +92,7 @@ impl Document {
 
     fn assumed_target(&self) -> Option<Assumption> {
         let target = self.target();
-        if self.faults().iter().any(|fault| matches!(fault.detail, Detail::Dispute(_))) && !self.fitting().is_empty() {
+        if self.faults().iter().any(|fault| matches!(fault.detail, Detail::Mismatch(_))) && !self.fitting().is_empty() {
             let message = format!("the listing does not fit {}, but it fits {}", name(target), names(self.fitting()));
             return Some(Assumption { message, others: offer(self.fitting()) });
         }
@@ -125,9 +127,9 @@ impl Document {
     /// The targets on which a listing's text and bytes agree, one for each generation.
     fn fitting(&self) -> &[Target] {
         let find = |paste: &paste::Paste| {
-            let disputes = self.faults().iter().filter(|fault| matches!(fault.detail, Detail::Dispute(_)));
-            let disputed: Vec<usize> = disputes.map(|fault| fault.line).take(16).collect();
-            let all = claims::fitting(&self.text, &self.lines, self.layout, paste, &disputed);
+            let mismatches = self.faults().iter().filter(|fault| matches!(fault.detail, Detail::Mismatch(_)));
+            let mismatched: Vec<usize> = mismatches.map(|fault| fault.line).take(16).collect();
+            let all = mismatch::fitting(&self.text, &self.lines, self.layout, paste, &mismatched);
             let has = |processor: Processor| all.iter().find(|target| target.processor() == processor).copied();
             let pick = |usual: Target| {
                 let generation = usual.processor().generation();
@@ -144,7 +146,7 @@ impl Document {
         }
     }
 
-    pub(super) fn dispute_help(&self) -> String {
+    pub(super) fn mismatch_help(&self) -> String {
         match self.fitting() {
             [] => "they agree on no target, so the listing seems to have been edited".into(),
             targets => format!("they agree on {}", names(targets)),

@@ -1,13 +1,16 @@
 //! Edits the bits of one instruction, and turns each change into a change of text.
 
+use super::item::data_text;
 use super::respell::{comments, respell};
-use super::{Code, Document, Edit, Item, item::data_text};
-use crate::encode::FixupKind;
-use crate::import::paste::line::split_comment;
-use crate::import::paste::source;
-use crate::program::{self, Element, ItemKind, Trial};
+use super::{Code, Document, Edit, Item, assist};
+use crate::asm::{self, Element, Trial};
+use crate::code::ItemKind;
+use crate::codec::{Instruction, Status};
+use crate::formats::listing;
+use crate::formats::paste::line::split_comment;
+use crate::formats::paste::source;
+use crate::operand::FixupKind;
 use crate::spelling::all_of;
-use crate::{Instruction, Status, assist, listing};
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 
@@ -62,7 +65,8 @@ impl BitEditor {
         let line = document.line(item.line());
         let columns = match &document.code {
             Code::Assembly(assembly) => {
-                let (written, start) = (assembly.item(item.index), assembly.lines.span(item.line()).start);
+                let written = assembly.item(item.index);
+                let start = assembly.lines.span(item.line()).start;
                 let is_alone = written.calls().is_empty() && assembly.program.items_in(written.site()).len() == 1;
                 let columns = Some(written.site().start - start..written.site().end - start).filter(|_| is_alone)?;
                 let is_hex = assembly.comment_after(written.site().end) == listing::MACHINE_CODE.trim_ascii()
@@ -123,7 +127,8 @@ impl BitEditor {
     pub(super) fn write(&mut self, item: Item<'_>, bytes: &[u8]) -> Rewrite {
         self.held.splice(..bytes.len().min(self.held.len()), bytes.iter().copied());
         let statement = self.columns.clone().map(|columns| self.statement(item, &self.line[columns], bytes));
-        let (document, line) = (item.document, item.line());
+        let document = item.document;
+        let line = item.line();
         let edits = match (&document.code, self.columns.clone().zip(statement.as_ref())) {
             (Code::Assembly(_), Some((columns, statement))) => {
                 let new = if bytes == self.bytes { self.line.clone() } else { self.line_with(columns, statement) };
@@ -204,7 +209,7 @@ fn read(item: Item<'_>, statement: &str) -> Option<Trial> {
     let statement = source::convert_statement(statement);
     match &item.document.code {
         Code::Assembly(assembly) => assembly.item(item.index).try_instead(item.target(), &statement),
-        Code::Machine(_) => program::try_alone(item.target(), &statement),
+        Code::Machine(_) => asm::try_alone(item.target(), &statement),
     }
 }
 
@@ -219,13 +224,15 @@ fn data(item: Item<'_>, typed: &str, old: &[u8], new: &[u8]) -> Statement {
         let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"_.$".contains(c));
         words.filter(|word| assembly.program.has_symbol(word)).map(String::from).collect()
     };
-    let (mut lost, kept) = (names(list), names(&code));
+    let mut lost = names(list);
+    let kept = names(&code);
     lost.retain(|name| !kept.contains(name));
     Statement { code, comment: String::new(), note: loss(lost) }
 }
 
 fn data_list(directive: &str, list: &str, old: &[u8], new: &[u8]) -> Option<String> {
-    let (element, mut texts) = (program::element(directive)?, list.split(',').map(String::from).collect::<Vec<_>>());
+    let element = asm::element(directive)?;
+    let mut texts = list.split(',').map(String::from).collect::<Vec<_>>();
     let size = match element {
         Element::Integer(size) => size.into(),
         Element::Single => 4,

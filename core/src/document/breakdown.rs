@@ -1,7 +1,7 @@
 //! Where the bytes of a program, or of a selection, go.
 
 use super::Document;
-use crate::program::ItemKind;
+use crate::code::ItemKind;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -59,7 +59,10 @@ impl SizeBreakdown {
         self.bytes += bytes;
         match self.parts.iter_mut().find(|part| part.what == what) {
             _ if bytes == 0 => {}
-            Some(part) => (part.count, part.bytes) = (part.count + 1, part.bytes + bytes),
+            Some(part) => {
+                part.count = part.count + 1;
+                part.bytes = part.bytes + bytes;
+            }
             None => self.parts.push(SizeShare { what, count: 1, bytes }),
         }
     }

@@ -1,10 +1,11 @@
 //! Shows an explanation the code around its instruction.
 
 use super::Item;
+use crate::code::ItemKind;
+use crate::codec::Instruction;
 use crate::explain::Explanation;
 use crate::explain::context::bank;
-use crate::program::ItemKind;
-use crate::{Instruction, Level};
+use crate::syntax::Level;
 use alloc::{format, string::String};
 
 impl Item<'_> {

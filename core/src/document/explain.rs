@@ -1,11 +1,13 @@
 //! Explains an item with all that its document knows: labels, how it was typed, and the code around it.
 
-use super::{Code, Document, Item, item::data_text};
+use super::item::data_text;
+use super::{Code, Document, Item};
+use crate::code::ItemKind;
+use crate::code::image::RegionKind;
+use crate::codec::{Instruction, Status};
 use crate::explain::{Explanation, Note};
-use crate::import::image::RegionKind;
-use crate::import::object::descriptor;
-use crate::program::ItemKind;
-use crate::{Instruction, Level, Status};
+use crate::formats::object::descriptor;
+use crate::syntax::Level;
 use alloc::{format, string::String, vec::Vec};
 
 /// The most bytes of data in one explanation.
@@ -19,7 +21,8 @@ impl Document {
 
     /// Explains all the bytes of an item: an instruction at once, padding a word at a time, and data in short runs.
     pub fn explain_pieces(&self, item: usize) -> impl Iterator<Item = Explanation> {
-        let (item, mut position) = (self.item(item), 0);
+        let item = self.item(item);
+        let mut position = 0;
         core::iter::from_fn(move || {
             let piece = item.filter(|item| position < item.bytes().len())?.explain_piece(position);
             position += piece.size.max(1);
@@ -34,7 +37,8 @@ fn note(message: String) -> Note {
 
 impl Item<'_> {
     fn explain_piece(self, position: usize) -> Explanation {
-        let (rest, address) = (&self.bytes()[position..], self.address().wrapping_add(position as u64));
+        let rest = &self.bytes()[position..];
+        let address = self.address().wrapping_add(position as u64);
         let decode = |size: usize| Instruction::decode(self.target(), &rest[..rest.len().min(size)]);
         let mut explanation = match self.kind() {
             ItemKind::Code => {
@@ -101,8 +105,9 @@ impl Item<'_> {
                 }
             }
             Code::Machine(machine) => {
-                let (extent, notes, region) =
-                    (machine.extent(self.index), &machine.paste.image.notes, machine.region(self.index));
+                let extent = machine.extent(self.index);
+                let notes = &machine.paste.image.notes;
+                let region = machine.region(self.index);
                 let later = &notes[notes.partition_point(|note| note.0 < extent.start)..];
                 remarks.extend(later.iter().take_while(|note| note.0 < extent.end).map(|note| note.1.clone()));
                 if region.kind == RegionKind::Descriptor {

@@ -1,9 +1,10 @@
 //! One instruction, or one run of data, of a document.
 
 use super::{Code, Document};
-use crate::import::image::branch_target;
-use crate::program::ItemKind;
-use crate::{Instruction, Origin, Status, Target, listing};
+use crate::code::ItemKind;
+use crate::code::image::branch_target;
+use crate::codec::{Instruction, Origin, Status, write_data};
+use crate::isa::Target;
 use alloc::string::{String, ToString};
 
 /// One instruction, or the bytes of one directive. It only points into its document, and computes what is asked of it.
@@ -133,6 +134,6 @@ impl<'a> Item<'a> {
 
 pub(super) fn data_text(bytes: &[u8]) -> String {
     let mut text = String::new();
-    listing::write_data(bytes, &mut text);
+    write_data(bytes, &mut text);
     text
 }

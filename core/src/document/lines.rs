@@ -34,7 +34,8 @@ impl Lines {
 
     /// Follows the replacement of the lines `first..=last` with `text`.
     pub fn replace(&mut self, first: usize, last: usize, text: &str) {
-        let (start, old_next) = (self.0[first], self.0[last + 1]);
+        let start = self.0[first];
+        let old_next = self.0[last + 1];
         let growth = (start + text.len() + 1).wrapping_sub(old_next);
         self.0[last + 2..].iter_mut().for_each(|later| *later = later.wrapping_add(growth));
         self.0.splice(first + 1..last + 2, starts(text, start));

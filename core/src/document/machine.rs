@@ -1,11 +1,16 @@
 //! A document whose bytes are the truth.
 
+use super::assembly::Assembly;
+use super::lines::Lines;
 use super::problem::{Detail, Fault};
-use super::{Label, Options, assembly::Assembly, claims, lines::Lines};
-use crate::import::fit::{self, Fit};
-use crate::import::paste::{self, Assembled, Earlier, Layout, Paste};
-use crate::import::{Image, Shape, image::Region};
-use crate::{Level, Target, program};
+use super::{Label, mismatch};
+use crate::asm;
+use crate::code::image::Region;
+use crate::code::{Image, Options, Shape};
+use crate::formats::fit::{self, Fit};
+use crate::formats::paste::{self, Assembled, Earlier, Layout, Paste};
+use crate::isa::Target;
+use crate::syntax::Level;
 use alloc::{vec, vec::Vec};
 use core::{cell::OnceCell, ops::Range};
 
@@ -29,8 +34,8 @@ pub(super) struct Machine {
 impl Machine {
     pub fn new(text: &str, lines: &Lines, layout: Layout, options: &Options) -> Self {
         let mut machine = Self::read(text, layout, options, None);
-        let disputes = claims::check(text, lines, &mut (0..lines.count()), layout, &machine.paste);
-        machine.faults = Fault::merge(machine.faults, disputes);
+        let mismatches = mismatch::check(text, lines, &mut (0..lines.count()), layout, &machine.paste);
+        machine.faults = Fault::merge(machine.faults, mismatches);
         machine
     }
 
@@ -48,7 +53,8 @@ impl Machine {
     fn of_paste(mut paste: Paste, names_target: bool) -> Self {
         let faults =
             paste.faults.drain(..).map(|(line, diagnostic)| Fault::new(line, diagnostic, Detail::Plain)).collect();
-        let (mut starts, mut instructions) = (Vec::with_capacity(paste.image.bytes.len() / 4), 0);
+        let mut starts = Vec::with_capacity(paste.image.bytes.len() / 4);
+        let mut instructions = 0;
         for (offset, instruction) in paste.image.items() {
             starts.push(offset as u32);
             instructions += usize::from(instruction.is_some());
@@ -67,7 +73,7 @@ impl Machine {
             if targets().any(|target| target != new.paste.image.target()) {
                 // What agreed for one target may not for another.
                 new.faults =
-                    Fault::merge(new.faults, claims::check(text, lines, &mut (0..lines.count()), layout, &new.paste));
+                    Fault::merge(new.faults, mismatch::check(text, lines, &mut (0..lines.count()), layout, &new.paste));
                 *self = new;
                 return;
             }
@@ -82,7 +88,7 @@ impl Machine {
                 fault.line = if fault.line < old.end { fault.line } else { fault.line + new_end - old.end };
                 !was_replaced && !matches!(fault.detail, Detail::Plain(_)) && !is_stale(&fault.line)
             });
-            let found = claims::check(text, lines, &mut (0..lines.count()).filter(is_stale), layout, paste);
+            let found = mismatch::check(text, lines, &mut (0..lines.count()).filter(is_stale), layout, paste);
             new.faults = Fault::merge(new.faults, Fault::merge(kept, found));
         }
         *self = new;
@@ -138,8 +144,8 @@ impl Machine {
 /// Also returns whether the text names its target.
 fn read_hex(text: &str, layout: Layout, options: &Options, earlier: Option<Earlier<'_>>) -> (Paste, bool) {
     let comment = text.lines().take(4).find(|line| line.starts_with(TARGET_COMMENT));
-    let named = comment.map(|line| program::assemble(line, &options.into())).filter(program::Program::names_target);
-    let target = named.as_ref().and_then(program::Program::target).or(options.given_target());
+    let named = comment.map(|line| asm::assemble(line, options)).filter(asm::Program::names_target);
+    let target = named.as_ref().and_then(asm::Program::target).or(options.given_target());
     let provisional = target.unwrap_or_else(|| fit::best(&|_| 0));
     let mut paste =
         paste::collect(text, layout, provisional, options.base_in(text), earlier, &|_, _| Assembled::default());
@@ -166,7 +172,7 @@ fn read_listing(text: &str, layout: Layout, options: &Options, earlier: Option<E
 
 fn assembled(assembly: &Assembly, line: usize, lacks_bytes: bool) -> Assembled<'_> {
     let items = assembly.items_on(line).map(|index| assembly.item(index));
-    let target = items.clone().next().and_then(program::Item::target);
+    let target = items.clone().next().and_then(asm::Item::target);
     if !lacks_bytes {
         return Assembled { target, ..Assembled::default() };
     }

@@ -3,7 +3,7 @@
 //! Lines count from 0, and columns are byte offsets within a line.
 //!
 //! ```
-//! use wavebits_core::{Target, document::Document, import::Shape};
+//! use wavebits_core::{Target, document::Document, formats::Shape};
 //!
 //! let mut document = Document::new("7E0202FF 40490FDB", Target::new("gfx1030", "")?.into());
 //! assert_eq!(document.shape(), Shape::Dwords);
@@ -13,33 +13,36 @@
 //! ```
 
 mod assembly;
+pub mod assist;
 mod assume;
 mod bits;
 mod breakdown;
-mod claims;
 mod context;
 mod explain;
 mod item;
 mod lines;
 mod machine;
+mod mismatch;
 mod names;
 mod options;
 mod problem;
 mod respell;
 mod rewrite;
 
+pub use crate::code::Options;
 pub use assume::{Assumption, Reading};
 pub use bits::{BitEditor, Rewrite};
 pub use breakdown::{SizeBreakdown, SizeShare};
 pub use item::Item;
-pub use options::Options;
 pub use problem::{Frame, Problem};
 pub use rewrite::Edit;
 
-use crate::import::paste::{Layout, Reader};
-use crate::import::{Image, Shape, text::normalise};
-use crate::program::Program;
-use crate::{Level, Target};
+use crate::asm::Program;
+use crate::code::{Image, Shape};
+use crate::formats::paste::{Layout, Reader};
+use crate::formats::text::normalise;
+use crate::isa::Target;
+use crate::syntax::Level;
 use alloc::{borrow::Cow, boxed::Box, string::String, vec::Vec};
 use assembly::Assembly;
 use core::cell::Cell;
@@ -116,7 +119,8 @@ impl Document {
     /// Reads `text`. Its line ends become `\n`.
     pub fn new(text: impl Into<String>, options: Options) -> Self {
         let text = normalise(text.into());
-        let (lines, layout) = (Lines::new(&text), options.layout(&text));
+        let lines = Lines::new(&text);
+        let layout = options.layout(&text);
         let code = Code::read(&text, &lines, layout, &options);
         Self { text, lines, options, layout, code, bank_setting: Cell::default(), was_local: false }
     }
@@ -125,7 +129,8 @@ impl Document {
     /// So a caller that wants only bytes can skip the document until something goes wrong.
     pub fn from_program(program: Program, options: Options) -> Self {
         let text = normalise(program.source().into());
-        let (lines, layout) = (Lines::new(&text), options.layout(&text));
+        let lines = Lines::new(&text);
+        let layout = options.layout(&text);
         let code = match layout.shape {
             Shape::Assembly => Code::Assembly(Assembly::reuse(program, &text, layout, &options).into()),
             _ => Code::read(&text, &lines, layout, &options),
@@ -269,7 +274,7 @@ impl Document {
         }
     }
 
-    /// The code with its addresses and labels, for a [`listing`](crate::listing).
+    /// The code with its addresses and labels, for a [`listing`](crate::formats::listing).
     pub fn image(&self) -> Cow<'_, Image> {
         match &self.code {
             Code::Assembly(assembly) => Cow::Owned(assembly.image()),

@@ -1,9 +1,9 @@
 //! The names that a document defines: completing them, and finding where they lead.
 
+use super::assist::{self, Completions};
 use super::{Code, Document, Item};
-use crate::Target;
-use crate::assist::{self, Completions};
-use crate::program::{Name, NameKind};
+use crate::asm::{Name, NameKind};
+use crate::isa::Target;
 use alloc::boxed::Box;
 
 impl Document {

@@ -1,8 +1,9 @@
 //! Errors and warnings, by line.
 
-use super::{Code, Document, assembly::Assembly};
-use crate::program::{Location, Report};
-use crate::{Diagnostic, Level};
+use super::assembly::Assembly;
+use super::{Code, Document};
+use crate::asm::{Location, Report};
+use crate::syntax::{Diagnostic, Level};
 use alloc::{boxed::Box, string::String, vec::Vec};
 use core::ops::Range;
 
@@ -50,7 +51,7 @@ pub(super) enum Detail {
     Report(usize),
     Plain(Box<Diagnostic>),
     /// A listing's text and bytes disagree.
-    Dispute(Box<Diagnostic>),
+    Mismatch(Box<Diagnostic>),
     /// A listing's text could not be compared with its bytes.
     Remark(Box<Diagnostic>),
 }
@@ -62,7 +63,8 @@ impl Fault {
 
     /// Joins two lists that are in the order of their lines.
     pub fn merge(first: Vec<Self>, second: Vec<Self>) -> Vec<Self> {
-        let (mut all, mut second) = (Vec::new(), second.into_iter().peekable());
+        let mut all = Vec::new();
+        let mut second = second.into_iter().peekable();
         for fault in first {
             all.extend(core::iter::from_fn(|| second.next_if(|other| other.line < fault.line)));
             all.push(fault);
@@ -77,7 +79,7 @@ impl Fault {
 
     pub fn problem(&self, assembly: Option<&Assembly>) -> Problem {
         match (&self.detail, assembly) {
-            (Detail::Plain(diagnostic) | Detail::Dispute(diagnostic) | Detail::Remark(diagnostic), _) => {
+            (Detail::Plain(diagnostic) | Detail::Mismatch(diagnostic) | Detail::Remark(diagnostic), _) => {
                 Problem { line: self.line, diagnostic: (**diagnostic).clone(), trace: Vec::new(), expansion: None }
             }
             (&Detail::Report(index), assembly) => {
@@ -91,7 +93,8 @@ impl Fault {
 fn from_report(assembly: &Assembly, line: usize, report: &Report) -> Problem {
     let span = assembly.lines.span(line);
     let column = |position: usize| position.clamp(span.start, span.end) - span.start;
-    let (mut diagnostic, site) = (report.diagnostic.clone(), report.site());
+    let mut diagnostic = report.diagnostic.clone();
+    let site = report.site();
     let is_here = report.file == 0 && report.calls.is_empty();
     diagnostic.span = column(site.start)..column(site.end);
     diagnostic.fix.take_if(|fix| !is_here || fix.span.start < span.start || fix.span.end > span.end);
@@ -156,10 +159,10 @@ impl Document {
             problem.diagnostic.span = 0..text.len();
         }
         problem.diagnostic.fix.take_if(|fix| text.get(fix.span.clone()).is_none());
-        if matches!(fault.detail, Detail::Dispute(_)) {
-            problem.diagnostic.help = Some(self.dispute_help());
+        if matches!(fault.detail, Detail::Mismatch(_)) {
+            problem.diagnostic.help = Some(self.mismatch_help());
             let edit = self.bytes_from_text(fault.line);
-            problem.diagnostic.fix = edit.map(|edit| crate::Fix { span: edit.columns, replacement: edit.text });
+            problem.diagnostic.fix = edit.map(|edit| crate::syntax::Fix { span: edit.columns, replacement: edit.text });
         }
         problem
     }

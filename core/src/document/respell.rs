@@ -3,9 +3,9 @@
 //! Each piece of the new statement has a few spellings, from the one that was typed to the one that LLVM prints. The
 //! assembler judges which of them give the bytes.
 
-use crate::instruction::Operands;
-use crate::table::slot_flag;
-use crate::{Instruction, Origin, Role, Sink};
+use crate::codec::{Instruction, Origin, Sink};
+use crate::isa::slot_flag;
+use crate::operand::{Operands, Role};
 use alloc::{format, string::String, vec, vec::Vec};
 
 /// A piece of LLVM's text.
@@ -93,20 +93,24 @@ pub(super) fn respell(
 }
 
 fn spellings(typed: &str, origin: &Origin, old: &Instruction, new: &Instruction) -> Option<Vec<Spellings>> {
-    let (old_operands, new_operands) = (old.operands()?, new.operands()?);
+    let old_operands = old.operands()?;
+    let new_operands = new.operands()?;
     let is_upper = !typed.replace("0x", "").contains(|c: char| c.is_ascii_lowercase());
-    let (before, after) = (Printed::new(old, &old_operands, is_upper), Printed::new(new, &new_operands, is_upper));
+    let before = Printed::new(old, &old_operands, is_upper);
+    let after = Printed::new(new, &new_operands, is_upper);
 
-    let (mut as_typed, mut end) = (vec![None; old_operands.len()], origin.mnemonic.end);
+    let mut as_typed = vec![None; old_operands.len()];
+    let mut end = origin.mnemonic.end;
     for operand in &origin.operands {
-        let (lead, text) = (typed.get(end..operand.span.start)?.into(), typed.get(operand.span.clone())?.into());
+        let lead = typed.get(end..operand.span.start)?.into();
+        let text = typed.get(operand.span.clone())?.into();
         *as_typed.get_mut(usize::from(operand.operand))? = Some(Piece { lead, text });
         end = operand.span.end;
     }
 
     let mnemonic = typed.get(origin.mnemonic.clone())?;
-    let (stem, had_suffix) =
-        (&after.mnemonic[..new.mnemonic()?.len()], mnemonic.eq_ignore_ascii_case(&before.mnemonic));
+    let stem = &after.mnemonic[..new.mnemonic()?.len()];
+    let had_suffix = mnemonic.eq_ignore_ascii_case(&before.mnemonic);
     let names = [mnemonic, if had_suffix { &after.mnemonic } else { stem }, &after.mnemonic];
     let mut pieces = vec![Spellings::new(names.map(String::from).into(), before.mnemonic != after.mnemonic)];
 

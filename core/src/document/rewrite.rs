@@ -1,11 +1,14 @@
 //! Turns a change of bytes into a change of text, in the spelling that the text already has.
 
-use super::{BitEditor, Document, Item, bits::Statement, machine::Machine};
-use crate::import::Shape;
-use crate::import::paste::line::{Line, Role, Spelling, Word};
-use crate::import::paste::{Reader, source};
-use crate::program::assemble_line;
-use crate::{Instruction, Target};
+use super::bits::Statement;
+use super::machine::Machine;
+use super::{BitEditor, Document, Item};
+use crate::asm::assemble_line;
+use crate::code::Shape;
+use crate::codec::Instruction;
+use crate::formats::paste::line::{Line, Role, Spelling, Word};
+use crate::formats::paste::{Reader, source};
+use crate::isa::Target;
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 
@@ -56,8 +59,10 @@ impl Document {
         bytes: &[u8],
         statement: Option<&Statement>,
     ) -> Vec<Edit> {
-        let (extent, mut edits) = (machine.extent(item.index), Vec::new());
-        let (first, last) = (item.line(), machine.line_at(extent.end - 1));
+        let extent = machine.extent(item.index);
+        let mut edits = Vec::new();
+        let first = item.line();
+        let last = machine.line_at(extent.end - 1);
         // Only an array needs the lines before it.
         let (mut reader, from) = if self.shape() == Shape::Array {
             (Reader::new(self.layout), 0)
@@ -69,7 +74,8 @@ impl Document {
             if line < first {
                 continue;
             }
-            let (found, start) = (&reader.line, edits.len());
+            let found = &reader.line;
+            let start = edits.len();
             let byte = |at: usize| bytes.get((machine.paste.offsets[line] + at).wrapping_sub(extent.start)).copied();
             edits.extend(word_edits(line, &text, found, &byte));
             let is_first = machine.paste.offsets[line] == extent.start && line == first;
@@ -94,15 +100,18 @@ impl Document {
             let text = reader.read(text);
             Some((String::from(&text[reader.line.text?]), reader.line.bytes))
         };
-        let (before, after) = (read(old).filter(|_| self.shape() == Shape::Listing)?, read(self.line(line))?);
+        let before = read(old).filter(|_| self.shape() == Shape::Listing)?;
+        let after = read(self.line(line))?;
         (before.0 != after.0 && before.1 == after.1).then(|| self.bytes_from_text(line))?
     }
 
     /// The edit that gives a listing's line the bytes of its text.
     pub(super) fn bytes_from_text(&self, line: usize) -> Option<Edit> {
         let mut reader = Reader::inside(self.layout);
-        let (text, found) = (reader.read(self.line(line)), &reader.line);
-        let (first, last) = (found.words.first().filter(|_| found.role == Role::Plain)?, found.words.last()?);
+        let text = reader.read(self.line(line));
+        let found = &reader.line;
+        let first = found.words.first().filter(|_| found.role == Role::Plain)?;
+        let last = found.words.last()?;
         let item = self.item(self.items_on(line).next()?)?;
         let bytes = self
             .assemble_at(item, &text[found.text.clone()?])
@@ -140,7 +149,9 @@ fn assemble(target: Target, statement: &str) -> Option<Vec<u8>> {
 
 /// The edits to those words of a line in which `byte` gives a new value, by its place in the line.
 fn word_edits(line: usize, text: &str, found: &Line, byte: &dyn Fn(usize) -> Option<u8>) -> Vec<Edit> {
-    let (mut edits, mut done, is_upper) = (Vec::new(), 0, is_upper(text, found));
+    let mut edits = Vec::new();
+    let mut done = 0;
+    let is_upper = is_upper(text, found);
     for word in found.words.iter().filter(|_| found.role != Role::Fixup) {
         let old = &found.bytes[done..done + word.size];
         let new: Vec<u8> = (0..word.size).map(|at| byte(done + at).unwrap_or(old[at])).collect();

@@ -1,9 +1,9 @@
 //! The same text, and the same bytes, on each generation.
 
 use super::Explanation;
-use crate::program::assemble_line;
-use crate::table::{Kind, Mnemonic};
-use crate::{Generation, Instruction, Processor, Status, Target};
+use crate::asm::assemble_line;
+use crate::codec::{Instruction, Status};
+use crate::isa::{Generation, Kind, Mnemonic, Processor, Target};
 use alloc::{format, string::String, string::ToString, vec, vec::Vec};
 
 /// An instruction on every generation, oldest first.
@@ -139,7 +139,8 @@ pub fn text_across(home: Target, text: &str) -> Vec<Elsewhere> {
 
 /// `name`, then the names that it had before or took later.
 fn relatives(name: Mnemonic) -> Vec<Mnemonic> {
-    let (mut names, mut next) = (vec![name], 0);
+    let mut names = vec![name];
+    let mut next = 0;
     while let Some(&name) = names.get(next) {
         for (other, _) in name.stands_for().chain(name.aliases()) {
             if !names.contains(&other) {

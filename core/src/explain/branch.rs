@@ -1,10 +1,9 @@
 //! Where a branch goes, with the sum worked out.
 
-use crate::Instruction;
-use crate::instruction::Operands;
-use crate::operand::constant;
+use crate::codec::Instruction;
+use crate::isa::Kind;
 use crate::operand::source::is_constant;
-use crate::table::Kind;
+use crate::operand::{Operands, constant};
 use alloc::{format, string::String};
 
 /// Where a branch goes.

@@ -1,4 +1,4 @@
-//! Named runs of bits, and what an operand's kind has to say about its own.
+//! Named runs of bits.
 
 use alloc::{string::String, string::ToString, vec::Vec};
 
@@ -87,29 +87,3 @@ impl Field {
 
 /// The name of bits that have none.
 pub(super) const RESERVED: &str = "RESERVED";
-
-/// What an operand's value means. Where a text is empty, the field's number or the glossary stands in.
-#[derive(Default)]
-pub(crate) struct Meaning {
-    pub short: String,
-    pub detail: String,
-    pub(super) parts: Vec<Part>,
-}
-
-pub(super) struct Part {
-    pub name: &'static str,
-    /// Its bits in the operand's value.
-    pub mask: u32,
-    pub meaning: Meaning,
-}
-
-impl Meaning {
-    pub fn new(short: &str, detail: &str) -> Self {
-        Self { short: short.into(), detail: detail.into(), parts: Vec::new() }
-    }
-
-    /// Names the bits `mask` of the value. Those that no part names are reserved.
-    pub fn add(&mut self, name: &'static str, mask: u32, short: &str, detail: &str) {
-        self.parts.push(Part { name, mask, meaning: Self::new(short, detail) });
-    }
-}

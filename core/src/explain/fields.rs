@@ -1,13 +1,13 @@
 //! Cuts an instruction into its format's fields, and ties each to the operands that lie in it.
 
-use super::field::{Field, FieldRole, Meaning, RESERVED};
-use super::{Literal, exception, phrase, phrase_on};
-use crate::instruction::Operands;
+use super::Literal;
+use super::field::{Field, FieldRole, RESERVED};
+use crate::codec::Instruction;
+use crate::isa::{Bits, Format, FormatField, Kind, Processor};
+use crate::operand::glossary::{exception, phrase, phrase_on};
 use crate::operand::register::{CODE, PRESENT};
-use crate::operand::{self, Verdict, cache_policy, export, source};
+use crate::operand::{self, Meaning, Operands, Verdict, cache_policy, export, source};
 use crate::spelling::all_of;
-use crate::table::{Bits, Format, FormatField, Kind};
-use crate::{Instruction, Processor};
 use alloc::{format, string::String, vec::Vec};
 
 /// The meaning of a field whose value has none.
@@ -22,7 +22,8 @@ pub(super) fn cover(
     stray: &Bits,
     literal: Option<&Literal>,
 ) -> Vec<Field> {
-    let (bits, end) = (instruction.bits(), 8 * instruction.bytes().len() as u32);
+    let bits = instruction.bits();
+    let end = 8 * instruction.bytes().len() as u32;
     let cut = |name, lo: u32, width: u32| Field::new(name, lo, width.min(end - lo), bits.get(lo as u8, width as u8));
     let mut fields = Vec::new();
     let Some(format) = instruction.format() else {
@@ -84,7 +85,7 @@ fn describe(field: &mut Field, row: &FormatField, format: &Format, processor: Pr
 /// The bit of operand `index` that lies at bit `at` of the instruction, as a mask.
 fn bit_at(operands: &Operands, index: usize, at: u32) -> u32 {
     let find = |index: usize| {
-        let holds = |run: &&crate::table::Run| at.wrapping_sub(run.lo.into()) < run.width.into();
+        let holds = |run: &&crate::isa::Run| at.wrapping_sub(run.lo.into()) < run.width.into();
         operands
             .slot(index)
             .runs()
@@ -99,9 +100,12 @@ fn bit_at(operands: &Operands, index: usize, at: u32) -> u32 {
 }
 
 fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) {
-    let (mut meanings, mut words, mut marked, mut effect) = (Vec::new(), Vec::new(), Vec::new(), "");
+    let mut meanings = Vec::new();
+    let mut words = Vec::new();
+    let mut marked = Vec::new();
+    let mut effect = "";
     for (index, (slot, value)) in operands.iter().enumerate() {
-        let overlaps = |run: &crate::table::Run| run.lo < row.lo + row.width && row.lo < run.lo + run.width;
+        let overlaps = |run: &crate::isa::Run| run.lo < row.lo + row.width && row.lo < run.lo + run.width;
         let is_near = slot.kind == Kind::ExportSource || slot.runs().iter().any(overlaps);
         let bits = (field.lo..=field.hi).filter(|_| is_near);
         let held = bits.fold(0, |held, at| held | bit_at(operands, index, at));
@@ -184,11 +188,13 @@ fn spells(operands: &Operands, index: usize, name: &str) -> bool {
 
 /// Gives `field` the parts of its operand that lie in it.
 fn open(field: &mut Field, operands: &Operands, index: usize, meaning: &Meaning) {
-    let (lo, width) = (field.lo, field.width());
+    let lo = field.lo;
+    let width = field.width();
     let part_at = |bit: u32| meaning.parts.iter().position(|part| part.mask & bit_at(operands, index, lo + bit) != 0);
     let mut from = 0;
     while from < width && !meaning.parts.is_empty() {
-        let (found, end) = (part_at(from), (from..width).find(|&bit| part_at(bit) != part_at(from)).unwrap_or(width));
+        let found = part_at(from);
+        let end = (from..width).find(|&bit| part_at(bit) != part_at(from)).unwrap_or(width);
         match found.map(|position| &meaning.parts[position]) {
             Some(part) => field.add_part(part.name, from, end - from, &part.meaning.short, &part.meaning.detail),
             None => field.add_part(RESERVED, from, end - from, "", ""),

@@ -9,13 +9,16 @@ pub(super) const F64: Float = Float { exponent: 11, mantissa: 52 };
 /// Adds the mantissa, the exponent and the sign of the float at bit `lo`, and returns its value. Unless `is_wide`, an
 /// f64 has only its high half.
 pub(super) fn split(parts: &mut Vec<Field>, float: Float, bits: u64, lo: u32, is_wide: bool) -> f64 {
-    let (mut word, mut lo, mut mantissa) = ((bits >> lo) as u32, lo, float.mantissa);
+    let mut word = (bits >> lo) as u32;
+    let mut lo = lo;
+    let mut mantissa = float.mantissa;
     let mut value = f64::from_bits(if is_wide { bits } else { bits << 32 });
     if float == F64 {
         mantissa -= 32;
         if is_wide {
             parts.push(Field::new("MANTISSA", 0, 32, word));
-            (word, lo) = ((bits >> 32) as u32, 32);
+            word = (bits >> 32) as u32;
+            lo = 32;
         }
     } else {
         value = float.value(word);
@@ -43,9 +46,11 @@ pub(super) fn split(parts: &mut Vec<Field>, float: Float, bits: u64, lo: u32, is
 pub(super) fn shortest(float: Float, value: f64) -> String {
     let mut best = value;
     if float != F64 && value.is_finite() && value != 0.0 {
-        let (mut scaled, mut power) = (value.abs(), 0i64);
+        let mut scaled = value.abs();
+        let mut power = 0i64;
         while scaled >= 10.0 {
-            (scaled, power) = (scaled / 10.0, power + 1);
+            scaled = scaled / 10.0;
+            power = power + 1;
         }
         // Whole numbers stay as they are: 65504.0 says more than 65500.0.
         while scaled < 1e9 && !(value.abs() < 1e9 && value == f64::from(value as i32)) {
@@ -58,7 +63,8 @@ pub(super) fn shortest(float: Float, value: f64) -> String {
                 best = near;
                 break;
             }
-            (scaled, power) = (scaled * 10.0, power - 1);
+            scaled = scaled * 10.0;
+            power = power - 1;
         }
     }
     format!("{best:?}")

@@ -3,13 +3,13 @@
 use super::field::{Field, RESERVED};
 use super::float::{F64, shortest, split};
 use super::mix;
-use crate::instruction::{Operands, Text};
+use crate::codec::Origin;
+use crate::isa::{self, Kind, Type, slot_flag, takes};
 use crate::operand::constant::{self, LITERAL64};
 use crate::operand::float::{BF16, F16, F32};
 use crate::operand::register::{ABS, CODE, NEG};
 use crate::operand::source::is_constant;
-use crate::table::{self, Kind, Type, slot_flag, takes};
-use crate::{Origin, Typed};
+use crate::operand::{Operands, Text, Typed};
 use alloc::{format, string::String, string::ToString, vec::Vec};
 
 /// A constant that follows the instruction, or an inline one.
@@ -73,15 +73,16 @@ pub(super) fn inline(operands: &Operands, origin: Option<&Origin>) -> Vec<Litera
             && is_constant(operands, code)
             && slot.takes(takes::INLINE | takes::FLOAT)
         {
-            let (kind, text) = (type_of(operands, index), inline_text(operands, index, code));
+            let kind = type_of(operands, index);
+            let text = inline_text(operands, index, code);
             let mut bits = constant::inline_bits(kind, code);
-            if kind == Type::V2f16Splat && table::HAS_GFX11_INSTS.has(operands.target) {
+            if kind == Type::V2f16Splat && isa::HAS_GFX11_INSTS.has(operands.target) {
                 bits = (bits & 0xffff) * 0x1_0001;
             }
             let mut literal = Literal::new(operands, index as u8, bits, 0, origin);
             literal.reason = format!("`{text}` is the inline constant with code {code}, so it takes no room.");
             let is_float = text.contains('.');
-            if is_float && matches!(kind, Type::Bf16 | Type::V2bf16) && table::HAS_GFX1250_INSTS.has(operands.target) {
+            if is_float && matches!(kind, Type::Bf16 | Type::V2bf16) && isa::HAS_GFX1250_INSTS.has(operands.target) {
                 literal.reason +=
                     " This is LLVM 22's reading. By AMD's manual it is an f32, whose high half `op_sel` must take.";
             }
@@ -105,11 +106,12 @@ fn type_of(operands: &Operands, index: usize) -> Type {
 }
 
 fn why_not_inline(operands: &Operands, readers: &[u8], literal: &Literal, typed: Option<Typed>) -> String {
-    let (index, target) = (usize::from(literal.operand), operands.target);
+    let index = usize::from(literal.operand);
+    let target = operands.target;
     let slot = operands.slot(index);
     let bits = literal.bits << if slot.constant == Type::F64 && literal.size == 4 { 32 } else { 0 };
     let code = constant::inline_code(target, slot.constant, bits).filter(|_| slot.takes(takes::INLINE));
-    let newest = crate::Processor::all().last().map_or(target, Into::into);
+    let newest = crate::isa::Processor::all().last().map_or(target, Into::into);
     match code {
         _ if slot.has(slot_flag::OFFSET) => "The offset is too large for its field, so it follows the instruction.",
         _ if readers.iter().any(|&index| operands.slot(index.into()).kind == Kind::Constant) => {
@@ -131,7 +133,8 @@ fn why_not_inline(operands: &Operands, readers: &[u8], literal: &Literal, typed:
 
 impl Literal {
     fn new(operands: &Operands, operand: u8, bits: u64, size: usize, origin: Option<&Origin>) -> Self {
-        let (kind, typed) = (type_of(operands, operand.into()), typed(origin, operand));
+        let kind = type_of(operands, operand.into());
+        let typed = typed(origin, operand);
         let is_wide = size == 8 || size == 0 && matches!(kind, Type::I64 | Type::F64);
         let signed = if is_wide { bits as i64 } else { (bits as i32).into() };
         let is_signed = operands.first.opcode.mnemonic().text().contains("_i64");
@@ -149,7 +152,8 @@ impl Literal {
             Type::F32 | Type::V2f32 => ("f32", Some(F32), 1),
             Type::F64 => (if is_wide { "f64" } else { "high half of an f64" }, Some(F64), 1),
         };
-        let (mut parts, mut values) = (Vec::new(), Vec::new());
+        let mut parts = Vec::new();
+        let mut values = Vec::new();
         for lo in [0, 16].into_iter().take(count) {
             values.push(match (float, kind) {
                 (Some(float), _) => shortest(float, split(&mut parts, float, bits, lo, is_wide)),
@@ -185,7 +189,8 @@ impl Literal {
             }
             _ => String::new(),
         };
-        let (signed, unsigned) = (signed.to_string(), bits.to_string());
+        let signed = signed.to_string();
+        let unsigned = bits.to_string();
         Self { bits, size, operand, read_as, value, signed, unsigned, parts, reason: String::new(), rounding }
     }
 

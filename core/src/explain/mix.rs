@@ -1,8 +1,7 @@
 //! Mixed precision: multiply-adds that widen 16-bit sources themselves, and when the compiler may use them.
 
-use crate::Processor;
-use crate::instruction::Operands;
-use crate::table::{HAS_FMA_MIX_INSTS, HAS_MAD_MIX_INSTS, Mnemonic};
+use crate::isa::{HAS_FMA_MIX_INSTS, HAS_MAD_MIX_INSTS, Mnemonic, Processor};
+use crate::operand::Operands;
 use alloc::{format, string::String, vec::Vec};
 
 /// How a `v_mad_mix*` or a `v_fma_mix*` reads its sources.

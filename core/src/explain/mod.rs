@@ -13,17 +13,17 @@
 mod across;
 mod branch;
 pub(crate) mod context;
+pub mod diagram;
 mod field;
 mod fields;
 mod float;
-mod glossary;
 #[cfg(feature = "serde")]
 mod json;
 mod literal;
 mod mix;
 mod notes;
-pub(crate) mod phrases;
 mod properties;
+pub mod reference;
 mod shorter;
 mod size;
 pub mod tsflags;
@@ -37,12 +37,11 @@ pub use notes::Note;
 pub use properties::Reason;
 pub use size::{Argument, SizePart, instruction_size};
 
-pub(crate) use field::Meaning;
-pub(crate) use glossary::{exception, phrase, phrase_on};
 pub(crate) use size::literal_bytes;
 
-use crate::table::Bits;
-use crate::{Instruction, Origin, Role, Sink, Status};
+use crate::codec::{Instruction, Origin, Sink, Status};
+use crate::isa::Bits;
+use crate::operand::Role;
 use alloc::{format, string::String, vec, vec::Vec};
 use tsflags::Layout;
 
@@ -127,7 +126,8 @@ pub struct Token {
 impl Explanation {
     /// Explains `instruction` at `address`. With its `origin`, it also says what became of the values as typed.
     pub fn new(instruction: &Instruction, address: u64, origin: Option<&Origin>) -> Self {
-        let (operands, mut lost) = (instruction.operands(), Bits::default());
+        let operands = instruction.operands();
+        let mut lost = Bits::default();
         let mut this = Self::blank(instruction.bytes(), address, instruction.status());
         let mut tokens = Tokens(Vec::new());
         instruction.print(&mut tokens);
@@ -138,7 +138,7 @@ impl Explanation {
         this.max_size = instruction.full_size() + if size::may_grow(instruction) { 4 } else { 0 };
         if let Some(operands) = &operands {
             lost = notes::lost_bits(instruction, operands, this.status);
-            this.summary = crate::reference::summary_of(operands);
+            this.summary = crate::explain::reference::summary_of(operands);
             this.size_note = shorter::note(instruction, operands, &this.text, this.status);
             this.literal = literal::trailing(operands, origin);
             this.inline_constants = literal::inline(operands, origin);

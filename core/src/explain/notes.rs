@@ -2,15 +2,14 @@
 
 use super::fields::RESERVED_VALUE;
 use super::{Explanation, Field, FieldRole};
-use crate::encode::{self, Plain};
-use crate::instruction::{Operands, home_mode, stray_bits};
+use crate::codec::encode::{self, Plain};
+use crate::codec::{Instruction, Origin, Status, home_mode, rules, stray_bits};
+use crate::isa::{self, Bits, Processor, Set, Target, takes};
 use crate::operand::constant::LITERAL;
 use crate::operand::register::{self, CODE};
-use crate::operand::{self, Verdict, source};
+use crate::operand::{self, Operands, Typed, Verdict, source};
 use crate::spelling::all_of;
-use crate::syntax::Cursor;
-use crate::table::{self, Bits, Set, takes};
-use crate::{Instruction, Level, Origin, Processor, Status, Target, Typed, rules};
+use crate::syntax::{Cursor, Level};
 use alloc::{format, string::String, string::ToString, vec::Vec};
 
 /// A remark on an instruction.
@@ -56,7 +55,8 @@ impl Explanation {
 
     pub(super) fn note_status(&mut self, instruction: &Instruction, operands: Option<&Operands>, lost: &Bits) {
         if self.status == Status::Truncated {
-            let (has, needs) = (self.size, instruction.full_size());
+            let has = self.size;
+            let needs = instruction.full_size();
             let is_literal = operands.is_some_and(|operands| has + usize::from(operands.literal_size) >= needs);
             let what = if is_literal { "its literal is missing" } else { "it is cut off" };
             return self.note(Level::Error, format!("The bytes end after {has} of {needs}, so {what}."));
@@ -85,22 +85,24 @@ impl Explanation {
         let mut relatives = instruction.target().processor().generation().processors();
         if let Some(name) = relatives.find_map(|processor| read(processor).mnemonic()) {
             let all = Processor::all().filter(|&processor| read(processor).mnemonic() == Some(name));
-            let all = Set(all.fold(0, |set, processor| set | 1 << processor.number()));
+            let all = Set::from_iter(all);
             self.note(Level::Info, format!("It is `{name}` on {all}."));
         }
     }
 
     fn note_illegal(&mut self, instruction: &Instruction, operands: &Operands) {
-        let (mut messages, target) = (Vec::new(), operands.target);
-        let (own, name) = (operands.form().format(), operands.first.opcode.mnemonic().text());
+        let mut messages = Vec::new();
+        let target = operands.target;
+        let own = operands.form().format();
+        let name = operands.first.opcode.mnemonic().text();
         if instruction.format().is_some_and(|format| format.name != own.name) {
             messages.push(format!("`{name}` has no {} form", self.format));
         }
         for field in self.fields.iter().filter(|field| field.meaning == RESERVED_VALUE && !field.operands.is_empty()) {
-            let (slot, value) =
-                (operands.slot(field.operands[0].into()), operands.values[usize::from(field.operands[0])]);
-            let is_early = own.name.starts_with("VOP3") && !table::HAS_VOP3_LITERAL.has(target);
-            messages.push(match slot.kind == table::Kind::Register && value & CODE == LITERAL {
+            let slot = operands.slot(field.operands[0].into());
+            let value = operands.values[usize::from(field.operands[0])];
+            let is_early = own.name.starts_with("VOP3") && !isa::HAS_VOP3_LITERAL.has(target);
+            messages.push(match slot.kind == isa::Kind::Register && value & CODE == LITERAL {
                 true if is_early => {
                     format!("{} calls for a literal, and VOP3 takes no literal before gfx10", field.name)
                 }
@@ -111,13 +113,15 @@ impl Explanation {
         for (slot, value) in
             operands.iter().filter(|&(slot, value)| operand::check(operands, slot, value) == Verdict::Misaligned)
         {
-            let (first, step) = (register::name(target, value, 1), register::scalar_alignment(slot.dwords(target)));
+            let first = register::name(target, value, 1);
+            let step = register::scalar_alignment(slot.dwords(target));
             messages.push(format!("`{}` starts at {first}, and must start at a multiple of {step}", slot.word()));
         }
         for (index, (slot, value)) in operands.iter().enumerate() {
-            let is_constant = slot.kind == table::Kind::Register && source::is_constant(operands, value & CODE);
+            let is_constant = slot.kind == isa::Kind::Register && source::is_constant(operands, value & CODE);
             if is_constant && value & CODE < LITERAL && !slot.takes(takes::INLINE | takes::FLOAT) {
-                let (wanted, text) = (source::wanted(slot, target), operands.text_of(index));
+                let wanted = source::wanted(slot, target);
+                let text = operands.text_of(index);
                 messages.push(format!("`{}` takes {wanted}, and not the constant `{text}`", slot.word()));
             }
         }
@@ -133,7 +137,9 @@ impl Explanation {
     }
 
     fn note_loss(&mut self, instruction: &Instruction, operands: &Operands, lost: &Bits) {
-        let (target, home, before) = (operands.target, home_mode(operands), self.notes.len());
+        let target = operands.target;
+        let home = home_mode(operands);
+        let before = self.notes.len();
         if home != target {
             self.note(Level::Warning, format!("This form belongs to {}.", home.mode_unlike(target)));
         }
@@ -159,7 +165,8 @@ impl Explanation {
         if self.notes.len() == before && self.status == Status::Noncanonical {
             let message = match reassembled(instruction, operands) {
                 Some(again) => {
-                    let (format, size) = (again.format().map_or("", |format| format.name), again.bytes().len());
+                    let format = again.format().map_or("", |format| format.name);
+                    let size = again.bytes().len();
                     format!("The text assembles to another encoding: {format}, in {size} bytes.")
                 }
                 None => format!("No text gives these bytes: {}.", refusal(home, &self.text).unwrap_or_default()),
@@ -186,7 +193,8 @@ impl Explanation {
 
 /// Names the bits `lost` of `field`.
 fn place(field: &Field, lost: u32) -> String {
-    let (lo, hi) = (field.lo + lost.trailing_zeros(), field.lo + lost.max(1).ilog2());
+    let lo = field.lo + lost.trailing_zeros();
+    let hi = field.lo + lost.max(1).ilog2();
     let bits = if lo == hi { format!("bit {lo}") } else { format!("bits {hi}:{lo}") };
     format!("{bits} ({} = {:#x})", field.name, field.value)
 }

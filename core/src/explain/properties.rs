@@ -1,7 +1,7 @@
 //! What LLVM's passes know about an instruction, and why.
 
 use super::Explanation;
-use crate::instruction::Operands;
+use crate::operand::Operands;
 
 /// Why an instruction has a property, or lacks one that a reader might expect.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,12 +2,10 @@
 
 use super::notes::refusal;
 use super::size::has_nsa;
-use crate::encode;
-use crate::instruction::Operands;
+use crate::codec::{Instruction, Status, encode};
+use crate::isa::{Form, Kind, Type, slot_flag, takes};
 use crate::operand::register::{ABS, CODE, NEG, VCC, VECTOR};
-use crate::operand::{image, is_omitted};
-use crate::table::{Form, Kind, Type, slot_flag, takes};
-use crate::{Instruction, Status};
+use crate::operand::{Operands, image, is_omitted};
 use alloc::{format, string::String, vec, vec::Vec};
 
 /// Operations whose first two sources can trade places with no other change.
@@ -27,8 +25,10 @@ const SYMMETRIC: [&str; 12] = [
 ];
 
 pub(super) fn note(instruction: &Instruction, operands: &Operands, text: &str, status: Status) -> String {
-    let (form, size) = (operands.form(), instruction.bytes().len());
-    let (format, name) = (form.format(), operands.first.opcode.mnemonic().text());
+    let form = operands.form();
+    let size = instruction.bytes().len();
+    let format = form.format();
+    let name = operands.first.opcode.mnemonic().text();
     if size == 4 || status != Status::Ok {
         return String::new();
     }
@@ -96,7 +96,8 @@ fn ideas(operands: &Operands, name: &str, rest: &str) -> Vec<String> {
     // Modifiers that go by position would have to trade places too.
     let is_plain = !rest.contains(" op_sel") && !rest.contains(" neg_") && !operands.form().format().is_extended();
     if let Some((first, second)) = sources.filter(|_| is_plain) {
-        let (one, other) = (text(first), text(second));
+        let one = text(first);
+        let other = text(second);
         let is_symmetric = SYMMETRIC.iter().any(|start| name.starts_with(start)) && !name.contains("legacy");
         let mut pieces: Vec<&str> = rest.split(", ").collect();
         if is_symmetric && pieces.get(second) == Some(&other.as_str()) && first > 0 {

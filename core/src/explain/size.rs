@@ -1,9 +1,8 @@
 //! The size of an instruction as a sum, worked out from its opcode and operands.
 
-use crate::instruction::Operands;
-use crate::operand::{constant, number};
-use crate::table::{self, Form, Format, Kind, Mnemonic, form_flag, slot_flag, takes};
-use crate::{Instruction, Target, Typed};
+use crate::codec::Instruction;
+use crate::isa::{self, Form, Format, Kind, Mnemonic, Target, form_flag, slot_flag, takes};
+use crate::operand::{Operands, Typed, constant, number};
 use alloc::{string::String, vec::Vec};
 
 /// One term of an instruction's size.
@@ -138,7 +137,7 @@ pub(super) fn parts(instruction: &Instruction, operands: Option<&Operands>) -> V
     let Some(format) = instruction.format() else {
         return alloc::vec![SizePart { what: "unknown".into(), bytes: left }];
     };
-    let is_mandatory = |slot: &table::Slot| slot.kind == Kind::Constant && !slot.has(slot_flag::OFFSET);
+    let is_mandatory = |slot: &isa::Slot| slot.kind == Kind::Constant && !slot.has(slot_flag::OFFSET);
     let is_mandatory = operands.is_some_and(|operands| operands.iter().any(|(slot, _)| is_mandatory(slot)));
     let bytes = instruction.full_size() - usize::from(format.size);
     let mut parts = Tail { bytes, literal: None, is_mandatory }.parts(format);
@@ -153,7 +152,7 @@ pub(super) fn parts(instruction: &Instruction, operands: Option<&Operands>) -> V
 /// Whether the assembler may put an `s_nop` after it, to avoid the offset 0x3f.
 pub(super) fn may_grow(instruction: &Instruction) -> bool {
     let is_sopp = instruction.format().is_some_and(|format| format.name == "SOPP");
-    table::HAS_OFFSET_3F_BUG.has(instruction.target()) && is_sopp && instruction.branch_offset().is_some()
+    isa::HAS_OFFSET_3F_BUG.has(instruction.target()) && is_sopp && instruction.branch_offset().is_some()
 }
 
 /// How many of the bytes that are present belong to a literal.

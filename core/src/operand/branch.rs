@@ -1,17 +1,14 @@
 //! The target of a branch: a label, or a distance in dwords from the next instruction.
 
-use super::register;
-use crate::Typed;
-use crate::diagnostic::DiagnosticKind;
-use crate::encode::{Parser, Step};
-use crate::explain::Meaning;
-use crate::syntax::Value;
+use super::{Meaning, Parser, Step, Typed, register};
+use crate::syntax::{DiagnosticKind, Value};
 use alloc::format;
 
 const RULE: &str = "a branch takes a number, an expression or a label";
 
 pub fn parse(parser: &mut Parser) -> Step<u32> {
-    let (start, mut ahead) = (parser.cursor.position(), parser.cursor);
+    let start = parser.cursor.position();
+    let mut ahead = parser.cursor;
     ahead.eat(b'-');
     let is_call = matches!(ahead.peek_name(), "abs" | "neg" | "sext" | "lit" | "lit64")
         && ahead.rest().split_once('(').is_some_and(|(name, _)| name.trim() == ahead.peek_name());

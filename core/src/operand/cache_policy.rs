@@ -1,10 +1,9 @@
 //! How a memory instruction uses the caches: flags such as `glc` before gfx12, and `th` and `scope` from then on.
 
-use crate::diagnostic::DiagnosticKind;
-use crate::encode::{Parser, Step};
-use crate::explain::{Meaning, phrase};
-use crate::instruction::Text;
-use crate::table::Slot;
+use super::glossary::phrase;
+use super::{Meaning, Parser, Step, Text};
+use crate::isa::Slot;
+use crate::syntax::DiagnosticKind;
 use alloc::{format, string::String, vec::Vec};
 
 const NV: u32 = 1 << 5;
@@ -32,7 +31,8 @@ pub fn flags(slot: &Slot) -> &'static [(&'static str, u32)] {
 
 /// The name of the temporal hint in `value`. Some depend on the scope.
 pub fn hint(slot: &Slot, value: u32) -> Option<&'static str> {
-    let (hint, scope) = (value as usize & 7, value >> 3 & 3);
+    let hint = value as usize & 7;
+    let scope = value >> 3 & 3;
     let name = match slot.word() {
         "load" if hint == 3 && scope == SYSTEM => "TH_LOAD_BYPASS",
         "store" if hint == 3 && scope == SYSTEM => "TH_STORE_BYPASS",
@@ -71,9 +71,13 @@ pub fn hint(slot: &Slot, value: u32) -> Option<&'static str> {
 }
 
 pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
-    let (start, mut value, mut seen, mut typed_hint) = (parser.cursor.position(), 0, 0, None);
+    let start = parser.cursor.position();
+    let mut value = 0;
+    let mut seen = 0;
+    let mut typed_hint = None;
     loop {
-        let (span, name) = (parser.cursor.token_span(), parser.cursor.peek_name());
+        let span = parser.cursor.token_span();
+        let name = parser.cursor.peek_name();
         let flag = flags(slot).iter().find(|(word, _)| name.strip_prefix("no").unwrap_or(name) == *word);
         if flag.is_some_and(|(_, bit)| slot.max as u32 & bit == 0) && slot.implied != 0 {
             // The flag that an atomic needs may come later, so this is the fault to name.
@@ -143,7 +147,8 @@ fn parse_hint(parser: &mut Parser, slot: &Slot) -> Step<u32> {
 }
 
 fn refusal(parser: &Parser, slot: &Slot, value: u32) -> String {
-    let (form, text) = (parser.form_name(), |value| Text::capture(|out| print(out, slot, value)));
+    let form = parser.form_name();
+    let text = |value| Text::capture(|out| print(out, slot, value));
     match () {
         _ if slot.implied != 0 && value & 1 == 0 => {
             format!("{form} returns the old value with these operands, so it needs `{}`", text(1))

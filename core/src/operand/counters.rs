@@ -1,11 +1,9 @@
 //! The counters that `s_waitcnt` and `s_waitcnt_depctr` wait for. A counter at its maximum does not wait.
 
-use crate::Target;
-use crate::diagnostic::DiagnosticKind;
-use crate::encode::{Parser, Step};
-use crate::explain::{Meaning, phrase};
-use crate::instruction::Text;
-use crate::table::{DEPCTR_NAMES, Kind, Names, WAITCNT_NAMES};
+use super::glossary::phrase;
+use super::{Meaning, Parser, Step, Text};
+use crate::isa::{DEPCTR_NAMES, Kind, Names, Target, WAITCNT_NAMES};
+use crate::syntax::DiagnosticKind;
 use alloc::format;
 use alloc::string::String;
 
@@ -58,9 +56,12 @@ pub fn parse(parser: &mut Parser, kind: Kind) -> Step<u32> {
             parser.integer("the immediate", -0x8000..=0xffff).map(|value| value & 0xffff)
         };
     }
-    let (all, mut immediate, mut seen) = (counters(parser.target, kind), idle(parser.target, kind), 0);
+    let all = counters(parser.target, kind);
+    let mut immediate = idle(parser.target, kind);
+    let mut seen = 0;
     loop {
-        let (span, name) = (parser.cursor.token_span(), parser.cursor.peek_name());
+        let span = parser.cursor.token_span();
+        let name = parser.cursor.peek_name();
         let saturated = name.strip_suffix("_sat").filter(|_| kind == Kind::Waitcnt);
         let Some(counter) = all.clone().find(|counter| counter.name == saturated.unwrap_or(name)) else {
             return Err(parser.unknown_name(names(kind), "counter").into());
@@ -75,7 +76,8 @@ pub fn parse(parser: &mut Parser, kind: Kind) -> Step<u32> {
             None => parser.integer(name, 0..=counter.max().into())?,
         };
         parser.cursor.expect(b')')?;
-        (immediate, seen) = (counter.write(immediate, count), seen | counter.mask);
+        immediate = counter.write(immediate, count);
+        seen = seen | counter.mask;
         if !(parser.cursor.eat(b'&') || parser.cursor.eat(b',')) && parser.cursor.at_end() {
             return Ok(immediate);
         }
@@ -83,7 +85,8 @@ pub fn parse(parser: &mut Parser, kind: Kind) -> Step<u32> {
 }
 
 pub fn print(out: &mut Text, target: Target, kind: Kind, immediate: u32) {
-    let (idle, start) = (idle(target, kind), out.len());
+    let idle = idle(target, kind);
+    let start = out.len();
     if immediate & !idle != 0 {
         return out.hex(immediate.into());
     }

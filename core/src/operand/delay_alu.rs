@@ -1,8 +1,6 @@
 //! The operand of `s_delay_alu`: what the next instruction depends on, and the same for a later one.
 
-use crate::encode::{Parser, Step};
-use crate::explain::Meaning;
-use crate::instruction::Text;
+use super::{Meaning, Parser, Step, Text};
 use alloc::format;
 
 const DEPENDENCIES: &[&str] = &[
@@ -60,8 +58,8 @@ pub fn print(out: &mut Text, immediate: u32) {
 pub fn explain(immediate: u32, text: &str) -> Meaning {
     let mut meaning = Meaning::new(text, "what later instructions depend on, so that other waves can run meanwhile");
     for ((_, lo, width, names), part) in PARTS.into_iter().zip(["INSTID0", "INSTSKIP", "INSTID1"]) {
-        let (mask, subject) =
-            ((1 << width) - 1, if lo == 0 { "the next instruction" } else { "the second instruction" });
+        let mask = (1 << width) - 1;
+        let subject = if lo == 0 { "the next instruction" } else { "the second instruction" };
         let value = immediate >> lo & mask;
         let detail = match value {
             _ if value as usize >= names.len() => "has a reserved value".into(),

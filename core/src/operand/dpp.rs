@@ -1,12 +1,9 @@
 //! Data-parallel primitives: which lane each lane reads its first source from.
 
-use super::Verdict;
-use crate::Target;
-use crate::diagnostic::DiagnosticKind;
-use crate::encode::{Parser, Step};
-use crate::explain::{Meaning, phrase};
-use crate::instruction::Text;
-use crate::table::{self, DPP_CTRL_NAMES, Name, Slot, slot_flag};
+use super::glossary::phrase;
+use super::{Meaning, Parser, Step, Text, Verdict};
+use crate::isa::{self, DPP_CTRL_NAMES, Name, Slot, Target, slot_flag};
+use crate::syntax::DiagnosticKind;
 use alloc::format;
 
 /// The arguments that a control takes, each with its value.
@@ -44,14 +41,15 @@ fn parse_list(parser: &mut Parser, count: u32, width: u32) -> Step<u32> {
 }
 
 pub fn parse_control(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
-    let (start, name) = (parser.cursor.position(), parser.cursor.peek_name());
+    let start = parser.cursor.position();
+    let name = parser.cursor.peek_name();
     let value = if parser.eat_key("quad_perm") {
         parse_list(parser, 4, 2)?
     } else if let Some(control) = DPP_CTRL_NAMES.on(parser.target).find(|control| control.text == name) {
         parser.cursor.advance(name.len());
         let mut choices = arguments(control);
-        let (first, last) =
-            (choices.clone().next().and_then(|entry| entry.0), choices.clone().last().and_then(|entry| entry.0));
+        let first = choices.clone().next().and_then(|entry| entry.0);
+        let last = choices.clone().last().and_then(|entry| entry.0);
         let mut argument = None;
         if first.is_some() {
             parser.cursor.expect(b':')?;
@@ -60,15 +58,16 @@ pub fn parse_control(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
         match choices.find(|entry| entry.0.map(i64::from) == argument) {
             Some((_, value)) => value,
             None => {
-                let (first, last, joint) =
-                    (first.unwrap_or(0), last.unwrap_or(0), if name == "row_bcast" { "or" } else { "to" });
+                let first = first.unwrap_or(0);
+                let last = last.unwrap_or(0);
+                let joint = if name == "row_bcast" { "or" } else { "to" };
                 let range = if first == last { format!("only {first}") } else { format!("{first} {joint} {last}") };
                 return parser.refuse(DiagnosticKind::OutOfRange, parser.cursor.since(start), |_| {
                     format!("`{name}` takes {range}")
                 });
             }
         }
-    } else if DPP_CTRL_NAMES.processors(name).0 != 0 {
+    } else if !DPP_CTRL_NAMES.processors(name).is_empty() {
         return Err(parser.unknown_name(&DPP_CTRL_NAMES, "DPP control").into());
     } else {
         return Ok(None);
@@ -121,7 +120,7 @@ pub fn parse_bound_control(parser: &mut Parser) -> Step<Option<u32>> {
         return Ok(None);
     }
     // AMD's assembler spelled the set bit `bound_ctrl:0`, for the zero that is read. LLVM keeps that before gfx11.
-    Ok(Some(parser.integer("bound_ctrl", 0..=1)? | u32::from(!table::HAS_GFX11_INSTS.has(parser.target))))
+    Ok(Some(parser.integer("bound_ctrl", 0..=1)? | u32::from(!isa::HAS_GFX11_INSTS.has(parser.target))))
 }
 
 pub fn explain_control(target: Target, value: u32, text: &str) -> Meaning {

@@ -1,12 +1,9 @@
 //! The target and the sources of an export.
 
+use super::glossary::phrase;
 use super::register::{self, PRESENT, VECTOR};
-use super::source;
-use crate::Target;
-use crate::encode::{Parser, Step};
-use crate::explain::{Meaning, phrase};
-use crate::instruction::{Operands, Text};
-use crate::table::{EXPORT_TARGET_NAMES, Slot};
+use super::{Meaning, Operands, Parser, Step, Text, source};
+use crate::isa::{EXPORT_TARGET_NAMES, Slot, Target};
 
 /// The sources are the four operands after the target.
 const SOURCES: core::ops::Range<usize> = 1..5;

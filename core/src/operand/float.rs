@@ -18,7 +18,8 @@ impl Float {
 
     /// Rounds to nearest even. It is `None` if `value` overflows, or underflows and loses bits.
     pub fn round(self, value: f64) -> Option<u32> {
-        let (bits, infinity) = (value.to_bits(), ((1 << self.exponent) - 1) << self.mantissa);
+        let bits = value.to_bits();
+        let infinity = ((1 << self.exponent) - 1) << self.mantissa;
         let sign = ((bits >> 63) as u32) << (self.exponent + self.mantissa);
         if value == 0.0 || value.is_infinite() {
             return Some(sign | if value == 0.0 { 0 } else { infinity as u32 });
@@ -26,7 +27,9 @@ impl Float {
         let exponent = (bits >> 52 & 0x7ff) as i32 - 1023 + self.bias();
         let shift = (52 - self.mantissa as i32 + (1 - exponent).max(0)).min(63);
         let significand = bits & ((1 << 52) - 1) | 1 << 52;
-        let (kept, rest, half) = (significand >> shift, significand & ((1 << shift) - 1), 1 << (shift - 1));
+        let kept = significand >> shift;
+        let rest = significand & ((1 << shift) - 1);
+        let half = 1 << (shift - 1);
         // A carry out of the mantissa raises the exponent, as it should.
         let rounded = (((exponent - 1).max(0) as u64) << self.mantissa)
             + kept
@@ -36,8 +39,8 @@ impl Float {
 
     /// The number that `bits` stand for.
     pub fn value(self, bits: u32) -> f64 {
-        let (exponent, mantissa) =
-            (bits >> self.mantissa & ((1 << self.exponent) - 1), bits & ((1 << self.mantissa) - 1));
+        let exponent = bits >> self.mantissa & ((1 << self.exponent) - 1);
+        let mantissa = bits & ((1 << self.mantissa) - 1);
         let power =
             |exponent: i32| f64::from_bits(((exponent - self.bias() - self.mantissa as i32 + 1023) as u64) << 52);
         let magnitude = match exponent {

@@ -1,22 +1,21 @@
 //! The format of a typed buffer access: a data format and a number format, or from gfx10 one unified number.
 
-use crate::Target;
-use crate::diagnostic::DiagnosticKind;
-use crate::encode::{Parser, Step};
-use crate::explain::{Meaning, phrase};
-use crate::instruction::Text;
-use crate::table::{self, DATA_FORMAT_NAMES, NUMBER_FORMAT_NAMES, Names, UNIFIED_FORMAT_NAMES};
+use super::glossary::phrase;
+use super::{Meaning, Parser, Step, Text};
+use crate::isa::{self, DATA_FORMAT_NAMES, NUMBER_FORMAT_NAMES, Names, Target, UNIFIED_FORMAT_NAMES};
+use crate::syntax::DiagnosticKind;
 use alloc::format;
 
 const DEFAULT_DATA: u32 = 1;
 
 pub fn is_unified(target: Target) -> bool {
-    table::HAS_GFX10_INSTS.has(target)
+    isa::HAS_GFX10_INSTS.has(target)
 }
 
 /// Reads the older syntax, which stands before `soffset`: `dfmt:4, nfmt:7`, or `format:22` from gfx10.
 pub fn parse_early(parser: &mut Parser) -> Step<Option<u32>> {
-    let (mut data, mut number) = (None, None);
+    let mut data = None;
+    let mut number = None;
     if is_unified(parser.target) {
         return parser.eat_key("format").then(|| parser.integer("the format", 0..=127)).transpose();
     }
@@ -52,7 +51,8 @@ pub fn parse(parser: &mut Parser) -> Step<Option<u32>> {
 
 /// A data format, a number format, or both in either order.
 fn parse_pair(parser: &mut Parser) -> Step<u32> {
-    let (start, target) = (parser.cursor.position(), parser.target);
+    let start = parser.cursor.position();
+    let target = parser.target;
     let mut parts = [None, None];
     loop {
         let name = parser.cursor.peek_name();

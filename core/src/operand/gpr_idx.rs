@@ -1,9 +1,7 @@
 //! Which operands VGPR indexing applies to.
 
-use crate::diagnostic::DiagnosticKind;
-use crate::encode::{Parser, Step};
-use crate::explain::Meaning;
-use crate::instruction::Text;
+use super::{Meaning, Parser, Step, Text};
+use crate::syntax::DiagnosticKind;
 
 /// By their bits.
 pub const MODES: [&str; 4] = ["SRC0", "SRC1", "SRC2", "DST"];

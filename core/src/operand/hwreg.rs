@@ -1,11 +1,8 @@
 //! A run of bits in a hardware register, for `s_getreg_b32` and `s_setreg_b32`.
 
-use crate::Target;
-use crate::diagnostic::DiagnosticKind;
-use crate::encode::{Parser, Step};
-use crate::explain::Meaning;
-use crate::instruction::Text;
-use crate::table::HWREG_NAMES;
+use super::{Meaning, Parser, Step, Text};
+use crate::isa::{HWREG_NAMES, Target};
+use crate::syntax::DiagnosticKind;
 use alloc::format;
 
 const PARTS: [&str; 3] = ["id", "offset", "size"];

@@ -3,14 +3,10 @@
 //! Above its register, the value of the data has its dwords, and that of the address has the number of its shape.
 
 use super::register::{self, PRESENT, Register, VECTOR};
-use super::source;
-use crate::Target;
-use crate::diagnostic::DiagnosticKind;
-use crate::encode::{Parser, Step};
-use crate::explain::Meaning;
-use crate::instruction::{Operands, Text};
+use super::{Meaning, Operands, Parser, Step, Text, source};
+use crate::isa::{self, ADDRESS_SHAPES, Bits, Image, Kind, Run, Slot, Target, image_trait};
 use crate::spelling::either;
-use crate::table::{self, ADDRESS_SHAPES, Bits, Image, Kind, Run, Slot, image_trait};
+use crate::syntax::DiagnosticKind;
 use alloc::{format, string::ToString, vec::Vec};
 
 const SIZE: u32 = 16;
@@ -36,9 +32,8 @@ pub fn needed_data(operands: &Operands, image: &Image) -> Option<u32> {
     let is_on = |word| operands.value_of(word) == Some(1);
     let mask = operands.value_of("dmask")?;
     let channels = if image.traits & image_trait::GATHER4 != 0 { 4 } else { mask.count_ones().max(1) };
-    let is_packed = is_on("d16")
-        && !table::HAS_UNPACKED_D16_VMEM.has(operands.target)
-        && table::HAS_16_BIT_INSTS.has(operands.target);
+    let is_packed =
+        is_on("d16") && !isa::HAS_UNPACKED_D16_VMEM.has(operands.target) && isa::HAS_16_BIT_INSTS.has(operands.target);
     Some(if is_packed { channels.div_ceil(2) } else { channels } + u32::from(is_on("tfe")))
 }
 
@@ -69,14 +64,16 @@ pub fn extra_dwords(slot: &Slot, bits: &Bits) -> u32 {
 /// Works out the widths of decoded operands. Where the modifiers call for none that exists, it takes the nearest.
 pub fn settle(operands: &mut Operands, image: &Image) {
     for index in 0..operands.len() {
-        let (slot, first) = (operands.slot(index), operands.values[index] & 0xff);
+        let slot = operands.slot(index);
+        let first = operands.values[index] & 0xff;
         operands.values[index] |= match slot.kind {
             Kind::ImageData => {
                 let exists = |dwords: &u32| image.data >> dwords & 1 == 1 && first + dwords <= 256;
                 needed_data(operands, image).filter(exists).unwrap_or(image.data.trailing_zeros())
             }
             Kind::ImageAddress => {
-                let (counts, extra) = (fields(slot).1.is_some(), extra_dwords(slot, &operands.bits) as usize);
+                let counts = fields(slot).1.is_some();
+                let extra = extra_dwords(slot, &operands.bits) as usize;
                 let shapes =
                     image.addresses.iter().map(|&number| (u32::from(number), ADDRESS_SHAPES[usize::from(number)]));
                 let possible = shapes
@@ -101,7 +98,7 @@ fn parse_registers(parser: &mut Parser, slot: &Slot) -> Step<Register> {
         return parser.refuse_with(|parser| parser.cursor.expected("VGPRs"));
     };
     // The table has what the sample's width takes, and only ranges need alignment.
-    let is_free = found.dwords == 1 || !table::HAS_GFX90A_INSTS.has(parser.target);
+    let is_free = found.dwords == 1 || !isa::HAS_GFX90A_INSTS.has(parser.target);
     let is_odd = found.value & (VECTOR | 1) == VECTOR | 1;
     let even = Register { value: found.value & !u32::from(is_free), ..found };
     if is_odd && !is_free {
@@ -114,7 +111,8 @@ fn parse_registers(parser: &mut Parser, slot: &Slot) -> Step<Register> {
 }
 
 pub fn parse_data(parser: &mut Parser, slot: &Slot) -> Step<u32> {
-    let (start, widths) = (parser.cursor.position(), parser.form.image().map_or(0, |image| image.data));
+    let start = parser.cursor.position();
+    let widths = parser.form.image().map_or(0, |image| image.data);
     let found = parse_registers(parser, slot)?;
     if widths.checked_shr(found.dwords).is_none_or(|rest| rest & 1 == 0) {
         return parser.refuse(DiagnosticKind::Operands, parser.cursor.since(start), |parser| {
@@ -127,16 +125,20 @@ pub fn parse_data(parser: &mut Parser, slot: &Slot) -> Step<u32> {
 }
 
 pub fn parse_address(parser: &mut Parser, slot: &Slot) -> Step<u32> {
-    let (start, (addresses, count)) = (parser.cursor.position(), fields(slot));
+    let start = parser.cursor.position();
+    let (addresses, count) = fields(slot);
     let is_list = addresses.len() > 1 && parser.cursor.eat(b'[');
-    let (mut widths, mut length, mut first) = ([0; 16], 0, 0);
+    let mut widths = [0; 16];
+    let mut length = 0;
+    let mut first = 0;
     while length == 0 || is_list && length < widths.len() && parser.cursor.eat(b',') {
         let found = parse_registers(parser, slot)?;
         if let Some(field) = addresses.get(length) {
             parser.bits.merge(field.lo, field.width, found.value);
         }
         first = if length == 0 { found.value } else { first };
-        (widths[length], length) = (found.dwords as u8, length + 1);
+        widths[length] = found.dwords as u8;
+        length = length + 1;
     }
     if is_list {
         parser.cursor.expect(b']')?;

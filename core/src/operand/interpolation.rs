@@ -1,16 +1,16 @@
 //! The attribute that an interpolation reads, and which of a primitive's three values.
 
-use crate::diagnostic::DiagnosticKind;
-use crate::encode::{Parser, Step};
-use crate::explain::{Meaning, phrase};
-use crate::instruction::Text;
+use super::glossary::phrase;
+use super::{Meaning, Parser, Step, Text};
+use crate::syntax::DiagnosticKind;
 
 pub const PARAMETERS: [&str; 3] = ["p10", "p20", "p0"];
 pub const CHANNELS: [&str; 4] = [".x", ".y", ".z", ".w"];
 
 /// The value has the attribute's number, and its channel from bit 8.
 pub fn parse_attribute(parser: &mut Parser) -> Step<u32> {
-    let (span, name) = (parser.cursor.token_span(), parser.cursor.peek_name());
+    let span = parser.cursor.token_span();
+    let name = parser.cursor.peek_name();
     let parts = (0..).zip(CHANNELS).find_map(|(channel, suffix)| {
         Some((name.strip_prefix("attr")?.strip_suffix(suffix)?.parse::<u32>().ok()?, channel))
     });

@@ -11,23 +11,35 @@ pub(crate) mod dpp;
 pub(crate) mod export;
 pub(crate) mod float;
 pub(crate) mod format;
+pub(crate) mod glossary;
 pub(crate) mod gpr_idx;
 pub(crate) mod hwreg;
 pub(crate) mod image;
 pub(crate) mod interpolation;
+mod meaning;
 pub(crate) mod modifier;
 pub(crate) mod number;
+mod operands;
+mod parser;
 pub(crate) mod register;
 pub(crate) mod sendmsg;
 pub(crate) mod source;
 pub(crate) mod swizzle;
+mod text;
+mod typed;
 pub(crate) mod version;
 pub(crate) mod word;
 
-use crate::encode::{Parser, Step};
-use crate::explain::{Meaning, phrase};
-use crate::instruction::{Operands, Text};
-use crate::table::{Bits, Kind, Slot, slot_flag};
+pub(crate) use meaning::Meaning;
+pub(crate) use operands::{MOST_OPERANDS, Operands};
+pub(crate) use parser::{Parser, Refusal, Step};
+pub use text::Role;
+pub(crate) use text::Text;
+pub use typed::Typed;
+pub(crate) use typed::{Fixup, FixupKind};
+
+use crate::isa::{Bits, Kind, Slot, slot_flag};
+use glossary::phrase;
 
 /// What a look at one decoded operand tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,7 +110,8 @@ pub(crate) fn is_omitted(slot: &Slot, value: u32) -> bool {
 }
 
 pub(crate) fn print(out: &mut Text, operands: &Operands, slot: &Slot, index: usize) {
-    let (target, value) = (operands.target, operands.values[index]);
+    let target = operands.target;
+    let value = operands.values[index];
     match slot.kind {
         Kind::Register => source::print(out, operands, slot, value),
         Kind::Vcc => out.push(word::vcc(target)),
@@ -178,7 +191,9 @@ pub(crate) fn write(slot: &Slot, bits: &mut Bits, value: u32) {
 /// What the bits `held` of operand `index` mean, where they lie in the field at bit `lo`. `None` if it has room there
 /// that it does not use.
 pub(crate) fn explain(operands: &Operands, index: usize, held: u32, lo: u8) -> Option<Meaning> {
-    let (target, slot, value) = (operands.target, operands.slot(index), operands.values[index]);
+    let target = operands.target;
+    let slot = operands.slot(index);
+    let value = operands.values[index];
     let text = operands.text_of(index);
     let bare = text.strip_prefix(slot.word()).and_then(|rest| rest.strip_prefix(':')).unwrap_or(&text);
     Some(match slot.kind {

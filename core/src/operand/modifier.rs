@@ -1,12 +1,10 @@
 //! Small modifiers: flags such as `clamp`, arrays such as `op_sel:[0,1]`, names such as `dst_sel:WORD_1`, and omod.
 
-use super::Verdict;
-use crate::diagnostic::DiagnosticKind;
-use crate::encode::{Parser, Step};
-use crate::explain::{Meaning, phrase};
-use crate::instruction::{Operands, Text};
+use super::glossary::phrase;
+use super::{Meaning, Operands, Parser, Step, Text, Verdict};
+use crate::isa::{Kind, Slot, slot_flag, takes};
 use crate::spelling::either;
-use crate::table::{Kind, Slot, slot_flag, takes};
+use crate::syntax::DiagnosticKind;
 use alloc::{format, string::String, vec::Vec};
 
 pub const OMOD: [&str; 4] = ["mul:1", "mul:2", "mul:4", "div:2"];
@@ -36,7 +34,9 @@ fn allow(
     }
     let span = parser.cursor.since(start);
     parser.refuse(DiagnosticKind::OutOfRange, span.clone(), |parser| {
-        let (text, form, processor) = (parser.cursor.slice(&span), parser.form_name(), parser.processor_name());
+        let text = parser.cursor.slice(&span);
+        let form = parser.form_name();
+        let processor = parser.processor_name();
         let others = (0..32).filter(|&other| slot.allows(other) && other & !slot.value_mask() == 0);
         let others: Vec<String> = others.map(|other| Text::capture(|out| print(out, slot, other))).collect();
         match others.len() {
@@ -48,7 +48,8 @@ fn allow(
 
 #[inline]
 pub fn parse_flag(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
-    let (start, name) = (parser.cursor.position(), parser.cursor.peek_name());
+    let start = parser.cursor.position();
+    let name = parser.cursor.peek_name();
     let is_on = name == slot.word();
     if !is_on && name.strip_prefix("no") != Some(slot.word()) {
         return Ok(None);
@@ -113,12 +114,14 @@ pub fn is_faithful(slot: &Slot, value: u32) -> bool {
 }
 
 pub fn parse_named(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
-    let (start, (prefix, names)) = (parser.cursor.position(), names(slot));
+    let start = parser.cursor.position();
+    let (prefix, names) = names(slot);
     if !parser.eat_key(slot.word()) {
         return Ok(None);
     }
     let span = parser.cursor.token_span();
-    let (text, is_dim) = (parser.cursor.slice(&span), slot.word() == "dim");
+    let text = parser.cursor.slice(&span);
+    let is_dim = slot.word() == "dim";
     let name = text.strip_prefix(prefix).or(is_dim.then_some(text));
     let value = match names.iter().position(|known| Some(*known) == name) {
         Some(value) => {

@@ -1,15 +1,9 @@
 //! Plain numbers, which go by their place or, as `offset:16` does, by a word.
 
-use super::counters;
-use super::register;
-use crate::diagnostic::DiagnosticKind;
-use crate::encode::{Parser, Step};
-use crate::explain::Meaning;
-use crate::instruction::Operands;
-use crate::instruction::Text;
-use crate::syntax::Number;
-use crate::table::{Kind, Slot, slot_flag};
-use crate::{Typed, spelling::either};
+use super::{Meaning, Operands, Parser, Step, Text, Typed, counters, register};
+use crate::isa::{Kind, Slot, slot_flag};
+use crate::spelling::either;
+use crate::syntax::{DiagnosticKind, Number};
 use alloc::{format, string::ToString, vec::Vec};
 
 pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
@@ -41,7 +35,8 @@ pub fn parse_named(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
 fn parse_value(parser: &mut Parser, slot: &Slot) -> Step<u32> {
     let start = parser.cursor.position();
     let number = parser.constant()?;
-    let (span, word) = (parser.cursor.since(start), slot.word());
+    let span = parser.cursor.since(start);
+    let word = slot.word();
     parser.typed = Some(Typed::Integer(number));
     if !is_allowed(slot, number) {
         return parser.refuse(DiagnosticKind::OutOfRange, span, |parser| {
@@ -57,7 +52,8 @@ fn parse_value(parser: &mut Parser, slot: &Slot) -> Step<u32> {
     }
     let (value, is_whole) = stored(slot, number);
     if !is_whole {
-        let (bits, seen) = (slot.value_mask().count_ones(), typed(slot, value));
+        let bits = slot.value_mask().count_ones();
+        let seen = typed(slot, value);
         parser.warn(span, format!("{number} does not fit in the {bits} bits of `{word}`, so the hardware sees {seen}"));
     }
     Ok(value)
@@ -113,7 +109,8 @@ pub fn print(out: &mut Text, slot: &Slot, value: u32) {
 pub fn explain(operands: &Operands, slot: &Slot, value: u32, text: &str) -> Meaning {
     const DENORMALS: [&str; 4] = ["flush all", "flush results", "flush sources", "keep all"];
     const ROUNDING: [&str; 4] = ["to nearest even", "up", "down", "towards zero"];
-    let (name, mut meaning) = (operands.first.opcode.mnemonic().text(), Meaning::new(text, ""));
+    let name = operands.first.opcode.mnemonic().text();
+    let mut meaning = Meaning::new(text, "");
     let counter = name.strip_prefix("s_waitcnt_").or(name.strip_prefix("s_wait_")).filter(|rest| rest.ends_with("cnt"));
     match (name, counter) {
         (_, Some(counter)) => match counter.strip_suffix("_dscnt") {
@@ -125,7 +122,7 @@ pub fn explain(operands: &Operands, slot: &Slot, value: u32, text: &str) -> Mean
         },
         ("s_nop", _) => meaning.detail = "the cycles to wait, minus one".into(),
         ("s_clause", _) => meaning.detail = format!("keeps the next {} instructions together", (value & 63) + 1),
-        ("s_sleep", _) if value >> 15 & 1 == 1 && crate::table::HAS_GFX12_INSTS.has(operands.target) => {
+        ("s_sleep", _) if value >> 15 & 1 == 1 && crate::isa::HAS_GFX12_INSTS.has(operands.target) => {
             meaning.detail = "sleeps until it is woken".into();
         }
         ("s_sleep", _) => meaning.detail = format!("sleeps for up to about {} cycles", 64 * (value & 127)),

@@ -1,15 +1,13 @@
 //! Registers: their names, and their 9-bit operand codes.
 
-use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
-use crate::encode::Parser;
-use crate::instruction::Text;
-use crate::table::{HAS_1024_ADDRESSABLE_VGPRS, REGISTER_NAMES, REGISTER_PAIR_NAMES, takes};
-use crate::{Target, syntax::Cursor};
+use super::{Parser, Text};
+use crate::isa::{HAS_1024_ADDRESSABLE_VGPRS, REGISTER_NAMES, REGISTER_PAIR_NAMES, Target, takes};
+use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Result};
 use alloc::{boxed::Box, format, string::String};
 use core::ops::Range;
 
 // The bits of a register operand's value.
-pub use crate::table::value_bit::{ABS, ACC, HIGH_HALF, NEG, PRESENT, SCALAR, SEXT, VECTOR};
+pub use crate::isa::value_bit::{ABS, ACC, HIGH_HALF, NEG, PRESENT, SCALAR, SEXT, VECTOR};
 pub const CODE: u32 = 0x1ff;
 
 pub const VCC: u32 = 106;
@@ -157,7 +155,8 @@ fn plain_number(text: &[u8; 16], at: usize) -> Option<(u32, usize)> {
 
 /// Reads a register, a range or a list, if one begins here.
 pub fn parse(parser: &mut Parser) -> Result<Option<Register>> {
-    let (start, name) = (parser.cursor.position(), parser.cursor.peek_name());
+    let start = parser.cursor.position();
+    let name = parser.cursor.peek_name();
     if let Some((file, rest)) = split_file(name) {
         if let Some((number, half)) = split_number(rest) {
             parser.cursor.advance(name.len());
@@ -206,7 +205,8 @@ fn numbered(
     }
     let dwords = (last - first + 1) as u32;
     if class == takes::SGPR && !(first as u32).is_multiple_of(scalar_alignment(dwords)) {
-        let (span, step) = (parser.cursor.since(start), scalar_alignment(dwords));
+        let span = parser.cursor.since(start);
+        let step = scalar_alignment(dwords);
         let message = format!("{dwords} scalar registers must start at a multiple of {step}, and {first} is not one");
         return Err(Diagnostic::error(DiagnosticKind::Rule, span, message));
     }
@@ -222,7 +222,8 @@ fn out_of_range(
     (first, last): (i64, i64),
     count: i64,
 ) -> Box<Diagnostic> {
-    let (text, prefix) = (parser.cursor.slice(&span), ["v", "a", "s", "ttmp"][file as usize]);
+    let text = parser.cursor.slice(&span);
+    let prefix = ["v", "a", "s", "ttmp"][file as usize];
     let message = match () {
         _ if first > last => format!("`{text}` runs backwards: the lower register comes first"),
         _ if first >= 0 && last < count => format!("`{text}` names a half, and only VGPRs have halves"),
@@ -241,7 +242,10 @@ pub fn named(target: Target, name: &[u8]) -> Option<Register> {
 
 fn special(parser: &mut Parser, name: &str) -> Result<Option<Register>> {
     let Some(found) = named(parser.target, name.as_bytes()) else {
-        return match [&REGISTER_PAIR_NAMES, &REGISTER_NAMES].into_iter().find(|names| names.processors(name).0 != 0) {
+        return match [&REGISTER_PAIR_NAMES, &REGISTER_NAMES]
+            .into_iter()
+            .find(|names| !names.processors(name).is_empty())
+        {
             Some(names) => Err(parser.unknown_name(names, "register")),
             None => Ok(None),
         };
@@ -291,7 +295,8 @@ fn list(parser: &mut Parser) -> Result<Register> {
 /// Prints `dwords` registers from the code in `value`. Returns whether there are such registers.
 #[inline]
 pub fn print(out: &mut Text, target: Target, value: u32, dwords: u32) -> bool {
-    let (row, code) = (target.processor().row(), value & CODE);
+    let row = target.processor().row();
+    let code = value & CODE;
     let align = |number: u32| number & !(scalar_alignment(dwords) - 1);
     let (letter, first) = if code & VECTOR != 0 {
         (if value & ACC != 0 { b'a' } else { b'v' }, code - VECTOR)

@@ -1,11 +1,8 @@
 //! A message to the hardware around the shader: its id and, before gfx11, an operation and a stream.
 
-use crate::Target;
-use crate::diagnostic::DiagnosticKind;
-use crate::encode::{Parser, Step};
-use crate::explain::Meaning;
-use crate::instruction::Text;
-use crate::table::{self, GS_OPERATION_NAMES, MESSAGE_NAMES, Names, SYSTEM_OPERATION_NAMES};
+use super::{Meaning, Parser, Step, Text};
+use crate::isa::{self, GS_OPERATION_NAMES, MESSAGE_NAMES, Names, SYSTEM_OPERATION_NAMES, Target};
+use crate::syntax::DiagnosticKind;
 use alloc::format;
 
 const GS: u32 = 2;
@@ -13,7 +10,7 @@ const GS_DONE: u32 = 3;
 const SYSTEM: u32 = 15;
 
 fn has_wide_ids(target: Target) -> bool {
-    table::HAS_GFX11_INSTS.has(target)
+    isa::HAS_GFX11_INSTS.has(target)
 }
 
 /// The id, the operation and the stream.
@@ -44,7 +41,8 @@ fn has_operation(target: Target, [id, operation, _]: [u32; 3]) -> bool {
 }
 
 pub fn parse(parser: &mut Parser) -> Step<u32> {
-    let (start, target) = (parser.cursor.position(), parser.target);
+    let start = parser.cursor.position();
+    let target = parser.target;
     if !parser.cursor.eat_name_and("sendmsg", b'(') {
         return parser.integer("the immediate", 0..=0xffff);
     }
@@ -52,7 +50,8 @@ pub fn parse(parser: &mut Parser) -> Step<u32> {
     let name = Some(parser.cursor.peek_name()).filter(|name| MESSAGE_NAMES.value(target, name).is_some());
     let id =
         parser.name_or_integer(&MESSAGE_NAMES, "MSG_", "message", 0..=if has_wide_ids(target) { 255 } else { 15 })?;
-    let (mut operation, mut stream) = (None, None);
+    let mut operation = None;
+    let mut stream = None;
     if parser.cursor.eat(b',') {
         let names = if id == SYSTEM { &SYSTEM_OPERATION_NAMES } else { operations(target, id).unwrap_or(&Names(&[])) };
         operation = Some(parser.name_or_integer(names, "_OP_", "operation of this message", 0..=7)?);

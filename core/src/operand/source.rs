@@ -1,14 +1,12 @@
 //! An operand that is a register or, for a source, perhaps a constant. It can have `neg`, `abs` or `sext` around it.
 
 use super::constant::{self, Force};
+use super::glossary::{exception, phrase};
 use super::register::{self, ABS, ACC, CODE, HIGH_HALF, NEG, PRESENT, Register, SCALAR, SEXT, VCC, VECTOR};
-use super::{Verdict, word};
-use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
-use crate::encode::{Parser, Step};
-use crate::explain::{Meaning, exception, phrase};
-use crate::instruction::{Operands, Text};
-use crate::table::{REGISTER_PAIR_NAMES, Slot, slot_flag, takes};
-use crate::{Target, spelling::either};
+use super::{Meaning, Operands, Parser, Step, Text, Verdict, word};
+use crate::isa::{REGISTER_PAIR_NAMES, Slot, Target, slot_flag, takes};
+use crate::spelling::either;
+use crate::syntax::{Diagnostic, DiagnosticKind, Result};
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 use core::ops::Range;
 
@@ -22,24 +20,27 @@ struct Opened {
 }
 
 fn open(parser: &mut Parser) -> Result<Opened> {
-    let (cursor, mut opened) = (&mut parser.cursor, Opened::default());
+    let cursor = &mut parser.cursor;
+    let mut opened = Opened::default();
     let mut after_minus = *cursor;
     if after_minus.eat(b'-') {
         if after_minus.peek() == b'-' {
-            let (span, message) =
-                (cursor.token_span(), "`--` is ambiguous: write `neg(-1)` to negate a negative number");
+            let span = cursor.token_span();
+            let message = "`--` is ambiguous: write `neg(-1)` to negate a negative number";
             return Err(Diagnostic::error(DiagnosticKind::Syntax, span, message));
         }
         // Before a number, the minus is part of it.
         if after_minus.peek() == b'|' || after_minus.peek_name() == "abs" || register::is_at(after_minus) {
-            (*cursor, opened.modifiers) = (after_minus, NEG);
+            *cursor = after_minus;
+            opened.modifiers = NEG;
         }
     }
     for (name, modifier) in [("sext", SEXT), ("neg", NEG), ("abs", ABS), ("lit", 0), ("lit64", 0)] {
         if cursor.peek_name() == name && opened.modifiers & (modifier | if modifier == 0 { 0 } else { SEXT }) == 0 {
             cursor.advance(name.len());
             cursor.expect(b'(')?;
-            (opened.modifiers, opened.parentheses) = (opened.modifiers | modifier, opened.parentheses + 1);
+            opened.modifiers = opened.modifiers | modifier;
+            opened.parentheses = opened.parentheses + 1;
             if modifier == 0 {
                 opened.force = if name == "lit" { Force::Literal } else { Force::Literal64 };
                 break;
@@ -47,7 +48,8 @@ fn open(parser: &mut Parser) -> Result<Opened> {
         }
     }
     if opened.modifiers & (ABS | SEXT) == 0 && cursor.eat(b'|') {
-        (opened.modifiers, opened.has_bar) = (opened.modifiers | ABS, true);
+        opened.modifiers = opened.modifiers | ABS;
+        opened.has_bar = true;
         // Between bars, LLVM takes `lit()` and ignores it.
         if cursor.eat_name_and("lit", b'(') || cursor.eat_name_and("lit64", b'(') {
             opened.parentheses |= INSIDE_BARS;
@@ -130,7 +132,8 @@ pub fn fit(parser: &mut Parser, slot: &Slot, register: Register, dwords: u32, st
         return parser.refuse_with(|parser| misfit(parser, slot, register, dwords, parser.cursor.since(start)));
     }
     if register.value & (VECTOR | 0x80) == 0x80 && slot.value_mask() & 0x80 == 0 {
-        let (word, seen) = (slot.word(), register::name(parser.target, register.value & 0x7f, dwords));
+        let word = slot.word();
+        let seen = register::name(parser.target, register.value & 0x7f, dwords);
         let message =
             format!("this register's code does not fit in the 7 bits of `{word}`, so the hardware sees {seen}");
         parser.warn(parser.cursor.since(start), message);
@@ -158,7 +161,9 @@ pub fn wanted(slot: &Slot, target: Target) -> String {
 
 #[cold]
 fn misfit(parser: &Parser, slot: &Slot, register: Register, dwords: u32, span: Range<usize>) -> Box<Diagnostic> {
-    let (text, word, target) = (parser.cursor.slice(&span), slot.word(), parser.target);
+    let text = parser.cursor.slice(&span);
+    let word = slot.word();
+    let target = parser.target;
     let error = |kind, message: String| Diagnostic::error(kind, span.clone(), message);
     let respelled = |value: u32| register::name(target, value & !HIGH_HALF, dwords);
     let is_half = register.class & takes::HALF != 0;
@@ -280,8 +285,10 @@ pub fn check_vector(target: Target, slot: &Slot, value: u32) -> Verdict {
 
 #[inline]
 pub fn check_scalar(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
-    let (target, code) = (operands.target, value & CODE);
-    let (dwords, modifiers) = (slot.dwords(target), modifier_needs(value));
+    let target = operands.target;
+    let code = value & CODE;
+    let dwords = slot.dwords(target);
+    let modifiers = modifier_needs(value);
     let is_plain = modifiers & !slot.takes == 0 && value & (HIGH_HALF | ACC) & !u32::from(slot.implied) == 0;
     if is_constant(operands, code) {
         return constant::check(operands, slot, value).max(Verdict::fine_if(is_plain));
@@ -304,7 +311,8 @@ pub fn check_scalar(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
 
 /// The register or constant that the code names. `held` tells whether its field leaves out low bits.
 pub fn explain(operands: &Operands, slot: &Slot, value: u32, held: u32) -> Meaning {
-    let (code, text) = (value & CODE, Text::capture(|out| print_bare(out, operands, slot, value)));
+    let code = value & CODE;
+    let text = Text::capture(|out| print_bare(out, operands, slot, value));
     let is_literal = code >= constant::LITERAL64 && is_constant(operands, code);
     let what = match code {
         _ if is_literal => "the literal that follows",

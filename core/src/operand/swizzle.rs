@@ -1,11 +1,8 @@
 //! The offset of `ds_swizzle_b32`, which says how lanes trade values.
 
-use crate::Target;
-use crate::diagnostic::DiagnosticKind;
-use crate::encode::{Parser, Step};
-use crate::explain::Meaning;
-use crate::instruction::Text;
-use crate::table;
+use super::{Meaning, Parser, Step, Text};
+use crate::isa::{self, Target};
+use crate::syntax::DiagnosticKind;
 
 pub const MODES: [&str; 7] = ["QUAD_PERM", "BITMASK_PERM", "SWAP", "REVERSE", "BROADCAST", "FFT", "ROTATE"];
 
@@ -53,7 +50,7 @@ pub fn parse(parser: &mut Parser) -> Step<Option<u32>> {
             let size = group_size(parser, 2, 32)?;
             masks(32 - size, argument(parser, "the lane", 0, size - 1)?, 0)
         }
-        mode if !table::HAS_GFX9_INSTS.has(parser.target) => {
+        mode if !isa::HAS_GFX9_INSTS.has(parser.target) => {
             return parser
                 .refuse(DiagnosticKind::NotOnTarget, span, |_| alloc::format!("the {mode} swizzle came with gfx9"));
         }
@@ -87,8 +84,11 @@ fn parse_pattern(parser: &mut Parser) -> Step<u32> {
 
 pub fn print(out: &mut Text, target: Target, value: u32) {
     out.key("offset");
-    let (and, or, xor) = (value & 31, value >> 5 & 31, value >> 10 & 31);
-    let (size, has_more_modes) = (32 - and, table::HAS_GFX9_INSTS.has(target));
+    let and = value & 31;
+    let or = value >> 5 & 31;
+    let xor = value >> 10 & 31;
+    let size = 32 - and;
+    let has_more_modes = isa::HAS_GFX9_INSTS.has(target);
     let lanes = [0, 2, 4, 6].map(|shift| value >> shift & 3);
     let (mode, arguments): (&str, &[u32]) = match value {
         _ if has_more_modes && value & !31 == FFT => ("FFT", &[and]),
@@ -118,7 +118,7 @@ pub fn print(out: &mut Text, target: Target, value: u32) {
 
 pub fn explain(target: Target, value: u32, text: &str) -> Meaning {
     let mut meaning = Meaning::new(text, "which lane each lane reads");
-    let has_more_modes = table::HAS_GFX9_INSTS.has(target);
+    let has_more_modes = isa::HAS_GFX9_INSTS.has(target);
     let (mode, mask) = match value {
         FFT.. if has_more_modes => {
             meaning.add("MASK", 31, "", "the bits of the lane number that stay, while the rest are reversed");

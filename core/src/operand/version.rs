@@ -1,8 +1,6 @@
 //! The operand of `s_version`: which instruction set, and which wave size, the code was written for.
 
-use crate::encode::{Parser, Step};
-use crate::explain::Meaning;
-use crate::instruction::Text;
+use super::{Meaning, Parser, Step, Text};
 
 pub const VERSIONS: [(&str, u32); 4] =
     [("UC_VERSION_GFX7", 0), ("UC_VERSION_GFX10", 4), ("UC_VERSION_GFX11", 6), ("UC_VERSION_GFX12", 9)];

@@ -1,9 +1,9 @@
 //! Operands with no bits: words such as `off` and `offen` that choose a form, and the `vcc` that a form implies.
 
 use super::register::{self, VCC};
-use crate::diagnostic::{Diagnostic, DiagnosticKind};
-use crate::encode::{Parser, Step};
-use crate::{Target, table::Slot};
+use super::{Parser, Step};
+use crate::isa::{Slot, Target};
+use crate::syntax::{Diagnostic, DiagnosticKind};
 use alloc::{boxed::Box, format};
 use core::ops::Range;
 
@@ -21,7 +21,8 @@ pub fn parse_vcc(parser: &mut Parser) -> Step<u32> {
     if parser.eat_name(vcc(parser.target)) {
         return Ok(0);
     }
-    let (before, target) = (parser.cursor, parser.target);
+    let before = parser.cursor;
+    let target = parser.target;
     match register::parse(parser)? {
         Some(found) if found.value == VCC && found.dwords == 1 + u32::from(target.is_wave64()) => Ok(0),
         Some(found) if found.value == VCC => parser.refuse_with(|parser| {

@@ -1,7 +1,7 @@
 //! Reads one statement, a token at a time, without allocating.
 
 use super::number::{Number, float, integer, plain_integer};
-use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
+use super::{Diagnostic, DiagnosticKind, Result};
 use alloc::{boxed::Box, format};
 use core::ops::Range;
 
@@ -48,7 +48,8 @@ impl<'a> Cursor<'a> {
     /// Starts afresh at `position`. Unlike assigning a new cursor, it does not stall on copying one.
     #[inline]
     pub fn jump(&mut self, position: usize) {
-        (self.position, self.spans_lines) = (position, false);
+        self.position = position;
+        self.spans_lines = false;
         self.advance(0);
     }
 
@@ -157,7 +158,8 @@ impl<'a> Cursor<'a> {
     /// The length of the run of name characters here, which may begin with a digit.
     #[inline]
     pub fn word_length(&self) -> usize {
-        let (rest, mut length) = (self.rest_of_bytes(), 0);
+        let rest = self.rest_of_bytes();
+        let mut length = 0;
         // A loop of a fixed length is unrolled.
         for chunk in rest.as_chunks::<8>().0 {
             match chunk.iter().position(|&byte| !is_in_name(byte)) {

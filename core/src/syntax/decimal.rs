@@ -9,7 +9,8 @@ impl Whole {
     fn multiply_add(&mut self, factor: u32, mut carry: u32) {
         for limb in &mut self.0 {
             let product = u64::from(*limb) * u64::from(factor) + u64::from(carry);
-            (*limb, carry) = (product as u32, (product >> 32) as u32);
+            *limb = product as u32;
+            carry = (product >> 32) as u32;
         }
         self.0.extend((carry > 0).then_some(carry));
     }
@@ -19,7 +20,8 @@ impl Whole {
         let mut rest = 0;
         for limb in self.0.iter_mut().rev() {
             let part = u64::from(rest) << 32 | u64::from(*limb);
-            (*limb, rest) = ((part / u64::from(divisor)) as u32, (part % u64::from(divisor)) as u32);
+            *limb = (part / u64::from(divisor)) as u32;
+            rest = (part % u64::from(divisor)) as u32;
         }
         self.0.pop_if(|limb| *limb == 0);
         rest

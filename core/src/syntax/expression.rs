@@ -1,8 +1,7 @@
 //! The grammar of expressions. Constants are folded as they are read, and only the rest becomes a tree.
 
-use super::{Binary, Cursor, Function, Number, Unary, Value, lexical};
-use crate::Target;
-use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
+use super::{Binary, Cursor, Diagnostic, DiagnosticKind, Function, Number, Result, Unary, Value, lexical};
+use crate::isa::Target;
 use alloc::{boxed::Box, format, vec::Vec};
 use core::ops::Range;
 
@@ -129,7 +128,8 @@ fn operand(names: &mut impl Names, cursor: &mut Cursor<'_>, depth: usize) -> Res
 }
 
 fn number(names: &mut impl Names, cursor: &mut Cursor<'_>) -> Result<Value> {
-    let (start, length) = (cursor.position(), cursor.word_length());
+    let start = cursor.position();
+    let length = cursor.word_length();
     let label = start..start + length - 1;
     let reference = match cursor.peek_at(length - 1) {
         b'b' => Reference::Backward,

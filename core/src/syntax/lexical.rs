@@ -1,7 +1,6 @@
 //! Strings, character constants, and where lines and statements end.
 
-use super::Cursor;
-use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
+use super::{Cursor, Diagnostic, DiagnosticKind, Result};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -80,7 +79,8 @@ pub(crate) fn symbol_name(cursor: &mut Cursor<'_>) -> Option<Range<usize>> {
 /// Takes a string, and gives the bytes that it stands for.
 pub(crate) fn string(cursor: &mut Cursor<'_>) -> Result<Vec<u8>> {
     let span = quoted(cursor)?;
-    let (mut rest, mut bytes) = (cursor.slice(&span).as_bytes(), Vec::new());
+    let mut rest = cursor.slice(&span).as_bytes();
+    let mut bytes = Vec::new();
     while let [first, after @ ..] = rest {
         let (byte, length) = match (first, after) {
             (b'\\', [b'x' | b'X', digits @ ..]) if digits.first().is_some_and(u8::is_ascii_hexdigit) => {

@@ -2,6 +2,7 @@
 
 mod cursor;
 pub(crate) mod decimal;
+mod diagnostic;
 pub(crate) mod expression;
 pub(crate) mod lexical;
 mod number;
@@ -11,7 +12,8 @@ pub(crate) use cursor::Cursor;
 pub(crate) use number::{Number, plain_integer};
 pub(crate) use operator::{Binary, Function, Unary, extra_sgprs};
 
-use crate::diagnostic::{Diagnostic, DiagnosticKind, Result};
+pub(crate) use diagnostic::Result;
+pub use diagnostic::{Diagnostic, DiagnosticKind, Fix, Level};
 
 /// The value of an expression at the moment it is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! What the operators and functions of expressions compute. All arithmetic is on 64 bits, and wraps.
 
-use crate::{Processor, Target};
+use crate::isa::{Processor, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unary {
@@ -165,7 +165,8 @@ impl Function {
 }
 
 fn align_to(value: i64, alignment: i64) -> Option<i64> {
-    let (value, alignment) = (value as u64, alignment as u64);
+    let value = value as u64;
+    let alignment = alignment as u64;
     (alignment != 0).then(|| value.div_ceil(alignment).wrapping_mul(alignment) as i64)
 }
 

@@ -169,7 +169,8 @@ fn varied_example() -> impl Strategy<Value = (Target, String)> {
 
 /// `line` with the text of some operands taken out, and the blanks before them.
 fn without(line: &str, spans: &[Range<usize>]) -> String {
-    let (mut rest, mut end) = (String::new(), 0);
+    let mut rest = String::new();
+    let mut end = 0;
     for span in spans {
         rest += line[end..span.start].trim_end();
         end = span.end;
@@ -180,9 +181,13 @@ fn without(line: &str, spans: &[Range<usize>]) -> String {
 /// Flips `bit` and flips it back. Returns whether the form stayed the same.
 fn check_flip(target: Target, line: &str, bit: u32) -> bool {
     let mut run = Run::new(target, line);
-    let (bytes, before, origin) = (run.bytes(), run.explanation(line), run.document.item(1).unwrap().origin().unwrap());
+    let bytes = run.bytes();
+    let before = run.explanation(line);
+    let origin = run.document.item(1).unwrap().origin().unwrap();
     run.flip(bit);
-    let (flipped, after, new_origin) = (run.line(), run.explanation(line), run.document.item(1).unwrap().origin());
+    let flipped = run.line();
+    let after = run.explanation(line);
+    let new_origin = run.document.item(1).unwrap().origin();
     let mut expected = bytes.clone();
     expected[bit as usize / 8] ^= 1 << (bit % 8);
     expected.resize(run.bytes().len(), 0);
@@ -205,7 +210,8 @@ fn check_flip(target: Target, line: &str, bit: u32) -> bool {
         operands.map(|it| it.span.clone()).collect()
     };
     let new_origin = new_origin.unwrap_or_else(|| panic!("bit {bit} of {line} gave {flipped}"));
-    let (old_rest, new_rest) = (without(line, &changed(&origin)), without(&flipped, &changed(&new_origin)));
+    let old_rest = without(line, &changed(&origin));
+    let new_rest = without(&flipped, &changed(&new_origin));
     // A suffix may be added only where the text would give a shorter form without it.
     let mnemonics = (&line[origin.mnemonic], &flipped[new_origin.mnemonic]);
     if mnemonics.0 != mnemonics.1 {

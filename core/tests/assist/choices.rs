@@ -75,7 +75,8 @@ fn another_opcode_keeps_only_the_bits_that_it_has() {
         ("gfx1100", "s_waitcnt vmcnt(0)", "s_barrier"),
         ("gfx1100", "v_mov_b32 v5, v1", "v_nop"),
     ] {
-        let ((instruction, op), (wanted, wanted_op)) = (field(mcpu, old, "OP"), field(mcpu, new, "OP"));
+        let (instruction, op) = field(mcpu, old, "OP");
+        let (wanted, wanted_op) = field(mcpu, new, "OP");
         assert_eq!(with_field(&instruction, &op, wanted_op.value), wanted.bytes(), "{old} to {new}");
     }
 }

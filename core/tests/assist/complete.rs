@@ -1,7 +1,8 @@
 use super::{assemble, at_cursor, target};
+use wavebits_core::asm;
 use wavebits_core::assist::complete;
+use wavebits_core::code::Options;
 use wavebits_core::document::Document;
-use wavebits_core::program::{self, Options};
 
 fn labels(mcpu: &str, marked: &str) -> Vec<String> {
     let (line, column) = at_cursor(marked);
@@ -44,7 +45,8 @@ fn offers_just_what_fits() {
         ("gfx900", "s_nop 0 ; s_en", ""),
         ("gfx900", ".ascii \"s_en", ""),
     ] {
-        let (mut found, mut expected) = (labels(mcpu, line), expected.split_whitespace().collect::<Vec<_>>());
+        let mut found = labels(mcpu, line);
+        let mut expected = expected.split_whitespace().collect::<Vec<_>>();
         found.sort();
         expected.sort();
         assert_eq!(found, expected, "{line}");
@@ -89,7 +91,7 @@ fn every_named_value_on_offer_assembles() {
 #[test]
 fn the_assembler_knows_every_directive_on_offer() {
     let is_known = |directive: &str| {
-        let program = program::assemble(directive, &Options::from(target("gfx900")));
+        let program = asm::assemble(directive, &Options::from(target("gfx900")));
         !program.reports().iter().any(|report| report.diagnostic.message.contains("unknown directive"))
     };
     let directives = labels("gfx900", ".");

@@ -6,7 +6,7 @@ mod complete;
 mod forms;
 mod tokens;
 
-use wavebits_core::program::assemble_line;
+use wavebits_core::asm::assemble_line;
 use wavebits_core::{Generation, Target, assist, reference};
 
 fn target(mcpu: &str) -> Target {

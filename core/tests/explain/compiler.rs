@@ -85,7 +85,8 @@ fn mixed_precision_sources_are_told_apart() {
 #[test]
 fn only_f16_to_f32_folds_and_never_on_r600() {
     let folds = |name, fusion, from, to| is_fpext_foldable(Processor::from_name(name), fusion, from, to, false).holds;
-    let (half, single) = (Precision::F16, Precision::F32);
+    let half = Precision::F16;
+    let single = Precision::F32;
     let by_fusion = |name| [Fusion::Mad, Fusion::Fma].map(|fusion| folds(name, fusion, half, single));
     assert_eq!(
         ["gfx803", "gfx900", "gfx906", "r600"].map(by_fusion),

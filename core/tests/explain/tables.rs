@@ -1,7 +1,7 @@
 //! Walks every form of every opcode, and varies its operands one at a time.
 
+use wavebits_core::asm::assemble_line;
 use wavebits_core::explain::{Argument, Explanation, FieldRole, Token, instruction_size};
-use wavebits_core::program::assemble_line;
 use wavebits_core::reference::examples;
 use wavebits_core::{Instruction, Processor, Status, Target};
 
@@ -54,7 +54,8 @@ fn stepped(text: &str, step: u32) -> String {
 
 #[test]
 fn changing_an_operand_changes_only_its_own_fields() {
-    let (mut changes, mut faults) = (0, Vec::new());
+    let mut changes = 0;
+    let mut faults = Vec::new();
     walk(|target, before| {
         for (index, token) in before.tokens.iter().enumerate() {
             let Some(operand) = token.operand else { continue };
@@ -121,7 +122,8 @@ fn argument(text: &str) -> Argument {
 #[test]
 fn the_calculator_agrees_with_the_encoder() {
     const NUMBERS: [&str; 8] = ["64", "65", "-17", "0.5", "1.5", "0.1", "0x123456789", "elsewhere"];
-    let (mut longer, mut faults) = (0, Vec::new());
+    let mut longer = 0;
+    let mut faults = Vec::new();
     walk(|target, example| {
         let tokens = &example.tokens;
         let is_keyed = |text: &str| text.split_once(':').is_some_and(|(word, _)| !word.contains('['));
@@ -135,7 +137,8 @@ fn the_calculator_agrees_with_the_encoder() {
             let text = with_tokens(tokens, changed, number);
             let Some(bytes) = encode(target, &text) else { continue };
             let encoded = explain(target, &bytes);
-            let (mut mnemonics, mut arguments) = (Vec::new(), Vec::new());
+            let mut mnemonics = Vec::new();
+            let mut arguments = Vec::new();
             for (index, token) in tokens.iter().enumerate() {
                 mnemonics.extend(token.mnemonic.then_some(token.text.as_str()));
                 arguments.extend(

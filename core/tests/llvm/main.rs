@@ -4,7 +4,7 @@ mod mc;
 mod operands;
 
 use std::collections::BTreeMap;
-use wavebits_core::program::assemble_line;
+use wavebits_core::asm::assemble_line;
 use wavebits_core::reference::examples;
 use wavebits_core::{Generation, Instruction, Processor, Status, Target};
 
@@ -43,7 +43,8 @@ fn differs_on_purpose(target: Target, line: &str) -> bool {
 
 fn compare_assembly(target: Target, lines: &[String], faults: &mut Vec<String>) {
     for (line, theirs) in lines.iter().zip(mc::assemble(target, lines)) {
-        let (ours, theirs) = (assemble(target, line), theirs.map(|answer| answer.bytes));
+        let ours = assemble(target, line);
+        let theirs = theirs.map(|answer| answer.bytes);
         if ours.as_ref().ok() != theirs.as_ref().ok() && !differs_on_purpose(target, line) {
             faults.push(format!("{target}: `{line}` gives {ours:02x?}, and LLVM {theirs:02x?}"));
         }
@@ -105,7 +106,8 @@ fn every_mnemonic_is_refused_where_llvm_refuses_it() {
     // One line for each mnemonic and format of any generation, tried on every processor.
     let all = Generation::all().flat_map(|generation| examples(generation.representative().into()));
     let lines: BTreeMap<_, _> = all.map(|example| ((example.mnemonic, example.format), example.text)).collect();
-    let (lines, mut faults): (Vec<String>, _) = (lines.into_values().collect(), Vec::new());
+    let lines: Vec<String> = lines.into_values().collect();
+    let mut faults = Vec::new();
     for processor in Processor::all() {
         compare_assembly(processor.into(), &lines, &mut faults);
     }
@@ -164,10 +166,8 @@ fn a_word_is_ok_exactly_when_llvm_assembles_its_text_back() {
 
 #[test]
 fn immediates_with_named_parts_print_as_in_llvm_and_assemble_back() {
-    let (named, mut faults) = (
-        "s_waitcnt s_waitcnt_depctr s_wait_alu s_sendmsg s_getreg_b32 s_delay_alu s_version ds_swizzle_b32",
-        Vec::new(),
-    );
+    let named = "s_waitcnt s_waitcnt_depctr s_wait_alu s_sendmsg s_getreg_b32 s_delay_alu s_version ds_swizzle_b32";
+    let mut faults = Vec::new();
     for target in Generation::all().map(|generation| Target::from(generation.representative())) {
         let mut instructions = Vec::new();
         for example in examples(target).filter(|example| named.split(' ').any(|name| name == example.mnemonic)) {

@@ -2,7 +2,7 @@
 
 use super::{gfx900, llvm::cases, options, random::Random};
 use std::fmt::Write;
-use wavebits_core::program::{Program, assemble};
+use wavebits_core::asm::{Program, assemble};
 
 impl Random {
     fn pick<'a>(&mut self, choices: &'a str) -> &'a str {
@@ -42,7 +42,8 @@ fn describe(program: &Program) -> String {
 /// Makes random edits, and returns how many were local.
 fn edit_at_random(source: String, mcpu: &str, edits: usize, random: &mut Random) -> usize {
     let options = options(mcpu);
-    let (mut program, mut local) = (assemble(source, &options), 0);
+    let mut program = assemble(source, &options);
+    let mut local = 0;
     for _ in 0..edits {
         let before = program.source().to_owned();
         let start = random.below(before.len() + 2);
@@ -54,7 +55,8 @@ fn edit_at_random(source: String, mcpu: &str, edits: usize, random: &mut Random)
             _ => (start..start + random.below(2), random.pick(KEYS).into()),
         };
         local += usize::from(program.edit(range.clone(), &text));
-        let (edited, fresh) = (describe(&program), describe(&assemble(program.source(), &options)));
+        let edited = describe(&program);
+        let fresh = describe(&assemble(program.source(), &options));
         let difference = edited.lines().zip(fresh.lines()).find(|(edited, fresh)| edited != fresh);
         assert!(edited == fresh, "{text:?} at {range:?} of {before:?}: {difference:#?}");
     }
@@ -67,7 +69,9 @@ fn rounds() -> usize {
 
 #[test]
 fn an_edited_program_equals_a_fresh_one() {
-    let (mut random, mut local, programs) = (Random(1), 0, 100 * rounds());
+    let mut random = Random(1);
+    let mut local = 0;
+    let programs = 100 * rounds();
     for index in 0..programs {
         let mut line = || {
             let choices = if random.below(3) == 0 { OTHER } else { PLAIN };

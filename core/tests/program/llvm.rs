@@ -4,7 +4,7 @@
 
 use super::{messages, options};
 use std::{fs, path::Path, process::Command};
-use wavebits_core::program::assemble;
+use wavebits_core::asm::assemble;
 
 pub struct Case {
     title: String,

@@ -8,9 +8,10 @@ mod random;
 mod reports;
 mod targets;
 
-use std::rc::Rc;
+use std::sync::Arc;
 use wavebits_core::Target;
-use wavebits_core::program::{Includes, Options, Program, assemble};
+use wavebits_core::asm::{Program, assemble};
+use wavebits_core::code::{Includes, Options};
 
 struct Files(&'static [(&'static str, &'static str)]);
 
@@ -28,7 +29,7 @@ impl Includes for Files {
 
 fn options(mcpu: &str) -> Options {
     let mut options = Options::from(Target::new(mcpu, "").unwrap());
-    options.includes = Some(Rc::new(Files(&[
+    options.includes = Some(Arc::new(Files(&[
         ("macros.inc", ".macro put n\n.byte \\n\n.endm\n.byte 1\n"),
         ("outer.inc", ".include \"bad.inc\"\n"),
         ("bad.inc", ".byte 1\n.byte 256\n"),

@@ -1,7 +1,8 @@
 //! Errors, origins and notes.
 
 use super::{gfx900, messages, options};
-use wavebits_core::program::{ItemKind, assemble, assemble_line};
+use wavebits_core::asm::{assemble, assemble_line};
+use wavebits_core::code::ItemKind;
 use wavebits_core::{Level, Target, Typed};
 
 #[test]
@@ -81,7 +82,8 @@ fn a_program_can_print_and_warn() {
 #[test]
 fn items_and_labels_have_addresses() {
     let mut options = options("gfx900");
-    (options.base, options.symbols) = (0x100, vec![("n".into(), 7)]);
+    options.base = Some(0x100);
+    options.symbols = vec![("n".into(), 7)];
     let source = ".section .text.b\nb: .long n\n.data\nd: .long 2\n.text\na: s_nop 0\n.p2align 2\n.p2align 4\n1:";
     let program = assemble(source, &options);
     let items: Vec<_> = program.items().map(|it| (it.kind(), it.section(), it.address(), it.bytes().len())).collect();

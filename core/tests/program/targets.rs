@@ -1,7 +1,8 @@
 //! How a program chooses its target and its modes.
 
 use super::{messages, options};
-use wavebits_core::program::{Options, Program, assemble};
+use wavebits_core::asm::{Program, assemble};
+use wavebits_core::code::Options;
 
 fn targets(program: &Program) -> Vec<String> {
     assert!(!program.has_errors(), "{:?}", messages(program));

@@ -94,7 +94,8 @@ fn reads_alike(ours: &str, theirs: &str) -> bool {
 
 #[test]
 fn llvm_prints_and_encodes_every_example_alike() {
-    let (mut faults, mut targets) = (Vec::new(), Vec::from_iter(representatives()));
+    let mut faults = Vec::new();
+    let mut targets = Vec::from_iter(representatives());
     for home in representatives() {
         let others = [home.with_wave64(true), home.with_true16(!home.is_true16())];
         targets.extend(others.into_iter().filter(|&other| other != home));

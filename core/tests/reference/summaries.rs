@@ -8,7 +8,8 @@ use wavebits_core::{Instruction, Processor, Target};
 
 /// Names the entries that `is_wrong` finds fault with. It gives `None` for those that it says nothing about.
 fn check(at_least: usize, is_wrong: impl Fn(&Entry) -> Option<bool>) {
-    let (mut faults, mut count) = (BTreeSet::new(), 0);
+    let mut faults = BTreeSet::new();
+    let mut count = 0;
     for target in representatives() {
         for entry in reference::mnemonics().filter_map(|name| Entry::new(target, name)) {
             let verdict = is_wrong(&entry);

@@ -4,7 +4,7 @@
 
 use wavebits_core::Target;
 use wavebits_core::document::Document;
-use wavebits_core::import::{Contents, open};
+use wavebits_core::formats::{Contents, open};
 use wavebits_fuzz::{MOST_BYTES, check_listing};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

@@ -2,8 +2,9 @@
 
 #![no_main]
 
-use std::rc::Rc;
-use wavebits_core::program::{Includes, Options, assemble};
+use std::sync::Arc;
+use wavebits_core::asm::assemble;
+use wavebits_core::code::{Includes, Options};
 use wavebits_fuzz::{MOST_BYTES, target_and_text};
 
 /// Gives the same file for every name.
@@ -19,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((target, text)) = target_and_text(data) else { return };
     let (source, included) = text.split_once('\0').unwrap_or((text, ""));
     let mut options = Options::from(target);
-    options.includes = Some(Rc::new(OneFile(included.into())));
+    options.includes = Some(Arc::new(OneFile(included.into())));
     let fresh = assemble(source, &options);
     for report in fresh.reports() {
         let (_, file) = fresh.file(report.file).unwrap();
@@ -28,7 +29,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     // Types the middle character last.
     let Some((at, key)) = source.char_indices().nth(source.len() / 2) else { return };
     if fresh.text().len() <= MOST_BYTES && fresh.reports().len() < 100 {
-        let (before, (key, after)) = (&source[..at], source[at..].split_at(key.len_utf8()));
+        let before = &source[..at];
+        let (key, after) = source[at..].split_at(key.len_utf8());
         let mut edited = assemble([before, after].concat(), &options);
         if edited.edit(at..at, key) {
             assert_eq!(edited.text(), fresh.text());

@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use wavebits_core::import::Object;
-use wavebits_core::program::assemble_line;
+use wavebits_core::asm::assemble_line;
+use wavebits_core::formats::Object;
 use wavebits_fuzz::{check_listing, target_and_text};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

@@ -2,8 +2,9 @@
 
 #![no_main]
 
+use wavebits_core::code::Shape;
 use wavebits_core::document::Document;
-use wavebits_core::import::{Shape, read_hex};
+use wavebits_core::formats::read_hex;
 use wavebits_fuzz::{MOST_BYTES, look_at, page_options, target_and_text};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

@@ -5,9 +5,10 @@ use crate::html::{code, escape, link, prose, table};
 use crate::site::{Contents, Site};
 use anyhow::Result;
 use std::collections::BTreeMap;
+use wavebits_core::explain::diagram::Svg;
 use wavebits_core::explain::{Field, FieldRole};
 use wavebits_core::reference::{self, Format, generation_slug};
-use wavebits_core::{Generation, Processor, Target, diagram::Svg};
+use wavebits_core::{Generation, Processor, Target};
 
 /// A format in one generation.
 struct Layout {

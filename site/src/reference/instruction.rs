@@ -2,7 +2,7 @@
 
 use super::{formats::Layouts, generation_page, processors};
 use crate::html::{code, escape, link, prose, table};
-use wavebits_core::diagram::dwords;
+use wavebits_core::explain::diagram::dwords;
 use wavebits_core::reference::{Entry, Form, Presence};
 
 /// A table for each run of generations that have the same forms, newest first.

@@ -47,7 +47,8 @@ pub struct Context<'a> {
 }
 
 fn format_of<'a>(sample: &Sample, formats: &[&'a Format]) -> &'a Format {
-    let (bits, descriptor) = (sample.code.bits, &sample.descriptor);
+    let bits = sample.code.bits;
+    let descriptor = &sample.descriptor;
     let matches = |format: &&&Format| bits & format.pattern().0 == format.pattern().1;
     let first = formats.iter().find(matches).unwrap_or_else(|| panic!("{} is in no format", descriptor.name));
     let has = |name| descriptor.find(name).is_some();
@@ -65,7 +66,8 @@ fn format_of<'a>(sample: &Sample, formats: &[&'a Format]) -> &'a Format {
 
 /// The encoding of a sample, or of both halves of a pair.
 pub fn encodings(oracle: &mut Oracle, sample: &Sample, context: &Context) -> Vec<Encoding> {
-    let (descriptor, format) = (&sample.descriptor, format_of(sample, context.formats));
+    let descriptor = &sample.descriptor;
+    let format = format_of(sample, context.formats);
     let mut probe = Probe::new(oracle, sample, format);
     let divide = probe.items.iter().position(|item| item.text == "::");
     let slots: Vec<Slot> = (0..probe.items.len()).map(|item| slot(&mut probe, item, context)).collect();
@@ -115,7 +117,8 @@ pub fn encodings(oracle: &mut Oracle, sample: &Sample, context: &Context) -> Vec
         Encoding { mnemonic: mnemonic.into(), op: read(&format!("OP{side}")).unwrap_or_default().0, form }
     };
     // Each half is paired with a move, which adds no property of its own.
-    let (x, y) = (stem, &probe.items[divide + 1].text[..]);
+    let x = stem;
+    let y = &probe.items[divide + 1].text[..];
     let mut halves = Vec::new();
     halves.extend((y == "v_dual_mov_b32").then(|| half(x, "X", &form.operands[..divide])));
     halves.extend((x == "v_dual_mov_b32").then(|| half(y, "Y", &form.operands[divide + 2..])));
@@ -139,7 +142,8 @@ fn slot(probe: &mut Probe, item: usize, context: &Context) -> Slot {
 }
 
 fn flags(probe: &mut Probe, slots: &[Slot], context: &Context) -> Vec<String> {
-    let (descriptor, bits) = (probe.descriptor, probe.sample.code.bits);
+    let descriptor = probe.descriptor;
+    let bits = probe.sample.code.bits;
     let mut flags = Vec::new();
     let mut flag = |name: &str, holds: bool| flags.extend(holds.then(|| name.to_string()));
     let without_vcc: Vec<_> = (0..slots.len()).filter(|&at| slots[at].kind == "vcc").map(|at| (at, "")).collect();
@@ -162,7 +166,8 @@ fn flags(probe: &mut Probe, slots: &[Slot], context: &Context) -> Vec<String> {
             1 => format!("s{first}"),
             dwords => format!("s[{first}:{}]", first + dwords - 1),
         };
-        let (one, two) = (scalar(first, 8), scalar(second, 12));
+        let one = scalar(first, 8);
+        let two = scalar(second, 12);
         // A third scalar source would fill the bus by itself.
         let third = sources.get(2).filter(|&&at| probe.texts[at].starts_with('s'));
         let mut overloads = |second_text: &str| {
@@ -177,7 +182,8 @@ fn flags(probe: &mut Probe, slots: &[Slot], context: &Context) -> Vec<String> {
     let accumulator =
         slots.iter().position(|slot| slot.word == "src2").filter(|_| descriptor.name.starts_with("V_MFMA"));
     if let Some(item) = accumulator {
-        let (file, dwords) = (&probe.texts[0][..1], descriptor.operands[0].dwords());
+        let file = &probe.texts[0][..1];
+        let dwords = descriptor.operands[0].dwords();
         let text = probe.text(&[(item, &format!("{file}[10:{}]", 9 + dwords))]);
         flag("no_overlap", probe.oracle.assemble(&text).is_err_and(|error| error.contains("overlap")));
     }

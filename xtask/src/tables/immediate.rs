@@ -197,7 +197,8 @@ fn cache_policy(probe: &mut Probe, slot: &mut Slot, item: usize, index: usize) {
     }
     let texts: Vec<_> = (0..32).map(|value| spelling(probe, item, index, value)).collect();
     values(probe, slot, item, &texts);
-    let (mut printed, mut accepted) = (0, 0);
+    let mut printed = 0;
+    let mut accepted = 0;
     for bit in 0..12 {
         let text = spelling(probe, item, index, 1 << bit);
         let is_printed = !text.is_empty() && !text.contains("/*");
@@ -216,7 +217,8 @@ fn cache_policy(probe: &mut Probe, slot: &mut Slot, item: usize, index: usize) {
 /// `op_sel` and its like, whose bits LLVM keeps among the modifiers of each source.
 fn bit_array(probe: &mut Probe, item: usize) -> Slot {
     let text = probe.items[item].text.clone();
-    let (word, count) = (keyword(&text), text.split(',').count() as u32);
+    let word = keyword(&text);
+    let count = text.split(',').count() as u32;
     let mut slot = Slot::new("bit_array", word);
     let spell = |value: u32| format!("{word}:[{},{},{},{}]", value & 1, value >> 1 & 1, value >> 2 & 1, value >> 3);
     let texts: Vec<_> = (0..16).map(spell).collect();

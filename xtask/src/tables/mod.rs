@@ -18,6 +18,9 @@ mod register;
 #[allow(dead_code, reason = "the packer uses the rest")]
 mod rows;
 mod sample;
+#[path = "../../../core/build/set.rs"]
+#[allow(dead_code, reason = "the packer uses the rest")]
+mod set;
 mod slot;
 mod survey;
 mod table;
@@ -51,7 +54,8 @@ pub fn run(arguments: &[String]) -> Result<()> {
 }
 
 fn generate() -> Result<Vec<Table>> {
-    let (program, folder) = (oracle::build()?, root().join("core/tables"));
+    let program = oracle::build()?;
+    let folder = root().join("core/tables");
     let listed = rows::Processors::read(&folder);
     let formats = rows::Format::read_all(&folder, &listed);
     let mut oracle = Oracle::start(&program)?;
@@ -65,7 +69,8 @@ fn generate() -> Result<Vec<Table>> {
     // The latest generations take longest, so they go first.
     let next = AtomicUsize::new(0);
     let work = || -> Result<Vec<_>> {
-        let (mut oracle, mut results) = (Oracle::start(&program)?, Vec::new());
+        let mut oracle = Oracle::start(&program)?;
+        let mut results = Vec::new();
         while let Some(generation) = listed.generations.iter().rev().nth(next.fetch_add(1, Ordering::Relaxed)) {
             let mut members: Vec<_> = processors[generation.first..=generation.last].iter().collect();
             members.sort_by_key(|processor| processor.name != generation.representative);
@@ -81,7 +86,8 @@ fn generate() -> Result<Vec<Table>> {
         let workers: Vec<_> = (0..count).map(|_| scope.spawn(work)).collect();
         workers.into_iter().map(|worker| worker.join().unwrap_or_else(|_| bail!("a survey failed"))).collect()
     });
-    let (mut found, mut aliases) = (Vec::new(), BTreeMap::<_, u64>::new());
+    let mut found = Vec::new();
+    let mut aliases = BTreeMap::<_, u64>::new();
     for (more, other_names) in results?.into_iter().flatten() {
         found.extend(more);
         for (alias, mnemonic, processor) in other_names {

@@ -11,7 +11,8 @@ use std::{fs, time::SystemTime};
 /// Compiles the oracle unless it is up to date, and returns its path.
 pub fn build() -> Result<PathBuf> {
     debian::ensure(debian::LLVM)?;
-    let (source, program) = (root().join("xtask/src/tables/oracle.cpp"), root().join("target/oracle"));
+    let source = root().join("xtask/src/tables/oracle.cpp");
+    let program = root().join("target/oracle");
     let changed = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
     if changed(&program) <= changed(&source) {
         fs::create_dir_all(root().join("target"))?;
@@ -70,7 +71,8 @@ impl Oracle {
     }
 
     pub fn ask_all(&mut self, requests: impl IntoIterator<Item = String>) -> Vec<String> {
-        let (requests, mut replies) = (requests.into_iter().collect::<Vec<_>>(), Vec::new());
+        let requests = requests.into_iter().collect::<Vec<_>>();
+        let mut replies = Vec::new();
         // A batch must fit in the pipe, or both sides could wait to write.
         for batch in requests.chunks(128) {
             self.input.write_all((batch.join("\n") + "\n").as_bytes()).expect("the oracle is alive");

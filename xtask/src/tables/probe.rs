@@ -33,11 +33,13 @@ impl<'a> Probe<'a> {
         // The default of `op_sel_hi` depends on the opcode, and only another value shows it.
         let settings = ["15", "7"].map(|modifiers| switched(sample, Some(modifiers)));
         let on = settings.iter().max_by_key(|operands| items_of(operands).len()).unwrap_or(&settings[0]);
-        let (items, off) = (items_of(on), switched(sample, None));
+        let items = items_of(on);
+        let off = switched(sample, None);
         let mut owners = vec![Vec::new(); items.len()];
         for (index, operand) in descriptor.operands.iter().enumerate() {
             let mut first_change = |from: &[String]| {
-                let (before, after) = (items_of(from), items_of(&sample::with(descriptor, from, index, &off[index])));
+                let before = items_of(from);
+                let after = items_of(&sample::with(descriptor, from, index, &off[index]));
                 (0..before.len()).find(|&at| after.get(at) != Some(&before[at]))
             };
             let item = match operand.name {
@@ -107,7 +109,8 @@ impl<'a> Probe<'a> {
 
     /// What `text`, a variation of the sample, has for `item`.
     pub fn item_in(&self, text: &str, item: usize) -> String {
-        let (items, wanted) = (split(text).1, &self.items[item].text);
+        let items = split(text).1;
+        let wanted = &self.items[item].text;
         let is_register = self.owners[item].iter().any(|&at| self.descriptor.operands[at].is_register());
         let found = match is_modifier(wanted) && !is_register {
             true => items.iter().rfind(|other| keyword(&other.text) == keyword(wanted)),

@@ -40,7 +40,8 @@ impl Processor {
 }
 
 pub fn describe(oracle: &mut Oracle, listed: &Processors) -> Result<Vec<Processor>> {
-    let (mut processors, mut older) = (Vec::new(), Vec::new());
+    let mut processors = Vec::new();
+    let mut older = Vec::new();
     let names = oracle.ask("processors".into());
     for name in names.split_whitespace().filter(|name| !name.starts_with("generic")) {
         oracle.choose(name, "");
@@ -82,7 +83,9 @@ pub fn tables(oracle: &mut Oracle, processors: &[Processor], listed: &Processors
                 .map_while(|at| Some(oracle.assemble(&format!("s_mov_b32 s0, {file}{at}")).ok()?.bits & 0xff))
                 .collect()
         };
-        let (sgprs, ttmps, [major, minor, stepping]) = (codes("s").len(), codes("ttmp"), processor.version);
+        let sgprs = codes("s").len();
+        let ttmps = codes("ttmp");
+        let [major, minor, stepping] = processor.version;
         let modes: String = processor.modes().iter().map(usize::to_string).collect();
         table.row(format!(
             "{} {major}.{minor}.{stepping} {:#x} {sgprs} {} {} {modes} {}",

@@ -147,7 +147,8 @@ fn place_modifier(probe: &mut Probe, slot: &mut Slot, item: usize, index: usize,
         bit::ABS => (2, "|"),
         _ => (16, "sext"),
     };
-    let (plain, marked) = (probe.print(index - 1, 0), probe.print(index - 1, value));
+    let plain = probe.print(index - 1, 0);
+    let marked = probe.print(index - 1, value);
     if probe.item_in(&marked.text, item).starts_with(sign) {
         slot.place(value_bit, plain.bits ^ marked.bits);
     }

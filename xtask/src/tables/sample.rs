@@ -56,7 +56,8 @@ pub fn with(descriptor: &Descriptor, operands: &[String], index: usize, value: i
 
 /// The operand lists worth trying, likeliest first.
 pub fn candidates(descriptor: &Descriptor) -> Vec<Vec<String>> {
-    let (mut plain, mut next) = (Vec::<String>::new(), 8);
+    let mut plain = Vec::<String>::new();
+    let mut next = 8;
     for operand in &descriptor.operands {
         plain.push(match (operand.tied_to, operand.name) {
             (Some(index), _) => plain[index].clone(),

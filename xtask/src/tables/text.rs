@@ -32,7 +32,9 @@ pub fn split(text: &str) -> (&str, Vec<Item>) {
     if ["cnt(", "depctr_", "instid", "instskip", "UC_VERSION"].iter().any(|sign| rest.contains(sign)) {
         return (mnemonic, vec![Item { after_comma: false, text: rest.into() }]);
     }
-    let (mut items, mut depth, mut after_comma) = (Vec::<Item>::new(), 0, false);
+    let mut items = Vec::<Item>::new();
+    let mut depth = 0;
+    let mut after_comma = false;
     let ends_word = |character: char| {
         depth += i32::from("([".contains(character)) - i32::from(")]".contains(character));
         depth == 0 && character == ' '

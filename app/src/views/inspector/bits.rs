@@ -8,7 +8,7 @@ use crate::views::diagram::Diagram;
 use crate::views::menu::{Choice, Menu};
 use crate::views::{code, prose, reading, table, tag, text};
 use crate::wording::count;
-use wavebits_core::diagram::Colour;
+use wavebits_core::explain::diagram::Colour;
 use wavebits_core::explain::{Field, Token};
 use wavebits_core::{Instruction, Status, assist};
 use yew::prelude::*;

@@ -4,7 +4,7 @@ use super::InspectorProps;
 use crate::session::{Action, Switches};
 use crate::views::{code, panel, paragraph, table, tag, text};
 use wavebits_core::Status;
-use wavebits_core::diagram::dwords;
+use wavebits_core::explain::diagram::dwords;
 use wavebits_core::explain::{Elsewhere, bytes_across, text_across};
 use yew::prelude::*;
 

@@ -6,8 +6,8 @@ use crate::views::diagram::Diagram;
 use crate::views::{code, panel, paragraph, prose, reading, tag, terms, text, tsflags};
 use crate::wording::count;
 use wavebits_core::Status;
-use wavebits_core::diagram::Colour;
 use wavebits_core::explain::Literal;
+use wavebits_core::explain::diagram::Colour;
 use yew::prelude::*;
 
 /// Each with its name for `Settings::panels`.

@@ -1,10 +1,11 @@
 //! gfx1250 has 1024 VGPRs and 8 bits to name them. `s_set_vgpr_msb` gives the two bits above, for each place.
 
+use crate::codec::Instruction;
 use crate::explain::Explanation;
+use crate::isa::{HAS_1024_ADDRESSABLE_VGPRS, Kind, Target};
 use crate::operand::register::{self, CODE, VECTOR};
 use crate::spelling::all_of;
-use crate::table::{HAS_1024_ADDRESSABLE_VGPRS, Kind};
-use crate::{Instruction, Level, Target};
+use crate::syntax::Level;
 use alloc::{format, vec::Vec};
 
 pub fn has_banks(target: Target) -> bool {
@@ -25,7 +26,8 @@ impl Explanation {
     /// Names the registers that `instruction` really uses under `setting`.
     pub(crate) fn add_banks(&mut self, instruction: &Instruction, setting: u8) {
         let Some(operands) = instruction.operands().filter(|_| setting != 0) else { return };
-        let (mut moved, is_buffer) = (Vec::new(), self.format == "VBUFFER");
+        let mut moved = Vec::new();
+        let is_buffer = self.format == "VBUFFER";
         for (index, (slot, value)) in operands.iter().enumerate() {
             let place = match slot.word().trim_end_matches(['X', 'Y']) {
                 _ if slot.kind != Kind::Register || value & VECTOR == 0 => continue,
@@ -38,7 +40,8 @@ impl Explanation {
                 "src2" | "vsrc2" | "data1" => 2,
                 _ => continue,
             };
-            let (added, dwords) = (256 * u32::from(setting >> (2 * place) & 3), slot.dwords(operands.target));
+            let added = 256 * u32::from(setting >> (2 * place) & 3);
+            let dwords = slot.dwords(operands.target);
             let first = (value & CODE) - VECTOR + added;
             let real = if dwords == 1 { format!("v{first}") } else { format!("v[{first}:{}]", first + dwords - 1) };
             let text = format!("{} is {real}", register::name(operands.target, value, dwords));

@@ -1,11 +1,11 @@
 //! A conversion from f16 that feeds a multiply-add can be left to a mixed-precision instruction.
 
 use super::{EXEC, Neighbours, REACH, has, name, straight, writes};
-use crate::encode;
+use crate::codec::encode;
 use crate::explain::Branch;
-use crate::instruction::Operands;
+use crate::isa::Kind;
+use crate::operand::Operands;
 use crate::operand::register::{self, ABS, CODE, HIGH_HALF, NEG, VECTOR};
-use crate::table::Kind;
 use alloc::{format, string::String, vec::Vec};
 
 const CONVERT: &str = "v_cvt_f32_f16";
@@ -28,7 +28,7 @@ pub(super) fn note(operands: &Operands, neighbours: Neighbours) -> Option<String
 }
 
 /// The mixed-precision text for the instruction at `step`, and the steps of the conversions that it takes in.
-fn fold(operands: &Operands, step: isize, neighbours: Neighbours) -> Option<(crate::Instruction, Vec<isize>)> {
+fn fold(operands: &Operands, step: isize, neighbours: Neighbours) -> Option<(crate::codec::Instruction, Vec<isize>)> {
     let mnemonic = match name(operands) {
         "v_fma_f32" | "v_fmac_f32" => "v_fma_mix_f32",
         "v_mad_f32" | "v_mac_f32" => "v_mad_mix_f32",
@@ -37,18 +37,22 @@ fn fold(operands: &Operands, step: isize, neighbours: Neighbours) -> Option<(cra
     if operands.form().format().is_extended() || operands.value_of("omod").is_some_and(|omod| omod != 0) {
         return None;
     }
-    let (mut text, mut taken) = ([mnemonic, " ", &operands.text_of(0)].concat(), Vec::new());
-    let (mut high, mut narrow) = ([0; 3], [0; 3]);
+    let mut text = [mnemonic, " ", &operands.text_of(0)].concat();
+    let mut taken = Vec::new();
+    let mut high = [0; 3];
+    let mut narrow = [0; 3];
     for (position, word) in ["src0", "src1", "src2"].into_iter().enumerate() {
         // An accumulating form adds its destination.
         let index = operands.find(word).unwrap_or(0);
-        let (mut source, value) = (operands.text_of(index), operands.values[index]);
+        let mut source = operands.text_of(index);
+        let value = operands.values[index];
         if let Some((at, half)) = conversion(operands, value & CODE, step, neighbours) {
-            let (is_abs, is_negated) =
-                ((value | half) & ABS != 0, (value ^ if value & ABS == 0 { half } else { 0 }) & NEG != 0);
+            let is_abs = (value | half) & ABS != 0;
+            let is_negated = (value ^ if value & ABS == 0 { half } else { 0 }) & NEG != 0;
             let bar = if is_abs { "|" } else { "" };
             source = [if is_negated { "-" } else { "" }, bar, &register::name(operands.target, half, 1), bar].concat();
-            (high[position], narrow[position]) = (u8::from(half & HIGH_HALF != 0), 1);
+            high[position] = u8::from(half & HIGH_HALF != 0);
+            narrow[position] = 1;
             taken.push(at);
         }
         text = [&text, ", ", &source].concat();
@@ -81,7 +85,8 @@ fn conversion(user: &Operands, code: u32, step: isize, neighbours: Neighbours) -
 
 /// Whether a branch nearby lands after the instruction at `from`, and no later than that at `to`.
 fn is_entered(neighbours: Neighbours, from: isize, to: isize) -> Option<bool> {
-    let (start, end) = (neighbours(from)?.1, neighbours(to)?.1);
+    let start = neighbours(from)?.1;
+    let end = neighbours(to)?.1;
     let mut targets = (from - REACH..=to + REACH).filter_map(|step| {
         let (instruction, address) = neighbours(step)?;
         Some(Branch::of(&instruction, &instruction.operands()?, address)?.target)

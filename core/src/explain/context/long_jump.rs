@@ -3,7 +3,7 @@
 use super::{Neighbours, REACH, has, name, straight, writes};
 use crate::explain::Branch;
 use crate::explain::branch::constant_of;
-use crate::instruction::Operands;
+use crate::operand::Operands;
 use alloc::format;
 
 /// Where `jump`, at `address`, goes if the code just before it works that out.
@@ -20,7 +20,8 @@ pub(super) fn resolve(jump: &Operands, address: u64, neighbours: Neighbours) -> 
     }
     let base = neighbours(start)?.1;
     // The low half of the distance, and its sign, while its carry waits in SCC.
-    let (mut distance, mut pending) = (0i64, None);
+    let mut distance = 0i64;
+    let mut pending = None;
     for step in start + 1..0 {
         let operands = straight(neighbours, step)?;
         if !writes(&operands, low) && !writes(&operands, low + 1) {

@@ -5,11 +5,11 @@ mod fold;
 mod long_jump;
 
 use super::Explanation;
-use crate::instruction::Operands;
-use crate::operand::image;
+use crate::codec::Instruction;
+use crate::isa::{Kind, slot_flag};
 use crate::operand::register::{ACC, CODE, VECTOR};
-use crate::table::{Kind, slot_flag};
-use crate::{Instruction, Level};
+use crate::operand::{Operands, image};
+use crate::syntax::Level;
 
 /// Gives the instruction so many places after the one being explained, or before it, and its address.
 pub(crate) type Neighbours<'a> = &'a dyn Fn(isize) -> Option<(Instruction, u64)>;

@@ -2,10 +2,10 @@
 
 use super::inline::{FIRST_FLOAT, FLOATS, inline_code, layout};
 use super::{Literal, has_literal64};
+use crate::isa::{Form, Kind, Slot, Target, Type, slot_flag, takes};
+use crate::operand::Typed;
 use crate::operand::float::{BF16, F16, F32};
 use crate::operand::register::{ABS, NEG};
-use crate::table::{Form, Kind, Slot, Type, slot_flag, takes};
-use crate::{Target, Typed};
 
 /// `lit()` or `lit64()` around a number.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -99,7 +99,8 @@ pub(super) fn fit(target: Target, slot: &Slot, typed: Typed, force: Force, folde
         Typed::Integer(value) => value,
         _ => 0,
     };
-    let (bits, is_short) = (value as u64, fits(value, 32));
+    let bits = value as u64;
+    let is_short = fits(value, 32);
     Ok(match (inline(bits), slot.constant, force) {
         (Some(inline), ..) => inline,
         (_, _, Force::Literal) if !is_short && !is_mandatory && has_literal64(target) => {

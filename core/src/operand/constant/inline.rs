@@ -1,7 +1,6 @@
 //! The inline constants, and the bits that each gives an operand.
 
-use crate::Target;
-use crate::table::{self, Type, takes};
+use crate::isa::{self, Target, Type, takes};
 
 pub(super) const FIRST_FLOAT: u32 = 240;
 
@@ -19,7 +18,7 @@ pub(super) const FLOATS: [(&str, [u64; 4]); 9] = [
 ];
 
 pub(super) fn floats(target: Target) -> &'static [(&'static str, [u64; 4])] {
-    &FLOATS[..8 + usize::from(table::HAS_INV_2PI_INLINE_IMM.has(target))]
+    &FLOATS[..8 + usize::from(isa::HAS_INV_2PI_INLINE_IMM.has(target))]
 }
 
 /// The width of the number that an operand reads, and the column of [`FLOATS`] that it compares with.
@@ -44,7 +43,7 @@ pub fn inline_code(target: Target, constant: Type, bits: u64) -> Option<u32> {
         Type::I64 | Type::F64 => (bits as i64, bits),
         _ => (i64::from(bits as i32), bits),
     };
-    if constant == Type::V2f16Splat && table::HAS_GFX11_INSTS.has(target) {
+    if constant == Type::V2f16Splat && isa::HAS_GFX11_INSTS.has(target) {
         float = if bits >> 16 == bits & 0xffff { bits >> 16 } else { 0 };
     }
     match integer {

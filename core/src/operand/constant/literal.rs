@@ -3,8 +3,8 @@
 use super::fit::Fitted;
 use super::has_literal64;
 use super::inline::layout;
-use crate::table::{Form, Kind, Slot, Type};
-use crate::{Target, Typed};
+use crate::isa::{Form, Kind, Slot, Target, Type};
+use crate::operand::Typed;
 
 /// What an operand needs after the instruction.
 #[derive(Clone, Copy)]
@@ -35,7 +35,8 @@ impl Literal {
             Some(Typed::Integer(value @ ..0)) if (!is_cut || value >= -16) && !compares_dwords() => value as u64,
             _ => bits,
         };
-        let (is_16_bit, is_mandatory) = (width == 16, slot.kind == Kind::Constant);
+        let is_16_bit = width == 16;
+        let is_mandatory = slot.kind == Kind::Constant;
         Some(Self { bits, size, identity: Some(identity), is_16_bit, is_mandatory })
     }
 

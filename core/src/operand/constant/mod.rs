@@ -12,11 +12,11 @@ pub use literal::Literal;
 pub use read::{parse, parse_mandatory, plain};
 pub use spell::{check, is_forced, is_mandatory_faithful, print, print_mandatory};
 
-use crate::{Target, table};
+use crate::isa::{self, Target};
 
 pub const LITERAL: u32 = 255;
 pub const LITERAL64: u32 = 254;
 
 pub fn has_literal64(target: Target) -> bool {
-    table::HAS_64_BIT_LITERALS.has(target)
+    isa::HAS_64_BIT_LITERALS.has(target)
 }

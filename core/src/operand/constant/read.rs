@@ -3,12 +3,9 @@
 use super::fit::{Fitted, Force, Misfit, fit, needs_float};
 use super::inline::{FIRST_FLOAT, inline_class, inline_code, layout};
 use super::{LITERAL, LITERAL64, Literal};
-use crate::diagnostic::DiagnosticKind;
-use crate::encode::{Parser, Step};
-use crate::operand::register;
-use crate::syntax::{Number, Value};
-use crate::table::{self, Kind, Slot, Type, slot_flag, takes};
-use crate::{Target, Typed};
+use crate::isa::{self, Kind, Slot, Target, Type, slot_flag, takes};
+use crate::operand::{Parser, Step, Typed, register};
+use crate::syntax::{DiagnosticKind, Number, Value};
 use alloc::{format, string::String};
 
 /// Reads a float, or an integer expression. Between bars, `|` is no operator.
@@ -47,7 +44,8 @@ pub fn parse(
 ) -> Step<u32> {
     let start = parser.cursor.position();
     let (typed, handle) = read_number(parser, in_bars)?;
-    let (span, is_mandatory) = (parser.cursor.since(start), slot.kind == Kind::Constant);
+    let span = parser.cursor.since(start);
+    let is_mandatory = slot.kind == Kind::Constant;
     parser.typed = Some(typed);
     if let Some(handle) = handle {
         if is_modified
@@ -91,8 +89,10 @@ pub fn parse(
     let is_fetched = class != takes::LITERAL || is_mandatory || slot.has(slot_flag::CALLS_LITERAL);
     if !slot.takes(class) || !is_fetched {
         return parser.refuse(DiagnosticKind::Operands, span.clone(), |parser| {
-            let (text, form, word) = (parser.cursor.slice(&span), parser.form_name(), slot.word());
-            let is_vop3 = parser.form.format().name.starts_with("VOP3") && !table::HAS_VOP3_LITERAL.has(parser.target);
+            let text = parser.cursor.slice(&span);
+            let form = parser.form_name();
+            let word = slot.word();
+            let is_vop3 = parser.form.format().name.starts_with("VOP3") && !isa::HAS_VOP3_LITERAL.has(parser.target);
             match class {
                 takes::LITERAL if is_vop3 => {
                     format!("`{text}` is no inline constant, and VOP3 takes no literal before gfx10")

@@ -3,11 +3,10 @@
 use super::fit::{Fitted, Force, fit, needs_float};
 use super::inline::{FIRST_FLOAT, floats, inline_class, inline_code, inline_integer, layout};
 use super::{LITERAL, LITERAL64};
-use crate::Typed;
-use crate::instruction::{Operands, Text};
+use crate::isa::{Kind, Slot, Type, slot_flag, takes};
+use crate::operand::float::F32;
 use crate::operand::register::{ABS, CODE, NEG};
-use crate::operand::{Verdict, float::F32};
-use crate::table::{Kind, Slot, Type, slot_flag, takes};
+use crate::operand::{Operands, Text, Typed, Verdict};
 use alloc::format;
 
 /// Whether the operands that share the literal must all show it as a negative number, as a 16-bit one among them does.
@@ -27,7 +26,8 @@ fn is_shared_as_negative(operands: &Operands) -> bool {
 
 /// LLVM's spelling of the literal, or another that keeps its bits. The flag says whether it does keep them.
 fn spelling(operands: &Operands, slot: &Slot, value: u32) -> (Typed, Force, bool) {
-    let (bits, width) = (operands.literal, layout(slot.constant).0);
+    let bits = operands.literal;
+    let width = layout(slot.constant).0;
     if (0xffff_8000..=0xffff_ffff).contains(&bits) && is_shared_as_negative(operands) {
         let is_inlinable = slot.kind != Kind::Constant && bits as i32 >= -16;
         return (Typed::Integer((bits as i32).into()), if is_inlinable { Force::Literal } else { Force::None }, true);

@@ -1,0 +1,187 @@
+//! Brings a program up to date after an edit, by reading only the touched lines where that is enough.
+
+use super::image::{Image, Span};
+use super::limits::Limit;
+use super::symbols::Binding;
+use super::{Program, Report, read, report};
+use crate::syntax::lexical::{is_line_end, line_end};
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// How many nodes edits may leave behind before all is read again.
+const MAX_EDITED_NODES: usize = 100_000;
+
+/// How far the effect of some lines that were read again goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reach {
+    /// No other byte moves or changes, and theirs are written already.
+    Lines,
+    /// The pieces must be placed and patched again.
+    Layout,
+    /// All must be read again.
+    Everything,
+}
+
+impl Program {
+    /// Replaces a range of the source, and brings the program up to date. The range is clamped to whole characters
+    /// of the source. Returns whether redoing the touched lines was enough.
+    pub fn edit(&mut self, range: Range<usize>, replacement: &str) -> bool {
+        self.replace(range, replacement) != Reach::Everything
+    }
+
+    pub(crate) fn replace(&mut self, range: Range<usize>, replacement: &str) -> Reach {
+        let clamp =
+            |position: usize| (0..=position.min(self.source.len())).rfind(|&at| self.source.is_char_boundary(at));
+        let start = clamp(range.start).unwrap_or(0);
+        let end = clamp(range.end.max(range.start)).unwrap_or(0);
+        let lines = self.free_lines(start..end);
+        self.source.replace_range(start..end, replacement);
+        let growth = replacement.len().wrapping_sub(end - start) as isize;
+        let reach = lines.map_or(Reach::Everything, |(barrier, lines)| self.read_again(barrier, lines, growth));
+        match reach {
+            Reach::Lines => report::sort(&mut self.image.reports),
+            Reach::Layout => self.finish(),
+            Reach::Everything => {
+                self.image = Image::default();
+                self.image = read::program(&self.source, &self.options);
+                self.finish();
+            }
+        }
+        reach
+    }
+
+    /// The barrier before `range` and the lines around it, with their last line end, unless they meet a barrier.
+    fn free_lines(&self, range: Range<usize>) -> Option<(usize, Range<usize>)> {
+        let barriers = &self.image.barriers;
+        let index = barriers.partition_point(|barrier| barrier.span.end as usize <= range.start).checked_sub(1)?;
+        let line = self.source.as_bytes()[..range.start].iter().rposition(|&byte| is_line_end(byte));
+        let start = line.map_or(0, |end| end + 1).max(barriers[index].span.end as usize);
+        let end = line_end(&self.source, range.end) + 1;
+        let is_free = barriers.get(index + 1).is_none_or(|next| end <= next.span.start as usize);
+        (is_free && !self.image.needs_full_reread && self.image.edited_nodes < MAX_EDITED_NODES)
+            .then_some((index, start..end))
+    }
+
+    /// Replaces what the lines at `old` gave. If that reaches everything, the image is of no more use.
+    fn read_again(&mut self, barrier: usize, old: Range<usize>, growth: isize) -> Reach {
+        let image = &mut self.image;
+        let old_limit = Limit::Output.value(image.input);
+        image.input = image.input.wrapping_add_signed(growth);
+        if image.input > Limit::Input.value(0) {
+            return Reach::Everything;
+        }
+        let piece_at = |position: usize| image.pieces.partition_point(|piece| (piece.site.start as usize) < position);
+        let pieces = piece_at(old.start)..piece_at(old.end);
+        let fixup_at = |piece: usize| image.fixups.partition_point(|fixup| (fixup.piece as usize) < piece);
+        let fixups = fixup_at(pieces.start)..fixup_at(pieces.end);
+        let raw_size = |pieces: Range<usize>| -> usize {
+            image.pieces[pieces].iter().map(|piece| if piece.kind.is_raw() { piece.size as usize } else { 0 }).sum()
+        };
+        let raw_start = raw_size(0..pieces.start);
+        let raw = raw_start..raw_start + raw_size(pieces.clone());
+        let stretch_at = |piece: usize| image.stretches.partition_point(|stretch| (stretch.piece as usize) < piece);
+        let stretches = stretch_at(pieces.start)..stretch_at(pieces.end);
+        image.reports.retain(|report| !old.contains(&report.site().start));
+        shift_source(image, old.end, growth);
+
+        // The new lines add to the end of each table, and are then moved to their place.
+        let ends = (image.pieces.len(), image.raw.len(), image.fixups.len(), image.stretches.len(), image.nodes.len());
+        let new = old.start..old.end.wrapping_add_signed(growth);
+        if !read::lines(&self.source, &self.options, image, barrier, new) {
+            return Reach::Everything;
+        }
+        let old_count = ends.0;
+        let new_count = image.pieces.len() - ends.0;
+        let is_plain = fixups.is_empty()
+            && stretches.is_empty()
+            && (image.fixups.len(), image.stretches.len()) == (ends.2, ends.3)
+            && Limit::Output.value(image.input) == old_limit;
+        let fits = is_plain && take_places(image, pieces.clone(), ends.0, ends.1);
+        if !fits {
+            renumber_pieces(image, |piece| match piece {
+                _ if piece >= old_count => piece - old_count + pieces.start,
+                _ if piece >= pieces.end => piece - pieces.len() + new_count,
+                _ => piece,
+            });
+        }
+        replace_with_tail(&mut image.pieces, pieces, ends.0);
+        replace_with_tail(&mut image.raw, raw, ends.1);
+        replace_with_tail(&mut image.fixups, fixups, ends.2);
+        replace_with_tail(&mut image.stretches, stretches, ends.3);
+        image.edited_nodes += image.nodes.len() - ends.4;
+        if fits { Reach::Lines } else { Reach::Layout }
+    }
+}
+
+/// If the pieces from `tail` on have the sizes of those in `old`, gives them their places and writes their bytes, which
+/// start at `raw`. So it is for most keys: in a comment, in an operand, or in a line that does not assemble yet.
+fn take_places(image: &mut Image, old: Range<usize>, tail: usize, raw: usize) -> bool {
+    let (kept, new) = image.pieces.split_at_mut(tail);
+    let old = &kept[old];
+    if !old.iter().map(|piece| piece.size).eq(new.iter().map(|piece| piece.size)) {
+        return false;
+    }
+    new.iter_mut().zip(old).for_each(|(new, old)| new.offset = old.offset);
+    if let Some(first) = old.first().filter(|first| image.sections[usize::from(first.section)].is_code) {
+        let bytes = &image.raw[raw..];
+        image.sections[usize::from(first.section)].bytes[first.offset as usize..][..bytes.len()].copy_from_slice(bytes);
+    }
+    true
+}
+
+/// Puts the elements from `tail` on in the place of those in `range`.
+fn replace_with_tail<T: Copy>(all: &mut Vec<T>, range: Range<usize>, tail: usize) {
+    let new = all[tail..].to_vec();
+    if new.len() != range.len() {
+        all.copy_within(range.end..tail, range.start + new.len());
+    }
+    all[range.start..][..new.len()].copy_from_slice(&new);
+    all.truncate(tail - range.len() + new.len());
+}
+
+fn renumber_pieces(image: &mut Image, number: impl Fn(usize) -> usize) {
+    let renumber = |piece: &mut u32| *piece = number(*piece as usize) as u32;
+    image.fixups.iter_mut().for_each(|fixup| renumber(&mut fixup.piece));
+    image.stretches.iter_mut().for_each(|stretch| renumber(&mut stretch.piece));
+    for definition in &mut image.symbols.definitions {
+        if let Binding::Label(mark) | Binding::Expression(_, mark) = &mut definition.binding {
+            renumber(&mut mark.piece);
+        }
+    }
+}
+
+/// Moves every position of the source from `from` on.
+fn shift_source(image: &mut Image, from: usize, growth: isize) {
+    let moved = |position: u32| position.wrapping_add_signed(growth as i32);
+    let shift = |span: &mut Span| {
+        if span.start as usize >= from {
+            *span = Span { start: moved(span.start), end: moved(span.end) };
+        }
+    };
+    let shift_range = |range: &mut Range<usize>| {
+        let mut span = range.clone().into();
+        shift(&mut span);
+        *range = span.range();
+    };
+    let first = image.pieces.partition_point(|piece| (piece.site.start as usize) < from);
+    image.pieces[first..].iter_mut().for_each(|piece| shift(&mut piece.site));
+    image.barriers.iter_mut().for_each(|barrier| shift(&mut barrier.span));
+    for definition in image.symbols.definitions.iter_mut().filter(|it| it.position as usize >= from) {
+        definition.position = moved(definition.position);
+    }
+    for expansion in image.expansions.iter_mut().filter(|it| image.frames[it.call as usize].file == 0) {
+        shift(&mut expansion.span);
+    }
+    for index in 0..image.frames.len() {
+        if image.file_of(image.frames[index].parent) == 0 {
+            shift(&mut image.frames[index].span);
+        }
+    }
+    for Report { diagnostic, file, calls, .. } in &mut image.reports {
+        if *file == 0 {
+            shift_range(&mut diagnostic.span);
+            diagnostic.fix.iter_mut().for_each(|fix| shift_range(&mut fix.span));
+        }
+        calls.iter_mut().filter(|call| call.location.file == 0).for_each(|call| shift_range(&mut call.location.span));
+    }
+}

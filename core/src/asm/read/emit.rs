@@ -1,0 +1,96 @@
+//! Adds pieces to the current section, each with its origin.
+
+use super::Reader;
+use super::statement::Statement;
+use crate::asm::image::{Expansion, Fixup, FixupKind, Mark, Pattern, Piece, PieceKind, Rule, Span, Stretch};
+use core::{num::NonZeroU32, ops::Range};
+
+impl Reader<'_> {
+    #[inline]
+    pub(super) fn is_in_code(&self) -> bool {
+        self.image.sections[usize::from(self.section)].is_code
+    }
+
+    /// The statement of the source that led to `statement`.
+    #[inline]
+    pub(super) fn site_of(&self, statement: &Statement<'_>) -> Span {
+        if statement.input.call.is_some() { self.site } else { statement.span().into() }
+    }
+
+    /// Adds a piece for the last `size` raw bytes.
+    #[inline]
+    pub(super) fn add_piece(&mut self, statement: &Statement<'_>, kind: PieceKind, size: usize) {
+        let site = self.site_of(statement);
+        let size = size as u32;
+        let expansion = statement.input.call.and_then(|call| self.add_expansion(statement, call));
+        self.image.pieces.push(Piece {
+            site,
+            offset: 0,
+            size,
+            expansion,
+            section: self.section,
+            target: self.target,
+            kind,
+        });
+        let end = &mut self.image.sections[usize::from(self.section)].end;
+        end.offset = end.offset.wrapping_add(size);
+    }
+
+    fn add_expansion(&mut self, statement: &Statement<'_>, call: u32) -> Option<NonZeroU32> {
+        let input = statement.input;
+        let image = &mut *self.image;
+        let start = image.substitutions.len();
+        if input.is_substituted(statement.span()) {
+            image.substitutions.push_str(&input.text[statement.span()]);
+        }
+        image.expansions.push(Expansion {
+            span: input.locate(statement.span()).into(),
+            text: (start..image.substitutions.len()).into(),
+            call,
+            clock: image.symbols.definitions.len() as u32,
+        });
+        NonZeroU32::new(image.expansions.len() as u32)
+    }
+
+    /// Marks the end of the current section.
+    pub(super) fn mark(&mut self, statement: &Statement<'_>) -> Mark {
+        let piece = self.image.pieces.len() as u32;
+        self.add_piece(statement, PieceKind::Mark, 0);
+        Mark { piece, ..self.image.sections[usize::from(self.section)].end }
+    }
+
+    /// Adds a piece whose size the layout decides, and so starts a new run.
+    pub(super) fn add_stretch(&mut self, statement: &Statement<'_>, kind: PieceKind, rule: Rule, pattern: Pattern) {
+        self.weigh(statement, 4);
+        self.scratch.keep(self.image, &statement.cursor);
+        self.image.stretches.push(Stretch { piece: self.image.pieces.len() as u32, rule, pattern });
+        self.add_piece(statement, kind, 0);
+        let run = self.new_run();
+        self.image.sections[usize::from(self.section)].end = run;
+    }
+
+    /// The start of a run, after a new stretch or section.
+    pub(super) fn new_run(&self) -> Mark {
+        Mark { piece: 0, run: (self.image.stretches.len() + self.image.sections.len()) as u32, offset: 0 }
+    }
+
+    /// Adds a fixup to the next piece. Outside code sections no bytes are written, so none is needed.
+    pub(super) fn add_fixup(
+        &mut self,
+        statement: &Statement<'_>,
+        kind: FixupKind,
+        offset: usize,
+        size: u8,
+        expression: u32,
+        span: Range<usize>,
+    ) {
+        if self.is_in_code() {
+            self.scratch.keep(self.image, &statement.cursor);
+            let start = statement.input.locate(statement.span()).start;
+            let span = statement.input.locate(span);
+            let span = (span.start.saturating_sub(start)..span.end.saturating_sub(start)).into();
+            let piece = self.image.pieces.len() as u32;
+            self.image.fixups.push(Fixup { piece, offset: offset as u32, size, kind, expression, span });
+        }
+    }
+}

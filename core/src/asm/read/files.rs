@@ -1,0 +1,76 @@
+//! `.include` and `.incbin`.
+
+use super::Reader;
+use super::statement::Statement;
+use super::text::Input;
+use crate::asm::image::File;
+use crate::asm::limits::Limit;
+use crate::syntax::{DiagnosticKind, Result, lexical};
+use alloc::{format, string::String, vec::Vec};
+
+/// Asking the file system costs as much as reading this many bytes of text.
+const LOOKUP_COST: usize = 2048;
+
+impl Reader<'_> {
+    /// Reads the name of a file, and gives its path and its contents.
+    fn find_file(&mut self, statement: &mut Statement<'_>) -> Result<(String, Vec<u8>)> {
+        let name = lexical::string(&mut statement.cursor)?;
+        let name = String::from_utf8_lossy(&name);
+        self.charge_text(statement, LOOKUP_COST)?;
+        let from = self.image.file_of(statement.input.call).checked_sub(1);
+        let from = from.map_or(&self.options.name, |index| &self.image.files[index].path);
+        let message = match self.options.includes.as_ref().map_or(Ok(None), |includes| includes.read(&name, from)) {
+            Ok(Some(file)) => return Ok(file),
+            Ok(None) => format!("cannot find the file `{name}`"),
+            Err(cause) => format!("cannot read the file `{name}`: {cause}"),
+        };
+        statement.error(DiagnosticKind::UnknownName, message)
+    }
+
+    pub(super) fn include(&mut self, statement: &mut Statement<'_>) -> Result<()> {
+        let (path, bytes) = self.find_file(statement)?;
+        let index = self.add_file(statement, path, bytes)?;
+        statement.end()?;
+        let name = self.image.symbols.intern(".include");
+        let text = self.image.files[index].text.clone();
+        self.in_frame(statement, name, index + 1, &mut |reader, call| {
+            reader.run_expansion(&Input::included(&text, call));
+            Ok(())
+        })
+    }
+
+    /// Gives the file's index in the image. Only a new text counts as input, which raises the limits. Its path does not
+    /// tell, since a cycle can spell that anew on each turn.
+    fn add_file(&mut self, statement: &Statement<'_>, path: String, bytes: Vec<u8>) -> Result<usize> {
+        let text = String::from_utf8_lossy(&bytes);
+        let text = text.trim_start_matches('\u{feff}');
+        let known = self.image.files.iter().position(|file| file.path == path);
+        let text = match known.or_else(|| self.image.files.iter().position(|file| *file.text == *text)) {
+            Some(index) => self.charge_spent(statement, bytes.len()).map(|()| self.image.files[index].text.clone())?,
+            None => {
+                self.check(Limit::Input, self.image.input.saturating_add(bytes.len()), statement)?;
+                self.image.input += bytes.len();
+                text.into()
+            }
+        };
+        Ok(known.unwrap_or_else(|| {
+            self.image.files.push(File { path, text });
+            self.image.files.len() - 1
+        }))
+    }
+
+    /// `.incbin "file", skip, count`
+    pub(super) fn incbin(&mut self, statement: &mut Statement<'_>) -> Result<()> {
+        let (_, bytes) = self.find_file(statement)?;
+        self.charge_spent(statement, bytes.len() / 2)?;
+        let skip = self.optional(&mut statement.cursor)?;
+        let count = self.optional(&mut statement.cursor)?;
+        statement.end()?;
+        let Some(bytes) = usize::try_from(skip.unwrap_or(0)).ok().and_then(|skip| bytes.get(skip..)) else {
+            let message = format!("the bytes to skip must be from 0 to {}", bytes.len());
+            return statement.error(DiagnosticKind::OutOfRange, message);
+        };
+        let length = count.map_or(bytes.len(), |count| count.clamp(0, bytes.len() as i64) as usize);
+        self.add_data(statement, &bytes[..length])
+    }
+}

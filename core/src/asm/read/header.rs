@@ -1,0 +1,72 @@
+//! What the two kinds of kernel header share: a block of lines that each set a field.
+
+use super::Reader;
+use super::statement::{Statement, after};
+use crate::syntax::{DiagnosticKind, Result};
+use alloc::format;
+
+/// A run of bits of a header.
+#[derive(Clone, Copy)]
+pub(super) struct Bits {
+    pub low: usize,
+    pub width: usize,
+}
+
+impl Bits {
+    /// Finds `name` in a list of `name,other_name:width`.
+    pub fn find(fields: &str, name: &str) -> Option<Self> {
+        let mut low = 0;
+        fields.split(' ').find_map(|field| {
+            let (names, width) = field.split_once(':')?;
+            let bits = Self { low, width: width.parse().ok()? };
+            low += bits.width;
+            names.split(',').any(|known| known == name).then_some(bits)
+        })
+    }
+
+    pub fn write(self, header: &mut [u8], value: i64) {
+        for bit in 0..self.width {
+            let byte = &mut header[(self.low + bit) / 8];
+            let shift = (self.low + bit) % 8;
+            *byte = *byte & !(1 << shift) | ((value >> bit) as u8 & 1) << shift;
+        }
+    }
+}
+
+type ReadLine<'r, 'a, 't> = &'r mut dyn FnMut(&mut Reader<'a>, &mut Statement<'t>, &'t str) -> Result<()>;
+
+impl<'a> Reader<'a> {
+    /// Has `read` read each line up to `closer`, after the name that it starts with.
+    pub(super) fn block<'t>(
+        &mut self,
+        statement: &mut Statement<'t>,
+        closer: &str,
+        read: ReadLine<'_, 'a, 't>,
+    ) -> Result<()> {
+        self.weigh(statement, 256);
+        let text = statement.input.text;
+        let mut position = after(text, statement.start);
+        while position < text.len() {
+            let mut line = Statement::new(statement.input, position);
+            position = after(text, line.start);
+            statement.resume = Some(position);
+            if line.cursor.at_end() || line.cursor.peek() == b'#' {
+                continue;
+            }
+            let result = match line.cursor.name() {
+                Some(name) if name == closer => return Ok(()),
+                Some(name) => {
+                    self.weigh(&line, 32);
+                    self.count_statement(&line)?;
+                    read(self, &mut line, name)
+                }
+                None => Err(line.cursor.expected(&format!("a field or `{closer}`"))),
+            };
+            if let Err(error) = result.and_then(|()| line.end()) {
+                self.report(line.input, line.start, *error);
+            }
+        }
+        statement.resume = Some(text.len() + 1);
+        statement.error(DiagnosticKind::Syntax, format!("this has no `{closer}`"))
+    }
+}

@@ -1,0 +1,129 @@
+//! Reads a whole program, and reads it again if its end changes the meaning of its start.
+//!
+//! A kernel's wave size is in its descriptor, which follows its code and may come from a macro.
+
+use super::Reader;
+use super::statement::Statement;
+use super::text::Input;
+use crate::asm::image::Image;
+use crate::asm::limits::Limit;
+use crate::asm::symbols::Binding;
+use crate::code::Options;
+use crate::isa::Target;
+use crate::syntax::Level;
+use alloc::{string::String, vec::Vec};
+
+/// What a reading learns too late to use.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Lookahead {
+    /// The target that `.amd_amdgpu_isa` names, if the code before it had another.
+    pub target: Option<Target>,
+    /// The kernels whose descriptors give a wave size, and whether that is 64.
+    kernels: Vec<(String, bool)>,
+    /// The wave size of the code before any of them.
+    pub is_wave64: Option<bool>,
+    /// Whether the program uses a symbol that counts registers. Counting costs too much to do it unasked.
+    pub counts_registers: bool,
+    /// Whether an error may still be put down to a target or a wave size that is yet to be found.
+    may_skip_encoding: bool,
+}
+
+struct Reading {
+    image: Image,
+    learned: Lookahead,
+    /// The wave size in the metadata, if no descriptor gives one and the code was read with the other.
+    other_wave: Option<bool>,
+}
+
+pub(in crate::asm) fn program(source: &str, options: &Options) -> Image {
+    let mut known = Lookahead { may_skip_encoding: true, ..Lookahead::default() };
+    let mut reading = read(source, options, &known);
+    // One reading may show the target, the next the wave sizes, and a third the use of register counts.
+    for _ in 0..3 {
+        if reading.learned != known {
+            known = Lookahead { may_skip_encoding: false, ..reading.learned };
+            drop(reading.image);
+            reading = read(source, options, &known);
+        }
+    }
+    // Metadata is often copied from another kernel, so its wave size counts only if it mends errors.
+    let errors = |image: &Image| image.reports.iter().filter(|it| it.diagnostic.level == Level::Error).count();
+    let mut image = reading.image;
+    if reading.other_wave.is_some() {
+        if errors(&image) > 0 {
+            let other =
+                read(source, options, &Lookahead { is_wave64: reading.other_wave, may_skip_encoding: false, ..known });
+            image = if errors(&other.image) < errors(&image) { other.image } else { image };
+        }
+        image.needs_full_reread = true;
+    }
+    image
+}
+
+fn read(source: &str, options: &Options, known: &Lookahead) -> Reading {
+    let mut image = Image { input: source.len(), ..Image::default() };
+    let mut reader = Reader::new(options, &mut image);
+    reader.start(known);
+    let input = Input::source(source);
+    if source.len() > Limit::Input.value(0) {
+        reader.report(&input, 0, *Limit::Input.error(0, 0..0));
+        reader.is_past_limit = true;
+    } else {
+        reader.run(&input, 0..source.len());
+    }
+    if reader.is_skipping() {
+        reader.add_barrier(source.len()..source.len() + 1);
+    }
+    reader.close_conditions();
+    let (learned, other_wave) = reader.learn(known);
+    reader.image.needs_full_reread = reader.is_past_limit || known.counts_registers || reader.scratch.used_distance;
+    Reading { image, learned, other_wave }
+}
+
+impl Reader<'_> {
+    fn start(&mut self, known: &Lookahead) {
+        self.add_section(".text", true);
+        for (name, value) in &self.options.symbols {
+            let symbol = self.image.symbols.intern(name);
+            self.image.symbols.define(symbol, 0, Binding::Constant(*value));
+        }
+        for (name, is_wave64) in &known.kernels {
+            let symbol = self.image.symbols.intern(name);
+            self.image.symbols[symbol].is_wave64 = Some(*is_wave64);
+        }
+        self.lookahead = known.clone();
+        self.target = self.options.target.or(known.target).or(self.options.default_target);
+        self.set_wave_size(known.is_wave64);
+        self.add_barrier(0..0);
+    }
+
+    /// Errors are slow to explain. If a later line may mend this one, go straight for that line.
+    #[cold]
+    pub(super) fn suspect_target(&mut self, statement: &Statement<'_>, target: Target) {
+        if core::mem::take(&mut self.lookahead.may_skip_encoding) {
+            let rest = &statement.input.text[statement.start..];
+            self.skips_encoding = rest.contains(".amd_amdgpu_isa")
+                || (target.processor().has_both_wave_sizes() && rest.contains(".amdhsa_wavefront_size32"));
+        }
+    }
+
+    fn learn(&self, known: &Lookahead) -> (Lookahead, Option<bool>) {
+        let mut learned =
+            Lookahead { may_skip_encoding: known.may_skip_encoding && !self.skips_encoding, ..self.lookahead.clone() };
+        if self.is_past_limit {
+            return (learned, None);
+        }
+        let targets = self.image.barriers.iter().filter_map(|barrier| barrier.target);
+        let was_other = [false, true].map(|is_wave64| targets.clone().any(|it| it.with_wave64(is_wave64) != it));
+        let symbols = self.image.symbols.iter();
+        let kernels: Vec<_> = symbols.filter_map(|symbol| Some((symbol.name.clone(), symbol.is_wave64?))).collect();
+        let [has_wave32, has_wave64] = self.metadata_waves;
+        let is_other = kernels.is_empty() && has_wave32 != has_wave64 && was_other[usize::from(has_wave64)];
+        if kernels.iter().any(|kernel| was_other[usize::from(kernel.1)]) {
+            learned.is_wave64 = Some(kernels[0].1);
+            learned.kernels = kernels;
+        }
+        learned.counts_registers |= self.scratch.used_register_count;
+        (learned, is_other.then_some(has_wave64))
+    }
+}

@@ -1,0 +1,46 @@
+//! Keeps the symbols that count registers, such as `.amdgcn.next_free_vgpr`.
+
+use super::Reader;
+use super::statement::Statement;
+use crate::asm::symbols::{Binding, REGISTER_COUNTS};
+use crate::codec::Instruction;
+use crate::syntax::Result;
+use alloc::string::ToString;
+
+impl Reader<'_> {
+    /// `.amdgpu_hsa_kernel name` starts a kernel, whose registers are counted afresh.
+    pub(super) fn hsa_kernel(&mut self, statement: &mut Statement<'_>) -> Result<()> {
+        let name = statement.symbol_name()?;
+        let symbol = self.intern(statement, name)?;
+        self.image.symbols[symbol].is_kernel = true;
+        self.image.has_addends_in_place = true;
+        for (name, _) in REGISTER_COUNTS.iter().filter(|(name, _)| name.starts_with(".kernel")) {
+            if let Some(symbol) = self.image.symbols.find(name).filter(|_| self.lookahead.counts_registers) {
+                self.bind(statement, symbol, Binding::Constant(0));
+            }
+        }
+        Ok(())
+    }
+
+    /// Raises each symbol that counts registers past those that `instruction` names.
+    #[cold]
+    pub(super) fn count_registers(&mut self, statement: &Statement<'_>, instruction: &Instruction) {
+        let text = instruction.to_string();
+        for (name, letter) in REGISTER_COUNTS {
+            let Some(count) = registers_used(&text, letter) else { continue };
+            let symbol = self.image.symbols.intern(name);
+            if !matches!(self.image.symbols.latest(symbol), Some(Binding::Constant(known)) if known >= count) {
+                self.bind(statement, symbol, Binding::Constant(count));
+            }
+        }
+    }
+}
+
+/// One more than the highest register that `text` names with `letter`, as in `v7` or `v[4:7]`.
+fn registers_used(text: &str, letter: u8) -> Option<i64> {
+    let last = |word: &str| {
+        let numbers = word.trim_start_matches('[').strip_prefix(char::from(letter))?.trim_matches(['[', ']']);
+        numbers.rsplit(':').next()?.parse::<i64>().ok()
+    };
+    text.split([' ', ',', '|', '-', '(', ')', '.']).filter_map(last).max().map(|last| last + 1)
+}

@@ -1,0 +1,270 @@
+//! Tells the kinds of statement apart, and reads labels, assignments and instructions.
+
+use super::Reader;
+use super::memo::Watch;
+use super::text::Input;
+use crate::asm::image::{FixupKind, Pattern, PieceKind, Rule};
+use crate::asm::limits::abbreviated;
+use crate::asm::symbols::Binding;
+use crate::codec::encode::{encode, quick};
+use crate::isa::Target;
+use crate::operand;
+use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Evaluator, Level, Result, Value, lexical};
+use alloc::{format, string::String};
+use core::ops::Range;
+
+pub(super) struct Statement<'a> {
+    pub input: &'a Input<'a>,
+    /// Where its first token is.
+    pub start: usize,
+    pub cursor: Cursor<'a>,
+    /// Where reading goes on, if that is not after the cursor's line.
+    pub resume: Option<usize>,
+    /// Whether it can change how other lines are read.
+    pub is_barrier: bool,
+}
+
+impl<'a> Statement<'a> {
+    #[inline]
+    pub fn new(input: &'a Input<'a>, position: usize) -> Self {
+        let cursor = Cursor::new(input.text, position);
+        Self { input, start: cursor.position(), cursor, resume: None, is_barrier: false }
+    }
+
+    /// Moves on to the statement at `position`.
+    #[inline]
+    pub fn restart(&mut self, position: usize) {
+        self.cursor.jump(position);
+        self.start = self.cursor.position();
+        self.resume = None;
+        self.is_barrier = false;
+    }
+
+    /// All that has been read of it.
+    #[inline]
+    pub fn span(&self) -> Range<usize> {
+        self.cursor.since(self.start)
+    }
+
+    /// Checks that nothing is left.
+    #[inline]
+    pub fn end(&self) -> Result<()> {
+        if self.cursor.at_end() { Ok(()) } else { Err(self.cursor.expected("the end of the statement")) }
+    }
+
+    /// Takes all that is left, as text.
+    pub fn rest(&mut self) -> &'a str {
+        let text = self.input.text;
+        let start = self.cursor.position();
+        let rest = text[start..lexical::statement_end(text, start).unwrap_or(start)].trim_end_matches([' ', '\t']);
+        if !rest.is_empty() {
+            self.cursor.advance(rest.len());
+        }
+        rest
+    }
+
+    pub fn symbol_name(&mut self) -> Result<&'a str> {
+        let span = lexical::symbol_name(&mut self.cursor).ok_or_else(|| self.cursor.expected("a name"))?;
+        Ok(self.cursor.slice(&span))
+    }
+
+    pub fn error<T>(&self, kind: DiagnosticKind, message: impl Into<String>) -> Result<T> {
+        Err(Diagnostic::error(kind, self.span(), message))
+    }
+
+    /// Where the next statement starts.
+    #[inline]
+    pub fn next(&self) -> usize {
+        self.resume.unwrap_or_else(|| lexical::line_end(self.input.text, self.cursor.position()) + 1)
+    }
+
+    /// The same, where the cursor has stopped short. `position` is where the blanks before the statement start.
+    pub fn next_after_error(&mut self, position: usize) -> usize {
+        let text = self.input.text;
+        let next = self.resume.unwrap_or_else(|| after(text, self.start));
+        let is_open = lexical::statement_end(text, self.start).is_none();
+        self.is_barrier |= is_open || next > lexical::line_end(text, position) + 1;
+        next
+    }
+}
+
+/// Where the statement after the one at `position` starts.
+pub(super) fn after(text: &str, position: usize) -> usize {
+    let is_comment = text.as_bytes().get(position) == Some(&b'#');
+    let end = if is_comment { Some(position) } else { lexical::statement_end(text, position) };
+    end.map_or(text.len(), |end| lexical::line_end(text, end)) + 1
+}
+
+impl Reader<'_> {
+    #[inline]
+    pub(super) fn statement(&mut self, statement: &mut Statement<'_>) -> Result<()> {
+        if self.is_skipping() {
+            return self.skipped_statement(statement);
+        }
+        let name = statement.cursor.peek_name();
+        if name.is_empty() {
+            return self.unnamed_statement(statement);
+        }
+        self.count_statement(statement)?;
+        let next = statement.cursor.peek_past(name.len());
+        if next[0] == b':' || (next[0] == b'=' && next[1] != b'=') {
+            statement.cursor.advance(name.len());
+            return self.definition(statement, name);
+        }
+        if self.image.symbols.has_macros
+            && let Some(symbol) = self.image.symbols.find(name)
+        {
+            statement.is_barrier = self.image.symbols[symbol].was_macro;
+            if statement.is_barrier && self.is_edit {
+                return Ok(());
+            }
+            if let Some(definition) = self.image.symbols[symbol].as_macro.clone() {
+                statement.cursor.advance(name.len());
+                return self.call_macro(statement, symbol, &definition);
+            }
+        }
+        if name.starts_with('.') {
+            statement.cursor.advance(name.len());
+            return self.directive(statement, name);
+        }
+        self.instruction(statement, name)
+    }
+
+    /// A blank line, a comment, or a definition of a number or of a name in quotes.
+    fn unnamed_statement(&mut self, statement: &mut Statement<'_>) -> Result<()> {
+        if statement.cursor.at_end() || statement.cursor.peek() == b'#' {
+            return self.comment(statement);
+        }
+        self.count_statement(statement)?;
+        let mut ahead = statement.cursor;
+        let digits = ahead.rest().bytes().take_while(u8::is_ascii_digit).count();
+        let name = if digits > 0 {
+            ahead.advance(digits);
+            Some(ahead.since(statement.start)).filter(|_| ahead.peek() == b':')
+        } else {
+            lexical::symbol_name(&mut ahead).filter(|_| matches!(ahead.peek(), b':' | b'='))
+        };
+        let name = name.ok_or_else(|| statement.cursor.expected("an instruction, a directive or a label"))?;
+        statement.cursor = ahead;
+        self.definition(statement, ahead.slice(&name))
+    }
+
+    /// A label or an assignment, with the cursor on its `:` or `=`.
+    fn definition(&mut self, statement: &mut Statement<'_>, name: &str) -> Result<()> {
+        statement.is_barrier = true;
+        if self.is_edit {
+            return Ok(());
+        }
+        if statement.cursor.eat(b'=') {
+            return self.assign(statement, name);
+        }
+        let symbol = self.definable(statement, name)?;
+        statement.resume = Some(statement.cursor.position() + 1);
+        self.set_wave_size(self.image.symbols[symbol].is_wave64);
+        let mark = self.mark(statement);
+        self.bind(statement, symbol, Binding::Label(mark));
+        Ok(())
+    }
+
+    pub(super) fn assign(&mut self, statement: &mut Statement<'_>, name: &str) -> Result<()> {
+        if name == "." {
+            return self.org(statement);
+        }
+        let value = self.scope().expression(&mut statement.cursor)?;
+        statement.end()?;
+        let symbol = self.definable(statement, name)?;
+        let binding = match value {
+            Value::Known(value) => Binding::Constant(value),
+            Value::Deferred(node) => {
+                self.scratch.keep(self.image, &statement.cursor);
+                Binding::Expression(node, self.mark(statement))
+            }
+        };
+        self.bind(statement, symbol, binding);
+        Ok(())
+    }
+
+    fn definable(&mut self, statement: &Statement<'_>, name: &str) -> Result<u32> {
+        let symbol = self.intern(statement, name)?;
+        let symbols = &self.image.symbols;
+        if name == "." {
+            return statement.error(DiagnosticKind::Symbol, "`.` is the current address, and cannot be a label");
+        }
+        if matches!(symbols.latest(symbol), Some(Binding::Label(_))) && !symbols[symbol].is_numeric() {
+            return statement.error(DiagnosticKind::Symbol, format!("the label `{name}` is already defined"));
+        }
+        Ok(symbol)
+    }
+
+    pub(super) fn bind(&mut self, statement: &Statement<'_>, symbol: u32, binding: Binding) {
+        let position = self.site_of(statement).end;
+        self.image.symbols.define(symbol, position, binding);
+    }
+
+    #[inline]
+    fn instruction(&mut self, statement: &mut Statement<'_>, name: &str) -> Result<()> {
+        let Some(target) = self.target else { return Err(super::targets::no_target(&statement.cursor)) };
+        if self.skips_encoding || (statement.input.call.is_some() && self.expander.has_given_up()) {
+            statement.rest();
+            return Ok(());
+        }
+        let is_plain = !self.lookahead.counts_registers && self.is_in_code();
+        let Some(instruction) = is_plain.then(|| quick::encode(target, name, &mut statement.cursor)).flatten() else {
+            return self.any_instruction(statement, target, is_plain);
+        };
+        self.image.raw.extend_from_slice(instruction.bytes());
+        self.add_piece(statement, PieceKind::Code, instruction.bytes().len());
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn any_instruction(&mut self, statement: &mut Statement<'_>, target: Target, is_plain: bool) -> Result<()> {
+        let key = self.memo.key(target, statement.cursor.rest()).filter(|_| is_plain);
+        if let Some((bytes, length)) = key.as_ref().and_then(|key| self.memo.recall(key)) {
+            let size = bytes.len();
+            self.image.raw.extend_from_slice(bytes);
+            statement.cursor.advance(length);
+            self.add_piece(statement, PieceKind::Code, size);
+            return Ok(());
+        }
+        let start = statement.cursor.position();
+        let mut watch = Watch { evaluator: self.scope(), saw_only_numbers: true };
+        let encoded = encode(target, &mut statement.cursor, &mut watch, None);
+        let is_repeatable = watch.saw_only_numbers && !statement.cursor.spans_lines();
+        let encoded = encoded.inspect_err(|_| self.suspect_target(statement, target))?;
+        statement.end()?;
+        self.weigh(statement, encoded.misfits * statement.span().len() / 20);
+        if let Some(key) = key.filter(|_| is_repeatable && encoded.warnings.is_empty() && encoded.fixup.is_none()) {
+            self.memo.remember(key, encoded.instruction.bytes(), statement.cursor.since(start).len());
+        }
+        for warning in encoded.warnings {
+            self.report(statement.input, statement.start, warning);
+        }
+        if let Some(fixup) = &encoded.fixup {
+            let (kind, size) = match fixup.kind {
+                operand::FixupKind::Branch => (FixupKind::Branch, 2),
+                operand::FixupKind::Literal32 => (FixupKind::Literal, 4),
+                operand::FixupKind::Literal64 => (FixupKind::Literal, 8),
+            };
+            self.add_fixup(statement, kind, fixup.offset.into(), size, fixup.expression, fixup.span.clone());
+        }
+        let bytes = encoded.instruction.bytes();
+        self.image.raw.extend_from_slice(bytes);
+        self.add_piece(statement, PieceKind::Code, bytes.len());
+        if let Some(fixup) = encoded.fixup.filter(|fixup| fixup.kind == operand::FixupKind::Branch)
+            && target.processor().has_llvm_feature("offset-3f-bug")
+            && encoded.instruction.mnemonic().is_some_and(|name| name == "s_branch" || name.starts_with("s_cbranch"))
+        {
+            self.add_stretch(statement, PieceKind::Nop, Rule::Nop { label: fixup.expression }, Pattern::S_NOP);
+        }
+        if self.lookahead.counts_registers {
+            self.count_registers(statement, &encoded.instruction);
+        }
+        if !self.is_in_code() {
+            let section = abbreviated(&self.image.sections[usize::from(self.section)].name);
+            let message = format!("this instruction goes to `{section}`, which is no code section");
+            self.tell(statement, Level::Warning, DiagnosticKind::Syntax, message);
+        }
+        Ok(())
+    }
+}

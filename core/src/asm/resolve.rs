@@ -1,0 +1,229 @@
+//! Works out expressions that had no value when they were read.
+
+use super::image::{Image, Mark};
+use super::limits::Limit;
+use super::symbols::{Binding, mix};
+use crate::isa::Target;
+use crate::syntax::expression::Node;
+use crate::syntax::{Binary, Diagnostic, DiagnosticKind, Unary};
+use alloc::{boxed::Box, format, vec::Vec};
+use core::ops::Range;
+use hashbrown::HashTable;
+
+/// An address that only the linker knows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Base {
+    /// The start of a section or, before the layout, of a run.
+    Start(u32),
+    /// A symbol that the program does not define.
+    External(u32),
+    /// Whatever a specifier such as `@rel32@lo` asks for.
+    Relocation,
+}
+
+/// `plus - minus + offset`, which is all that a relocation can say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Sum {
+    pub plus: Option<Base>,
+    pub minus: Option<Base>,
+    pub offset: i64,
+    /// If `plus` came from a global symbol, the part of `offset` that is that symbol's own.
+    pub global: Option<u32>,
+}
+
+impl Sum {
+    fn at(plus: Option<Base>, offset: i64) -> Self {
+        Self { plus, offset, ..Self::default() }
+    }
+
+    pub fn constant(self) -> Option<i64> {
+        (self.plus.is_none() && self.minus.is_none()).then_some(self.offset)
+    }
+
+    fn negated(self) -> Self {
+        Self { plus: self.minus, minus: self.plus, offset: self.offset.wrapping_neg(), global: None }
+    }
+
+    fn add(mut self, mut other: Self) -> Result<Self, Fault> {
+        for (plus, minus) in [(&mut self.plus, &mut other.minus), (&mut other.plus, &mut self.minus)] {
+            if plus == minus && *plus != Some(Base::Relocation) {
+                *plus = None;
+                *minus = None;
+            }
+        }
+        if self.plus.and(other.plus).or(self.minus.and(other.minus)).is_some() {
+            return Err(Fault::NotRelocatable);
+        }
+        Ok(Self {
+            plus: self.plus.or(other.plus),
+            minus: self.minus.or(other.minus),
+            offset: self.offset.wrapping_add(other.offset),
+            global: self.plus.and(self.global).or(other.plus.and(other.global)),
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fault {
+    /// It needs a later definition, or the layout.
+    NotYet,
+    NotRelocatable,
+    /// A symbol that no other file can define.
+    Undefined(u32),
+    DivisionByZero,
+    Cycle(u32),
+    Limit(Limit),
+}
+
+impl Fault {
+    pub fn error(self, image: &Image, span: Range<usize>) -> Box<Diagnostic> {
+        let message = match self {
+            Self::NotYet | Self::NotRelocatable => {
+                "this is no constant, no address plus a constant, and no distance between labels of one section".into()
+            }
+            Self::Undefined(symbol) => match image.symbols.short_name(symbol) {
+                name if image.symbols[symbol].is_numeric() => format!("no label `{name}:` comes after this"),
+                name => format!("`{name}` is not defined"),
+            },
+            Self::DivisionByZero => return Diagnostic::error(DiagnosticKind::OutOfRange, span, "division by zero"),
+            Self::Cycle(symbol) => format!("`{}` is defined by a cycle of symbols", image.symbols.short_name(symbol)),
+            Self::Limit(limit) => return limit.error(image.input, span),
+        };
+        Diagnostic::error(DiagnosticKind::Symbol, span, message)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Labels {
+    Unknown,
+    InRuns,
+    LaidOut,
+}
+
+pub(super) struct Resolver<'a> {
+    image: &'a Image,
+    /// Nodes that follow those of the image.
+    scratch: &'a [Node],
+    clock: u32,
+    labels: Labels,
+    /// The values of the definitions met so far. Without them, a chain of symbols can take exponential time.
+    seen: HashTable<(u32, Result<Sum, Fault>)>,
+    depth: usize,
+    pub steps: usize,
+    pub target: Option<Target>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(image: &'a Image) -> Self {
+        Self { labels: Labels::LaidOut, ..Self::before_layout(image, &[], u32::MAX, true) }
+    }
+
+    pub fn before_layout(image: &'a Image, scratch: &'a [Node], clock: u32, knows_labels: bool) -> Self {
+        let labels = if knows_labels { Labels::InRuns } else { Labels::Unknown };
+        Self { image, scratch, clock, labels, seen: HashTable::new(), depth: 0, steps: 0, target: None }
+    }
+
+    pub fn place(&self, mark: Mark) -> Sum {
+        match self.labels {
+            Labels::LaidOut => self.start_of(mark.piece),
+            _ => Sum::at(Some(Base::Start(mark.run)), mark.offset.into()),
+        }
+    }
+
+    pub fn start_of(&self, piece: u32) -> Sum {
+        let piece = self.image.piece(piece);
+        Sum::at(Some(Base::Start(piece.section.into())), piece.offset.into())
+    }
+
+    /// The value of an expression that stands `offset` bytes into `piece`.
+    pub fn resolve_in(&mut self, piece: u32, offset: u32, node: u32) -> Result<Sum, Fault> {
+        let start = self.start_of(piece);
+        self.target = self.image.piece(piece).target;
+        self.resolve(node, Some(Sum { offset: start.offset + i64::from(offset), ..start }))
+    }
+
+    pub fn resolve(&mut self, node: u32, here: Option<Sum>) -> Result<Sum, Fault> {
+        self.steps += 1;
+        for (limit, count) in [(Limit::Evaluation, self.steps), (Limit::SymbolDepth, self.depth)] {
+            if count > limit.value(self.image.input) {
+                return Err(Fault::Limit(limit));
+            }
+        }
+        self.depth += 1;
+        let sum = self.operate(self.node(node), here);
+        self.depth -= 1;
+        sum
+    }
+
+    fn node(&self, handle: u32) -> Node {
+        let nodes = &self.image.nodes;
+        let index = handle as usize;
+        nodes.get(index).copied().unwrap_or_else(|| self.scratch[index - nodes.len()])
+    }
+
+    fn operate(&mut self, node: Node, here: Option<Sum>) -> Result<Sum, Fault> {
+        let number = |sum: Sum| sum.constant().ok_or(Fault::NotRelocatable);
+        let value = match node {
+            Node::Constant(value) => Some(value),
+            Node::Here => return here.filter(|_| self.labels != Labels::Unknown).ok_or(Fault::NotYet),
+            Node::NewSymbol { .. } | Node::Argument(..) => return Err(Fault::NotYet),
+            Node::Symbol { symbol, version } => return self.symbol(symbol, version),
+            Node::Relocation(operand) => {
+                return self.resolve(operand, here).map(|sum| Sum { plus: Some(Base::Relocation), ..sum });
+            }
+            Node::Unary(Unary::Negate, operand) => return self.resolve(operand, here).map(Sum::negated),
+            Node::Unary(operator, operand) => Some(operator.apply(number(self.resolve(operand, here)?)?)),
+            Node::Binary(operator, left, right) => match (self.resolve(left, here)?, self.resolve(right, here)?) {
+                (left, right) if operator == Binary::Add => return left.add(right),
+                (left, right) if operator == Binary::Subtract => return left.add(right.negated()),
+                (left, right) => operator.apply(number(left)?, number(right)?),
+            },
+            Node::Call(function, last) => {
+                let mut values = Vec::new();
+                let mut next = Some(last);
+                while let Some(Node::Argument(value, before)) = next.map(|node| self.node(node)) {
+                    values.push(number(self.resolve(value, here)?)?);
+                    next = before;
+                }
+                values.reverse();
+                function.apply(&values, self.target)
+            }
+        };
+        value.map(|value| Sum::at(None, value)).ok_or(Fault::DivisionByZero)
+    }
+
+    fn symbol(&mut self, index: u32, version: u32) -> Result<Sum, Fault> {
+        let symbol = &self.image.symbols[index];
+        match symbol.versions.get(version as usize).filter(|&&definition| definition < self.clock) {
+            Some(&definition) => {
+                let sum = self.definition(definition)?;
+                Ok(Sum { global: symbol.is_global.then_some(sum.offset as u32).or(sum.global), ..sum })
+            }
+            None if self.labels != Labels::LaidOut => Err(Fault::NotYet),
+            None if symbol.is_numeric() || symbol.name.starts_with(".L") => Err(Fault::Undefined(index)),
+            None => Ok(Sum::at(Some(Base::External(index)), 0)),
+        }
+    }
+
+    /// The value that the definition at `index` gives its symbol.
+    pub fn definition(&mut self, index: u32) -> Result<Sum, Fault> {
+        let definition = self.image.symbols.definitions[index as usize];
+        let (node, mark) = match definition.binding {
+            Binding::Constant(value) => return Ok(Sum::at(None, value)),
+            Binding::Label(_) if self.labels == Labels::Unknown => return Err(Fault::NotYet),
+            Binding::Label(mark) => return Ok(self.place(mark)),
+            Binding::Expression(node, mark) => (node, mark),
+        };
+        let hash = mix(index.into());
+        if let Some(&(_, sum)) = self.seen.find(hash, |entry| entry.0 == index) {
+            return sum;
+        }
+        // Whoever finds this entry before it is replaced has come round in a circle.
+        self.seen.insert_unique(hash, (index, Err(Fault::Cycle(definition.symbol))), |entry| mix(entry.0.into()));
+        let sum = self.resolve(node, Some(self.place(mark)));
+        if let Some(entry) = self.seen.find_mut(hash, |entry| entry.0 == index) {
+            entry.1 = sum;
+        }
+        sum
+    }
+}

@@ -1,0 +1,163 @@
+//! The table of names. A symbol keeps every value that it has had, so that any statement can be read again.
+
+use super::image::Mark;
+use super::limits::abbreviated;
+use super::read::Macro;
+use crate::isa::Target;
+use crate::operand::version;
+use alloc::{string::String, sync::Arc, vec::Vec};
+use core::ops::{Index, IndexMut};
+use hashbrown::HashTable;
+
+/// All that is known under one name. Symbols, macros and sections may share a name without meeting.
+#[derive(Clone, Default)]
+pub(super) struct Symbol {
+    pub name: String,
+    /// Its indices in [`Symbols::definitions`], rising.
+    pub versions: Vec<u32>,
+    /// Whether the linker may bind it to another definition.
+    pub is_global: bool,
+    /// Whether a directive such as `.extern` or `.type` names it, so that it is no slip of the hand.
+    pub is_declared: bool,
+    /// Whether `.lcomm` has given it room, which only a linker would place.
+    pub has_room: bool,
+    pub is_kernel: bool,
+    /// For a kernel, whether its descriptor says wave64.
+    pub is_wave64: Option<bool>,
+    pub section: Option<u16>,
+    pub as_macro: Option<Arc<Macro>>,
+    pub was_macro: bool,
+}
+
+impl Symbol {
+    /// Whether it is a label such as `1:`, which may be defined many times.
+    pub fn is_numeric(&self) -> bool {
+        self.name.starts_with(|first: char| first.is_ascii_digit())
+    }
+
+    /// How many of its definitions are among the first `clock` of the program.
+    #[inline]
+    pub fn versions_before(&self, clock: u32) -> usize {
+        match self.versions.last() {
+            Some(&last) if last >= clock => self.versions.partition_point(|&version| version < clock),
+            _ => self.versions.len(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Definition {
+    pub symbol: u32,
+    /// Where the statement of the source that led to it ends.
+    pub position: u32,
+    pub binding: Binding,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Binding {
+    Constant(i64),
+    Label(Mark),
+    /// The handle of an expression, and the place that `.` means in it.
+    Expression(u32, Mark),
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Symbols {
+    all: Vec<Symbol>,
+    /// Each index with the hash of its name, so that growing the table touches no names.
+    by_name: HashTable<(u32, u32)>,
+    /// In the order of reading.
+    pub definitions: Vec<Definition>,
+    pub has_macros: bool,
+}
+
+impl Symbols {
+    #[inline]
+    pub fn find(&self, name: &str) -> Option<u32> {
+        let hash = hash(name);
+        self.by_name.find(mix(hash.into()), |&(index, known)| known == hash && self[index].name == name).map(|it| it.0)
+    }
+
+    pub fn intern(&mut self, name: &str) -> u32 {
+        self.find(name).unwrap_or_else(|| {
+            let index = self.all.len() as u32;
+            self.all.push(Symbol { name: name.into(), ..Symbol::default() });
+            let hash = hash(name);
+            self.by_name.insert_unique(mix(hash.into()), (index, hash), |entry| mix(entry.1.into()));
+            index
+        })
+    }
+
+    /// The name of `symbol`, for a report.
+    pub fn short_name(&self, symbol: u32) -> String {
+        abbreviated(&self[symbol].name)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Symbol> {
+        self.all.iter()
+    }
+
+    pub fn define(&mut self, symbol: u32, position: u32, binding: Binding) {
+        let index = self.definitions.len() as u32;
+        self[symbol].versions.push(index);
+        self.definitions.push(Definition { symbol, position, binding });
+    }
+
+    pub fn latest(&self, symbol: u32) -> Option<Binding> {
+        self[symbol].versions.last().map(|&index| self.definitions[index as usize].binding)
+    }
+
+    /// How many definitions come before the statement at `position` of the source.
+    pub fn clock_at(&self, position: u32) -> u32 {
+        self.definitions.partition_point(|definition| definition.position <= position) as u32
+    }
+}
+
+impl Index<u32> for Symbols {
+    type Output = Symbol;
+
+    fn index(&self, index: u32) -> &Symbol {
+        &self.all[index as usize]
+    }
+}
+
+impl IndexMut<u32> for Symbols {
+    fn index_mut(&mut self, index: u32) -> &mut Symbol {
+        &mut self.all[index as usize]
+    }
+}
+
+/// Spreads every bit of `value` over the result.
+pub(super) fn mix(value: u64) -> u64 {
+    let product = (value ^ value >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    product ^ product >> 29
+}
+
+fn hash(name: &str) -> u32 {
+    let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+    name.as_bytes().chunks(8).fold(0, |hash, bytes| mix(hash ^ word(bytes))) as u32
+}
+
+/// The symbols that count registers, each with the letter of the registers that it counts.
+pub(super) const REGISTER_COUNTS: [(&str, u8); 5] = [
+    (".amdgcn.next_free_vgpr", b'v'),
+    (".amdgcn.next_free_sgpr", b's'),
+    (".kernel.vgpr_count", b'v'),
+    (".kernel.sgpr_count", b's'),
+    (".kernel.agpr_count", b'a'),
+];
+
+/// The value of a symbol that needs no definition.
+pub(super) fn predefined(name: &str, target: Option<Target>) -> Option<i64> {
+    let version = |part: usize| target.map(|target| target.processor().version()[part].into());
+    match name {
+        ".amdgcn.gfx_generation_number" | ".option.machine_version_major" => version(0),
+        ".amdgcn.gfx_generation_minor" | ".option.machine_version_minor" => version(1),
+        ".amdgcn.gfx_generation_stepping" | ".option.machine_version_stepping" => version(2),
+        _ => version::symbol(name).or_else(|| is_register_count(name).then_some(0)),
+    }
+}
+
+pub(super) fn is_register_count(name: &str) -> bool {
+    name.starts_with('.') && REGISTER_COUNTS.iter().any(|&(known, _)| known == name)
+}

@@ -1,0 +1,128 @@
+//! Finds the format, the form and the length of the instruction that some bytes begin.
+
+use super::Instruction;
+use crate::isa::{
+    Bits, Encoding, FORMATS, Form, Format, Kind, LONGEST, OpcodeMap, SlotId, Target, Type, form_flag, slot_flag, takes,
+};
+use crate::operand::constant::{LITERAL, LITERAL64, has_literal64};
+use crate::operand::register::{CODE, VECTOR};
+use crate::operand::{self, image};
+
+#[inline(always)]
+pub(super) fn decode(target: Target, bytes: &[u8]) -> Instruction {
+    let bits = Bits::from_bytes(bytes);
+    let processor = target.processor();
+    let mut format = None;
+    let mut halves = [None; 2];
+    let mut needs = 4;
+    if let Some(base) = Format::identify(processor, &bits).filter(|_| bytes.len() >= 4) {
+        let number = Format::extend(base, processor, &bits).unwrap_or(base);
+        let seen = &FORMATS[usize::from(number)];
+        let opcode_map = OpcodeMap::of(processor);
+        let find =
+            |format, half| least_costly(target, &bits, opcode_map.numbered(format, seen.read_op(&bits, half), half));
+        (halves[0], format) = match *opcode_map.numbered(number, seen.read_op(&bits, 0), 0) {
+            [only] => (Some(only), Some(number)),
+            ref several => (least_costly(target, &bits, several), Some(number)),
+        };
+        match halves[0] {
+            // The form knows which of the formats that look alike it has.
+            Some(first) if !seen.is_dual => format = Some(first.form().format),
+            Some(x) => halves = find(number, 1).map_or([None; 2], |y| [Some(x), Some(y)]),
+            // An opcode that cannot have the extra dword is still known.
+            None if number != base => halves[0] = find(base, 0),
+            None => {}
+        }
+        needs = seen.size + trailing_bytes(target, &bits, halves, seen);
+    }
+    let size = needs.min(bytes.len().min(LONGEST) as u8);
+    Instruction { target, bits: bits.truncated(size), size, needs, format, halves }
+}
+
+/// The candidate that explains most of `bits`.
+#[inline(never)]
+fn least_costly(target: Target, bits: &Bits, candidates: &[Encoding]) -> Option<Encoding> {
+    let mut best = None;
+    let mut least = u32::MAX;
+    for &encoding in candidates {
+        let cost = cost(target, bits, encoding.form());
+        if cost < least {
+            best = Some(encoding);
+            least = cost;
+        }
+        if least == 0 {
+            break;
+        }
+    }
+    best
+}
+
+/// How badly `form` fits. Worst is a wrong selector bit, then a value that it cannot have, then another mode, then a
+/// selector that it leaves open where another form names its value, and least a stray bit.
+#[inline]
+fn cost(target: Target, bits: &Bits, form: &Form) -> u32 {
+    let pattern = form.pattern();
+    let format = form.format();
+    let mut cost = u32::from(!form.decodes_on(target)) << 16 | u32::from(pattern.open_selectors) << 8;
+    // The halves of a pair have one form each, and the other's bits would count as stray.
+    if !format.is_dual {
+        for (wrong, selectors) in pattern.strays(bits).into_iter().zip(format.selectors).filter(|word| word.0 != 0) {
+            cost += (wrong & selectors).count_ones() << 24 | wrong.count_ones();
+        }
+    }
+    if form.has(form_flag::CHOSEN_BY_VALUE) {
+        let is_foreign = |id: &&SlotId| match (id.get(), operand::read(id.get(), bits)) {
+            (slot, value) if slot.kind == Kind::Register => {
+                value & (VECTOR | 0x80) == VECTOR | 0x80 && slot.takes(takes::VGPR) && !slot.takes(takes::HIGH)
+            }
+            (slot, value) => matches!(slot.kind, Kind::Number | Kind::Named) && !slot.allows(value),
+        };
+        cost += (form.slots().iter().filter(is_foreign).count() as u32) << 20;
+    }
+    cost
+}
+
+/// The size of the literal that the code of a source calls for.
+#[inline]
+fn literal_size(target: Target, code: u32) -> u8 {
+    match code {
+        LITERAL => 4,
+        LITERAL64 if has_literal64(target) => 8,
+        _ => 0,
+    }
+}
+
+/// The bytes of literal or of NSA addresses that follow the format's own.
+#[inline]
+fn trailing_bytes(target: Target, bits: &Bits, halves: [Option<Encoding>; 2], format: &Format) -> u8 {
+    let is_plain = matches!(halves, [Some(only), None] if !only.form().has(form_flag::TRAILS));
+    if is_plain && !format.may_call_literal(bits) { 0 } else { count_trailing_bytes(target, bits, halves, format) }
+}
+
+#[inline(never)]
+fn count_trailing_bytes(target: Target, bits: &Bits, halves: [Option<Encoding>; 2], format: &Format) -> u8 {
+    if halves[0].is_none() {
+        // An unknown opcode is taken to read every source, as the hardware's fetch does.
+        let sizes = format.fields().iter().map(|field| match bits.get(field.lo, field.width) {
+            count if field.name() == "NSA" => 4 * count as u8,
+            code if field.calls_literal => literal_size(target, code),
+            _ => 0,
+        });
+        return sizes.max().unwrap_or(0);
+    }
+    let mut size = 0;
+    for encoding in halves.into_iter().flatten().filter(|_| !format.is_extended()) {
+        for slot in encoding.form().slots().iter().map(|id| id.get()) {
+            size = size.max(match slot.kind {
+                Kind::Register if slot.has(slot_flag::CALLS_LITERAL) => {
+                    let code = &slot.runs()[0];
+                    literal_size(target, bits.get(code.lo, code.width) & CODE)
+                }
+                Kind::Constant => 4 << u8::from(slot.constant == Type::F64),
+                Kind::ImageAddress => 4 * image::extra_dwords(slot, bits) as u8,
+                _ => 0,
+            });
+        }
+    }
+    size
+}

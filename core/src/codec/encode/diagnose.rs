@@ -1,0 +1,255 @@
+//! Says why a statement fits no form, and what would work.
+
+use super::attempt::{Attempt, Omit};
+use super::signature::{purpose, signature, words};
+use super::{Statement, read_mnemonic};
+use crate::isa::{Encoding, Generation, Kind, Mnemonic, OpcodeMap, SUFFIXES, Set, Slot, Target, form_flag, slot_flag};
+use crate::operand::Refusal;
+use crate::operand::{register, word};
+use crate::spelling::{either, nearest};
+use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Evaluator};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
+use core::ops::Range;
+
+/// The error for a name that is no instruction of `target`. `span` covers it without its suffix.
+#[cold]
+pub(super) fn mnemonic(target: Target, name: &str, span: Range<usize>) -> Box<Diagnostic> {
+    let processor = target.processor();
+    let Some(known) = Mnemonic::find(name) else {
+        let error =
+            Diagnostic::error(DiagnosticKind::UnknownMnemonic, span.clone(), format!("`{name}` is no instruction"));
+        let opcode_map = OpcodeMap::of(processor);
+        let here = nearest(name, Mnemonic::all().filter(|&it| opcode_map.named(it).is_some()).map(Mnemonic::text));
+        return match here.first() {
+            Some(first) => error.with_help(format!("did you mean {}?", either(&here))).with_fix(span, *first),
+            None => error,
+        };
+    };
+    let message = format!("{} has no `{name}`, which exists on {}", processor.name(), known.processors());
+    let error = Diagnostic::error(DiagnosticKind::NotOnTarget, span.clone(), message);
+    // Where LLVM takes two names for one instruction, one is the other's new name.
+    let relatives = |of: Mnemonic| of.stands_for().chain(of.aliases()).map(|(other, _)| other);
+    let near = relatives(known).chain(relatives(known).flat_map(relatives));
+    match near.filter_map(|other| other.on(processor)).next().map(|opcode| opcode.mnemonic().text()) {
+        Some(renamed) => error.with_help(format!("here it is called {renamed}")).with_fix(span, renamed),
+        None => error,
+    }
+}
+
+/// The error for a slot that the text has nothing for.
+#[cold]
+pub(super) fn missing(attempt: &Attempt, slot: &Slot) -> Box<Diagnostic> {
+    let parser = &attempt.parser;
+    let cursor = attempt.parser.cursor;
+    if slot.has(slot_flag::MODIFIER) && !cursor.at_end() && !words(slot, parser.target).contains(&cursor.peek_name()) {
+        let later = parser.form.slots().iter().any(|id| words(id.get(), parser.target).contains(&cursor.peek_name()));
+        if !later {
+            return leftover(attempt);
+        }
+    }
+    let wanted = match slot.word() {
+        "idxen" | "offen" if attempt.operands.value_of("idxen").is_none() => {
+            "`idxen`, `offen` or both, to say what its address is,".into()
+        }
+        _ => purpose(parser.form, slot, parser.target),
+    };
+    let message = format!("{} needs {wanted} here", parser.form_name());
+    Diagnostic::error(DiagnosticKind::Operands, cursor.token_span(), message)
+}
+
+/// The error for text after the last operand or modifier that fits.
+#[cold]
+pub(super) fn leftover(attempt: &Attempt) -> Box<Diagnostic> {
+    let parser = &attempt.parser;
+    let cursor = attempt.parser.cursor;
+    let span = cursor.token_span();
+    let name = cursor.peek_name();
+    let target = parser.target;
+    if name.is_empty() || register::is_at(cursor) {
+        let count = parser.form.slots().iter().filter(|id| !id.get().has(slot_flag::MODIFIER)).count();
+        let form = parser.form_name();
+        let text = cursor.slice(&span);
+        let plural = if count == 1 { "" } else { "s" };
+        return Diagnostic::error(
+            DiagnosticKind::Operands,
+            span,
+            format!("{form} takes {count} operand{plural}, so `{text}` is one too many"),
+        );
+    }
+    let operands = &attempt.operands;
+    if let Some(index) = (0..operands.len()).find(|&index| words(operands.slot(index), target).contains(&name)) {
+        let is_typed = |&index: &usize| !attempt.span(index).is_empty();
+        let message = match (index + 1..operands.len()).find(is_typed) {
+            _ if is_typed(&index) && cursor.slice(&attempt.span(index)).contains(name) => {
+                format!("`{name}` is given twice")
+            }
+            Some(later) => format!(
+                "`{name}` must come before `{}`: modifiers have a fixed order",
+                cursor.slice(&attempt.span(later))
+            ),
+            None => format!("`{name}` lacks its value, or cannot stand with `{}`", cursor.slice(&attempt.span(index))),
+        };
+        return Diagnostic::error(DiagnosticKind::Syntax, span, message);
+    }
+    let forms = parser.encoding.opcode.encodings().filter(|other| other.form().assembles_on(target));
+    let mut known: Vec<&str> =
+        forms.flat_map(|other| other.form().slots()).flat_map(|id| words(id.get(), target)).collect();
+    known.sort_unstable();
+    known.dedup();
+    if known.contains(&name) {
+        return Diagnostic::error(
+            DiagnosticKind::Operands,
+            span,
+            format!("{} cannot have `{name}` with these operands", parser.form_name()),
+        );
+    }
+    parser.unknown(
+        &format!("modifier of {} on {}", parser.encoding.opcode.mnemonic().text(), parser.processor_name()),
+        known.into_iter(),
+    )
+}
+
+/// The error for a statement whose mnemonic is known.
+#[cold]
+pub(super) fn statement(statement: &Statement, evaluator: &mut dyn Evaluator) -> Box<Diagnostic> {
+    let mut failures: Vec<(Encoding, bool, Box<Diagnostic>)> = Vec::new();
+    for (encoding, omit) in statement.candidates() {
+        let mut attempt = statement.attempt(encoding, evaluator, true, None);
+        let read = attempt.read(omit);
+        let is_read = read.is_ok();
+        // With operands to spare, the text did not leave out `vcc`.
+        if !is_read && omit == Omit::Vcc && attempt.operands.len() == encoding.form().slots().len() {
+            continue;
+        }
+        if let Err(Refusal(Some(error))) = read.and_then(|()| attempt.finish(0)) {
+            failures.push((encoding, is_read, error));
+        }
+    }
+    // The form that read furthest is likeliest to be the one meant. The 64-bit form takes the most.
+    let rank = |(encoding, is_read, error): &(Encoding, bool, Box<Diagnostic>)| {
+        let is_specific =
+            !matches!(error.kind, DiagnosticKind::Operands | DiagnosticKind::UnknownName | DiagnosticKind::Syntax);
+        (*is_read, error.span.start, is_specific, error.fix.is_some(), encoding.form().suffix() == "_e64")
+    };
+    let best = (0..failures.len()).rev().max_by_key(|&index| rank(&failures[index]));
+    let Some((chosen, is_read, mut error)) = best.map(|index| failures.remove(index)) else {
+        return no_form(statement);
+    };
+    let mut help: Vec<String> = error.help.take().into_iter().collect();
+    if !is_read && let Some(better) = missing_operand(statement, evaluator) {
+        error = better;
+        help = Vec::new();
+    }
+    let wider =
+        failures.iter().find(|(other, _, why)| other.form().suffix() == "_e64" && why.span.start < error.span.start);
+    if let Some((.., why)) = wider.filter(|_| chosen.form().suffix() == "_e32" && error.fix.is_none()) {
+        help.push(format!("the _e64 form does not fit either: {}", why.message));
+    }
+    if let Some(others) = (error.kind != DiagnosticKind::NotOnTarget).then(|| elsewhere(statement, evaluator)).flatten()
+    {
+        // A word that other processors take is not misspelt, and a similar one would mean something else.
+        if error.kind == DiagnosticKind::UnknownName && error.fix.take().is_some() {
+            help.clear();
+        }
+        error.kind = if error.kind == DiagnosticKind::UnknownName { DiagnosticKind::NotOnTarget } else { error.kind };
+        help.push(others);
+    }
+    if matches!(error.kind, DiagnosticKind::Operands | DiagnosticKind::Syntax) {
+        let mut forms: Vec<String> =
+            statement.candidates().into_iter().map(|(encoding, _)| signature(encoding, statement.target)).collect();
+        forms.dedup();
+        help.push(format!("the form{} here:", if forms.len() == 1 { "" } else { "s" }));
+        help.extend(forms.iter().take(8).map(|form| format!("  {form}")));
+    }
+    if help.is_empty() { error } else { error.with_help(help.join("\n")) }
+}
+
+/// No form has the typed suffix, or works in this mode, or can begin a pair.
+fn no_form(statement: &Statement) -> Box<Diagnostic> {
+    let name = statement.opcode.mnemonic().text();
+    let target = statement.target;
+    let span = statement.mnemonic.clone();
+    let error = |kind, message| Diagnostic::error(kind, span.clone(), message);
+    let mut forms = statement.opcode.encodings().map(Encoding::form);
+    if !forms.clone().any(|form| form.assembles_on(target)) {
+        let mode = target.other_modes().find(|&mode| forms.clone().any(|form| form.assembles_on(mode)));
+        return error(
+            DiagnosticKind::NotOnTarget,
+            format!("{name} needs {}", mode.unwrap_or(target).mode_unlike(target)),
+        );
+    }
+    if forms.clone().all(|form| form.has(form_flag::Y)) {
+        return swap_halves(
+            statement,
+            error(DiagnosticKind::Operands, format!("{name} fits only the Y half of a pair, after the `::`")),
+        );
+    }
+    let accepted = forms.by_ref().filter(|form| form.assembles_on(target)).fold(0, |set, form| set | form.accepts);
+    let suffixes: Vec<_> = (1..SUFFIXES.len()).filter(|at| accepted >> at & 1 == 1).map(|at| SUFFIXES[at]).collect();
+    let typed = SUFFIXES[statement.suffix];
+    let processor = target.processor().name();
+    let error = error(DiagnosticKind::NotOnTarget, format!("{name} has no {typed} form on {processor}"));
+    error
+        .with_help(format!("it can have {}, or no suffix", either(&suffixes)))
+        .with_fix(span.end - typed.len()..span.end, "")
+}
+
+fn swap_halves(statement: &Statement, mut error: Box<Diagnostic>) -> Box<Diagnostic> {
+    let start = statement.mnemonic.start;
+    let line = statement.operands.slice(&(start..statement.operands.position() + statement.operands.rest().len()));
+    let line =
+        line.split(['\n', '\r', ';']).next().and_then(|line| line.split("//").next()).unwrap_or_default().trim_end();
+    let Some((x, y)) = line.split_once("::") else { return error };
+    let other = read_mnemonic(statement.target, &mut Cursor::new(y, 0));
+    if other.is_ok_and(|(opcode, _)| opcode.encodings().any(|half| half.form().has(form_flag::X))) {
+        error.message += ", so the halves should swap";
+        error = error.with_fix(start..start + line.len(), format!("{} :: {}", y.trim(), x.trim()));
+    }
+    error
+}
+
+/// The operand without which the rest would fit, if there is one.
+fn missing_operand(statement: &Statement, evaluator: &mut dyn Evaluator) -> Option<Box<Diagnostic>> {
+    statement.candidates().into_iter().find_map(|(encoding, _)| {
+        let form = encoding.form();
+        let target = statement.target;
+        let mut places = (0..form.slots().len())
+            .rev()
+            .filter(|&at| !form.slots()[at].get().has(slot_flag::MODIFIER | slot_flag::OPTIONAL));
+        places.find_map(|place| {
+            let slot = form.slots()[place].get();
+            let mut attempt = statement.attempt(encoding, evaluator, false, None);
+            attempt.read(Omit::Operand(place)).ok()?;
+            let next = (place + 1..form.slots().len()).map(|index| attempt.span(index)).find(|span| !span.is_empty());
+            let message = format!("{} is missing {}", encoding.opcode.mnemonic().text(), purpose(form, slot, target));
+            let error = Diagnostic::error(
+                DiagnosticKind::Operands,
+                next.clone().unwrap_or(attempt.parser.cursor.token_span()),
+                message,
+            );
+            let is_mask = slot.kind == Kind::Vcc || slot.is_lane_mask();
+            Some(match next.filter(|_| is_mask) {
+                Some(next) => error.with_fix(next.start..next.start, format!("{}, ", word::vcc(target))),
+                None => error,
+            })
+        })
+    })
+}
+
+/// The other mode, or the other generations, in which the statement assembles as it stands.
+fn elsewhere(statement: &Statement, evaluator: &mut dyn Evaluator) -> Option<String> {
+    let mut works_on = |target: Target| {
+        let opcode = statement.opcode.mnemonic().on(target.processor());
+        opcode.is_some_and(|opcode| {
+            Statement { target, opcode, ..statement.clone() }
+                .encode(evaluator, None, &mut { statement.operands })
+                .is_some()
+        })
+    };
+    if let Some(mode) = statement.target.other_modes().find(|&mode| works_on(mode)) {
+        return Some(format!("it assembles in {}", mode.mode_unlike(statement.target)));
+    }
+    let others = Generation::all().filter(|generation| works_on(generation.representative().into()));
+    let set: Set = others.flat_map(Generation::processors).collect();
+    (!set.is_empty()).then(|| format!("it assembles on {set}"))
+}

@@ -1,0 +1,182 @@
+//! Turns one statement into one instruction.
+//!
+//! The text is read as each form of the opcode in turn, shortest first, as LLVM chooses. Failing a form is cheap and
+//! gives no reason. Only when all fail are they read again, to find the reason that helps most.
+
+mod attempt;
+mod diagnose;
+mod plain;
+pub(crate) mod quick;
+pub(crate) mod signature;
+
+pub(crate) use plain::Plain;
+
+use super::Instruction;
+use crate::isa::{Encoding, Form, Mnemonic, Opcode, OpcodeMap, SUFFIXES, Target, form_flag};
+use crate::operand::{Fixup, Parser, Typed};
+use crate::operand::{MOST_OPERANDS, Operands};
+use crate::syntax::{Cursor, Diagnostic, Evaluator, Result};
+use alloc::vec::Vec;
+use attempt::{Attempt, Omit};
+use core::ops::Range;
+
+/// What the bytes of an instruction cannot say about the text that made them.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Origin {
+    /// Where the mnemonic stands in the source.
+    pub mnemonic: Range<usize>,
+    /// The operands and modifiers, in the order typed.
+    pub operands: Vec<TypedOperand>,
+}
+
+/// An operand or a modifier as it was typed.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TypedOperand {
+    /// Which operand of the instruction this is: the number that [`Role`](crate::operand::Role) and fields carry.
+    pub operand: u8,
+    /// Where it stands in the source.
+    pub span: Range<usize>,
+    /// Its value, if it is a number.
+    pub value: Option<Typed>,
+}
+
+pub(crate) struct Encoded {
+    pub instruction: Instruction,
+    pub fixup: Option<Fixup>,
+    pub warnings: Vec<Diagnostic>,
+    /// How many readings failed before this one, as a measure of the time taken.
+    pub misfits: usize,
+}
+
+/// Encodes the instruction whose mnemonic is at `cursor`, and leaves the cursor at the end of the statement.
+pub(crate) fn encode(
+    target: Target,
+    cursor: &mut Cursor<'_>,
+    evaluator: &mut dyn Evaluator,
+    origin: Option<&mut Origin>,
+) -> Result<Encoded> {
+    let statement = Statement::read(target, *cursor)?;
+    statement.encode(evaluator, origin, cursor).ok_or_else(|| diagnose::statement(&statement, evaluator))
+}
+
+/// Assembles text that the printer wrote, and spends no time on why it fails.
+pub(crate) fn reassemble(target: Target, text: &str) -> Option<Instruction> {
+    let mut cursor = Cursor::new(text, 0);
+    let full = |mut end| Some(Statement::read(target, end).ok()?.encode(&mut Plain, None, &mut end)?.instruction);
+    quick::encode(target, cursor.peek_name(), &mut cursor).or_else(|| full(cursor))
+}
+
+/// Whether any processor has this mnemonic, in any letter case and with or without a suffix such as `_e64`.
+pub(crate) fn is_mnemonic(name: &str) -> bool {
+    Mnemonic::find(Mnemonic::split_suffix(&name.to_ascii_lowercase()).0).is_some()
+}
+
+/// The opcode for `name` in lower case, and the number of its suffix.
+#[inline(always)]
+fn find_opcode(target: Target, name: &str) -> Option<(Opcode, usize)> {
+    let (stem, suffix) = Mnemonic::split_suffix(name);
+    Some((OpcodeMap::of(target.processor()).named(Mnemonic::find(stem)?)?, suffix))
+}
+
+/// Takes a mnemonic, and returns its opcode and the number of its suffix.
+fn read_mnemonic(target: Target, cursor: &mut Cursor<'_>) -> Result<(Opcode, usize)> {
+    let start = cursor.position();
+    let name = cursor.name().ok_or_else(|| cursor.expected("an instruction"))?;
+    find_opcode(target, name).map_or_else(|| find_other_spelling(target, name, start), Ok)
+}
+
+/// Finds a mnemonic with capitals, or an alias of a 64-bit form.
+fn find_other_spelling(target: Target, name: &str, start: usize) -> Result<(Opcode, usize)> {
+    let name = name.to_ascii_lowercase();
+    let processor = target.processor();
+    let (stem, suffix) = Mnemonic::split_suffix(&name);
+    let wide = || Some((Mnemonic::find(stem)?.on(processor)?, 2)).filter(|_| matches!(SUFFIXES[suffix], "" | "_e64"));
+    find_opcode(target, &name).or_else(wide).ok_or_else(|| diagnose::mnemonic(target, stem, start..start + stem.len()))
+}
+
+/// A statement whose mnemonic is known.
+#[derive(Clone)]
+struct Statement<'a> {
+    target: Target,
+    opcode: Opcode,
+    suffix: usize,
+    mnemonic: Range<usize>,
+    operands: Cursor<'a>,
+}
+
+impl<'a> Statement<'a> {
+    #[inline]
+    fn read(target: Target, mut cursor: Cursor<'a>) -> Result<Self> {
+        let start = cursor.position();
+        let (opcode, suffix) = read_mnemonic(target, &mut cursor)?;
+        Ok(Self { target, opcode, suffix, mnemonic: cursor.since(start), operands: cursor })
+    }
+
+    /// The ways to read it, in the order they are tried.
+    fn candidates(&self) -> Vec<(Encoding, Omit)> {
+        let mut all = Vec::new();
+        for encoding in self.opcode.encodings().filter(|encoding| can_be(encoding.form(), self.target, self.suffix)) {
+            all.extend(omissions(encoding.form()).iter().map(|&omit| (encoding, omit)));
+        }
+        all
+    }
+
+    #[inline]
+    fn attempt<'b, 'c>(
+        &self,
+        encoding: Encoding,
+        evaluator: &'b mut dyn Evaluator,
+        explains: bool,
+        mut origin: Option<&'c mut Origin>,
+    ) -> Attempt<'a, 'b, 'c> {
+        if let Some(origin) = &mut origin {
+            origin.mnemonic = self.mnemonic.clone();
+            origin.operands.clear();
+        }
+        let parser = Parser::new(self.target, self.operands, evaluator, encoding, explains);
+        Attempt { parser, operands: Operands::new(self.target, encoding), origin, spans: [(0, 0); MOST_OPERANDS] }
+    }
+
+    /// Gives the instruction, and leaves `end` where the statement ends.
+    #[inline]
+    fn encode(
+        &self,
+        evaluator: &mut dyn Evaluator,
+        mut origin: Option<&mut Origin>,
+        end: &mut Cursor<'a>,
+    ) -> Option<Encoded> {
+        let mut misfits = 0;
+        for encoding in self.opcode.encodings().filter(|encoding| can_be(encoding.form(), self.target, self.suffix)) {
+            for &omit in omissions(encoding.form()) {
+                let mut attempt = self.attempt(encoding, evaluator, false, origin.as_deref_mut());
+                if attempt.read(omit).is_err() {
+                    misfits += 1;
+                    continue;
+                }
+                match attempt.finish(misfits) {
+                    Ok(encoded) => {
+                        *end = attempt.parser.cursor;
+                        return Some(encoded);
+                    }
+                    // VOPD3 has laxer rules than VOPD. For the rest, a longer form would break the same one.
+                    Err(_) if encoding.form().has(form_flag::X) => {}
+                    Err(_) => return None,
+                }
+            }
+        }
+        None
+    }
+}
+
+/// Whether a mnemonic with this suffix can begin `form`.
+#[inline]
+fn can_be(form: &Form, target: Target, suffix: usize) -> bool {
+    form.accepts >> suffix & 1 == 1 && form.assembles_on(target) && !form.has(form_flag::Y)
+}
+
+#[inline]
+fn omissions(form: &Form) -> &'static [Omit] {
+    if form.has(form_flag::VCC_OPTIONAL) { &[Omit::Nothing, Omit::Vcc] } else { &[Omit::Nothing] }
+}

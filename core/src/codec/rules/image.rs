@@ -1,0 +1,58 @@
+//! An image instruction's registers must be as many as its modifiers call for.
+
+use super::Violation;
+use crate::isa::{Image, Kind, image_trait};
+use crate::operand::Operands;
+use crate::operand::image::{data_dwords, needed_address, needed_data, shape, total};
+use alloc::{format, string::String};
+
+pub(super) fn check(operands: &Operands, image: &Image) -> Option<Violation> {
+    let broken = |operand: usize, describe| Some(Violation { operand, other: operand, describe });
+    let has = |wanted: u16| image.traits & wanted != 0;
+    if let Some(index) = operands.find("dmask") {
+        let mask = operands.values[index];
+        // LLVM holds a sample that returns nothing to the same masks.
+        if (has(image_trait::ATOMIC) || operands.find_kind(Kind::ImageData).is_none()) && !matches!(mask, 1 | 3 | 15) {
+            return broken(index, |_, _| {
+                "this takes `dmask:0x1`, `0x3` or `0xf`, for 32, 64 or 128 bits of data".into()
+            });
+        }
+        if has(image_trait::GATHER4) && mask.count_ones() != 1 {
+            return broken(index, |_, _| {
+                "a gather reads one channel of four texels, so `dmask` must have exactly one bit set".into()
+            });
+        }
+    }
+    if let Some(index) = operands.find("dim").filter(|&index| has(image_trait::MSAA) && operands.values[index] < 6) {
+        return broken(index, |_, _| {
+            "this reads the samples of a pixel, so `dim` must be 2D_MSAA or 2D_MSAA_ARRAY".into()
+        });
+    }
+    if let Some((index, needed)) = operands.find_kind(Kind::ImageData).zip(needed_data(operands, image))
+        && data_dwords(operands.values[index]) != needed
+    {
+        return broken(index, describe_data);
+    }
+    let (index, needed) = operands.find_kind(Kind::ImageAddress).zip(needed_address(operands, image))?;
+    let fits = match *shape(operands.values[index]) {
+        // Assemblers once had no ranges between these widths.
+        [8] if (5..=7).contains(&needed) => true,
+        [16] => needed > 12,
+        ref shape => total(shape) == needed,
+    };
+    if fits { None } else { broken(index, describe_address) }
+}
+
+fn describe_data(operands: &Operands, violation: Violation) -> String {
+    let needed = operands.form().image().and_then(|image| needed_data(operands, image)).unwrap_or(0);
+    let text = operands.text_of(violation.operand);
+    let dwords = data_dwords(operands.values[violation.operand]);
+    format!("`dmask`, `d16` and `tfe` call for {needed} dwords of data, and {text} has {dwords}")
+}
+
+fn describe_address(operands: &Operands, violation: Violation) -> String {
+    let needed = operands.form().image().and_then(|image| needed_address(operands, image)).unwrap_or(0);
+    let text = operands.text_of(violation.operand);
+    let dwords = total(shape(operands.values[violation.operand]));
+    format!("`dim` and `a16` call for {needed} dwords of address, and {text} has {dwords}")
+}

@@ -1,0 +1,48 @@
+//! Rules about operands in combination. Typed text and decoded bytes go through the same checks.
+
+pub(crate) mod constant_bus;
+mod dual;
+mod image;
+mod matrix;
+mod packed;
+
+use crate::isa::{form_flag, tsflag};
+use crate::operand::Operands;
+use alloc::string::String;
+
+/// A broken rule. Its message is made only when someone reads it.
+#[derive(Clone, Copy)]
+pub(crate) struct Violation {
+    /// The operand that broke it.
+    pub operand: usize,
+    /// Another operand that has a part in it.
+    other: usize,
+    describe: fn(&Operands, Self) -> String,
+}
+
+impl Violation {
+    /// The rule, and the values that broke it.
+    pub fn message(self, operands: &Operands) -> String {
+        (self.describe)(operands, self)
+    }
+}
+
+/// The first rule that the operands break.
+#[inline(always)]
+pub(crate) fn check(operands: &Operands) -> Option<Violation> {
+    let form = operands.form();
+    let tsflags = form.properties().tsflags;
+    if operands.second.is_some() {
+        return constant_bus::check(operands).or_else(|| dual::check(operands));
+    }
+    if let Some(facts) = form.image() {
+        return image::check(operands, facts);
+    }
+    if tsflags & tsflag::USES_CONSTANT_BUS == 0 {
+        return None;
+    }
+    if form.has(form_flag::NO_OVERLAP) {
+        return matrix::check(operands);
+    }
+    constant_bus::check(operands).or_else(|| packed::check(operands))
+}

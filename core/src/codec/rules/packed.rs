@@ -1,0 +1,30 @@
+//! From gfx1250, packed f32 math reads only the low dword of a scalar source.
+
+use super::Violation;
+use crate::isa::{self, Type, takes};
+use crate::operand::Operands;
+use crate::operand::register::{self, CODE};
+
+#[inline]
+pub(super) fn check(operands: &Operands) -> Option<Violation> {
+    if !isa::HAS_GFX1250_INSTS.has(operands.target) || operands.len() < 2 || operands.slot(1).constant != Type::V2f32 {
+        return None;
+    }
+    let high = operands.value_of("op_sel")? | operands.value_of("op_sel_hi")?;
+    let reads_high_scalar = |&operand: &usize| {
+        let class = register::class_of(operands.target, operands.values[operand] & CODE);
+        operands.slot(operand).constant == Type::V2f32
+            && high >> (operand - 1) & 1 == 1
+            && class.is_some_and(|class| class != takes::NULL)
+    };
+    (1..4).find(reads_high_scalar).map(|operand| Violation {
+        operand,
+        other: operand,
+        describe: |operands, it| {
+            alloc::format!(
+                "only the low dword of {} can be read, so its elements of `op_sel` and `op_sel_hi` must be 0",
+                operands.text_of(it.operand)
+            )
+        },
+    })
+}

@@ -1,0 +1,65 @@
+//! Decides how far decoded bytes can be trusted.
+
+use super::{Instruction, Status, encode, rules};
+use crate::isa::{Bits, Kind, Target, form_flag};
+use crate::operand::constant::is_mandatory_faithful;
+use crate::operand::{self, Operands, Verdict};
+
+/// The bits that the instruction does not use, and that differ from what an assembler puts there.
+#[inline]
+pub(crate) fn stray_bits(operands: &Operands) -> Bits {
+    let strays = operands.form().pattern().strays(&operands.bits);
+    let others = operands.second.map_or([0; 4], |half| half.form().pattern().free);
+    Bits::from_words(core::array::from_fn(|word| strays[word] & !others[word]))
+}
+
+/// The mode in which the instruction's text assembles: the target's own, if it does there.
+pub(crate) fn home_mode(operands: &Operands) -> Target {
+    let mut modes = [operands.target].into_iter().chain(operands.target.other_modes());
+    modes.find(|&mode| operands.halves().all(|half| half.form().assembles_on(mode))).unwrap_or(operands.target)
+}
+
+/// The status, if it shows without assembling the text.
+#[inline]
+pub(super) fn at_a_glance(instruction: &Instruction, operands: &Operands) -> Option<Status> {
+    let verdict =
+        operands.iter().fold(Verdict::Fine, |worst, (slot, value)| worst.max(operand::check(operands, slot, value)));
+    if verdict > Verdict::Unsure || rules::check(operands).is_some() {
+        return Some(Status::Illegal);
+    }
+    let form = operands.form();
+    let is_plain =
+        verdict == Verdict::Fine && stray_bits(operands) == Bits::default() && instruction.format == Some(form.format);
+    let is_at_home = form.assembles_on(operands.target)
+        && operands.second.is_none_or(|half| half.form().assembles_on(operands.target));
+    (is_plain && is_at_home && !form.has(form_flag::SHADOWED)).then_some(Status::Ok)
+}
+
+/// The status that assembling `text`, the instruction's own, shows.
+#[cold]
+pub(super) fn by_round_trip(instruction: &Instruction, operands: &Operands, text: &str) -> Status {
+    match encode::reassemble(operands.target, text) {
+        Some(again) if again.bytes() == instruction.bytes() => Status::Ok,
+        Some(_) => Status::Noncanonical,
+        // LLVM prints all 32 bits of a 16-bit constant, and takes only 16.
+        None if operands
+            .iter()
+            .any(|(slot, _)| slot.kind == Kind::Constant && !is_mandatory_faithful(operands, slot)) =>
+        {
+            Status::Noncanonical
+        }
+        None if home_mode(operands) == operands.target => Status::Illegal,
+        None => match Instruction::decode(home_mode(operands), instruction.bytes()).status_at_home() {
+            Status::Illegal => Status::Illegal,
+            _ => Status::Noncanonical,
+        },
+    }
+}
+
+impl Instruction {
+    /// The status, with no second look in another mode.
+    fn status_at_home(&self) -> Status {
+        let is_at_home = self.operands().is_some_and(|operands| home_mode(&operands) == self.target);
+        if is_at_home { self.status() } else { Status::Illegal }
+    }
+}

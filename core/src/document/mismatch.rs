@@ -1,0 +1,198 @@
+//! Checks that a listing's text and bytes agree. Where they do not, the target is wrong or the listing was edited.
+
+use super::assembly::Assembly;
+use super::lines::Lines;
+use super::problem::{Detail, Fault};
+use crate::asm::assemble_line;
+use crate::code::Shape;
+use crate::code::image::{Image, branch_target};
+use crate::codec::Instruction;
+use crate::formats::fit;
+use crate::formats::paste::line::{Role, is_instruction, split_word};
+use crate::formats::paste::{Layout, Paste, Reader};
+use crate::isa::{Processor, Target};
+use crate::syntax::{Diagnostic, DiagnosticKind, Level};
+use alloc::{boxed::Box, format, string::String, string::ToString, vec::Vec};
+use core::ops::Range;
+
+enum Verdict {
+    Agrees,
+    Disagrees,
+    /// The mnemonic is right, and the operands are in some other tool's syntax.
+    Unchecked(Box<Diagnostic>),
+}
+
+/// The text of an instruction that has its bytes beside it.
+struct ListedText<'a> {
+    line: usize,
+    columns: Range<usize>,
+    text: &'a str,
+    offset: usize,
+}
+
+/// Calls `visit` with the text of each instruction in these lines, while it returns true.
+fn each_listed_text(
+    text: &str,
+    lines: &Lines,
+    numbers: &mut dyn Iterator<Item = usize>,
+    layout: Layout,
+    paste: &Paste,
+    visit: &mut dyn FnMut(ListedText<'_>) -> bool,
+) {
+    let mut reader = Reader::inside(layout);
+    for line in numbers {
+        let offset = paste.offsets[line];
+        let text = reader.read(&text[lines.span(line)]);
+        let was_read = paste.offsets.get(line + 1).copied().unwrap_or(paste.image.bytes.len()) > offset;
+        let has_bytes = was_read && reader.line.role == Role::Plain && !reader.line.bytes.is_empty();
+        if let Some(columns) =
+            reader.line.text.clone().filter(|columns| has_bytes && is_instruction(&text[columns.clone()]))
+            && !visit(ListedText { line, text: &text[columns.clone()], columns, offset })
+        {
+            return;
+        }
+    }
+}
+
+pub(super) fn check(
+    text: &str,
+    lines: &Lines,
+    numbers: &mut dyn Iterator<Item = usize>,
+    layout: Layout,
+    paste: &Paste,
+) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    let mut printed = String::new();
+    if layout.shape != Shape::Listing {
+        return faults;
+    }
+    each_listed_text(text, lines, numbers, layout, paste, &mut |listed| {
+        let instruction = paste.image.decode(listed.offset);
+        let (level, message, detail): (_, _, fn(_) -> _) =
+            match judge(&listed, &instruction, &paste.image, &mut printed) {
+                Verdict::Agrees => return true,
+                Verdict::Disagrees => {
+                    let processor = instruction.target().processor().name();
+                    (
+                        Level::Warning,
+                        format!("the text and the bytes disagree: on {processor} the bytes are `{instruction}`"),
+                        Detail::Mismatch,
+                    )
+                }
+                Verdict::Unchecked(error) => (
+                    Level::Info,
+                    format!("the bytes are `{instruction}`; the text does not assemble: {error}"),
+                    Detail::Remark,
+                ),
+            };
+        let diagnostic =
+            Diagnostic { level, ..Diagnostic::warning(DiagnosticKind::ValueChanged, listed.columns, message) };
+        faults.push(Fault::new(listed.line, diagnostic, detail));
+        true
+    });
+    faults
+}
+
+/// The mnemonic of `text`, without the suffix that only some tools write.
+fn stem(text: &str) -> (String, &str) {
+    let (name, operands) = split_word(text);
+    let name = name.to_ascii_lowercase();
+    let stem = ["_dpp", "_sdwa", "_e32", "_e64"].iter().fold(&*name, |name, suffix| name.trim_end_matches(suffix));
+    (stem.into(), operands)
+}
+
+fn judge(listed: &ListedText<'_>, instruction: &Instruction, image: &Image, printed: &mut String) -> Verdict {
+    let verdict = |agrees| if agrees { Verdict::Agrees } else { Verdict::Disagrees };
+    printed.clear();
+    instruction.print(printed);
+    if listed.text == printed {
+        return Verdict::Agrees;
+    }
+    let target = instruction.target();
+    let has_mnemonic = stem(listed.text).0 == stem(printed).0;
+    let last = listed.text.rsplit([' ', '\t', ',']).next().unwrap_or_default();
+    if let Some(address) = branch_target(instruction, image.address_of(listed.offset))
+        && !last.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+    {
+        let there = image.offset_near(listed.offset, address).map_or(0..0, |offset| image.symbols_at(offset));
+        let has_name = |symbols: Range<usize>| image.symbols[symbols].iter().any(|symbol| symbol.name == last);
+        // A paste may lack the label, or the lines on the way to it.
+        return verdict(
+            has_mnemonic && (there.is_empty() || has_name(there.clone()) || !has_name(near(image, there.start))),
+        );
+    }
+    let mut bytes = Vec::new();
+    match assemble_line(target, listed.text, &mut bytes) {
+        // Another spelling, or a shorter encoding of the same operation.
+        Ok(()) => verdict(
+            bytes == instruction.bytes() || stem(&Instruction::decode(target, &bytes).to_string()) == stem(printed),
+        ),
+        Err(error) => {
+            let fits_mode = |mode: Target| Instruction::decode(mode, instruction.bytes()).to_string() == listed.text;
+            let is_other_mode = fit::modes(target.processor()).into_iter().any(fits_mode);
+            if has_mnemonic && !is_other_mode { Verdict::Unchecked(error) } else { Verdict::Disagrees }
+        }
+    }
+}
+
+/// The symbols around one, as far as a search may go for every branch of a listing.
+fn near(image: &Image, symbol: usize) -> Range<usize> {
+    symbol.saturating_sub(64)..image.symbols.len().min(symbol + 64)
+}
+
+/// The targets on which the first lines, and the first `mismatched` ones, all agree. Each processor has one at most.
+pub(super) fn fitting(text: &str, lines: &Lines, layout: Layout, paste: &Paste, mismatched: &[usize]) -> Vec<Target> {
+    let mut targets: Vec<Target> = Processor::all().flat_map(fit::modes).collect();
+    let mut printed = String::new();
+    let mut count = 0;
+    each_listed_text(
+        text,
+        lines,
+        &mut mismatched.iter().copied().chain(0..lines.count()),
+        layout,
+        paste,
+        &mut |listed| {
+            let bytes = &paste.image.bytes[listed.offset..];
+            let mut agreeing = Vec::new();
+            let mut unchecked = Vec::new();
+            for &target in &targets {
+                match judge(&listed, &Instruction::decode(target, bytes), &paste.image, &mut printed) {
+                    Verdict::Agrees => agreeing.push(target),
+                    Verdict::Unchecked(_) => unchecked.push(target),
+                    Verdict::Disagrees => {}
+                }
+            }
+            targets = if agreeing.is_empty() { unchecked } else { agreeing };
+            count += 1;
+            count < mismatched.len() + 48 && !targets.is_empty()
+        },
+    );
+    targets.dedup_by_key(|target| target.processor());
+    targets
+}
+
+/// For a listing that is read as assembly, finds the lines whose bytes are not those beside them.
+pub(super) fn check_assembly(text: &str, layout: Layout, assembly: &Assembly) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    let mut reader = Reader::new(layout);
+    for (number, text) in text.split('\n').enumerate() {
+        reader.read(text);
+        let line = &reader.line;
+        let mut items = assembly.items_on(number);
+        let Some((columns, item)) = line.text.clone().zip(items.next()).filter(|_| line.role != Role::Fixup) else {
+            continue;
+        };
+        let bytes = assembly.item(item).bytes();
+        if !bytes.starts_with(&line.bytes) {
+            let mut message = String::from("the text and the bytes disagree: the text is used, and gives `");
+            crate::codec::write_data(&bytes[..bytes.len().min(20)], &mut message);
+            message.push('`');
+            faults.push(Fault::new(
+                number,
+                Diagnostic::warning(DiagnosticKind::ValueChanged, columns, message),
+                Detail::Mismatch,
+            ));
+        }
+    }
+    faults
+}

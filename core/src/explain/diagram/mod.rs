@@ -1,0 +1,195 @@
+//! Lays out an instruction's fields as in a manual: a row a dword, high bits on the left. The page and the SVG draw
+//! the same layout.
+
+mod svg;
+
+pub use svg::Svg;
+
+use super::{Field, FieldRole, Token};
+use alloc::{format, string::String, vec::Vec};
+
+/// How many colours operands take before they repeat.
+pub const OPERAND_COLOURS: u8 = 7;
+
+/// What a field is drawn in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Colour {
+    /// The bits that select the format.
+    Encoding,
+    /// The opcode, and the mnemonic.
+    Opcode,
+    /// One operand. The number is below [`OPERAND_COLOURS`].
+    Operand(u8),
+    /// A field that several operands share, or a modifier that the text leaves out.
+    Neutral,
+    /// Bits that nothing uses.
+    Unused,
+    /// Bits that nothing uses, yet are set.
+    Stray,
+}
+
+impl Colour {
+    /// A word for a style sheet, such as `opcode` or `operand2`.
+    pub fn name(self) -> &'static str {
+        const OPERANDS: [&str; OPERAND_COLOURS as usize] =
+            ["operand0", "operand1", "operand2", "operand3", "operand4", "operand5", "operand6"];
+        match self {
+            Self::Encoding => "encoding",
+            Self::Opcode => "opcode",
+            Self::Operand(index) => OPERANDS[usize::from(index % OPERAND_COLOURS)],
+            Self::Neutral => "neutral",
+            Self::Unused => "unused",
+            Self::Stray => "stray",
+        }
+    }
+}
+
+/// Gives an operand and its bits the same colour. Colours go in the order of the text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Palette(Vec<u8>);
+
+impl Palette {
+    /// The colours for an instruction with this text.
+    pub fn new(tokens: &[Token]) -> Self {
+        let mut operands = Vec::new();
+        for operand in tokens.iter().filter_map(|token| token.operand) {
+            if !operands.contains(&operand) {
+                operands.push(operand);
+            }
+        }
+        Self(operands)
+    }
+
+    /// The colour of an operand's text.
+    pub fn operand(&self, operand: u8) -> Colour {
+        let rank = self.0.iter().position(|&other| other == operand);
+        rank.map_or(Colour::Neutral, |rank| Colour::Operand(rank as u8 % OPERAND_COLOURS))
+    }
+
+    /// The colour of a piece of the text. Punctuation has none.
+    pub fn token(&self, token: &Token) -> Option<Colour> {
+        if token.mnemonic { Some(Colour::Opcode) } else { token.operand.map(|operand| self.operand(operand)) }
+    }
+
+    /// The colour of a field's bits.
+    pub fn field(&self, field: &Field) -> Colour {
+        match (field.role, field.operands.as_slice()) {
+            (FieldRole::Encoding, _) => Colour::Encoding,
+            (FieldRole::Opcode, _) => Colour::Opcode,
+            (FieldRole::Unused, _) => Colour::Unused,
+            (FieldRole::Stray, _) => Colour::Stray,
+            (FieldRole::Operand, [only]) => self.operand(*only),
+            // Operands that share a literal hold the same value, so the first stands for all.
+            (FieldRole::Operand, [first, ..]) if field.hi - field.lo == 31 => self.operand(*first),
+            (FieldRole::Operand, _) => Colour::Neutral,
+        }
+    }
+}
+
+/// The colours of a format's fields. It has no text to follow, so its wide fields take the operands' colours in turn.
+pub fn format_colours(fields: &[Field]) -> Vec<Colour> {
+    let mut colours = Vec::new();
+    let mut operands = (0..OPERAND_COLOURS).cycle();
+    for field in fields {
+        colours.push(match field.role {
+            FieldRole::Operand if field.hi - field.lo >= 4 => Colour::Operand(operands.next().unwrap_or(0)),
+            _ => Palette(Vec::new()).field(field),
+        });
+    }
+    colours
+}
+
+/// The bytes as LLVM lists them: whole dwords as numbers, and then single bytes.
+pub fn dwords(bytes: &[u8]) -> String {
+    let (whole, rest) = bytes.split_at(bytes.len() / 4 * 4);
+    // The page's margin needs a screenful at every key, so this allocates once.
+    let mut text = String::with_capacity(3 * bytes.len());
+    for group in whole.chunks(4).chain(rest.chunks(1)) {
+        text.push_str(if text.is_empty() { "" } else { " " });
+        for &byte in group.iter().rev() {
+            for digit in [byte >> 4, byte & 15] {
+                text.push(b"0123456789ABCDEF"[usize::from(digit)].into());
+            }
+        }
+    }
+    text
+}
+
+/// One line of the diagram.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Row {
+    /// How many columns on the left are empty, because the bytes end.
+    pub gap: u32,
+    /// From left to right.
+    pub cells: Vec<Cell>,
+}
+
+/// A field, or as much of it as lies in one row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cell {
+    /// Its index among the fields.
+    pub field: usize,
+    /// The highest bit, counted from bit 0 of the first dword.
+    pub hi: u32,
+    /// The lowest bit.
+    pub lo: u32,
+    /// The bits from `hi` to `lo`.
+    pub value: u32,
+    /// Whether the name is too long to lie flat, and reads upwards instead.
+    pub sideways: bool,
+    /// The field's meaning if that fits, or else its value, or else nothing.
+    pub caption: String,
+}
+
+impl Cell {
+    /// How many columns it spans.
+    pub fn width(&self) -> u32 {
+        self.hi - self.lo + 1
+    }
+}
+
+/// Puts `fields`, lowest first, in rows of `columns` bits: 32, or 16 where room is short. It assumes that a column is
+/// two and a half characters wide.
+pub fn layout(fields: &[Field], columns: u32) -> Vec<Row> {
+    let columns = columns.clamp(1, 32);
+    let mut rows: Vec<Row> = Vec::new();
+    for (index, field) in fields.iter().enumerate() {
+        let mut lo = field.lo;
+        while lo <= field.hi {
+            let top = lo - lo % columns + columns - 1;
+            let hi = field.hi.min(top);
+            let fits = |text: &str| 2 * text.chars().count() as u32 <= 5 * (hi - lo + 1);
+            let caption = [field.meaning.clone(), format!("{}", field.value)].into_iter().find(|text| fits(text));
+            let value = (field.value >> (lo - field.lo)) & (u32::MAX >> (31 - (hi - lo)));
+            let cell =
+                Cell { field: index, hi, lo, value, sideways: !fits(field.name), caption: caption.unwrap_or_default() };
+            match rows.last_mut() {
+                Some(row) if lo % columns != 0 => {
+                    row.gap = top - hi;
+                    row.cells.insert(0, cell);
+                }
+                _ => rows.push(Row { gap: top - hi, cells: alloc::vec![cell] }),
+            }
+            lo = hi + 1;
+        }
+    }
+    rows
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::Explanation;
+    use super::*;
+
+    #[test]
+    fn splits_fields_at_the_end_of_a_row_and_leaves_a_gap_for_missing_bytes() {
+        let data = Explanation::data(&[0x78, 0x56, 0x34, 0x12, 0xab], 0, String::new());
+        let summary = |row: &Row| (row.gap, row.cells[0].hi, row.cells[0].lo, row.cells[0].value);
+        let rows = |columns| layout(&data.fields, columns).iter().map(summary).collect::<Vec<_>>();
+        assert_eq!(rows(32), [(0, 31, 0, 0x1234_5678), (24, 39, 32, 0xab)]);
+        assert_eq!(rows(16), [(0, 15, 0, 0x5678), (0, 31, 16, 0x1234), (8, 39, 32, 0xab)]);
+    }
+}

@@ -1,0 +1,68 @@
+//! Judges how well bytes fit a target, where the input leaves the target or the byte order open.
+
+use crate::codec::{Instruction, Status};
+use crate::isa::{Generation, Processor, Target};
+use alloc::vec::Vec;
+
+/// Enough instructions to judge by, and few enough to judge on every keystroke.
+const SAMPLE: usize = 512;
+
+/// Almost any dword is some VOP2 or SOP2, so only these starts of mnemonics speak for real code.
+const COMMON: [&str; 10] =
+    ["s_wait", "s_endpgm", "s_nop", "s_mov_", "s_load_", "s_branch", "s_cbranch_", "s_delay_", "v_mov_", "s_code_end"];
+
+/// One target for each generation.
+pub(crate) fn generations() -> impl Iterator<Item = Target> {
+    Generation::all().map(|generation| generation.representative().into())
+}
+
+/// `processor` in each of its modes, the default first.
+pub(crate) fn modes(processor: Processor) -> Vec<Target> {
+    let default = Target::from(processor);
+    let wave = default.with_wave64(!default.is_wave64());
+    let mut modes = Vec::new();
+    for mode in [default, wave, default.with_true16(!default.is_true16()), wave.with_true16(!default.is_true16())] {
+        if !modes.contains(&mode) {
+            modes.push(mode);
+        }
+    }
+    modes
+}
+
+/// What the first instructions of some bytes look like on one target.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Fit {
+    pub total: usize,
+    /// Unknown or illegal.
+    pub bad: usize,
+    odd: usize,
+    common: usize,
+}
+
+impl Fit {
+    pub fn of(target: Target, mut bytes: &[u8]) -> Self {
+        let mut fit = Self::default();
+        while !bytes.is_empty() && fit.total < SAMPLE {
+            let instruction = Instruction::decode(target, bytes);
+            bytes = &bytes[instruction.bytes().len()..];
+            let is_common = |name: &str| COMMON.iter().any(|start| name.starts_with(start));
+            fit.total += 1;
+            match instruction.status() {
+                Status::Unknown | Status::Illegal => fit.bad += 1,
+                Status::Noncanonical => fit.odd += 1,
+                _ => fit.common += usize::from(instruction.mnemonic().is_some_and(is_common)),
+            }
+        }
+        fit
+    }
+
+    /// Higher is likelier. It is above zero only if something speaks for the reading.
+    pub fn score(self) -> isize {
+        2 * self.common as isize - 2 * self.bad as isize - self.odd as isize
+    }
+}
+
+/// The generation that `score` rates highest. Of equals, the newest wins.
+pub(crate) fn best(score: &dyn Fn(Target) -> isize) -> Target {
+    generations().max_by_key(|&target| score(target)).expect("there is at least one generation")
+}

@@ -1,0 +1,114 @@
+//! The pieces of a listing's lines, and the comments by which a listing is understood when it is read again.
+
+use super::Style;
+use crate::codec::write_data;
+use crate::codec::{Instruction, Status};
+use crate::operand::Text;
+use alloc::{format, string::String};
+
+/// Starts the line that gives the address of the first byte.
+pub(crate) const BASE: &str = "; base address ";
+/// Follows the label of a kernel.
+pub(crate) const KERNEL: &str = " ; kernel";
+/// Follows a directive that stands for a run of padding.
+pub(crate) const PADDING: &str = " ; padding: ";
+/// Follows a directive that stands for a line of hex.
+pub(crate) const MACHINE_CODE: &str = " ; machine code";
+
+/// Where the comment with the encoding starts, if the text leaves room.
+const COMMENT_COLUMN: usize = 53;
+
+/// Whether the comment after a data directive says that its bytes are an instruction.
+pub(crate) fn marks_code(comment: &str) -> bool {
+    let word = comment.strip_prefix("; ").and_then(|rest| rest.split([':', '/', ';']).next()).unwrap_or_default();
+    matches!(word.trim_ascii(), "noncanonical" | "illegal" | "unknown" | "truncated" | "machine code")
+}
+
+/// Writes the text, or a directive with the text as a comment where the text would not give the bytes back.
+pub(crate) fn write_instruction(instruction: &Instruction, out: &mut String) -> Status {
+    let start = out.len();
+    let status = instruction.write(out);
+    if status != Status::Ok {
+        out.truncate(start);
+        write_data(instruction.bytes(), out);
+        out.push_str(match status {
+            Status::Noncanonical => " ; noncanonical",
+            Status::Illegal => " ; illegal",
+            Status::Truncated => " ; truncated",
+            _ => " ; unknown",
+        });
+        if instruction.mnemonic().is_some() {
+            out.push_str(": ");
+            instruction.print(out);
+        }
+    }
+    status
+}
+
+fn byte_digits(byte: u8) -> [u8; 2] {
+    PAIRS[usize::from(byte)].map(|digit| digit.to_ascii_lowercase())
+}
+
+/// The digits of each byte, in capitals.
+static PAIRS: [[u8; 2]; 256] = {
+    let mut pairs = [[0; 2]; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        pairs[byte] = [b"0123456789ABCDEF"[byte >> 4], b"0123456789ABCDEF"[byte & 15]];
+        byte += 1;
+    }
+    pairs
+};
+
+/// `before`, and the digits of a dword whose bytes are in memory order.
+#[inline]
+fn dword_digits(before: u8, dword: [u8; 4]) -> [u8; 9] {
+    let mut text = [before; 9];
+    for (pair, byte) in text[1..].as_chunks_mut().0.iter_mut().rev().zip(dword) {
+        *pair = PAIRS[usize::from(byte)];
+    }
+    text
+}
+
+/// Ends a line with a comment that shows its bytes. `written` bytes of the line come before those in `line`.
+#[inline]
+pub(super) fn write_encoding(style: Style, address: u64, bytes: &[u8], written: usize, line: &mut Text) {
+    line.part([b' '; COMMENT_COLUMN], COMMENT_COLUMN.saturating_sub(written + line.len()).max(1));
+    if style == Style::Bytes {
+        line.push("; encoding: ");
+        for (index, &byte) in bytes.iter().enumerate() {
+            let [high, low] = byte_digits(byte);
+            line.part([if index == 0 { b'[' } else { b',' }, b'0', b'x', high, low], 5);
+        }
+        return line.byte(b']');
+    }
+    match (address >> 32) as u32 {
+        0 => line.part(*b"// 0000", 7),
+        high => {
+            line.push("// ");
+            dword_digits(b' ', high.to_le_bytes())[if high >> 16 == 0 { 5 } else { 1 }..]
+                .iter()
+                .for_each(|&digit| line.byte(digit));
+        }
+    }
+    let [_, low @ ..] = dword_digits(b' ', (address as u32).to_le_bytes());
+    line.part(low, 8);
+    line.byte(b':');
+    let (dwords, tail) = bytes.as_chunks();
+    for &dword in dwords {
+        line.part(dword_digits(b' ', dword), 9);
+    }
+    for &byte in tail {
+        line.part(dword_digits(b' ', [0, 0, 0, byte]), 3);
+    }
+}
+
+/// The directive that starts a section.
+pub(crate) fn section_directive(name: &str, is_code: bool) -> String {
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "_");
+    let prefix = if name.starts_with(|c: char| c == '.' || c.is_ascii_alphabetic()) && name != "." { "" } else { "_" };
+    match &*name {
+        ".text" => name,
+        _ => format!(".section {prefix}{name},\"a{}\",@progbits", if is_code { "x" } else { "" }),
+    }
+}

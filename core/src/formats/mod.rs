@@ -1,0 +1,73 @@
+//! Reads what people really have: pasted listings and dumps, code objects, and text in any common encoding.
+//!
+//! ```
+//! use wavebits_core::formats::{Contents, open};
+//!
+//! let Contents::Text(text) = open(b"\xef\xbb\xbfs_endpgm\r\n".to_vec())? else { panic!("not text") };
+//! assert_eq!(text, "s_endpgm\n");
+//! # Ok::<(), wavebits_core::formats::Error>(())
+//! ```
+
+pub(crate) mod fit;
+pub mod listing;
+pub(crate) mod object;
+pub(crate) mod paste;
+pub(crate) mod text;
+
+pub use object::Object;
+pub use text::printable;
+
+use crate::code::ByteOrder;
+use alloc::{format, string::String, vec, vec::Vec};
+use core::fmt;
+
+/// The most bytes that a file may have, and that its compressed bundles may expand to.
+pub const MAX_FILE_SIZE: usize = 1 << 30;
+
+/// The most bytes that a text may have.
+const MAX_TEXT_SIZE: usize = 256 << 20;
+
+/// What a file holds.
+#[derive(Clone, Debug)]
+pub enum Contents {
+    /// Text for a [`Document`](crate::document::Document), with `\n` for its line ends.
+    Text(String),
+    /// Machine code: at least one code object, or raw bytes.
+    Objects(Vec<Object>),
+}
+
+/// Finds out what a file is, and opens it.
+pub fn open(bytes: Vec<u8>) -> Result<Contents, Error> {
+    if bytes.len() > MAX_FILE_SIZE {
+        return Err(Error(format!("the file is larger than the limit of {} MiB", MAX_FILE_SIZE >> 20)));
+    }
+    if object::is_container(&bytes) {
+        return object::unpack(bytes).map(Contents::Objects);
+    }
+    object::refuse_foreign(&bytes)?;
+    match text::decode(bytes) {
+        Ok(text) if text.len() > MAX_TEXT_SIZE => {
+            Err(Error(format!("the text is larger than the limit of {} MiB", MAX_TEXT_SIZE >> 20)))
+        }
+        Ok(text) => Ok(Contents::Text(text)),
+        Err(bytes) => Ok(Contents::Objects(vec![Object::raw(bytes)])),
+    }
+}
+
+/// Reads one line of hex without a whole [`Document`](crate::document::Document). `order` says how groups of more than
+/// two digits read. Without it, a single run of digits is in memory order, and separate groups are numbers.
+pub fn read_hex(line: &str, order: Option<ByteOrder>) -> Result<Vec<u8>, Error> {
+    paste::read_hex(line, order).map_err(Error)
+}
+
+/// A file that cannot be opened. `Display` names the cause.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(String);
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl core::error::Error for Error {}

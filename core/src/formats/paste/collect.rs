@@ -1,0 +1,303 @@
+//! Puts the lines of a paste together into an [`Image`].
+
+use super::line::{Cause, Line, Role, is_instruction};
+use super::{Layout, Reader};
+use crate::code::image::{Image, RegionKind};
+use crate::code::{ItemKind, Shape};
+use crate::isa::Target;
+use crate::syntax::{Diagnostic, DiagnosticKind, Level};
+use alloc::{format, string::String, vec, vec::Vec};
+use core::ops::Range;
+
+/// The most bytes that a text may stand for where it says that a row repeats.
+const MAX_REPEATED: usize = 16 << 20;
+
+/// The machine code in a text.
+#[derive(Clone)]
+pub(crate) struct Paste {
+    pub image: Image,
+    /// Where the bytes of each line start in the image.
+    pub offsets: Vec<usize>,
+    /// The line of each of the image's symbols.
+    pub symbol_lines: Vec<usize>,
+    /// Lines that could not be read, in order. Spans are columns.
+    pub faults: Vec<(usize, Diagnostic)>,
+    /// For each line, what reading it again would give, if that is only an address and bytes.
+    pub plain: Vec<Option<Plain>>,
+}
+
+/// A line whose meaning depends on no other. Its bytes are in the image.
+#[derive(Clone, Copy)]
+pub(crate) struct Plain {
+    address: Option<u64>,
+    size: u32,
+}
+
+/// The paste before an edit, which replaced the lines `first..old_end` with `first..new_end`.
+#[derive(Clone, Copy)]
+pub(crate) struct Earlier<'a> {
+    pub paste: &'a Paste,
+    pub first: usize,
+    pub old_end: usize,
+    pub new_end: usize,
+}
+
+impl<'a> Earlier<'a> {
+    /// A line that the edit left alone and that need not be read again, with its bytes.
+    fn plain(self, line: usize) -> Option<(Plain, &'a [u8])> {
+        let old = if line < self.first { line } else { line.checked_sub(self.new_end)? + self.old_end };
+        let plain = self.paste.plain[old]?;
+        let start = self.paste.offsets[old];
+        let end = self.paste.offsets.get(old + 1).copied().unwrap_or(self.paste.image.bytes.len());
+        // The length at the end of a dump may have cut its last row.
+        (end - start == plain.size as usize).then(|| (plain, &self.paste.image.bytes[start..end]))
+    }
+}
+
+/// What the assembler made of one line of a listing.
+#[derive(Default)]
+pub(crate) struct Assembled<'a> {
+    pub items: Vec<(ItemKind, &'a [u8], Option<String>)>,
+    pub target: Option<Target>,
+    pub error: Option<Diagnostic>,
+}
+
+struct Collector {
+    paste: Paste,
+    target: Target,
+    /// The address of the next byte.
+    address: u64,
+    has_addresses: bool,
+    kind: RegionKind,
+    /// Labels wait for their bytes, whose line may bring a new address.
+    labels: Vec<(usize, String)>,
+    /// The bytes of the last line that had any.
+    last: Range<usize>,
+    /// The line that left out bytes, and whether they were zeros.
+    elision: Option<(usize, bool)>,
+    repeated: usize,
+}
+
+/// Reads `text`. For a listing, `assembled` answers for a line that has text, and is told whether it lacks bytes.
+pub(crate) fn collect<'a>(
+    text: &str,
+    layout: Layout,
+    target: Target,
+    base: u64,
+    earlier: Option<Earlier<'_>>,
+    assembled: &dyn Fn(usize, bool) -> Assembled<'a>,
+) -> Paste {
+    let paste = Paste {
+        image: Image::new(target),
+        offsets: Vec::new(),
+        symbol_lines: Vec::new(),
+        faults: Vec::new(),
+        plain: Vec::new(),
+    };
+    let labels = Vec::new();
+    let last = 0..0;
+    let kind = RegionKind::Code;
+    let mut collector = Collector {
+        paste,
+        target,
+        address: base,
+        has_addresses: false,
+        kind,
+        labels,
+        last,
+        elision: None,
+        repeated: 0,
+    };
+    let mut reader = Reader::new(layout);
+    let has_plain_lines = layout.shape != Shape::Array && !layout.wrapping.fenced;
+    for (number, text) in text.split('\n').enumerate() {
+        if let Some((plain, bytes)) = earlier.and_then(|earlier| earlier.plain(number)) {
+            collector.plain(plain, bytes);
+            continue;
+        }
+        let text = reader.read(text);
+        collector.paste.plain.push(plain(&text, &reader.line).filter(|_| has_plain_lines));
+        let lacks_bytes = reader.line.bytes.is_empty() || reader.line.role == Role::Fixup;
+        let assembled = if reader.line.text.is_some() { assembled(number, lacks_bytes) } else { Assembled::default() };
+        collector.line(number, &text, &mut reader.line, assembled);
+    }
+    collector.finish(layout.shape)
+}
+
+fn plain(text: &str, line: &Line) -> Option<Plain> {
+    // Whether a branch agrees with its text depends on a label elsewhere.
+    let is_branch = line.text.is_some()
+        && line.bytes.len() == 4
+        && (text.contains("branch") || text.contains("call") || text.contains("loop"));
+    let is_plain = line.role == Role::Plain && line.labels.is_empty() && !line.bytes.is_empty() && !is_branch;
+    is_plain.then_some(Plain { address: line.address, size: line.bytes.len() as u32 })
+}
+
+impl Collector {
+    fn plain(&mut self, plain: Plain, bytes: &[u8]) {
+        if let Some(address) = plain.address {
+            self.move_to(address, false);
+        }
+        let start = self.paste.image.bytes.len();
+        self.paste.offsets.push(start);
+        self.paste.plain.push(Some(plain));
+        self.push(self.kind, bytes);
+        self.last = start..start + bytes.len();
+    }
+
+    fn line(&mut self, number: usize, text: &str, line: &mut Line, assembled: Assembled<'_>) {
+        if let Some(address) = line.address {
+            self.move_to(address, line.bytes.is_empty() && line.labels.is_empty() && line.text.is_none());
+        }
+        self.paste.offsets.push(self.paste.image.bytes.len());
+        self.target = assembled.target.unwrap_or(self.target);
+        match line.role.clone() {
+            Role::Section(name) => {
+                self.paste.image.start_section(&text[name.clone()]);
+                self.kind = if text[name].contains("text") { RegionKind::Code } else { RegionKind::Data };
+            }
+            Role::Unread(span, cause) => {
+                let level = if cause == Cause::Prose { Level::Warning } else { Level::Error };
+                self.fault(number, level, span.clone(), cause.message(text.get(span).unwrap_or_default()));
+            }
+            Role::Repeat(count) => self.repeat(number, count.saturating_mul(self.last.len()), false),
+            Role::RepeatToAddress => self.elision = Some((number, false)),
+            Role::ZerosToAddress => self.elision = Some((number, true)),
+            _ => {}
+        }
+        let start = self.paste.image.bytes.len();
+        let kind = if line.role == Role::Data { RegionKind::Data } else { self.kind };
+        let is_from_text = line.bytes.is_empty() || (line.role == Role::Fixup && !assembled.items.is_empty());
+        let mut done = 0;
+        for (at, name) in line.labels.drain(..) {
+            self.push(kind, &line.bytes[done..at]);
+            self.labels.push((number, name));
+            done = at;
+        }
+        match &line.text {
+            Some(span) if is_from_text => self.assembled(number, span.clone(), &text[span.clone()], assembled),
+            Some(span) if line.role == Role::Fixup => {
+                self.fault(
+                    number,
+                    Level::Warning,
+                    span.clone(),
+                    "the fixup cannot be resolved, so its bytes read as 0".into(),
+                );
+                self.push(kind, &line.bytes);
+            }
+            _ => self.push(kind, &line.bytes[done..]),
+        }
+        if self.paste.image.bytes.len() > start {
+            self.last = start..self.paste.image.bytes.len();
+        }
+    }
+
+    /// Takes the bytes of a line from its text.
+    fn assembled(&mut self, number: usize, span: Range<usize>, statement: &str, assembled: Assembled<'_>) {
+        match assembled.error {
+            Some(error) if is_instruction(statement) => return self.paste.faults.push((number, error)),
+            // Other assemblers' directives describe the kernel, and the listing has its bytes anyway.
+            Some(_) if statement.starts_with('.') => return,
+            // An address shows that there should be an instruction here.
+            Some(error) if statement.starts_with("0x") || statement.starts_with("=>") => {
+                return self.paste.faults.push((number, error));
+            }
+            Some(_) => return self.fault(number, Level::Warning, span, Cause::Prose.message("")),
+            None => {}
+        }
+        for (kind, bytes, note) in assembled.items {
+            // Where a listing has addresses, they already count its padding.
+            if kind != ItemKind::Padding || !self.has_addresses {
+                self.paste.image.notes.extend(note.map(|note| (self.paste.image.bytes.len(), note)));
+                self.push(if kind == ItemKind::Data { RegionKind::Data } else { RegionKind::Code }, bytes);
+            }
+        }
+    }
+
+    /// Follows the text to `address`. A dump ends with a row that has only its length.
+    fn move_to(&mut self, address: u64, is_end: bool) {
+        if let Some((number, is_zeros)) = self.elision.take() {
+            self.repeat(number, address.saturating_sub(self.address).try_into().unwrap_or(usize::MAX), is_zeros);
+            let end = self.paste.image.bytes.len();
+            self.paste.offsets.iter_mut().skip(number + 1).for_each(|offset| *offset = end);
+        }
+        // A dump of words fills its last word with zeros.
+        let excess = self.address.wrapping_sub(address);
+        if is_end
+            && excess < self.last.len().min(8) as u64
+            && self.paste.image.symbols.is_empty()
+            && self.last.end == self.paste.image.bytes.len()
+        {
+            self.last.end -= excess as usize;
+            self.paste.image.bytes.truncate(self.last.end);
+            self.paste
+                .offsets
+                .iter_mut()
+                .rev()
+                .take_while(|at| **at > self.last.end)
+                .for_each(|at| *at = self.last.end);
+        }
+        self.address = address;
+        self.has_addresses = true;
+    }
+
+    fn repeat(&mut self, number: usize, size: usize, is_zeros: bool) {
+        self.repeated = self.repeated.saturating_add(size);
+        if self.repeated > MAX_REPEATED {
+            let message = format!("the repeated bytes pass the limit of {} MiB", MAX_REPEATED >> 20);
+            return self.fault(number, Level::Error, 0..0, message);
+        }
+        let row = self.paste.image.bytes[self.last.clone()].iter().copied();
+        let bytes = if is_zeros { vec![0; size] } else { row.cycle().take(size).collect() };
+        self.push(self.kind, &bytes);
+    }
+
+    fn push(&mut self, kind: RegionKind, bytes: &[u8]) {
+        if !bytes.is_empty() {
+            if !self.labels.is_empty() {
+                self.place_labels();
+            }
+            self.paste.image.push(self.address, kind, self.target, bytes);
+            self.address = self.address.wrapping_add(bytes.len() as u64);
+        }
+    }
+
+    fn place_labels(&mut self) {
+        for (number, name) in self.labels.drain(..) {
+            if self.paste.image.symbols.last().is_none_or(|last| last.name != name || last.address != self.address) {
+                self.paste.image.label(name, self.address, false);
+                self.paste.symbol_lines.push(number);
+            }
+        }
+    }
+
+    fn fault(&mut self, number: usize, level: Level, span: Range<usize>, message: String) {
+        let at = self.paste.faults.partition_point(|fault| fault.0 <= number);
+        self.paste
+            .faults
+            .insert(at, (number, Diagnostic { level, ..*Diagnostic::error(DiagnosticKind::Syntax, span, message) }));
+    }
+
+    fn finish(mut self, shape: Shape) -> Paste {
+        self.place_labels();
+        if let Some((number, false)) = self.elision {
+            self.fault(number, Level::Warning, 0..0, "no address follows, so the length of this run is unknown".into());
+        }
+        let Paste { image, offsets, faults, .. } = &mut self.paste;
+        // Whoever pastes one section of another name means it to be read.
+        if shape == Shape::Dump && image.regions.iter().all(|region| region.kind == RegionKind::Data) {
+            image.regions.iter_mut().for_each(|region| region.kind = RegionKind::Code);
+        }
+        // Words around hex are a letter or a log. In the midst of it, they are where some bytes should be.
+        for (number, fault) in faults.iter_mut().filter(|(_, fault)| fault.level == Level::Warning) {
+            let is_inside = shape != Shape::Listing && (1..image.bytes.len()).contains(&offsets[*number]);
+            if is_inside || image.bytes.is_empty() {
+                fault.level = Level::Error;
+            }
+        }
+        if image.bytes.is_empty() && faults.is_empty() && shape == Shape::Array {
+            self.fault(0, Level::Error, 0..0, "the text has no array of numbers and no byte string".into());
+        }
+        self.paste
+    }
+}

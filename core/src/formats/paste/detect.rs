@@ -1,0 +1,236 @@
+//! Decides how a text is read. It looks at a sample, so the cost does not grow with the text.
+
+use super::annotated;
+use super::arrays::starts_array;
+use super::guess::{address_radix, array_unit, guess_rows, is_row};
+use super::line::{Line, Role, is_instruction, split_comment};
+use super::rows::{Rows, looks_like_hex};
+use super::wrapping::Wrapping;
+use crate::code::{ByteOrder, Shape};
+use crate::codec::Instruction;
+use crate::formats::fit;
+use crate::isa::Target;
+use alloc::{borrow::Cow, vec::Vec};
+use core::ops::Range;
+
+const SAMPLE_SIZES: [usize; 3] = [4 << 10, 64 << 10, 4 << 20];
+
+/// All that the readers need to know of a text as a whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Layout {
+    pub shape: Shape,
+    pub detected: Shape,
+    pub wrapping: Wrapping,
+    pub rows: Rows,
+    /// Whether nothing in the text settles the byte order.
+    pub order_is_assumed: bool,
+    /// Whether any line has its address or its bytes beside it.
+    pub has_annotations: bool,
+    /// Whether the only code is in comments, as in a `CHECK` line.
+    pub only_checks: bool,
+    /// How many bytes at the start of the text decided, with a quarter as many at its end.
+    pub sample_size: usize,
+}
+
+/// How many lines of the sample look like what.
+#[derive(Default)]
+struct Votes {
+    instructions: usize,
+    directives: usize,
+    annotated: usize,
+    hex: usize,
+    arrays: usize,
+    checks: usize,
+    /// Headings of a disassembly, which may have been made without its bytes.
+    sections: usize,
+}
+
+impl Layout {
+    /// `shape` and `order` are the user's word. `target` helps to judge the byte order.
+    pub fn detect(text: &str, shape: Option<Shape>, order: Option<ByteOrder>, target: Option<Target>) -> Self {
+        // A hang report may have pages of other things before its code.
+        let mut sizes = SAMPLE_SIZES.into_iter();
+        sizes
+            .find_map(|size| Self::from_sample(text, size, shape, order, target))
+            .expect("the last look always decides")
+    }
+
+    /// Whether a look at `text` is sure to find the same, now that the lines at `range` have replaced `old`.
+    pub fn survives(&self, text: &str, range: Range<usize>, old: &str) -> bool {
+        let size = self.sample_size;
+        let new = &text[range.clone()];
+        let before = range.start;
+        let after = text.len() - range.end;
+        let shorter = old.len().min(new.len());
+        let longer = old.len().max(new.len());
+        let is_sampled = before + shorter + after > 2 * size;
+        if is_sampled && before > size && after > size / 4 + 4 {
+            return true;
+        }
+        // Within the sample, most keys turn one instruction into another, and push no other line in or out.
+        let stays_inside = || {
+            let edges = [size, size + new.len() - old.len()];
+            !text.as_bytes()[edges[0].min(edges[1]) - 3..edges[0].max(edges[1])].contains(&b'\n')
+        };
+        // The size of an array's elements depends on the numbers of every line.
+        (size == SAMPLE_SIZES[0] && self.shape != Shape::Array)
+            && plain_indent(old).is_some_and(|indent| plain_indent(new) == Some(indent))
+            && (before + longer + after <= 2 * size || is_sampled && before + longer + 3 < size && stays_inside())
+    }
+
+    fn from_sample(
+        text: &str,
+        sample_size: usize,
+        shape: Option<Shape>,
+        order: Option<ByteOrder>,
+        target: Option<Target>,
+    ) -> Option<Self> {
+        let sample = &sample(text, sample_size);
+        let must_decide = text.len() <= 2 * sample_size || SAMPLE_SIZES.last() == Some(&sample_size);
+        let wrapping = Wrapping::detect(sample);
+        let mut unwrapping = wrapping;
+        let lines: Vec<Cow<'_, str>> = sample.iter().map(|line| unwrapping.unwrap(line)).collect();
+        let (votes, rows) = Votes::count(&lines);
+        let source = votes.instructions + votes.directives;
+        // Directives come before any kind of code, and a log may have the odd number in it.
+        if votes.instructions + votes.annotated + votes.arrays == 0 && 4 * votes.hex < lines.len() && !must_decide {
+            return None;
+        }
+        let radix = address_radix(&rows);
+        let only_checks = votes.checks > 0 && source + votes.annotated + votes.hex == 0;
+        let family = match () {
+            () if only_checks || votes.annotated >= votes.instructions.max(votes.hex / 2).max(1) => Shape::Listing,
+            () if votes.arrays > 0 && votes.arrays + votes.hex > source => Shape::Array,
+            () if radix.is_some() && votes.hex > source => Shape::Dump,
+            () if votes.hex > 0 && source == 0 => Shape::Bytes,
+            () => Shape::Assembly,
+        };
+        // A dump that is said to hold bytes or dwords is still a dump.
+        let (wanted, order) = match shape {
+            Some(Shape::Bytes) => (shape.filter(|_| family != Shape::Dump), Some(ByteOrder::Memory)),
+            Some(Shape::Dwords) => (shape.filter(|_| family != Shape::Dump), Some(ByteOrder::Number)),
+            _ => (shape, order),
+        };
+        let radix = (wanted.unwrap_or(family) == Shape::Dump).then(|| radix.unwrap_or(16));
+        let has_heading =
+            lines.iter().any(|line| line.starts_with("Contents of section") || line.starts_with("Hex dump of"));
+        let (guess, is_assumed) = guess_rows(&rows, radix, has_heading, target);
+        let is_numbers = guess.order == ByteOrder::Number && guess.unit > 1;
+        let detected = if family == Shape::Bytes && is_numbers { Shape::Dwords } else { family };
+        let mut rows = Rows { order: order.unwrap_or(guess.order), ..guess };
+        let shape =
+            match wanted {
+                Some(Shape::Dwords) => {
+                    rows.unit = 4;
+                    Shape::Dwords
+                }
+                None if family == Shape::Bytes && order.is_some() && guess.unit > 1 => {
+                    if rows.order == ByteOrder::Number { Shape::Dwords } else { Shape::Bytes }
+                }
+                _ => wanted.unwrap_or(detected),
+            };
+        if shape == Shape::Array {
+            rows.unit = array_unit(&lines);
+        }
+        let order_is_assumed =
+            is_assumed && order.is_none() && matches!(shape, Shape::Bytes | Shape::Dwords | Shape::Dump);
+        Some(Self {
+            shape,
+            detected,
+            wrapping,
+            rows,
+            order_is_assumed,
+            has_annotations: votes.annotated + votes.sections > 0,
+            only_checks,
+            sample_size,
+        })
+    }
+}
+
+/// The indentation of a line that counts as an instruction, and has no comment, wrapping or bytes to count besides.
+fn plain_indent(line: &str) -> Option<usize> {
+    let is_plain = line.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_ \t,.:-+|[]()".contains(&byte));
+    let code = line.trim_ascii_start();
+    (is_plain && is_instruction(code) && Votes::count(&[line.into()]).0.instructions == 1)
+        .then(|| line.len() - code.len())
+}
+
+/// The lines of the first `size` bytes, and of a quarter as many at the end.
+fn sample(text: &str, size: usize) -> Vec<&str> {
+    if text.len() <= 2 * size {
+        return text.lines().collect();
+    }
+    let window = |start: usize, size: usize| {
+        let boundary = |at: usize| (at.saturating_sub(3)..=at).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        let part = &text[boundary(start)..boundary(start + size)];
+        let part = if start == 0 { part } else { part.split_once('\n').map_or("", |(_, whole)| whole) };
+        part.rsplit_once('\n').or_else(|| part.rsplit_once([' ', ','])).map_or(part, |(whole, _)| whole).lines()
+    };
+    window(0, size).chain(window(text.len() - size / 4, size / 4)).collect()
+}
+
+impl Votes {
+    /// Also returns the rows of hex.
+    fn count<'a>(lines: &'a [Cow<'_, str>]) -> (Self, Vec<&'a str>) {
+        let mut votes = Self::default();
+        let mut rows = Vec::new();
+        let mut line = Line::default();
+        let mut in_comment = false;
+        let mut doubtful = 0;
+        let mut is_confirmed = false;
+        for text in lines {
+            let code = split_comment(text).0.trim_ascii();
+            let was_in_comment = in_comment;
+            in_comment = if in_comment {
+                !text.contains("*/")
+            } else {
+                code.rsplit_once("/*").is_some_and(|(_, rest)| !rest.contains("*/"))
+            };
+            if was_in_comment {
+                continue;
+            }
+            line.clear();
+            annotated::read(text, &mut line);
+            let statement = line.text.clone().map_or("", |span| &text[span]);
+            let is_code = is_instruction(statement) || statement.starts_with('.');
+            if is_code && (line.address.is_some() || !line.bytes.is_empty()) {
+                votes.annotated += 1;
+                // `; 3F800000` may be a remark on a constant. An encoding shows by being this instruction somewhere.
+                if line.address.is_none() && line.words.first().is_some_and(|word| word.size == 4) && !is_confirmed {
+                    doubtful += 1;
+                    is_confirmed = doubtful <= 16 && encodes(statement, &line.bytes);
+                }
+            } else if is_instruction(statement) {
+                votes.instructions += 1;
+            } else if code.starts_with("pgm[") || code.starts_with("*  pgm[") {
+                votes.annotated += 1;
+            } else if starts_array(if code.contains("[u") { text } else { code })
+                && !code.starts_with(|c: char| c.is_ascii_digit())
+                && !is_row(code)
+            {
+                votes.arrays += 1;
+            } else if is_code && statement[1..].starts_with(|c: char| c.is_ascii_alphabetic()) {
+                votes.directives += 1;
+            } else if !line.bytes.is_empty() || looks_like_hex(text) || is_row(code) {
+                votes.hex += 1;
+                rows.push(&**text);
+            } else if code == "*" {
+                rows.push("*");
+            } else {
+                votes.sections += usize::from(matches!(line.role, Role::Section(_)));
+                votes.checks += usize::from(text.contains("encoding: ["));
+            }
+        }
+        if !is_confirmed {
+            votes.annotated -= doubtful;
+            votes.instructions += doubtful;
+        }
+        (votes, rows)
+    }
+}
+
+fn encodes(statement: &str, bytes: &[u8]) -> bool {
+    let statement = statement.to_ascii_lowercase();
+    let fits = |target| Instruction::decode(target, bytes).mnemonic().is_some_and(|name| statement.starts_with(name));
+    fit::generations().any(fits)
+}

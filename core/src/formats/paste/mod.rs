@@ -1,0 +1,70 @@
+//! Reads machine code from text. There are three readers, and each turns a line into a [`Line`]:
+//!
+//! - [`annotated`] takes listings, which have text beside their bytes;
+//! - [`rows`] takes hex, bare or in a dump;
+//! - [`arrays`] takes arrays and strings in program source.
+//!
+//! [`detect`] and [`guess`] choose one, [`wrapping`] cleans each line for it, and [`collect`] puts the lines together.
+//! [`source`] makes assembly of the same text.
+
+mod annotated;
+mod arrays;
+mod collect;
+mod detect;
+mod guess;
+pub(crate) mod line;
+mod rows;
+pub(crate) mod source;
+mod wrapping;
+
+pub(crate) use collect::{Assembled, Earlier, Paste, collect};
+pub(crate) use detect::Layout;
+
+use crate::code::{ByteOrder, Shape};
+use alloc::{borrow::Cow, string::String, vec::Vec};
+use line::{Cause, Line, Role};
+
+/// Reads the lines of a text in order.
+pub(crate) struct Reader {
+    layout: Layout,
+    arrays: arrays::Arrays,
+    pub line: Line,
+}
+
+impl Reader {
+    pub fn new(layout: Layout) -> Self {
+        Self { layout, arrays: arrays::Arrays::new(layout.rows.unit), line: Line::default() }
+    }
+
+    /// A reader for a single line in the midst of the code.
+    pub fn inside(layout: Layout) -> Self {
+        Self::new(Layout { wrapping: layout.wrapping.inside(), ..layout })
+    }
+
+    /// Fills [`line`](Self::line), and returns `text` without its wrapping.
+    pub fn read<'a>(&mut self, text: &'a str) -> Cow<'a, str> {
+        let text = self.layout.wrapping.unwrap(text);
+        self.line.clear();
+        match self.layout.shape {
+            Shape::Listing if self.layout.only_checks => annotated::read_check(&text, &mut self.line),
+            Shape::Listing | Shape::Assembly => annotated::read(&text, &mut self.line),
+            Shape::Bytes | Shape::Dwords | Shape::Dump => _ = self.layout.rows.read(&text, &mut self.line),
+            Shape::Array => self.arrays.read(&text, &mut self.line),
+        }
+        text
+    }
+}
+
+pub(super) fn read_hex(text: &str, order: Option<ByteOrder>) -> Result<Vec<u8>, String> {
+    let is_run = line::is_hex(text.trim_ascii());
+    let is_wide = rows::tokens(text).any(|token| rows::group(token).len() > 4);
+    let unit = if order == Some(ByteOrder::Number) || is_wide { 4 } else { 1 };
+    let order = order.unwrap_or(if is_run { ByteOrder::Memory } else { ByteOrder::Number });
+    let mut line = Line::default();
+    rows::Rows { order, radix: None, unit }.read(text, &mut line);
+    match line.role {
+        Role::Unread(span, Cause::Prose) => Err(Cause::NotHex.message(&text[span])),
+        Role::Unread(span, cause) => Err(cause.message(&text[span])),
+        _ => Ok(line.bytes),
+    }
+}

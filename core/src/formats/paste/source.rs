@@ -1,0 +1,164 @@
+//! Makes assembly of a paste. Every line keeps its number, and its text keeps its columns.
+
+use super::line::{Line, Role, is_instruction, split_comment, split_word};
+use super::rows::{Rows, looks_like_hex};
+use super::wrapping::plain_characters;
+use super::{Layout, annotated};
+use crate::code::ByteOrder;
+use crate::codec::write_data;
+use crate::formats::listing;
+use alloc::{format, string::String};
+
+/// Registers and other operands that are names. A number may follow.
+const OPERANDS: &str = "V S A ACC TTMP M VCC VCC_LO VCC_HI VCCZ EXEC EXEC_LO EXEC_HI EXECZ SCC NULL OFF LDS_DIRECT \
+    FLAT_SCRATCH FLAT_SCRATCH_LO FLAT_SCRATCH_HI XNACK_MASK XNACK_MASK_LO XNACK_MASK_HI ATTR P MRT MRTZ POS PARAM PRIM \
+    TBA TBA_LO TBA_HI TMA TMA_LO TMA_HI SHARED_BASE SHARED_LIMIT PRIVATE_BASE PRIVATE_LIMIT POPS_EXITING_WAVE_ID";
+
+/// Whether an assembler would take `name`, in either case, for a register and not for a symbol.
+pub(crate) fn is_operand_name(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_source = stem.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("src_"));
+    is_source || OPERANDS.split_ascii_whitespace().any(|operand| operand.eq_ignore_ascii_case(stem))
+}
+
+/// The assembly in a paste.
+pub(crate) struct Source {
+    pub text: String,
+    /// Whether some line depends on its neighbours, so that it cannot be converted alone.
+    pub has_context: bool,
+}
+
+pub(crate) fn convert(text: &str, layout: &Layout) -> Source {
+    let mut wrapping = layout.wrapping;
+    let mut line = Line::default();
+    let mut source = Source { text: String::with_capacity(text.len()), has_context: wrapping.fenced };
+    // The last dword that a listing showed, the address after it, and where the listing left out zeros.
+    let mut dword = None;
+    let mut next_address = None::<u64>;
+    let mut zeros = None;
+    for (number, text) in text.split('\n').enumerate() {
+        let out = &mut source.text;
+        out.extend((number > 0).then_some('\n'));
+        let text = wrapping.unwrap(text);
+        let start = out.len();
+        line.clear();
+        if layout.has_annotations {
+            annotated::read(&text, &mut line);
+        }
+        match &line.role {
+            Role::Section(name) => *out += &listing::section_directive(&text[name.clone()], true),
+            Role::ZerosToAddress => zeros = Some(start),
+            Role::Data if line.text.is_none() => write_data(&line.bytes, out),
+            &Role::Repeat(count) if dword.is_some() => *out += &format!(".fill {count}, 4, {}", dword.unwrap_or(0)),
+            _ if line.address.is_some() || !line.bytes.is_empty() || line.role == Role::Heading => {
+                annotation(&text, &line, out)
+            }
+            _ if !hex_line(&text, out) => out.push_str(&text),
+            _ => {}
+        }
+        lower_case(&mut out[start..]);
+        source.has_context |= matches!(line.role, Role::ZerosToAddress | Role::Repeat(_));
+        if let Some(address) = line.address {
+            if let Some((at, count)) = zeros.take().zip(next_address.and_then(|next| address.checked_sub(next))) {
+                out.insert_str(at, &format!(".fill {count}, 1, 0"));
+            }
+            next_address = Some(address.wrapping_add(line.bytes.len() as u64));
+        }
+        if !line.bytes.is_empty() {
+            dword = line.bytes.as_slice().try_into().ok().map(u32::from_le_bytes);
+        }
+    }
+    source
+}
+
+/// What [`convert`] makes of a statement, which has no margin and no annotation.
+pub(crate) fn convert_statement(text: &str) -> String {
+    let mut text = plain_characters(text).into_owned();
+    lower_case(&mut text);
+    text
+}
+
+/// The words of a line of hex that stands among instructions.
+pub(crate) fn hex_words(text: &str) -> Line {
+    let mut line = Line::default();
+    Rows { order: ByteOrder::Number, radix: None, unit: 1 }.read(text, &mut line);
+    line
+}
+
+/// Keeps a listing's label and text, and drops its address and bytes.
+fn annotation(text: &str, line: &Line, out: &mut String) {
+    let start = out.len();
+    for (_, name) in &line.labels {
+        *out += &listing::identifier(name);
+        out.push(':');
+    }
+    if let Some(span) = &line.text {
+        out.extend((out.len() - start..span.start).map(|_| ' '));
+        out.push_str(&text[span.clone()]);
+        let comment = split_comment(&text[span.end..]).1;
+        out.push_str(if listing::marks_code(comment) { comment } else { "" });
+    }
+}
+
+/// Writes a line of dwords or bytes that stands among instructions as a directive, and says whether it was one.
+fn hex_line(text: &str, out: &mut String) -> bool {
+    let (word, rest) = split_word(text.trim_ascii_start().trim_start_matches('['));
+    if !matches!(word.len(), 2 | 4 | 8 | 10)
+        || rest.starts_with(':')
+        || !word.contains(|c: char| c.is_ascii_digit() || c == 'f')
+        || !looks_like_hex(text)
+    {
+        return false;
+    }
+    let line = hex_words(text);
+    let is_code = !line.bytes.is_empty() && line.bytes.len().is_multiple_of(4);
+    if is_code {
+        write_data(&line.bytes, out);
+        out.push_str(listing::MACHINE_CODE);
+    }
+    is_code
+}
+
+/// Lowers what LLVM wants in lower case, on a line that has no lower case at all. Symbols and named constants such as
+/// `HW_REG_MODE` stay as they are.
+fn lower_case(line: &mut str) {
+    let start = line.len() - line.trim_ascii_start().len();
+    if !line[start..].starts_with(|c: char| c.is_ascii_uppercase()) {
+        return;
+    }
+    let code = split_comment(line).0;
+    let (first, after) = split_word(&code[start..]);
+    let after_label = after.strip_prefix(':').map(|rest| code.len() - rest.trim_ascii_start().len());
+    let mut at = after_label.unwrap_or(start);
+    let end = code.len();
+    if first.is_empty()
+        || !is_instruction(&code[at..])
+        || code[at..].replace("0x", "").contains(|c: char| c.is_ascii_lowercase())
+    {
+        return;
+    }
+    let mut words = 0;
+    while at < end {
+        let (word, after) = split_word(&line[at..end]);
+        if word.is_empty() {
+            at += after.chars().next().map_or(1, char::len_utf8);
+            continue;
+        }
+        let before = line[..at].trim_ascii_end();
+        let follows_operand = words > 1
+            && before.len() < at
+            && before.ends_with(|c: char| c.is_ascii_alphanumeric() || "])|".contains(c));
+        let is_lowered = words == 0
+            || before.ends_with("::")
+            || follows_operand
+            || word.starts_with("0X")
+            || (after.starts_with(['(', ':']) && !before.ends_with(['[', ':']))
+            || is_operand_name(word);
+        let size = word.len();
+        if is_lowered {
+            line[at..at + size].make_ascii_lowercase();
+        }
+        words += 1;
+        at += size;
+    }
+}

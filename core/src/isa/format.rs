@@ -1,0 +1,115 @@
+//! Instruction formats: which bits select one, and what AMD calls its fields.
+
+use super::{Bits, FIELD_NAMES, FIRST_FORMATS, FORMAT_FIELDS, FORMATS, Processor, Set, run};
+
+/// A format by itself, such as `VOP2`, or with the dword that follows it, such as `VOP2+DPP16`.
+pub(crate) struct Format {
+    pub name: &'static str,
+    /// Formats that the same bits select have the same family, and share their opcode numbers.
+    pub(super) family: u8,
+    pub processors: Set,
+    /// In bytes, without a literal or NSA dwords.
+    pub size: u8,
+    pub(super) mask: [u32; 4],
+    pub(super) value: [u32; 4],
+    /// The bits that tell the forms of one opcode apart.
+    pub selectors: [u32; 4],
+    /// The lowest bit and the width of the opcode's two parts, or of the two opcodes of a pair.
+    pub(super) op: [(u8, u8); 2],
+    pub is_dual: bool,
+    /// The lowest bits of the fields that can call for a literal. The rest lie past any instruction.
+    pub(super) sources: [u8; 3],
+    pub(super) src0: (u8, u8),
+    /// The values of SRC0 that call for the extra dword, or zeros.
+    pub(super) triggers: [u16; 2],
+    /// The formats that add a dword to it.
+    pub(super) extensions: (u8, u8),
+    pub(super) fields: (u16, u8),
+}
+
+pub(crate) struct FormatField {
+    pub(super) name: u8,
+    pub lo: u8,
+    pub width: u8,
+    pub selects_format: bool,
+    pub is_opcode: bool,
+    pub calls_literal: bool,
+}
+
+impl FormatField {
+    pub fn name(&self) -> &'static str {
+        FIELD_NAMES[usize::from(self.name)]
+    }
+}
+
+impl Format {
+    /// The number of the format that `bits` begin, without an extra dword.
+    #[inline]
+    pub fn identify(processor: Processor, bits: &Bits) -> Option<u8> {
+        let first = FIRST_FORMATS[usize::from(processor.row().generation)][(bits.word(0) >> 23) as usize];
+        let matches = |format: &Self| {
+            let holds = |word: usize| bits.word(word) & format.mask[word] == format.value[word];
+            holds(0) && holds(2) && format.processors.has(processor)
+        };
+        if matches(FORMATS.get(usize::from(first))?) {
+            return Some(first);
+        }
+        let later = (first + 1..FORMATS.len() as u8).find(|&number| matches(&FORMATS[usize::from(number)]));
+        // A reserved segment is still a FLAT instruction, as far as its length goes.
+        later.or_else(|| (FORMATS[usize::from(first)].name == "FLAT").then_some(first))
+    }
+
+    /// The number of `base` with the extra dword that `bits` call for, if they do.
+    #[inline]
+    pub fn extend(base: u8, processor: Processor, bits: &Bits) -> Option<u8> {
+        let format = &FORMATS[usize::from(base)];
+        let src0 = bits.get(format.src0.0, format.src0.1) as u16;
+        let (first, count) = format.extensions;
+        if !(0xe9..=0xfa).contains(&src0) {
+            return None;
+        }
+        let is_it = |other: &Self| other.triggers.contains(&src0) && other.processors.has(processor);
+        (first..first + count).find(|&number| is_it(&FORMATS[usize::from(number)]))
+    }
+
+    /// Whether the same bits select both, so that they share their opcode numbers.
+    #[inline]
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.family == other.family
+    }
+
+    #[inline]
+    pub fn has_same_extension(&self, other: &Self) -> bool {
+        self.triggers == other.triggers
+    }
+
+    /// A quick test that is false for most instructions with no literal.
+    #[inline]
+    pub fn may_call_literal(&self, bits: &Bits) -> bool {
+        self.sources.iter().fold(false, |calls, &lo| calls | (bits.get(lo, 8) >= 254))
+    }
+
+    pub fn is_extended(&self) -> bool {
+        self.triggers[0] != 0
+    }
+
+    /// Lowest first, with no gaps. NSA addresses lie past its `size`.
+    pub fn fields(&self) -> &'static [FormatField] {
+        run(&FORMAT_FIELDS, self.fields)
+    }
+
+    /// The opcode number in `bits`. For a pair, it is that of half 0 or half 1.
+    #[inline]
+    pub fn read_op(&self, bits: &Bits, half: usize) -> u16 {
+        let [low, high] = self.op.map(|(lo, width)| bits.get(lo, width) as u16);
+        if self.is_dual { [low, high][half] } else { low | high << self.op[0].1 }
+    }
+
+    #[inline]
+    pub fn write_op(&self, bits: &mut Bits, half: usize, op: u16) {
+        bits.merge(self.op[half].0, self.op[half].1, op.into());
+        if !self.is_dual {
+            bits.merge(self.op[1].0, self.op[1].1, u32::from(op) >> self.op[0].1);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Processors, targets, and the tables of the instruction set. `core/tables` holds the tables as text, and `core/build` packs them.
+//!
+//! A [`Mnemonic`] has an [`Opcode`] on each processor that knows it. An opcode has [`Form`]s, such as its 32-bit and
+//! its DPP encoding. A form has a [`Format`], which names the bits, and [`Slot`]s, which say where operands lie in them.
+
+mod bits;
+mod form;
+mod format;
+mod index;
+mod names;
+mod opcode;
+mod opcode_map;
+pub(crate) mod phrases;
+mod processor;
+mod set;
+mod slot;
+mod target;
+
+pub(crate) use bits::{Bits, LONGEST};
+pub(crate) use form::{Form, Image, Pattern, Properties, form_flag, image_trait, tsflag};
+pub(crate) use format::{Format, FormatField};
+pub(crate) use names::{Name, Names};
+pub(crate) use opcode::{Encoding, Entry, Mnemonic, Opcode};
+pub(crate) use opcode_map::OpcodeMap;
+pub(crate) use packed::*;
+pub use processor::{Generation, Processor};
+pub(crate) use set::{BitSet, Set};
+pub(crate) use slot::{Kind, Run, Slot, SlotId, Type, slot_flag, takes};
+pub use target::{Target, TargetError};
+
+#[allow(clippy::all, dead_code, reason = "generated, with a constant for every feature")]
+mod packed {
+    use super::*;
+    include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+}
+
+pub(crate) struct GenerationRow {
+    pub name: &'static str,
+    pub representative: u8,
+}
+
+pub(crate) struct ProcessorRow {
+    pub name: &'static str,
+    pub generation: u8,
+    pub version: [u8; 3],
+    pub elf_machine: u8,
+    pub sgprs: u8,
+    /// The operand code of the first trap temporary.
+    pub ttmp0: u8,
+    pub ttmps: u8,
+    /// The operand codes of `m0` and of `null`, which gfx11 swapped.
+    pub m0: u8,
+    pub null: u8,
+    /// A bit for each operand code that names a special register.
+    pub specials: [u32; 8],
+    /// A bit for each [mode](crate::isa::Target::mode) that it can run in.
+    pub modes: u8,
+    pub older_names: &'static str,
+    pub products: &'static str,
+}
+
+/// The run of `table` that starts at `start`.
+#[inline]
+fn run<T>(table: &'static [T], (start, length): (u16, u8)) -> &'static [T] {
+    &table[usize::from(start)..][..usize::from(length)]
+}

@@ -1,0 +1,139 @@
+//! Mnemonics and opcodes, found by name or by number.
+
+use super::index::index;
+use super::packed::*;
+use super::{Form, Processor, Set, form_flag, run};
+
+/// A name that some processor has for an instruction, without a suffix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Mnemonic(pub(super) u16);
+
+/// An instruction, on the processors that encode it alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Opcode(pub(super) u16);
+
+/// A form in a profile, and what it adds to the opcode's number.
+pub(crate) struct Entry {
+    pub(super) form: u16,
+    pub(super) delta: i16,
+}
+
+/// One form of one opcode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Encoding {
+    pub opcode: Opcode,
+    form: u16,
+    /// The value of the format's opcode field.
+    pub number: u16,
+}
+
+impl Encoding {
+    #[inline]
+    pub fn form(self) -> &'static Form {
+        &FORMS[usize::from(self.form)]
+    }
+}
+
+impl Mnemonic {
+    /// In alphabetical order, aliases among them.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        (0..index().count()).map(Self)
+    }
+
+    /// Splits off a suffix, and gives its number in [`SUFFIXES`].
+    #[inline]
+    pub fn split_suffix(name: &str) -> (&str, usize) {
+        let suffix = match name.as_bytes() {
+            [.., b'_', b'e', b'3', b'2'] => 1,
+            [.., b'_', b'e', b'6', b'4'] => 2,
+            [.., b'_', b's', b'd', b'w', b'a'] => 3,
+            [stem @ .., b'_', b'd', b'p', b'p'] => 4 + usize::from(stem.ends_with(b"_e64")),
+            _ => 0,
+        };
+        (&name[..name.len() - SUFFIXES[suffix].len()], suffix)
+    }
+
+    /// `name` is in lower case, and has no suffix.
+    #[inline]
+    pub fn find(name: &str) -> Option<Self> {
+        index().mnemonic(name).map(Self)
+    }
+
+    #[inline]
+    pub fn text(self) -> &'static str {
+        index().span(self.0).map_or("", |span| &MNEMONIC_TEXT[span])
+    }
+
+    /// Its text with whatever follows that, and its length. To copy a fixed number of bytes is faster.
+    #[inline]
+    pub fn padded<const N: usize>(self) -> Option<([u8; N], usize)> {
+        let span = index().span(self.0).filter(|span| span.len() <= N)?;
+        Some((*MNEMONIC_TEXT.as_bytes().get(span.start..)?.first_chunk()?, span.len()))
+    }
+
+    /// The opcodes that have this as their own name.
+    #[inline]
+    pub fn opcodes(self) -> impl Iterator<Item = Opcode> + Clone {
+        let starts = &index().first_opcodes;
+        (starts[usize::from(self.0)]..starts[usize::from(self.0) + 1]).map(Opcode)
+    }
+
+    /// What it means on `processor`, as a name or as an alias.
+    #[inline]
+    pub fn on(self, processor: Processor) -> Option<Opcode> {
+        let own = |mnemonic: Self| mnemonic.opcodes().find(|opcode| opcode.processors().has(processor));
+        own(self).or_else(|| own(self.stands_for().find(|(_, set)| set.has(processor))?.0))
+    }
+
+    /// The mnemonics that it is an alias of, and where.
+    pub fn stands_for(self) -> impl Iterator<Item = (Self, Set)> {
+        let rows =
+            ALIASES[ALIASES.partition_point(|row| row.0 < self.0)..].iter().take_while(move |row| row.0 == self.0);
+        rows.map(|row| (Self(row.1), SETS[usize::from(row.2)]))
+    }
+
+    /// Its aliases, and where they hold.
+    pub fn aliases(self) -> impl Iterator<Item = (Self, Set)> {
+        ALIASES.iter().filter(move |row| row.1 == self.0).map(|row| (Self(row.0), SETS[usize::from(row.2)]))
+    }
+
+    /// The processors that take it, as a name or as an alias.
+    pub fn processors(self) -> Set {
+        self.opcodes().map(Opcode::processors).chain(self.stands_for().map(|(_, set)| set)).collect()
+    }
+}
+
+impl Opcode {
+    #[inline]
+    pub fn mnemonic(self) -> Mnemonic {
+        Mnemonic(OPCODE_MNEMONICS[usize::from(self.0)])
+    }
+
+    #[inline]
+    fn profile(self) -> (u16, u8, u8) {
+        PROFILES[usize::from(OPCODE_PROFILES[usize::from(self.0)])]
+    }
+
+    #[inline]
+    pub fn processors(self) -> Set {
+        SETS[usize::from(self.profile().2)]
+    }
+
+    /// Its form as the Y half of a pair that `first` begins.
+    pub fn second_half(self, first: &Form) -> Option<Encoding> {
+        self.encodings().find(|half| half.form().has(form_flag::Y) && half.form().format == first.format)
+    }
+
+    /// Its forms, of all modes, in the order that text tries them.
+    #[inline]
+    pub fn encodings(self) -> impl Iterator<Item = Encoding> + Clone {
+        let (start, count, _) = self.profile();
+        let number = OPCODE_NUMBERS[usize::from(self.0)];
+        let encoding = move |entry: &Entry| Encoding {
+            opcode: self,
+            form: entry.form,
+            number: number.wrapping_add_signed(entry.delta),
+        };
+        run(&ENTRIES, (start, count)).iter().map(encoding)
+    }
+}

@@ -1,0 +1,201 @@
+//! A processor with the modes that change how its code reads, spelled as for `llvm-mc`.
+
+use super::processor::{DROPPED, Processor};
+use crate::isa;
+use crate::spelling::nearest;
+use alloc::{format, string::String, vec::Vec};
+use core::fmt;
+
+const R600: &str = "r600 r630 rs880 rv610 rv620 rv630 rv635 rv670 rv710 rv730 rv740 rv770 rs780 cedar cypress juniper \
+    redwood sumo sumo2 palm hemlock barts caicos cayman turks aruba";
+
+/// Features that `llvm-mc` takes, and that change no instruction.
+const INERT_FEATURES: [&str; 5] = ["xnack", "sramecc", "cumode", "tgsplit", "precise-memory"];
+
+/// A processor and its modes. `Display` gives the options that choose it: `--mcpu=gfx1100 --mattr=+wavefrontsize64`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Target {
+    processor: Processor,
+    wave64: bool,
+    true16: bool,
+}
+
+impl From<Processor> for Target {
+    /// The processor in `llvm-mc`'s default modes.
+    fn from(processor: Processor) -> Self {
+        Self { processor, wave64: isa::HAS_WAVEFRONTSIZE64.has(processor), true16: isa::HAS_REAL_TRUE16.has(processor) }
+    }
+}
+
+impl Target {
+    /// Reads `llvm-mc`'s `-mcpu` and `-mattr`. `mcpu` may be a target id, such as `gfx90a:xnack+`, with its triple or
+    /// without.
+    pub fn new(mcpu: &str, mattr: &str) -> Result<Self, TargetError> {
+        let (name, settings) = split_target_id(mcpu);
+        let processor = Processor::from_name(&name).ok_or_else(|| unknown_processor(&name))?;
+        for setting in settings {
+            let feature = setting.strip_suffix(['+', '-']).filter(|feature| matches!(*feature, "xnack" | "sramecc"));
+            let Some(feature) = feature else {
+                let known = "`xnack+`, `xnack-`, `sramecc+` and `sramecc-`";
+                return Err(TargetError(format!("`{setting}` is no setting of a target id, which can have {known}")));
+            };
+            if !processor.has_llvm_feature(&format!("{feature}-support")) {
+                return Err(TargetError(format!("{} has no `{feature}` setting", processor.name())));
+            }
+        }
+        Self::from(processor).with_mattr(mattr)
+    }
+
+    /// Applies features spelled as for `-mattr`.
+    pub fn with_mattr(mut self, mattr: &str) -> Result<Self, TargetError> {
+        let name = self.processor.name();
+        let mut waves = [None; 2];
+        for feature in mattr.split(',').map(str::trim).filter(|feature| !feature.is_empty()) {
+            let is_on = !feature.starts_with('-');
+            match feature.strip_prefix(['+', '-']).unwrap_or(feature) {
+                "wavefrontsize32" => waves[0] = Some(is_on),
+                "wavefrontsize64" => waves[1] = Some(is_on),
+                "real-true16" if is_on && !self.processor.has_true16() => {
+                    return Err(TargetError(format!("{name} has no true16 mode, which came with gfx11")));
+                }
+                "real-true16" => self.true16 = is_on,
+                other if INERT_FEATURES.contains(&other) || is_on && self.processor.has_llvm_feature(other) => {}
+                other => {
+                    let known = "wavefrontsize32, wavefrontsize64, real-true16, xnack and sramecc";
+                    return Err(TargetError(format!(
+                        "cannot switch the feature `{other}`: the known ones are {known}"
+                    )));
+                }
+            }
+        }
+        let wave64 = match waves {
+            [Some(true), Some(true)] => {
+                return Err(TargetError("choose one of wavefrontsize32 and wavefrontsize64".into()));
+            }
+            [Some(true), _] => false,
+            [_, Some(true)] => true,
+            _ => self.wave64,
+        };
+        if wave64 != self.wave64 && !self.processor.has_both_wave_sizes() {
+            return Err(TargetError(format!("{name} runs only wave{} code", if wave64 { 32 } else { 64 })));
+        }
+        Ok(Self { wave64, ..self })
+    }
+
+    /// What a reader should be told about the name `mcpu`: that gfx940 reads as gfx942, say.
+    pub fn note_on(mcpu: &str) -> Option<String> {
+        let name = split_target_id(mcpu).0;
+        let (old, new) = DROPPED.iter().find(|(old, _)| *old == name)?;
+        Some(format!("LLVM has dropped {old}, so it reads as {new}, which has the same instructions"))
+    }
+
+    /// The number that the tables give its modes: 1 for wave64, plus 2 for true16.
+    #[inline]
+    pub(crate) fn mode(self) -> u8 {
+        u8::from(self.wave64) | u8::from(self.true16) << 1
+    }
+
+    /// The same processor in its other modes, nearest first.
+    pub(crate) fn other_modes(self) -> impl Iterator<Item = Self> {
+        let flip = move |bits: u8| Self {
+            wave64: self.wave64 ^ (bits & 1 != 0),
+            true16: self.true16 ^ (bits & 2 != 0),
+            ..self
+        };
+        [2, 1, 3].into_iter().map(flip).filter(move |other| self.processor.row().modes >> other.mode() & 1 == 1)
+    }
+
+    /// What sets its modes apart from those of `other`, such as `wave64 (+wavefrontsize64)`.
+    pub(crate) fn mode_unlike(self, other: Self) -> String {
+        let wave = ["wave32 (+wavefrontsize32)", "wave64 (+wavefrontsize64)"][usize::from(self.wave64)];
+        let halves = ["fake16 (-real-true16)", "true16 (+real-true16)"][usize::from(self.true16)];
+        let differences =
+            [(self.wave64 != other.wave64).then_some(wave), (self.true16 != other.true16).then_some(halves)];
+        differences.into_iter().flatten().collect::<Vec<_>>().join(" and ")
+    }
+
+    /// The processor.
+    pub fn processor(self) -> Processor {
+        self.processor
+    }
+
+    /// Whether a wave has 64 lanes, not 32.
+    pub fn is_wave64(self) -> bool {
+        self.wave64
+    }
+
+    /// Whether 16-bit operands name register halves.
+    pub fn is_true16(self) -> bool {
+        self.true16
+    }
+
+    /// Sets the wave size, if the processor has both.
+    #[must_use]
+    pub fn with_wave64(self, wave64: bool) -> Self {
+        if self.processor.has_both_wave_sizes() { Self { wave64, ..self } } else { self }
+    }
+
+    /// Chooses true16 or fake16, if the processor has both.
+    #[must_use]
+    pub fn with_true16(self, true16: bool) -> Self {
+        Self { true16: true16 && self.processor.has_true16(), ..self }
+    }
+
+    /// The `-mattr` that gives its modes. It is empty if they are the processor's defaults.
+    pub fn mattr(self) -> String {
+        let default = Self::from(self.processor);
+        let mut features = Vec::new();
+        if self.wave64 != default.wave64 {
+            features.push("+wavefrontsize64");
+        }
+        if self.true16 != default.true16 {
+            features.push(if self.true16 { "+real-true16" } else { "-real-true16" });
+        }
+        features.join(",")
+    }
+}
+
+/// The processor's name in lower case, and the settings after it.
+fn split_target_id(id: &str) -> (String, impl Iterator<Item = &str>) {
+    let mut parts = id.trim().split(':');
+    // Code object V3 wrote its settings as `+xnack`. They change no instruction.
+    let name = parts.next().and_then(|name| name.split('+').next()).unwrap_or_default().to_ascii_lowercase();
+    let start = name.find("-gfx").map(|at| at + 1).or(name.rfind("--").map(|at| at + 2));
+    (name[start.unwrap_or(0)..].into(), parts)
+}
+
+fn unknown_processor(name: &str) -> TargetError {
+    if R600.split(' ').any(|known| known == name) {
+        let hint = "wavebits reads AMDGCN, from gfx600 on";
+        return TargetError(format!("`{name}` belongs to R600 (TeraScale), which is another instruction set: {hint}"));
+    }
+    let plain = |text: &str| text.to_ascii_lowercase().replace([' ', '-', '_'], "");
+    let maker = Processor::all().find(|processor| processor.products().any(|product| plain(product) == plain(name)));
+    let similar = || nearest(name, Processor::all().flat_map(Processor::names)).first().copied();
+    TargetError(match maker.map(Processor::name).or_else(similar) {
+        Some(known) => format!("unknown processor `{name}`: did you mean {known}?"),
+        None => format!("unknown processor `{name}`: the names go from gfx600 to gfx1251, as for llvm-mc"),
+    })
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "--mcpu={}", self.processor.name())?;
+        match self.mattr().as_str() {
+            "" => Ok(()),
+            mattr => write!(f, " --mattr={mattr}"),
+        }
+    }
+}
+
+/// A processor or a feature that cannot be used. `Display` says why.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TargetError(String);
+
+impl fmt::Display for TargetError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl core::error::Error for TargetError {}

@@ -1,0 +1,22 @@
+//! What the names of fields, operands, registers and counters stand for, from `core/tables/glossary.txt`. Names can have
+//! any letter case, and the words are empty for one that has no row.
+
+use super::Operands;
+use crate::isa::{EXCEPTION_PHRASES, Processor, TERM_PHRASES, phrases};
+use alloc::string::String;
+
+/// For a name that means the same on every processor.
+pub(crate) fn phrase(name: &str) -> String {
+    phrases::phrase(TERM_PHRASES, &name.to_ascii_lowercase(), None).unwrap_or_default()
+}
+
+/// The usual meaning on `processor`.
+pub(crate) fn phrase_on(processor: Processor, name: &str) -> String {
+    phrases::phrase(TERM_PHRASES, &name.to_ascii_lowercase(), Some(processor)).unwrap_or_default()
+}
+
+/// The meaning in this instruction, if that is not the usual one.
+pub(crate) fn exception(operands: &Operands, name: &str) -> Option<String> {
+    let key = [name, " ", operands.first.opcode.mnemonic().text()].concat().to_ascii_lowercase();
+    phrases::phrase(EXCEPTION_PHRASES, &key, Some(operands.target.processor()))
+}

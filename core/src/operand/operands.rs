@@ -1,0 +1,145 @@
+//! An instruction with its operands laid out, which the encoder, the printer and the rules all work on.
+
+use super::{Role, Text};
+use crate::isa::{Bits, Encoding, Form, Kind, Slot, SlotId, Target, slot_flag};
+use crate::operand;
+use alloc::string::String;
+
+/// More than any form has, or any pair of forms.
+pub(crate) const MOST_OPERANDS: usize = 20;
+
+/// An operand's number is its place here: the slots of the form, then those of a pair's second half.
+#[derive(Clone)]
+pub(crate) struct Operands {
+    pub target: Target,
+    pub bits: Bits,
+    pub first: Encoding,
+    /// The Y half of a pair.
+    pub second: Option<Encoding>,
+    pub slots: [SlotId; MOST_OPERANDS],
+    pub values: [u32; MOST_OPERANDS],
+    pub length: u8,
+    /// How many operands belong to `first`.
+    pub split: u8,
+    pub literal: u64,
+    /// 0, 4 or 8 bytes.
+    pub literal_size: u8,
+    /// The bytes end before the literal does.
+    pub is_cut_off: bool,
+    /// The suffix is left out, as LLVM leaves it out.
+    pub hides_suffix: bool,
+}
+
+impl Operands {
+    #[inline]
+    pub fn new(target: Target, first: Encoding) -> Self {
+        Self {
+            target,
+            bits: Bits::default(),
+            first,
+            second: None,
+            slots: [SlotId::default(); MOST_OPERANDS],
+            values: [0; MOST_OPERANDS],
+            length: 0,
+            split: first.form().slots().len() as u8,
+            literal: 0,
+            literal_size: 0,
+            is_cut_off: false,
+            hides_suffix: false,
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, slot: SlotId, value: u32) {
+        let index = usize::from(self.length);
+        self.slots[index] = slot;
+        self.values[index] = value;
+        self.length = self.length + 1;
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.length.into()
+    }
+
+    #[inline]
+    pub fn form(&self) -> &'static Form {
+        self.first.form()
+    }
+
+    #[inline]
+    pub fn halves(&self) -> impl Iterator<Item = Encoding> + use<> {
+        [self.first].into_iter().chain(self.second)
+    }
+
+    #[inline]
+    pub fn slot(&self, index: usize) -> &'static Slot {
+        self.slots[index].get()
+    }
+
+    /// Each slot, and its value.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (&'static Slot, u32)> + Clone {
+        self.slots[..self.len()].iter().zip(&self.values).map(|(id, &value)| (id.get(), value))
+    }
+
+    pub fn find(&self, word: &str) -> Option<usize> {
+        self.iter().position(|(slot, _)| slot.word() == word)
+    }
+
+    pub fn find_kind(&self, kind: Kind) -> Option<usize> {
+        self.iter().position(|(slot, _)| slot.kind == kind)
+    }
+
+    pub fn value_of(&self, word: &str) -> Option<u32> {
+        self.find(word).map(|index| self.values[index])
+    }
+
+    /// The text of one operand, even of one that is left out.
+    pub fn text_of(&self, index: usize) -> String {
+        Text::capture(|out| operand::print(out, self, self.slot(index), index))
+    }
+
+    /// LLVM's text.
+    pub fn text(&self) -> String {
+        Text::capture(|out| self.print(out, |_, _, _| {}))
+    }
+
+    /// Prints LLVM's text, and calls `piece` after each piece with where it began.
+    #[inline]
+    pub fn print(&self, out: &mut Text, mut piece: impl FnMut(&Text, usize, Role)) {
+        let mut encoding = self.first;
+        let mut indices = 0..self.split;
+        loop {
+            let start = out.len();
+            out.push(encoding.opcode.mnemonic().text());
+            out.push(if self.hides_suffix { "" } else { encoding.form().suffix() });
+            piece(out, start, Role::Mnemonic);
+            let is_last = indices.start > 0;
+            for index in indices {
+                self.print_operand(out, index, &mut piece);
+            }
+            let Some(second) = self.second.filter(|_| !is_last) else { return };
+            let start = out.len();
+            out.push(" :: ");
+            piece(out, start, Role::Punctuation);
+            encoding = second;
+            indices = self.split..self.length;
+        }
+    }
+
+    #[inline]
+    fn print_operand(&self, out: &mut Text, index: u8, piece: &mut impl FnMut(&Text, usize, Role)) {
+        let id = self.slots[usize::from(index)];
+        let before = out.len();
+        let slot = id.get();
+        if operand::is_omitted(slot, self.values[usize::from(index)]) {
+            return;
+        }
+        out.separator(id);
+        piece(out, before, Role::Punctuation);
+        let start = out.len();
+        operand::print(out, self, slot, index.into());
+        piece(out, start, if slot.has(slot_flag::MODIFIER) { Role::Modifier(index) } else { Role::Operand(index) });
+    }
+}
