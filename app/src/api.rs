@@ -128,16 +128,16 @@ impl Code {
     pub fn diagnostics(&self) -> Array {
         let all = Array::new();
         for problem in self.0.problems() {
-            let (line, found) = (self.0.line(problem.line), &problem.diagnostic);
+            let line = self.0.line(problem.line);
             let column = |at: usize| line.get(..at).unwrap_or(line).encode_utf16().count() + 1;
             all.push(&to_js(&Diagnostic {
-                level: found.level,
-                kind: found.kind,
+                level: problem.level,
+                kind: problem.kind,
                 line: problem.line + 1,
-                column: column(found.span.start),
-                end_column: column(found.span.end),
-                message: &found.message,
-                help: found.help.as_deref(),
+                column: column(problem.span.start),
+                end_column: column(problem.span.end),
+                message: &problem.message,
+                help: problem.help.as_deref(),
             }));
         }
         all
@@ -149,7 +149,7 @@ impl Code {
 
     pub fn listing(&self) -> String {
         let mut text = String::new();
-        listing::write(&self.0.image(), listing::Style::Dwords, &mut |piece| {
+        listing::write(self.0.code(), listing::Style::Dwords, &mut |piece| {
             text.push_str(piece);
             true
         });

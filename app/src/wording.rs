@@ -1,7 +1,7 @@
 //! How numbers and problems are written, in the editor and in the views alike.
 
 use std::fmt::Write;
-use wavebits_core::document::Problem;
+use wavebits_core::Diagnostic;
 use wavebits_core::{Fix, Level};
 
 /// What the button that applies `fix` to `line` says.
@@ -16,8 +16,8 @@ pub fn fix_label(line: &str, fix: &Fix) -> String {
 }
 
 /// What would work, and the calls that led to the fault.
-pub fn help(problem: &Problem) -> String {
-    let mut help = problem.diagnostic.help.clone().unwrap_or_default();
+pub fn help(problem: &Diagnostic) -> String {
+    let mut help = problem.help.clone().unwrap_or_default();
     if let Some(expansion) = &problem.expansion {
         _ = write!(help, "\nthe line expands to `{}`", expansion.trim());
     }

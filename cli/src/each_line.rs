@@ -116,7 +116,7 @@ impl Cases<'_> {
             options.shape = Some(Shape::Assembly);
         }
         let document = Document::new(line, options);
-        let error = document.problems().find(|problem| problem.diagnostic.level == Level::Error);
-        error.map_or(Ok(document), |error| Err(error.diagnostic.message))
+        let error = document.problems().find(|problem| problem.level == Level::Error);
+        error.map_or(Ok(document), |error| Err(error.message))
     }
 }

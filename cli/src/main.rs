@@ -93,10 +93,10 @@ fn assemble(
     {
         // A clean source needs nothing that a document adds.
         let program = asm::assemble(text, &options);
-        return match program.reports() {
-            [] => output::save(path, program.text(), out),
-            _ => finish(arguments, Document::from_program(program, options), out),
-        };
+        if program.diagnostics().len() == 0 {
+            return output::save(path, program.text(), out);
+        }
+        return finish(arguments, Document::from_program(program, options), out);
     }
     if options.shape.is_none() && shape == Shape::Listing {
         options.shape = Some(Shape::Assembly);
@@ -147,7 +147,7 @@ fn show(arguments: &Arguments, document: &Document, out: &mut dyn Write) -> Resu
             Ok(explain::write_document(document, &arguments.common.detail, arguments.colours_output(), out)?)
         }
         _ if document.item_count() == 0 => Ok(()),
-        Verb::Asm => list(&document.image(), listing::Style::Bytes, out),
-        Verb::Disasm => list(&document.image(), listing::Style::Dwords, out),
+        Verb::Asm => list(document.code(), listing::Style::Bytes, out),
+        Verb::Disasm => list(document.code(), listing::Style::Dwords, out),
     }
 }

@@ -3,10 +3,10 @@
 use annotate_snippets::{AnnotationKind, Group, Patch, Renderer, Snippet};
 use std::io::{self, Write};
 use std::ops::Range;
-use wavebits_core::Level;
 use wavebits_core::code::ByteOrder;
-use wavebits_core::document::{Document, Problem, Reading};
+use wavebits_core::document::{Document, Reading};
 use wavebits_core::formats::printable;
+use wavebits_core::{Diagnostic, Level};
 
 /// After so many problems of one level, the rest are only counted.
 const MAX_SHOWN: [(Level, usize, &str); 3] =
@@ -54,7 +54,7 @@ fn print(colours: bool, groups: &[Group<'_>]) {
 pub fn problems(colours: bool, document: &Document) {
     let mut counts = [0; MAX_SHOWN.len()];
     for problem in document.problems() {
-        let index = MAX_SHOWN.iter().position(|limit| limit.0 == problem.diagnostic.level).unwrap_or(2);
+        let index = MAX_SHOWN.iter().position(|limit| limit.0 == problem.level).unwrap_or(2);
         counts[index] += 1;
         if counts[index] <= MAX_SHOWN[index].1 {
             print(colours, &describe(document, &problem));
@@ -99,25 +99,24 @@ fn snippet<'a>(
         .annotation(AnnotationKind::Primary.span(columns))
 }
 
-fn describe<'a>(document: &Document, problem: &Problem) -> Vec<Group<'a>> {
+fn describe<'a>(document: &Document, problem: &Diagnostic) -> Vec<Group<'a>> {
     use annotate_snippets::Level as Style;
-    let diagnostic = &problem.diagnostic;
     let path = &document.options().name;
     let text = document.line(problem.line);
     let place = match problem.trace.first() {
-        Some(fault) => snippet(&fault.path, fault.line, &fault.text, &fault.columns),
-        None => snippet(path, problem.line, text, &diagnostic.span),
+        Some(fault) => snippet(&fault.path, fault.line, &fault.text, &fault.span),
+        None => snippet(path, problem.line, text, &problem.span),
     };
-    let mut first = style(diagnostic.level).primary_title(printable(&diagnostic.message).into_owned()).element(place);
+    let mut first = style(problem.level).primary_title(printable(&problem.message).into_owned()).element(place);
     if let Some(expansion) = &problem.expansion {
         first = first
             .element(Style::NOTE.message(format!("the line expands to `{}`", excerpt(expansion.trim(), &(0..0)).0)));
     }
-    if let Some(help) = &diagnostic.help {
+    if let Some(help) = &problem.help {
         first = first.element(Style::HELP.message(help.lines().map(printable).collect::<Vec<_>>().join("\n")));
     }
     let mut groups = vec![first];
-    if let Some(fix) = &diagnostic.fix {
+    if let Some(fix) = &problem.fix {
         let (text, columns) = excerpt(text, &fix.span);
         let patch = Snippet::source(text)
             .line_start(problem.line + 1)
@@ -129,12 +128,9 @@ fn describe<'a>(document: &Document, problem: &Problem) -> Vec<Group<'a>> {
     for (index, call) in calls.iter().enumerate() {
         if index < MAX_CALLS || calls.len() - index <= MAX_CALLS {
             let title = format!("in `{}`, from here", printable(call.call.as_deref().unwrap_or_default()));
-            groups.push(Style::NOTE.secondary_title(title).element(snippet(
-                &call.path,
-                call.line,
-                &call.text,
-                &call.columns,
-            )));
+            groups.push(
+                Style::NOTE.secondary_title(title).element(snippet(&call.path, call.line, &call.text, &call.span)),
+            );
         } else if index == MAX_CALLS {
             groups.push(Group::with_title(
                 Style::NOTE.secondary_title(format!("and {} more calls", calls.len() - 2 * MAX_CALLS)),

@@ -31,4 +31,4 @@ pub use document::assist;
 pub use explain::reference;
 pub use isa::{Generation, Processor, Target, TargetError};
 pub use operand::{Role, Typed};
-pub use syntax::{Diagnostic, DiagnosticKind, Fix, Level};
+pub use syntax::{Diagnostic, DiagnosticKind, Fix, Frame, Level};

@@ -33,7 +33,7 @@ fn everything(document: &Document) -> String {
     let items: Vec<_> = document.items().map(item).collect();
     let lines: Vec<_> = (0..document.line_count()).map(|line| (document.line(line), document.items_on(line))).collect();
     let problems: Vec<_> = document.problems().collect();
-    format!("{items:?} {lines:?} {problems:?} {:?}", (document.bytes(), document.totals(), document.labels()))
+    format!("{items:?} {lines:?} {problems:?} {:?}", (document.bytes(), document.totals(), document.symbols()))
 }
 
 /// What the lines other than `line` give.

@@ -108,8 +108,8 @@ fn a_value_that_the_hardware_changes_gets_llvms_bytes_and_a_warning() {
     ] {
         let program = assemble(line, &target("gfx1100").into());
         assert_eq!(program.text(), dwords.iter().flat_map(|dword| dword.to_le_bytes()).collect::<Vec<_>>(), "{line}");
-        let [report] = program.reports() else { panic!("{line}: {:?}", program.reports()) };
-        let warning = &report.diagnostic;
+        let diagnostics: Vec<_> = program.diagnostics().collect();
+        let [warning] = &diagnostics[..] else { panic!("{line}: {diagnostics:?}") };
         assert_eq!((warning.level, warning.kind), (Level::Warning, DiagnosticKind::ValueChanged));
         assert!(warning.message.contains(phrase), "{line}: {warning}");
     }

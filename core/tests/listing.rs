@@ -53,8 +53,13 @@ fn any_bytes_assemble_back_on_every_processor() {
                 "{target}: too few instructions"
             );
             let program = assemble(&*listing, &Default::default());
-            let wrong = program.items().find(|item| !bytes[item.address() as usize..].starts_with(item.bytes()));
-            assert_eq!(wrong.map(|item| item.statement()), None, "{target}: {:?}", program.reports().first());
+            let wrong = program.code().items().find(|item| !bytes[item.address() as usize..].starts_with(item.bytes()));
+            assert_eq!(
+                wrong.map(|item| program.written(item.index()).unwrap().statement()),
+                None,
+                "{target}: {:?}",
+                program.diagnostics().next()
+            );
             assert!(program.text() == bytes && !program.has_errors(), "{target}");
             let document = Document::new(listing, Options::default());
             assert!(document.bytes() == bytes, "{target}, as a document");
@@ -127,7 +132,7 @@ fn the_shares_of_a_listing_make_up_the_whole() {
     let mut options = Options::default();
     options.target = Some(target);
     let labelled = Document::new((0..120).map(function).collect::<String>(), options);
-    for image in [&raw(target, &words), &labelled.image()] {
+    for image in [&raw(target, &words), labelled.code()] {
         let pieces = |share, shares| {
             let mut pieces = Vec::new();
             listing::write_share(image, Style::Dwords, share, shares, &mut |piece| {

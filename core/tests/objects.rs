@@ -30,8 +30,7 @@ fn names(file: &[u8]) -> Vec<String> {
 }
 
 fn kernels(file: &[u8]) -> Vec<(String, u64)> {
-    let labels = Document::from_image(image(file)).labels().into_iter();
-    labels.filter(|label| label.is_kernel).map(|label| (label.name, label.address)).collect()
+    image(file).symbols().iter().filter(|it| it.is_kernel).map(|it| (it.name.clone(), it.address)).collect()
 }
 
 fn patched(file: &[u8], offset: usize, bytes: &[u8]) -> Vec<u8> {
@@ -58,7 +57,7 @@ fn each_kernel_has_its_own_wave_size() {
     for (file, base) in [(LINKED, 0x1400), (RELOCATABLE, 0)] {
         assert_eq!(kernels(file), [("narrow".into(), base), ("wide".into(), base + 0x100)]);
         let from_source = Document::new(listing::source(&image(file), usize::MAX).0, Options::default());
-        assert_eq!(from_source.labels().iter().filter(|label| label.is_kernel).count(), 2);
+        assert_eq!(from_source.symbols().iter().filter(|label| label.is_kernel).count(), 2);
         for document in [Document::from_image(image(file)), from_source] {
             assert_eq!(document.item_at(base).unwrap().text(), "v_cmp_eq_u32_e32 vcc_lo, v0, v1");
             assert_eq!(document.item_at(base + 0x100).unwrap().text(), "v_cmp_eq_u32_e32 vcc, v0, v1");
@@ -148,7 +147,7 @@ fn a_damaged_file_is_refused_or_gives_a_listing_that_assembles() {
         }
         for image in objects(&file).unwrap_or_default().iter().take(1).filter_map(|object| object.image(None).ok()) {
             let document = Document::new(listing::source(&image, usize::MAX).0, Options::default());
-            let error = document.problems().find(|problem| problem.diagnostic.level == wavebits_core::Level::Error);
+            let error = document.problems().find(|problem| problem.level == wavebits_core::Level::Error);
             assert_eq!(error, None, "{}", document.text());
             listed += 1;
         }

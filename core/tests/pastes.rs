@@ -42,7 +42,7 @@ fn paste(name: &str) -> String {
 }
 
 fn problems(document: &Document) -> Vec<(usize, Level, String)> {
-    document.problems().map(|problem| (problem.line, problem.diagnostic.level, problem.diagnostic.message)).collect()
+    document.problems().map(|problem| (problem.line, problem.level, problem.message)).collect()
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn a_listing_read_as_assembly_gives_the_same_bytes() {
 #[test]
 fn addresses_and_labels_are_kept() {
     let labels =
-        |name| read(&paste(name)).labels().into_iter().map(|label| (label.name, label.address)).collect::<Vec<_>>();
+        |name| read(&paste(name)).symbols().iter().map(|label| (label.name.clone(), label.address)).collect::<Vec<_>>();
     assert_eq!(labels("listing-objdump"), [("scale".into(), 0), ("again".into(), 0x14)]);
     assert_eq!(labels("listing-gdb"), [("scale".into(), 0x7ff000)]);
     assert_eq!(labels("array-c-header"), [("scale_body".into(), 0), ("scale_tail".into(), 52)]);
@@ -127,9 +127,9 @@ fn a_dump_of_words_ends_at_its_stated_length() {
 fn an_edited_listing_is_flagged_and_its_bytes_win() {
     let document = read(&paste("listing-objdump").replace("v2, 0x3b236064", "v3, 0x3b236064"));
     let [problem] = &document.problems().collect::<Vec<_>>()[..] else { panic!("expected one problem") };
-    assert!(problem.diagnostic.message.contains("the bytes are `v_mov_b32_e32 v2, 0x3b236064`"));
-    assert!(problem.diagnostic.help.as_ref().unwrap().contains("edited"));
-    assert_eq!(problem.diagnostic.fix.as_ref().unwrap().replacement, "7E0602FF 3B236064");
+    assert!(problem.message.contains("the bytes are `v_mov_b32_e32 v2, 0x3b236064`"));
+    assert!(problem.help.as_ref().unwrap().contains("edited"));
+    assert_eq!(problem.fix.as_ref().unwrap().replacement, "7E0602FF 3B236064");
     assert_eq!(hex(document.bytes()), expected());
 }
 
@@ -145,7 +145,7 @@ fn a_listing_on_the_wrong_target_names_those_that_fit() {
 #[test]
 fn a_wave64_listing_read_as_wave32_says_so() {
     let document = Document::new("v_cmp_eq_u32_e32 vcc, v0, v1 // 000000000000: 7C940300", on("gfx1100"));
-    assert!(document.problems_on(0)[0].diagnostic.help.as_ref().unwrap().contains("gfx1100 wave64"));
+    assert!(document.problems_on(0)[0].help.as_ref().unwrap().contains("gfx1100 wave64"));
 }
 
 #[test]
@@ -253,7 +253,7 @@ fn a_long_line_is_read_in_one_pass() {
 #[test]
 fn a_declaration_without_a_value_does_not_lend_its_name_or_type() {
     let document = read("int first[] = { 0xbf800000 };\nextern char flag; unsigned code[] = { 0xbf810000 };");
-    assert_eq!((hex(document.bytes()), &*document.labels()[1].name), ("000080bf000081bf".into(), "code"));
+    assert_eq!((hex(document.bytes()), &*document.symbols()[1].name), ("000080bf000081bf".into(), "code"));
 }
 
 #[test]
@@ -325,7 +325,7 @@ fn everything(document: &Document) -> String {
     let lines: Vec<_> =
         (0..document.line_count()).map(|line| (document.items_on(line), document.statement_on(line))).collect();
     let problems: Vec<_> = document.problems().collect();
-    let whole = (document.shape(), document.totals(), document.labels(), document.assumptions());
+    let whole = (document.shape(), document.totals(), document.symbols(), document.assumptions());
     format!("{items:?} {lines:?} {problems:?} {whole:?}")
 }
 

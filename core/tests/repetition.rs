@@ -8,7 +8,7 @@ fn twice(line: &str, between: &str) -> [u32; 2] {
     let source =
         format!("x = 1\n{}{line}\n{between}\n{line}\n{}", "s_waitcnt vmcnt(0)\n".repeat(3000), "; end\n".repeat(15));
     let program = assemble(source, &Target::new("gfx1100", "").unwrap().into());
-    assert_eq!(program.reports(), []);
+    assert_eq!(program.diagnostics().next(), None);
     let dwords = program.text()[12_000..].as_chunks::<4>().0;
     [dwords[0], dwords[dwords.len() - 1]].map(u32::from_le_bytes)
 }
@@ -29,5 +29,5 @@ fn a_repeated_line_follows_the_mode_and_warns_each_time() {
     let branch = "s_branch 40000\n".repeat(3);
     let source = format!("{compare}{branch}; wavebits --mcpu=gfx1100 --mattr=+wavefrontsize64\n{}", &compare[..28 * 2]);
     let program = assemble(source, &Target::new("gfx1100", "").unwrap().into());
-    assert_eq!((program.text().len(), program.reports().len()), (4 * 3003, 5));
+    assert_eq!((program.text().len(), program.diagnostics().len()), (4 * 3003, 5));
 }

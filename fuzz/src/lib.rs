@@ -20,7 +20,7 @@ pub fn target_and_text(data: &[u8]) -> Option<(Target, &str)> {
 pub fn check_listing(image: Image) {
     let (source, _) = listing::source(&image, usize::MAX);
     let again = asm::assemble(&*source, &Default::default());
-    assert!(!again.has_errors(), "{:?} in\n{source}", again.reports());
+    assert!(!again.has_errors(), "{:?} in\n{source}", again.diagnostics().next());
     let document = Document::from_image(image);
     // A program gives only the bytes of `.text`, which comes first unless the listing names it.
     if !source.contains("\n\t.section ") {
@@ -33,11 +33,11 @@ pub fn check_listing(image: Image) {
 /// Asks a document for what the page shows of it.
 pub fn look_at(document: &Document) {
     for problem in document.problems() {
-        assert!(document.line(problem.line).get(problem.diagnostic.span.clone()).is_some(), "{problem:?}");
+        assert!(document.line(problem.line).get(problem.span.clone()).is_some(), "{problem:?}");
     }
     std::hint::black_box((
         document.assumptions(),
-        document.labels(),
+        document.symbols(),
         document.items().filter_map(|item| item.destination()).count(),
     ));
     for item in document.items().take(4) {

@@ -134,16 +134,16 @@ fn marks(session: &Session, line: usize) -> Vec<Mark> {
 fn problems(session: &Session, line: usize) -> Vec<Remark> {
     let mut remarks = Vec::new();
     for problem in session.document.problems_on(line).iter().take(MOST_PROBLEMS) {
-        let (text, diagnostic) = (session.document.line(line), &problem.diagnostic);
+        let text = session.document.line(line);
         // Something that is missing has no width, so the character before it is marked.
-        let start = diagnostic.span.start.min(diagnostic.span.end.min(text.len()).saturating_sub(1));
+        let start = problem.span.start.min(problem.span.end.min(text.len()).saturating_sub(1));
         remarks.push(Remark {
             from: column(text, start),
-            to: column(text, diagnostic.span.end.max(start + 1)),
-            level: level_name(diagnostic.level),
-            message: diagnostic.message.clone(),
+            to: column(text, problem.span.end.max(start + 1)),
+            level: level_name(problem.level),
+            message: problem.message.clone(),
             help: help(problem),
-            fix: diagnostic.fix.as_ref().filter(|_| session.can_edit()).map(|fix| fix_label(text, fix)),
+            fix: problem.fix.as_ref().filter(|_| session.can_edit()).map(|fix| fix_label(text, fix)),
         });
     }
     remarks

@@ -50,7 +50,7 @@ impl Comparison {
 fn change(one: &Document, other: &Document, line: usize) -> Option<Change> {
     let items = |document| Document::items_on(document, line).filter_map(move |index| Document::item(document, index));
     let faulty = |document| {
-        Document::problems_on(document, line).iter().any(|problem| problem.diagnostic.level == Level::Error)
+        Document::problems_on(document, line).iter().any(|problem| problem.level == Level::Error)
             || items(document)
                 .any(|item| matches!(item.status(), Status::Illegal | Status::Unknown | Status::Truncated))
     };

@@ -4,7 +4,7 @@ use super::{Effect, Session};
 use crate::editor::columns;
 use crate::part::Part;
 use std::{fmt, ops::Range, rc::Rc};
-use wavebits_core::document::Problem;
+use wavebits_core::Diagnostic;
 use wavebits_core::explain::Explanation;
 use wavebits_core::explain::diagram::Palette;
 use wavebits_core::{Instruction, Level, Target};
@@ -77,7 +77,7 @@ pub enum Inspected {
     /// The last subject, kept while a line is half typed.
     Held(Rc<Subject>),
     /// Why the cursor's line gives no bytes.
-    Fault(Vec<Problem>),
+    Fault(Vec<Diagnostic>),
 }
 
 /// Where the parts stand in `line`, if it spells the instruction as LLVM does.
@@ -192,7 +192,7 @@ impl Session {
                 return;
             }
             let problems = self.document.problems_on(line);
-            if problems.iter().any(|problem| problem.diagnostic.level == Level::Error) {
+            if problems.iter().any(|problem| problem.level == Level::Error) {
                 self.inspected = Inspected::Fault(problems);
                 return;
             }

@@ -49,7 +49,7 @@ fn first_error(document: &Document, lines: Range<usize>) -> Option<usize> {
     let with_problems =
         std::iter::successors(document.next_problem(lines.start), |line| document.next_problem(line + 1));
     with_problems.take_while(|line| lines.contains(line)).find(|&line| {
-        let is_error = document.problems_on(line).iter().any(|problem| problem.diagnostic.level == Level::Error);
+        let is_error = document.problems_on(line).iter().any(|problem| problem.level == Level::Error);
         is_error && (document.shape() == Shape::Assembly || document.items_on(line).is_empty())
     })
 }

@@ -30,8 +30,8 @@ impl Session {
                 Err(format!("The text has {}.", count(lines, "line")))
             };
         }
-        if let Some(label) = self.document.labels().iter().find(|label| label.name == place) {
-            return Ok((label.line, 0));
+        if let Some(label) = self.document.symbols().iter().find(|label| label.name == place) {
+            return Ok((self.document.line_of_symbol(label), 0));
         }
         let address = parse_address(place).ok_or("That is not a line's number, an address or a label of this text.")?;
         let item = self.document.item_at(address).ok_or_else(|| format!("No code or data lies at {address:#x}."))?;

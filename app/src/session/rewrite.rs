@@ -7,7 +7,7 @@ use wavebits_core::document::{BitEditor, Document, Rewrite};
 impl Session {
     /// Applies the fix of a problem on `line`: the first that has one, from the `problem`th on.
     pub(super) fn fix(&mut self, line: usize, problem: usize) {
-        let fix = self.document.problems_on(line).into_iter().skip(problem).find_map(|problem| problem.diagnostic.fix);
+        let fix = self.document.problems_on(line).into_iter().skip(problem).find_map(|problem| problem.fix);
         if let Some(fix) = fix.filter(|_| self.can_edit()) {
             let change = Change::new(&self.document, line, fix.span, fix.replacement);
             self.effects.extend([Effect::Replace(vec![change]), Effect::Focus]);

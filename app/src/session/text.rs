@@ -45,8 +45,9 @@ impl Session {
     }
 
     fn find_kernels(&mut self) {
-        let kernels = self.document.labels().into_iter().filter(|label| label.is_kernel);
-        self.kernels = kernels.map(|label| (label.line, label.name)).collect();
+        let kernels = self.document.symbols().iter().filter(|label| label.is_kernel);
+        self.kernels = kernels.map(|label| (self.document.line_of_symbol(label), label.name.clone())).collect();
+        self.kernels.sort_unstable();
     }
 
     /// Follows the editor, whose lines `first` to `last` are now `text`. Returns an edit that it must then make too.

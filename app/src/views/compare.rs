@@ -47,12 +47,10 @@ fn side(document: &Document, other: &Document, line: usize) -> Html {
     if items.len() > MOST_ITEMS {
         parts.push(text("p", "muted", &format!("and {} more", items.len() - MOST_ITEMS)));
     }
-    if let Some(problem) = document.problems_on(line).iter().find(|problem| problem.diagnostic.level == Level::Error) {
-        parts.push(paragraph("refusal", &problem.diagnostic.message));
-        parts.push(paragraph(
-            "muted",
-            problem.diagnostic.help.as_deref().and_then(|help| help.lines().next()).unwrap_or_default(),
-        ));
+    if let Some(problem) = document.problems_on(line).iter().find(|problem| problem.level == Level::Error) {
+        parts.push(paragraph("refusal", &problem.message));
+        parts
+            .push(paragraph("muted", problem.help.as_deref().and_then(|help| help.lines().next()).unwrap_or_default()));
     }
     tag("td", "", parts)
 }

@@ -18,7 +18,9 @@ const INDENT: &str = "  ";
 pub fn write_document(document: &Document, detail: &Detail, colours: bool, out: &mut dyn Write) -> io::Result<()> {
     let terminal = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse::<usize>().ok());
     let columns = if terminal.is_some_and(|width| width <= INDENT.len() + 32 * BIT_WIDTH) { 16 } else { 32 };
-    let mut labels = document.labels().into_iter().peekable();
+    let mut labels = Vec::from_iter(document.symbols().iter().map(|symbol| (document.line_of_symbol(symbol), symbol)));
+    labels.sort_by_key(|&(line, _)| line);
+    let mut labels = labels.into_iter().peekable();
     let mut target = None;
     // Without a target, the table of generations has already been printed.
     let is_alone = document.item_count() == 1 && document.target_source() != TargetSource::Guess;
@@ -26,7 +28,9 @@ pub fn write_document(document: &Document, detail: &Detail, colours: bool, out: 
         if target.replace(item.target()) != Some(item.target()) {
             writeln!(out, "{} ({})\n", item.target(), item.target().processor().generation().name())?;
         }
-        while let Some(label) = labels.next_if(|label| label.line < item.line() || label.address == item.address()) {
+        while let Some((_, label)) =
+            labels.next_if(|(line, label)| *line < item.line() || label.address == item.address())
+        {
             writeln!(out, "{}:", printable(&label.name))?;
         }
         for mut explanation in document.explain_pieces(item.index()) {

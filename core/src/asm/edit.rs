@@ -1,9 +1,10 @@
 //! Brings a program up to date after an edit, by reading only the touched lines where that is enough.
 
-use super::image::{Image, Span};
 use super::limits::Limit;
+use super::report::Report;
+use super::state::{Piece, Span, State};
 use super::symbols::Binding;
-use super::{Program, Report, read, report};
+use super::{Program, finish, read};
 use crate::syntax::lexical::{is_line_end, line_end};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -36,95 +37,102 @@ impl Program {
         let end = clamp(range.end.max(range.start)).unwrap_or(0);
         let lines = self.free_lines(start..end);
         self.source.replace_range(start..end, replacement);
+        self.lines.get_mut().into_iter().for_each(|lines| lines.replace(start..end, replacement));
         let growth = replacement.len().wrapping_sub(end - start) as isize;
         let reach = lines.map_or(Reach::Everything, |(barrier, lines)| self.read_again(barrier, lines, growth));
+        if reach == Reach::Everything {
+            // The old state goes first, or there would be two at once.
+            self.state = State::default();
+            self.state = read::program(&self.source, &self.options);
+        }
         match reach {
-            Reach::Lines => report::sort(&mut self.image.reports),
-            Reach::Layout => self.finish(),
-            Reach::Everything => {
-                self.image = Image::default();
-                self.image = read::program(&self.source, &self.options);
-                self.finish();
-            }
+            Reach::Lines => self.state.reports.sort_by_key(|report| report.site().start),
+            _ => self.code = finish(&mut self.state, &self.source, &self.options),
         }
         reach
     }
 
     /// The barrier before `range` and the lines around it, with their last line end, unless they meet a barrier.
     fn free_lines(&self, range: Range<usize>) -> Option<(usize, Range<usize>)> {
-        let barriers = &self.image.barriers;
+        let barriers = &self.state.barriers;
         let index = barriers.partition_point(|barrier| barrier.span.end as usize <= range.start).checked_sub(1)?;
         let line = self.source.as_bytes()[..range.start].iter().rposition(|&byte| is_line_end(byte));
         let start = line.map_or(0, |end| end + 1).max(barriers[index].span.end as usize);
         let end = line_end(&self.source, range.end) + 1;
         let is_free = barriers.get(index + 1).is_none_or(|next| end <= next.span.start as usize);
-        (is_free && !self.image.needs_full_reread && self.image.edited_nodes < MAX_EDITED_NODES)
+        (is_free && !self.state.needs_full_reread && self.state.edited_nodes < MAX_EDITED_NODES)
             .then_some((index, start..end))
     }
 
-    /// Replaces what the lines at `old` gave. If that reaches everything, the image is of no more use.
+    /// Replaces what the lines at `old` gave. If that reaches everything, the state is of no more use.
     fn read_again(&mut self, barrier: usize, old: Range<usize>, growth: isize) -> Reach {
-        let image = &mut self.image;
-        let old_limit = Limit::Output.value(image.input);
-        image.input = image.input.wrapping_add_signed(growth);
-        if image.input > Limit::Input.value(0) {
+        let state = &mut self.state;
+        let old_limit = Limit::Output.value(state.input);
+        state.input = state.input.wrapping_add_signed(growth);
+        if state.input > Limit::Input.value(0) {
             return Reach::Everything;
         }
-        let piece_at = |position: usize| image.pieces.partition_point(|piece| (piece.site.start as usize) < position);
+        let piece_at = |position: usize| state.pieces.partition_point(|piece| (piece.site.start as usize) < position);
         let pieces = piece_at(old.start)..piece_at(old.end);
-        let fixup_at = |piece: usize| image.fixups.partition_point(|fixup| (fixup.piece as usize) < piece);
+        let fixup_at = |piece: usize| state.fixups.partition_point(|fixup| (fixup.piece as usize) < piece);
         let fixups = fixup_at(pieces.start)..fixup_at(pieces.end);
         let raw_size = |pieces: Range<usize>| -> usize {
-            image.pieces[pieces].iter().map(|piece| if piece.kind.is_raw() { piece.size as usize } else { 0 }).sum()
+            state.pieces[pieces].iter().map(|piece| if piece.kind.is_raw() { piece.size as usize } else { 0 }).sum()
         };
         let raw_start = raw_size(0..pieces.start);
         let raw = raw_start..raw_start + raw_size(pieces.clone());
-        let stretch_at = |piece: usize| image.stretches.partition_point(|stretch| (stretch.piece as usize) < piece);
-        let stretches = stretch_at(pieces.start)..stretch_at(pieces.end);
-        image.reports.retain(|report| !old.contains(&report.site().start));
-        shift_source(image, old.end, growth);
+        let relaxable_at =
+            |piece: usize| state.relaxables.partition_point(|relaxable| (relaxable.piece as usize) < piece);
+        let relaxables = relaxable_at(pieces.start)..relaxable_at(pieces.end);
+        state.reports.retain(|report| !old.contains(&report.site().start));
+        shift_source(state, old.end, growth);
 
         // The new lines add to the end of each table, and are then moved to their place.
-        let ends = (image.pieces.len(), image.raw.len(), image.fixups.len(), image.stretches.len(), image.nodes.len());
+        let ends = (state.pieces.len(), state.raw.len(), state.fixups.len(), state.relaxables.len(), state.nodes.len());
         let new = old.start..old.end.wrapping_add_signed(growth);
-        if !read::lines(&self.source, &self.options, image, barrier, new) {
+        if !read::lines(&self.source, &self.options, state, barrier, new) {
             return Reach::Everything;
         }
         let old_count = ends.0;
-        let new_count = image.pieces.len() - ends.0;
-        let is_plain = fixups.is_empty()
-            && stretches.is_empty()
-            && (image.fixups.len(), image.stretches.len()) == (ends.2, ends.3)
-            && Limit::Output.value(image.input) == old_limit;
-        let fits = is_plain && take_places(image, pieces.clone(), ends.0, ends.1);
+        let new_count = state.pieces.len() - ends.0;
+        // A comment after a label may say that it is a kernel's.
+        let follows_label = self.source.as_bytes()[..old.start].last().is_some_and(|&byte| !is_line_end(byte));
+        let is_plain = !follows_label
+            && fixups.is_empty()
+            && relaxables.is_empty()
+            && (state.fixups.len(), state.relaxables.len()) == (ends.2, ends.3)
+            && Limit::Output.value(state.input) == old_limit;
+        let fits = is_plain && take_places(state, &mut self.code.bytes, pieces.clone(), ends.0, ends.1);
         if !fits {
-            renumber_pieces(image, |piece| match piece {
+            renumber_pieces(state, |piece| match piece {
                 _ if piece >= old_count => piece - old_count + pieces.start,
                 _ if piece >= pieces.end => piece - pieces.len() + new_count,
                 _ => piece,
             });
         }
-        replace_with_tail(&mut image.pieces, pieces, ends.0);
-        replace_with_tail(&mut image.raw, raw, ends.1);
-        replace_with_tail(&mut image.fixups, fixups, ends.2);
-        replace_with_tail(&mut image.stretches, stretches, ends.3);
-        image.edited_nodes += image.nodes.len() - ends.4;
+        replace_with_tail(&mut state.pieces, pieces, ends.0);
+        replace_with_tail(&mut state.raw, raw, ends.1);
+        replace_with_tail(&mut state.fixups, fixups, ends.2);
+        replace_with_tail(&mut state.relaxables, relaxables, ends.3);
+        state.edited_nodes += state.nodes.len() - ends.4;
         if fits { Reach::Lines } else { Reach::Layout }
     }
 }
 
-/// If the pieces from `tail` on have the sizes of those in `old`, gives them their places and writes their bytes, which
-/// start at `raw`. So it is for most keys: in a comment, in an operand, or in a line that does not assemble yet.
-fn take_places(image: &mut Image, old: Range<usize>, tail: usize, raw: usize) -> bool {
-    let (kept, new) = image.pieces.split_at_mut(tail);
+/// If the pieces from `tail` on have the sizes and kinds of those in `old`, gives them their places and writes their
+/// bytes, which start at `raw`. Most keys are like that: in a comment, an operand, or a line that does not assemble yet.
+fn take_places(state: &mut State, code: &mut [u8], old: Range<usize>, tail: usize, raw: usize) -> bool {
+    let (kept, new) = state.pieces.split_at_mut(tail);
     let old = &kept[old];
-    if !old.iter().map(|piece| piece.size).eq(new.iter().map(|piece| piece.size)) {
+    let shape = |piece: &Piece| (piece.size, piece.kind, piece.item);
+    if !old.iter().map(shape).eq(new.iter().map(shape)) {
         return false;
     }
     new.iter_mut().zip(old).for_each(|(new, old)| new.offset = old.offset);
-    if let Some(first) = old.first().filter(|first| image.sections[usize::from(first.section)].is_code) {
-        let bytes = &image.raw[raw..];
-        image.sections[usize::from(first.section)].bytes[first.offset as usize..][..bytes.len()].copy_from_slice(bytes);
+    if let Some(first) = old.first().filter(|first| state.sections[usize::from(first.section)].is_code) {
+        let bytes = &state.raw[raw..];
+        code[state.sections[usize::from(first.section)].first_byte + first.offset as usize..][..bytes.len()]
+            .copy_from_slice(bytes);
     }
     true
 }
@@ -139,11 +147,11 @@ fn replace_with_tail<T: Copy>(all: &mut Vec<T>, range: Range<usize>, tail: usize
     all.truncate(tail - range.len() + new.len());
 }
 
-fn renumber_pieces(image: &mut Image, number: impl Fn(usize) -> usize) {
+fn renumber_pieces(state: &mut State, number: impl Fn(usize) -> usize) {
     let renumber = |piece: &mut u32| *piece = number(*piece as usize) as u32;
-    image.fixups.iter_mut().for_each(|fixup| renumber(&mut fixup.piece));
-    image.stretches.iter_mut().for_each(|stretch| renumber(&mut stretch.piece));
-    for definition in &mut image.symbols.definitions {
+    state.fixups.iter_mut().for_each(|fixup| renumber(&mut fixup.piece));
+    state.relaxables.iter_mut().for_each(|relaxable| renumber(&mut relaxable.piece));
+    for definition in &mut state.symbols.definitions {
         if let Binding::Label(mark) | Binding::Expression(_, mark) = &mut definition.binding {
             renumber(&mut mark.piece);
         }
@@ -151,7 +159,7 @@ fn renumber_pieces(image: &mut Image, number: impl Fn(usize) -> usize) {
 }
 
 /// Moves every position of the source from `from` on.
-fn shift_source(image: &mut Image, from: usize, growth: isize) {
+fn shift_source(state: &mut State, from: usize, growth: isize) {
     let moved = |position: u32| position.wrapping_add_signed(growth as i32);
     let shift = |span: &mut Span| {
         if span.start as usize >= from {
@@ -163,21 +171,21 @@ fn shift_source(image: &mut Image, from: usize, growth: isize) {
         shift(&mut span);
         *range = span.range();
     };
-    let first = image.pieces.partition_point(|piece| (piece.site.start as usize) < from);
-    image.pieces[first..].iter_mut().for_each(|piece| shift(&mut piece.site));
-    image.barriers.iter_mut().for_each(|barrier| shift(&mut barrier.span));
-    for definition in image.symbols.definitions.iter_mut().filter(|it| it.position as usize >= from) {
+    let first = state.pieces.partition_point(|piece| (piece.site.start as usize) < from);
+    state.pieces[first..].iter_mut().for_each(|piece| shift(&mut piece.site));
+    state.barriers.iter_mut().for_each(|barrier| shift(&mut barrier.span));
+    for definition in state.symbols.definitions.iter_mut().filter(|it| it.position as usize >= from) {
         definition.position = moved(definition.position);
     }
-    for expansion in image.expansions.iter_mut().filter(|it| image.frames[it.call as usize].file == 0) {
+    for expansion in state.expansions.iter_mut().filter(|it| state.frames[it.call as usize].file == 0) {
         shift(&mut expansion.span);
     }
-    for index in 0..image.frames.len() {
-        if image.file_of(image.frames[index].parent) == 0 {
-            shift(&mut image.frames[index].span);
+    for index in 0..state.frames.len() {
+        if state.file_of(state.frames[index].parent) == 0 {
+            shift(&mut state.frames[index].span);
         }
     }
-    for Report { diagnostic, file, calls, .. } in &mut image.reports {
+    for Report { diagnostic, file, calls, .. } in &mut state.reports {
         if *file == 0 {
             shift_range(&mut diagnostic.span);
             diagnostic.fix.iter_mut().for_each(|fix| shift_range(&mut fix.span));

@@ -1,38 +1,39 @@
 //! Gives each piece its place, again and again until the sizes settle.
 
-use super::image::{Image, Rule, Stretch};
 use super::limits::Limit;
 use super::resolve::Resolver;
+use super::state::{Relaxable, Rule, State};
+use crate::code::FAULTY_OFFSET;
 use crate::syntax::{Diagnostic, DiagnosticKind, Result};
 use alloc::{format, vec::Vec};
 
-/// The branch offset that gfx10.1 gets wrong.
-pub(super) const FAULTY_OFFSET: i64 = 0x3f;
-
-pub(super) fn run(image: &mut Image) {
-    for stretch in &image.stretches {
-        image.pieces[stretch.piece as usize].size = 0;
+pub(super) fn run(state: &mut State) {
+    for relaxable in &state.relaxables {
+        state.pieces[relaxable.piece as usize].size = 0;
     }
     let mut faults = Vec::new();
     let mut steps = 0;
     for pass in 1.. {
         faults.clear();
-        place(image, &mut faults);
-        let resized = resize(image, &mut faults, &mut steps);
+        place(state, &mut faults);
+        let resized = resize(state, &mut faults, &mut steps);
         let Some(&(first, _)) = resized.first() else { break };
         if pass == Limit::LayoutPasses.value(0) {
             faults.push((first, *Limit::LayoutPasses.error(0, 0..0)));
             break;
         }
         for (piece, size) in resized {
-            image.pieces[piece as usize].size = size;
+            state.pieces[piece as usize].size = size;
         }
     }
     for (piece, diagnostic) in faults {
-        image.reports.push(image.late_report(piece, diagnostic));
+        state.reports.push(state.late_report(piece, diagnostic));
     }
     let mut end = 0u64;
-    for section in image.sections.iter_mut().filter(|section| section.is_code) {
+    let mut size = 0;
+    for section in state.sections.iter_mut().filter(|section| section.is_code) {
+        section.first_byte = size;
+        size += section.size as usize;
         section.start = end.next_multiple_of(section.alignment.max(4).into());
         end = section.start + u64::from(section.size);
     }
@@ -46,22 +47,22 @@ fn has_room(faults: &Faults) -> bool {
 }
 
 /// Sets every offset, and the size of each alignment, which depends on nothing else.
-fn place(image: &mut Image, faults: &mut Faults) {
-    let mut room = Limit::Output.value(image.input).saturating_sub(image.raw.len());
-    image.sections.iter_mut().for_each(|section| section.size = 0);
-    let mut stretches = image.stretches.iter().peekable();
-    for (index, piece) in (0..).zip(&mut image.pieces) {
-        let end = &mut image.sections[usize::from(piece.section)].size;
+fn place(state: &mut State, faults: &mut Faults) {
+    let mut room = Limit::Output.value(state.input).saturating_sub(state.raw.len());
+    state.sections.iter_mut().for_each(|section| section.size = 0);
+    let mut relaxables = state.relaxables.iter().peekable();
+    for (index, piece) in (0..).zip(&mut state.pieces) {
+        let end = &mut state.sections[usize::from(piece.section)].size;
         piece.offset = *end;
         if !piece.kind.is_raw()
-            && let Some(stretch) = stretches.next_if(|stretch| stretch.piece == index)
+            && let Some(relaxable) = relaxables.next_if(|relaxable| relaxable.piece == index)
         {
-            if let Rule::Align { alignment, most } = stretch.rule {
+            if let Rule::Align { alignment, most } = relaxable.rule {
                 piece.size = Some(end.wrapping_neg() & (alignment - 1)).filter(|&size| size <= most).unwrap_or(0);
             }
             if piece.size as usize > room {
                 piece.size = 0;
-                faults.extend(has_room(faults).then(|| (index, *Limit::Output.error(image.input, 0..0))));
+                faults.extend(has_room(faults).then(|| (index, *Limit::Output.error(state.input, 0..0))));
             }
             room -= piece.size as usize;
         }
@@ -70,25 +71,25 @@ fn place(image: &mut Image, faults: &mut Faults) {
 }
 
 /// The pieces whose expressions ask for another size than they have, with that size.
-fn resize(image: &Image, faults: &mut Faults, steps: &mut usize) -> Vec<(u32, u32)> {
-    let mut resolver = Resolver::new(image);
+fn resize(state: &State, faults: &mut Faults, steps: &mut usize) -> Vec<(u32, u32)> {
+    let mut resolver = Resolver::new(state);
     resolver.steps = *steps;
     let mut resized = Vec::new();
-    let mut room = Limit::Output.value(image.input).saturating_sub(image.raw.len());
-    for stretch in &image.stretches {
-        let size = wanted_size(image, &mut resolver, stretch).and_then(|size| {
+    let mut room = Limit::Output.value(state.input).saturating_sub(state.raw.len());
+    for relaxable in &state.relaxables {
+        let size = wanted_size(state, &mut resolver, relaxable).and_then(|size| {
             usize::try_from(size)
                 .ok()
                 .filter(|&size| size <= room)
-                .ok_or_else(|| Limit::Output.error(image.input, 0..0))
+                .ok_or_else(|| Limit::Output.error(state.input, 0..0))
         });
         let size = size.unwrap_or_else(|error| {
-            faults.push((stretch.piece, *error));
+            faults.push((relaxable.piece, *error));
             0
         });
         room -= size;
-        if size != image.piece(stretch.piece).size as usize {
-            resized.push((stretch.piece, size as u32));
+        if size != state.piece(relaxable.piece).size as usize {
+            resized.push((relaxable.piece, size as u32));
         }
         if !has_room(faults) {
             break;
@@ -98,23 +99,23 @@ fn resize(image: &Image, faults: &mut Faults, steps: &mut usize) -> Vec<(u32, u3
     resized
 }
 
-fn wanted_size(image: &Image, resolver: &mut Resolver<'_>, stretch: &Stretch) -> Result<u64> {
-    let piece = image.piece(stretch.piece);
-    let here = resolver.start_of(stretch.piece);
+fn wanted_size(state: &State, resolver: &mut Resolver<'_>, relaxable: &Relaxable) -> Result<u64> {
+    let piece = state.piece(relaxable.piece);
+    let here = resolver.start_of(relaxable.piece);
     let mut number = |node, may_be_address: bool| {
-        let sum = resolver.resolve_in(stretch.piece, 0, node).map_err(|fault| fault.error(image, 0..0))?;
+        let sum = resolver.resolve_in(relaxable.piece, 0, node).map_err(|fault| fault.error(state, 0..0))?;
         let is_address = may_be_address && (sum.plus, sum.minus) == (here.plus, None);
         let message = "the size of this depends on an address that only the linker knows";
         let number = sum.constant().or(is_address.then_some(sum.offset));
         number.ok_or_else(|| Diagnostic::error(DiagnosticKind::Symbol, 0..0, message))
     };
     let out_of_range = |message| Diagnostic::error(DiagnosticKind::OutOfRange, 0..0, message);
-    match stretch.rule {
+    match relaxable.rule {
         Rule::Align { .. } => Ok(piece.size.into()),
         Rule::Fill { count } => {
             let count = number(count, false)?;
             let count = u64::try_from(count).map_err(|_| out_of_range(format!("the count is negative: {count}")))?;
-            Ok(count.saturating_mul(stretch.pattern.size.into()))
+            Ok(count.saturating_mul(relaxable.pattern.size.into()))
         }
         Rule::Org { offset } => {
             let offset = number(offset, true)?;
@@ -124,7 +125,7 @@ fn wanted_size(image: &Image, resolver: &mut Resolver<'_>, stretch: &Stretch) ->
         // Neither of these shrinks, or the layout might never settle.
         Rule::Leb128 { value, is_signed } => Ok(leb128_size(number(value, false)?, is_signed).max(piece.size).into()),
         Rule::Nop { label } => {
-            let is_safe = resolver.resolve_in(stretch.piece, 0, label).is_ok_and(|sum| {
+            let is_safe = resolver.resolve_in(relaxable.piece, 0, label).is_ok_and(|sum| {
                 sum.plus == here.plus
                     && sum.global.is_none()
                     && sum.offset.wrapping_sub(here.offset) / 4 != FAULTY_OFFSET

@@ -55,12 +55,12 @@ impl Limit {
 
 /// Counts the diagnostics from macros, loops and included files, which can repeat one a million times.
 #[derive(Default)]
-pub(super) struct Flood {
+pub(super) struct DiagnosticBudget {
     errors: usize,
     messages: usize,
 }
 
-impl Flood {
+impl DiagnosticBudget {
     pub fn has_too_many_errors(&self) -> bool {
         self.errors > Limit::Errors.value(0)
     }

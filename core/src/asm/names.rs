@@ -1,7 +1,7 @@
 //! The names that a program defines.
 
-use super::symbols::{Binding, Symbol};
-use super::{Item, Program};
+use super::Program;
+use super::symbols::{Binding, Entry};
 
 pub(crate) struct Name<'a> {
     pub text: &'a str,
@@ -19,30 +19,33 @@ pub(crate) enum NameKind {
 impl Program {
     /// In the order in which the source first mentions them.
     pub(crate) fn names(&self) -> impl Iterator<Item = Name<'_>> {
-        let symbols = &self.image.symbols;
-        let kind =
-            move |symbol: &Symbol| match symbol.versions.last().map(|&last| symbols.definitions[last as usize].binding)
-            {
-                _ if symbol.as_macro.is_some() => Some(NameKind::Macro),
-                Some(Binding::Label(_)) => Some(NameKind::Label).filter(|_| !symbol.is_numeric()),
-                Some(Binding::Constant(value)) if symbol.versions.len() == 1 => Some(NameKind::Symbol(Some(value))),
-                binding => (binding.is_some() || symbol.is_declared).then_some(NameKind::Symbol(None)),
-            };
+        let symbols = &self.state.symbols;
+        let kind = move |symbol: &Entry| match symbol
+            .versions
+            .last()
+            .map(|&last| symbols.definitions[last as usize].binding)
+        {
+            _ if symbol.as_macro.is_some() => Some(NameKind::Macro),
+            Some(Binding::Label(_)) => Some(NameKind::Label).filter(|_| !symbol.is_numeric()),
+            Some(Binding::Constant(value)) if symbol.versions.len() == 1 => Some(NameKind::Symbol(Some(value))),
+            binding => (binding.is_some() || symbol.is_declared).then_some(NameKind::Symbol(None)),
+        };
         symbols.iter().filter_map(move |symbol| Some(Name { text: &symbol.name, kind: kind(symbol)? }))
     }
 
     /// Whether the source mentions a symbol of this name.
     pub(crate) fn has_symbol(&self, name: &str) -> bool {
-        self.image.symbols.find(name).is_some()
+        self.state.symbols.find(name).is_some()
     }
 
-    /// Where in the source the last label of code at `address` stands. It may be one such as `1:`.
-    pub(crate) fn site_of_label(&self, address: u64) -> Option<usize> {
-        self.image.symbols.definitions.iter().rev().find_map(|definition| {
+    /// The line of the last label of code at `address`. It may be one such as `1:`.
+    pub(crate) fn line_of_label(&self, address: u64) -> Option<usize> {
+        let distance = address.wrapping_sub(self.options.base.unwrap_or(0));
+        self.state.symbols.definitions.iter().rev().find_map(|definition| {
             let Binding::Label(mark) = definition.binding else { return None };
-            let label = Item::new(self, mark.piece);
-            let is_code = self.image.section(self.image.piece(mark.piece)).is_code;
-            (is_code && label.address() == address).then(|| label.site().start)
+            let piece = self.state.piece(mark.piece);
+            (self.state.section(piece).is_code && self.state.address(piece) == distance)
+                .then(|| self.line_of(mark.piece))
         })
     }
 }

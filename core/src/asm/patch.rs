@@ -1,90 +1,46 @@
-//! Writes the code sections, and fills in the fixups as an ELF assembler does.
+//! Fills in the fixups, as an ELF assembler does.
 
-use super::Report;
-use super::image::{Fixup, FixupKind, Image, PieceKind, Rule};
-use super::layout::{FAULTY_OFFSET, write_leb128};
-use super::limits::Flood;
-use super::resolve::{Base, Fault, Resolver};
+use super::limits::{DiagnosticBudget, abbreviated};
+use super::report::Report;
+use super::resolve::{Base, Fault, Resolver, Sum};
+use super::state::{Fixup, FixupKind, State};
 use super::symbols::Binding;
+use crate::code::{self, Note, Relocation, RelocationKind};
 use crate::syntax::expression::Node;
 use crate::syntax::{Binary, Diagnostic, DiagnosticKind, Result};
 use alloc::{format, string::String, vec::Vec};
-use core::mem;
 
-pub(super) fn run(image: &mut Image) {
-    let mut bytes: Vec<_> = image.sections.iter_mut().map(|section| mem::take(&mut section.bytes)).collect();
-    let mut items = mem::take(&mut image.items);
-    let mut resolver = Resolver::new(image);
+pub(super) fn run(state: &mut State, code: &mut code::Image) {
+    let mut resolver = Resolver::new(state);
     let mut reports = Vec::new();
-    write_sections(image, &mut resolver, &mut bytes, &mut items);
-    check_definitions(image, &mut resolver, &mut reports);
-    let mut flood = Flood::default();
-    for fixup in &image.fixups {
-        let piece = image.piece(fixup.piece);
-        let diagnostic = match outcome(image, &mut resolver, fixup) {
+    check_definitions(state, &mut resolver, &mut reports);
+    let mut budget = DiagnosticBudget::default();
+    for fixup in &state.fixups {
+        let piece = state.piece(fixup.piece);
+        let offset = state.offset_in_code(piece) + fixup.offset as usize;
+        let (note, diagnostic) = match outcome(state, &mut resolver, fixup) {
             Ok(outcome) => {
-                let place = &mut bytes[usize::from(piece.section)][(piece.offset + fixup.offset) as usize..];
-                place.iter_mut().zip(&outcome.bits().to_le_bytes()[..fixup.size.into()]).for_each(|(a, b)| *a |= b);
-                outcome.warning(image, fixup)
+                let bits = &outcome.bits().to_le_bytes()[..fixup.size.into()];
+                code.bytes[offset..].iter_mut().zip(bits).for_each(|(byte, bits)| *byte |= bits);
+                (outcome.note(state, fixup), outcome.warning(state, fixup))
             }
-            Err(error) => Some(*error),
+            Err(error) => (Some(Note::Unresolved), Some(*error)),
         };
-        let diagnostic = diagnostic.and_then(|it| if piece.expansion.is_some() { flood.admit(it) } else { Some(it) });
-        reports.extend(diagnostic.map(|diagnostic| image.late_report(fixup.piece, diagnostic)));
+        code.notes.extend(note.map(|note| (offset, note)));
+        let diagnostic = diagnostic.and_then(|it| if piece.expansion.is_some() { budget.admit(it) } else { Some(it) });
+        reports.extend(diagnostic.map(|diagnostic| state.late_report(fixup.piece, diagnostic)));
     }
-    image.reports.append(&mut reports);
-    image.sections.iter_mut().zip(bytes).for_each(|(section, bytes)| section.bytes = bytes);
-    image.items = items;
-}
-
-fn write_sections(image: &Image, resolver: &mut Resolver<'_>, bytes: &mut [Vec<u8>], items: &mut Vec<u32>) {
-    items.clear();
-    for (section, bytes) in image.sections.iter().zip(&mut *bytes).filter(|(section, _)| section.is_code) {
-        bytes.clear();
-        bytes.reserve(section.size as usize);
-    }
-    let mut raw = &image.raw[..];
-    let mut index = 0;
-    let mut stretches = image.stretches.iter().peekable();
-    while let Some(first) = image.pieces.get(index) {
-        let is_code = image.section(first).is_code;
-        let out = &mut bytes[usize::from(first.section)];
-        if let Some(stretch) = stretches.next_if(|stretch| stretch.piece as usize == index) {
-            index += 1;
-            if !is_code || first.size == 0 {
-                continue;
-            }
-            items.push(stretch.piece);
-            if let Rule::Leb128 { value, is_signed } = stretch.rule {
-                let value = resolver.resolve_in(stretch.piece, 0, value).map_or(0, |sum| sum.offset);
-                write_leb128(value, is_signed, first.size, out);
-            } else {
-                stretch.pattern.write(first.size as usize, out);
-            }
-            continue;
-        }
-        // Copy all that lies before the next stretch or change of section at once.
-        let stop = stretches.peek().map_or(image.pieces.len(), |stretch| stretch.piece as usize);
-        let mut length = 0;
-        for piece in image.pieces[index..stop].iter().take_while(|piece| piece.section == first.section) {
-            if is_code && piece.size > 0 {
-                items.push(index as u32);
-            }
-            length += piece.size as usize;
-            index += 1;
-        }
-        out.extend_from_slice(if is_code { &raw[..length] } else { &[] });
-        raw = &raw[length..];
-    }
+    code.notes.sort_by_key(|note| note.0);
+    state.reports.append(&mut reports);
 }
 
 /// A cycle is an error even if no code uses it. Its other members would only repeat the report.
-fn check_definitions(image: &Image, resolver: &mut Resolver<'_>, reports: &mut Vec<Report>) {
-    for (index, definition) in (0..).zip(&image.symbols.definitions) {
+fn check_definitions(state: &State, resolver: &mut Resolver<'_>, reports: &mut Vec<Report>) {
+    for (index, definition) in (0..).zip(&state.symbols.definitions) {
         if let Binding::Expression(_, mark) = definition.binding {
-            resolver.target = image.piece(mark.piece).target;
+            resolver.target = state.piece(mark.piece).target;
             if let Err(fault @ (Fault::Cycle(_) | Fault::Limit(_))) = resolver.definition(index) {
-                return reports.push(image.late_report(mark.piece, *fault.error(image, 0..0)));
+                return reports.push(state.late_report(mark.piece, *fault.error(state, 0..0)));
             }
         }
     }
@@ -94,8 +50,8 @@ enum Outcome {
     Value(i64),
     /// The distance from a literal to a label of its section.
     Distance(i64),
-    /// The linker is to fill it in, from this address or, for a constant, from none. The bytes hold the number.
-    Linker(Option<Base>, i64),
+    /// The linker is to fill it in from this sum. The bytes hold the number.
+    Linker(Sum, i64),
 }
 
 impl Outcome {
@@ -104,13 +60,21 @@ impl Outcome {
         bits
     }
 
+    fn note(&self, state: &State, fixup: &Fixup) -> Option<Note> {
+        match *self {
+            Self::Value(_) => None,
+            Self::Distance(bytes) => Some(Note::Distance(bytes)),
+            Self::Linker(sum, _) => Some(Note::Relocation(relocation(state, fixup, sum))),
+        }
+    }
+
     /// Relocations that nobody is likely to have meant.
-    fn warning(&self, image: &Image, fixup: &Fixup) -> Option<Diagnostic> {
+    fn warning(&self, state: &State, fixup: &Fixup) -> Option<Diagnostic> {
         let message = match *self {
-            Self::Linker(Some(Base::External(symbol)), _) if !image.symbols[symbol].is_declared => {
-                format!("`{}` is not defined, so it is left to the linker", image.symbols.short_name(symbol))
+            Self::Linker(Sum { plus: Some(Base::External(symbol)), .. }, _) if !state.symbols[symbol].is_declared => {
+                format!("`{}` is not defined, so it is left to the linker", state.symbols.short_name(symbol))
             }
-            Self::Linker(None, _) => {
+            Self::Linker(Sum { plus: None, minus: None, .. }, _) => {
                 "this had no value when it was read, so LLVM takes it for an address and leaves it \
                                       to the linker: define it earlier, or write it as a difference such as `x - 0`"
                     .into()
@@ -121,24 +85,25 @@ impl Outcome {
     }
 }
 
-fn outcome(image: &Image, resolver: &mut Resolver<'_>, fixup: &Fixup) -> Result<Outcome> {
+fn outcome(state: &State, resolver: &mut Resolver<'_>, fixup: &Fixup) -> Result<Outcome> {
     let fail = |kind, message: String| Err(Diagnostic::error(kind, fixup.span.range(), message));
     // In data `.` is the element's address, and in an instruction it is the instruction's.
     let dot = if fixup.kind == FixupKind::Data { fixup.offset } else { 0 };
     let sum = resolver.resolve_in(fixup.piece, dot, fixup.expression);
-    let sum = sum.map_err(|fault| fault.error(image, fixup.span.range()))?;
+    let sum = sum.map_err(|fault| fault.error(state, fixup.span.range()))?;
     let start = resolver.start_of(fixup.piece);
     if sum.minus.is_some() && sum.minus != start.plus {
         let symbol = [sum.minus, sum.plus].into_iter().find_map(external);
-        return Err(symbol.map_or(Fault::NotRelocatable, Fault::Undefined).error(image, fixup.span.range()));
+        return Err(symbol.map_or(Fault::NotRelocatable, Fault::Undefined).error(state, fixup.span.range()));
     }
     let is_near = sum.plus == start.plus && sum.minus.is_none() && sum.global.is_none();
     let distance = sum.offset.wrapping_sub(start.offset + i64::from(fixup.offset));
     // An address minus one of this section becomes a relocation relative to the fixup.
     let position = sum.minus.map_or(0, |_| start.offset + i64::from(fixup.offset));
-    let addend = sum.offset.wrapping_add(position - i64::from(sum.global.unwrap_or(0)));
-    let addend = if image.has_addends_in_place { addend } else { 0 };
-    let linker = Outcome::Linker(sum.plus.or(sum.minus), addend);
+    let sum = Sum { offset: sum.offset.wrapping_add(position), ..sum };
+    let addend = sum.offset.wrapping_sub(sum.global.unwrap_or(0).into());
+    let addend = if state.has_addends_in_place { addend } else { 0 };
+    let linker = Outcome::Linker(sum, addend);
     match (fixup.kind, sum.constant()) {
         (FixupKind::Branch, _) if is_near => match distance.wrapping_sub(4) / 4 {
             dwords @ -0x8000..=0x7fff => Ok(Outcome::Value(dwords)),
@@ -152,11 +117,11 @@ fn outcome(image: &Image, resolver: &mut Resolver<'_>, fixup: &Fixup) -> Result<
         }
         (FixupKind::Branch, None) => match external(sum.plus) {
             Some(symbol) => {
-                fail(DiagnosticKind::Symbol, format!("undefined label `{}`", image.symbols.short_name(symbol)))
+                fail(DiagnosticKind::Symbol, format!("undefined label `{}`", state.symbols.short_name(symbol)))
             }
-            None => Ok(Outcome::Linker(sum.plus, addend.wrapping_sub(4) / 4)),
+            None => Ok(Outcome::Linker(sum, addend.wrapping_sub(4) / 4)),
         },
-        (FixupKind::Literal, _) if is_pc_relative(image, fixup.expression) => {
+        (FixupKind::Literal, _) if is_pc_relative(state, fixup.expression) => {
             Ok(if is_near { Outcome::Distance(distance) } else { linker })
         }
         (_, Some(value)) => Ok(Outcome::Value(value)),
@@ -169,52 +134,32 @@ fn external(base: Option<Base>) -> Option<u32> {
 }
 
 /// LLVM makes a literal relative to its own address if it has a symbol outside of any subtraction.
-fn is_pc_relative(image: &Image, node: u32) -> bool {
-    match image.nodes[node as usize] {
+fn is_pc_relative(state: &State, node: u32) -> bool {
+    match state.nodes[node as usize] {
         Node::Symbol { .. } | Node::Here => true,
-        Node::Unary(_, operand) => is_pc_relative(image, operand),
+        Node::Unary(_, operand) => is_pc_relative(state, operand),
         Node::Binary(operator, left, right) => {
-            operator != Binary::Subtract && (is_pc_relative(image, left) || is_pc_relative(image, right))
+            operator != Binary::Subtract && (is_pc_relative(state, left) || is_pc_relative(state, right))
         }
         _ => false,
     }
 }
 
-fn fixups_of(image: &Image, piece: u32) -> impl Iterator<Item = &Fixup> {
-    let fixups = &image.fixups[image.fixups.partition_point(|fixup| fixup.piece < piece)..];
-    fixups.iter().take_while(move |fixup| fixup.piece == piece)
-}
-
-pub(super) fn is_resolved(image: &Image, piece: u32) -> bool {
-    let mut resolver = Resolver::new(image);
-    fixups_of(image, piece)
-        .all(|fixup| matches!(outcome(image, &mut resolver, fixup), Ok(Outcome::Value(_) | Outcome::Distance(_))))
-}
-
-/// What the bytes of a piece cannot say.
-pub(super) fn note(image: &Image, piece: u32) -> Option<String> {
-    if image.piece(piece).kind == PieceKind::Nop {
-        return Some(format!(
-            "The assembler added this s_nop: gfx10.1 mishandles a branch whose offset is {FAULTY_OFFSET:#x}, which \
-             the branch before it would have had, or might get from the linker."
-        ));
-    }
-    let mut resolver = Resolver::new(image);
-    fixups_of(image, piece).find_map(|fixup| {
-        Some(match (outcome(image, &mut resolver, fixup).ok()?, fixup.kind) {
-            (Outcome::Value(_), _) => return None,
-            (Outcome::Distance(bytes), _) => {
-                format!("The literal is the distance from itself to the label: {bytes} bytes.")
-            }
-            (_, FixupKind::Branch) => {
-                "The label is global or in another section, so the linker fills in the offset.".into()
-            }
-            (_, FixupKind::Literal) => {
-                "The linker fills in the literal, from a relocation. These bytes are not the final ones.".into()
-            }
-            (_, FixupKind::Data) => {
-                "The linker fills in an address here, from a relocation. These bytes are not the final ones.".into()
-            }
-        })
-    })
+fn relocation(state: &State, fixup: &Fixup, sum: Sum) -> Relocation {
+    let is_relative =
+        sum.minus.is_some() || fixup.kind == FixupKind::Literal && is_pc_relative(state, fixup.expression);
+    let kind = match (sum.plus, is_relative, fixup.size) {
+        (Some(Base::Relocation(kind)), ..) => kind,
+        _ if fixup.kind == FixupKind::Branch => RelocationKind::REL16,
+        (_, true, 8) => RelocationKind::REL64,
+        (_, true, _) => RelocationKind::REL32,
+        (_, false, 8) => RelocationKind::ABS64,
+        (_, false, _) => RelocationKind::ABS32,
+    };
+    let (symbol, own) = match (sum.symbol, sum.plus) {
+        (Some((symbol, own)), Some(_)) => (state.symbols.short_name(symbol), own),
+        (_, Some(Base::Start(section))) => (abbreviated(&state.sections[section as usize].name), 0),
+        _ => (String::new(), 0),
+    };
+    Relocation { kind, symbol, addend: sum.offset.wrapping_sub(own.into()) }
 }

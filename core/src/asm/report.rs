@@ -1,43 +1,34 @@
-//! Diagnostics, with the files and the calls that led to them.
+//! Keeps diagnostics by their places in the source, which edits move, and finds their lines only when they are read.
 
-use crate::syntax::Diagnostic;
+use super::Program;
+use crate::syntax::{Diagnostic, Frame, Level};
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
 
-/// A range of a file.
+/// Bytes of a file. File 0 is the source, and the others were included.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Location {
-    /// The number for [`Program::file`](super::Program::file).
+pub(super) struct Location {
     pub file: usize,
-    /// The bytes of its text.
     pub span: Range<usize>,
 }
 
 /// A macro call, a loop or an `.include`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Call {
+#[derive(Clone, Debug)]
+pub(super) struct Call {
     /// The name of the macro, or the directive, such as `.rept`.
     pub name: String,
-    /// Where the call is written.
     pub location: Location,
 }
 
-/// A diagnostic, and how the assembler came to it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Report {
-    /// The diagnostic. Its spans lie in `file`.
+/// A diagnostic whose spans are still bytes of the whole of `file`.
+#[derive(Clone, Debug)]
+pub(super) struct Report {
     pub diagnostic: Diagnostic,
-    /// The number for [`Program::file`](super::Program::file).
     pub file: usize,
     /// The calls that led here, innermost first.
     pub calls: Vec<Call>,
-    /// The line with macro arguments filled in, if that changed it.
-    pub expansion: Option<String>,
     /// Whether it came after reading, from the stages that every edit runs again.
-    pub(super) is_late: bool,
+    pub is_late: bool,
 }
 
 impl Report {
@@ -47,14 +38,71 @@ impl Report {
     }
 }
 
-/// Puts reports in the order of the source, and keeps the order of those from one call.
-pub(super) fn sort(reports: &mut Vec<Report>) {
-    // The library's stable sort would add kilobytes to the download.
-    let mut keys: Vec<_> =
-        (0..).zip(&*reports).map(|(index, report)| (report.site().start as u64) << 32 | index).collect();
-    if !keys.is_sorted() {
-        keys.sort_unstable();
-        let mut unsorted: Vec<_> = reports.drain(..).map(Some).collect();
-        reports.extend(keys.iter().filter_map(|&key| unsorted[key as u32 as usize].take()));
+impl Program {
+    /// Errors, warnings and the output of `.print`, in the order of the source.
+    pub fn diagnostics(&self) -> impl ExactSizeIterator<Item = Diagnostic> {
+        self.state.reports.iter().map(|report| self.locate(report))
     }
+
+    /// Whether any diagnostic is an error.
+    pub fn has_errors(&self) -> bool {
+        self.count(Level::Error) > 0
+    }
+
+    pub(crate) fn count(&self, level: Level) -> usize {
+        self.state.reports.iter().filter(|report| report.diagnostic.level == level).count()
+    }
+
+    pub(crate) fn diagnostics_on(&self, line: usize) -> impl Iterator<Item = Diagnostic> {
+        self.reports_from(line).take_while(move |(at, _)| *at == line).map(|(_, report)| self.locate(report))
+    }
+
+    /// The first line from `line` on that has an error or a warning.
+    pub(crate) fn next_problem(&self, line: usize) -> Option<usize> {
+        self.reports_from(line).find(|(_, report)| report.diagnostic.level > Level::Info).map(|(line, _)| line)
+    }
+
+    /// Each with its line.
+    fn reports_from(&self, line: usize) -> impl Iterator<Item = (usize, &Report)> {
+        let line_of = |report: &Report| self.lines().line_at(report.site().start);
+        let reports = &self.state.reports;
+        let later = &reports[reports.partition_point(|report| line_of(report) < line)..];
+        later.iter().map(move |report| (line_of(report), report))
+    }
+
+    fn locate(&self, report: &Report) -> Diagnostic {
+        let mut diagnostic = report.diagnostic.clone();
+        diagnostic.line = self.lines().line_at(report.site().start);
+        let line = self.lines().span(diagnostic.line);
+        let is_here = report.file == 0 && report.calls.is_empty();
+        diagnostic.span = within(&line, report.site());
+        diagnostic.fix.take_if(|fix| !is_here || fix.span.start < line.start || fix.span.end > line.end);
+        if let Some(fix) = &mut diagnostic.fix {
+            fix.span = within(&line, fix.span.clone());
+        }
+        if !is_here {
+            let fault = Location { file: report.file, span: report.diagnostic.span.clone() };
+            diagnostic.trace.push(self.frame(&fault, None));
+            diagnostic
+                .trace
+                .extend(report.calls.iter().map(|call| self.frame(&call.location, Some(call.name.clone()))));
+        }
+        diagnostic
+    }
+
+    fn frame(&self, location: &Location, call: Option<String>) -> Frame {
+        let (path, text) = self.file(location.file);
+        let before = text.get(..location.span.start).unwrap_or_default();
+        let start = before.rfind('\n').map_or(0, |end| end + 1);
+        let line = if location.file == 0 { self.lines().line_at(start) } else { before.matches('\n').count() };
+        let text = text[start..].lines().next().unwrap_or_default();
+        let span = within(&(start..start + text.len()), location.span.clone());
+        Frame { path: path.into(), line, span, text: text.into(), call }
+    }
+}
+
+/// The part of `span` that lies in `line`, counted from the start of that.
+fn within(line: &Range<usize>, span: Range<usize>) -> Range<usize> {
+    let column = |position: usize| position.clamp(line.start, line.end) - line.start;
+    column(span.start)..column(span.end)
 }

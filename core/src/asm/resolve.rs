@@ -1,9 +1,9 @@
 //! Works out expressions that had no value when they were read.
 
-use super::image::{Image, Mark};
 use super::limits::Limit;
+use super::state::{Mark, State};
 use super::symbols::{Binding, mix};
-use crate::isa::Target;
+use crate::isa::{RelocationKind, Target};
 use crate::syntax::expression::Node;
 use crate::syntax::{Binary, Diagnostic, DiagnosticKind, Unary};
 use alloc::{boxed::Box, format, vec::Vec};
@@ -18,7 +18,7 @@ pub(super) enum Base {
     /// A symbol that the program does not define.
     External(u32),
     /// Whatever a specifier such as `@rel32@lo` asks for.
-    Relocation,
+    Relocation(RelocationKind),
 }
 
 /// `plus - minus + offset`, which is all that a relocation can say.
@@ -29,6 +29,8 @@ pub(super) struct Sum {
     pub offset: i64,
     /// If `plus` came from a global symbol, the part of `offset` that is that symbol's own.
     pub global: Option<u32>,
+    /// The symbol that `plus` came from, and the part of `offset` that is its own.
+    pub symbol: Option<(u32, u32)>,
 }
 
 impl Sum {
@@ -41,12 +43,12 @@ impl Sum {
     }
 
     fn negated(self) -> Self {
-        Self { plus: self.minus, minus: self.plus, offset: self.offset.wrapping_neg(), global: None }
+        Self { plus: self.minus, minus: self.plus, offset: self.offset.wrapping_neg(), ..Self::default() }
     }
 
     fn add(mut self, mut other: Self) -> Result<Self, Fault> {
         for (plus, minus) in [(&mut self.plus, &mut other.minus), (&mut other.plus, &mut self.minus)] {
-            if plus == minus && *plus != Some(Base::Relocation) {
+            if plus == minus && !matches!(plus, Some(Base::Relocation(_))) {
                 *plus = None;
                 *minus = None;
             }
@@ -59,6 +61,7 @@ impl Sum {
             minus: self.minus.or(other.minus),
             offset: self.offset.wrapping_add(other.offset),
             global: self.plus.and(self.global).or(other.plus.and(other.global)),
+            symbol: self.plus.and(self.symbol).or(other.plus.and(other.symbol)),
         })
     }
 }
@@ -76,18 +79,18 @@ pub(super) enum Fault {
 }
 
 impl Fault {
-    pub fn error(self, image: &Image, span: Range<usize>) -> Box<Diagnostic> {
+    pub fn error(self, state: &State, span: Range<usize>) -> Box<Diagnostic> {
         let message = match self {
             Self::NotYet | Self::NotRelocatable => {
                 "this is no constant, no address plus a constant, and no distance between labels of one section".into()
             }
-            Self::Undefined(symbol) => match image.symbols.short_name(symbol) {
-                name if image.symbols[symbol].is_numeric() => format!("no label `{name}:` comes after this"),
+            Self::Undefined(symbol) => match state.symbols.short_name(symbol) {
+                name if state.symbols[symbol].is_numeric() => format!("no label `{name}:` comes after this"),
                 name => format!("`{name}` is not defined"),
             },
             Self::DivisionByZero => return Diagnostic::error(DiagnosticKind::OutOfRange, span, "division by zero"),
-            Self::Cycle(symbol) => format!("`{}` is defined by a cycle of symbols", image.symbols.short_name(symbol)),
-            Self::Limit(limit) => return limit.error(image.input, span),
+            Self::Cycle(symbol) => format!("`{}` is defined by a cycle of symbols", state.symbols.short_name(symbol)),
+            Self::Limit(limit) => return limit.error(state.input, span),
         };
         Diagnostic::error(DiagnosticKind::Symbol, span, message)
     }
@@ -101,10 +104,10 @@ enum Labels {
 }
 
 pub(super) struct Resolver<'a> {
-    image: &'a Image,
-    /// Nodes that follow those of the image.
+    state: &'a State,
+    /// Nodes that follow those of the state.
     scratch: &'a [Node],
-    clock: u32,
+    visible_definitions: u32,
     labels: Labels,
     /// The values of the definitions met so far. Without them, a chain of symbols can take exponential time.
     seen: HashTable<(u32, Result<Sum, Fault>)>,
@@ -114,13 +117,13 @@ pub(super) struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(image: &'a Image) -> Self {
-        Self { labels: Labels::LaidOut, ..Self::before_layout(image, &[], u32::MAX, true) }
+    pub fn new(state: &'a State) -> Self {
+        Self { labels: Labels::LaidOut, ..Self::before_layout(state, &[], u32::MAX, true) }
     }
 
-    pub fn before_layout(image: &'a Image, scratch: &'a [Node], clock: u32, knows_labels: bool) -> Self {
+    pub fn before_layout(state: &'a State, scratch: &'a [Node], visible_definitions: u32, knows_labels: bool) -> Self {
         let labels = if knows_labels { Labels::InRuns } else { Labels::Unknown };
-        Self { image, scratch, clock, labels, seen: HashTable::new(), depth: 0, steps: 0, target: None }
+        Self { state, scratch, visible_definitions, labels, seen: HashTable::new(), depth: 0, steps: 0, target: None }
     }
 
     pub fn place(&self, mark: Mark) -> Sum {
@@ -131,21 +134,21 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn start_of(&self, piece: u32) -> Sum {
-        let piece = self.image.piece(piece);
+        let piece = self.state.piece(piece);
         Sum::at(Some(Base::Start(piece.section.into())), piece.offset.into())
     }
 
     /// The value of an expression that stands `offset` bytes into `piece`.
     pub fn resolve_in(&mut self, piece: u32, offset: u32, node: u32) -> Result<Sum, Fault> {
         let start = self.start_of(piece);
-        self.target = self.image.piece(piece).target;
+        self.target = self.state.piece(piece).target;
         self.resolve(node, Some(Sum { offset: start.offset + i64::from(offset), ..start }))
     }
 
     pub fn resolve(&mut self, node: u32, here: Option<Sum>) -> Result<Sum, Fault> {
         self.steps += 1;
         for (limit, count) in [(Limit::Evaluation, self.steps), (Limit::SymbolDepth, self.depth)] {
-            if count > limit.value(self.image.input) {
+            if count > limit.value(self.state.input) {
                 return Err(Fault::Limit(limit));
             }
         }
@@ -156,7 +159,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn node(&self, handle: u32) -> Node {
-        let nodes = &self.image.nodes;
+        let nodes = &self.state.nodes;
         let index = handle as usize;
         nodes.get(index).copied().unwrap_or_else(|| self.scratch[index - nodes.len()])
     }
@@ -168,8 +171,8 @@ impl<'a> Resolver<'a> {
             Node::Here => return here.filter(|_| self.labels != Labels::Unknown).ok_or(Fault::NotYet),
             Node::NewSymbol { .. } | Node::Argument(..) => return Err(Fault::NotYet),
             Node::Symbol { symbol, version } => return self.symbol(symbol, version),
-            Node::Relocation(operand) => {
-                return self.resolve(operand, here).map(|sum| Sum { plus: Some(Base::Relocation), ..sum });
+            Node::Relocation(kind, operand) => {
+                return self.resolve(operand, here).map(|sum| Sum { plus: Some(Base::Relocation(kind)), ..sum });
             }
             Node::Unary(Unary::Negate, operand) => return self.resolve(operand, here).map(Sum::negated),
             Node::Unary(operator, operand) => Some(operator.apply(number(self.resolve(operand, here)?)?)),
@@ -193,21 +196,26 @@ impl<'a> Resolver<'a> {
     }
 
     fn symbol(&mut self, index: u32, version: u32) -> Result<Sum, Fault> {
-        let symbol = &self.image.symbols[index];
-        match symbol.versions.get(version as usize).filter(|&&definition| definition < self.clock) {
+        let symbol = &self.state.symbols[index];
+        match symbol.versions.get(version as usize).filter(|&&definition| definition < self.visible_definitions) {
             Some(&definition) => {
                 let sum = self.definition(definition)?;
-                Ok(Sum { global: symbol.is_global.then_some(sum.offset as u32).or(sum.global), ..sum })
+                let own = Some((index, sum.offset as u32)).filter(|_| !symbol.is_numeric());
+                Ok(Sum {
+                    global: symbol.is_global.then_some(sum.offset as u32).or(sum.global),
+                    symbol: if symbol.is_global { own } else { sum.symbol.or(own) },
+                    ..sum
+                })
             }
             None if self.labels != Labels::LaidOut => Err(Fault::NotYet),
             None if symbol.is_numeric() || symbol.name.starts_with(".L") => Err(Fault::Undefined(index)),
-            None => Ok(Sum::at(Some(Base::External(index)), 0)),
+            None => Ok(Sum { symbol: Some((index, 0)), ..Sum::at(Some(Base::External(index)), 0) }),
         }
     }
 
     /// The value that the definition at `index` gives its symbol.
     pub fn definition(&mut self, index: u32) -> Result<Sum, Fault> {
-        let definition = self.image.symbols.definitions[index as usize];
+        let definition = self.state.symbols.definitions[index as usize];
         let (node, mark) = match definition.binding {
             Binding::Constant(value) => return Ok(Sum::at(None, value)),
             Binding::Label(_) if self.labels == Labels::Unknown => return Err(Fault::NotYet),
@@ -218,7 +226,7 @@ impl<'a> Resolver<'a> {
         if let Some(&(_, sum)) = self.seen.find(hash, |entry| entry.0 == index) {
             return sum;
         }
-        // Whoever finds this entry before it is replaced has come round in a circle.
+        // If this entry is found again before its value replaces it, the symbol depends on itself.
         self.seen.insert_unique(hash, (index, Err(Fault::Cycle(definition.symbol))), |entry| mix(entry.0.into()));
         let sum = self.resolve(node, Some(self.place(mark)));
         if let Some(entry) = self.seen.find_mut(hash, |entry| entry.0 == index) {

@@ -1,9 +1,9 @@
 //! Gives the expressions of one statement their symbols. It changes nothing in the program, so the encoder may
 //! read an operand as often as it likes.
 
-use super::image::{Image, Mark};
 use super::limits::Limit;
 use super::resolve::{Fault, Resolver};
+use super::state::{Mark, State};
 use super::symbols::{Binding, is_register_count, predefined};
 use crate::isa::Target;
 use crate::syntax::expression::{self, Names, Node, Reference};
@@ -26,11 +26,11 @@ pub(super) struct Scratch {
 
 impl Scratch {
     /// Moves the nodes to the program. `cursor` is in the text that they were read from.
-    pub fn keep(&mut self, image: &mut Image, cursor: &Cursor<'_>) {
+    pub fn keep(&mut self, state: &mut State, cursor: &Cursor<'_>) {
         for node in self.nodes.drain(..) {
-            image.nodes.push(match node {
+            state.nodes.push(match node {
                 Node::NewSymbol { start, end } => {
-                    let symbol = image.symbols.intern(cursor.slice(&(start as usize..end as usize)));
+                    let symbol = state.symbols.intern(cursor.slice(&(start as usize..end as usize)));
                     Node::Symbol { symbol, version: 0 }
                 }
                 node => node,
@@ -40,19 +40,19 @@ impl Scratch {
 }
 
 pub(super) struct Scope<'a> {
-    image: &'a Image,
+    state: &'a State,
     scratch: &'a mut Scratch,
     target: Option<Target>,
     /// Only this many of the program's definitions are in sight.
-    pub clock: u32,
+    pub visible_definitions: u32,
     /// The section that `.` is at the end of.
     pub section: Option<u16>,
 }
 
 impl<'a> Scope<'a> {
     #[inline]
-    pub fn new(image: &'a Image, scratch: &'a mut Scratch, target: Option<Target>) -> Self {
-        Self { image, scratch, target, clock: u32::MAX, section: None }
+    pub fn new(state: &'a State, scratch: &'a mut Scratch, target: Option<Target>) -> Self {
+        Self { state, scratch, target, visible_definitions: u32::MAX, section: None }
     }
 
     /// Like [`Evaluator::expression`], but the distance between labels counts as known if nothing can change it.
@@ -60,14 +60,14 @@ impl<'a> Scope<'a> {
         let start = cursor.position();
         let value = self.expression(cursor)?;
         let Value::Deferred(node) = value else { return Ok(value) };
-        let here = self.section.map(|section| self.image.sections[usize::from(section)].end);
+        let here = self.section.map(|section| self.state.sections[usize::from(section)].end);
         let known = self.fold(node, here, true, cursor.since(start))?;
         self.scratch.used_distance |= known.is_some();
         Ok(known.map_or(value, Value::Known))
     }
 
     fn fold(&mut self, node: u32, here: Option<Mark>, labels: bool, span: Range<usize>) -> Result<Option<i64>> {
-        let mut resolver = Resolver::before_layout(self.image, &self.scratch.nodes, self.clock, labels);
+        let mut resolver = Resolver::before_layout(self.state, &self.scratch.nodes, self.visible_definitions, labels);
         resolver.steps = self.scratch.steps;
         resolver.target = self.target;
         let result = resolver.resolve(node, here.map(|mark| resolver.place(mark)));
@@ -75,23 +75,22 @@ impl<'a> Scope<'a> {
         match result {
             Ok(sum) => Ok(sum.constant()),
             Err(Fault::NotYet | Fault::NotRelocatable) => Ok(None),
-            Err(fault) => Err(fault.error(self.image, span)),
+            Err(fault) => Err(fault.error(self.state, span)),
         }
     }
 
     /// Whether `name` has a value or a place by now.
     pub fn is_defined(&self, name: &str) -> bool {
-        let symbols = &self.image.symbols;
-        symbols
-            .find(name)
-            .is_some_and(|symbol| symbols[symbol].has_room || symbols[symbol].versions_before(self.clock) > 0)
-            || predefined(name, self.target).is_some()
+        let symbols = &self.state.symbols;
+        symbols.find(name).is_some_and(|symbol| {
+            symbols[symbol].has_room || symbols[symbol].versions_before(self.visible_definitions) > 0
+        }) || predefined(name, self.target).is_some()
     }
 
     fn push(&mut self, node: Node, span: impl FnOnce() -> Range<usize>) -> Result<u32> {
-        let handle = self.image.nodes.len() + self.scratch.nodes.len();
-        if handle >= Limit::Terms.value(self.image.input) {
-            return Err(Limit::Terms.error(self.image.input, span()));
+        let handle = self.state.nodes.len() + self.scratch.nodes.len();
+        if handle >= Limit::Terms.value(self.state.input) {
+            return Err(Limit::Terms.error(self.state.input, span()));
         }
         self.scratch.nodes.push(node);
         Ok(handle as u32)
@@ -102,9 +101,9 @@ impl Names for Scope<'_> {
     fn symbol(&mut self, name: &str, span: Range<usize>, reference: Reference) -> Result<Value> {
         self.scratch.used_register_count |= is_register_count(name);
         self.scratch.names.iter_mut().for_each(|names| names.push(span.clone()));
-        let symbols = &self.image.symbols;
+        let symbols = &self.state.symbols;
         let symbol = symbols.find(name);
-        let defined = symbol.map_or(0, |symbol| symbols[symbol].versions_before(self.clock));
+        let defined = symbol.map_or(0, |symbol| symbols[symbol].versions_before(self.visible_definitions));
         if defined == 0 {
             if let Some(value) = predefined(name, self.target) {
                 return Ok(Value::Known(value));
@@ -157,7 +156,7 @@ impl Evaluator for Scope<'_> {
         }
         let name = |node: &Node| match *node {
             Node::NewSymbol { start, end } => Some(cursor.slice(&(start as usize..end as usize))),
-            Node::Symbol { symbol, .. } => Some(self.image.symbols[symbol].name.as_str()),
+            Node::Symbol { symbol, .. } => Some(self.state.symbols[symbol].name.as_str()),
             _ => None,
         };
         let span = cursor.since(start);

@@ -1,23 +1,23 @@
 //! The table of names. A symbol keeps every value that it has had, so that any statement can be read again.
 
-use super::image::Mark;
 use super::limits::abbreviated;
 use super::read::Macro;
+use super::state::Mark;
 use crate::isa::Target;
 use crate::operand::version;
 use alloc::{string::String, sync::Arc, vec::Vec};
 use core::ops::{Index, IndexMut};
 use hashbrown::HashTable;
 
-/// All that is known under one name. Symbols, macros and sections may share a name without meeting.
+/// All that is known under one name. A symbol, a macro and a section may have the same name.
 #[derive(Clone, Default)]
-pub(super) struct Symbol {
+pub(super) struct Entry {
     pub name: String,
     /// Its indices in [`Symbols::definitions`], rising.
     pub versions: Vec<u32>,
     /// Whether the linker may bind it to another definition.
     pub is_global: bool,
-    /// Whether a directive such as `.extern` or `.type` names it, so that it is no slip of the hand.
+    /// Whether a directive such as `.extern` or `.type` names it, so that it is not taken for a typo.
     pub is_declared: bool,
     /// Whether `.lcomm` has given it room, which only a linker would place.
     pub has_room: bool,
@@ -29,17 +29,19 @@ pub(super) struct Symbol {
     pub was_macro: bool,
 }
 
-impl Symbol {
+impl Entry {
     /// Whether it is a label such as `1:`, which may be defined many times.
     pub fn is_numeric(&self) -> bool {
         self.name.starts_with(|first: char| first.is_ascii_digit())
     }
 
-    /// How many of its definitions are among the first `clock` of the program.
+    /// How many of its definitions are among the first `visible_definitions` of the program.
     #[inline]
-    pub fn versions_before(&self, clock: u32) -> usize {
+    pub fn versions_before(&self, visible_definitions: u32) -> usize {
         match self.versions.last() {
-            Some(&last) if last >= clock => self.versions.partition_point(|&version| version < clock),
+            Some(&last) if last >= visible_definitions => {
+                self.versions.partition_point(|&version| version < visible_definitions)
+            }
             _ => self.versions.len(),
         }
     }
@@ -63,7 +65,7 @@ pub(super) enum Binding {
 
 #[derive(Clone, Default)]
 pub(super) struct Symbols {
-    all: Vec<Symbol>,
+    all: Vec<Entry>,
     /// Each index with the hash of its name, so that growing the table touches no names.
     by_name: HashTable<(u32, u32)>,
     /// In the order of reading.
@@ -81,7 +83,7 @@ impl Symbols {
     pub fn intern(&mut self, name: &str) -> u32 {
         self.find(name).unwrap_or_else(|| {
             let index = self.all.len() as u32;
-            self.all.push(Symbol { name: name.into(), ..Symbol::default() });
+            self.all.push(Entry { name: name.into(), ..Entry::default() });
             let hash = hash(name);
             self.by_name.insert_unique(mix(hash.into()), (index, hash), |entry| mix(entry.1.into()));
             index
@@ -93,7 +95,7 @@ impl Symbols {
         abbreviated(&self[symbol].name)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Symbol> {
+    pub fn iter(&self) -> impl Iterator<Item = &Entry> {
         self.all.iter()
     }
 
@@ -108,21 +110,21 @@ impl Symbols {
     }
 
     /// How many definitions come before the statement at `position` of the source.
-    pub fn clock_at(&self, position: u32) -> u32 {
+    pub fn definitions_before(&self, position: u32) -> u32 {
         self.definitions.partition_point(|definition| definition.position <= position) as u32
     }
 }
 
 impl Index<u32> for Symbols {
-    type Output = Symbol;
+    type Output = Entry;
 
-    fn index(&self, index: u32) -> &Symbol {
+    fn index(&self, index: u32) -> &Entry {
         &self.all[index as usize]
     }
 }
 
 impl IndexMut<u32> for Symbols {
-    fn index_mut(&mut self, index: u32) -> &mut Symbol {
+    fn index_mut(&mut self, index: u32) -> &mut Entry {
         &mut self.all[index as usize]
     }
 }

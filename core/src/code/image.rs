@@ -1,6 +1,7 @@
 //! Machine code with its addresses, targets and symbols, wherever it came from.
 
-use super::ItemKind;
+use super::Note;
+use super::item::Items;
 use crate::codec::Instruction;
 use crate::isa::Target;
 use alloc::{string::String, vec::Vec};
@@ -15,8 +16,9 @@ pub struct Image {
     /// In the order of the bytes.
     pub(crate) symbols: Vec<Symbol>,
     pub(crate) sections: Vec<Section>,
-    /// What the bytes at an offset cannot say, such as a relocation. In the order of the bytes.
-    pub(crate) notes: Vec<(usize, String)>,
+    /// Each with the offset that it is about. In the order of the bytes.
+    pub(crate) notes: Vec<(usize, Note)>,
+    pub(crate) items: Items,
     target: Target,
 }
 
@@ -47,19 +49,35 @@ pub(crate) struct Section {
 }
 
 /// A name for an address.
-#[derive(Clone, Debug)]
-pub(crate) struct Symbol {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symbol {
     /// As the file has it, so it may hold control characters.
     pub name: String,
+    /// The address.
     pub address: u64,
+    /// Whether a kernel starts here.
     pub is_kernel: bool,
-    pub offset: usize,
+    pub(crate) offset: usize,
+    /// What it came from: a piece of the assembler's, or a line of a paste.
+    pub(crate) origin: u32,
 }
 
 impl Image {
     pub(crate) fn new(target: Target) -> Self {
-        let (bytes, regions, symbols, sections, notes) = Default::default();
-        Self { bytes, regions, symbols, sections, notes, target }
+        Self {
+            bytes: Vec::new(),
+            regions: Vec::new(),
+            symbols: Vec::new(),
+            sections: Vec::new(),
+            notes: Vec::new(),
+            items: Items::default(),
+            target,
+        }
+    }
+
+    /// The symbols, in the order of the bytes.
+    pub fn symbols(&self) -> &[Symbol] {
+        &self.symbols
     }
 
     /// The target of the first instruction.
@@ -114,7 +132,7 @@ impl Image {
 
     /// Names the next byte to be pushed.
     pub(crate) fn label(&mut self, name: String, address: u64, is_kernel: bool) {
-        self.symbols.push(Symbol { name, address, is_kernel, offset: self.bytes.len() });
+        self.symbols.push(Symbol { name, address, is_kernel, offset: self.bytes.len(), origin: 0 });
     }
 
     pub(crate) fn push(&mut self, address: u64, kind: RegionKind, target: Target, bytes: &[u8]) {
@@ -182,8 +200,8 @@ impl Image {
         Instruction::decode(self.regions[region].target, &self.bytes[offset..self.extent(region).end])
     }
 
-    /// The offset of every instruction, and of every piece of data.
-    pub(crate) fn items(&self) -> impl Iterator<Item = (usize, Option<Instruction>)> {
+    /// The bytes of every instruction, and of every line of data.
+    pub(crate) fn walk(&self) -> impl Iterator<Item = (Range<usize>, Option<Instruction>)> {
         let mut index = 0;
         let mut next = 0;
         core::iter::from_fn(move || {
@@ -194,7 +212,7 @@ impl Image {
             let instruction = (region.kind == RegionKind::Code).then(|| Instruction::decode(region.target, rest));
             next +=
                 instruction.map_or(region.kind.piece_size().min(rest.len()), |instruction| instruction.bytes().len());
-            Some((offset, instruction))
+            Some((offset..next, instruction))
         })
     }
 }
@@ -203,10 +221,6 @@ impl RegionKind {
     /// How many bytes of data go on one line.
     pub fn piece_size(self) -> usize {
         if self == Self::Descriptor { 4 } else { 16 }
-    }
-
-    pub fn item_kind(self) -> ItemKind {
-        if self == Self::Code { ItemKind::Code } else { ItemKind::Data }
     }
 }
 

@@ -27,11 +27,6 @@ impl Index {
         let later = &self.0[self.0.partition_point(|entry| entry.0 < key)..];
         later.iter().take_while(move |entry| entry.0 == key).map(|entry| entry.1)
     }
-
-    /// The last position whose key is not above `key`.
-    pub fn at_or_before(&self, key: u64) -> Option<usize> {
-        self.0[..self.0.partition_point(|entry| entry.0 <= key)].last().map(|entry| entry.1)
-    }
 }
 
 /// The key for a name (FNV-1a). Two names may share one, so compare what [`Index::find`] gives.

@@ -2,21 +2,18 @@
 
 pub(crate) mod image;
 pub(crate) mod index;
+pub(crate) mod item;
+mod lines;
+pub(crate) mod marks;
+mod note;
 mod options;
 mod shape;
 
-pub use image::Image;
+pub use crate::isa::RelocationKind;
+pub use image::{Image, Symbol};
+pub use item::{Item, ItemKind};
+pub(crate) use lines::Lines;
+pub(crate) use note::FAULTY_OFFSET;
+pub use note::{Note, Relocation};
 pub use options::{Includes, Options};
 pub use shape::{ByteOrder, Shape};
-
-/// What an item of a program holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ItemKind {
-    /// One instruction.
-    Code,
-    /// All the bytes of one data directive.
-    Data,
-    /// All the bytes of one alignment.
-    Padding,
-}

@@ -23,7 +23,7 @@ pub struct Options {
     pub default_target: Option<Target>,
     /// The address of the first byte. A listing or a dump keeps the addresses that it has.
     pub base: Option<u64>,
-    /// The shape to read, in place of the one detected.
+    /// The shape to read, in place of the one detected. The assembler does not warn about the numbers of a listing.
     pub shape: Option<Shape>,
     /// How groups of hex digits read, in place of the order detected.
     pub order: Option<ByteOrder>,

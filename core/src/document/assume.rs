@@ -1,13 +1,13 @@
 //! What was assumed where the input is ambiguous, and how else it could be read.
 
-use super::problem::Detail;
-use super::{Code, Document, TargetSource, mismatch};
+use super::{Document, Source, TargetSource, mismatch};
 use crate::asm::assemble_line;
 use crate::code::{ByteOrder, Shape};
 use crate::formats::fit::{self, Fit};
 use crate::formats::paste::line::{is_instruction, split_comment};
 use crate::formats::paste::{self, Assembled, Layout, Reader};
 use crate::isa::{Processor, Target};
+use crate::syntax::Level;
 use alloc::{format, string::String, vec, vec::Vec};
 
 /// A choice that the input left open.
@@ -92,13 +92,13 @@ impl Document {
 
     fn assumed_target(&self) -> Option<Assumption> {
         let target = self.target();
-        if self.faults().iter().any(|fault| matches!(fault.detail, Detail::Mismatch(_))) && !self.fitting().is_empty() {
+        if self.mismatched_lines().next().is_some() && !self.fitting().is_empty() {
             let message = format!("the listing does not fit {}, but it fits {}", name(target), names(self.fitting()));
             return Some(Assumption { message, others: offer(self.fitting()) });
         }
         let is_guess = self.target_source() == TargetSource::Guess && self.item_count() > 0;
 
-        let is_hex = matches!(self.code, Code::Machine(_)) && self.shape() != Shape::Listing;
+        let is_hex = self.program().is_none() && self.shape() != Shape::Listing;
         let own = if is_hex { Fit::of(target, self.bytes()) } else { Fit::default() };
         let mut others = Vec::new();
         if is_hex && (is_guess || (own.bad > 0 && self.target_source() == TargetSource::Options)) {
@@ -127,8 +127,7 @@ impl Document {
     /// The targets on which a listing's text and bytes agree, one for each generation.
     fn fitting(&self) -> &[Target] {
         let find = |paste: &paste::Paste| {
-            let mismatches = self.faults().iter().filter(|fault| matches!(fault.detail, Detail::Mismatch(_)));
-            let mismatched: Vec<usize> = mismatches.map(|fault| fault.line).take(16).collect();
+            let mismatched: Vec<usize> = self.mismatched_lines().take(16).collect();
             let all = mismatch::fitting(&self.text, &self.lines, self.layout, paste, &mismatched);
             let has = |processor: Processor| all.iter().find(|target| target.processor() == processor).copied();
             let pick = |usual: Target| {
@@ -138,12 +137,16 @@ impl Document {
             };
             fit::generations().filter_map(pick).collect()
         };
-        match &self.code {
-            Code::Machine(machine) => machine.fitting.get_or_init(|| find(&machine.paste)),
-            Code::Assembly(assembly) => assembly.fitting.get_or_init(|| {
+        self.fitting.get_or_init(|| match &self.source {
+            Source::Machine(machine) => find(&machine.paste),
+            Source::Assembly(_) => {
                 find(&paste::collect(&self.text, self.layout, self.target(), 0, None, &|_, _| Assembled::default()))
-            }),
-        }
+            }
+        })
+    }
+
+    fn mismatched_lines(&self) -> impl Iterator<Item = usize> {
+        self.mismatches().iter().filter(|mismatch| mismatch.level == Level::Warning).map(|mismatch| mismatch.line)
     }
 
     pub(super) fn mismatch_help(&self) -> String {

@@ -2,9 +2,10 @@
 
 use super::item::data_text;
 use super::respell::{comments, respell};
-use super::{Code, Document, Edit, Item, assist};
+use super::{Document, Edit, Item, Source, assist};
 use crate::asm::{self, Element, Trial};
 use crate::code::ItemKind;
+use crate::code::marks;
 use crate::codec::{Instruction, Status};
 use crate::formats::listing;
 use crate::formats::paste::line::split_comment;
@@ -63,20 +64,18 @@ impl BitEditor {
     pub fn new(document: &Document, item: usize) -> Option<Self> {
         let item = document.item(item)?;
         let line = document.line(item.line());
-        let columns = match &document.code {
-            Code::Assembly(assembly) => {
-                let written = assembly.item(item.index);
-                let start = assembly.lines.span(item.line()).start;
-                let is_alone = written.calls().is_empty() && assembly.program.items_in(written.site()).len() == 1;
-                let columns = Some(written.site().start - start..written.site().end - start).filter(|_| is_alone)?;
-                let is_hex = assembly.comment_after(written.site().end) == listing::MACHINE_CODE.trim_ascii()
-                    && !line.contains(".long");
+        let columns = match document.program().zip(item.written()) {
+            Some((program, written)) => {
+                let columns = written.columns()?;
+                // A line of bare hex reaches the assembler as a directive.
+                let is_hex =
+                    program.source()[written.site().end..].starts_with(marks::MACHINE_CODE) && !line.contains(".long");
                 if is_hex { None } else { Some(line.get(columns.clone()).and(Some(columns))?) }
             }
-            Code::Machine(_) => document.statement_on(item.line()),
+            None => document.statement_on(item.line()),
         };
         let bytes = Vec::from(item.bytes());
-        Some(Self { item: item.index, line: line.into(), held: bytes.clone(), bytes, columns })
+        Some(Self { item: item.index(), line: line.into(), held: bytes.clone(), bytes, columns })
     }
 
     /// The index of its item.
@@ -116,7 +115,7 @@ impl BitEditor {
 
     /// Hex and data keep their length, and what follows a change is read anew.
     fn can_resize(&self, item: Item<'_>) -> bool {
-        let is_statement = matches!(item.document.code, Code::Assembly(_)) && self.columns.is_some();
+        let is_statement = item.written().is_some() && self.columns.is_some();
         let first = Instruction::decode(item.target(), &self.bytes);
         is_statement
             && item.kind() == ItemKind::Code
@@ -129,14 +128,14 @@ impl BitEditor {
         let statement = self.columns.clone().map(|columns| self.statement(item, &self.line[columns], bytes));
         let document = item.document;
         let line = item.line();
-        let edits = match (&document.code, self.columns.clone().zip(statement.as_ref())) {
-            (Code::Assembly(_), Some((columns, statement))) => {
+        let edits = match (&document.source, self.columns.clone().zip(statement.as_ref())) {
+            (Source::Assembly(_), Some((columns, statement))) => {
                 let new = if bytes == self.bytes { self.line.clone() } else { self.line_with(columns, statement) };
                 Edit::between(line, document.line(line), &new).into_iter().collect()
             }
             _ if bytes.len() != item.bytes().len() => Vec::new(),
-            (Code::Assembly(_), None) => document.rewrite_hex_line(item, bytes),
-            (Code::Machine(machine), _) => document.rewrite_words(machine, item, bytes, statement.as_ref()),
+            (Source::Assembly(_), None) => document.rewrite_hex_line(item, bytes),
+            (Source::Machine(machine), _) => document.rewrite_words(machine, item, bytes, statement.as_ref()),
         };
         Rewrite { edits, note: statement.and_then(|statement| statement.note) }
     }
@@ -147,7 +146,7 @@ impl BitEditor {
         let (between, comment) = split_comment(&line[columns.end..]);
         let between = between.trim_ascii_end();
         let mut rest = &line[columns.end + between.len()..];
-        if line[columns.clone()].starts_with('.') && listing::marks_code(comment) {
+        if line[columns.clone()].starts_with('.') && marks::marks_code(comment) {
             // The comment is the old instruction's text. A remark of the user's may follow it.
             let remark = split_comment(&comment[1..]).1;
             rest = &line[line[..line.len() - remark.len()].trim_ascii_end().len()..];
@@ -164,7 +163,7 @@ impl BitEditor {
         } else if item.kind() != ItemKind::Code {
             return data(item, typed, &self.bytes, bytes);
         } else if new.bytes() != bytes {
-            return plain(data_text(bytes), listing::MACHINE_CODE);
+            return plain(data_text(bytes), marks::MACHINE_CODE);
         }
         let before = read(item, typed);
         let fits = |text: &str| read(item, text).is_some_and(|trial| self.bytes_of(&trial, before.as_ref()) == bytes);
@@ -207,9 +206,9 @@ impl BitEditor {
 /// Reads `statement` as if it stood in the place of `item`.
 fn read(item: Item<'_>, statement: &str) -> Option<Trial> {
     let statement = source::convert_statement(statement);
-    match &item.document.code {
-        Code::Assembly(assembly) => assembly.item(item.index).try_instead(item.target(), &statement),
-        Code::Machine(_) => asm::try_alone(item.target(), &statement),
+    match item.written() {
+        Some(written) => written.try_instead(item.target(), &statement),
+        None => asm::try_alone(item.target(), &statement),
     }
 }
 
@@ -217,12 +216,12 @@ fn read(item: Item<'_>, statement: &str) -> Option<Trial> {
 fn data(item: Item<'_>, typed: &str, old: &[u8], new: &[u8]) -> Statement {
     let (directive, list) = typed.split_at(typed.find([' ', '\t']).unwrap_or(typed.len()));
     let code = data_list(directive, list, old, new).unwrap_or_else(|| data_text(new));
-    let Code::Assembly(assembly) = &item.document.code else {
+    let Some(program) = item.document.program() else {
         return Statement { code, comment: String::new(), note: None };
     };
     let names = |text: &str| -> Vec<String> {
         let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"_.$".contains(c));
-        words.filter(|word| assembly.program.has_symbol(word)).map(String::from).collect()
+        words.filter(|word| program.has_symbol(word)).map(String::from).collect()
     };
     let mut lost = names(list);
     let kept = names(&code);

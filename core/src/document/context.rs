@@ -11,7 +11,7 @@ use alloc::{format, string::String};
 impl Item<'_> {
     pub(super) fn add_context(self, instruction: &Instruction, explanation: &mut Explanation) {
         explanation.add_context(instruction, &|step| {
-            let item = self.document.item(self.index.checked_add_signed(step)?)?;
+            let item = self.document.item(self.index().checked_add_signed(step)?)?;
             Some((item.instruction()?, item.address()))
         });
         if bank::has_banks(self.target()) {
@@ -39,11 +39,11 @@ impl Item<'_> {
     /// The VGPR bank that the code above leaves. The last answer is kept, so that a walk down the code stays linear.
     fn bank_setting(self) -> u8 {
         let (known, last) = self.document.bank_setting.get();
-        let start = if known <= self.index { known } else { 0 };
+        let start = if known <= self.index() { known } else { 0 };
         let found =
-            (start..self.index).rev().find_map(|index| bank::setting(&self.document.item(index)?.instruction()?));
+            (start..self.index()).rev().find_map(|index| bank::setting(&self.document.item(index)?.instruction()?));
         let setting = found.unwrap_or(if start == known { last } else { 0 });
-        self.document.bank_setting.set((self.index, setting));
+        self.document.bank_setting.set((self.index(), setting));
         setting
     }
 }

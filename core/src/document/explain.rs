@@ -1,14 +1,18 @@
 //! Explains an item with all that its document knows: labels, how it was typed, and the code around it.
 
 use super::item::data_text;
-use super::{Code, Document, Item};
-use crate::code::ItemKind;
-use crate::code::image::RegionKind;
+use super::{Document, Item};
+use crate::asm::Written;
+use crate::code::{self, ItemKind};
 use crate::codec::{Instruction, Status};
 use crate::explain::{Explanation, Note};
 use crate::formats::object::descriptor;
 use crate::syntax::Level;
-use alloc::{format, string::String, vec::Vec};
+use alloc::{
+    format,
+    string::{String, ToString},
+    vec::Vec,
+};
 
 /// The most bytes of data in one explanation.
 const DATA_PIECE: usize = 16;
@@ -59,14 +63,9 @@ impl Item<'_> {
 
     /// The one place where an instruction meets its context.
     fn explain_instruction(self, instruction: &Instruction, address: u64) -> Explanation {
-        let origin = match &self.document.code {
-            Code::Assembly(assembly) => assembly.item(self.index).origin(),
-            Code::Machine(_) => None,
-        };
+        let origin = self.written().and_then(Written::origin);
         let mut explanation = Explanation::new(instruction, address, origin.as_ref());
-        if let Code::Assembly(assembly) = &self.document.code {
-            explanation.typed = Some(assembly.item(self.index).statement().into());
-        }
+        explanation.typed = self.written().map(|written| written.statement().into());
         self.add_context(instruction, &mut explanation);
         if let Some(branch) = &mut explanation.branch {
             branch.label = self.name_of(branch.target);
@@ -76,44 +75,26 @@ impl Item<'_> {
 
     /// The label at `address`. In machine code, which has few, it may be the one before it and a distance.
     fn name_of(self, address: u64) -> Option<String> {
-        match &self.document.code {
-            Code::Assembly(assembly) => assembly.label_at(address),
-            Code::Machine(machine) => {
-                let image = &machine.paste.image;
-                let offset = image.offset_near(machine.extent(self.index).start, address)?;
-                let symbol = image.symbols[..image.symbols_at(offset).end].last()?;
-                match address.checked_sub(symbol.address)? {
-                    0 => Some(symbol.name.clone()),
-                    distance => Some(format!("{}+{distance:#x}", symbol.name)),
-                }
-            }
+        let symbol = self.code.symbol_near(address)?;
+        match address - symbol.address {
+            0 => Some(symbol.name.clone()),
+            _ if self.written().is_some() || self.item_near(address).is_none() => None,
+            distance => Some(format!("{}+{distance:#x}", symbol.name)),
         }
     }
 
     /// What the bytes cannot say.
     fn remarks(self) -> Vec<String> {
-        let mut remarks = Vec::new();
-        match &self.document.code {
-            Code::Assembly(assembly) => {
-                remarks.extend(assembly.item(self.index).note());
-                let instruction = Instruction::decode(self.target(), self.bytes());
-                if self.kind() == ItemKind::Data
-                    && instruction.bytes() == self.bytes()
-                    && instruction.status() == Status::Ok
-                {
-                    remarks.push(format!("As an instruction, these bytes are `{instruction}`."));
-                }
-            }
-            Code::Machine(machine) => {
-                let extent = machine.extent(self.index);
-                let notes = &machine.paste.image.notes;
-                let region = machine.region(self.index);
-                let later = &notes[notes.partition_point(|note| note.0 < extent.start)..];
-                remarks.extend(later.iter().take_while(|note| note.0 < extent.end).map(|note| note.1.clone()));
-                if region.kind == RegionKind::Descriptor {
-                    let field = descriptor::describe(extent.start - region.start, self.bytes());
-                    remarks.push(format!("In the kernel descriptor, this is {field}."));
-                }
+        // An expression with no value has its own error.
+        let notes = self.code.notes().filter(|&note| *note != code::Note::Unresolved);
+        let mut remarks: Vec<_> = notes.map(ToString::to_string).collect();
+        if let Some(offset) = self.code.offset_in_descriptor() {
+            remarks.push(format!("In the kernel descriptor, this is {}.", descriptor::describe(offset, self.bytes())));
+        }
+        if self.kind() == ItemKind::Data && self.written().is_some() {
+            let instruction = Instruction::decode(self.target(), self.bytes());
+            if instruction.bytes() == self.bytes() && instruction.status() == Status::Ok {
+                remarks.push(format!("As an instruction, these bytes are `{instruction}`."));
             }
         }
         remarks

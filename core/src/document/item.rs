@@ -1,80 +1,66 @@
 //! One instruction, or one run of data, of a document.
 
-use super::{Code, Document};
-use crate::code::ItemKind;
-use crate::code::image::branch_target;
+use super::Document;
+use crate::asm::Written;
+use crate::code::{self, ItemKind};
 use crate::codec::{Instruction, Origin, Status, write_data};
 use crate::isa::Target;
 use alloc::string::{String, ToString};
 
-/// One instruction, or the bytes of one directive. It only points into its document, and computes what is asked of it.
+/// An item of the [`code`](Document::code), with what its text says about it. It only points into its document.
 #[derive(Clone, Copy)]
 pub struct Item<'a> {
     pub(super) document: &'a Document,
-    pub(super) index: usize,
+    pub(super) code: code::Item<'a>,
 }
 
 impl<'a> Item<'a> {
     /// Its place among the document's items.
     pub fn index(self) -> usize {
-        self.index
+        self.code.index()
     }
 
     /// The line on which it starts, or of the macro call that led to it.
     pub fn line(self) -> usize {
-        match &self.document.code {
-            Code::Assembly(assembly) => assembly.lines.line_at(assembly.item(self.index).site().start),
-            Code::Machine(machine) => machine.line_at(machine.extent(self.index).start),
-        }
+        self.document.line_of(self.document.code().items.all[self.index()].origin)
     }
 
     /// The address of its first byte.
     pub fn address(self) -> u64 {
-        match &self.document.code {
-            Code::Assembly(assembly) => assembly.item(self.index).address(),
-            Code::Machine(machine) => machine.paste.image.address_of(machine.extent(self.index).start),
-        }
+        self.code.address()
     }
 
     /// Its bytes. There is at least one.
     pub fn bytes(self) -> &'a [u8] {
-        match &self.document.code {
-            Code::Assembly(assembly) => assembly.item(self.index).bytes(),
-            Code::Machine(machine) => &machine.paste.image.bytes[machine.extent(self.index)],
-        }
+        self.code.bytes()
     }
 
     /// What it holds.
     pub fn kind(self) -> ItemKind {
-        match &self.document.code {
-            Code::Assembly(assembly) => assembly.kind(assembly.item(self.index)),
-            Code::Machine(machine) => machine.region(self.index).kind.item_kind(),
-        }
+        self.code.kind()
     }
 
     /// The target in force.
     pub fn target(self) -> Target {
-        match &self.document.code {
-            Code::Assembly(assembly) => assembly.item(self.index).target().unwrap_or_else(|| assembly.target()),
-            Code::Machine(machine) => machine.region(self.index).target,
-        }
+        self.code.target()
     }
 
     /// The instruction, if it is code.
     pub fn instruction(self) -> Option<Instruction> {
-        let assembled = match &self.document.code {
-            Code::Assembly(assembly) => assembly.item(self.index).instruction(),
-            Code::Machine(_) => None,
-        };
-        assembled.or_else(|| (self.kind() == ItemKind::Code).then(|| Instruction::decode(self.target(), self.bytes())))
+        self.code.instruction()
+    }
+
+    /// Its statement, if the document is assembly.
+    pub(super) fn written(self) -> Option<Written<'a>> {
+        self.document.program()?.written(self.index())
     }
 
     /// LLVM's text, or the directive that gives the bytes.
     pub fn text(self) -> String {
-        match (self.instruction(), &self.document.code) {
+        match (self.instruction(), self.written()) {
             (Some(instruction), _) => instruction.to_string(),
-            (None, Code::Assembly(assembly)) => assembly.item(self.index).statement().into(),
-            (None, Code::Machine(_)) => data_text(self.bytes()),
+            (None, Some(written)) => written.statement().into(),
+            (None, None) => data_text(self.bytes()),
         }
     }
 
@@ -85,10 +71,8 @@ impl<'a> Item<'a> {
 
     /// How the instruction was typed, with spans that are columns of its line. One from a macro has none.
     pub fn origin(self) -> Option<Origin> {
-        let Code::Assembly(assembly) = &self.document.code else { return None };
-        let item = assembly.item(self.index);
-        let mut origin = item.origin().filter(|_| item.location().file == 0 && item.location().span == item.site())?;
-        let start = item.site().start - assembly.lines.span(self.line()).start;
+        let start = self.written()?.columns()?.start;
+        let mut origin = self.written()?.origin()?;
         let text = self.document.line(self.line());
         for span in origin.operands.iter_mut().map(|operand| &mut operand.span).chain([&mut origin.mnemonic]) {
             *span = span.start + start..span.end + start;
@@ -99,13 +83,7 @@ impl<'a> Item<'a> {
 
     /// The address that it jumps to, if it is a branch. One whose label is undefined, or left to the linker, has none.
     pub fn branch_target(self) -> Option<u64> {
-        // Every branch is one dword, and looking at the size is much cheaper than decoding.
-        let instruction = Some(self).filter(|item| item.bytes().len() == 4)?.instruction()?;
-        instruction.branch_offset()?;
-        match &self.document.code {
-            Code::Assembly(assembly) if !assembly.item(self.index).is_resolved() => None,
-            _ => branch_target(&instruction, self.address()),
-        }
+        self.code.branch_target()
     }
 
     /// The item that holds the address that it jumps to.
@@ -116,19 +94,16 @@ impl<'a> Item<'a> {
     /// The line that it jumps to: that of its [`destination`](Self::destination), or of a label that ends the code.
     pub fn destination_line(self) -> Option<usize> {
         let address = self.branch_target()?;
-        let label = || self.item_near(address.wrapping_sub(1)).and_then(|_| self.document.line_of_label(address));
+        let symbol = || self.code.symbol_near(address).filter(|symbol| symbol.address == address);
+        // A label such as `1:` is no symbol.
+        let numeric = || self.item_near(address.wrapping_sub(1)).and(self.document.program())?.line_of_label(address);
+        let label = || symbol().map(|symbol| self.document.line_of_symbol(symbol)).or_else(numeric);
         self.item_near(address).map(Self::line).or_else(label)
     }
 
     /// The item that holds `address`. Where sections share addresses, it is in this item's own.
     pub(super) fn item_near(self, address: u64) -> Option<Self> {
-        match &self.document.code {
-            Code::Assembly(_) => self.document.item_at(address),
-            Code::Machine(machine) => {
-                let offset = machine.paste.image.offset_near(machine.extent(self.index).start, address)?;
-                self.document.item(machine.item_of(offset))
-            }
-        }
+        Some(Self { code: self.code.item_near(address)?, ..self })
     }
 }
 

@@ -1,9 +1,7 @@
 //! Checks that a listing's text and bytes agree. Where they do not, the target is wrong or the listing was edited.
 
-use super::assembly::Assembly;
-use super::lines::Lines;
-use super::problem::{Detail, Fault};
-use crate::asm::assemble_line;
+use crate::asm::{Program, assemble_line};
+use crate::code::Lines;
 use crate::code::Shape;
 use crate::code::image::{Image, branch_target};
 use crate::codec::Instruction;
@@ -60,7 +58,7 @@ pub(super) fn check(
     numbers: &mut dyn Iterator<Item = usize>,
     layout: Layout,
     paste: &Paste,
-) -> Vec<Fault> {
+) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
     let mut printed = String::new();
     if layout.shape != Shape::Listing {
@@ -68,29 +66,27 @@ pub(super) fn check(
     }
     each_listed_text(text, lines, numbers, layout, paste, &mut |listed| {
         let instruction = paste.image.decode(listed.offset);
-        let (level, message, detail): (_, _, fn(_) -> _) =
-            match judge(&listed, &instruction, &paste.image, &mut printed) {
-                Verdict::Agrees => return true,
-                Verdict::Disagrees => {
-                    let processor = instruction.target().processor().name();
-                    (
-                        Level::Warning,
-                        format!("the text and the bytes disagree: on {processor} the bytes are `{instruction}`"),
-                        Detail::Mismatch,
-                    )
-                }
-                Verdict::Unchecked(error) => (
-                    Level::Info,
-                    format!("the bytes are `{instruction}`; the text does not assemble: {error}"),
-                    Detail::Remark,
-                ),
-            };
-        let diagnostic =
-            Diagnostic { level, ..Diagnostic::warning(DiagnosticKind::ValueChanged, listed.columns, message) };
-        faults.push(Fault::new(listed.line, diagnostic, detail));
+        let (level, message) = match judge(&listed, &instruction, &paste.image, &mut printed) {
+            Verdict::Agrees => return true,
+            Verdict::Disagrees => {
+                let processor = instruction.target().processor().name();
+                (
+                    Level::Warning,
+                    format!("the text and the bytes disagree: on {processor} the bytes are `{instruction}`"),
+                )
+            }
+            Verdict::Unchecked(error) => {
+                (Level::Info, format!("the bytes are `{instruction}`; the text does not assemble: {error}"))
+            }
+        };
+        faults.push(Diagnostic { level, ..mismatch(listed.line, listed.columns, message) });
         true
     });
     faults
+}
+
+fn mismatch(line: usize, columns: Range<usize>, message: String) -> Diagnostic {
+    Diagnostic { line, ..Diagnostic::warning(DiagnosticKind::ValueChanged, columns, message) }
 }
 
 /// The mnemonic of `text`, without the suffix that only some tools write.
@@ -172,26 +168,22 @@ pub(super) fn fitting(text: &str, lines: &Lines, layout: Layout, paste: &Paste, 
 }
 
 /// For a listing that is read as assembly, finds the lines whose bytes are not those beside them.
-pub(super) fn check_assembly(text: &str, layout: Layout, assembly: &Assembly) -> Vec<Fault> {
+pub(super) fn check_assembly(text: &str, layout: Layout, program: &Program) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
     let mut reader = Reader::new(layout);
     for (number, text) in text.split('\n').enumerate() {
         reader.read(text);
         let line = &reader.line;
-        let mut items = assembly.items_on(number);
+        let mut items = program.items_on(number).filter_map(|index| program.code().item(index));
         let Some((columns, item)) = line.text.clone().zip(items.next()).filter(|_| line.role != Role::Fixup) else {
             continue;
         };
-        let bytes = assembly.item(item).bytes();
+        let bytes = item.bytes();
         if !bytes.starts_with(&line.bytes) {
             let mut message = String::from("the text and the bytes disagree: the text is used, and gives `");
             crate::codec::write_data(&bytes[..bytes.len().min(20)], &mut message);
             message.push('`');
-            faults.push(Fault::new(
-                number,
-                Diagnostic::warning(DiagnosticKind::ValueChanged, columns, message),
-                Detail::Mismatch,
-            ));
+            faults.push(mismatch(number, columns, message));
         }
     }
     faults

@@ -20,7 +20,6 @@ mod breakdown;
 mod context;
 mod explain;
 mod item;
-mod lines;
 mod machine;
 mod mismatch;
 mod names;
@@ -34,30 +33,30 @@ pub use assume::{Assumption, Reading};
 pub use bits::{BitEditor, Rewrite};
 pub use breakdown::{SizeBreakdown, SizeShare};
 pub use item::Item;
-pub use problem::{Frame, Problem};
 pub use rewrite::Edit;
 
 use crate::asm::Program;
-use crate::code::{Image, Shape};
+use crate::code::{Image, Lines, Shape};
 use crate::formats::paste::{Layout, Reader};
 use crate::formats::text::normalise;
 use crate::isa::Target;
 use crate::syntax::Level;
-use alloc::{borrow::Cow, boxed::Box, string::String, vec::Vec};
+use alloc::{boxed::Box, string::String, vec::Vec};
 use assembly::Assembly;
-use core::cell::Cell;
+use core::cell::{Cell, OnceCell};
 use core::ops::{Range, RangeInclusive};
-use lines::Lines;
 use machine::Machine;
 
-/// A text and the code in it. Any text gives one: what cannot be read is a [`Problem`].
+/// A text and the code in it. Any text gives one: what cannot be read is a [problem](Self::problems).
 #[derive(Clone)]
 pub struct Document {
     text: String,
     lines: Lines,
     options: Options,
     layout: Layout,
-    code: Code,
+    source: Source,
+    /// The targets on which a listing's text and bytes agree.
+    fitting: OnceCell<Vec<Target>>,
     /// An item, and the VGPR bank that was last found for it.
     bank_setting: Cell<(usize, u8)>,
     was_local: bool,
@@ -65,7 +64,7 @@ pub struct Document {
 
 /// Assembly has its text as the truth, and every other shape its bytes.
 #[derive(Clone)]
-enum Code {
+enum Source {
     Assembly(Box<Assembly>),
     Machine(Box<Machine>),
 }
@@ -96,20 +95,6 @@ pub struct Totals {
     pub warnings: usize,
 }
 
-/// A name for an address.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Label {
-    /// The name.
-    pub name: String,
-    /// The address.
-    pub address: u64,
-    /// The line that defines it.
-    pub line: usize,
-    /// Whether a kernel starts here.
-    pub is_kernel: bool,
-}
-
 /// The shape that a [`Document`] would find in `text`. The cost does not grow with the text.
 pub fn detect_shape(text: &str) -> Shape {
     Layout::detect(text, None, None, None).detected
@@ -121,8 +106,21 @@ impl Document {
         let text = normalise(text.into());
         let lines = Lines::new(&text);
         let layout = options.layout(&text);
-        let code = Code::read(&text, &lines, layout, &options);
-        Self { text, lines, options, layout, code, bank_setting: Cell::default(), was_local: false }
+        let source = Source::read(&text, &lines, layout, &options);
+        Self::of(text, lines, options, layout, source)
+    }
+
+    fn of(text: String, lines: Lines, options: Options, layout: Layout, source: Source) -> Self {
+        Self {
+            text,
+            lines,
+            options,
+            layout,
+            source,
+            fitting: OnceCell::new(),
+            bank_setting: Cell::default(),
+            was_local: false,
+        }
     }
 
     /// Gives what [`new`](Self::new) gives for the source of `program`, which was assembled under the same options.
@@ -131,26 +129,18 @@ impl Document {
         let text = normalise(program.source().into());
         let lines = Lines::new(&text);
         let layout = options.layout(&text);
-        let code = match layout.shape {
-            Shape::Assembly => Code::Assembly(Assembly::reuse(program, &text, layout, &options).into()),
-            _ => Code::read(&text, &lines, layout, &options),
+        let source = match layout.shape {
+            Shape::Assembly => Source::Assembly(Assembly::reuse(program, &text, layout, &options).into()),
+            _ => Source::read(&text, &lines, layout, &options),
         };
-        Self { text, lines, options, layout, code, bank_setting: Cell::default(), was_local: false }
+        Self::of(text, lines, options, layout, source)
     }
 
     /// Wraps the code of a file, to explain it. The document has no text, and every item is on line 0.
     pub fn from_image(image: Image) -> Self {
         let options = Options { shape: Some(Shape::Bytes), ..image.target().into() };
-        let code = Code::Machine(Machine::of_image(image).into());
-        Self {
-            text: String::new(),
-            lines: Lines::new(""),
-            layout: options.layout(""),
-            options,
-            code,
-            bank_setting: Cell::default(),
-            was_local: false,
-        }
+        let layout = options.layout("");
+        Self::of(String::new(), Lines::new(""), options, layout, Source::Machine(Machine::of_image(image).into()))
     }
 
     /// The options in force.
@@ -204,27 +194,28 @@ impl Document {
         let old = String::from(&self.text[range.clone()]);
         self.text.replace_range(range.clone(), &text);
         self.bank_setting.take();
-        self.lines.replace(first, last, &text);
+        self.fitting.take();
+        self.lines.replace(range.clone(), &text);
         let survives = self.layout.survives(&self.text, range.start..range.start + text.len(), &old);
         let layout = if survives { self.layout } else { self.options.layout(&self.text) };
         let is_one_line = first == last && !text.contains('\n');
         self.was_local = false;
         let is_done = layout == self.layout
             && self.target_source() != TargetSource::Guess
-            && match &mut self.code {
-                Code::Assembly(assembly) => {
+            && match &mut self.source {
+                Source::Assembly(assembly) => {
                     let outcome = assembly.edit(first, last, &text, layout, self.options.base_in(&self.text));
                     self.was_local = is_one_line && outcome == Some(true);
                     outcome.is_some()
                 }
-                Code::Machine(machine) => {
+                Source::Machine(machine) => {
                     machine.edit(first..last + 1, &self.text, &self.lines, layout, &self.options);
                     true
                 }
             };
         if !is_done {
             self.layout = layout;
-            self.code = Code::read(&self.text, &self.lines, layout, &self.options);
+            self.source = Source::read(&self.text, &self.lines, layout, &self.options);
         }
         if is_one_line { self.follow_text(first, &old) } else { None }
     }
@@ -247,17 +238,14 @@ impl Document {
 
     /// The target of the first instruction.
     pub fn target(&self) -> Target {
-        match &self.code {
-            Code::Assembly(assembly) => assembly.target(),
-            Code::Machine(machine) => machine.paste.image.target(),
-        }
+        self.program().and_then(Program::target).unwrap_or_else(|| self.code().target())
     }
 
     /// Where [`target`](Self::target) comes from.
     pub fn target_source(&self) -> TargetSource {
-        let is_named = match &self.code {
-            Code::Assembly(assembly) => assembly.program.names_target(),
-            Code::Machine(machine) => machine.names_target,
+        let is_named = match &self.source {
+            Source::Assembly(assembly) => assembly.program.names_target(),
+            Source::Machine(machine) => machine.names_target,
         };
         match (is_named, self.options.given_target()) {
             (true, _) => TargetSource::Text,
@@ -268,74 +256,68 @@ impl Document {
 
     /// The bytes of `.text`, or all the bytes of a paste.
     pub fn bytes(&self) -> &[u8] {
-        match &self.code {
-            Code::Assembly(assembly) => assembly.program.text(),
-            Code::Machine(machine) => &machine.paste.image.bytes,
+        self.program().map_or(&self.code().bytes, Program::text)
+    }
+
+    /// The program that the text gives, as for a [`listing`](crate::formats::listing).
+    pub fn code(&self) -> &Image {
+        match &self.source {
+            Source::Assembly(assembly) => assembly.program.code(),
+            Source::Machine(machine) => &machine.paste.image,
         }
     }
 
-    /// The code with its addresses and labels, for a [`listing`](crate::formats::listing).
-    pub fn image(&self) -> Cow<'_, Image> {
-        match &self.code {
-            Code::Assembly(assembly) => Cow::Owned(assembly.image()),
-            Code::Machine(machine) => Cow::Borrowed(&machine.paste.image),
-        }
+    fn program(&self) -> Option<&Program> {
+        if let Source::Assembly(assembly) = &self.source { Some(&assembly.program) } else { None }
+    }
+
+    /// The line that an item or a symbol came from.
+    fn line_of(&self, origin: u32) -> usize {
+        self.program().map_or(origin as usize, |program| program.line_of(origin))
     }
 
     /// The sums for a status line.
     pub fn totals(&self) -> Totals {
-        let (instructions, bytes) = match &self.code {
-            Code::Assembly(assembly) => (assembly.instructions, assembly.program.text().len() + assembly.other_bytes),
-            Code::Machine(machine) => (machine.instructions, machine.paste.image.bytes.len()),
-        };
-        let count = |level| self.faults().iter().filter(|fault| fault.level == level).count();
-        Totals { instructions, bytes, errors: count(Level::Error), warnings: count(Level::Warning) }
-    }
-
-    /// The named labels, in the order of the text.
-    pub fn labels(&self) -> Vec<Label> {
-        match &self.code {
-            Code::Assembly(assembly) => assembly.labels(),
-            Code::Machine(machine) => machine.labels(),
+        Totals {
+            instructions: self.code().items.instructions,
+            bytes: self.code().size(),
+            errors: self.count(Level::Error),
+            warnings: self.count(Level::Warning),
         }
     }
 
     /// How many items there are.
     pub fn item_count(&self) -> usize {
-        match &self.code {
-            Code::Assembly(assembly) => assembly.program.items().len(),
-            Code::Machine(machine) => machine.starts.len(),
-        }
+        self.items().len()
     }
 
     /// Every item, in the order of the text.
     pub fn items(&self) -> impl ExactSizeIterator<Item = Item<'_>> {
-        (0..self.item_count()).map(|index| Item { document: self, index })
+        self.code().items().map(|code| Item { document: self, code })
     }
 
     /// The item at `index` of [`items`](Self::items).
     pub fn item(&self, index: usize) -> Option<Item<'_>> {
-        (index < self.item_count()).then_some(Item { document: self, index })
+        Some(Item { document: self, code: self.code().item(index)? })
     }
 
     /// The indices of the items that start on a line. Where none does, it is the empty range at the next item.
     pub fn items_on(&self, line: usize) -> Range<usize> {
-        match &self.code {
-            Code::Assembly(assembly) => assembly.items_on(line),
-            Code::Machine(machine) => machine.items_on(line),
-        }
+        let items = &self.code().items.all;
+        let pasted = || {
+            items.partition_point(|item| (item.origin as usize) < line)
+                ..items.partition_point(|item| item.origin as usize <= line)
+        };
+        self.program().map_or_else(pasted, |program| program.items_on(line))
     }
 
     /// The item that holds the byte at `address`.
     pub fn item_at(&self, address: u64) -> Option<Item<'_>> {
-        self.item(match &self.code {
-            Code::Assembly(assembly) => assembly.item_at(address)?,
-            Code::Machine(machine) => machine.item_at(address)?,
-        })
+        Some(Item { document: self, code: self.code().item_at(address)? })
     }
 }
 
-impl Code {
+impl Source {
     fn read(text: &str, lines: &Lines, layout: Layout, options: &Options) -> Self {
         match layout.shape {
             Shape::Assembly => Self::Assembly(Assembly::new(text, layout, options).into()),

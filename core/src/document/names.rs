@@ -1,8 +1,9 @@
 //! The names that a document defines: completing them, and finding where they lead.
 
 use super::assist::{self, Completions};
-use super::{Code, Document, Item};
+use super::{Document, Item};
 use crate::asm::{Name, NameKind};
+use crate::code::Symbol;
 use crate::isa::Target;
 use alloc::boxed::Box;
 
@@ -25,22 +26,19 @@ impl Document {
     }
 
     fn names(&self) -> Box<dyn Iterator<Item = Name<'_>> + '_> {
-        match &self.code {
-            Code::Assembly(assembly) => Box::new(assembly.program.names()),
-            Code::Machine(machine) => Box::new(
-                machine.paste.image.symbols.iter().map(|symbol| Name { text: &symbol.name, kind: NameKind::Label }),
-            ),
+        match self.program() {
+            Some(program) => Box::new(program.names()),
+            None => Box::new(self.symbols().iter().map(|symbol| Name { text: &symbol.name, kind: NameKind::Label })),
         }
     }
 
-    /// The line of the last label at `address`.
-    pub(super) fn line_of_label(&self, address: u64) -> Option<usize> {
-        match &self.code {
-            Code::Assembly(assembly) => Some(assembly.lines.line_at(assembly.program.site_of_label(address)?)),
-            Code::Machine(machine) => {
-                let index = machine.paste.image.symbols.iter().rposition(|symbol| symbol.address == address)?;
-                machine.paste.symbol_lines.get(index).copied()
-            }
-        }
+    /// The named labels, in the order of the bytes.
+    pub fn symbols(&self) -> &[Symbol] {
+        self.code().symbols()
+    }
+
+    /// The line that defines one of the [`symbols`](Self::symbols).
+    pub fn line_of_symbol(&self, symbol: &Symbol) -> usize {
+        self.line_of(symbol.origin)
     }
 }

@@ -1,7 +1,7 @@
 //! What the options mean for a given text.
 
 use crate::code::Options;
-use crate::formats::listing;
+use crate::code::marks;
 use crate::formats::paste::{Layout, line};
 use crate::isa::Target;
 
@@ -17,9 +17,7 @@ impl Options {
     /// The listing of a code object gives its address in one of its first lines.
     pub(super) fn base_in(&self, text: &str) -> u64 {
         let stated = || {
-            text.lines()
-                .take(4)
-                .find_map(|text| line::hex(line::digits(text.strip_prefix(listing::BASE)?.trim_ascii())))
+            text.lines().take(4).find_map(|text| line::hex(line::digits(text.strip_prefix(marks::BASE)?.trim_ascii())))
         };
         self.base.or_else(stated).unwrap_or(0)
     }

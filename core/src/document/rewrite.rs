@@ -59,10 +59,10 @@ impl Document {
         bytes: &[u8],
         statement: Option<&Statement>,
     ) -> Vec<Edit> {
-        let extent = machine.extent(item.index);
+        let extent = item.code.extent();
         let mut edits = Vec::new();
         let first = item.line();
-        let last = machine.line_at(extent.end - 1);
+        let last = machine.paste.line_at(extent.end - 1);
         // Only an array needs the lines before it.
         let (mut reader, from) = if self.shape() == Shape::Array {
             (Reader::new(self.layout), 0)
@@ -130,7 +130,7 @@ impl Document {
     /// Assembles `statement` in the place of `item`, where it may branch to one of the document's labels.
     fn assemble_at(&self, item: Item<'_>, statement: &str) -> Option<Vec<u8>> {
         let (start, name) = statement.rsplit_once([' ', '\t', ',']).unwrap_or_default();
-        let labels = self.labels().into_iter().filter(|label| label.name == name);
+        let labels = self.symbols().iter().filter(|label| label.name == name);
         let distance = labels
             .map(|label| label.address.wrapping_sub(item.address()) as i64)
             .min_by_key(|distance| distance.unsigned_abs());

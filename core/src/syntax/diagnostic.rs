@@ -1,6 +1,6 @@
 //! Errors and warnings about source text: where, why, and what would work.
 
-use alloc::{boxed::Box, string::String};
+use alloc::{boxed::Box, string::String, vec::Vec};
 use core::{fmt, ops::Range};
 
 /// Boxed, so that the result of a step that succeeds fits in registers.
@@ -53,13 +53,13 @@ pub enum DiagnosticKind {
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Fix {
-    /// The bytes of the source to replace.
+    /// The bytes of the diagnostic's line to replace.
     pub span: Range<usize>,
     /// What to put there.
     pub replacement: String,
 }
 
-/// An error or a warning about a range of source text.
+/// An error, a warning or a remark about one line of a text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -68,7 +68,9 @@ pub struct Diagnostic {
     pub level: Level,
     /// The class of the fault.
     pub kind: DiagnosticKind,
-    /// The bytes of the source at fault.
+    /// The line, counted from 0. For a fault in a macro or an included file, it is that of the outermost call.
+    pub line: usize,
+    /// The bytes of that line which are at fault.
     pub span: Range<usize>,
     /// One line: the rule, and the values that broke it.
     pub message: String,
@@ -76,12 +78,43 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// An edit that mends it, where one exists.
     pub fix: Option<Fix>,
+    /// For a fault in a macro or an included file: where it is written, and then each call, innermost first.
+    pub trace: Vec<Frame>,
+    /// The faulty statement with macro arguments filled in, if that changed it.
+    pub expansion: Option<String>,
+}
+
+/// One step on the way from a line to its fault.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Frame {
+    /// The file.
+    pub path: String,
+    /// The line of that file.
+    pub line: usize,
+    /// The bytes of that line to underline.
+    pub span: Range<usize>,
+    /// The text of the line.
+    pub text: String,
+    /// The macro or directive that is called here. The fault itself has none.
+    pub call: Option<String>,
 }
 
 impl Diagnostic {
     #[cold]
     pub(crate) fn error(kind: DiagnosticKind, span: Range<usize>, message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { level: Level::Error, kind, span, message: message.into(), help: None, fix: None })
+        Box::new(Self {
+            level: Level::Error,
+            kind,
+            line: 0,
+            span,
+            message: message.into(),
+            help: None,
+            fix: None,
+            trace: Vec::new(),
+            expansion: None,
+        })
     }
 
     #[cold]

@@ -1,15 +1,12 @@
 //! The grammar of expressions. Constants are folded as they are read, and only the rest becomes a tree.
 
 use super::{Binary, Cursor, Diagnostic, DiagnosticKind, Function, Number, Result, Unary, Value, lexical};
-use crate::isa::Target;
+use crate::isa::{RelocationKind, Target};
 use alloc::{boxed::Box, format, vec::Vec};
 use core::ops::Range;
 
 /// How deep groups and unary operators may nest. It keeps the parser well within WebAssembly's stack.
 const MAX_DEPTH: usize = 256;
-
-const SPECIFIERS: [&str; 9] =
-    ["rel32@lo", "rel32@hi", "rel64", "abs32@lo", "abs32@hi", "abs64", "gotpcrel32@lo", "gotpcrel32@hi", "gotpcrel"];
 
 /// A part of an expression that had no value when it was read. Its operands are the handles of other nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +25,7 @@ pub(crate) enum Node {
         end: u32,
     },
     /// An operand with a specifier such as `@rel32@lo`, which the linker fills in.
-    Relocation(u32),
+    Relocation(RelocationKind, u32),
     Unary(Unary, u32),
     Binary(Binary, u32, u32),
     /// A function and its last [`Argument`](Self::Argument).
@@ -185,15 +182,15 @@ fn relocation(names: &mut impl Names, cursor: &mut Cursor<'_>, value: Value) -> 
     }
     let span = cursor.since(start);
     let typed = cursor.slice(&span);
-    if !SPECIFIERS.iter().any(|specifier| specifier.eq_ignore_ascii_case(&typed[1..])) {
+    let Some(kind) = RelocationKind::from_specifier(&typed[1..]) else {
         let error = Diagnostic::error(DiagnosticKind::UnknownName, span, format!("unknown relocation `{typed}`"));
-        return Err(error.with_help(format!("the relocations are @{}", SPECIFIERS.join(", @"))));
-    }
+        return Err(error.with_help(format!("the relocations are @{}", RelocationKind::specifiers().join(", @"))));
+    };
     let Value::Deferred(node) = value else {
         let message = format!("`{typed}` needs a label or an external symbol, not a constant");
         return Err(Diagnostic::error(DiagnosticKind::Symbol, span, message));
     };
-    names.node(Node::Relocation(node), cursor).map(Value::Deferred)
+    names.node(Node::Relocation(kind, node), cursor).map(Value::Deferred)
 }
 
 /// The node that stands for `value`.

@@ -13,7 +13,7 @@ pub(crate) use number::{Number, plain_integer};
 pub(crate) use operator::{Binary, Function, Unary, extra_sgprs};
 
 pub(crate) use diagnostic::Result;
-pub use diagnostic::{Diagnostic, DiagnosticKind, Fix, Level};
+pub use diagnostic::{Diagnostic, DiagnosticKind, Fix, Frame, Level};
 
 /// The value of an expression at the moment it is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -92,7 +92,7 @@ fn every_named_value_on_offer_assembles() {
 fn the_assembler_knows_every_directive_on_offer() {
     let is_known = |directive: &str| {
         let program = asm::assemble(directive, &Options::from(target("gfx900")));
-        !program.reports().iter().any(|report| report.diagnostic.message.contains("unknown directive"))
+        !program.diagnostics().any(|report| report.message.contains("unknown directive"))
     };
     let directives = labels("gfx900", ".");
     assert!(directives.len() > 30 && !is_known(".nothing"));

@@ -1,6 +1,6 @@
 //! An edited program equals the same text assembled afresh, and no text makes either panic.
 
-use super::{gfx900, llvm::cases, options, random::Random};
+use super::{gfx900, llvm::cases, options, random::Random, underlined};
 use std::fmt::Write;
 use wavebits_core::asm::{Program, assemble};
 
@@ -12,7 +12,7 @@ impl Random {
 
 const PLAIN: &str = "s_nop 0¦v_mov_b32 v[n], n¦v_mov_b32 v1, 0x1234 ; note¦s_branch a¦s_cbranch_scc0 1f¦s_branch 1b¦\
     s_mov_b32 s0, b - a¦s_mov_b32 s0, other¦s_mov_b32 s0, d - 0¦.long n, b - .¦.byte 1¦¦ /* c */ s_endpgm¦v_nonsense v0¦\
-    s_mov_b64 s[0:1], -17¦# hash¦.ascii \"/*\"¦s_nop .amdgcn.gfx_generation_number";
+    s_mov_b64 s[0:1], -17¦.long 5 ; illegal¦.long 5¦; kernel¦# hash¦.ascii \"/*\"¦s_nop .amdgcn.gfx_generation_number";
 
 const OTHER: &str = "a:¦b: s_nop 1¦1:¦n = 1¦n = n + 1¦d = b - a¦.p2align 4¦.fill 60, 4, 0¦m 2¦m 300¦.purgem m¦\
     .macro m x\n.byte \\x\ns_branch a\n.endm¦.rept 2\ns_nop n\n.endr¦.if n\ns_nop 2\n.else\ns_nop 3\n.endif¦.data\n.text¦\
@@ -26,15 +26,15 @@ const KEYS: &str =
 /// All that a program shows.
 fn describe(program: &Program) -> String {
     let mut text = format!("{:?} {:?} {}\n", program.text(), program.target(), program.names_target());
-    for it in program.items() {
-        let place = (it.kind(), it.address(), it.bytes(), it.section(), it.target(), it.site(), it.location());
-        writeln!(text, "{place:?} {:?}", (it.calls(), it.statement(), it.origin(), it.note())).unwrap();
+    for it in program.code().items() {
+        let place = (it.kind(), it.address(), it.bytes(), it.section(), it.target(), Vec::from_iter(it.notes()));
+        let written = program.written(it.index()).unwrap();
+        writeln!(text, "{place:?} {:?}", (written.site(), written.statement(), written.origin())).unwrap();
     }
-    program.labels().for_each(|label| writeln!(text, "{label:?}").unwrap());
-    for report in program.reports() {
-        let (_, file) = program.file(report.file).unwrap();
-        assert!(file.get(report.diagnostic.span.clone()).is_some(), "{report:?} in {file:?}");
-        writeln!(text, "{report:?}").unwrap();
+    program.code().symbols().iter().for_each(|symbol| writeln!(text, "{symbol:?}").unwrap());
+    for diagnostic in program.diagnostics() {
+        let traced = Vec::from_iter(diagnostic.trace.iter().map(|frame| &frame.text[frame.span.clone()]));
+        writeln!(text, "{diagnostic:?} {} {traced:?}", underlined(program, &diagnostic)).unwrap();
     }
     text
 }
@@ -98,7 +98,7 @@ fn an_edit_that_moves_nothing_keeps_the_faults_of_other_lines() {
     let mut program = gfx900("s_nop 1\ns_branch nowhere\n");
     assert!(program.edit(6..7, "0x12"));
     assert_eq!(program.text()[..4], [0x12, 0, 0x80, 0xbf]);
-    assert_eq!(&program.source()[program.reports()[0].site()], "nowhere");
+    assert_eq!(underlined(&program, &program.diagnostics().next().unwrap()), "nowhere");
 }
 
 #[test]

@@ -9,14 +9,14 @@ fn refuses(source: &str, line: &str, limit: &str) {
     let source = format!(".byte 0xaa\n{source}\n.byte 0xbb\n");
     let assemble = || {
         let program = gfx900(&source);
-        let report = program.reports().iter().find(|report| report.diagnostic.kind == DiagnosticKind::Limit).cloned();
+        let report = program.diagnostics().find(|report| report.kind == DiagnosticKind::Limit);
         (report.unwrap_or_else(|| panic!("{:?}", messages(&program))), program.text().to_vec())
     };
     let thread = std::thread::Builder::new().stack_size(512 << 10);
     let (report, text) = std::thread::scope(|scope| thread.spawn_scoped(scope, assemble).unwrap().join().unwrap());
-    assert!(report.diagnostic.message.contains(limit), "{}", report.diagnostic.message);
-    let start = source[..report.site().start].rfind('\n').unwrap() + 1;
-    assert!(source[start..].starts_with(line), "{:.40}", &source[start..]);
+    assert!(report.message.contains(limit), "{}", report.message);
+    let found = source.lines().nth(report.line).unwrap();
+    assert!(found.starts_with(line), "{found:.40}");
     assert!(text.len() < 100 && text[0] == 0xaa && text.ends_with(&[0xbb]), "{} bytes", text.len());
 }
 
@@ -50,8 +50,8 @@ fn a_cycle_of_includes_gains_nothing_by_a_new_path() {
 #[test]
 fn many_runaway_calls_do_not_each_keep_their_frames() {
     let program = gfx900(&format!(".macro m\nm\n.endm\n{}", "m\n".repeat(20_000)));
-    assert_eq!(program.reports().len(), 20_000);
-    assert!(program.reports().iter().map(|report| report.calls.len()).sum::<usize>() < 100_000);
+    assert_eq!(program.diagnostics().len(), 20_000);
+    assert!(program.diagnostics().map(|report| report.trace.len().saturating_sub(1)).sum::<usize>() < 100_000);
 }
 
 #[test]

@@ -9,9 +9,9 @@ mod reports;
 mod targets;
 
 use std::sync::Arc;
-use wavebits_core::Target;
 use wavebits_core::asm::{Program, assemble};
 use wavebits_core::code::{Includes, Options};
+use wavebits_core::{Diagnostic, Target};
 
 struct Files(&'static [(&'static str, &'static str)]);
 
@@ -43,6 +43,11 @@ fn gfx900(source: &str) -> Program {
     assemble(source, &options("gfx900"))
 }
 
-fn messages(program: &Program) -> Vec<&str> {
-    program.reports().iter().map(|report| &*report.diagnostic.message).collect()
+fn messages(program: &Program) -> Vec<String> {
+    program.diagnostics().map(|diagnostic| diagnostic.message).collect()
+}
+
+/// The text that a diagnostic underlines.
+fn underlined<'a>(program: &'a Program, diagnostic: &Diagnostic) -> &'a str {
+    &program.source().split('\n').nth(diagnostic.line).unwrap()[diagnostic.span.clone()]
 }

@@ -6,7 +6,7 @@ use wavebits_core::code::Options;
 
 fn targets(program: &Program) -> Vec<String> {
     assert!(!program.has_errors(), "{:?}", messages(program));
-    program.items().map(|item| item.target().unwrap().to_string()).collect()
+    program.code().items().map(|item| item.target().to_string()).collect()
 }
 
 fn kernel(name: &str, wave_size: u32) -> String {
@@ -32,7 +32,7 @@ fn a_comment_sets_the_target_from_there_on() {
 #[test]
 fn the_users_processor_stands() {
     let program = assemble("; wavebits --mcpu=gfx900\ns_nop 0", &options("gfx1100"));
-    assert_eq!((targets(&program), program.reports().len()), (vec![WAVE32.into()], 1));
+    assert_eq!((targets(&program), program.diagnostics().len()), (vec![WAVE32.into()], 1));
     let program = assemble(".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"", &options("gfx1100"));
     assert!(program.has_errors() && messages(&program) == ["the program is for gfx900, but the target is gfx1100"]);
 }
@@ -64,8 +64,14 @@ fn each_kernel_takes_the_wave_size_of_its_descriptor() {
     let source = format!("function: s_nop 0\n{}{}{}", kernel("a", 64), kernel("b", 32), kernel("c", 64));
     let program = assemble(source, &options("gfx1100"));
     assert_eq!(targets(&program), [WAVE64, WAVE64, WAVE32, WAVE64]);
-    assert_eq!(program.labels().map(|label| label.is_kernel).collect::<Vec<_>>(), [false, true, true, true]);
-    assert_eq!(messages(&assemble(kernel("a", 32), &options("gfx900"))).last(), Some(&"gfx900 has no wave32"));
+    assert_eq!(
+        program.code().symbols().iter().map(|label| label.is_kernel).collect::<Vec<_>>(),
+        [false, true, true, true]
+    );
+    assert_eq!(
+        messages(&assemble(kernel("a", 32), &options("gfx900"))).last().map(String::as_str),
+        Some("gfx900 has no wave32")
+    );
 }
 
 #[test]

@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let document = Document::from_image(image.clone());
         if document.totals().bytes <= MOST_BYTES {
             std::hint::black_box((
-                document.labels(),
+                document.symbols(),
                 document.items().filter_map(|item| item.destination()).count(),
                 document.explain(0),
             ));

@@ -22,19 +22,20 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let mut options = Options::from(target);
     options.includes = Some(Arc::new(OneFile(included.into())));
     let fresh = assemble(source, &options);
-    for report in fresh.reports() {
-        let (_, file) = fresh.file(report.file).unwrap();
-        assert!(file.get(report.diagnostic.span.clone()).is_some(), "{report:?}");
+    for diagnostic in fresh.diagnostics() {
+        let line = source.split('\n').nth(diagnostic.line).unwrap();
+        assert!(line.get(diagnostic.span.clone()).is_some(), "{diagnostic:?}");
+        assert!(diagnostic.trace.iter().all(|frame| frame.text.get(frame.span.clone()).is_some()), "{diagnostic:?}");
     }
     // Types the middle character last.
     let Some((at, key)) = source.char_indices().nth(source.len() / 2) else { return };
-    if fresh.text().len() <= MOST_BYTES && fresh.reports().len() < 100 {
+    if fresh.text().len() <= MOST_BYTES && fresh.diagnostics().len() < 100 {
         let before = &source[..at];
         let (key, after) = source[at..].split_at(key.len_utf8());
         let mut edited = assemble([before, after].concat(), &options);
         if edited.edit(at..at, key) {
             assert_eq!(edited.text(), fresh.text());
-            assert_eq!(format!("{:?}", edited.reports()), format!("{:?}", fresh.reports()));
+            assert!(edited.diagnostics().eq(fresh.diagnostics()));
         }
     }
 });

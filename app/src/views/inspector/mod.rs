@@ -10,7 +10,7 @@ use crate::session::{Action, Inspected, Session, Subject, Switches};
 use crate::settings::Settings;
 use crate::wording::{fix_label, help};
 use std::rc::Rc;
-use wavebits_core::document::Problem;
+use wavebits_core::Diagnostic;
 use wavebits_core::explain::text_across;
 use yew::prelude::*;
 
@@ -81,17 +81,17 @@ fn Inspector(props: &InspectorProps) -> Html {
     }
 }
 
-fn fault(session: &Session, problems: &[Problem], dispatch: &Dispatch) -> Html {
+fn fault(session: &Session, problems: &[Diagnostic], dispatch: &Dispatch) -> Html {
     let (line, source) = (session.line(), session.document.line(session.line()));
     let shown: String = source.trim().chars().take(300).collect();
     let mut parts =
         vec![tag("div", "heading", vec![text("p", "instruction", &shown), text("p", "tag error", "no bytes")])];
     for (index, problem) in problems.iter().enumerate().take(5) {
-        let fix = problem.diagnostic.fix.as_ref().filter(|_| session.can_edit());
+        let fix = problem.fix.as_ref().filter(|_| session.can_edit());
         let fix =
             fix.map(|fix| dispatch.button("small", &fix_label(source, fix), Action::Fix { line, problem: index }));
         let more = vec![paragraph("help", &help(problem)), fix.unwrap_or_default()];
-        parts.push(note(problem.diagnostic.level, &problem.diagnostic.message, tag("div", "", more)));
+        parts.push(note(problem.level, &problem.message, tag("div", "", more)));
     }
     let (target, statement) =
         (session.document.target(), session.document.statement_on(line).and_then(|span| source.get(span)));

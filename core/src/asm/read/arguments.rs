@@ -1,4 +1,5 @@
-//! Splits the arguments of a macro call or an `.irp`. Commas part them, and so do blanks away from an operator.
+//! Splits the arguments of a macro call or an `.irp`. Commas separate them, and so do blanks that are
+//! not next to an operator.
 
 use super::Reader;
 use super::statement::Statement;
@@ -15,7 +16,7 @@ impl Reader<'_> {
             if statement.cursor.peek() == b'<' {
                 match angle_string(&mut statement.cursor) {
                     Some(text) => return Ok(text),
-                    // The search for its end went through the whole line.
+                    // The search for its end took the whole line, so that counts towards the limits.
                     None => self.charge_text(statement, lexical::line_end(statement.cursor.rest(), 0))?,
                 }
             }

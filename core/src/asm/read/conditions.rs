@@ -2,8 +2,8 @@
 
 use super::Reader;
 use super::statement::{Statement, after};
-use crate::asm::Report;
 use crate::asm::limits::Limit;
+use crate::asm::report::Report;
 use crate::syntax::{Diagnostic, DiagnosticKind, Result, lexical};
 use alloc::format;
 use core::{mem, ops::Range};
@@ -150,9 +150,9 @@ impl Reader<'_> {
         }
         for Condition { span, call, .. } in self.conditions.drain(..).take(Limit::Errors.value(0)) {
             let diagnostic = *Diagnostic::error(DiagnosticKind::Syntax, span, "this condition has no `.endif`");
-            let file = self.image.file_of(call);
-            let calls = self.image.calls(call);
-            self.image.reports.push(Report { diagnostic, file, calls, expansion: None, is_late: false });
+            let file = self.state.file_of(call);
+            let calls = self.state.calls(call);
+            self.state.reports.push(Report { diagnostic, file, calls, is_late: false });
         }
     }
 }

@@ -3,9 +3,9 @@
 use super::Reader;
 use super::directives::lower_case;
 use super::statement::Statement;
-use crate::asm::image::{FixupKind, Pattern, PieceKind, Rule};
 use crate::asm::layout::{leb128_size, write_leb128};
 use crate::asm::limits::Limit;
+use crate::asm::state::{FixupKind, Pattern, PieceKind, Rule};
 use crate::syntax::{
     Cursor, Diagnostic, DiagnosticKind, Evaluator, Level, Number, Result, Value, decimal, expression, lexical,
 };
@@ -25,12 +25,12 @@ pub(crate) enum Element {
 impl Reader<'_> {
     /// Reads a list of elements into one piece, or into none if one is wrong.
     pub(super) fn data(&mut self, statement: &mut Statement<'_>, element: Element) -> Result<()> {
-        let start = self.image.raw.len();
-        let fixups = self.image.fixups.len();
+        let start = self.state.raw.len();
+        let fixups = self.state.fixups.len();
         let mut read = || {
             while !statement.cursor.at_end() {
-                self.element(statement, element, self.image.raw.len() - start)?;
-                self.check(Limit::Output, self.image.raw.len(), statement)?;
+                self.element(statement, element, self.state.raw.len() - start)?;
+                self.check(Limit::Output, self.state.raw.len(), statement)?;
                 let is_joined = matches!(element, Element::String(false)) && statement.cursor.peek() == b'"';
                 if !is_joined && !statement.cursor.eat(b',') {
                     break;
@@ -40,10 +40,10 @@ impl Reader<'_> {
         };
         let result = read();
         if result.is_ok() {
-            self.add_piece(statement, PieceKind::Data, self.image.raw.len() - start);
+            self.add_piece(statement, PieceKind::Data, self.state.raw.len() - start);
         } else {
-            self.image.raw.truncate(start);
-            self.image.fixups.truncate(fixups);
+            self.state.raw.truncate(start);
+            self.state.fixups.truncate(fixups);
         }
         result
     }
@@ -67,14 +67,14 @@ impl Reader<'_> {
                         0
                     }
                 };
-                self.image.raw.extend_from_slice(&value.to_le_bytes()[..size.into()]);
+                self.state.raw.extend_from_slice(&value.to_le_bytes()[..size.into()]);
             }
-            Element::Octa => self.image.raw.extend_from_slice(&octa(cursor)?.to_le_bytes()),
-            Element::Single => self.image.raw.extend_from_slice(&single_bits(real(cursor, true)?).to_le_bytes()),
-            Element::Double => self.image.raw.extend_from_slice(&real(cursor, false)?.to_le_bytes()),
+            Element::Octa => self.state.raw.extend_from_slice(&octa(cursor)?.to_le_bytes()),
+            Element::Single => self.state.raw.extend_from_slice(&single_bits(real(cursor, true)?).to_le_bytes()),
+            Element::Double => self.state.raw.extend_from_slice(&real(cursor, false)?.to_le_bytes()),
             Element::String(is_terminated) => {
-                self.image.raw.append(&mut lexical::string(cursor)?);
-                self.image.raw.extend(is_terminated.then_some(0));
+                self.state.raw.append(&mut lexical::string(cursor)?);
+                self.state.raw.extend(is_terminated.then_some(0));
             }
         }
         Ok(())
@@ -87,21 +87,21 @@ impl Reader<'_> {
             values.push(self.scope().expression(&mut statement.cursor)?);
         }
         statement.end()?;
-        let mut start = self.image.raw.len();
+        let mut start = self.state.raw.len();
         for value in values {
             match value {
                 Value::Known(value) => {
-                    write_leb128(value, is_signed, leb128_size(value, is_signed), &mut self.image.raw)
+                    write_leb128(value, is_signed, leb128_size(value, is_signed), &mut self.state.raw)
                 }
                 Value::Deferred(value) => {
                     self.charge_text(statement, statement.span().len())?;
-                    self.add_piece(statement, PieceKind::Data, self.image.raw.len() - start);
-                    start = self.image.raw.len();
-                    self.add_stretch(statement, PieceKind::LateData, Rule::Leb128 { value, is_signed }, byte(0));
+                    self.add_piece(statement, PieceKind::Data, self.state.raw.len() - start);
+                    start = self.state.raw.len();
+                    self.add_relaxable(statement, PieceKind::LateData, Rule::Leb128 { value, is_signed }, byte(0));
                 }
             }
         }
-        self.add_piece(statement, PieceKind::Data, self.image.raw.len() - start);
+        self.add_piece(statement, PieceKind::Data, self.state.raw.len() - start);
         Ok(())
     }
 
@@ -136,11 +136,11 @@ impl Reader<'_> {
             }
             Value::Known(count) => {
                 let length = usize::try_from(count).unwrap_or(usize::MAX).saturating_mul(pattern.size.into());
-                self.check(Limit::Output, length.saturating_add(self.image.raw.len()), statement)?;
-                pattern.write(length, &mut self.image.raw);
+                self.check(Limit::Output, length.saturating_add(self.state.raw.len()), statement)?;
+                pattern.write(length, &mut self.state.raw);
                 self.add_piece(statement, PieceKind::Data, length);
             }
-            Value::Deferred(count) => self.add_stretch(statement, PieceKind::LateData, Rule::Fill { count }, pattern),
+            Value::Deferred(count) => self.add_relaxable(statement, PieceKind::LateData, Rule::Fill { count }, pattern),
         }
         Ok(())
     }
@@ -161,9 +161,9 @@ impl Reader<'_> {
         }
         let most = most.and_then(|most| most.try_into().ok()).unwrap_or(u32::MAX);
         let pattern = value.map_or(Pattern::S_NOP, |value| Pattern { value: value as u64, size });
-        let section = &mut self.image.sections[usize::from(self.section)];
+        let section = &mut self.state.sections[usize::from(self.section)];
         section.alignment = section.alignment.max(alignment);
-        self.add_stretch(statement, PieceKind::Padding, Rule::Align { alignment, most }, pattern);
+        self.add_relaxable(statement, PieceKind::Padding, Rule::Align { alignment, most }, pattern);
         Ok(())
     }
 
@@ -172,13 +172,13 @@ impl Reader<'_> {
         let offset = expression::handle(&mut self.scope(), &statement.cursor, offset)?;
         let value = self.optional(&mut statement.cursor)?.unwrap_or(0);
         statement.end()?;
-        self.add_stretch(statement, PieceKind::Padding, Rule::Org { offset }, byte(value));
+        self.add_relaxable(statement, PieceKind::Padding, Rule::Org { offset }, byte(value));
         Ok(())
     }
 
     pub(super) fn add_data(&mut self, statement: &Statement<'_>, bytes: &[u8]) -> Result<()> {
-        self.check(Limit::Output, self.image.raw.len() + bytes.len(), statement)?;
-        self.image.raw.extend_from_slice(bytes);
+        self.check(Limit::Output, self.state.raw.len() + bytes.len(), statement)?;
+        self.state.raw.extend_from_slice(bytes);
         self.add_piece(statement, PieceKind::Data, bytes.len());
         Ok(())
     }

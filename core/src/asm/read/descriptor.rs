@@ -124,8 +124,8 @@ impl Reader<'_> {
         let symbol = self.intern(statement, kernel?)?;
         let is_wave64 = settings.iter().find(|setting| setting.0 == "wavefront_size32").map(|setting| setting.1 == 0);
         self.check_wave_size(statement, is_wave64)?;
-        self.image.symbols[symbol].is_kernel = true;
-        self.image.symbols[symbol].is_wave64 = is_wave64;
+        self.state.symbols[symbol].is_kernel = true;
+        self.state.symbols[symbol].is_wave64 = is_wave64;
         let target = self.target.ok_or_else(|| no_target(&Cursor::new(statement.input.text, statement.start)))?;
         self.add_data(statement, &if is_in_code { encode(target, &settings) } else { [0; 64] })
     }

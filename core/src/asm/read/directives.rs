@@ -97,7 +97,7 @@ impl Reader<'_> {
                 self.metadata(statement, name)?
             }
             _ => {
-                self.weigh(statement, 8);
+                self.count_as_more(statement, 8);
                 if !WITHOUT_CODE.split(' ').any(|known| known == name) {
                     return Err(unknown(statement, typed, name));
                 }
@@ -120,7 +120,7 @@ impl Reader<'_> {
         loop {
             let name = statement.symbol_name()?;
             let symbol = self.intern(statement, name)?;
-            let symbol = &mut self.image.symbols[symbol];
+            let symbol = &mut self.state.symbols[symbol];
             symbol.is_declared = true;
             symbol.is_global = is_global.unwrap_or(symbol.is_global);
             if !statement.cursor.eat(b',') {
@@ -133,7 +133,7 @@ impl Reader<'_> {
     fn describe(&mut self, statement: &mut Statement<'_>, gives_room: bool) -> Result<()> {
         let name = statement.symbol_name()?;
         let symbol = self.intern(statement, name)?;
-        let symbol = &mut self.image.symbols[symbol];
+        let symbol = &mut self.state.symbols[symbol];
         symbol.is_declared = true;
         symbol.has_room = symbol.has_room || gives_room;
         statement.rest();

@@ -2,13 +2,14 @@
 
 use super::Reader;
 use super::statement::Statement;
-use crate::asm::image::{Expansion, Fixup, FixupKind, Mark, Pattern, Piece, PieceKind, Rule, Span, Stretch};
+use crate::asm::state::{Expansion, Fixup, FixupKind, Mark, Pattern, Piece, PieceKind, Relaxable, Rule, Span};
+use crate::code::{ItemKind, marks};
 use core::{num::NonZeroU32, ops::Range};
 
 impl Reader<'_> {
     #[inline]
     pub(super) fn is_in_code(&self) -> bool {
-        self.image.sections[usize::from(self.section)].is_code
+        self.state.sections[usize::from(self.section)].is_code
     }
 
     /// The statement of the source that led to `statement`.
@@ -23,7 +24,13 @@ impl Reader<'_> {
         let site = self.site_of(statement);
         let size = size as u32;
         let expansion = statement.input.call.and_then(|call| self.add_expansion(statement, call));
-        self.image.pieces.push(Piece {
+        let item = match kind {
+            PieceKind::Code | PieceKind::Nop => ItemKind::Code,
+            PieceKind::Padding | PieceKind::Mark => ItemKind::Padding,
+            PieceKind::Data | PieceKind::LateData => marks::kind_of_data(&statement.input.text[statement.span().end..]),
+        };
+        self.state.pieces.push(Piece {
+            item,
             site,
             offset: 0,
             size,
@@ -32,46 +39,46 @@ impl Reader<'_> {
             target: self.target,
             kind,
         });
-        let end = &mut self.image.sections[usize::from(self.section)].end;
+        let end = &mut self.state.sections[usize::from(self.section)].end;
         end.offset = end.offset.wrapping_add(size);
     }
 
     fn add_expansion(&mut self, statement: &Statement<'_>, call: u32) -> Option<NonZeroU32> {
         let input = statement.input;
-        let image = &mut *self.image;
-        let start = image.substitutions.len();
+        let state = &mut *self.state;
+        let start = state.substitutions.len();
         if input.is_substituted(statement.span()) {
-            image.substitutions.push_str(&input.text[statement.span()]);
+            state.substitutions.push_str(&input.text[statement.span()]);
         }
-        image.expansions.push(Expansion {
+        state.expansions.push(Expansion {
             span: input.locate(statement.span()).into(),
-            text: (start..image.substitutions.len()).into(),
+            text: (start..state.substitutions.len()).into(),
             call,
-            clock: image.symbols.definitions.len() as u32,
+            visible_definitions: state.symbols.definitions.len() as u32,
         });
-        NonZeroU32::new(image.expansions.len() as u32)
+        NonZeroU32::new(state.expansions.len() as u32)
     }
 
     /// Marks the end of the current section.
     pub(super) fn mark(&mut self, statement: &Statement<'_>) -> Mark {
-        let piece = self.image.pieces.len() as u32;
+        let piece = self.state.pieces.len() as u32;
         self.add_piece(statement, PieceKind::Mark, 0);
-        Mark { piece, ..self.image.sections[usize::from(self.section)].end }
+        Mark { piece, ..self.state.sections[usize::from(self.section)].end }
     }
 
     /// Adds a piece whose size the layout decides, and so starts a new run.
-    pub(super) fn add_stretch(&mut self, statement: &Statement<'_>, kind: PieceKind, rule: Rule, pattern: Pattern) {
-        self.weigh(statement, 4);
-        self.scratch.keep(self.image, &statement.cursor);
-        self.image.stretches.push(Stretch { piece: self.image.pieces.len() as u32, rule, pattern });
+    pub(super) fn add_relaxable(&mut self, statement: &Statement<'_>, kind: PieceKind, rule: Rule, pattern: Pattern) {
+        self.count_as_more(statement, 4);
+        self.scratch.keep(self.state, &statement.cursor);
+        self.state.relaxables.push(Relaxable { piece: self.state.pieces.len() as u32, rule, pattern });
         self.add_piece(statement, kind, 0);
         let run = self.new_run();
-        self.image.sections[usize::from(self.section)].end = run;
+        self.state.sections[usize::from(self.section)].end = run;
     }
 
-    /// The start of a run, after a new stretch or section.
+    /// The start of a run, after a new relaxable piece or section.
     pub(super) fn new_run(&self) -> Mark {
-        Mark { piece: 0, run: (self.image.stretches.len() + self.image.sections.len()) as u32, offset: 0 }
+        Mark { piece: 0, run: (self.state.relaxables.len() + self.state.sections.len()) as u32, offset: 0 }
     }
 
     /// Adds a fixup to the next piece. Outside code sections no bytes are written, so none is needed.
@@ -85,12 +92,12 @@ impl Reader<'_> {
         span: Range<usize>,
     ) {
         if self.is_in_code() {
-            self.scratch.keep(self.image, &statement.cursor);
+            self.scratch.keep(self.state, &statement.cursor);
             let start = statement.input.locate(statement.span()).start;
             let span = statement.input.locate(span);
             let span = (span.start.saturating_sub(start)..span.end.saturating_sub(start)).into();
-            let piece = self.image.pieces.len() as u32;
-            self.image.fixups.push(Fixup { piece, offset: offset as u32, size, kind, expression, span });
+            let piece = self.state.pieces.len() as u32;
+            self.state.fixups.push(Fixup { piece, offset: offset as u32, size, kind, expression, span });
         }
     }
 }

@@ -3,9 +3,9 @@
 use super::statement::{Statement, after};
 use super::text::{Input, Text};
 use super::{Flow, Reader};
-use crate::asm::image::{Frame, PieceKind};
-use crate::asm::limits::{Flood, Limit};
-use crate::asm::symbols::Symbol;
+use crate::asm::limits::{DiagnosticBudget, Limit};
+use crate::asm::state::{CallSite, PieceKind};
+use crate::asm::symbols::Entry;
 use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Result};
 use alloc::{format, string::String, string::ToString};
 
@@ -22,18 +22,18 @@ pub(super) struct Expander {
     depth: usize,
     statements: usize,
     bytes: usize,
-    flood: Flood,
+    budget: DiagnosticBudget,
 }
 
 impl Expander {
     /// Whether so many errors have come that encoding more instructions would only cost time.
     pub fn has_given_up(&self) -> bool {
-        self.flood.has_too_many_errors()
+        self.budget.has_too_many_errors()
     }
 
     pub fn admit(&mut self, diagnostic: Diagnostic) -> Option<Diagnostic> {
         self.statements += 8;
-        self.flood.admit(diagnostic)
+        self.budget.admit(diagnostic)
     }
 }
 
@@ -59,15 +59,15 @@ impl Reader<'_> {
         }
         self.expander.statements += 1;
         let limit = Limit::Statements;
-        if self.expander.statements > limit.value(self.image.input) {
-            return Err(limit.error(self.image.input, statement.start..statement.cursor.token_span().end));
+        if self.expander.statements > limit.value(self.state.input) {
+            return Err(limit.error(self.state.input, statement.start..statement.cursor.token_span().end));
         }
         Ok(())
     }
 
-    /// Counts a statement from an expansion `more` times over, for the time that it takes.
+    /// Counts a slow statement from an expansion as `more` further statements, towards the limit on them.
     #[inline]
-    pub(super) fn weigh(&mut self, statement: &Statement<'_>, more: usize) {
+    pub(super) fn count_as_more(&mut self, statement: &Statement<'_>, more: usize) {
         self.expander.statements += if statement.input.call.is_some() { more } else { 0 };
     }
 
@@ -90,13 +90,13 @@ impl Reader<'_> {
 
     /// The symbol of this name. A new one from an expansion counts as text, since a loop can make millions.
     pub(super) fn intern(&mut self, statement: &Statement<'_>, name: &str) -> Result<u32> {
-        if let Some(symbol) = self.image.symbols.find(name) {
+        if let Some(symbol) = self.state.symbols.find(name) {
             return Ok(symbol);
         }
         if statement.input.call.is_some() {
-            self.charge_text(statement, size_of::<Symbol>())?;
+            self.charge_text(statement, size_of::<Entry>())?;
         }
-        Ok(self.image.symbols.intern(name))
+        Ok(self.state.symbols.intern(name))
     }
 
     /// Finds the lines from after `statement` to the directive that closes it, and makes reading go on after that.
@@ -188,35 +188,35 @@ impl Reader<'_> {
     ) -> Result<()> {
         self.check(Limit::Nesting, self.expander.depth + 1, statement)?;
         self.site = self.site_of(statement);
-        let image = &mut *self.image;
-        let before = (image.pieces.len(), image.raw.len(), image.fixups.len(), image.stretches.len());
+        let state = &mut *self.state;
+        let before = (state.pieces.len(), state.raw.len(), state.fixups.len(), state.relaxables.len());
         let span = statement.input.locate(statement.span()).into();
         let parent = statement.input.call;
-        let call = image.frames.len() as u32;
+        let call = state.frames.len() as u32;
         let conditions = self.conditions.len();
-        image.frames.push(Frame { name, span, file: file as u32, parent });
+        state.frames.push(CallSite { name, span, file: file as u32, parent });
         self.expander.depth += 1;
         let result = read(self, call);
         self.expander.depth -= 1;
         let is_abandoned = self.flow == Flow::Abandon || result.is_err();
         // The report holds a call for each frame that it passes through.
-        self.weigh(statement, if is_abandoned { 64 } else { 0 });
+        self.count_as_more(statement, if is_abandoned { 64 } else { 0 });
         if is_abandoned || self.flow == Flow::Exit {
             self.conditions.truncate(conditions);
         }
         if is_abandoned && parent.is_none() {
             // The statement gives no bytes. Its labels still need their pieces.
-            let image = &mut *self.image;
-            image.pieces[before.0..].iter_mut().for_each(|piece| (piece.kind, piece.size) = (PieceKind::Mark, 0));
-            image.raw.truncate(before.1);
-            image.fixups.truncate(before.2);
-            image.stretches.truncate(before.3);
+            let state = &mut *self.state;
+            state.pieces[before.0..].iter_mut().for_each(|piece| (piece.kind, piece.size) = (PieceKind::Mark, 0));
+            state.raw.truncate(before.1);
+            state.fixups.truncate(before.2);
+            state.relaxables.truncate(before.3);
             self.flow = Flow::Go;
         }
         result
     }
 
-    /// Reads the body of a frame. A number such as `1e-300` takes as long to read as many statements, and counts so.
+    /// Reads the body of a frame. A number such as `1e-300` is slow to read, so it counts as several statements.
     pub(super) fn run_expansion(&mut self, input: &Input<'_>) {
         let bytes = input.text.as_bytes();
         for (at, _) in input.text.match_indices('-') {

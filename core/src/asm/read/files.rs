@@ -3,8 +3,8 @@
 use super::Reader;
 use super::statement::Statement;
 use super::text::Input;
-use crate::asm::image::File;
 use crate::asm::limits::Limit;
+use crate::asm::state::File;
 use crate::syntax::{DiagnosticKind, Result, lexical};
 use alloc::{format, string::String, vec::Vec};
 
@@ -17,8 +17,8 @@ impl Reader<'_> {
         let name = lexical::string(&mut statement.cursor)?;
         let name = String::from_utf8_lossy(&name);
         self.charge_text(statement, LOOKUP_COST)?;
-        let from = self.image.file_of(statement.input.call).checked_sub(1);
-        let from = from.map_or(&self.options.name, |index| &self.image.files[index].path);
+        let from = self.state.file_of(statement.input.call).checked_sub(1);
+        let from = from.map_or(&self.options.name, |index| &self.state.files[index].path);
         let message = match self.options.includes.as_ref().map_or(Ok(None), |includes| includes.read(&name, from)) {
             Ok(Some(file)) => return Ok(file),
             Ok(None) => format!("cannot find the file `{name}`"),
@@ -31,31 +31,31 @@ impl Reader<'_> {
         let (path, bytes) = self.find_file(statement)?;
         let index = self.add_file(statement, path, bytes)?;
         statement.end()?;
-        let name = self.image.symbols.intern(".include");
-        let text = self.image.files[index].text.clone();
+        let name = self.state.symbols.intern(".include");
+        let text = self.state.files[index].text.clone();
         self.in_frame(statement, name, index + 1, &mut |reader, call| {
             reader.run_expansion(&Input::included(&text, call));
             Ok(())
         })
     }
 
-    /// Gives the file's index in the image. Only a new text counts as input, which raises the limits. Its path does not
+    /// Gives the file's index in the state. Only a new text counts as input, which raises the limits. Its path does not
     /// tell, since a cycle can spell that anew on each turn.
     fn add_file(&mut self, statement: &Statement<'_>, path: String, bytes: Vec<u8>) -> Result<usize> {
         let text = String::from_utf8_lossy(&bytes);
         let text = text.trim_start_matches('\u{feff}');
-        let known = self.image.files.iter().position(|file| file.path == path);
-        let text = match known.or_else(|| self.image.files.iter().position(|file| *file.text == *text)) {
-            Some(index) => self.charge_spent(statement, bytes.len()).map(|()| self.image.files[index].text.clone())?,
+        let known = self.state.files.iter().position(|file| file.path == path);
+        let text = match known.or_else(|| self.state.files.iter().position(|file| *file.text == *text)) {
+            Some(index) => self.charge_spent(statement, bytes.len()).map(|()| self.state.files[index].text.clone())?,
             None => {
-                self.check(Limit::Input, self.image.input.saturating_add(bytes.len()), statement)?;
-                self.image.input += bytes.len();
+                self.check(Limit::Input, self.state.input.saturating_add(bytes.len()), statement)?;
+                self.state.input += bytes.len();
                 text.into()
             }
         };
         Ok(known.unwrap_or_else(|| {
-            self.image.files.push(File { path, text });
-            self.image.files.len() - 1
+            self.state.files.push(File { path, text });
+            self.state.files.len() - 1
         }))
     }
 

@@ -43,7 +43,7 @@ impl<'a> Reader<'a> {
         closer: &str,
         read: ReadLine<'_, 'a, 't>,
     ) -> Result<()> {
-        self.weigh(statement, 256);
+        self.count_as_more(statement, 256);
         let text = statement.input.text;
         let mut position = after(text, statement.start);
         while position < text.len() {
@@ -56,7 +56,7 @@ impl<'a> Reader<'a> {
             let result = match line.cursor.name() {
                 Some(name) if name == closer => return Ok(()),
                 Some(name) => {
-                    self.weigh(&line, 32);
+                    self.count_as_more(&line, 32);
                     self.count_statement(&line)?;
                     read(self, &mut line, name)
                 }

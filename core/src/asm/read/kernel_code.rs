@@ -101,10 +101,10 @@ impl Reader<'_> {
         self.set_wave_size(is_wave64);
         let target = self.target.ok_or_else(|| no_target(&Cursor::new(statement.input.text, statement.start)))?;
         self.check_wave_size(statement, is_wave64)?;
-        self.image.has_addends_in_place = true;
+        self.state.has_addends_in_place = true;
         let mut header = defaults(target);
         values.into_iter().for_each(|(bits, value)| bits.write(&mut header, value));
-        let symbols = &mut self.image.symbols;
+        let symbols = &mut self.state.symbols;
         if let Some(label) = symbols.definitions.last().copied().filter(|it| matches!(it.binding, Binding::Label(_))) {
             symbols[label.symbol].is_kernel = true;
         }

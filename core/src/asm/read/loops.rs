@@ -55,8 +55,8 @@ impl Reader<'_> {
         parameter: Option<(&String, &[String])>,
     ) -> Result<()> {
         self.check_text(statement, count.saturating_mul(body.string.len() + 1))?;
-        let name = self.image.symbols.intern(directive);
-        let file = self.image.file_of(statement.input.call);
+        let name = self.state.symbols.intern(directive);
+        let file = self.state.file_of(statement.input.call);
         let calls = parameter.map(|_| self.expander.calls);
         let mut text = Text::default();
         let result = self.in_frame(statement, name, file, &mut |reader, call| {

@@ -28,17 +28,17 @@ impl Reader<'_> {
         let body = self.body(statement, &[".macro"], &[".endm", ".endmacro"])?;
         let name = statement.symbol_name()?;
         let symbol = self.intern(statement, name)?;
-        if self.image.symbols[symbol].as_macro.is_some() {
+        if self.state.symbols[symbol].as_macro.is_some() {
             return statement.error(DiagnosticKind::Symbol, format!("the macro `{name}` is already defined"));
         }
-        let mut definition = Macro { body, file: self.image.file_of(statement.input.call), ..Macro::default() };
+        let mut definition = Macro { body, file: self.state.file_of(statement.input.call), ..Macro::default() };
         statement.cursor.eat(b',');
         while !statement.cursor.at_end() {
             self.parameter(statement, &mut definition)?;
             statement.cursor.eat(b',');
         }
         self.charge_text(statement, size_of::<Macro>())?;
-        let symbols = &mut self.image.symbols;
+        let symbols = &mut self.state.symbols;
         symbols[symbol].as_macro = Some(Arc::new(definition));
         symbols[symbol].was_macro = true;
         symbols.has_macros = true;
@@ -70,7 +70,7 @@ impl Reader<'_> {
 
     pub(super) fn purge_macro(&mut self, statement: &mut Statement<'_>) -> Result<()> {
         let name = statement.symbol_name()?;
-        let symbols = &mut self.image.symbols;
+        let symbols = &mut self.state.symbols;
         match symbols.find(name).and_then(|symbol| symbols[symbol].as_macro.take()) {
             Some(_) => Ok(()),
             None => statement.error(DiagnosticKind::Symbol, format!("there is no macro `{name}`")),

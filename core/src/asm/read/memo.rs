@@ -6,7 +6,7 @@ use crate::syntax::{Cursor, Evaluator, Result, Value};
 use alloc::{vec, vec::Vec};
 
 const ENTRIES: usize = 1 << 10;
-/// A short program, or an edit, would not repay clearing the table.
+/// The table is made only after so many lines, since clearing it costs more than a short program or an edit saves.
 const WARM_UP: usize = 500;
 const WORDS: usize = 10;
 

@@ -25,11 +25,11 @@ pub(crate) use directives::element;
 pub(super) use macros::Macro;
 pub(super) use passes::program;
 
-use super::Report;
-use super::image::{Barrier, Image, Span};
 use super::limits::{Limit, abbreviated};
+use super::report::Report;
 use super::scope::{Scope, Scratch};
-use crate::code::Options;
+use super::state::{Barrier, Span, State};
+use crate::code::{Options, Shape};
 use crate::isa::Target;
 use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Evaluator, Level, Result, lexical};
 use alloc::{format, string::String, vec::Vec};
@@ -38,15 +38,15 @@ use passes::Lookahead;
 use statement::Statement;
 use text::Input;
 
-/// Reads `range` of the source, which follows the barrier at `index`, onto the end of the image. Returns whether
+/// Reads `range` of the source, which follows the barrier at `index`, onto the end of the state. Returns whether
 /// those lines stand on their own.
-pub(super) fn lines(source: &str, options: &Options, image: &mut Image, index: usize, range: Range<usize>) -> bool {
-    let barrier = image.barriers[index];
-    let clock = image.symbols.clock_at(range.start as u32);
-    let mut reader = Reader::new(options, image);
+pub(super) fn lines(source: &str, options: &Options, state: &mut State, index: usize, range: Range<usize>) -> bool {
+    let barrier = state.barriers[index];
+    let visible_definitions = state.symbols.definitions_before(range.start as u32);
+    let mut reader = Reader::new(options, state);
     reader.section = barrier.section;
     reader.target = barrier.target;
-    reader.clock = clock;
+    reader.visible_definitions = visible_definitions;
     reader.is_edit = true;
     reader.run(&Input::source(source), range);
     let scratch = &reader.scratch;
@@ -66,7 +66,7 @@ enum Flow {
 
 struct Reader<'a> {
     options: &'a Options,
-    image: &'a mut Image,
+    state: &'a mut State,
     scratch: Scratch,
     flow: Flow,
     /// The statement of the source whose expansion is being read.
@@ -84,16 +84,16 @@ struct Reader<'a> {
     expander: expand::Expander,
     memo: memo::Memo,
     is_past_limit: bool,
-    /// Whether only some lines are being read again. They see `clock` definitions, and must make none.
+    /// Whether only some lines are being read again. They see only `visible_definitions`, and must make none.
     is_edit: bool,
-    clock: u32,
+    visible_definitions: u32,
 }
 
 impl<'a> Reader<'a> {
-    fn new(options: &'a Options, image: &'a mut Image) -> Self {
+    fn new(options: &'a Options, state: &'a mut State) -> Self {
         Self {
             options,
-            image,
+            state,
             scratch: Scratch::default(),
             flow: Flow::Go,
             site: Span::default(),
@@ -108,7 +108,7 @@ impl<'a> Reader<'a> {
             memo: memo::Memo::default(),
             is_past_limit: false,
             is_edit: false,
-            clock: u32::MAX,
+            visible_definitions: u32::MAX,
         }
     }
 
@@ -121,7 +121,7 @@ impl<'a> Reader<'a> {
             self.scratch.nodes.clear();
             let result = self.statement(&mut statement);
             let is_sound = result.is_ok();
-            self.weigh(&statement, statement.span().len().saturating_sub(32) / 8);
+            self.count_as_more(&statement, statement.span().len().saturating_sub(32) / 8);
             if let Err(error) = result {
                 self.fail(&statement, *error);
             }
@@ -139,16 +139,16 @@ impl<'a> Reader<'a> {
             return;
         }
         let mut span = Span::from(span);
-        if let Some(last) = self.image.barriers.pop_if(|last| last.span.end == span.start) {
+        if let Some(last) = self.state.barriers.pop_if(|last| last.span.end == span.start) {
             span.start = last.span.start;
         }
-        self.image.barriers.push(Barrier { span, section: self.section, target: self.target });
+        self.state.barriers.push(Barrier { span, section: self.section, target: self.target });
     }
 
     #[inline]
     fn scope(&mut self) -> Scope<'_> {
-        let mut scope = Scope::new(self.image, &mut self.scratch, self.target);
-        scope.clock = self.clock;
+        let mut scope = Scope::new(self.state, &mut self.scratch, self.target);
+        scope.visible_definitions = self.visible_definitions;
         scope.section = Some(self.section);
         scope
     }
@@ -170,10 +170,10 @@ impl<'a> Reader<'a> {
 
     /// Checks that `count` is within `limit`.
     fn check(&self, limit: Limit, count: usize, statement: &Statement<'_>) -> Result<()> {
-        if count <= limit.value(self.image.input) {
+        if count <= limit.value(self.state.input) {
             Ok(())
         } else {
-            Err(limit.error(self.image.input, statement.span()))
+            Err(limit.error(self.state.input, statement.span()))
         }
     }
 
@@ -189,7 +189,7 @@ impl<'a> Reader<'a> {
             if input.call.is_some() {
                 self.flow = Flow::Abandon;
                 let report = self.locate(input, statement.start, error);
-                return self.image.reports.push(report);
+                return self.state.reports.push(report);
             }
         }
         self.report(input, statement.start, error);
@@ -198,23 +198,28 @@ impl<'a> Reader<'a> {
     /// Records a diagnostic about the statement at `start` of `input`.
     #[cold]
     fn report(&mut self, input: &Input<'_>, start: usize, diagnostic: Diagnostic) {
+        // A disassembler wrote a listing, so its numbers mean just what the bytes hold.
+        let is_about_a_number = diagnostic.kind == DiagnosticKind::ValueChanged && diagnostic.level == Level::Warning;
+        if is_about_a_number && self.options.shape == Some(Shape::Listing) {
+            return;
+        }
         let diagnostic = match input.call {
             None => Some(diagnostic),
             Some(_) => self.expander.admit(diagnostic),
         };
         let report = diagnostic.map(|diagnostic| self.locate(input, start, diagnostic));
-        self.image.reports.extend(report);
+        self.state.reports.extend(report);
     }
 
     fn locate(&self, input: &Input<'_>, start: usize, mut diagnostic: Diagnostic) -> Report {
         let end = lexical::statement_end(input.text, start).unwrap_or(start);
-        let expansion = input.is_substituted(start..end).then(|| abbreviated(input.text[start..end].trim_end()));
+        diagnostic.expansion = input.is_substituted(start..end).then(|| abbreviated(input.text[start..end].trim_end()));
         diagnostic.span = input.locate(diagnostic.span);
         // A fix to the body of a macro might break its other calls.
         diagnostic.fix = diagnostic.fix.filter(|_| input.is_whole_file());
-        let file = self.image.file_of(input.call);
-        let calls = self.image.calls(input.call);
-        Report { diagnostic, file, calls, expansion, is_late: false }
+        let file = self.state.file_of(input.call);
+        let calls = self.state.calls(input.call);
+        Report { diagnostic, file, calls, is_late: false }
     }
 
     fn tell(&mut self, statement: &Statement<'_>, level: Level, kind: DiagnosticKind, message: String) {

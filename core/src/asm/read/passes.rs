@@ -5,15 +5,15 @@
 use super::Reader;
 use super::statement::Statement;
 use super::text::Input;
-use crate::asm::image::Image;
 use crate::asm::limits::Limit;
+use crate::asm::state::State;
 use crate::asm::symbols::Binding;
 use crate::code::Options;
 use crate::isa::Target;
 use crate::syntax::Level;
 use alloc::{string::String, vec::Vec};
 
-/// What a reading learns too late to use.
+/// What one pass finds late in the source, for the next pass to apply from its start.
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Lookahead {
     /// The target that `.amd_amdgpu_isa` names, if the code before it had another.
@@ -24,45 +24,45 @@ pub(super) struct Lookahead {
     pub is_wave64: Option<bool>,
     /// Whether the program uses a symbol that counts registers. Counting costs too much to do it unasked.
     pub counts_registers: bool,
-    /// Whether an error may still be put down to a target or a wave size that is yet to be found.
+    /// Whether, after an error, the pass may stop encoding and only look for a later target or wave size.
     may_skip_encoding: bool,
 }
 
 struct Reading {
-    image: Image,
+    state: State,
     learned: Lookahead,
     /// The wave size in the metadata, if no descriptor gives one and the code was read with the other.
     other_wave: Option<bool>,
 }
 
-pub(in crate::asm) fn program(source: &str, options: &Options) -> Image {
+pub(in crate::asm) fn program(source: &str, options: &Options) -> State {
     let mut known = Lookahead { may_skip_encoding: true, ..Lookahead::default() };
     let mut reading = read(source, options, &known);
     // One reading may show the target, the next the wave sizes, and a third the use of register counts.
     for _ in 0..3 {
         if reading.learned != known {
             known = Lookahead { may_skip_encoding: false, ..reading.learned };
-            drop(reading.image);
+            drop(reading.state);
             reading = read(source, options, &known);
         }
     }
     // Metadata is often copied from another kernel, so its wave size counts only if it mends errors.
-    let errors = |image: &Image| image.reports.iter().filter(|it| it.diagnostic.level == Level::Error).count();
-    let mut image = reading.image;
+    let errors = |state: &State| state.reports.iter().filter(|it| it.diagnostic.level == Level::Error).count();
+    let mut state = reading.state;
     if reading.other_wave.is_some() {
-        if errors(&image) > 0 {
+        if errors(&state) > 0 {
             let other =
                 read(source, options, &Lookahead { is_wave64: reading.other_wave, may_skip_encoding: false, ..known });
-            image = if errors(&other.image) < errors(&image) { other.image } else { image };
+            state = if errors(&other.state) < errors(&state) { other.state } else { state };
         }
-        image.needs_full_reread = true;
+        state.needs_full_reread = true;
     }
-    image
+    state
 }
 
 fn read(source: &str, options: &Options, known: &Lookahead) -> Reading {
-    let mut image = Image { input: source.len(), ..Image::default() };
-    let mut reader = Reader::new(options, &mut image);
+    let mut state = State { input: source.len(), ..State::default() };
+    let mut reader = Reader::new(options, &mut state);
     reader.start(known);
     let input = Input::source(source);
     if source.len() > Limit::Input.value(0) {
@@ -76,20 +76,20 @@ fn read(source: &str, options: &Options, known: &Lookahead) -> Reading {
     }
     reader.close_conditions();
     let (learned, other_wave) = reader.learn(known);
-    reader.image.needs_full_reread = reader.is_past_limit || known.counts_registers || reader.scratch.used_distance;
-    Reading { image, learned, other_wave }
+    reader.state.needs_full_reread = reader.is_past_limit || known.counts_registers || reader.scratch.used_distance;
+    Reading { state, learned, other_wave }
 }
 
 impl Reader<'_> {
     fn start(&mut self, known: &Lookahead) {
         self.add_section(".text", true);
         for (name, value) in &self.options.symbols {
-            let symbol = self.image.symbols.intern(name);
-            self.image.symbols.define(symbol, 0, Binding::Constant(*value));
+            let symbol = self.state.symbols.intern(name);
+            self.state.symbols.define(symbol, 0, Binding::Constant(*value));
         }
         for (name, is_wave64) in &known.kernels {
-            let symbol = self.image.symbols.intern(name);
-            self.image.symbols[symbol].is_wave64 = Some(*is_wave64);
+            let symbol = self.state.symbols.intern(name);
+            self.state.symbols[symbol].is_wave64 = Some(*is_wave64);
         }
         self.lookahead = known.clone();
         self.target = self.options.target.or(known.target).or(self.options.default_target);
@@ -97,7 +97,7 @@ impl Reader<'_> {
         self.add_barrier(0..0);
     }
 
-    /// Errors are slow to explain. If a later line may mend this one, go straight for that line.
+    /// Explaining an error is slow. If a later directive may change the target, skips encoding until the next pass.
     #[cold]
     pub(super) fn suspect_target(&mut self, statement: &Statement<'_>, target: Target) {
         if core::mem::take(&mut self.lookahead.may_skip_encoding) {
@@ -113,9 +113,9 @@ impl Reader<'_> {
         if self.is_past_limit {
             return (learned, None);
         }
-        let targets = self.image.barriers.iter().filter_map(|barrier| barrier.target);
+        let targets = self.state.barriers.iter().filter_map(|barrier| barrier.target);
         let was_other = [false, true].map(|is_wave64| targets.clone().any(|it| it.with_wave64(is_wave64) != it));
-        let symbols = self.image.symbols.iter();
+        let symbols = self.state.symbols.iter();
         let kernels: Vec<_> = symbols.filter_map(|symbol| Some((symbol.name.clone(), symbol.is_wave64?))).collect();
         let [has_wave32, has_wave64] = self.metadata_waves;
         let is_other = kernels.is_empty() && has_wave32 != has_wave64 && was_other[usize::from(has_wave64)];

@@ -12,10 +12,10 @@ impl Reader<'_> {
     pub(super) fn hsa_kernel(&mut self, statement: &mut Statement<'_>) -> Result<()> {
         let name = statement.symbol_name()?;
         let symbol = self.intern(statement, name)?;
-        self.image.symbols[symbol].is_kernel = true;
-        self.image.has_addends_in_place = true;
+        self.state.symbols[symbol].is_kernel = true;
+        self.state.has_addends_in_place = true;
         for (name, _) in REGISTER_COUNTS.iter().filter(|(name, _)| name.starts_with(".kernel")) {
-            if let Some(symbol) = self.image.symbols.find(name).filter(|_| self.lookahead.counts_registers) {
+            if let Some(symbol) = self.state.symbols.find(name).filter(|_| self.lookahead.counts_registers) {
                 self.bind(statement, symbol, Binding::Constant(0));
             }
         }
@@ -28,8 +28,8 @@ impl Reader<'_> {
         let text = instruction.to_string();
         for (name, letter) in REGISTER_COUNTS {
             let Some(count) = registers_used(&text, letter) else { continue };
-            let symbol = self.image.symbols.intern(name);
-            if !matches!(self.image.symbols.latest(symbol), Some(Binding::Constant(known)) if known >= count) {
+            let symbol = self.state.symbols.intern(name);
+            if !matches!(self.state.symbols.latest(symbol), Some(Binding::Constant(known)) if known >= count) {
                 self.bind(statement, symbol, Binding::Constant(count));
             }
         }

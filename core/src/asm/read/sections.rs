@@ -2,8 +2,8 @@
 
 use super::Reader;
 use super::statement::Statement;
-use crate::asm::image::Section;
 use crate::asm::limits::Limit;
+use crate::asm::state::SectionLayout;
 use crate::syntax::{DiagnosticKind, Result, lexical};
 use alloc::vec::Vec;
 use core::mem;
@@ -17,21 +17,21 @@ pub(super) struct History {
 
 impl Reader<'_> {
     pub(super) fn add_section(&mut self, name: &str, is_code: bool) -> u16 {
-        let index = self.image.sections.len() as u16;
-        let symbol = self.image.symbols.intern(name);
-        self.image.symbols[symbol].section = Some(index);
-        self.image.sections.push(Section { name: name.into(), is_code, ..Section::default() });
-        self.image.sections[usize::from(index)].end = self.new_run();
+        let index = self.state.sections.len() as u16;
+        let symbol = self.state.symbols.intern(name);
+        self.state.symbols[symbol].section = Some(index);
+        self.state.sections.push(SectionLayout { name: name.into(), is_code, ..SectionLayout::default() });
+        self.state.sections[usize::from(index)].end = self.new_run();
         index
     }
 
     pub(super) fn switch_section(&mut self, statement: &Statement<'_>, name: &str, is_code: bool) -> Result<()> {
         statement.end()?;
         let symbol = self.intern(statement, name)?;
-        let section = match self.image.symbols[symbol].section {
+        let section = match self.state.symbols[symbol].section {
             Some(section) => section,
             None => {
-                self.check(Limit::Sections, self.image.sections.len() + 1, statement)?;
+                self.check(Limit::Sections, self.state.sections.len() + 1, statement)?;
                 self.add_section(name, is_code || name.starts_with(".text.") || matches!(name, ".init" | ".fini"))
             }
         };

@@ -3,8 +3,8 @@
 use super::Reader;
 use super::memo::Watch;
 use super::text::Input;
-use crate::asm::image::{FixupKind, Pattern, PieceKind, Rule};
 use crate::asm::limits::abbreviated;
+use crate::asm::state::{FixupKind, Pattern, PieceKind, Rule};
 use crate::asm::symbols::Binding;
 use crate::codec::encode::{encode, quick};
 use crate::isa::Target;
@@ -111,14 +111,14 @@ impl Reader<'_> {
             statement.cursor.advance(name.len());
             return self.definition(statement, name);
         }
-        if self.image.symbols.has_macros
-            && let Some(symbol) = self.image.symbols.find(name)
+        if self.state.symbols.has_macros
+            && let Some(symbol) = self.state.symbols.find(name)
         {
-            statement.is_barrier = self.image.symbols[symbol].was_macro;
+            statement.is_barrier = self.state.symbols[symbol].was_macro;
             if statement.is_barrier && self.is_edit {
                 return Ok(());
             }
-            if let Some(definition) = self.image.symbols[symbol].as_macro.clone() {
+            if let Some(definition) = self.state.symbols[symbol].as_macro.clone() {
                 statement.cursor.advance(name.len());
                 return self.call_macro(statement, symbol, &definition);
             }
@@ -160,7 +160,7 @@ impl Reader<'_> {
         }
         let symbol = self.definable(statement, name)?;
         statement.resume = Some(statement.cursor.position() + 1);
-        self.set_wave_size(self.image.symbols[symbol].is_wave64);
+        self.set_wave_size(self.state.symbols[symbol].is_wave64);
         let mark = self.mark(statement);
         self.bind(statement, symbol, Binding::Label(mark));
         Ok(())
@@ -176,7 +176,7 @@ impl Reader<'_> {
         let binding = match value {
             Value::Known(value) => Binding::Constant(value),
             Value::Deferred(node) => {
-                self.scratch.keep(self.image, &statement.cursor);
+                self.scratch.keep(self.state, &statement.cursor);
                 Binding::Expression(node, self.mark(statement))
             }
         };
@@ -186,7 +186,7 @@ impl Reader<'_> {
 
     fn definable(&mut self, statement: &Statement<'_>, name: &str) -> Result<u32> {
         let symbol = self.intern(statement, name)?;
-        let symbols = &self.image.symbols;
+        let symbols = &self.state.symbols;
         if name == "." {
             return statement.error(DiagnosticKind::Symbol, "`.` is the current address, and cannot be a label");
         }
@@ -198,7 +198,7 @@ impl Reader<'_> {
 
     pub(super) fn bind(&mut self, statement: &Statement<'_>, symbol: u32, binding: Binding) {
         let position = self.site_of(statement).end;
-        self.image.symbols.define(symbol, position, binding);
+        self.state.symbols.define(symbol, position, binding);
     }
 
     #[inline]
@@ -212,7 +212,7 @@ impl Reader<'_> {
         let Some(instruction) = is_plain.then(|| quick::encode(target, name, &mut statement.cursor)).flatten() else {
             return self.any_instruction(statement, target, is_plain);
         };
-        self.image.raw.extend_from_slice(instruction.bytes());
+        self.state.raw.extend_from_slice(instruction.bytes());
         self.add_piece(statement, PieceKind::Code, instruction.bytes().len());
         Ok(())
     }
@@ -222,7 +222,7 @@ impl Reader<'_> {
         let key = self.memo.key(target, statement.cursor.rest()).filter(|_| is_plain);
         if let Some((bytes, length)) = key.as_ref().and_then(|key| self.memo.recall(key)) {
             let size = bytes.len();
-            self.image.raw.extend_from_slice(bytes);
+            self.state.raw.extend_from_slice(bytes);
             statement.cursor.advance(length);
             self.add_piece(statement, PieceKind::Code, size);
             return Ok(());
@@ -233,7 +233,7 @@ impl Reader<'_> {
         let is_repeatable = watch.saw_only_numbers && !statement.cursor.spans_lines();
         let encoded = encoded.inspect_err(|_| self.suspect_target(statement, target))?;
         statement.end()?;
-        self.weigh(statement, encoded.misfits * statement.span().len() / 20);
+        self.count_as_more(statement, encoded.misfits * statement.span().len() / 20);
         if let Some(key) = key.filter(|_| is_repeatable && encoded.warnings.is_empty() && encoded.fixup.is_none()) {
             self.memo.remember(key, encoded.instruction.bytes(), statement.cursor.since(start).len());
         }
@@ -249,19 +249,19 @@ impl Reader<'_> {
             self.add_fixup(statement, kind, fixup.offset.into(), size, fixup.expression, fixup.span.clone());
         }
         let bytes = encoded.instruction.bytes();
-        self.image.raw.extend_from_slice(bytes);
+        self.state.raw.extend_from_slice(bytes);
         self.add_piece(statement, PieceKind::Code, bytes.len());
         if let Some(fixup) = encoded.fixup.filter(|fixup| fixup.kind == operand::FixupKind::Branch)
             && target.processor().has_llvm_feature("offset-3f-bug")
             && encoded.instruction.mnemonic().is_some_and(|name| name == "s_branch" || name.starts_with("s_cbranch"))
         {
-            self.add_stretch(statement, PieceKind::Nop, Rule::Nop { label: fixup.expression }, Pattern::S_NOP);
+            self.add_relaxable(statement, PieceKind::Nop, Rule::Nop { label: fixup.expression }, Pattern::S_NOP);
         }
         if self.lookahead.counts_registers {
             self.count_registers(statement, &encoded.instruction);
         }
         if !self.is_in_code() {
-            let section = abbreviated(&self.image.sections[usize::from(self.section)].name);
+            let section = abbreviated(&self.state.sections[usize::from(self.section)].name);
             let message = format!("this instruction goes to `{section}`, which is no code section");
             self.tell(statement, Level::Warning, DiagnosticKind::Syntax, message);
         }

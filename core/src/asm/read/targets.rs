@@ -32,10 +32,10 @@ impl Reader<'_> {
     }
 
     fn parse_target(&mut self, statement: &Statement<'_>, mcpu: &str, mattr: &str) -> Result<Target> {
-        self.weigh(statement, 32);
+        self.count_as_more(statement, 32);
         let target =
             Target::new(mcpu, mattr).or_else(|it| statement.error(DiagnosticKind::UnknownName, it.to_string()))?;
-        self.image.names_target = true;
+        self.state.names_target = true;
         if let Some(note) = Target::note_on(mcpu) {
             self.tell(statement, Level::Info, DiagnosticKind::NotOnTarget, note);
         }
@@ -46,10 +46,14 @@ impl Reader<'_> {
         let id = lexical::quoted(&mut statement.cursor)?;
         let id = statement.cursor.slice(&id);
         let named = self.parse_target(statement, id, "")?;
-        self.image.has_addends_in_place = id.starts_with("amdgcn-") && !id.contains("-amdhsa");
+        self.state.has_addends_in_place = id.starts_with("amdgcn-") && !id.contains("-amdhsa");
         if let Some(chosen) = self.conflict(named) {
             let message = format!("the program is for {}, but the target is {chosen}", named.processor().name());
-            return statement.error(DiagnosticKind::NotOnTarget, message);
+            if !self.options.is_porting {
+                return statement.error(DiagnosticKind::NotOnTarget, message);
+            }
+            self.tell(statement, Level::Warning, DiagnosticKind::NotOnTarget, message);
+            return Ok(());
         }
         // A target id says nothing of the modes.
         match self.target.filter(|current| current.processor() == named.processor()) {

@@ -181,8 +181,8 @@ pub fn layout(fields: &[Field], columns: u32) -> Vec<Row> {
 
 #[cfg(test)]
 mod tests {
-    use crate::explain::Explanation;
     use super::*;
+    use crate::explain::Explanation;
 
     #[test]
     fn splits_fields_at_the_end_of_a_row_and_leaves_a_gap_for_missing_bytes() {

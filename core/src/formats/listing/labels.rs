@@ -1,16 +1,14 @@
 //! The labels of a listing: symbols under names that an assembler takes, and new names for branch targets.
 
-use super::KERNEL;
+use crate::code::FAULTY_OFFSET;
 use crate::code::image::{Image, RegionKind, branch_target};
 use crate::code::index::{Index, name_key};
+use crate::code::marks::KERNEL;
 use crate::codec::Instruction;
 use crate::formats::paste::source::is_operand_name;
 use crate::formats::printable;
 use crate::operand::Text;
 use alloc::{format, string::String, vec, vec::Vec};
-
-/// On gfx1010, an assembler moves the label of a branch with this offset, by adding an `s_nop`.
-const MOVED_OFFSET: i16 = 0x3f;
 
 pub(super) struct Labels {
     /// In the order of the bytes.
@@ -59,7 +57,7 @@ impl Labels {
         const START: u8 = 1;
         const TARGET: u8 = 2;
         let mut marks = vec![0; image.bytes.len().min(max_lines.saturating_mul(32))];
-        let mut items = image.items();
+        let mut items = image.walk().map(|(extent, instruction)| (extent.start, instruction));
         for (offset, instruction) in items.by_ref().take(max_lines) {
             marks[offset] |= START;
             let target = instruction.and_then(|instruction| reach(image, &instruction, offset));
@@ -103,7 +101,8 @@ impl Labels {
         let label = self.before(target).filter(|label| label.offset == target)?;
         // A branch would take a symbol such as `vcc` for a register.
         let is_reserved = label.symbol.is_some() && is_operand_name(&label.name);
-        let is_safe = branch.branch_offset() != Some(MOVED_OFFSET) && !is_reserved;
+        // On gfx10.1, an assembler would move the label by adding an `s_nop`.
+        let is_safe = branch.branch_offset() != Some(FAULTY_OFFSET as i16) && !is_reserved;
         (is_safe && reach(image, branch, offset).is_some() && label.address == image.address_of(target))
             .then_some(&label.name)
     }

@@ -5,7 +5,7 @@ use crate::isa::Target;
 use crate::operand::Text;
 use alloc::{vec, vec::Vec};
 
-/// A larger table loses more in the processor's cache than it gains.
+/// A larger table is slower, since it no longer fits the CPU's cache.
 const MOST_ENTRIES: usize = 1 << 11;
 const ROOM: usize = 80;
 
@@ -42,7 +42,7 @@ impl Memo {
         is_known
     }
 
-    /// `line` must depend on nothing but the bytes, as a branch's label does.
+    /// `line` must depend on nothing but the bytes, so it cannot be a branch with a label.
     #[inline]
     pub fn remember(&mut self, target: Target, bytes: &[u8], line: &Text) {
         if let (Ok(dword), ..=ROOM) = (bytes.try_into(), line.len()) {

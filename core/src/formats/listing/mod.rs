@@ -16,7 +16,7 @@ mod text;
 mod writer;
 
 pub(crate) use labels::identifier;
-pub(crate) use text::{BASE, KERNEL, MACHINE_CODE, PADDING, marks_code, section_directive, write_instruction};
+pub(crate) use text::{section_directive, write_instruction};
 
 use crate::code::Image;
 use alloc::string::String;

@@ -1,4 +1,4 @@
-//! The pieces of a listing's lines, and the comments by which a listing is understood when it is read again.
+//! The pieces of a listing's lines.
 
 use super::Style;
 use crate::codec::write_data;
@@ -6,23 +6,8 @@ use crate::codec::{Instruction, Status};
 use crate::operand::Text;
 use alloc::{format, string::String};
 
-/// Starts the line that gives the address of the first byte.
-pub(crate) const BASE: &str = "; base address ";
-/// Follows the label of a kernel.
-pub(crate) const KERNEL: &str = " ; kernel";
-/// Follows a directive that stands for a run of padding.
-pub(crate) const PADDING: &str = " ; padding: ";
-/// Follows a directive that stands for a line of hex.
-pub(crate) const MACHINE_CODE: &str = " ; machine code";
-
 /// Where the comment with the encoding starts, if the text leaves room.
 const COMMENT_COLUMN: usize = 53;
-
-/// Whether the comment after a data directive says that its bytes are an instruction.
-pub(crate) fn marks_code(comment: &str) -> bool {
-    let word = comment.strip_prefix("; ").and_then(|rest| rest.split([':', '/', ';']).next()).unwrap_or_default();
-    matches!(word.trim_ascii(), "noncanonical" | "illegal" | "unknown" | "truncated" | "machine code")
-}
 
 /// Writes the text, or a directive with the text as a comment where the text would not give the bytes back.
 pub(crate) fn write_instruction(instruction: &Instruction, out: &mut String) -> Status {

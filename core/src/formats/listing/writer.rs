@@ -3,16 +3,22 @@
 use super::Style;
 use super::labels::Labels;
 use super::memo::Memo;
-use super::text::{BASE, PADDING, section_directive, write_encoding, write_instruction};
+use super::text::{section_directive, write_encoding, write_instruction};
+use crate::code::Note;
 use crate::code::image::{Image, Region, RegionKind, branch_target};
+use crate::code::marks::{BASE, PADDING};
 use crate::codec::{Instruction, Status, write_data};
 use crate::formats::object::descriptor;
 use crate::formats::printable;
 use crate::isa::Target;
 use crate::operand::Text;
-use alloc::{format, string::String, vec::Vec};
+use alloc::{
+    format,
+    string::{String, ToString},
+    vec::Vec,
+};
 
-/// The bytes of code in a piece. Its text stays in the processor's cache, and writes are rare.
+/// The bytes of code in a piece: few enough that its text stays in the CPU's cache, and enough to make writes rare.
 const PIECE: usize = 4 << 10;
 /// The shortest run of padding that is folded.
 const FOLD: usize = 4;
@@ -23,7 +29,7 @@ pub(super) struct Writer<'a> {
     /// How many of the labels and of the notes have been written.
     next_label: usize,
     next_note: usize,
-    /// An editor shows the bytes itself, and has none.
+    /// `None` for an editor, which shows the bytes itself.
     style: Option<Style>,
     memo: Memo,
     /// Where the piece in `out` ends, how many pieces it must pass over before its own, and one in how many that is.
@@ -141,8 +147,10 @@ impl<'a> Writer<'a> {
                 self.pass(region, offset, region_end)
             };
             while let Some((_, note)) = self.image.notes.get(self.next_note).filter(|note| note.0 < offset) {
-                self.push(" ; ");
-                self.push(&printable(note));
+                if *note != Note::Unresolved {
+                    self.push(" ; ");
+                    self.push(&printable(&note.to_string()));
+                }
                 self.next_note += 1;
             }
             self.out.push(b'\n');

@@ -4,6 +4,7 @@ use super::elf::{Elf, Relocation, Symbol};
 use super::{Error, descriptor, number, slice};
 use crate::code::image::{Image, RegionKind};
 use crate::code::index::{Index, name_key};
+use crate::code::{self, Note};
 use crate::isa::{Processor, Target};
 use alloc::{format, string::String, vec::Vec};
 
@@ -118,29 +119,17 @@ fn wave_size_in_notes(elf: &Elf<'_>) -> Option<bool> {
     elf.notes().into_iter().find_map(|note| find(note.1)).map(|size| size == 64)
 }
 
-fn describe(elf: &Elf<'_>, symbols: &[Symbol<'_>], relocation: &Relocation) -> String {
-    const SUFFIXES: [&str; 12] = [
-        "",
-        "@abs32@lo",
-        "@abs32@hi",
-        "@abs64",
-        "@rel32",
-        "@rel64",
-        "",
-        "@gotpcrel",
-        "@gotpcrel32@lo",
-        "@gotpcrel32@hi",
-        "@rel32@lo",
-        "@rel32@hi",
-    ];
+fn describe(elf: &Elf<'_>, symbols: &[Symbol<'_>], relocation: &Relocation) -> Note {
     let name = symbols.get(relocation.symbol).map_or(&[][..], |symbol| match elf.sections.get(symbol.section) {
         Some(section) if symbol.kind == STT_SECTION => section.name,
         _ => symbol.name,
     });
-    let name = String::from_utf8_lossy(&name[..name.len().min(256)]);
-    let suffix = SUFFIXES.get(relocation.kind as usize).unwrap_or(&"");
-    let addend = if relocation.addend == 0 { String::new() } else { format!("{:+}", relocation.addend) };
-    format!("The linker fills in `{name}{suffix}{addend}` here.")
+    let symbol = String::from_utf8_lossy(&name[..name.len().min(256)]).into();
+    Note::Relocation(code::Relocation {
+        kind: code::RelocationKind(relocation.kind),
+        symbol,
+        addend: relocation.addend,
+    })
 }
 
 struct Reader<'a> {

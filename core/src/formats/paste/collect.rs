@@ -3,7 +3,7 @@
 use super::line::{Cause, Line, Role, is_instruction};
 use super::{Layout, Reader};
 use crate::code::image::{Image, RegionKind};
-use crate::code::{ItemKind, Shape};
+use crate::code::{Item, ItemKind, Shape};
 use crate::isa::Target;
 use crate::syntax::{Diagnostic, DiagnosticKind, Level};
 use alloc::{format, string::String, vec, vec::Vec};
@@ -18,12 +18,17 @@ pub(crate) struct Paste {
     pub image: Image,
     /// Where the bytes of each line start in the image.
     pub offsets: Vec<usize>,
-    /// The line of each of the image's symbols.
-    pub symbol_lines: Vec<usize>,
-    /// Lines that could not be read, in order. Spans are columns.
-    pub faults: Vec<(usize, Diagnostic)>,
+    /// About the lines that could not be read, in order.
+    pub faults: Vec<Diagnostic>,
     /// For each line, what reading it again would give, if that is only an address and bytes.
     pub plain: Vec<Option<Plain>>,
+}
+
+impl Paste {
+    /// The line on which a byte is written.
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.offsets.partition_point(|&start| start <= offset).saturating_sub(1)
+    }
 }
 
 /// A line whose meaning depends on no other. Its bytes are in the image.
@@ -57,7 +62,7 @@ impl<'a> Earlier<'a> {
 /// What the assembler made of one line of a listing.
 #[derive(Default)]
 pub(crate) struct Assembled<'a> {
-    pub items: Vec<(ItemKind, &'a [u8], Option<String>)>,
+    pub items: Vec<Item<'a>>,
     pub target: Option<Target>,
     pub error: Option<Diagnostic>,
 }
@@ -87,24 +92,15 @@ pub(crate) fn collect<'a>(
     earlier: Option<Earlier<'_>>,
     assembled: &dyn Fn(usize, bool) -> Assembled<'a>,
 ) -> Paste {
-    let paste = Paste {
-        image: Image::new(target),
-        offsets: Vec::new(),
-        symbol_lines: Vec::new(),
-        faults: Vec::new(),
-        plain: Vec::new(),
-    };
-    let labels = Vec::new();
-    let last = 0..0;
-    let kind = RegionKind::Code;
+    let paste = Paste { image: Image::new(target), offsets: Vec::new(), faults: Vec::new(), plain: Vec::new() };
     let mut collector = Collector {
         paste,
         target,
         address: base,
         has_addresses: false,
-        kind,
-        labels,
-        last,
+        kind: RegionKind::Code,
+        labels: Vec::new(),
+        last: 0..0,
         elision: None,
         repeated: 0,
     };
@@ -195,22 +191,22 @@ impl Collector {
     /// Takes the bytes of a line from its text.
     fn assembled(&mut self, number: usize, span: Range<usize>, statement: &str, assembled: Assembled<'_>) {
         match assembled.error {
-            Some(error) if is_instruction(statement) => return self.paste.faults.push((number, error)),
+            Some(error) if is_instruction(statement) => return self.paste.faults.push(error),
             // Other assemblers' directives describe the kernel, and the listing has its bytes anyway.
             Some(_) if statement.starts_with('.') => return,
             // An address shows that there should be an instruction here.
             Some(error) if statement.starts_with("0x") || statement.starts_with("=>") => {
-                return self.paste.faults.push((number, error));
+                return self.paste.faults.push(error);
             }
             Some(_) => return self.fault(number, Level::Warning, span, Cause::Prose.message("")),
             None => {}
         }
-        for (kind, bytes, note) in assembled.items {
-            // Where a listing has addresses, they already count its padding.
-            if kind != ItemKind::Padding || !self.has_addresses {
-                self.paste.image.notes.extend(note.map(|note| (self.paste.image.bytes.len(), note)));
-                self.push(if kind == ItemKind::Data { RegionKind::Data } else { RegionKind::Code }, bytes);
-            }
+        // Where a listing has addresses, they already count its padding.
+        let has_addresses = self.has_addresses;
+        for item in assembled.items.into_iter().filter(|item| item.kind() != ItemKind::Padding || !has_addresses) {
+            let offset = self.paste.image.bytes.len();
+            self.paste.image.notes.extend(item.notes().map(|note| (offset, note.clone())));
+            self.push(if item.kind() == ItemKind::Data { RegionKind::Data } else { RegionKind::Code }, item.bytes());
         }
     }
 
@@ -266,16 +262,15 @@ impl Collector {
         for (number, name) in self.labels.drain(..) {
             if self.paste.image.symbols.last().is_none_or(|last| last.name != name || last.address != self.address) {
                 self.paste.image.label(name, self.address, false);
-                self.paste.symbol_lines.push(number);
+                self.paste.image.symbols.last_mut().into_iter().for_each(|symbol| symbol.origin = number as u32);
             }
         }
     }
 
     fn fault(&mut self, number: usize, level: Level, span: Range<usize>, message: String) {
-        let at = self.paste.faults.partition_point(|fault| fault.0 <= number);
-        self.paste
-            .faults
-            .insert(at, (number, Diagnostic { level, ..*Diagnostic::error(DiagnosticKind::Syntax, span, message) }));
+        let at = self.paste.faults.partition_point(|fault| fault.line <= number);
+        let error = Diagnostic::error(DiagnosticKind::Syntax, span, message);
+        self.paste.faults.insert(at, Diagnostic { level, line: number, ..*error });
     }
 
     fn finish(mut self, shape: Shape) -> Paste {
@@ -284,13 +279,13 @@ impl Collector {
             self.fault(number, Level::Warning, 0..0, "no address follows, so the length of this run is unknown".into());
         }
         let Paste { image, offsets, faults, .. } = &mut self.paste;
-        // Whoever pastes one section of another name means it to be read.
+        // A dump that has no `.text` was still pasted to be read as code.
         if shape == Shape::Dump && image.regions.iter().all(|region| region.kind == RegionKind::Data) {
             image.regions.iter_mut().for_each(|region| region.kind = RegionKind::Code);
         }
-        // Words around hex are a letter or a log. In the midst of it, they are where some bytes should be.
-        for (number, fault) in faults.iter_mut().filter(|(_, fault)| fault.level == Level::Warning) {
-            let is_inside = shape != Shape::Listing && (1..image.bytes.len()).contains(&offsets[*number]);
+        // Prose before or after hex is harmless. Between rows of it, it may stand where bytes are missing.
+        for fault in faults.iter_mut().filter(|fault| fault.level == Level::Warning) {
+            let is_inside = shape != Shape::Listing && (1..image.bytes.len()).contains(&offsets[fault.line]);
             if is_inside || image.bytes.is_empty() {
                 fault.level = Level::Error;
             }

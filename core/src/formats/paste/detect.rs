@@ -46,7 +46,7 @@ struct Votes {
 }
 
 impl Layout {
-    /// `shape` and `order` are the user's word. `target` helps to judge the byte order.
+    /// `shape` and `order` are what the user chose, if anything. `target` helps to judge the byte order.
     pub fn detect(text: &str, shape: Option<Shape>, order: Option<ByteOrder>, target: Option<Target>) -> Self {
         // A hang report may have pages of other things before its code.
         let mut sizes = SAMPLE_SIZES.into_iter();
@@ -195,7 +195,7 @@ impl Votes {
             let is_code = is_instruction(statement) || statement.starts_with('.');
             if is_code && (line.address.is_some() || !line.bytes.is_empty()) {
                 votes.annotated += 1;
-                // `; 3F800000` may be a remark on a constant. An encoding shows by being this instruction somewhere.
+                // `; 3F800000` may be a remark on a constant. It is an encoding only if it decodes to this instruction on some target.
                 if line.address.is_none() && line.words.first().is_some_and(|word| word.size == 4) && !is_confirmed {
                     doubtful += 1;
                     is_confirmed = doubtful <= 16 && encodes(statement, &line.bytes);

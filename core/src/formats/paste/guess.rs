@@ -18,7 +18,7 @@ pub(super) fn is_row(code: &str) -> bool {
 pub(super) fn address_radix(rows: &[&str]) -> Option<u32> {
     let first = rows.iter().find(|&&row| row != "*")?;
     let mut line = Line::default();
-    // Where the rows are not marked, the addresses show by counting the bytes between them.
+    // A first column with no `:` is an address if it grows by the number of bytes in each row.
     let mut steps = |radix: u32| {
         let mut matches = 0;
         let mut next = None;

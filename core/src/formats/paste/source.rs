@@ -5,6 +5,7 @@ use super::rows::{Rows, looks_like_hex};
 use super::wrapping::plain_characters;
 use super::{Layout, annotated};
 use crate::code::ByteOrder;
+use crate::code::marks;
 use crate::codec::write_data;
 use crate::formats::listing;
 use alloc::{format, string::String};
@@ -96,7 +97,7 @@ fn annotation(text: &str, line: &Line, out: &mut String) {
         out.extend((out.len() - start..span.start).map(|_| ' '));
         out.push_str(&text[span.clone()]);
         let comment = split_comment(&text[span.end..]).1;
-        out.push_str(if listing::marks_code(comment) { comment } else { "" });
+        out.push_str(if marks::marks_code(comment) { comment } else { "" });
     }
 }
 
@@ -114,7 +115,7 @@ fn hex_line(text: &str, out: &mut String) -> bool {
     let is_code = !line.bytes.is_empty() && line.bytes.len().is_multiple_of(4);
     if is_code {
         write_data(&line.bytes, out);
-        out.push_str(listing::MACHINE_CODE);
+        out.push_str(marks::MACHINE_CODE);
     }
     is_code
 }

@@ -3,7 +3,7 @@
 use super::line::{column, is_instruction};
 use alloc::{borrow::Cow, string::String};
 
-/// What is known of a text's wrapping from a look at the whole.
+/// The wrapping that is detected once for the whole text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Wrapping {
     /// Lines start with `+` or `-`. The new side is read.

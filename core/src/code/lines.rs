@@ -5,16 +5,16 @@ use core::ops::Range;
 
 /// Where each line starts, and then where one more would.
 #[derive(Clone)]
-pub(super) struct Lines(Vec<usize>);
+pub(crate) struct Lines(Vec<usize>);
 
-/// The start of each line after the first, and of one more, if `text` stands at `base`.
+/// The start of each line after the first, if `text` stands at `base`.
 fn starts(text: &str, base: usize) -> impl Iterator<Item = usize> {
-    text.match_indices('\n').map(move |(at, _)| base + at + 1).chain([base + text.len() + 1])
+    text.match_indices('\n').map(move |(at, _)| base + at + 1)
 }
 
 impl Lines {
     pub fn new(text: &str) -> Self {
-        Self([0].into_iter().chain(starts(text, 0)).collect())
+        Self([0].into_iter().chain(starts(text, 0)).chain([text.len() + 1]).collect())
     }
 
     pub fn count(&self) -> usize {
@@ -32,12 +32,11 @@ impl Lines {
         (self.0.partition_point(|&start| start <= position) - 1).min(self.count() - 1)
     }
 
-    /// Follows the replacement of the lines `first..=last` with `text`.
-    pub fn replace(&mut self, first: usize, last: usize, text: &str) {
-        let start = self.0[first];
-        let old_next = self.0[last + 1];
-        let growth = (start + text.len() + 1).wrapping_sub(old_next);
-        self.0[last + 2..].iter_mut().for_each(|later| *later = later.wrapping_add(growth));
-        self.0.splice(first + 1..last + 2, starts(text, start));
+    /// Follows the replacement of the bytes `old` with `text`.
+    pub fn replace(&mut self, old: Range<usize>, text: &str) {
+        let lost = self.line_at(old.start) + 1..self.line_at(old.end) + 1;
+        let growth = text.len().wrapping_sub(old.len());
+        self.0[lost.end..].iter_mut().for_each(|later| *later = later.wrapping_add(growth));
+        self.0.splice(lost, starts(text, old.start));
     }
 }

@@ -1,15 +1,16 @@
 //! What the stages hand to one another: pieces in the order of the source, and the tables beside them.
 
 use super::limits::abbreviated;
+use super::report::{Call, Location, Report};
 use super::symbols::Symbols;
-use super::{Call, Location, Report};
+use crate::code::ItemKind;
 use crate::isa::Target;
 use crate::syntax::Diagnostic;
 use crate::syntax::expression::Node;
 use alloc::{string::String, sync::Arc, vec::Vec};
 use core::{iter, num::NonZeroU32, ops::Range};
 
-/// A range in half the space. The limit on input keeps positions within 32 bits.
+/// A range of the source. The limit on input keeps positions within 32 bits, which halves its size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Span {
     pub start: u32,
@@ -36,11 +37,13 @@ pub(super) struct Piece {
     /// Its place in its section, once laid out.
     pub offset: u32,
     pub size: u32,
-    /// Counts from 1 in [`Image::expansions`], unless the statement is the site itself.
+    /// Counts from 1 in [`State::expansions`], unless the statement is the site itself.
     pub expansion: Option<NonZeroU32>,
     pub section: u16,
     pub target: Option<Target>,
     pub kind: PieceKind,
+    /// What it is to a reader. A listing writes some code and padding as data, and says so in a comment.
+    pub item: ItemKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +60,7 @@ pub(super) enum PieceKind {
 }
 
 impl PieceKind {
-    /// Whether its bytes are in [`Image::raw`].
+    /// Whether its bytes are in [`State::raw`].
     pub fn is_raw(self) -> bool {
         matches!(self, Self::Code | Self::Data)
     }
@@ -97,13 +100,13 @@ impl Pattern {
 
 /// A piece whose size the layout decides.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stretch {
+pub(super) struct Relaxable {
     pub piece: u32,
     pub rule: Rule,
     pub pattern: Pattern,
 }
 
-/// The numbers named for expressions are handles in [`Image::nodes`].
+/// How the layout finds a size. `count`, `offset`, `value` and `label` are indices in [`State::nodes`].
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Rule {
     Align {
@@ -149,17 +152,17 @@ pub(super) enum FixupKind {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Expansion {
     pub span: Span,
-    /// Its text in [`Image::substitutions`]. Empty if that is as written.
+    /// Its text in [`State::substitutions`]. Empty if that is as written.
     pub text: Span,
-    /// The index of the innermost [`Frame`].
+    /// The index of the innermost [`CallSite`].
     pub call: u32,
     /// How many definitions of symbols came before it.
-    pub clock: u32,
+    pub visible_definitions: u32,
 }
 
 /// A macro call, a loop or an `.include`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Frame {
+pub(super) struct CallSite {
     /// The symbol that holds its name.
     pub name: u32,
     /// Where the call is written, in the file of the parent's body.
@@ -170,7 +173,7 @@ pub(super) struct Frame {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Section {
+pub(super) struct SectionLayout {
     pub name: String,
     pub is_code: bool,
     /// Where reading has got to.
@@ -179,8 +182,8 @@ pub(super) struct Section {
     pub size: u32,
     /// Its distance from the start of `.text`.
     pub start: u64,
-    /// Only code sections get their bytes.
-    pub bytes: Vec<u8>,
+    /// Where its bytes start in the code. Only code sections get their bytes.
+    pub first_byte: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -199,25 +202,23 @@ pub(super) struct Barrier {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Image {
+pub(super) struct State {
     pub pieces: Vec<Piece>,
     /// The bytes of the pieces whose sizes are fixed, one after another, before they are patched.
     pub raw: Vec<u8>,
-    pub stretches: Vec<Stretch>,
+    pub relaxables: Vec<Relaxable>,
     pub fixups: Vec<Fixup>,
     pub nodes: Vec<Node>,
     pub symbols: Symbols,
     /// `.text` is the first.
-    pub sections: Vec<Section>,
+    pub sections: Vec<SectionLayout>,
     /// The included files, numbered from 1.
     pub files: Vec<File>,
     pub expansions: Vec<Expansion>,
     pub substitutions: String,
-    pub frames: Vec<Frame>,
+    pub frames: Vec<CallSite>,
     pub barriers: Vec<Barrier>,
     pub reports: Vec<Report>,
-    /// The pieces that have bytes in a code section.
-    pub items: Vec<u32>,
     /// The size of the source and of the included files, which the limits grow with.
     pub input: usize,
     pub names_target: bool,
@@ -229,13 +230,29 @@ pub(super) struct Image {
     pub edited_nodes: usize,
 }
 
-impl Image {
+impl State {
+    /// That of the first instruction or, without one, the last that is named.
+    pub fn target(&self) -> Option<Target> {
+        let first = self.pieces.iter().find(|piece| piece.kind == PieceKind::Code);
+        first.map_or_else(|| self.barriers.last()?.target, |piece| piece.target)
+    }
+
     pub fn piece(&self, index: u32) -> &Piece {
         &self.pieces[index as usize]
     }
 
-    pub fn section(&self, piece: &Piece) -> &Section {
+    pub fn section(&self, piece: &Piece) -> &SectionLayout {
         &self.sections[usize::from(piece.section)]
+    }
+
+    /// Where the bytes of a piece of a code section start in the code.
+    pub fn offset_in_code(&self, piece: &Piece) -> usize {
+        self.section(piece).first_byte + piece.offset as usize
+    }
+
+    /// Its distance from the start of `.text`.
+    pub fn address(&self, piece: &Piece) -> u64 {
+        self.section(piece).start + u64::from(piece.offset)
     }
 
     pub fn expansion(&self, piece: &Piece) -> Option<&Expansion> {
@@ -260,7 +277,7 @@ impl Image {
 
     pub fn calls(&self, innermost: Option<u32>) -> Vec<Call> {
         let frame = |index: Option<u32>| Some(&self.frames[index? as usize]);
-        let call = |frame: &Frame| Call {
+        let call = |frame: &CallSite| Call {
             name: self.symbols.short_name(frame.name),
             location: Location { file: self.file_of(frame.parent), span: frame.span.range() },
         };
@@ -275,6 +292,7 @@ impl Image {
         let part = diagnostic.span;
         diagnostic.span = if part.is_empty() { span } else { span.start + part.start..span.start + part.end };
         let calls = self.calls(self.expansion(piece).map(|expansion| expansion.call));
-        Report { diagnostic, file, calls, expansion: self.substituted(piece).map(abbreviated), is_late: true }
+        diagnostic.expansion = self.substituted(piece).map(abbreviated);
+        Report { diagnostic, file, calls, is_late: true }
     }
 }

@@ -1,0 +1,172 @@
+//! A program as a list of instructions and runs of data.
+
+use super::image::{RegionKind, branch_target};
+use super::{Image, Note, Symbol};
+use crate::codec::Instruction;
+use crate::isa::Target;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// What an [`Item`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ItemKind {
+    /// One instruction.
+    Code,
+    /// All the bytes of one data directive.
+    Data,
+    /// All the bytes of one alignment.
+    Padding,
+}
+
+/// Where an item lies. No input has 4 GiB.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Extent {
+    pub offset: u32,
+    pub size: u32,
+    /// What it came from: a piece of the assembler's, or a line of a paste.
+    pub origin: u32,
+    pub kind: ItemKind,
+}
+
+/// The items of a program, in the order of its text.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Items {
+    pub all: Vec<Extent>,
+    /// Their indices in the order of the bytes, if a source goes back and forth between sections.
+    by_offset: Vec<u32>,
+    pub instructions: usize,
+}
+
+impl Items {
+    pub fn new(all: Vec<Extent>) -> Self {
+        let mut by_offset = Vec::new();
+        if !all.is_sorted_by_key(|item| item.offset) {
+            by_offset.extend(0..all.len() as u32);
+            by_offset.sort_unstable_by_key(|&index| all[index as usize].offset);
+        }
+        Self { instructions: all.iter().filter(|item| item.kind == ItemKind::Code).count(), all, by_offset }
+    }
+
+    /// The one that holds a byte.
+    fn at(&self, offset: usize) -> usize {
+        let has_begun = |item: &Extent| item.offset as usize <= offset;
+        match &self.by_offset[..] {
+            [] => self.all.partition_point(has_begun).saturating_sub(1),
+            order => order[order.partition_point(|&index| has_begun(&self.all[index as usize])) - 1] as usize,
+        }
+    }
+}
+
+impl Image {
+    /// Finds the items of machine code, which takes a decoding of all of it. `origin` is asked about rising offsets.
+    pub(crate) fn find_items(&mut self, mut origin: impl FnMut(usize) -> usize) {
+        let mut all = Vec::with_capacity(self.bytes.len() / 4);
+        for (extent, instruction) in self.walk() {
+            let kind = if instruction.is_some() { ItemKind::Code } else { ItemKind::Data };
+            let origin = origin(extent.start) as u32;
+            all.push(Extent { offset: extent.start as u32, size: extent.len() as u32, origin, kind });
+        }
+        self.items = Items::new(all);
+    }
+
+    /// The items, in the order of the text. A file's code has none until a `Document` is made of it.
+    pub fn items(&self) -> impl ExactSizeIterator<Item = Item<'_>> + Clone {
+        (0..self.items.all.len()).map(|index| Item { code: self, index })
+    }
+
+    /// The item at `index` of [`items`](Self::items).
+    pub fn item(&self, index: usize) -> Option<Item<'_>> {
+        (index < self.items.all.len()).then_some(Item { code: self, index })
+    }
+
+    /// The item that holds the byte at `address`. Where sections share addresses, it is in the first of them.
+    pub fn item_at(&self, address: u64) -> Option<Item<'_>> {
+        let offset = (0..self.sections.len()).find_map(|section| self.offset_in(section, address))?;
+        self.item(self.items.at(offset))
+    }
+}
+
+/// One instruction, or one run of data. It only points into its program.
+#[derive(Clone, Copy)]
+pub struct Item<'a> {
+    code: &'a Image,
+    index: usize,
+}
+
+impl<'a> Item<'a> {
+    /// Its place among the items.
+    pub fn index(self) -> usize {
+        self.index
+    }
+
+    /// Where its bytes are among all of them.
+    pub(crate) fn extent(self) -> Range<usize> {
+        let Extent { offset, size, .. } = self.code.items.all[self.index];
+        offset as usize..offset as usize + size as usize
+    }
+
+    /// Its bytes. There is at least one.
+    pub fn bytes(self) -> &'a [u8] {
+        &self.code.bytes[self.extent()]
+    }
+
+    /// The address of its first byte.
+    pub fn address(self) -> u64 {
+        self.code.address_of(self.extent().start)
+    }
+
+    /// What it holds.
+    pub fn kind(self) -> ItemKind {
+        self.code.items.all[self.index].kind
+    }
+
+    /// The target in force.
+    pub fn target(self) -> Target {
+        self.code.regions[self.code.region_at(self.extent().start)].target
+    }
+
+    /// The name of its section.
+    pub fn section(self) -> &'a str {
+        let section = self.code.regions[self.code.region_at(self.extent().start)].section;
+        self.code.sections[..=section].iter().rev().find_map(|section| section.name.as_deref()).unwrap_or_default()
+    }
+
+    /// The instruction, if it is code.
+    pub fn instruction(self) -> Option<Instruction> {
+        (self.kind() == ItemKind::Code).then(|| Instruction::decode(self.target(), self.bytes()))
+    }
+
+    /// What its bytes cannot say.
+    pub fn notes(self) -> impl Iterator<Item = &'a Note> {
+        let extent = self.extent();
+        let later = &self.code.notes[self.code.notes.partition_point(|note| note.0 < extent.start)..];
+        later.iter().take_while(move |note| note.0 < extent.end).map(|note| &note.1)
+    }
+
+    /// How far into a kernel descriptor it starts, if it is part of one.
+    pub(crate) fn offset_in_descriptor(self) -> Option<usize> {
+        let region = &self.code.regions[self.code.region_at(self.extent().start)];
+        (region.kind == RegionKind::Descriptor).then(|| self.extent().start - region.start)
+    }
+
+    /// The address that it jumps to, if it is a branch. One whose label is undefined, or left to the linker, has none.
+    pub fn branch_target(self) -> Option<u64> {
+        // Every branch is one dword, and looking at the size is much cheaper than decoding.
+        let instruction = Some(self).filter(|item| item.bytes().len() == 4)?.instruction()?;
+        let is_open = self.notes().any(|note| matches!(note, Note::Relocation(_) | Note::Unresolved));
+        branch_target(&instruction, self.address()).filter(|_| !is_open)
+    }
+
+    /// The item that holds `address`. Where sections share addresses, it is in this item's own.
+    pub(crate) fn item_near(self, address: u64) -> Option<Self> {
+        self.code.item(self.code.items.at(self.code.offset_near(self.extent().start, address)?))
+    }
+
+    /// The last symbol at or before `address`, which may be the end of the code.
+    pub(crate) fn symbol_near(self, address: u64) -> Option<&'a Symbol> {
+        let near = |address| self.code.offset_near(self.extent().start, address);
+        let offset = near(address).or_else(|| Some(near(address.wrapping_sub(1))? + 1))?;
+        self.code.symbols[..self.code.symbols_at(offset).end].iter().rfind(|symbol| symbol.address <= address)
+    }
+}
