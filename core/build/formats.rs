@@ -2,6 +2,9 @@
 
 use crate::output::{Output, Pool};
 use crate::rows::{Field, Format, Processors};
+use crate::set::Set;
+use crate::{names, traits};
+use std::path::Path;
 
 /// The source of `bits` as four dwords.
 pub fn words(bits: u128) -> String {
@@ -13,16 +16,18 @@ pub fn mask(format: &Format, is_wanted: impl Fn(&Field) -> bool) -> u128 {
     format.fields.iter().filter(|field| is_wanted(field)).fold(0, |mask, field| mask | field.mask())
 }
 
-pub fn pack(out: &mut Output, formats: &[Format], listed: &Processors) {
+pub fn pack(out: &mut Output, folder: &Path, formats: &[Format], listed: &Processors) {
     let mut fields = Pool::default();
-    let mut names = Pool::default();
-    let rows = formats.iter().map(|format| {
-        let own = format.fields.iter().map(|field| source_of_field(field, &mut names)).collect();
-        source_of_format(format, formats, fields.add_run(own))
+    let format_names: Vec<&str> = formats.iter().map(|format| format.name.as_str()).collect();
+    let traits = traits::assign(out, folder, "format", &format_names);
+    let rows = formats.iter().zip(traits).map(|(format, traits)| {
+        let own = format.fields.iter().map(source_of_field).collect();
+        source_of_format(format, formats, fields.add_run(own), traits)
     });
     out.array("FORMATS", "Format", rows);
     out.array("FORMAT_FIELDS", "FormatField", fields.items);
-    out.array("FIELD_NAMES", "&str", names.items);
+    let field_names = formats.iter().flat_map(|format| &format.fields).map(field_name);
+    names::declare(out, "FieldName", "AMD's name for a field of a format.", field_names);
 
     // The top 9 bits of the first dword leave few formats to choose from, and mostly one.
     let firsts = listed.generations.iter().map(|generation| {
@@ -38,10 +43,15 @@ pub fn pack(out: &mut Output, formats: &[Format], listed: &Processors) {
     out.array("FIRST_FORMATS", "[u8; 512]", firsts);
 }
 
-fn source_of_field(field: &Field, names: &mut Pool) -> String {
+fn field_name(field: &Field) -> &str {
+    field.name.trim_end_matches('\'')
+}
+
+fn source_of_field(field: &Field) -> String {
     format!(
-        "FormatField {{ name: {}, lo: {}, width: {}, selects_format: {}, is_opcode: {}, calls_literal: {} }}",
-        names.add(format!("{:?}", field.name.trim_end_matches('\''))),
+        "FormatField {{ name: FieldName::{}, lo: {}, width: {}, selects_format: {}, is_opcode: {}, \
+         calls_literal: {} }}",
+        names::variant_of(field_name(field)),
         field.lo,
         field.width,
         field.value.is_some(),
@@ -50,7 +60,8 @@ fn source_of_field(field: &Field, names: &mut Pool) -> String {
     )
 }
 
-fn source_of_format(format: &Format, all: &[Format], first_field: usize) -> String {
+fn source_of_format(format: &Format, all: &[Format], first_field: usize, traits: Set) -> String {
+    let (base_name, extension_name) = format.name.split_once('+').unwrap_or((&format.name, ""));
     let place = |name: &str| format.field(name).map_or((0, 0), |field| (field.lo, field.width));
     let is_dual = format.field("OPX").is_some();
     let mut sources: Vec<_> = format.fields.iter().filter(|field| field.calls_literal).map(|field| field.lo).collect();
@@ -62,7 +73,8 @@ fn source_of_format(format: &Format, all: &[Format], first_field: usize) -> Stri
             && !other.processors.intersection(&format.processors).is_empty()
     };
     format!(
-        "Format {{ name: {:?}, family: {family}, processors: {}, size: {}, mask: {}, value: {}, selectors: {}, \
+        "Format {{ name: {:?}, base_name: {base_name:?}, extension_name: {extension_name:?}, traits: {traits}, \
+         family: {family}, processors: {}, size: {}, mask: {}, value: {}, selectors: {}, \
          op: {:?}, is_dual: {is_dual}, sources: {sources:?}, src0: {:?}, triggers: {:?}, extensions: ({}, {}), \
          fields: ({first_field}, {}) }}",
         format.name,

@@ -2,6 +2,7 @@
 
 mod formats;
 mod forms;
+mod names;
 mod opcodes;
 mod output;
 mod phrases;
@@ -9,6 +10,7 @@ mod processors;
 mod rows;
 mod set;
 mod slots;
+mod traits;
 
 use std::{env, fs, path::Path};
 
@@ -24,7 +26,7 @@ fn main() {
     let mut forms = forms::Forms::read(folder, &formats);
     opcodes::pack(&mut out, folder, &listed, &mut forms);
     forms.pack(&mut out);
-    formats::pack(&mut out, &formats, &listed);
+    formats::pack(&mut out, folder, &formats, &listed);
     let path = Path::new(&env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("tables.rs");
     fs::write(path, out.source).expect("OUT_DIR is writable");
 }

@@ -4,6 +4,7 @@ use crate::forms::Forms;
 use crate::output::{Output, Pool};
 use crate::rows::{Processors, read};
 use crate::set::Set;
+use crate::traits;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
@@ -57,6 +58,12 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors, forms: &mut Fo
     out.array("OPCODE_PROFILES", "u16", opcodes.iter().map(|opcode| uses.add(opcode.2.clone())));
     out.array("PROFILES", "(u16, u8, u8)", uses.items);
     out.array("ENTRIES", "Entry", entries.items);
+
+    let names: Vec<&str> = opcodes.iter().map(|opcode| mnemonics[opcode.0].as_str()).collect();
+    let traits = traits::assign(out, folder, "opcode", &names);
+    let mut trait_sets = Pool::default();
+    out.array("OPCODE_TRAITS", "u8", traits.iter().map(|set| trait_sets.add(set.to_string())));
+    out.array("TRAIT_SETS", "OpcodeTraits", trait_sets.items);
 
     let alias = |row: &Vec<String>| {
         let name = row[1].trim_end_matches("_e64").to_string();

@@ -32,7 +32,8 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
         let products = products.iter().find(|products| listed.index(&products[0]) == index);
         format!(
             "ProcessorRow {{ name: {:?}, generation: {}, version: [{}], elf_machine: {}, sgprs: {}, ttmp0: {}, \
-             ttmps: {}, m0: {m0}, null: {null}, specials: {specials:?}, modes: {}, older_names: {:?}, products: {:?} }}",
+             ttmps: {}, m0: {m0}, null: {null}, specials: {specials:?}, modes: {}, is_generic: {}, \
+             older_names: {:?}, products: {:?} }}",
             row[0],
             generation.expect("each processor has a generation"),
             row[1].replace('.', ","),
@@ -41,6 +42,7 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
             row[4],
             row[5],
             modes(&row[6]),
+            row[0].ends_with("-generic"),
             row[7..].join(" "),
             products.map_or(String::new(), |products| products[1..].join(" "))
         )

@@ -1,5 +1,6 @@
 //! Packs `operands.txt`. A row becomes a slot for each layout of fields that it is used with.
 
+use crate::names;
 use crate::output::{Output, Pool, union, variant};
 use crate::rows::{Format, bit, number, read};
 use std::{collections::HashMap, path::Path};
@@ -9,7 +10,6 @@ pub struct Slots {
     rows: HashMap<String, Vec<String>>,
     slots: Pool,
     runs: Pool,
-    words: Pool,
 }
 
 impl Slots {
@@ -21,7 +21,7 @@ impl Slots {
     /// The number of the slot for the row `name` in `format`, and the bits that it owns.
     pub fn place(&mut self, name: &str, format: &Format) -> (usize, u128) {
         let row = &self.rows[name];
-        let (pairs, flags): (Vec<&str>, Vec<&str>) =
+        let (pairs, mut flags): (Vec<&str>, Vec<&str>) =
             row[3..].iter().map(|text| &text[..]).partition(|text| text.contains('='));
         let get = |key: &str| pairs.iter().find_map(|pair| pair.strip_prefix(key)?.strip_prefix('='));
         let runs: Vec<_> =
@@ -31,7 +31,6 @@ impl Slots {
 
         // Registers whose code cannot be read straight from its field take a slower path.
         let holds = |bit: u32| runs.iter().any(|&(from, _, width)| (from..from + width).contains(&bit));
-        let mut flags = flags.clone();
         if row[1] == "register" {
             let shares_a_bit = owned.count_ones() < runs.iter().map(|run| run.2).sum();
             flags.extend(holds(bit::SCALAR).then_some("scalar_bit"));
@@ -44,10 +43,10 @@ impl Slots {
         let bound =
             |key: &str, any: i32| get(key).map_or(0, |bound| if bound == "any" { any.into() } else { number(bound) });
         let slot = format!(
-            "Slot {{ kind: Kind::{}, word: {}, flags: {}, constant: Type::{}, dwords: {}, takes: {}, implied: {}, \
-             min: {}, max: {}, default: {}, decimal: {}, count: {}, runs: ({}, {}), first: {} }}",
+            "Slot {{ kind: Kind::{}, name: OpName::{}, flags: {}, constant: Type::{}, dwords: {}, takes: {}, \
+             implied: {}, min: {}, max: {}, default: {}, decimal: {}, count: {}, runs: ({}, {}), first: {} }}",
             variant(&row[1]),
-            self.words.add(format!("{:?}", row[2])),
+            names::variant_of(&row[2]),
             union("slot_flag", flags),
             variant(get("type").unwrap_or("i32")),
             get("dwords").filter(|&dwords| dwords != "wave").unwrap_or("0"),
@@ -91,7 +90,8 @@ impl Slots {
         out.line(format!("pub mod value_bit {{ {} }}", masks.concat()));
         out.array("SLOTS", "Slot", self.slots.items);
         out.array("RUNS", "Run", self.runs.items);
-        out.array("WORDS", "&str", self.words.items);
+        let words = self.rows.values().map(|row| row[2].as_str());
+        names::declare(out, "OpName", "The name of an operand, or the keyword of a modifier.", words);
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::Instruction;
 use crate::isa::{
-    Bits, Encoding, FORMATS, Form, Format, Kind, LONGEST, OpcodeMap, SlotId, Target, Type, form_flag, slot_flag, takes,
+    Bits, Encoding, FORMATS, FieldName, Form, Format, Kind, LONGEST, OpcodeMap, SlotId, Target, Type, form_flag,
+    slot_flag, takes,
 };
 use crate::operand::constant::{LITERAL, LITERAL64, has_literal64};
 use crate::operand::register::{CODE, VECTOR};
@@ -104,7 +105,7 @@ fn count_trailing_bytes(target: Target, bits: &Bits, halves: [Option<Encoding>; 
     if halves[0].is_none() {
         // An unknown opcode is taken to read every source, as the hardware's fetch does.
         let sizes = format.fields().iter().map(|field| match bits.get(field.lo, field.width) {
-            count if field.name() == "NSA" => 4 * count as u8,
+            count if field.name == FieldName::Nsa => 4 * count as u8,
             code if field.calls_literal => literal_size(target, code),
             _ => 0,
         });

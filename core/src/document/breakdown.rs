@@ -2,8 +2,9 @@
 
 use super::Document;
 use crate::code::ItemKind;
+use crate::explain::literal_bytes;
 use alloc::vec::Vec;
-use core::ops::Range;
+use core::{cmp::Reverse, ops::Range};
 
 /// The size of some items, split up.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,39 +32,46 @@ pub struct SizeShare {
     pub bytes: usize,
 }
 
-const OTHERS: [&str; 3] = ["literals", "data", "padding"];
-
 impl Document {
     /// Splits the size of `items` by format. It decodes each of them.
     pub fn size_breakdown(&self, items: Range<usize>) -> SizeBreakdown {
-        let mut all = SizeBreakdown::default();
+        let mut instructions = 0;
+        let mut parts = Vec::<SizeShare>::new();
+        let mut literals = SizeShare::new("literals");
+        let mut data = SizeShare::new("data");
+        let mut padding = SizeShare::new("padding");
         for item in items.map_while(|index| self.item(index)) {
             let size = item.bytes().len();
-            let Some(instruction) = item.instruction() else {
-                all.add(OTHERS[1 + usize::from(item.kind() == ItemKind::Padding)], size);
-                continue;
-            };
-            let literal = crate::explain::literal_bytes(&instruction);
-            all.instructions += 1;
-            all.add(instruction.format().map_or("unknown", |format| format.name), size - literal);
-            all.add(OTHERS[0], literal);
+            match item.instruction() {
+                Some(instruction) => {
+                    let literal = literal_bytes(&instruction);
+                    let format = instruction.format().map_or("unknown", |format| format.name);
+                    instructions += 1;
+                    let known = parts.iter().position(|part| part.what == format).unwrap_or(parts.len());
+                    if known == parts.len() {
+                        parts.push(SizeShare::new(format));
+                    }
+                    parts[known].add(size - literal);
+                    literals.add(literal);
+                }
+                None if item.kind() == ItemKind::Padding => padding.add(size),
+                None => data.add(size),
+            }
         }
-        all.parts
-            .sort_unstable_by_key(|part| (OTHERS.iter().position(|other| *other == part.what), !part.bytes, part.what));
-        all
+        parts.sort_unstable_by_key(|part| (Reverse(part.bytes), part.what));
+        parts.extend([literals, data, padding]);
+        parts.retain(|part| part.bytes != 0);
+        SizeBreakdown { instructions, bytes: parts.iter().map(|part| part.bytes).sum(), parts }
     }
 }
 
-impl SizeBreakdown {
-    fn add(&mut self, what: &'static str, bytes: usize) {
+impl SizeShare {
+    fn new(what: &'static str) -> Self {
+        Self { what, count: 0, bytes: 0 }
+    }
+
+    fn add(&mut self, bytes: usize) {
+        self.count += usize::from(bytes != 0);
         self.bytes += bytes;
-        match self.parts.iter_mut().find(|part| part.what == what) {
-            _ if bytes == 0 => {}
-            Some(part) => {
-                part.count = part.count + 1;
-                part.bytes = part.bytes + bytes;
-            }
-            None => self.parts.push(SizeShare { what, count: 1, bytes }),
-        }
     }
 }

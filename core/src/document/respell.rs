@@ -119,7 +119,8 @@ fn spellings(typed: &str, origin: &Origin, old: &Instruction, new: &Instruction)
     };
     let places = |operands| (0..Operands::len(operands)).filter(move |&index| has_place(operands, index));
     // An address may move from a register to `off` and back, while the other operands stay where they are.
-    let has_same_places = old.mnemonic() == new.mnemonic() && places(&old_operands).eq(places(&new_operands));
+    let has_same_places =
+        old_operands.first.opcode == new_operands.first.opcode && places(&old_operands).eq(places(&new_operands));
     let mut next = 0;
     for (index, printed) in after.operands.iter().enumerate() {
         let in_place = (has_same_places && has_place(&new_operands, index)).then_some(index);
@@ -138,7 +139,7 @@ fn spellings(typed: &str, origin: &Origin, old: &Instruction, new: &Instruction)
 /// The old operand, from `next` on, that the new one at `index` stands in place of.
 fn partner(old: &Operands, next: usize, new: &Operands, index: usize) -> Option<usize> {
     let name = |operands: &Operands, index: usize| {
-        (index >= operands.split.into(), operands.slot(index).word(), operands.slot(index).kind)
+        (index >= operands.split.into(), operands.slot(index).name, operands.slot(index).kind)
     };
     let namesake = (next..old.len()).find(|&other| name(old, other) == name(new, index));
     // One that goes by its place may have another name, as `off` has.

@@ -1,7 +1,7 @@
 //! Where a branch goes, with the sum worked out.
 
 use crate::codec::Instruction;
-use crate::isa::Kind;
+use crate::isa::{Kind, OpcodeTrait};
 use crate::operand::source::is_constant;
 use crate::operand::{Operands, constant};
 use alloc::{format, string::String};
@@ -31,7 +31,7 @@ impl Branch {
             let target = next.wrapping_add_signed(4 * i64::from(offset));
             return Some(Self::to(target, next, &format!("{address:#x} + 4 + 4 × {offset}")));
         }
-        let distance = constant_of(operands, 0).filter(|_| instruction.mnemonic() == Some("s_add_pc_i64"))?;
+        let distance = constant_of(operands, 0).filter(|_| operands.has(OpcodeTrait::AddsToPc))?;
         Some(Self::to(next.wrapping_add_signed(distance), next, &format!("{address:#x} + {size} + {distance}")))
     }
 

@@ -1,5 +1,7 @@
 //! Named runs of bits.
 
+use crate::isa::FieldName;
+use crate::operand::{Meaning, ValueStatus};
 use alloc::{string::String, string::ToString, vec::Vec};
 
 /// A named run of at most 32 bits.
@@ -25,6 +27,8 @@ pub struct Field {
     pub operands: Vec<u8>,
     /// The parts of a packed immediate, such as the counters of `s_waitcnt`. Bits count as for `hi`.
     pub parts: Vec<Field>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) status: ValueStatus,
 }
 
 /// What a [`Field`] is for.
@@ -58,6 +62,7 @@ impl Field {
             role: FieldRole::Operand,
             operands: Vec::new(),
             parts: Vec::new(),
+            status: ValueStatus::Defined,
         }
     }
 
@@ -69,21 +74,25 @@ impl Field {
     pub(super) fn say(&mut self, meaning: &str, detail: &str) {
         if !meaning.is_empty() {
             self.meaning = meaning.into();
+            self.status = ValueStatus::Defined;
         }
         self.detail = detail.into();
     }
 
-    /// Adds the part of `width` bits from its own bit `from`.
-    pub(super) fn add_part(&mut self, name: &'static str, from: u32, width: u32, meaning: &str, detail: &str) {
-        let mut part = Self::new(name, self.lo + from, width, self.value >> from);
-        part.say(meaning, detail);
+    /// Takes what an operand says of these bits.
+    pub(super) fn adopt(&mut self, meaning: &Meaning) {
+        self.say(&meaning.short, &meaning.detail);
+        self.status = meaning.status;
+    }
+
+    /// Adds the part of `width` bits from its own bit `from`. One with no name is reserved.
+    pub(super) fn add_part(&mut self, name: Option<&'static str>, from: u32, width: u32, meaning: &Meaning) {
+        let mut part = Self::new(name.unwrap_or(FieldName::Reserved.text()), self.lo + from, width, self.value >> from);
+        part.adopt(meaning);
         part.operands.clone_from(&self.operands);
-        if name == RESERVED {
+        if name.is_none() {
             part.role = if part.value == 0 { FieldRole::Unused } else { FieldRole::Stray };
         }
         self.parts.push(part);
     }
 }
-
-/// The name of bits that have none.
-pub(super) const RESERVED: &str = "RESERVED";

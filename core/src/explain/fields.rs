@@ -1,17 +1,14 @@
 //! Cuts an instruction into its format's fields, and ties each to the operands that lie in it.
 
 use super::Literal;
-use super::field::{Field, FieldRole, RESERVED};
+use super::field::{Field, FieldRole};
 use crate::codec::Instruction;
-use crate::isa::{Bits, Format, FormatField, Kind, Processor};
+use crate::isa::{Bits, FieldName, Format, FormatField, Kind, OpName, Processor, Run};
 use crate::operand::glossary::{exception, phrase, phrase_on};
 use crate::operand::register::{CODE, PRESENT};
-use crate::operand::{self, Meaning, Operands, Verdict, cache_policy, export, source};
+use crate::operand::{self, Meaning, Operands, Verdict, export, source};
 use crate::spelling::all_of;
 use alloc::{format, string::String, vec::Vec};
-
-/// The meaning of a field whose value has none.
-pub(super) const RESERVED_VALUE: &str = "reserved";
 
 const DPP8_FETCH_INACTIVE: u32 = 0xea;
 
@@ -32,7 +29,7 @@ pub(super) fn cover(
     };
     // The names past a format's own size are for NSA addresses.
     for row in format.fields().iter().take_while(|row| u32::from(row.lo) < end) {
-        let mut field = cut(row.name(), row.lo.into(), row.width.into());
+        let mut field = cut(row.name.text(), row.lo.into(), row.width.into());
         describe(&mut field, row, format, instruction.target().processor(), operands);
         fields.push(field);
     }
@@ -56,26 +53,25 @@ pub(super) fn cover(
 }
 
 fn describe(field: &mut Field, row: &FormatField, format: &Format, processor: Processor, operands: Option<&Operands>) {
-    let (base, extension) = format.name.split_once('+').unwrap_or((format.name, ""));
     if row.selects_format {
         field.role = FieldRole::Encoding;
-        return field.say(base, &phrase(field.name));
+        return field.say(format.base_name, &phrase(field.name));
     }
     if row.is_opcode {
-        let half =
-            operands.and_then(|operands| if field.name == "OPY" { operands.second } else { Some(operands.first) });
+        let half = operands
+            .and_then(|operands| if row.name == FieldName::Opy { operands.second } else { Some(operands.first) });
         field.role = FieldRole::Opcode;
         return field.say(half.map_or("unknown", |half| half.opcode.mnemonic().text()), &phrase(field.name));
     }
     // An opcode that lacks the extra dword says nothing about its fields.
     match operands.filter(|operands| row.lo < 8 * operands.form().format().size || !format.is_extended()) {
         Some(operands) => describe_operands(field, row, operands),
-        None if field.name == RESERVED => field.role = FieldRole::Unused,
+        None if row.name == FieldName::Reserved => field.role = FieldRole::Unused,
         None => field.detail = phrase_on(processor, field.name),
     }
-    if format.is_extended() && field.name == "SRC0" && row.width == 9 {
+    if format.is_extended() && row.name == FieldName::Src0 && row.width == 9 {
         field.role = FieldRole::Encoding;
-        field.say(extension, "this code calls for the next dword, which has the real source");
+        field.say(format.extension_name, "this code calls for the next dword, which has the real source");
         if field.value == DPP8_FETCH_INACTIVE {
             field.detail += ", and lets a lane read from an inactive one";
         }
@@ -85,7 +81,7 @@ fn describe(field: &mut Field, row: &FormatField, format: &Format, processor: Pr
 /// The bit of operand `index` that lies at bit `at` of the instruction, as a mask.
 fn bit_at(operands: &Operands, index: usize, at: u32) -> u32 {
     let find = |index: usize| {
-        let holds = |run: &&crate::isa::Run| at.wrapping_sub(run.lo.into()) < run.width.into();
+        let holds = |run: &&Run| at.wrapping_sub(run.lo.into()) < run.width.into();
         operands
             .slot(index)
             .runs()
@@ -105,12 +101,12 @@ fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) 
     let mut marked = Vec::new();
     let mut effect = "";
     for (index, (slot, value)) in operands.iter().enumerate() {
-        let overlaps = |run: &crate::isa::Run| run.lo < row.lo + row.width && row.lo < run.lo + run.width;
+        let overlaps = |run: &Run| run.lo < row.lo + row.width && row.lo < run.lo + run.width;
         let is_near = slot.kind == Kind::ExportSource || slot.runs().iter().any(overlaps);
         let bits = (field.lo..=field.hi).filter(|_| is_near);
         let held = bits.fold(0, |held, at| held | bit_at(operands, index, at));
         let is_register = matches!(slot.kind, Kind::Register | Kind::ExportSource | Kind::ImageData);
-        if held == 0 && !spells(operands, index, field.name) || field.name == RESERVED && value & held == 0 {
+        if held == 0 && !spells(operands, index, row.name) || row.name == FieldName::Reserved && value & held == 0 {
             continue;
         }
         if is_register && held & CODE == 0 {
@@ -128,7 +124,7 @@ fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) 
                 None => {}
             }
             if operand::check(operands, slot, value) == Verdict::Reserved {
-                meaning = Meaning::new(RESERVED_VALUE, "this value has no meaning here");
+                meaning = Meaning::reserved("this value has no meaning here");
             }
             meanings.push((index, meaning));
         }
@@ -138,27 +134,33 @@ fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) 
     if row.width == 1 {
         field.meaning = ["off", "on"][field.value as usize].into();
     }
+    // The field only turns something on, so its detail says what a set bit would do.
+    let mut is_switch = true;
     if let Some((index, meaning)) = meanings.first() {
-        field.say(&meaning.short, &meaning.detail);
+        is_switch = row.width == 1 && meaning.short.is_empty();
+        field.adopt(meaning);
         open(field, operands, *index, meaning);
         for (_, other) in meanings[1..].iter().filter(|(_, other)| other.detail != meaning.detail && row.width < 8) {
-            field.meaning = format!("{}", field.value);
-            field.detail = [&field.detail, "; ", &other.detail].concat();
+            is_switch = false;
+            field.say(&format!("{}", field.value), &[&field.detail, "; ", &other.detail].concat());
         }
     } else if !effect.is_empty() {
         let names = if marked.is_empty() { String::from("none") } else { marked.join(", ") };
         let detail = [effect, " ", &all_of(if marked.is_empty() { &words } else { &marked })].concat();
         field.say(if row.width == 1 { "" } else { &names }, &detail);
     } else if is_selector && row.width == 1 {
-        if field.name == "IMM" {
-            field.operands.extend(operands.find("offset").or(operands.find("soffset")).map(|index| index as u8));
+        if row.name == FieldName::Imm {
+            field.operands.extend(
+                operands.index_of(OpName::Offset).or(operands.index_of(OpName::Soffset)).map(|index| index as u8),
+            );
         }
         field.detail = phrase(field.name);
     } else {
+        is_switch = false;
         field.role = FieldRole::Unused;
-        field.say("unused", if field.name == RESERVED { "" } else { "this instruction does not use it" });
+        field.say("unused", if row.name == FieldName::Reserved { "" } else { "this instruction does not use it" });
     }
-    if field.value == 0 && matches!(field.meaning.as_str(), "off" | "none") && (row.width == 1 || !effect.is_empty()) {
+    if is_switch && field.value == 0 {
         field.detail.insert_str(0, "if set, ");
     }
 }
@@ -168,22 +170,35 @@ fn is_named_by_field(kind: Kind) -> bool {
     matches!(kind, Kind::CachePolicy | Kind::Token | Kind::ImageAddress)
 }
 
-/// Whether operand `index` stands for the field `name`, whose value is fixed by the form that the operand chooses.
-fn spells(operands: &Operands, index: usize, name: &str) -> bool {
+/// Whether operand `index` has no bits in `field`, yet decides its value by choosing the form.
+fn spells(operands: &Operands, index: usize, field: FieldName) -> bool {
     let slot = operands.slot(index);
-    let is_free = |word| operands.find(word).is_none();
-    let is_last = || operands.iter().skip(index + 1).all(|(other, _)| other.word() != "off");
-    match (slot.kind, slot.word()) {
-        (Kind::Token, "off") => {
-            let has_saddr = operands.form().format().fields().iter().any(|field| field.name() == "SADDR");
-            let is_saddr = has_saddr && is_free("saddr") && is_last();
-            if is_saddr { name == "SADDR" } else { matches!(name, "VADDR" | "ADDR") && is_free("vaddr") }
+    let lacks = |name| operands.index_of(name).is_none();
+    let own = match (slot.kind, slot.name) {
+        (Kind::Token, OpName::Off) => {
+            // The last `off` stands for SADDR, if no register does. Any other stands for the vector address.
+            let is_last = operands.iter().skip(index + 1).all(|(other, _)| other.name != OpName::Off);
+            if !(is_last && lacks(OpName::Saddr) && operands.form().format().has_field(FieldName::Saddr)) {
+                return matches!(field, FieldName::Vaddr | FieldName::Addr) && lacks(OpName::Vaddr);
+            }
+            FieldName::Saddr
         }
-        (Kind::Token, word) => word.trim_end_matches("_en").eq_ignore_ascii_case(name),
-        (Kind::Constant, "offset") => name == "OFFSET",
-        (Kind::CachePolicy, _) => cache_policy::flags(slot)[0].0.eq_ignore_ascii_case(name),
-        _ => false,
-    }
+        (Kind::Token, OpName::A16) => FieldName::A16,
+        (Kind::Token, OpName::Addr64) => FieldName::Addr64,
+        (Kind::Token, OpName::Done) => FieldName::Done,
+        (Kind::Token, OpName::Gds) => FieldName::Gds,
+        (Kind::Token, OpName::Idxen) => FieldName::Idxen,
+        (Kind::Token, OpName::Lds) => FieldName::Lds,
+        (Kind::Token, OpName::Offen) => FieldName::Offen,
+        (Kind::Token, OpName::RowEn) => FieldName::Row,
+        (Kind::Token, OpName::Tfe) => FieldName::Tfe,
+        (Kind::Constant, OpName::Offset) => FieldName::Offset,
+        (Kind::CachePolicy, OpName::Glc) => FieldName::Glc,
+        (Kind::CachePolicy, OpName::Sc0) => FieldName::Sc0,
+        (Kind::CachePolicy, _) => FieldName::ScaleOffset,
+        _ => return false,
+    };
+    own == field
 }
 
 /// Gives `field` the parts of its operand that lie in it.
@@ -196,8 +211,8 @@ fn open(field: &mut Field, operands: &Operands, index: usize, meaning: &Meaning)
         let found = part_at(from);
         let end = (from..width).find(|&bit| part_at(bit) != part_at(from)).unwrap_or(width);
         match found.map(|position| &meaning.parts[position]) {
-            Some(part) => field.add_part(part.name, from, end - from, &part.meaning.short, &part.meaning.detail),
-            None => field.add_part(RESERVED, from, end - from, "", ""),
+            Some(part) => field.add_part(Some(part.name), from, end - from, &part.meaning),
+            None => field.add_part(None, from, end - from, &Meaning::default()),
         }
         from = end;
     }

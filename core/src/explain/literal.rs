@@ -1,15 +1,15 @@
 //! A constant as its operand reads it, why it is or is not inline, and what became of the number that was typed.
 
-use super::field::{Field, RESERVED};
+use super::field::Field;
 use super::float::{F64, shortest, split};
 use super::mix;
 use crate::codec::Origin;
-use crate::isa::{self, Kind, Type, slot_flag, takes};
-use crate::operand::constant::{self, LITERAL64};
+use crate::isa::{self, Kind, OpcodeTrait, Type, slot_flag, takes};
+use crate::operand::constant::{self, FIRST_FLOAT, LITERAL64};
 use crate::operand::float::{BF16, F16, F32};
 use crate::operand::register::{ABS, CODE, NEG};
 use crate::operand::source::is_constant;
-use crate::operand::{Operands, Text, Typed};
+use crate::operand::{Meaning, Operands, Text, Typed};
 use alloc::{format, string::String, string::ToString, vec::Vec};
 
 /// A constant that follows the instruction, or an inline one.
@@ -38,6 +38,12 @@ pub struct Literal {
     pub reason: String,
     /// How the value differs from the number that was typed. It is empty if they are equal.
     pub rounding: String,
+    /// `value` without its second reading in parentheses.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    short_value: String,
+    /// Whether the operand reads only the low 16 bits.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) is_narrow: bool,
 }
 
 /// The operands that read the literal.
@@ -81,7 +87,7 @@ pub(super) fn inline(operands: &Operands, origin: Option<&Origin>) -> Vec<Litera
             }
             let mut literal = Literal::new(operands, index as u8, bits, 0, origin);
             literal.reason = format!("`{text}` is the inline constant with code {code}, so it takes no room.");
-            let is_float = text.contains('.');
+            let is_float = code >= FIRST_FLOAT;
             if is_float && matches!(kind, Type::Bf16 | Type::V2bf16) && isa::HAS_GFX1250_INSTS.has(operands.target) {
                 literal.reason +=
                     " This is LLVM 22's reading. By AMD's manual it is an f32, whose high half `op_sel` must take.";
@@ -137,7 +143,7 @@ impl Literal {
         let typed = typed(origin, operand);
         let is_wide = size == 8 || size == 0 && matches!(kind, Type::I64 | Type::F64);
         let signed = if is_wide { bits as i64 } else { (bits as i32).into() };
-        let is_signed = operands.first.opcode.mnemonic().text().contains("_i64");
+        let is_signed = operands.has(OpcodeTrait::SignExtendsLiteral);
         let (read_as, float, count) = match kind {
             Type::I16 => ("16-bit integer", None, 1),
             Type::V2i16 => ("packed 16-bit integers", None, 2),
@@ -154,22 +160,26 @@ impl Literal {
         };
         let mut parts = Vec::new();
         let mut values = Vec::new();
+        let mut remark = String::new();
         for lo in [0, 16].into_iter().take(count) {
             values.push(match (float, kind) {
                 (Some(float), _) => shortest(float, split(&mut parts, float, bits, lo, is_wide)),
                 (_, Type::I16 | Type::V2i16) => i64::from((bits >> lo) as i16).to_string(),
                 (_, Type::I64) => {
                     let value = if is_signed { signed } else { bits as i64 };
-                    format!("{value} ({value:#018x})")
+                    remark = format!(" ({value:#018x})");
+                    value.to_string()
                 }
                 // Moves and selects carry floats too, and no integer of everyday size has such an exponent.
                 _ if (100..154).contains(&(bits >> 23 & 0xff)) => {
-                    format!("{signed} ({} as an f32)", shortest(F32, split(&mut parts, F32, bits, 0, false)))
+                    remark = format!(" ({} as an f32)", shortest(F32, split(&mut parts, F32, bits, 0, false)));
+                    signed.to_string()
                 }
                 _ => signed.to_string(),
             });
         }
-        let value = if count == 2 { ["low ", &values[0], ", high ", &values[1]].concat() } else { values.concat() };
+        let short_value =
+            if count == 2 { ["low ", &values[0], ", high ", &values[1]].concat() } else { values.concat() };
         let is_plain = operands.values[usize::from(operand)] & (NEG | ABS) == 0;
         let rounding = match typed {
             Some(Typed::Float(typed)) => {
@@ -189,22 +199,29 @@ impl Literal {
             }
             _ => String::new(),
         };
-        let signed = signed.to_string();
-        let unsigned = bits.to_string();
-        Self { bits, size, operand, read_as, value, signed, unsigned, parts, reason: String::new(), rounding }
+        Self {
+            bits,
+            size,
+            operand,
+            read_as,
+            value: [short_value.as_str(), &remark].concat(),
+            signed: signed.to_string(),
+            unsigned: bits.to_string(),
+            parts,
+            reason: String::new(),
+            rounding,
+            short_value,
+            is_narrow: matches!(kind, Type::I16 | Type::F16 | Type::Bf16),
+        }
     }
 
     /// Says what one of its dwords holds.
     pub(super) fn describe(&self, field: &mut Field) {
-        field.say(self.value.split(" (").next().unwrap_or_default(), &["read as ", self.read_as].concat());
-        if self.is_narrow() {
-            field.add_part("VALUE", 0, 16, &self.value, "");
-            field.add_part(RESERVED, 16, 16, &format!("{:#x}", self.bits >> 16), "a 16-bit operand does not read it");
+        field.say(&self.short_value, &["read as ", self.read_as].concat());
+        if self.is_narrow {
+            let upper = Meaning::new(&format!("{:#x}", self.bits >> 16), "a 16-bit operand does not read it");
+            field.add_part(Some("VALUE"), 0, 16, &Meaning::new(&self.value, ""));
+            field.add_part(None, 16, 16, &upper);
         }
-    }
-
-    /// Whether the operand reads only its low 16 bits.
-    pub(super) fn is_narrow(&self) -> bool {
-        matches!(self.read_as, "16-bit integer" | "f16" | "bf16")
     }
 }

@@ -1,6 +1,6 @@
 //! Mixed precision: multiply-adds that widen 16-bit sources themselves, and when the compiler may use them.
 
-use crate::isa::{HAS_FMA_MIX_INSTS, HAS_MAD_MIX_INSTS, Mnemonic, Processor};
+use crate::isa::{HAS_FMA_MIX_INSTS, HAS_MAD_MIX_INSTS, OpName, Opcode, OpcodeTrait, Processor};
 use crate::operand::Operands;
 use alloc::{format, string::String, vec::Vec};
 
@@ -97,7 +97,7 @@ pub fn is_fpext_foldable(
             "With f32 denormals on, `fpext(a*b) + c` stays a multiply and an add. An extension that feeds an existing `fma` still folds.".into()
         }
         Some(processor) => {
-            let is_slow = Mnemonic::find("v_fmac_f32").and_then(|short| short.on(processor)).is_none();
+            let is_slow = Opcode::with_trait(OpcodeTrait::FmacF32, processor).is_none();
             let effect = match fusion {
                 Fusion::Fma if is_slow => "could become one instruction. Yet without `v_fmac_f32`, LLVM prefers `mad`",
                 _ => "becomes one instruction",
@@ -109,33 +109,34 @@ pub fn is_fpext_foldable(
     Fold { holds: false, reason }
 }
 
-fn is_mix(operands: &Operands) -> bool {
-    operands.first.opcode.mnemonic().text().get(5..9) == Some("_mix")
-}
-
-/// The bit that the array `word` has for operand `index`. The sources follow the destination.
-fn bit(operands: &Operands, word: &str, index: usize) -> bool {
-    operands.value_of(word).is_some_and(|array| array << 1 >> index & 1 == 1)
+/// The bit that the array `name` has for operand `index`. The sources follow the destination.
+fn bit(operands: &Operands, name: OpName, index: usize) -> bool {
+    operands.get(name).is_some_and(|array| array << 1 >> index & 1 == 1)
 }
 
 pub(super) fn reads_f32(operands: &Operands, index: usize) -> bool {
-    is_mix(operands) && !bit(operands, "op_sel_hi", index)
+    operands.has(OpcodeTrait::Mix) && !bit(operands, OpName::OpSelHi, index)
 }
 
 impl Mix {
     pub(super) fn of(operands: &Operands) -> Option<Self> {
-        let name = Some(operands.first.opcode.mnemonic().text()).filter(|_| is_mix(operands))?;
-        let (from, halves) = match name.ends_with("bf16") {
+        if !operands.has(OpcodeTrait::Mix) {
+            return None;
+        }
+        let (from, halves) = match operands.has(OpcodeTrait::MixBf16) {
             true => (Precision::Bf16, ["low bf16", "high bf16"]),
             false => (Precision::F16, ["low f16", "high f16"]),
         };
         let mut sources = Vec::new();
         for index in 1..4 {
-            let read_as =
-                if reads_f32(operands, index) { "f32" } else { halves[usize::from(bit(operands, "op_sel", index))] };
+            let read_as = if reads_f32(operands, index) {
+                "f32"
+            } else {
+                halves[usize::from(bit(operands, OpName::OpSel, index))]
+            };
             sources.push(MixSource { operand: index as u8, text: operands.text_of(index), read_as });
         }
-        let fusion = if name.starts_with("v_mad") { Fusion::Mad } else { Fusion::Fma };
+        let fusion = if operands.has(OpcodeTrait::MixUnfused) { Fusion::Mad } else { Fusion::Fma };
         let fold =
             |denormals| is_fpext_foldable(Some(operands.target.processor()), fusion, from, Precision::F32, denormals);
         Some(Self { sources, denormals_off: fold(false), denormals_on: fold(true) })

@@ -139,7 +139,7 @@ impl Explanation {
         if let Some(operands) = &operands {
             lost = notes::lost_bits(instruction, operands, this.status);
             this.summary = crate::explain::reference::summary_of(operands);
-            this.size_note = shorter::note(instruction, operands, &this.text, this.status);
+            this.size_note = shorter::note(instruction, operands, this.status);
             this.literal = literal::trailing(operands, origin);
             this.inline_constants = literal::inline(operands, origin);
             this.branch = Branch::of(instruction, operands, address);

@@ -1,13 +1,12 @@
 //! Says why an instruction is unknown, cut off, illegal or not what its text gives.
 
-use super::fields::RESERVED_VALUE;
 use super::{Explanation, Field, FieldRole};
 use crate::codec::encode::{self, Plain};
 use crate::codec::{Instruction, Origin, Status, home_mode, rules, stray_bits};
-use crate::isa::{self, Bits, Processor, Set, Target, takes};
+use crate::isa::{self, Bits, FormatTrait, Processor, Set, Target, takes};
 use crate::operand::constant::LITERAL;
 use crate::operand::register::{self, CODE};
-use crate::operand::{self, Operands, Typed, Verdict, source};
+use crate::operand::{self, Operands, Typed, ValueStatus, Verdict, source};
 use crate::spelling::all_of;
 use crate::syntax::{Cursor, Level};
 use alloc::{format, string::String, string::ToString, vec::Vec};
@@ -38,9 +37,7 @@ pub(super) fn refusal(target: Target, text: &str) -> Option<String> {
 pub(super) fn lost_bits(instruction: &Instruction, operands: &Operands, status: Status) -> Bits {
     let mut lost = if status == Status::Ok { Bits::default() } else { stray_bits(operands) };
     let again = (status == Status::Noncanonical).then(|| reassembled(instruction, operands)).flatten();
-    if let Some(again) =
-        again.filter(|again| again.format().map(|format| format.name) == instruction.format().map(|format| format.name))
-    {
+    if let Some(again) = again.filter(|again| again.format() == instruction.format()) {
         for (lost, (own, other)) in lost.0.iter_mut().zip(instruction.bytes().iter().zip(again.bytes())) {
             *lost |= own ^ other;
         }
@@ -95,13 +92,15 @@ impl Explanation {
         let target = operands.target;
         let own = operands.form().format();
         let name = operands.first.opcode.mnemonic().text();
-        if instruction.format().is_some_and(|format| format.name != own.name) {
+        if instruction.format().is_some_and(|format| format != own) {
             messages.push(format!("`{name}` has no {} form", self.format));
         }
-        for field in self.fields.iter().filter(|field| field.meaning == RESERVED_VALUE && !field.operands.is_empty()) {
+        for field in
+            self.fields.iter().filter(|field| field.status == ValueStatus::Reserved && !field.operands.is_empty())
+        {
             let slot = operands.slot(field.operands[0].into());
             let value = operands.values[usize::from(field.operands[0])];
-            let is_early = own.name.starts_with("VOP3") && !isa::HAS_VOP3_LITERAL.has(target);
+            let is_early = own.has(FormatTrait::Vop3) && !isa::HAS_VOP3_LITERAL.has(target);
             messages.push(match slot.kind == isa::Kind::Register && value & CODE == LITERAL {
                 true if is_early => {
                     format!("{} calls for a literal, and VOP3 takes no literal before gfx10", field.name)
@@ -155,7 +154,7 @@ impl Explanation {
                 self.note(Level::Info, format!("The bits choose register halves: in {mode} this is `{halves}`."));
             }
         }
-        if let Some(literal) = self.literal.as_ref().filter(|literal| literal.is_narrow() && literal.bits >> 16 != 0) {
+        if let Some(literal) = self.literal.as_ref().filter(|literal| literal.is_narrow && literal.bits >> 16 != 0) {
             let message = format!(
                 "The operand is 16 bits wide, so the literal's upper half, {:#x}, is unused.",
                 literal.bits >> 16

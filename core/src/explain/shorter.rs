@@ -3,28 +3,12 @@
 use super::notes::refusal;
 use super::size::has_nsa;
 use crate::codec::{Instruction, Status, encode};
-use crate::isa::{Form, Kind, Type, slot_flag, takes};
-use crate::operand::register::{ABS, CODE, NEG, VCC, VECTOR};
-use crate::operand::{Operands, image, is_omitted};
+use crate::isa::{Form, FormatTrait, Kind, OpName, OpcodeTrait, Suffix, Type, slot_flag, takes};
+use crate::operand::register::{ABS, CODE, NEG, SEXT, VCC, VECTOR};
+use crate::operand::{Operands, Role, Text, constant, image, is_omitted};
 use alloc::{format, string::String, vec, vec::Vec};
 
-/// Operations whose first two sources can trade places with no other change.
-const SYMMETRIC: [&str; 12] = [
-    "v_add_",
-    "v_mul_",
-    "v_and_",
-    "v_or_",
-    "v_xor_",
-    "v_xnor_",
-    "v_mac_",
-    "v_fmac_",
-    "v_min_",
-    "v_max_",
-    "v_cmp_eq_",
-    "v_cmp_ne_",
-];
-
-pub(super) fn note(instruction: &Instruction, operands: &Operands, text: &str, status: Status) -> String {
+pub(super) fn note(instruction: &Instruction, operands: &Operands, status: Status) -> String {
     let form = operands.form();
     let size = instruction.bytes().len();
     let format = form.format();
@@ -32,11 +16,15 @@ pub(super) fn note(instruction: &Instruction, operands: &Operands, text: &str, s
     if size == 4 || status != Status::Ok {
         return String::new();
     }
-    let rest = &text[name.len() + form.suffix().len()..];
-    let extension = if format.is_extended() { &form.suffix()[form.suffix().rfind('_').unwrap_or(0)..] } else { "" };
-    for idea in ideas(operands, name, rest) {
-        let (name, rest) = idea.split_at(idea.find(' ').unwrap_or(idea.len()));
-        let found = encode::reassemble(operands.target, &[name, extension, rest].concat());
+    let rest = operand_list(operands, |index| index);
+    // The suffix that keeps the SDWA or DPP dword, and lets the assembler choose the format before it.
+    let extension = match () {
+        _ if Suffix::Sdwa.is_of(form) => Suffix::Sdwa,
+        _ if Suffix::Dpp.is_of(form) || Suffix::E64Dpp.is_of(form) => Suffix::Dpp,
+        _ => Suffix::None,
+    };
+    for (name, rest) in ideas(operands, name, &rest) {
+        let found = encode::reassemble(operands.target, &[name, extension.text(), &rest].concat());
         if let Some(shorter) = found.filter(|other| other.bytes().len() < size) {
             return format!("`{shorter}` does the same in {} bytes.", shorter.bytes().len());
         }
@@ -52,11 +40,12 @@ pub(super) fn note(instruction: &Instruction, operands: &Operands, text: &str, s
             format!("{} is shorter, but has fewer operands and stricter rules.", other.format().name)
         }
         Some(other) => {
-            let text = [name, if extension.is_empty() { "_e32" } else { extension }, rest].concat();
+            let suffix = if extension == Suffix::None { Suffix::E32 } else { extension };
+            let text = [name, suffix.text(), &rest].concat();
             let reason = obstacle(operands, other).or_else(|| refusal(operands.target, &text));
             reason.map_or(String::new(), |reason| format!("{} is shorter, but {reason}.", other.format().name))
         }
-        None if format.name.starts_with("VOP3") && !format.is_extended() => format!("`{name}` has no 32-bit encoding."),
+        None if format.has(FormatTrait::Vop3) && !format.is_extended() => format!("`{name}` has no 32-bit encoding."),
         None => String::new(),
     }
 }
@@ -65,7 +54,7 @@ pub(super) fn note(instruction: &Instruction, operands: &Operands, text: &str, s
 fn obstacle(operands: &Operands, shorter: &Form) -> Option<String> {
     let slots = || shorter.slots().iter().map(|id| id.get());
     operands.iter().enumerate().find_map(|(index, (slot, value))| {
-        let reason = match (slots().find(|other| other.word() == slot.word()), slot.kind) {
+        let reason = match (slots().find(|other| other.name == slot.name), slot.kind) {
             (None, Kind::Register) if slots().any(|other| other.kind == Kind::Vcc) => {
                 (value != VCC).then_some("it can have only VCC in place of")
             }
@@ -79,42 +68,48 @@ fn obstacle(operands: &Operands, shorter: &Form) -> Option<String> {
     })
 }
 
-/// Other texts with the same effect. `rest` is all that follows the mnemonic.
-fn ideas(operands: &Operands, name: &str, rest: &str) -> Vec<String> {
-    let mut ideas = vec![[name, rest].concat()];
+/// All that follows the mnemonic, with operand `order(index)` in the place of operand `index`.
+fn operand_list(operands: &Operands, order: impl Fn(usize) -> usize) -> String {
+    let mut list = String::new();
+    operands.print(&mut Text::default(), |out, start, role| match role {
+        Role::Mnemonic if start == 0 => {}
+        Role::Operand(index) => list += &operands.text_of(order(index.into())),
+        _ => list += out.since(start),
+    });
+    list
+}
+
+/// Other statements with the same effect, each as a mnemonic and what follows it.
+fn ideas(operands: &Operands, name: &'static str, rest: &str) -> Vec<(&'static str, String)> {
+    let mut ideas = vec![(name, rest.into())];
     let text = |index: usize| operands.text_of(index);
-    let is_forced = |inner: &&str| inner.starts_with("lit");
-    for index in 0..operands.len() {
-        let own = text(index);
-        let inner = Some(own.as_str()).filter(is_forced).and_then(|text| text.split(['(', ')']).nth(1));
+    for (index, (slot, value)) in operands.iter().enumerate() {
+        let is_bare = slot.kind == Kind::Register && value & (NEG | ABS | SEXT) == 0;
         // Without `lit()`, the digits of a 64-bit operand may mean another value.
-        if let Some(inner) = inner.filter(|_| !matches!(operands.slot(index).constant, Type::I64 | Type::F64)) {
-            ideas.push([name, &rest.replace(&own, inner)].concat());
+        if is_bare && !matches!(slot.constant, Type::I64 | Type::F64) && constant::is_forced(operands, slot, value) {
+            ideas.push((name, rest.replace(&text(index), &constant::unforced_text(operands, slot, value))));
         }
     }
-    let sources = operands.find("src0").zip(operands.find("src1"));
-    // Modifiers that go by position would have to trade places too.
-    let is_plain = !rest.contains(" op_sel") && !rest.contains(" neg_") && !operands.form().format().is_extended();
-    if let Some((first, second)) = sources.filter(|_| is_plain) {
-        let one = text(first);
-        let other = text(second);
-        let is_symmetric = SYMMETRIC.iter().any(|start| name.starts_with(start)) && !name.contains("legacy");
-        let mut pieces: Vec<&str> = rest.split(", ").collect();
-        if is_symmetric && pieces.get(second) == Some(&other.as_str()) && first > 0 {
-            pieces.swap(first, second);
-            ideas.push([name, &pieces.join(", ")].concat());
+    let sources = operands.index_of(OpName::Src0).zip(operands.index_of(OpName::Src1));
+    // An instruction with a modifier needs its long encoding, in any order of the sources.
+    let has_modifier = operands.iter().any(|(slot, value)| slot.has(slot_flag::MODIFIER) && !is_omitted(slot, value));
+    if let Some((first, second)) = sources.filter(|_| !has_modifier && !operands.form().format().is_extended()) {
+        if operands.has(OpcodeTrait::Commutative) {
+            let swap = |index| if index == first || index == second { first + second - index } else { index };
+            ideas.push((name, operand_list(operands, swap)));
         }
-        let accumulates = operands.value_of("src2") == Some(operands.values[0]) && operands.values[0] & !CODE == 0;
-        let short = [("v_fma_f32", "v_fmac_f32"), ("v_mad_f32", "v_mac_f32")].into_iter().find(|pair| pair.0 == name);
-        if let Some((_, short)) = short.filter(|_| accumulates && rest.ends_with(&text(0))) {
-            let (one, other) = if operands.values[second] & VECTOR == 0 { (other, one) } else { (one, other) };
-            ideas.push(format!("{short} {}, {one}, {other}", text(0)));
+        let accumulates = operands.get(OpName::Src2) == Some(operands.values[0]) && operands.values[0] & !CODE == 0;
+        let (one, other) = if operands.values[second] & VECTOR == 0 { (second, first) } else { (first, second) };
+        for (shrinks, short) in [(OpcodeTrait::ShrinksToFmac, "v_fmac_f32"), (OpcodeTrait::ShrinksToMac, "v_mac_f32")] {
+            if accumulates && operands.has(shrinks) {
+                ideas.push((short, format!(" {}, {}, {}", text(0), text(one), text(other))));
+            }
         }
     }
     if let Ok(small) = i16::try_from(operands.literal as i32)
-        && name == "s_mov_b32"
+        && operands.has(OpcodeTrait::ShrinksToMovk)
     {
-        ideas.push(format!("s_movk_i32 {}, {small}", text(0)));
+        ideas.push(("s_movk_i32", format!(" {}, {small}", text(0))));
     }
     ideas
 }

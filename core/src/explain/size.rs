@@ -1,7 +1,7 @@
 //! The size of an instruction as a sum, worked out from its opcode and operands.
 
 use crate::codec::Instruction;
-use crate::isa::{self, Form, Format, Kind, Mnemonic, Target, form_flag, slot_flag, takes};
+use crate::isa::{self, Form, Format, FormatTrait, Kind, Mnemonic, Target, form_flag, slot_flag, takes};
 use crate::operand::{Operands, Typed, constant, number};
 use alloc::{string::String, vec::Vec};
 
@@ -109,8 +109,8 @@ impl Tail {
     }
 
     fn parts(&self, format: &Format) -> Vec<SizePart> {
-        let (base, extension) = format.name.split_once('+').unwrap_or((format.name, ""));
-        let extra = if extension.is_empty() { 0 } else { 4 };
+        let extra = if format.is_extended() { 4 } else { 0 };
+        let base = usize::from(format.size) - extra;
         let tail = match self.bytes {
             _ if has_nsa(format) => "NSA addresses",
             _ if self.is_mandatory => "mandatory constant",
@@ -118,7 +118,7 @@ impl Tail {
             _ => "literal",
         };
         let mut parts = Vec::new();
-        for (what, bytes) in [(base, usize::from(format.size) - extra), (extension, extra), (tail, self.bytes)] {
+        for (what, bytes) in [(format.base_name, base), (format.extension_name, extra), (tail, self.bytes)] {
             if bytes != 0 {
                 parts.push(SizePart { what: what.into(), bytes });
             }
@@ -151,7 +151,7 @@ pub(super) fn parts(instruction: &Instruction, operands: Option<&Operands>) -> V
 
 /// Whether the assembler may put an `s_nop` after it, to avoid the offset 0x3f.
 pub(super) fn may_grow(instruction: &Instruction) -> bool {
-    let is_sopp = instruction.format().is_some_and(|format| format.name == "SOPP");
+    let is_sopp = instruction.format().is_some_and(|format| format.has(FormatTrait::ProgramControl));
     isa::HAS_OFFSET_3F_BUG.has(instruction.target()) && is_sopp && instruction.branch_offset().is_some()
 }
 

@@ -69,14 +69,15 @@ impl Layout {
 
     /// Its named bits, lowest first.
     pub fn flags(self) -> impl Iterator<Item = Flag> {
-        self.decode(!0).into_iter().filter(|flag| flag.name != UNASSIGNED)
+        let assigned = rows().filter_map(|row| bit(row[self.column])).fold(0, |all, bit| all | 1 << bit);
+        self.decode(assigned).into_iter()
     }
 
     /// The bits that are set in `value`, lowest first. One without a name is called `unassigned`.
     pub fn decode(self, value: u64) -> Vec<Flag> {
         let mut flags = Vec::new();
         for bit in (0..64).filter(|bit| value >> bit & 1 == 1) {
-            flags.push(Flag { name: UNASSIGNED, bit, names_encoding: false, sentence: "No flag has this bit." });
+            flags.push(Flag { name: "unassigned", bit, names_encoding: false, sentence: "No flag has this bit." });
         }
         for [bits @ .., kind, name, sentence] in rows() {
             if let Some(bit) = bit(bits[self.column]).filter(|bit| value >> bit & 1 == 1) {
@@ -93,8 +94,6 @@ impl Layout {
         rows().filter_map(moved).fold(0, |all, bit| all | bit)
     }
 }
-
-const UNASSIGNED: &str = "unassigned";
 
 fn rows() -> impl Iterator<Item = [&'static str; 5]> {
     TEXT.lines().filter(|line| !line.starts_with('#')).map(|line| {

@@ -1,10 +1,14 @@
 //! Instruction formats: which bits select one, and what AMD calls its fields.
 
-use super::{Bits, FIELD_NAMES, FIRST_FORMATS, FORMAT_FIELDS, FORMATS, Processor, Set, run};
+use super::{Bits, FIRST_FORMATS, FORMAT_FIELDS, FORMATS, FieldName, FormatTrait, FormatTraits, Processor, Set, run};
 
 /// A format by itself, such as `VOP2`, or with the dword that follows it, such as `VOP2+DPP16`.
 pub(crate) struct Format {
     pub name: &'static str,
+    /// The parts of `name` before and after its `+`. The second may be empty.
+    pub base_name: &'static str,
+    pub extension_name: &'static str,
+    pub(super) traits: FormatTraits,
     /// Formats that the same bits select have the same family, and share their opcode numbers.
     pub(super) family: u8,
     pub processors: Set,
@@ -28,7 +32,7 @@ pub(crate) struct Format {
 }
 
 pub(crate) struct FormatField {
-    pub(super) name: u8,
+    pub name: FieldName,
     pub lo: u8,
     pub width: u8,
     pub selects_format: bool,
@@ -36,9 +40,10 @@ pub(crate) struct FormatField {
     pub calls_literal: bool,
 }
 
-impl FormatField {
-    pub fn name(&self) -> &'static str {
-        FIELD_NAMES[usize::from(self.name)]
+/// Formats are rows of one table, so their addresses tell them apart.
+impl PartialEq for Format {
+    fn eq(&self, other: &Self) -> bool {
+        core::ptr::eq(self, other)
     }
 }
 
@@ -56,7 +61,7 @@ impl Format {
         }
         let later = (first + 1..FORMATS.len() as u8).find(|&number| matches(&FORMATS[usize::from(number)]));
         // A reserved segment is still a FLAT instruction, as far as its length goes.
-        later.or_else(|| (FORMATS[usize::from(first)].name == "FLAT").then_some(first))
+        later.or_else(|| (FORMATS[usize::from(first)].has_field(FieldName::Seg)).then_some(first))
     }
 
     /// The number of `base` with the extra dword that `bits` call for, if they do.
@@ -89,6 +94,15 @@ impl Format {
         self.sources.iter().fold(false, |calls, &lo| calls | (bits.get(lo, 8) >= 254))
     }
 
+    pub fn has(&self, wanted: FormatTrait) -> bool {
+        self.traits.contains(wanted as usize)
+    }
+
+    pub fn has_field(&self, name: FieldName) -> bool {
+        self.fields().iter().any(|field| field.name == name)
+    }
+
+    /// Whether it includes an SDWA or DPP dword.
     pub fn is_extended(&self) -> bool {
         self.triggers[0] != 0
     }

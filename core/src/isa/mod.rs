@@ -1,7 +1,11 @@
-//! Processors, targets, and the tables of the instruction set. `core/tables` holds the tables as text, and `core/build` packs them.
+//! Processors, targets, and the tables of the instruction set. `core/tables` holds the tables as text, and
+//! `core/build` packs them.
 //!
 //! A [`Mnemonic`] has an [`Opcode`] on each processor that knows it. An opcode has [`Form`]s, such as its 32-bit and
 //! its DPP encoding. A form has a [`Format`], which names the bits, and [`Slot`]s, which say where operands lie in them.
+//!
+//! Names are only for people. Code finds an operand by its [`OpName`] and a field by its [`FieldName`], and asks for an
+//! [`OpcodeTrait`] or a [`FormatTrait`]. The build makes all four from the tables.
 
 mod bits;
 mod form;
@@ -15,6 +19,7 @@ mod processor;
 mod relocation;
 mod set;
 mod slot;
+mod suffix;
 mod target;
 
 pub(crate) use bits::{Bits, LONGEST};
@@ -28,6 +33,7 @@ pub use processor::{Generation, Processor};
 pub use relocation::RelocationKind;
 pub(crate) use set::{BitSet, Set};
 pub(crate) use slot::{Kind, Run, Slot, SlotId, Type, slot_flag, takes};
+pub(crate) use suffix::Suffix;
 pub use target::{Target, TargetError};
 
 #[allow(clippy::all, dead_code, reason = "generated, with a constant for every feature")]
@@ -57,6 +63,7 @@ pub(crate) struct ProcessorRow {
     pub specials: [u32; 8],
     /// A bit for each [mode](crate::isa::Target::mode) that it can run in.
     pub modes: u8,
+    pub is_generic: bool,
     pub older_names: &'static str,
     pub products: &'static str,
 }

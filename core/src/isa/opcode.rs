@@ -2,7 +2,7 @@
 
 use super::index::index;
 use super::packed::*;
-use super::{Form, Processor, Set, form_flag, run};
+use super::{Form, Processor, Set, Suffix, form_flag, run};
 
 /// A name that some processor has for an instruction, without a suffix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,17 +40,10 @@ impl Mnemonic {
         (0..index().count()).map(Self)
     }
 
-    /// Splits off a suffix, and gives its number in [`SUFFIXES`].
     #[inline]
-    pub fn split_suffix(name: &str) -> (&str, usize) {
-        let suffix = match name.as_bytes() {
-            [.., b'_', b'e', b'3', b'2'] => 1,
-            [.., b'_', b'e', b'6', b'4'] => 2,
-            [.., b'_', b's', b'd', b'w', b'a'] => 3,
-            [stem @ .., b'_', b'd', b'p', b'p'] => 4 + usize::from(stem.ends_with(b"_e64")),
-            _ => 0,
-        };
-        (&name[..name.len() - SUFFIXES[suffix].len()], suffix)
+    pub fn split_suffix(name: &str) -> (&str, Suffix) {
+        let suffix = Suffix::of(name);
+        (&name[..name.len() - suffix.text().len()], suffix)
     }
 
     /// `name` is in lower case, and has no suffix.
@@ -104,6 +97,18 @@ impl Mnemonic {
 }
 
 impl Opcode {
+    /// The first opcode of `processor` that has a trait.
+    pub fn with_trait(wanted: OpcodeTrait, processor: Processor) -> Option<Self> {
+        (0..OPCODE_TRAITS.len() as u16)
+            .map(Self)
+            .find(|opcode| opcode.has(wanted) && opcode.processors().has(processor))
+    }
+
+    #[inline]
+    pub fn has(self, wanted: OpcodeTrait) -> bool {
+        TRAIT_SETS[usize::from(OPCODE_TRAITS[usize::from(self.0)])].contains(wanted as usize)
+    }
+
     #[inline]
     pub fn mnemonic(self) -> Mnemonic {
         Mnemonic(OPCODE_MNEMONICS[usize::from(self.0)])

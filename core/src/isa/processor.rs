@@ -5,8 +5,8 @@ use crate::isa;
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
 
-/// Processors that LLVM has dropped, and the one that runs their code.
-pub(crate) const DROPPED: [(&str, &str); 2] = [("gfx940", "gfx942"), ("gfx941", "gfx942")];
+/// Processors that LLVM has dropped: the name, the number in an ELF header, and the processor that runs their code.
+pub(super) const DROPPED: [(&str, u8, &str); 2] = [("gfx940", 0x40, "gfx942"), ("gfx941", 0x4b, "gfx942")];
 
 /// Processors that share an instruction set manual.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,16 +46,15 @@ impl Processor {
 
     /// Finds a processor by its name or an older one, such as `tonga`.
     pub fn from_name(name: &str) -> Option<Self> {
-        let name = DROPPED.iter().find(|(old, _)| *old == name).map_or(name, |(_, new)| new);
+        let name = DROPPED.iter().find(|(old, ..)| *old == name).map_or(name, |(.., new)| new);
         Self::all().find(|processor| processor.names().any(|known| known == name))
     }
 
     /// Finds a processor by the `EF_AMDGPU_MACH` part of an ELF header's flags.
     pub fn from_elf_machine(machine: u8) -> Option<Self> {
-        match machine {
-            // The numbers of gfx940 and gfx941.
-            0x40 | 0x4b => Self::from_name("gfx942"),
-            _ => Self::all().find(|processor| processor.row().elf_machine == machine),
+        match DROPPED.iter().find(|(_, number, _)| *number == machine) {
+            Some((.., successor)) => Self::from_name(successor),
+            None => Self::all().find(|processor| processor.row().elf_machine == machine),
         }
     }
 
@@ -88,7 +87,7 @@ impl Processor {
 
     /// Whether it stands for several real processors, as `gfx11-generic` does.
     pub fn is_generic(self) -> bool {
-        self.name().ends_with("generic")
+        self.row().is_generic
     }
 
     /// Its generation.
@@ -111,7 +110,7 @@ impl Processor {
         isa::HAS_TRUE16.has(self)
     }
 
-    /// Whether it has the LLVM subtarget feature `name`, such as `offset-3f-bug`, by default.
+    /// Whether it has the LLVM subtarget feature `name`, as typed, by default. Rules use the `HAS_` constants.
     pub(crate) fn has_llvm_feature(self, name: &str) -> bool {
         FEATURES.iter().any(|(feature, set)| *feature == name && set.has(self))
     }

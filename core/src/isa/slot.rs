@@ -1,6 +1,6 @@
 //! An operand or a modifier of a form: its syntax, and where its value lies.
 
-use super::{Bits, RUNS, SLOTS, Target, WORDS, run};
+use super::{Bits, OpName, RUNS, SLOTS, Target, run};
 
 /// Each has a file in `operand`, which says how it is read, printed and checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,7 +138,7 @@ pub(crate) struct Run {
 
 pub(crate) struct Slot {
     pub kind: Kind,
-    pub(super) word: u8,
+    pub name: OpName,
     pub flags: u16,
     pub constant: Type,
     /// 0 for a lane mask, whose width follows the wave.
@@ -177,10 +177,10 @@ impl SlotId {
 }
 
 impl Slot {
-    /// The keyword of a modifier, or the name of an operand.
+    /// Its name as text, to parse and to print.
     #[inline]
     pub fn word(&self) -> &'static str {
-        WORDS[usize::from(self.word)]
+        self.name.text()
     }
 
     #[inline]

@@ -34,12 +34,17 @@ impl Target {
         let (name, settings) = split_target_id(mcpu);
         let processor = Processor::from_name(&name).ok_or_else(|| unknown_processor(&name))?;
         for setting in settings {
-            let feature = setting.strip_suffix(['+', '-']).filter(|feature| matches!(*feature, "xnack" | "sramecc"));
-            let Some(feature) = feature else {
-                let known = "`xnack+`, `xnack-`, `sramecc+` and `sramecc-`";
-                return Err(TargetError(format!("`{setting}` is no setting of a target id, which can have {known}")));
+            let (feature, supported) = match setting.strip_suffix(['+', '-']) {
+                Some(feature @ "xnack") => (feature, isa::HAS_XNACK_SUPPORT),
+                Some(feature @ "sramecc") => (feature, isa::HAS_SRAMECC_SUPPORT),
+                _ => {
+                    let known = "`xnack+`, `xnack-`, `sramecc+` and `sramecc-`";
+                    return Err(TargetError(format!(
+                        "`{setting}` is no setting of a target id, which can have {known}"
+                    )));
+                }
             };
-            if !processor.has_llvm_feature(&format!("{feature}-support")) {
+            if !supported.has(processor) {
                 return Err(TargetError(format!("{} has no `{feature}` setting", processor.name())));
             }
         }
@@ -85,7 +90,7 @@ impl Target {
     /// What a reader should be told about the name `mcpu`: that gfx940 reads as gfx942, say.
     pub fn note_on(mcpu: &str) -> Option<String> {
         let name = split_target_id(mcpu).0;
-        let (old, new) = DROPPED.iter().find(|(old, _)| *old == name)?;
+        let (old, _, new) = DROPPED.iter().find(|(old, ..)| *old == name)?;
         Some(format!("LLVM has dropped {old}, so it reads as {new}, which has the same instructions"))
     }
 

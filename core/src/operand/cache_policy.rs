@@ -2,7 +2,7 @@
 
 use super::glossary::phrase;
 use super::{Meaning, Parser, Step, Text};
-use crate::isa::Slot;
+use crate::isa::{OpName, OpcodeTrait, Slot};
 use crate::syntax::DiagnosticKind;
 use alloc::{format, string::String, vec::Vec};
 
@@ -15,16 +15,17 @@ pub const SCOPES: [&str; 4] = ["SCOPE_CU", "SCOPE_SE", "SCOPE_DEV", "SCOPE_SYS"]
 /// The words of every generation's cache policy.
 pub const WORDS: [&str; 11] = ["glc", "slc", "dlc", "scc", "sc0", "sc1", "nt", "th", "scope", "nv", "scale_offset"];
 
-/// The slot's word is its lowest flag or, from gfx12, the kind of access that its hints are named for.
+/// Whether it has `th` and `scope`, as from gfx12. Such a slot is named for its kind of access, and an older one for its
+/// lowest flag.
 pub fn has_hints(slot: &Slot) -> bool {
-    matches!(slot.word(), "load" | "store" | "atomic")
+    matches!(slot.name, OpName::Load | OpName::Store | OpName::Atomic)
 }
 
 /// Its flags and their bits, in the order they are printed.
 pub fn flags(slot: &Slot) -> &'static [(&'static str, u32)] {
-    match slot.word() {
+    match slot.name {
         _ if has_hints(slot) => &[("scale_offset", SCALE_OFFSET), ("nv", NV)],
-        "sc0" => &[("sc0", 1), ("nt", 2), ("sc1", 16)],
+        OpName::Sc0 => &[("sc0", 1), ("nt", 2), ("sc1", 16)],
         _ => &[("glc", 1), ("slc", 2), ("dlc", 4), ("scc", 16)],
     }
 }
@@ -33,10 +34,10 @@ pub fn flags(slot: &Slot) -> &'static [(&'static str, u32)] {
 pub fn hint(slot: &Slot, value: u32) -> Option<&'static str> {
     let hint = value as usize & 7;
     let scope = value >> 3 & 3;
-    let name = match slot.word() {
-        "load" if hint == 3 && scope == SYSTEM => "TH_LOAD_BYPASS",
-        "store" if hint == 3 && scope == SYSTEM => "TH_STORE_BYPASS",
-        "load" => [
+    let name = match slot.name {
+        OpName::Load if hint == 3 && scope == SYSTEM => "TH_LOAD_BYPASS",
+        OpName::Store if hint == 3 && scope == SYSTEM => "TH_STORE_BYPASS",
+        OpName::Load => [
             "TH_LOAD_RT",
             "TH_LOAD_NT",
             "TH_LOAD_HT",
@@ -46,7 +47,7 @@ pub fn hint(slot: &Slot, value: u32) -> Option<&'static str> {
             "TH_LOAD_NT_HT",
             "",
         ][hint],
-        "store" => [
+        OpName::Store => [
             "TH_STORE_RT",
             "TH_STORE_NT",
             "TH_STORE_HT",
@@ -111,14 +112,14 @@ pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
     }
     let span = parser.cursor.since(start);
     let is_misnamed =
-        value & 7 == 3 && slot.word() != "atomic" && typed_hint.is_some_and(|name| Some(name) != hint(slot, value));
+        value & 7 == 3 && slot.name != OpName::Atomic && typed_hint.is_some_and(|name| Some(name) != hint(slot, value));
     if is_misnamed {
         return parser.refuse(DiagnosticKind::Rule, span, |_| {
             "a BYPASS hint goes with `scope:SCOPE_SYS`, and LU and WB go with the other scopes".into()
         });
     }
     // LLVM takes a cascade at any scope, though it has a name for it only at the wider two.
-    let widened = if slot.word() == "atomic" && value & 4 != 0 { value | 2 << 3 } else { value };
+    let widened = if slot.name == OpName::Atomic && value & 4 != 0 { value | 2 << 3 } else { value };
     if seen != 0 && !slot.allows(widened & 31) || value & u32::from(slot.implied) != slot.implied.into() {
         return parser.refuse(DiagnosticKind::Rule, span, |parser| refusal(parser, slot, value));
     }
@@ -137,7 +138,7 @@ fn parse_hint(parser: &mut Parser, slot: &Slot) -> Step<u32> {
             names.sort_unstable();
             names.dedup();
             parser.unknown(
-                &format!("temporal hint of a{} {}", if slot.word() == "atomic" { "n" } else { "" }, slot.word()),
+                &format!("temporal hint of a{} {}", if slot.name == OpName::Atomic { "n" } else { "" }, slot.word()),
                 names.into_iter(),
             )
         });
@@ -153,7 +154,7 @@ fn refusal(parser: &Parser, slot: &Slot, value: u32) -> String {
         _ if slot.implied != 0 && value & 1 == 0 => {
             format!("{form} returns the old value with these operands, so it needs `{}`", text(1))
         }
-        _ if slot.allows(value & 30) && form.contains("atomic") => {
+        _ if slot.allows(value & 30) && parser.encoding.opcode.has(OpcodeTrait::Atomic) => {
             format!("`{}` makes an atomic return the old value, which needs a destination", text(1))
         }
         _ => format!("{form} cannot have the cache policy `{}` on {}", text(value), parser.processor_name()),
@@ -174,7 +175,7 @@ pub fn print(out: &mut Text, slot: &Slot, value: u32) {
             if value & 7 != 0 {
                 word(out, "th:");
                 hint(slot, value).map(|name| out.push(name)).unwrap_or_else(|| {
-                    out.push(if slot.word() == "atomic" { "TH_ATOMIC_" } else { "" });
+                    out.push(if slot.name == OpName::Atomic { "TH_ATOMIC_" } else { "" });
                     out.hex((value & 7).into());
                 });
             }
@@ -196,12 +197,14 @@ pub fn explain(slot: &Slot, value: u32, held: u32) -> Meaning {
     const REACH: [&str; 4] =
         ["its compute unit (on gfx1250, its WGP)", "its shader engine", "the whole GPU", "the whole system"];
     if has_hints(slot) && held & 7 != 0 {
-        let name = hint(slot, value).and_then(|name| name.splitn(3, '_').nth(2)).unwrap_or("reserved");
+        let Some(name) = hint(slot, value).and_then(|name| name.splitn(3, '_').nth(2)) else {
+            return Meaning::reserved("the temporal hint: ");
+        };
         let mut words = Vec::new();
         for word in name.split('_') {
             words.push(phrase(&["TH_", word].concat()));
         }
-        let is_two_caches = words.len() == 2 && slot.word() != "atomic";
+        let is_two_caches = words.len() == 2 && slot.name != OpName::Atomic;
         let (joint, end) = if is_two_caches { (" in near caches, and ", " in far ones") } else { (", ", "") };
         return Meaning::new(name, &["the temporal hint: ", &words.join(joint), end].concat());
     }

@@ -103,24 +103,26 @@ pub fn explain(target: Target, kind: Kind, immediate: u32) -> Meaning {
     let text = Text::capture(|out| print(out, target, kind, immediate & idle(target, kind)));
     let mut meaning = Meaning::new(&text, "waits until each counter is down to its number");
     for counter in counters(target, kind) {
-        explain_one(&mut meaning, counter.name, counter.mask, immediate);
+        explain_one(&mut meaning, field_name(counter), counter.mask, immediate);
     }
     meaning
 }
 
+/// The manual's name for the bits of a counter.
+fn field_name(counter: Counter) -> &'static str {
+    let mut names = "VMCNT EXPCNT LGKMCNT HOLD_CNT SA_SDST VA_VDST VA_SDST VA_SSRC VA_VCC VM_VSRC".split(' ');
+    names.find(|name| name.eq_ignore_ascii_case(counter.name.trim_start_matches("depctr_"))).unwrap_or("COUNT")
+}
+
 /// Adds the part for one counter.
-pub fn explain_one(meaning: &mut Meaning, name: &str, mask: u32, immediate: u32) {
-    const PARTS: &str =
-        "VMCNT EXPCNT LGKMCNT LOADCNT STORECNT DSCNT HOLD_CNT SA_SDST VA_VDST VA_SDST VA_SSRC VA_VCC VM_VSRC";
-    let name = name.trim_start_matches("depctr_");
-    let name = PARTS.split(' ').find(|part| part.eq_ignore_ascii_case(name)).unwrap_or("COUNT");
+pub fn explain_one(meaning: &mut Meaning, name: &'static str, mask: u32, immediate: u32) {
     let count = Counter { name, mask }.read(immediate);
     let detail =
         if immediate & mask == mask { ["no wait for ", &phrase(name)].concat() } else { wait_for(name, count) };
     meaning.add(name, mask, &format!("{count}"), &detail);
 }
 
-/// What a wait for `count` of a counter does.
+/// What a wait for `count` does. `name` is that of a counter, or of the instruction that waits for it.
 pub fn wait_for(name: &str, count: u32) -> String {
     match count {
         0 => ["waits for all ", &phrase(name)].concat(),

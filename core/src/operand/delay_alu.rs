@@ -18,10 +18,11 @@ const DEPENDENCIES: &[&str] = &[
     "SALU_CYCLE_3",
 ];
 const SKIPS: &[&str] = &["SAME", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"];
+const SKIP_LO: u32 = 4;
 
 /// Each part's name, lowest bit, width and values.
 pub const PARTS: [(&str, u32, u32, &[&str]); 3] =
-    [("instid0", 0, 4, DEPENDENCIES), ("instskip", 4, 3, SKIPS), ("instid1", 7, 4, DEPENDENCIES)];
+    [("instid0", 0, 4, DEPENDENCIES), ("instskip", SKIP_LO, 3, SKIPS), ("instid1", 7, 4, DEPENDENCIES)];
 
 pub fn parse(parser: &mut Parser) -> Step<u32> {
     if !parser.is_at_call() {
@@ -61,21 +62,19 @@ pub fn explain(immediate: u32, text: &str) -> Meaning {
         let mask = (1 << width) - 1;
         let subject = if lo == 0 { "the next instruction" } else { "the second instruction" };
         let value = immediate >> lo & mask;
+        let Some(name) = names.get(value as usize) else {
+            meaning.add_part(part, mask << lo, Meaning::reserved(&format!("{subject} has a reserved value")));
+            continue;
+        };
         let detail = match value {
-            _ if value as usize >= names.len() => "has a reserved value".into(),
-            _ if part == "INSTSKIP" => format!("is {value} after the next"),
+            _ if lo == SKIP_LO => format!("is {value} after the next"),
             0 => "waits for nothing".into(),
             1..5 => format!("needs the vector result from {value} back"),
             5..8 => format!("needs the transcendental result from {} back", value - 4),
             8 => "waits a cycle for a multiply-add's accumulator".into(),
             _ => format!("waits out a scalar result, with a penalty of {}", value - 8),
         };
-        meaning.add(
-            part,
-            mask << lo,
-            names.get(value as usize).unwrap_or(&"reserved"),
-            &[subject, " ", &detail].concat(),
-        );
+        meaning.add(part, mask << lo, name, &[subject, " ", &detail].concat());
     }
     meaning
 }

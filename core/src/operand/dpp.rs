@@ -6,16 +6,31 @@ use crate::isa::{self, DPP_CTRL_NAMES, Name, Slot, Target, slot_flag};
 use crate::syntax::DiagnosticKind;
 use alloc::format;
 
+// The value of each control with the argument 1, or with its only or first argument.
+const ROW_SHL: u16 = 0x101;
+const ROW_SHR: u16 = 0x111;
+const ROW_ROR: u16 = 0x121;
+const ROW_MIRROR: u16 = 0x140;
+const ROW_HALF_MIRROR: u16 = 0x141;
+const ROW_BCAST: u16 = 0x142;
+/// CDNA calls it `row_newbcast`.
+const ROW_SHARE: u16 = 0x151;
+const ROW_XMASK: u16 = 0x161;
+
+pub fn has_argument(control: &Name) -> bool {
+    !matches!(control.value, ROW_MIRROR | ROW_HALF_MIRROR)
+}
+
 /// The arguments that a control takes, each with its value.
-pub fn arguments(control: &Name) -> impl Iterator<Item = (Option<u32>, u32)> + Clone + use<> {
+fn arguments(control: &Name) -> impl Iterator<Item = (Option<u32>, u32)> + Clone + use<> {
     let value = u32::from(control.value);
-    let (first, last, step) = match control.text {
-        "row_shl" | "row_shr" | "row_ror" => (1, 15, 1),
-        "row_share" | "row_xmask" | "row_newbcast" => (0, 15, 1),
-        "row_bcast" => (15, 31, 16),
+    let (first, last, step) = match control.value {
+        ROW_SHL | ROW_SHR | ROW_ROR => (1, 15, 1),
+        ROW_SHARE | ROW_XMASK => (0, 15, 1),
+        ROW_BCAST => (15, 31, 16),
         _ => (1, 1, 1),
     };
-    let has_argument = !control.text.ends_with("mirror");
+    let has_argument = has_argument(control);
     let numbered = (first..=last).step_by(step).zip(value - u32::from(first == 0)..);
     numbered.map(move |(argument, value)| (has_argument.then_some(argument), value))
 }
@@ -60,7 +75,7 @@ pub fn parse_control(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
             None => {
                 let first = first.unwrap_or(0);
                 let last = last.unwrap_or(0);
-                let joint = if name == "row_bcast" { "or" } else { "to" };
+                let joint = if control.value == ROW_BCAST { "or" } else { "to" };
                 let range = if first == last { format!("only {first}") } else { format!("{first} {joint} {last}") };
                 return parser.refuse(DiagnosticKind::OutOfRange, parser.cursor.since(start), |_| {
                     format!("`{name}` takes {range}")

@@ -3,7 +3,7 @@
 use super::glossary::phrase;
 use super::register::{self, PRESENT, VECTOR};
 use super::{Meaning, Operands, Parser, Step, Text, source};
-use crate::isa::{EXPORT_TARGET_NAMES, Slot, Target};
+use crate::isa::{EXPORT_TARGET_NAMES, OpName, Slot, Target};
 
 /// The sources are the four operands after the target.
 const SOURCES: core::ops::Range<usize> = 1..5;
@@ -30,7 +30,7 @@ pub fn parse_source(parser: &mut Parser, slot: &Slot) -> Step<u32> {
 }
 
 pub fn is_compressed(operands: &Operands) -> bool {
-    operands.value_of("compr") == Some(1)
+    operands.get(OpName::Compr) == Some(1)
 }
 
 /// A compressed export names each of its two registers twice. They go in the first two fields, and each enables

@@ -119,7 +119,8 @@ pub fn explain(target: Target, value: u32, held: u32) -> Meaning {
         1 => (&DATA_FORMAT_NAMES, value & 15, "BUF_DATA_FORMAT_"),
         _ => (&NUMBER_FORMAT_NAMES, value >> 4, "BUF_NUM_FORMAT_"),
     };
-    let name = names.text(target, value).unwrap_or("unnamed").trim_start_matches(prefix);
+    let Some(name) = names.text(target, value) else { return Meaning::unnamed("unnamed", "") };
+    let name = name.trim_start_matches(prefix);
     let (widths, number) = name.split_at(name.find(|letter: char| letter.is_ascii_alphabetic()).unwrap_or(name.len()));
     let widths = widths.trim_end_matches('_').replace('_', " + ");
     let joint = if widths.is_empty() {

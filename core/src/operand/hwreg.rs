@@ -62,9 +62,12 @@ pub fn print(out: &mut Text, target: Target, value: u32) {
 
 pub fn explain(target: Target, value: u32, text: &str) -> Meaning {
     let [id, offset, width] = split(value);
-    let name = HWREG_NAMES.text(target, id).unwrap_or("an unnamed register");
-    let mut meaning = Meaning::new(text, &format!("bits {}:{offset} of {name}", offset + width - 1));
-    meaning.add("ID", 63, name, "the hardware register");
+    let register = match HWREG_NAMES.text(target, id) {
+        Some(name) => Meaning::new(name, "the hardware register"),
+        None => Meaning::unnamed("an unnamed register", "the hardware register"),
+    };
+    let mut meaning = Meaning::new(text, &format!("bits {}:{offset} of {}", offset + width - 1, register.short));
+    meaning.add_part("ID", 63, register);
     meaning.add("OFFSET", 31 << 6, "", "its lowest bit to read or write");
     meaning.add("SIZE", 31 << 11, &format!("{width}"), &format!("a width of {width}, stored as {}", width - 1));
     meaning

@@ -4,7 +4,7 @@
 
 use super::register::{self, PRESENT, Register, VECTOR};
 use super::{Meaning, Operands, Parser, Step, Text, source};
-use crate::isa::{self, ADDRESS_SHAPES, Bits, Image, Kind, Run, Slot, Target, image_trait};
+use crate::isa::{self, ADDRESS_SHAPES, Bits, Image, Kind, OpName, Run, Slot, Target, image_trait};
 use crate::spelling::either;
 use crate::syntax::DiagnosticKind;
 use alloc::{format, string::ToString, vec::Vec};
@@ -29,20 +29,21 @@ pub fn total(shape: &[u8]) -> u32 {
 
 /// The dwords of data that the modifiers call for. Ray intersections have no mask, and one width.
 pub fn needed_data(operands: &Operands, image: &Image) -> Option<u32> {
-    let is_on = |word| operands.value_of(word) == Some(1);
-    let mask = operands.value_of("dmask")?;
+    let is_on = |name| operands.get(name) == Some(1);
+    let mask = operands.get(OpName::Dmask)?;
     let channels = if image.traits & image_trait::GATHER4 != 0 { 4 } else { mask.count_ones().max(1) };
-    let is_packed =
-        is_on("d16") && !isa::HAS_UNPACKED_D16_VMEM.has(operands.target) && isa::HAS_16_BIT_INSTS.has(operands.target);
-    Some(if is_packed { channels.div_ceil(2) } else { channels } + u32::from(is_on("tfe")))
+    let is_packed = is_on(OpName::D16)
+        && !isa::HAS_UNPACKED_D16_VMEM.has(operands.target)
+        && isa::HAS_16_BIT_INSTS.has(operands.target);
+    Some(if is_packed { channels.div_ceil(2) } else { channels } + u32::from(is_on(OpName::Tfe)))
 }
 
 /// The dwords of address that the modifiers call for. Before gfx10 they do not say.
 pub fn needed_address(operands: &Operands, image: &Image) -> Option<u32> {
     let has = |wanted: u16| image.traits & wanted != 0;
-    let (coordinates, gradients) = DIMENSIONS[operands.value_of("dim")? as usize & 7];
+    let (coordinates, gradients) = DIMENSIONS[operands.get(OpName::Dim)? as usize & 7];
     let components = if has(image_trait::COORDINATES) { coordinates } else { 0 } + u32::from(has(image_trait::LOD));
-    let components = if operands.value_of("a16") == Some(1) { components.div_ceil(2) } else { components };
+    let components = if operands.get(OpName::A16) == Some(1) { components.div_ceil(2) } else { components };
     // Packed gradients start a new dword for each direction.
     let gradients = if has(image_trait::G16) { (gradients / 2).next_multiple_of(2) } else { gradients };
     Some(u32::from(image.extra_arguments) + components + if has(image_trait::GRADIENTS) { gradients } else { 0 })

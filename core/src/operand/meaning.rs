@@ -7,7 +7,18 @@ use alloc::{string::String, vec::Vec};
 pub(crate) struct Meaning {
     pub short: String,
     pub detail: String,
+    pub status: ValueStatus,
     pub parts: Vec<Part>,
+}
+
+/// Whether the instruction set defines a value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum ValueStatus {
+    #[default]
+    Defined,
+    /// It is legal as a number, but its neighbours have names and it has none.
+    Unnamed,
+    Reserved,
 }
 
 pub(crate) struct Part {
@@ -19,11 +30,23 @@ pub(crate) struct Part {
 
 impl Meaning {
     pub fn new(short: &str, detail: &str) -> Self {
-        Self { short: short.into(), detail: detail.into(), parts: Vec::new() }
+        Self { short: short.into(), detail: detail.into(), ..Self::default() }
+    }
+
+    pub fn unnamed(short: &str, detail: &str) -> Self {
+        Self { status: ValueStatus::Unnamed, ..Self::new(short, detail) }
+    }
+
+    pub fn reserved(detail: &str) -> Self {
+        Self { status: ValueStatus::Reserved, ..Self::new("reserved", detail) }
     }
 
     /// Names the bits `mask` of the value. Those that no part names are reserved.
     pub fn add(&mut self, name: &'static str, mask: u32, short: &str, detail: &str) {
-        self.parts.push(Part { name, mask, meaning: Self::new(short, detail) });
+        self.add_part(name, mask, Self::new(short, detail));
+    }
+
+    pub fn add_part(&mut self, name: &'static str, mask: u32, meaning: Self) {
+        self.parts.push(Part { name, mask, meaning });
     }
 }

@@ -30,7 +30,7 @@ mod typed;
 pub(crate) mod version;
 pub(crate) mod word;
 
-pub(crate) use meaning::Meaning;
+pub(crate) use meaning::{Meaning, ValueStatus};
 pub(crate) use operands::{MOST_OPERANDS, Operands};
 pub(crate) use parser::{Parser, Refusal, Step};
 pub use text::Role;
@@ -38,7 +38,7 @@ pub(crate) use text::Text;
 pub use typed::Typed;
 pub(crate) use typed::{Fixup, FixupKind};
 
-use crate::isa::{Bits, Kind, Slot, slot_flag};
+use crate::isa::{Bits, Kind, OpName, Slot, slot_flag};
 use glossary::phrase;
 
 /// What a look at one decoded operand tells.
@@ -198,9 +198,9 @@ pub(crate) fn explain(operands: &Operands, index: usize, held: u32, lo: u8) -> O
     let bare = text.strip_prefix(slot.word()).and_then(|rest| rest.strip_prefix(':')).unwrap_or(&text);
     Some(match slot.kind {
         Kind::Register => source::explain(operands, slot, value, held),
-        Kind::Token if text == "off" => Meaning::new(&text, &phrase(&text)),
+        Kind::Token if slot.name == OpName::Off => Meaning::new(&text, &phrase(&text)),
         Kind::Flag | Kind::BoundCtrl | Kind::Token => Meaning::default(),
-        Kind::Integer => number::explain(operands, slot, value, bare),
+        Kind::Integer => number::explain(operands, value, bare),
         Kind::Number => Meaning::new(bare, ""),
         Kind::BitArray | Kind::Named | Kind::Omod => modifier::explain(slot, value, bare),
         Kind::CachePolicy => cache_policy::explain(slot, value, held),

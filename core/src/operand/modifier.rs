@@ -2,7 +2,7 @@
 
 use super::glossary::phrase;
 use super::{Meaning, Operands, Parser, Step, Text, Verdict};
-use crate::isa::{Kind, Slot, slot_flag, takes};
+use crate::isa::{Kind, OpName, Slot, slot_flag, takes};
 use crate::spelling::either;
 use crate::syntax::DiagnosticKind;
 use alloc::{format, string::String, vec::Vec};
@@ -11,12 +11,14 @@ pub const OMOD: [&str; 4] = ["mul:1", "mul:2", "mul:4", "div:2"];
 
 /// The prefix that a modifier's names share, and the rest of each, in the order of their values.
 pub fn names(slot: &Slot) -> (&'static str, &'static [&'static str]) {
-    match slot.word() {
-        "dim" => ("SQ_RSRC_IMG_", &["1D", "2D", "3D", "CUBE", "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY"]),
-        "dst_unused" => ("UNUSED_", &["PAD", "SEXT", "PRESERVE"]),
-        "matrix_a_fmt" | "matrix_b_fmt" => ("MATRIX_FMT_", &["FP8", "BF8", "FP6", "BF6", "FP4"]),
-        "matrix_a_scale" | "matrix_b_scale" => ("MATRIX_SCALE_", &["ROW0", "ROW1"]),
-        "matrix_a_scale_fmt" | "matrix_b_scale_fmt" => ("MATRIX_SCALE_FMT_", &["E8", "E5M3", "E4M3"]),
+    match slot.name {
+        OpName::Dim => {
+            ("SQ_RSRC_IMG_", &["1D", "2D", "3D", "CUBE", "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY"])
+        }
+        OpName::DstUnused => ("UNUSED_", &["PAD", "SEXT", "PRESERVE"]),
+        OpName::MatrixAFmt | OpName::MatrixBFmt => ("MATRIX_FMT_", &["FP8", "BF8", "FP6", "BF6", "FP4"]),
+        OpName::MatrixAScale | OpName::MatrixBScale => ("MATRIX_SCALE_", &["ROW0", "ROW1"]),
+        OpName::MatrixAScaleFmt | OpName::MatrixBScaleFmt => ("MATRIX_SCALE_FMT_", &["E8", "E5M3", "E4M3"]),
         _ => ("", &["BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD"]),
     }
 }
@@ -121,7 +123,7 @@ pub fn parse_named(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
     }
     let span = parser.cursor.token_span();
     let text = parser.cursor.slice(&span);
-    let is_dim = slot.word() == "dim";
+    let is_dim = slot.name == OpName::Dim;
     let name = text.strip_prefix(prefix).or(is_dim.then_some(text));
     let value = match names.iter().position(|known| Some(*known) == name) {
         Some(value) => {
@@ -181,10 +183,10 @@ pub fn explain(slot: &Slot, value: u32, text: &str) -> Meaning {
     const SELECTED: [&str; 7] =
         ["bits 7:0", "bits 15:8", "bits 23:16", "bits 31:24", "bits 15:0", "bits 31:16", "all 32 bits"];
     let text = text.trim_start_matches(names(slot).0);
-    let choice = match slot.word() {
-        "omod" => return Meaning::new(FACTORS[value as usize & 3].0, FACTORS[value as usize & 3].1),
-        "dst_unused" => ["zeros", "the sign above, and zeros below", "what was there", ""][value as usize & 3],
-        "dst_sel" | "src0_sel" | "src1_sel" => SELECTED.get(value as usize).unwrap_or(&""),
+    let choice = match slot.name {
+        OpName::Omod => return Meaning::new(FACTORS[value as usize & 3].0, FACTORS[value as usize & 3].1),
+        OpName::DstUnused => ["zeros", "the sign above, and zeros below", "what was there", ""][value as usize & 3],
+        OpName::DstSel | OpName::Src0Sel | OpName::Src1Sel => SELECTED.get(value as usize).unwrap_or(&""),
         _ => return Meaning::new(text, ""),
     };
     Meaning::new(text, &[&phrase(slot.word()), ": ", choice].concat())

@@ -1,7 +1,7 @@
 //! Plain numbers, which go by their place or, as `offset:16` does, by a word.
 
 use super::{Meaning, Operands, Parser, Step, Text, Typed, counters, register};
-use crate::isa::{Kind, Slot, slot_flag};
+use crate::isa::{self, Kind, OpcodeTrait, Slot, slot_flag};
 use crate::spelling::either;
 use crate::syntax::{DiagnosticKind, Number};
 use alloc::{format, string::ToString, vec::Vec};
@@ -106,42 +106,38 @@ pub fn print(out: &mut Text, slot: &Slot, value: u32) {
 }
 
 /// The immediates that LLVM prints as plain numbers, though some of them have parts.
-pub fn explain(operands: &Operands, slot: &Slot, value: u32, text: &str) -> Meaning {
+pub fn explain(operands: &Operands, value: u32, text: &str) -> Meaning {
     const DENORMALS: [&str; 4] = ["flush all", "flush results", "flush sources", "keep all"];
     const ROUNDING: [&str; 4] = ["to nearest even", "up", "down", "towards zero"];
-    let name = operands.first.opcode.mnemonic().text();
     let mut meaning = Meaning::new(text, "");
-    let counter = name.strip_prefix("s_waitcnt_").or(name.strip_prefix("s_wait_")).filter(|rest| rest.ends_with("cnt"));
-    match (name, counter) {
-        (_, Some(counter)) => match counter.strip_suffix("_dscnt") {
-            Some(other) => {
-                counters::explain_one(&mut meaning, other, 0x3f00, value);
-                counters::explain_one(&mut meaning, "dscnt", 0x3f, value);
-            }
-            None => meaning.detail = counters::wait_for(counter, value),
-        },
-        ("s_nop", _) => meaning.detail = "the cycles to wait, minus one".into(),
-        ("s_clause", _) => meaning.detail = format!("keeps the next {} instructions together", (value & 63) + 1),
-        ("s_sleep", _) if value >> 15 & 1 == 1 && crate::isa::HAS_GFX12_INSTS.has(operands.target) => {
-            meaning.detail = "sleeps until it is woken".into();
+    let has = |wanted| operands.has(wanted);
+    if has(OpcodeTrait::WaitsForCounter) {
+        meaning.detail = counters::wait_for(operands.first.opcode.mnemonic().text(), value);
+    } else if has(OpcodeTrait::WaitsForLoadAndDs) || has(OpcodeTrait::WaitsForStoreAndDs) {
+        let other = if has(OpcodeTrait::WaitsForLoadAndDs) { "LOADCNT" } else { "STORECNT" };
+        counters::explain_one(&mut meaning, other, 0x3f00, value);
+        counters::explain_one(&mut meaning, "DSCNT", 0x3f, value);
+    } else if has(OpcodeTrait::Nop) {
+        meaning.detail = "the cycles to wait, minus one".into();
+    } else if has(OpcodeTrait::StartsClause) {
+        meaning.detail = format!("keeps the next {} instructions together", (value & 63) + 1);
+    } else if has(OpcodeTrait::Sleeps) && value >> 15 & 1 == 1 && isa::HAS_GFX12_INSTS.has(operands.target) {
+        meaning.detail = "sleeps until it is woken".into();
+    } else if has(OpcodeTrait::Sleeps) {
+        meaning.detail = format!("sleeps for up to about {} cycles", 64 * (value & 127));
+    } else if has(OpcodeTrait::SetsRoundMode) || has(OpcodeTrait::SetsDenormMode) {
+        let (modes, what) =
+            if has(OpcodeTrait::SetsRoundMode) { (ROUNDING, "rounding") } else { (DENORMALS, "denormals") };
+        meaning.add("F32", 3, modes[value as usize & 3], what);
+        meaning.add("F16_F64", 3 << 2, modes[value as usize >> 2 & 3], what);
+    } else if has(OpcodeTrait::SetsVgprMsb) {
+        for (part, shift) in [("SRC0", 0), ("SRC1", 2), ("SRC2", 4), ("DST", 6)] {
+            let added = format!("+{}", 256 * (value >> shift & 3));
+            meaning.add(part, 3 << shift, &added, "added to that VGPR's number in the instructions that follow");
         }
-        ("s_sleep", _) => meaning.detail = format!("sleeps for up to about {} cycles", 64 * (value & 127)),
-        ("s_denorm_mode" | "s_round_mode", _) => {
-            let (modes, what) = if name == "s_round_mode" { (ROUNDING, "rounding") } else { (DENORMALS, "denormals") };
-            meaning.add("F32", 3, modes[value as usize & 3], what);
-            meaning.add("F16_F64", 3 << 2, modes[value as usize >> 2 & 3], what);
-        }
-        ("s_set_vgpr_msb", _) => {
-            for (part, shift) in [("SRC0", 0), ("SRC1", 2), ("SRC2", 4), ("DST", 6)] {
-                let added = format!("+{}", 256 * (value >> shift & 3));
-                meaning.add(part, 3 << shift, &added, "added to that VGPR's number in the instructions that follow");
-            }
-            meaning.add("PREVIOUS", 0xff00, "", "the compiler notes the setting that this one replaces");
-        }
-        _ if slot.word() == "simm16" && name.ends_with("_i32") => {
-            meaning = Meaning::new(&format!("{}", value as i16), "a 16-bit constant, sign-extended");
-        }
-        _ => {}
+        meaning.add("PREVIOUS", 0xff00, "", "the compiler notes the setting that this one replaces");
+    } else if has(OpcodeTrait::SignedImmediate) {
+        meaning = Meaning::new(&format!("{}", value as i16), "a 16-bit constant, sign-extended");
     }
     meaning
 }

@@ -1,7 +1,7 @@
 //! An instruction with its operands laid out, which the encoder, the printer and the rules all work on.
 
 use super::{Role, Text};
-use crate::isa::{Bits, Encoding, Form, Kind, Slot, SlotId, Target, slot_flag};
+use crate::isa::{Bits, Encoding, Form, Kind, OpName, OpcodeTrait, Slot, SlotId, Target, slot_flag};
 use crate::operand;
 use alloc::string::String;
 
@@ -81,6 +81,21 @@ impl Operands {
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (&'static Slot, u32)> + Clone {
         self.slots[..self.len()].iter().zip(&self.values).map(|(id, &value)| (id.get(), value))
+    }
+
+    /// Whether the opcode has a trait. For a pair, it is the opcode of the X half.
+    pub fn has(&self, wanted: OpcodeTrait) -> bool {
+        self.first.opcode.has(wanted)
+    }
+
+    /// The number of the first operand with this name.
+    pub fn index_of(&self, name: OpName) -> Option<usize> {
+        self.iter().position(|(slot, _)| slot.name == name)
+    }
+
+    /// The value of the first operand with this name.
+    pub fn get(&self, name: OpName) -> Option<u32> {
+        self.index_of(name).map(|index| self.values[index])
     }
 
     pub fn find(&self, word: &str) -> Option<usize> {

@@ -24,11 +24,18 @@ pub struct Register {
     pub class: u32,
 }
 
+/// Whether the code is that of a trap temporary.
+#[inline]
+pub fn is_ttmp(target: Target, code: u32) -> bool {
+    let row = target.processor().row();
+    code.wrapping_sub(row.ttmp0.into()) < row.ttmps.into()
+}
+
 /// The class of the register with this scalar code, if `target` has one.
 #[inline]
 pub fn class_of(target: Target, code: u32) -> Option<u32> {
     let row = target.processor().row();
-    if code < row.sgprs.into() || code.wrapping_sub(row.ttmp0.into()) < row.ttmps.into() {
+    if code < row.sgprs.into() || is_ttmp(target, code) {
         return Some(takes::SGPR);
     }
     if row.specials.get(code as usize / 32)? >> (code % 32) & 1 == 0 {
@@ -302,7 +309,7 @@ pub fn print(out: &mut Text, target: Target, value: u32, dwords: u32) -> bool {
         (if value & ACC != 0 { b'a' } else { b'v' }, code - VECTOR)
     } else if code < row.sgprs.into() {
         (b's', align(code))
-    } else if code.wrapping_sub(row.ttmp0.into()) < row.ttmps.into() {
+    } else if is_ttmp(target, code) {
         out.push("ttm");
         (b'p', align(code - u32::from(row.ttmp0)))
     } else {

@@ -105,8 +105,11 @@ pub fn print(out: &mut Text, target: Target, value: u32) {
 pub fn explain(target: Target, value: u32, text: &str) -> Meaning {
     let [id, operation, _] = split(target, value);
     let mut meaning = Meaning::new(text, "a message to the hardware around the shader");
-    let name = MESSAGE_NAMES.text(target, id).unwrap_or("unnamed");
-    meaning.add("MSG", if has_wide_ids(target) { 0xff } else { 15 }, name, "which message");
+    let message = match MESSAGE_NAMES.text(target, id) {
+        Some(name) => Meaning::new(name, "which message"),
+        None => Meaning::unnamed("unnamed", "which message"),
+    };
+    meaning.add_part("MSG", if has_wide_ids(target) { 0xff } else { 15 }, message);
     if !has_wide_ids(target) {
         let name = operations(target, id).and_then(|names| names.text(target, operation));
         meaning.add("OP", 7 << 4, name.unwrap_or(""), "the operation, for a geometry or system message");

@@ -144,12 +144,12 @@ pub fn fit(parser: &mut Parser, slot: &Slot, register: Register, dwords: u32, st
 /// What `slot` takes, in words.
 pub fn wanted(slot: &Slot, target: Target) -> String {
     let registers = |kind: &str, article: &str| match slot.dwords(target) {
-        1 if slot.takes(takes::HALF) && kind == "VGPR" => "a VGPR half".into(),
         1 => format!("{article} {kind}"),
         dwords => format!("{dwords} {kind}s"),
     };
+    let is_half = slot.takes(takes::HALF) && slot.dwords(target) == 1;
     let choices = [
-        slot.takes(takes::VGPR).then(|| registers("VGPR", "a")),
+        slot.takes(takes::VGPR).then(|| if is_half { "a VGPR half".into() } else { registers("VGPR", "a") }),
         slot.takes(takes::AGPR).then(|| registers("AGPR", "an")),
         slot.takes(takes::SGPR).then(|| registers("SGPR", "an")),
         (slot.takes(takes::NULL) && !slot.takes(takes::SGPR)).then(|| "`null`".into()),
@@ -320,7 +320,7 @@ pub fn explain(operands: &Operands, slot: &Slot, value: u32, held: u32) -> Meani
         VECTOR.. if value & ACC != 0 => "an accumulation register, with a value for each lane",
         VECTOR.. if slot.takes(takes::HALF) => "half of a vector register, with a value for each lane",
         VECTOR.. => "a vector register, with a value for each lane",
-        _ if text.starts_with("ttmp") => "a scalar register kept for the trap handler",
+        _ if register::is_ttmp(operands.target, code) => "a scalar register kept for the trap handler",
         _ if register::class_of(operands.target, code) == Some(takes::SGPR) => "a scalar register, one for the wave",
         _ => &phrase(text.trim_end_matches("_lo").trim_end_matches("_hi")),
     };

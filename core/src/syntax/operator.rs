@@ -1,6 +1,6 @@
 //! What the operators and functions of expressions compute. All arithmetic is on 64 bits, and wraps.
 
-use crate::isa::{Processor, Target};
+use crate::isa::{self, Processor, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unary {
@@ -139,12 +139,12 @@ impl Function {
     /// `None` for a division by zero.
     pub fn apply(self, arguments: &[i64], target: Option<Target>) -> Option<i64> {
         let processor = target.map(Target::processor);
-        let has = |feature| processor.is_some_and(|processor| processor.has_llvm_feature(feature));
+        let has_unified_file = processor.is_some_and(|processor| isa::HAS_GFX90A_INSTS.has(processor));
         match (self, arguments) {
             (Self::Or, _) => Some(arguments.iter().fold(0, |all, value| all | value)),
             (Self::AlignTo, &[value, alignment]) => align_to(value, alignment),
             // Where AGPRs share the VGPR file, they follow the VGPRs.
-            (Self::TotalNumVgprs, &[agprs, vgprs]) if agprs != 0 && has("gfx90a-insts") => {
+            (Self::TotalNumVgprs, &[agprs, vgprs]) if agprs != 0 && has_unified_file => {
                 Some(align_to(vgprs, 4)?.wrapping_add(agprs))
             }
             (Self::ExtraSgprs, &[vcc, flat_scratch, xnack]) => {
@@ -174,7 +174,7 @@ fn align_to(value: i64, alignment: i64) -> Option<i64> {
 pub(crate) fn extra_sgprs(processor: Processor, vcc: bool, flat_scratch: bool, xnack: bool) -> i64 {
     match processor.version()[0] {
         ..8 if flat_scratch => 4,
-        8 | 9 if flat_scratch || processor.has_llvm_feature("architected-flat-scratch") => 6,
+        8 | 9 if flat_scratch || isa::HAS_ARCHITECTED_FLAT_SCRATCH.has(processor) => 6,
         8 | 9 if xnack => 4,
         _ => 2 * i64::from(vcc),
     }

@@ -2,7 +2,7 @@
 
 use super::{Encoded, Origin, TypedOperand, diagnose, read_mnemonic};
 use crate::codec::{Instruction, rules};
-use crate::isa::{Bits, Kind, form_flag, slot_flag, takes, tsflag};
+use crate::isa::{Bits, Kind, OpName, form_flag, slot_flag, takes, tsflag};
 use crate::operand::register::{HIGH_HALF, VECTOR};
 use crate::operand::{self, MOST_OPERANDS, Operands, export, format, image, modifier};
 use crate::operand::{Parser, Step};
@@ -141,7 +141,7 @@ impl Attempt<'_, '_, '_> {
     /// A register half and `op_sel` set the same bit, so they must agree. An `op_sel` of zeros says nothing.
     fn check_halves(&self) -> Step<()> {
         let is_selector = |&(slot, value): &(&crate::isa::Slot, u32)| {
-            slot.kind == Kind::BitArray && value != 0 && slot.word() == "op_sel"
+            slot.kind == Kind::BitArray && value != 0 && slot.name == OpName::OpSel
         };
         let Some((selector, selected)) = self.operands.iter().find(is_selector) else { return Ok(()) };
         let mut chosen = Bits::default();

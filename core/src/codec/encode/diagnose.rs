@@ -3,7 +3,9 @@
 use super::attempt::{Attempt, Omit};
 use super::signature::{purpose, signature, words};
 use super::{Statement, read_mnemonic};
-use crate::isa::{Encoding, Generation, Kind, Mnemonic, OpcodeMap, SUFFIXES, Set, Slot, Target, form_flag, slot_flag};
+use crate::isa::{
+    Encoding, Generation, Kind, Mnemonic, OpName, OpcodeMap, Set, Slot, Suffix, Target, form_flag, slot_flag,
+};
 use crate::operand::Refusal;
 use crate::operand::{register, word};
 use crate::spelling::{either, nearest};
@@ -47,8 +49,8 @@ pub(super) fn missing(attempt: &Attempt, slot: &Slot) -> Box<Diagnostic> {
             return leftover(attempt);
         }
     }
-    let wanted = match slot.word() {
-        "idxen" | "offen" if attempt.operands.value_of("idxen").is_none() => {
+    let wanted = match slot.name {
+        OpName::Idxen | OpName::Offen if attempt.operands.get(OpName::Idxen).is_none() => {
             "`idxen`, `offen` or both, to say what its address is,".into()
         }
         _ => purpose(parser.form, slot, parser.target),
@@ -129,7 +131,7 @@ pub(super) fn statement(statement: &Statement, evaluator: &mut dyn Evaluator) ->
     let rank = |(encoding, is_read, error): &(Encoding, bool, Box<Diagnostic>)| {
         let is_specific =
             !matches!(error.kind, DiagnosticKind::Operands | DiagnosticKind::UnknownName | DiagnosticKind::Syntax);
-        (*is_read, error.span.start, is_specific, error.fix.is_some(), encoding.form().suffix() == "_e64")
+        (*is_read, error.span.start, is_specific, error.fix.is_some(), Suffix::E64.is_of(encoding.form()))
     };
     let best = (0..failures.len()).rev().max_by_key(|&index| rank(&failures[index]));
     let Some((chosen, is_read, mut error)) = best.map(|index| failures.remove(index)) else {
@@ -141,8 +143,8 @@ pub(super) fn statement(statement: &Statement, evaluator: &mut dyn Evaluator) ->
         help = Vec::new();
     }
     let wider =
-        failures.iter().find(|(other, _, why)| other.form().suffix() == "_e64" && why.span.start < error.span.start);
-    if let Some((.., why)) = wider.filter(|_| chosen.form().suffix() == "_e32" && error.fix.is_none()) {
+        failures.iter().find(|(other, _, why)| Suffix::E64.is_of(other.form()) && why.span.start < error.span.start);
+    if let Some((.., why)) = wider.filter(|_| Suffix::E32.is_of(chosen.form()) && error.fix.is_none()) {
         help.push(format!("the _e64 form does not fit either: {}", why.message));
     }
     if let Some(others) = (error.kind != DiagnosticKind::NotOnTarget).then(|| elsewhere(statement, evaluator)).flatten()
@@ -170,7 +172,7 @@ fn no_form(statement: &Statement) -> Box<Diagnostic> {
     let target = statement.target;
     let span = statement.mnemonic.clone();
     let error = |kind, message| Diagnostic::error(kind, span.clone(), message);
-    let mut forms = statement.opcode.encodings().map(Encoding::form);
+    let forms = statement.opcode.encodings().map(Encoding::form);
     if !forms.clone().any(|form| form.assembles_on(target)) {
         let mode = target.other_modes().find(|&mode| forms.clone().any(|form| form.assembles_on(mode)));
         return error(
@@ -184,9 +186,9 @@ fn no_form(statement: &Statement) -> Box<Diagnostic> {
             error(DiagnosticKind::Operands, format!("{name} fits only the Y half of a pair, after the `::`")),
         );
     }
-    let accepted = forms.by_ref().filter(|form| form.assembles_on(target)).fold(0, |set, form| set | form.accepts);
-    let suffixes: Vec<_> = (1..SUFFIXES.len()).filter(|at| accepted >> at & 1 == 1).map(|at| SUFFIXES[at]).collect();
-    let typed = SUFFIXES[statement.suffix];
+    let is_accepted = |suffix: &Suffix| forms.clone().any(|form| form.assembles_on(target) && suffix.can_choose(form));
+    let suffixes: Vec<_> = Suffix::WRITTEN.into_iter().filter(is_accepted).map(Suffix::text).collect();
+    let typed = statement.suffix.text();
     let processor = target.processor().name();
     let error = error(DiagnosticKind::NotOnTarget, format!("{name} has no {typed} form on {processor}"));
     error

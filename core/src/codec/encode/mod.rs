@@ -12,7 +12,7 @@ pub(crate) mod signature;
 pub(crate) use plain::Plain;
 
 use super::Instruction;
-use crate::isa::{Encoding, Form, Mnemonic, Opcode, OpcodeMap, SUFFIXES, Target, form_flag};
+use crate::isa::{Encoding, Form, Mnemonic, Opcode, OpcodeMap, Suffix, Target, form_flag};
 use crate::operand::{Fixup, Parser, Typed};
 use crate::operand::{MOST_OPERANDS, Operands};
 use crate::syntax::{Cursor, Diagnostic, Evaluator, Result};
@@ -73,26 +73,27 @@ pub(crate) fn is_mnemonic(name: &str) -> bool {
     Mnemonic::find(Mnemonic::split_suffix(&name.to_ascii_lowercase()).0).is_some()
 }
 
-/// The opcode for `name` in lower case, and the number of its suffix.
+/// The opcode for `name` in lower case, and its suffix.
 #[inline(always)]
-fn find_opcode(target: Target, name: &str) -> Option<(Opcode, usize)> {
+fn find_opcode(target: Target, name: &str) -> Option<(Opcode, Suffix)> {
     let (stem, suffix) = Mnemonic::split_suffix(name);
     Some((OpcodeMap::of(target.processor()).named(Mnemonic::find(stem)?)?, suffix))
 }
 
-/// Takes a mnemonic, and returns its opcode and the number of its suffix.
-fn read_mnemonic(target: Target, cursor: &mut Cursor<'_>) -> Result<(Opcode, usize)> {
+/// Takes a mnemonic, and returns its opcode and its suffix.
+fn read_mnemonic(target: Target, cursor: &mut Cursor<'_>) -> Result<(Opcode, Suffix)> {
     let start = cursor.position();
     let name = cursor.name().ok_or_else(|| cursor.expected("an instruction"))?;
     find_opcode(target, name).map_or_else(|| find_other_spelling(target, name, start), Ok)
 }
 
 /// Finds a mnemonic with capitals, or an alias of a 64-bit form.
-fn find_other_spelling(target: Target, name: &str, start: usize) -> Result<(Opcode, usize)> {
+fn find_other_spelling(target: Target, name: &str, start: usize) -> Result<(Opcode, Suffix)> {
     let name = name.to_ascii_lowercase();
     let processor = target.processor();
     let (stem, suffix) = Mnemonic::split_suffix(&name);
-    let wide = || Some((Mnemonic::find(stem)?.on(processor)?, 2)).filter(|_| matches!(SUFFIXES[suffix], "" | "_e64"));
+    let may_be_wide = matches!(suffix, Suffix::None | Suffix::E64);
+    let wide = || may_be_wide.then_some((Mnemonic::find(stem)?.on(processor)?, Suffix::E64));
     find_opcode(target, &name).or_else(wide).ok_or_else(|| diagnose::mnemonic(target, stem, start..start + stem.len()))
 }
 
@@ -101,7 +102,7 @@ fn find_other_spelling(target: Target, name: &str, start: usize) -> Result<(Opco
 struct Statement<'a> {
     target: Target,
     opcode: Opcode,
-    suffix: usize,
+    suffix: Suffix,
     mnemonic: Range<usize>,
     operands: Cursor<'a>,
 }
@@ -172,8 +173,8 @@ impl<'a> Statement<'a> {
 
 /// Whether a mnemonic with this suffix can begin `form`.
 #[inline]
-fn can_be(form: &Form, target: Target, suffix: usize) -> bool {
-    form.accepts >> suffix & 1 == 1 && form.assembles_on(target) && !form.has(form_flag::Y)
+fn can_be(form: &Form, target: Target, suffix: Suffix) -> bool {
+    suffix.can_choose(form) && form.assembles_on(target) && !form.has(form_flag::Y)
 }
 
 #[inline]

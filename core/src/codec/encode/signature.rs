@@ -1,25 +1,37 @@
 //! Describes forms and their operands to people.
 
-use crate::isa::{DPP_CTRL_NAMES, Encoding, Form, Kind, Slot, Target, form_flag, slot_flag};
-use crate::operand::{cache_policy, source, word};
+use crate::isa::{DPP_CTRL_NAMES, Encoding, Form, Kind, OpName, Slot, Target, form_flag, slot_flag};
+use crate::operand::{cache_policy, dpp, source, word};
 use alloc::{format, string::String, vec, vec::Vec};
+use core::ops::Range;
 
-/// The words that can begin a modifier. An operand has none.
-pub(crate) fn words(slot: &Slot, target: Target) -> Vec<&'static str> {
+/// The keywords that can begin a modifier, each with the punctuation that opens its value. An operand has none.
+pub(crate) fn openings(slot: &Slot, target: Target) -> Vec<(&'static str, &'static str)> {
     match slot.kind {
         _ if !slot.has(slot_flag::MODIFIER) => Vec::new(),
-        Kind::Omod => vec!["mul", "div"],
-        Kind::DppCtrl => ["quad_perm"].into_iter().chain(DPP_CTRL_NAMES.on(target).map(|name| name.text)).collect(),
+        Kind::Omod => vec![("mul", ":"), ("div", ":")],
+        Kind::DppCtrl => {
+            let controls =
+                DPP_CTRL_NAMES.on(target).map(|name| (name.text, if dpp::has_argument(name) { ":" } else { "" }));
+            [("quad_perm", ":[")].into_iter().chain(controls).collect()
+        }
         Kind::CachePolicy => {
             let flags = cache_policy::flags(slot)
                 .iter()
                 .filter(|flag| cache_policy::is_allowed(slot, flag.1 | u32::from(slot.implied)))
-                .map(|flag| flag.0);
-            ["th", "scope"].into_iter().filter(|_| cache_policy::has_hints(slot)).chain(flags).collect()
+                .map(|flag| (flag.0, ""));
+            [("th", ":"), ("scope", ":")].into_iter().filter(|_| cache_policy::has_hints(slot)).chain(flags).collect()
         }
         Kind::Flag if !slot.allows(1) => Vec::new(),
-        _ => vec![slot.word()],
+        Kind::Flag | Kind::Token => vec![(slot.word(), "")],
+        Kind::BitArray | Kind::Dpp8 | Kind::Format => vec![(slot.word(), ":[")],
+        _ => vec![(slot.word(), ":")],
     }
+}
+
+/// The keywords alone.
+pub(crate) fn words(slot: &Slot, target: Target) -> Vec<&'static str> {
+    openings(slot, target).into_iter().map(|(word, _)| word).collect()
 }
 
 /// A slot as it stands in a signature, such as `vdst[2]` for a pair or `offset:N`.
@@ -45,27 +57,34 @@ fn placeholder(slot: &Slot, target: Target) -> String {
 
 /// A form's mnemonic and operands, such as `v_add_f64 vdst[2], src0[2], src1[2] [clamp] [mul|div]`.
 pub(crate) fn signature(encoding: Encoding, target: Target) -> String {
+    signature_with_spans(encoding, target).0
+}
+
+/// Also gives where each slot stands in it. One that cannot be typed has an empty span.
+pub(crate) fn signature_with_spans(encoding: Encoding, target: Target) -> (String, Vec<Range<usize>>) {
     let form = encoding.form();
-    let mut text = [encoding.opcode.mnemonic().text(), form.suffix()].concat();
-    for (id, slot) in form.slots().iter().map(|id| (id, id.get())) {
+    let before = if form.has(form_flag::Y) { "... :: " } else { "" };
+    let mut text = [before, encoding.opcode.mnemonic().text(), form.suffix()].concat();
+    let mut spans = Vec::new();
+    for id in form.slots() {
+        let slot = id.get();
+        let mut start = text.len();
         if !slot.has(slot_flag::MODIFIER) || !words(slot, target).is_empty() {
-            let comma = if id.follows_comma() { "," } else { "" };
+            text += if id.follows_comma() { ", " } else { " " };
+            start = text.len();
             let name = placeholder(slot, target);
-            text +=
-                &if slot.has(slot_flag::OPTIONAL) { format!("{comma} [{name}]") } else { format!("{comma} {name}") };
+            text += &if slot.has(slot_flag::OPTIONAL) { format!("[{name}]") } else { name };
         }
+        spans.push(start..text.len());
     }
-    match () {
-        _ if form.has(form_flag::X) => text + " :: ...",
-        _ if form.has(form_flag::Y) => format!("... :: {text}"),
-        _ => text,
-    }
+    text += if form.has(form_flag::X) { " :: ..." } else { "" };
+    (text, spans)
 }
 
 /// What an operand is for, in words.
 pub(crate) fn purpose(form: &Form, slot: &Slot, target: Target) -> String {
-    if slot.kind == Kind::Vcc || slot.is_lane_mask() || slot.word() == "sdst" && form.slots()[0].get().word() == "vdst"
-    {
+    let is_carry_out = slot.name == OpName::Sdst && form.slots()[0].get().name == OpName::Vdst;
+    if slot.kind == Kind::Vcc || slot.is_lane_mask() || is_carry_out {
         let place = form.slots().iter().position(|id| core::ptr::eq(id.get(), slot));
         let role = match place {
             Some(0) => "the result",

@@ -1,7 +1,7 @@
 //! A vector instruction gets its scalar registers and its literal over one bus, which carries one or two values.
 
 use super::Violation;
-use crate::isa::{self, Kind, Slot, Type, form_flag, slot_flag, takes};
+use crate::isa::{self, Kind, OpName, Slot, Type, form_flag, slot_flag, takes};
 use crate::operand::Operands;
 use crate::operand::register::{self, CODE, VCC, VECTOR};
 use crate::operand::source::is_constant;
@@ -54,7 +54,7 @@ pub fn reads(operands: &Operands, mut each: impl FnMut(Read)) {
             Kind::Register if is_constant(operands, code) => {}
             Kind::Register => match register::class_of(target, code) {
                 None | Some(takes::NULL | takes::LDS_DIRECT) => {}
-                Some(takes::M0) if flags & form_flag::M0_IS_FREE != 0 && slot.word() == "src1" => {}
+                Some(takes::M0) if flags & form_flag::M0_IS_FREE != 0 && slot.name == OpName::Src1 => {}
                 Some(class) => {
                     add(code, if register::has_any_width(class) { 1 } else { slot.dwords(target) }, Some(index))
                 }

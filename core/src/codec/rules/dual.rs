@@ -1,7 +1,7 @@
 //! The halves of a VOPD pair run together, so they cannot share a port of the register file.
 
 use super::Violation;
-use crate::isa::{self, Encoding, Kind, form_flag, slot_flag};
+use crate::isa::{self, Encoding, Kind, OpcodeTrait, form_flag, slot_flag};
 use crate::operand::Operands;
 use crate::operand::register::VECTOR;
 use alloc::format;
@@ -47,7 +47,7 @@ pub(super) fn check(operands: &Operands) -> Option<Violation> {
         });
     }
     // From gfx12, the second of two moves reads through the port of the third source.
-    let is_move = |half: Encoding| half.opcode.mnemonic().text() == "v_dual_mov_b32";
+    let is_move = |half: Encoding| half.opcode.has(OpcodeTrait::DualMove);
     if isa::HAS_GFX12_INSTS.has(target) && is_move(x) && is_move(y) {
         return None;
     }

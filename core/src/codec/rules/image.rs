@@ -1,7 +1,7 @@
 //! An image instruction's registers must be as many as its modifiers call for.
 
 use super::Violation;
-use crate::isa::{Image, Kind, image_trait};
+use crate::isa::{Image, Kind, OpName, image_trait};
 use crate::operand::Operands;
 use crate::operand::image::{data_dwords, needed_address, needed_data, shape, total};
 use alloc::{format, string::String};
@@ -9,7 +9,7 @@ use alloc::{format, string::String};
 pub(super) fn check(operands: &Operands, image: &Image) -> Option<Violation> {
     let broken = |operand: usize, describe| Some(Violation { operand, other: operand, describe });
     let has = |wanted: u16| image.traits & wanted != 0;
-    if let Some(index) = operands.find("dmask") {
+    if let Some(index) = operands.index_of(OpName::Dmask) {
         let mask = operands.values[index];
         // LLVM holds a sample that returns nothing to the same masks.
         if (has(image_trait::ATOMIC) || operands.find_kind(Kind::ImageData).is_none()) && !matches!(mask, 1 | 3 | 15) {
@@ -23,7 +23,9 @@ pub(super) fn check(operands: &Operands, image: &Image) -> Option<Violation> {
             });
         }
     }
-    if let Some(index) = operands.find("dim").filter(|&index| has(image_trait::MSAA) && operands.values[index] < 6) {
+    if let Some(index) =
+        operands.index_of(OpName::Dim).filter(|&index| has(image_trait::MSAA) && operands.values[index] < 6)
+    {
         return broken(index, |_, _| {
             "this reads the samples of a pixel, so `dim` must be 2D_MSAA or 2D_MSAA_ARRAY".into()
         });

@@ -1,11 +1,12 @@
 //! A large matrix multiply writes its result while it still reads its accumulator.
 
 use super::Violation;
+use crate::isa::OpName;
 use crate::operand::Operands;
 use crate::operand::register::{ACC, CODE, VECTOR};
 
 pub(super) fn check(operands: &Operands) -> Option<Violation> {
-    let operand = operands.find("src2")?;
+    let operand = operands.index_of(OpName::Src2)?;
     let result = operands.values[0] & (CODE | ACC);
     let source = operands.values[operand] & (CODE | ACC);
     let dwords = operands.slot(0).dwords(operands.target);

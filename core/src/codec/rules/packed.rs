@@ -1,7 +1,7 @@
 //! From gfx1250, packed f32 math reads only the low dword of a scalar source.
 
 use super::Violation;
-use crate::isa::{self, Type, takes};
+use crate::isa::{self, OpName, Type, takes};
 use crate::operand::Operands;
 use crate::operand::register::{self, CODE};
 
@@ -10,7 +10,7 @@ pub(super) fn check(operands: &Operands) -> Option<Violation> {
     if !isa::HAS_GFX1250_INSTS.has(operands.target) || operands.len() < 2 || operands.slot(1).constant != Type::V2f32 {
         return None;
     }
-    let high = operands.value_of("op_sel")? | operands.value_of("op_sel_hi")?;
+    let high = operands.get(OpName::OpSel)? | operands.get(OpName::OpSelHi)?;
     let reads_high_scalar = |&operand: &usize| {
         let class = register::class_of(operands.target, operands.values[operand] & CODE);
         operands.slot(operand).constant == Type::V2f32

@@ -4,7 +4,7 @@ use crate::codec::encode::reassemble;
 use crate::codec::{Instruction, Status, stray_bits};
 use crate::explain::{Explanation, Field, FieldRole};
 use crate::isa::{Kind, LONGEST, Target};
-use crate::operand::{self, Verdict};
+use crate::operand::{self, ValueStatus, Verdict};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
@@ -61,9 +61,7 @@ pub fn choices(instruction: &Instruction, field: &Field) -> Vec<Choice> {
 
 /// Immediates take any number, and only their explanation knows which have a name.
 fn is_named(field: &Field) -> bool {
-    !matches!(field.role, FieldRole::Stray | FieldRole::Unused)
-        && field.meaning != "reserved"
-        && !field.meaning.contains("unnamed")
+    !matches!(field.role, FieldRole::Stray | FieldRole::Unused) && field.status == ValueStatus::Defined
 }
 
 /// Whether `new` has a value in `field` that means something. It may break a rule about several operands, such as
@@ -78,7 +76,7 @@ fn is_sensible(old: &Instruction, new: &Instruction, field: &Field) -> bool {
     for (slot, value) in field.operands.iter().filter_map(|&index| operands.iter().nth(index.into())) {
         verdict = verdict.max(operand::check(&operands, slot, value));
     }
-    old.mnemonic() == new.mnemonic()
+    old.operands().is_some_and(|old| old.first.opcode == operands.first.opcode)
         && (verdict == Verdict::Fine || verdict == Verdict::Unsure && new.status() != Status::Illegal)
 }
 
@@ -121,6 +119,7 @@ fn without_leftovers(target: Target, mut bytes: Vec<u8>) -> Vec<u8> {
     // A field that stays may still hold more than the text shows, such as the high half of a 16-bit literal.
     let instruction = Instruction::decode(target, &bytes);
     let again = (instruction.status() == Status::Noncanonical).then(|| reassemble(target, &instruction.to_string()));
-    let is_same = |again: &Instruction| again.mnemonic() == instruction.mnemonic();
+    let is_same =
+        |again: &Instruction| again.operands().is_some_and(|again| again.first.opcode == operands.first.opcode);
     again.flatten().filter(is_same).map_or(bytes, |again| again.bytes().into())
 }

@@ -4,8 +4,9 @@ use super::site::{Fit, Site};
 use super::tokens::{TokenKind, word_length};
 use super::values;
 use crate::asm::{Name, NameKind};
+use crate::codec::encode::signature;
 use crate::explain::reference;
-use crate::isa::{Kind, Mnemonic, Opcode, SUFFIXES, Target, form_flag, slot_flag};
+use crate::isa::{Kind, Mnemonic, Opcode, Suffix, Target, form_flag, slot_flag};
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 
@@ -123,16 +124,16 @@ pub(crate) fn complete_among(
 }
 
 fn mnemonics(is_second_half: bool, target: Target, offers: &mut Offers) {
-    let accepts = |opcode: Opcode, suffix: usize| {
+    let accepts = |opcode: Opcode| {
         let mut forms = opcode.encodings().map(|encoding| encoding.form()).filter(|form| form.assembles_on(target));
-        forms.any(|form| form.has(form_flag::Y) == is_second_half && form.accepts >> suffix & 1 == 1)
+        forms.any(|form| form.has(form_flag::Y) == is_second_half && Suffix::None.can_choose(form))
     };
     for mnemonic in Mnemonic::all() {
         let name = mnemonic.text();
         let rank = offers.rank(name);
         let is_whole = offers.typed.starts_with(name);
         let opcode = if rank.is_some() || is_whole { mnemonic.on(target.processor()) } else { None };
-        let Some(opcode) = opcode.filter(|&opcode| accepts(opcode, 0)) else { continue };
+        let Some(opcode) = opcode.filter(|&opcode| accepts(opcode)) else { continue };
         if let Some(rank) = rank {
             let (rank, detail) = match opcode.mnemonic() {
                 own if own == mnemonic => (rank, String::new()),
@@ -143,7 +144,7 @@ fn mnemonics(is_second_half: bool, target: Target, offers: &mut Offers) {
         // Suffixes would crowd out other names, so they wait until the name is whole.
         for encoding in opcode.encodings().filter(|_| is_whole) {
             let form = encoding.form();
-            if form.suffix() != SUFFIXES[0] && form.assembles_on(target) {
+            if !Suffix::None.is_of(form) && form.assembles_on(target) {
                 let detail = format!("{}, {} bytes", form.format().name, form.format().size);
                 offers.add_as(&[name, form.suffix()].concat(), detail, TokenKind::Mnemonic);
             }
@@ -156,7 +157,7 @@ fn operands(site: &Site, target: Target, offers: &mut Offers) {
     let before = site.code.get(piece.start..site.word().start).unwrap_or_default();
     let is_typed = |word: &str| {
         let mut others = site.pieces.iter().filter(|&other| other != piece).map(|other| &site.code[other.clone()]);
-        others.any(|text| text[..word_length(text)] == word[..word_length(word)])
+        others.any(|text| text[..word_length(text)] == *word)
     };
     let fits = site.fits(target);
     // A value can be found by its middle, which is a fault in every form alike.
@@ -165,10 +166,10 @@ fn operands(site: &Site, target: Target, offers: &mut Offers) {
         for (place, id) in fit.encoding.form().slots().iter().enumerate() {
             let slot = id.get();
             if slot.has(slot_flag::MODIFIER) && before.is_empty() {
-                for opening in values::openings(slot, target).iter().filter(|_| fit.takes_modifiers) {
-                    if !is_typed(opening) {
+                for (word, opener) in signature::openings(slot, target).into_iter().filter(|_| fit.takes_modifiers) {
+                    if !is_typed(word) {
                         let detail = if slot.kind == Kind::DppCtrl { "DPP control" } else { "" };
-                        offers.add_as(opening, detail.into(), TokenKind::Modifier);
+                        offers.add_as(&[word, opener].concat(), detail.into(), TokenKind::Modifier);
                     }
                 }
             } else if fit.active == Some(place) {

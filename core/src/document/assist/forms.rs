@@ -2,7 +2,7 @@
 
 use super::site::{Fit, Site};
 use crate::codec::encode::{reassemble, signature};
-use crate::isa::{Kind, Slot, Target, slot_flag};
+use crate::isa::{Kind, Target};
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 
@@ -41,16 +41,10 @@ pub fn forms(target: Target, line: &str, column: usize) -> Vec<Signature> {
 
 fn describe(fit: &Fit, target: Target) -> Signature {
     let form = fit.encoding.form();
-    let text = signature::signature(fit.encoding, target);
-    let mut active = None;
+    let (text, spans) = signature::signature_with_spans(fit.encoding, target);
+    let active = fit.active.map(|place| spans[place].clone());
     let mut hint = String::new();
     if let Some(place) = fit.active {
-        // A signature has one word for its mnemonic, and one for each slot that can be typed.
-        let is_shown = |slot: &Slot| !slot.has(slot_flag::MODIFIER) || !signature::words(slot, target).is_empty();
-        let before = form.slots()[..place].iter().filter(|id| is_shown(id.get())).count();
-        let rest = text.trim_start_matches("... :: ").splitn(before + 2, ' ').last().unwrap_or_default();
-        let start = text.len() - rest.len();
-        active = Some(start..start + rest.find([' ', ',']).unwrap_or(rest.len()));
         let slot = form.slots()[place].get();
         hint = match slot.kind {
             Kind::Register | Kind::Vcc => signature::purpose(form, slot, target),

@@ -92,7 +92,7 @@ impl Site {
         for encoding in opcode.encodings() {
             let form = encoding.form();
             let is_its_half = form.has(form_flag::Y) == self.is_second_half;
-            if form.accepts >> suffix & 1 == 1 && form.assembles_on(target) && is_its_half {
+            if suffix.can_choose(form) && form.assembles_on(target) && is_its_half {
                 fits.push(self.fit(encoding, target));
             }
         }

@@ -2,30 +2,12 @@
 
 use super::complete::Offers;
 use super::tokens::{TokenKind, word_length};
-use crate::codec::encode::signature;
 use crate::isa::{self, Kind, Names, Slot, Target, takes};
 use crate::operand::{
     cache_policy, counters, delay_alu, format, gpr_idx, interpolation, modifier, register, sendmsg, swizzle, version,
     word,
 };
-use alloc::{format, string::String, vec::Vec};
-
-/// The ways to begin a modifier, each up to where a value is to be chosen.
-pub(super) fn openings(slot: &Slot, target: Target) -> Vec<String> {
-    let mut openings = Vec::new();
-    for word in signature::words(slot, target) {
-        let tail = match slot.kind {
-            Kind::Flag | Kind::Token => "",
-            Kind::CachePolicy if !matches!(word, "th" | "scope") => "",
-            Kind::DppCtrl if word.ends_with("mirror") => "",
-            Kind::DppCtrl if word == "quad_perm" => ":[",
-            Kind::BitArray | Kind::Dpp8 | Kind::Format => ":[",
-            _ => ":",
-        };
-        openings.push([word, tail].concat());
-    }
-    openings
-}
+use alloc::{format, string::String};
 
 fn add_all(offers: &mut Offers, words: &[&str]) {
     words.iter().for_each(|word| offers.add(word));

@@ -3,7 +3,8 @@
 
 use crate::codec::{Instruction, encode};
 use crate::isa::{
-    self, ADDRESS_SHAPES, Encoding, Kind, Mnemonic, Slot, Target, Type, form_flag, image_trait, slot_flag, takes,
+    self, ADDRESS_SHAPES, Encoding, Kind, OpName, Opcode, OpcodeTrait, Slot, Target, Type, form_flag, image_trait,
+    slot_flag, takes,
 };
 use crate::operand::constant::LITERAL;
 use crate::operand::register::{self, ACC, PRESENT, VECTOR};
@@ -59,7 +60,7 @@ pub(super) fn example(target: Target, encoding: Encoding) -> Option<Instruction>
 
 /// The other half for a half of a pair: a move, which goes with any.
 fn partner(target: Target, half: Encoding, side: u16) -> Option<Encoding> {
-    let moves = Mnemonic::find("v_dual_mov_b32")?.on(target.processor())?;
+    let moves = Opcode::with_trait(OpcodeTrait::DualMove, target.processor())?;
     moves.encodings().find(|other| other.form().has(side) && other.form().format == half.form().format)
 }
 
@@ -98,8 +99,7 @@ fn line(target: Target, encoding: Encoding, twist: Twist) -> Option<String> {
             // A constant is in no bank of the register file.
             Kind::Register if is_partners_source => ONE,
             Kind::Register if twist == Twist::Constant && index == 2 => ONE,
-            // LLVM encodes a VGPR here too, but marks it as invalid.
-            Kind::Register if first.opcode.mnemonic().text().starts_with("v_s_") => index as u32,
+            Kind::Register if first.opcode.has(OpcodeTrait::PseudoScalar) => index as u32,
             Kind::Register => free.take(target, slot, slot.dwords(target)),
             Kind::ExportSource => free.take(target, slot, 1) | PRESENT,
             Kind::ImageData | Kind::ImageAddress => image_registers(&mut operands, slot, &mut free)?,
@@ -117,16 +117,16 @@ fn plain_value(operands: &mut Operands, slot: &Slot, twist: Twist) -> u32 {
     let is_allowed =
         |value: &u32| value & !slot.value_mask() == 0 && number::is_allowed(slot, number::typed(slot, *value));
     match slot.kind {
-        Kind::Number if slot.word() == "dmask" => match twist {
+        Kind::Number if slot.name == OpName::Dmask => match twist {
             Twist::Mask(mask) => mask,
             _ if traits & (image_trait::ATOMIC | image_trait::GATHER4 | image_trait::MSAA) != 0 => 1,
             _ => 15,
         },
-        Kind::Named if slot.word() == "dim" => [1, 6][usize::from(traits & image_trait::MSAA != 0)],
+        Kind::Named if slot.name == OpName::Dim => [1, 6][usize::from(traits & image_trait::MSAA != 0)],
         Kind::Number if is_optional && twist == Twist::Numbers || !slot.has(slot_flag::OPTIONAL) => {
             [16].into_iter().chain(1..8).find(is_allowed).unwrap_or(0)
         }
-        Kind::Integer if !is_optional => u32::from(slot.word() == "offset") * 15 + 1,
+        Kind::Integer if !is_optional => u32::from(slot.name == OpName::Offset) * 15 + 1,
         Kind::CachePolicy => u32::from(slot.default) | u32::from(slot.implied),
         Kind::DppCtrl if slot.has(slot_flag::RESTRICTED) => 0x151,
         Kind::DppCtrl => 0x111,

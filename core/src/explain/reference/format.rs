@@ -3,7 +3,7 @@
 use super::encodings;
 use crate::explain::{Field, FieldRole};
 use crate::isa::phrases::sentence;
-use crate::isa::{self, Bits, FORMATS, Target};
+use crate::isa::{self, Bits, FORMATS, FieldName, Target};
 use crate::operand::glossary::phrase_on;
 use alloc::{string::String, vec::Vec};
 
@@ -20,6 +20,8 @@ pub struct Format {
     /// Lowest first. The `meaning` of each says what it is for. Only those that select the format have a value.
     pub fields: Vec<Field>,
     target: Target,
+    /// Its place in [`FORMATS`].
+    number: u8,
 }
 
 /// The formats that some instruction of `target` has: scalar ones, then vector ones, then those for memory.
@@ -31,8 +33,8 @@ pub fn formats(target: Target) -> Vec<Format> {
     let mut formats = Vec::<Format>::new();
     for form in samples.into_iter().flatten() {
         // An extension comes right after its format, and after other extensions of it.
-        let base = |name: &'static str| name.split('+').next();
-        let kin = formats.iter().rposition(|known| base(known.name) == base(form.format().name));
+        let kin =
+            formats.iter().rposition(|known| FORMATS[usize::from(known.number)].base_name == form.format().base_name);
         formats.insert(kin.map_or(formats.len(), |at| at + 1), Format::of(form, target));
     }
     formats
@@ -51,12 +53,12 @@ impl Format {
         let mut fields = Vec::new();
         let mut awaits_trigger = format.is_extended();
         for field in format.fields().iter().filter(|field| field.lo / 8 < format.size) {
-            let name = field.name();
-            let is_trigger = name == "SRC0" && core::mem::take(&mut awaits_trigger);
-            let role = match name {
+            let name = field.name.text();
+            let is_trigger = field.name == FieldName::Src0 && core::mem::take(&mut awaits_trigger);
+            let role = match field.name {
                 _ if field.selects_format || is_trigger => FieldRole::Encoding,
                 _ if field.is_opcode => FieldRole::Opcode,
-                "RESERVED" => FieldRole::Unused,
+                FieldName::Reserved => FieldRole::Unused,
                 _ => FieldRole::Operand,
             };
             let value = if role == FieldRole::Encoding { fixed.get(field.lo, field.width) } else { 0 };
@@ -67,7 +69,7 @@ impl Format {
             fields.push(Field { meaning, role, ..Field::new(name, field.lo.into(), field.width.into(), value) });
         }
         let summary = sentence(isa::FORMAT_PHRASES, format.name, target.processor()).unwrap_or_default();
-        Self { name: format.name, summary, size: format.size.into(), fields, target }
+        Self { name: format.name, summary, size: format.size.into(), fields, target, number: form.format }
     }
 
     /// Its name in a URL, such as `vop2-dpp16`.
@@ -81,7 +83,7 @@ impl Format {
         for encoding in encodings(self.target) {
             let form = encoding.form();
             let row = (encoding.number, encoding.opcode.mnemonic().text());
-            if form.format().name == self.name
+            if form.format == self.number
                 && let Err(at) = opcodes.binary_search(&row)
             {
                 opcodes.insert(at, row);

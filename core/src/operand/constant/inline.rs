@@ -2,7 +2,7 @@
 
 use crate::isa::{self, Target, Type, takes};
 
-pub(super) const FIRST_FLOAT: u32 = 240;
+pub const FIRST_FLOAT: u32 = 240;
 
 /// The inline floats from code 240: their text, and their bits as f16, bf16, f32 and f64. The last is 1 / 2π.
 pub(super) const FLOATS: [(&str, [u64; 4]); 9] = [

@@ -3,7 +3,7 @@
 use super::fit::Fitted;
 use super::has_literal64;
 use super::inline::layout;
-use crate::isa::{Form, Kind, Slot, Target, Type};
+use crate::isa::{Form, FormatTrait, Kind, Slot, Target, Type};
 use crate::operand::Typed;
 
 /// What an operand needs after the instruction.
@@ -30,7 +30,7 @@ impl Literal {
         };
         let width = layout(slot.constant).0;
         let is_cut = width == 64 && !(slot.constant == Type::I64 && has_literal64(target));
-        let compares_dwords = || form.format().name.starts_with("SOP") && !has_mandatory();
+        let compares_dwords = || form.format().has(FormatTrait::ScalarAlu) && !has_mandatory();
         let identity = match typed {
             Some(Typed::Integer(value @ ..0)) if (!is_cut || value >= -16) && !compares_dwords() => value as u64,
             _ => bits,

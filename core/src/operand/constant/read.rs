@@ -3,7 +3,7 @@
 use super::fit::{Fitted, Force, Misfit, fit, needs_float};
 use super::inline::{FIRST_FLOAT, inline_class, inline_code, layout};
 use super::{LITERAL, LITERAL64, Literal};
-use crate::isa::{self, Kind, Slot, Target, Type, slot_flag, takes};
+use crate::isa::{self, FormatTrait, Kind, OpcodeTrait, Slot, Target, Type, slot_flag, takes};
 use crate::operand::{Parser, Step, Typed, register};
 use crate::syntax::{DiagnosticKind, Number, Value};
 use alloc::{format, string::String};
@@ -92,7 +92,7 @@ pub fn parse(
             let text = parser.cursor.slice(&span);
             let form = parser.form_name();
             let word = slot.word();
-            let is_vop3 = parser.form.format().name.starts_with("VOP3") && !isa::HAS_VOP3_LITERAL.has(parser.target);
+            let is_vop3 = parser.form.format().has(FormatTrait::Vop3) && !isa::HAS_VOP3_LITERAL.has(parser.target);
             match class {
                 takes::LITERAL if is_vop3 => {
                     format!("`{text}` is no inline constant, and VOP3 takes no literal before gfx10")
@@ -135,7 +135,7 @@ fn warn_of_change(parser: &mut Parser, slot: &Slot, typed: Typed, fitted: Fitted
                 .warn(span, format!("a literal holds only the high 32 bits of an f64, so the hardware sees {seen:?}"));
         }
         (Typed::Integer(..0), Fitted::Literal(bits))
-            if slot.constant == Type::I64 && !parser.form_name().contains("_i64") =>
+            if slot.constant == Type::I64 && !parser.encoding.opcode.has(OpcodeTrait::SignExtendsLiteral) =>
         {
             parser.warn(
                 span,

@@ -7,7 +7,7 @@ use crate::isa::{Kind, Slot, Type, slot_flag, takes};
 use crate::operand::float::F32;
 use crate::operand::register::{ABS, CODE, NEG};
 use crate::operand::{Operands, Text, Typed, Verdict};
-use alloc::format;
+use alloc::{format, string::String};
 
 /// Whether the operands that share the literal must all show it as a negative number, as a 16-bit one among them does.
 #[cold]
@@ -78,6 +78,16 @@ pub fn is_forced(operands: &Operands, slot: &Slot, value: u32) -> bool {
 fn print_literal(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) {
     let (typed, force, _) = spelling(operands, slot, value);
     out.push(["", "lit(", "lit64("][force as usize]);
+    print_number(out, operands, slot, typed);
+    out.push(if force == Force::None { "" } else { ")" });
+}
+
+/// The text of a literal, without any `lit()`.
+pub fn unforced_text(operands: &Operands, slot: &Slot, value: u32) -> String {
+    Text::capture(|out| print_number(out, operands, slot, spelling(operands, slot, value).0))
+}
+
+fn print_number(out: &mut Text, operands: &Operands, slot: &Slot, typed: Typed) {
     match typed {
         Typed::Integer(value @ -0x8000_0000..0) if operands.literal_size == 4 => out.signed(value),
         // It is a literal only because the operand has no inline constants.
@@ -88,7 +98,6 @@ fn print_literal(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) {
         Typed::Float(value) => out.push(&format!("{value:?}")),
         _ => {}
     }
-    out.push(if force == Force::None { "" } else { ")" });
 }
 
 /// Prints the constant whose code is in `value`. Returns whether the target has it.
