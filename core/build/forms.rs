@@ -56,7 +56,7 @@ impl<'a> Forms<'a> {
         for operand in &row[8..] {
             let (slot, owned) = self.slots.place(operand.trim_end_matches(','), format);
             list.push(format!("SlotId({})", slot | usize::from(after_comma) << 15));
-            free = free | owned;
+            free |= owned;
             after_comma = operand.ends_with(',');
         }
         let open = (free & mask(format, |field| field.selects_form)).count_ones();

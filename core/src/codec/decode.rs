@@ -21,13 +21,14 @@ pub(super) fn decode(target: Target, bytes: &[u8]) -> Instruction {
         let seen = &FORMATS[usize::from(number)];
         let opcode_map = OpcodeMap::of(processor);
         let find =
-            |format, half| least_costly(target, &bits, opcode_map.numbered(format, seen.read_op(&bits, half), half));
-        (halves[0], format) = match *opcode_map.numbered(number, seen.read_op(&bits, 0), 0) {
-            [only] => (Some(only), Some(number)),
-            ref several => (least_costly(target, &bits, several), Some(number)),
+            |format, half| best_match(target, &bits, opcode_map.numbered(format, seen.read_op(&bits, half), half));
+        format = Some(number);
+        halves[0] = match *opcode_map.numbered(number, seen.read_op(&bits, 0), 0) {
+            [only] => Some(only),
+            ref several => best_match(target, &bits, several),
         };
         match halves[0] {
-            // The form knows which of the formats that look alike it has.
+            // Formats such as VOP3 and VOP3B have the same ENCODING bits, so the opcode decides between them.
             Some(first) if !seen.is_dual => format = Some(first.form().format),
             Some(x) => halves = find(number, 1).map_or([None; 2], |y| [Some(x), Some(y)]),
             // An opcode that cannot have the extra dword is still known.
@@ -42,7 +43,7 @@ pub(super) fn decode(target: Target, bytes: &[u8]) -> Instruction {
 
 /// The candidate that explains most of `bits`.
 #[inline(never)]
-fn least_costly(target: Target, bits: &Bits, candidates: &[Encoding]) -> Option<Encoding> {
+fn best_match(target: Target, bits: &Bits, candidates: &[Encoding]) -> Option<Encoding> {
     let mut best = None;
     let mut least = u32::MAX;
     for &encoding in candidates {
@@ -58,8 +59,13 @@ fn least_costly(target: Target, bits: &Bits, candidates: &[Encoding]) -> Option<
     best
 }
 
-/// How badly `form` fits. Worst is a wrong selector bit, then a value that it cannot have, then another mode, then a
-/// selector that it leaves open where another form names its value, and least a stray bit.
+/// How badly `form` fits. From worst to least bad, the faults are:
+///
+/// 1. a wrong bit in a field that tells forms apart;
+/// 2. an operand value that the form does not take;
+/// 3. a form of another mode;
+/// 4. leaving such a field to an operand, since a form that fixes it is more specific;
+/// 5. any other wrong bit.
 #[inline]
 fn cost(target: Target, bits: &Bits, form: &Form) -> u32 {
     let pattern = form.pattern();

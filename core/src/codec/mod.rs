@@ -11,4 +11,4 @@ mod status;
 pub use encode::{Origin, TypedOperand};
 pub(crate) use instruction::write_data;
 pub use instruction::{Instruction, Sink, Status};
-pub(crate) use status::{home_mode, stray_bits};
+pub(crate) use status::{assembling_mode, stray_bits};

@@ -5,7 +5,7 @@ use crate::isa::{form_flag, slot_flag};
 use crate::operand::{self, Operands, image, modifier};
 
 impl Operands {
-    /// Fills new operands from `instruction`. Making them in place spares a copy.
+    /// Fills new operands from `instruction`. Filling them in place avoids a copy.
     #[inline]
     pub(super) fn read(&mut self, instruction: &Instruction) {
         let bits = &instruction.bits;
@@ -40,13 +40,14 @@ impl Operands {
             self.push(id, operand::read(id.get(), &instruction.bits) | other_parity);
         }
         if self.target.is_true16() {
-            modifier::settle_tied_half(self);
+            modifier::copy_tied_half(self);
         }
         match self.form().image() {
-            Some(facts) => image::settle(self, facts),
+            Some(facts) => image::infer_widths(self, facts),
             None => self.read_literal(instruction),
         }
         if self.form().has(form_flag::HIDES_SUFFIX) {
+            // Leave the suffix out, unless the text would then assemble to a shorter form.
             self.hides_suffix = true;
             self.hides_suffix =
                 reassemble(self.target, &self.text()).is_none_or(|again| again.size == instruction.size);

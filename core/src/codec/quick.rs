@@ -1,4 +1,4 @@
-//! A short cut to the text of legal instructions whose operands are plain registers, numbers and lists, as most are.
+//! A fast path to the text of legal instructions whose operands are plain registers, numbers and lists, as most are.
 //!
 //! It gives what reading, checking and printing the operands would, or gives up. Builds with debug assertions compare
 //! the two on every instruction.
@@ -20,7 +20,7 @@ pub(super) fn write(instruction: &Instruction, out: &mut Text) -> Option<()> {
     let target = instruction.target;
     let bits = &instruction.bits;
     let form = encoding.form();
-    let pattern = encoding.form().pattern();
+    let pattern = form.pattern();
     let is_whole = instruction.size == instruction.needs && instruction.format == Some(form.format);
     if form.has(SPECIAL) || !is_whole || !form.assembles_on(target) || pattern.strays(bits) != [0; 4] {
         return None;
@@ -75,7 +75,7 @@ fn write_other(instruction: &Instruction, slot: &Slot, value: u32, out: &mut Tex
             register::print(out, target, value, dwords);
             return Some(!slot.has(slot_flag::RESULT));
         }
-        Kind::BitArray if modifier::is_faithful(slot, value) && !target.is_true16() => {
+        Kind::BitArray if modifier::round_trips(slot, value) && !target.is_true16() => {
             modifier::print_array(out, slot, value);
         }
         Kind::Register if (128..=208).contains(&value) && slot.takes(takes::INLINE) => {

@@ -2,7 +2,7 @@
 
 use super::{Instruction, Status, encode, rules};
 use crate::isa::{Bits, Kind, Target, form_flag};
-use crate::operand::constant::is_mandatory_faithful;
+use crate::operand::constant::mandatory_round_trips;
 use crate::operand::{self, Operands, Verdict};
 
 /// The bits that the instruction does not use, and that differ from what an assembler puts there.
@@ -14,7 +14,7 @@ pub(crate) fn stray_bits(operands: &Operands) -> Bits {
 }
 
 /// The mode in which the instruction's text assembles: the target's own, if it does there.
-pub(crate) fn home_mode(operands: &Operands) -> Target {
+pub(crate) fn assembling_mode(operands: &Operands) -> Target {
     let mut modes = [operands.target].into_iter().chain(operands.target.other_modes());
     modes.find(|&mode| operands.halves().all(|half| half.form().assembles_on(mode))).unwrap_or(operands.target)
 }
@@ -30,9 +30,9 @@ pub(super) fn at_a_glance(instruction: &Instruction, operands: &Operands) -> Opt
     let form = operands.form();
     let is_plain =
         verdict == Verdict::Fine && stray_bits(operands) == Bits::default() && instruction.format == Some(form.format);
-    let is_at_home = form.assembles_on(operands.target)
+    let is_in_own_mode = form.assembles_on(operands.target)
         && operands.second.is_none_or(|half| half.form().assembles_on(operands.target));
-    (is_plain && is_at_home && !form.has(form_flag::SHADOWED)).then_some(Status::Ok)
+    (is_plain && is_in_own_mode && !form.has(form_flag::SHADOWED)).then_some(Status::Ok)
 }
 
 /// The status that assembling `text`, the instruction's own, shows.
@@ -44,12 +44,12 @@ pub(super) fn by_round_trip(instruction: &Instruction, operands: &Operands, text
         // LLVM prints all 32 bits of a 16-bit constant, and takes only 16.
         None if operands
             .iter()
-            .any(|(slot, _)| slot.kind == Kind::Constant && !is_mandatory_faithful(operands, slot)) =>
+            .any(|(slot, _)| slot.kind == Kind::Constant && !mandatory_round_trips(operands, slot)) =>
         {
             Status::Noncanonical
         }
-        None if home_mode(operands) == operands.target => Status::Illegal,
-        None => match Instruction::decode(home_mode(operands), instruction.bytes()).status_at_home() {
+        None if assembling_mode(operands) == operands.target => Status::Illegal,
+        None => match Instruction::decode(assembling_mode(operands), instruction.bytes()).status_in_own_mode() {
             Status::Illegal => Status::Illegal,
             _ => Status::Noncanonical,
         },
@@ -58,8 +58,8 @@ pub(super) fn by_round_trip(instruction: &Instruction, operands: &Operands, text
 
 impl Instruction {
     /// The status, with no second look in another mode.
-    fn status_at_home(&self) -> Status {
-        let is_at_home = self.operands().is_some_and(|operands| home_mode(&operands) == self.target);
-        if is_at_home { self.status() } else { Status::Illegal }
+    fn status_in_own_mode(&self) -> Status {
+        let is_in_own_mode = self.operands().is_some_and(|operands| assembling_mode(&operands) == self.target);
+        if is_in_own_mode { self.status() } else { Status::Illegal }
     }
 }

@@ -60,7 +60,7 @@ impl Spellings {
         Self { chosen: if is_changed { all.len() - 1 } else { 0 }, all }
     }
 
-    fn give_up(&mut self) {
+    fn use_printed(&mut self) {
         self.chosen = self.all.len() - 1;
     }
 }
@@ -77,10 +77,10 @@ pub(super) fn respell(
     let join = |pieces: &[Spellings]| pieces.iter().map(|piece| piece.all[piece.chosen].as_str()).collect::<String>();
     // Without its suffix, the mnemonic may now choose a shorter form.
     if !fits(&join(&pieces)) {
-        pieces[0].give_up();
+        pieces[0].use_printed();
     }
     if !fits(&join(&pieces)) {
-        pieces.iter_mut().for_each(Spellings::give_up);
+        pieces.iter_mut().for_each(Spellings::use_printed);
         fits(&join(&pieces)).then_some(())?;
     }
     for index in (0..pieces.len()).rev() {
@@ -117,13 +117,13 @@ fn spellings(typed: &str, origin: &Origin, old: &Instruction, new: &Instruction)
     let gone = |pieces: &[Option<Piece>]| {
         Spellings::new(vec![pieces.iter().flatten().map(|piece| comments(&piece.lead)).collect()], true)
     };
-    let places = |operands| (0..Operands::len(operands)).filter(move |&index| has_place(operands, index));
+    let places = |operands| (0..Operands::len(operands)).filter(move |&index| is_positional(operands, index));
     // An address may move from a register to `off` and back, while the other operands stay where they are.
     let has_same_places =
         old_operands.first.opcode == new_operands.first.opcode && places(&old_operands).eq(places(&new_operands));
     let mut next = 0;
     for (index, printed) in after.operands.iter().enumerate() {
-        let in_place = (has_same_places && has_place(&new_operands, index)).then_some(index);
+        let in_place = (has_same_places && is_positional(&new_operands, index)).then_some(index);
         let Some(partner) = in_place.or_else(|| partner(&old_operands, next, &new_operands, index)) else {
             pieces.push(of_operand(None, &Piece::default(), printed));
             continue;
@@ -141,13 +141,13 @@ fn partner(old: &Operands, next: usize, new: &Operands, index: usize) -> Option<
     let name = |operands: &Operands, index: usize| {
         (index >= operands.split.into(), operands.slot(index).name, operands.slot(index).kind)
     };
-    let namesake = (next..old.len()).find(|&other| name(old, other) == name(new, index));
-    // One that goes by its place may have another name, as `off` has.
+    let same_name = (next..old.len()).find(|&other| name(old, other) == name(new, index));
+    // A positional operand may change its name, as `vaddr` does to `off`.
     let is_spare = || (index..new.len()).all(|later| name(new, later) != name(old, next));
-    namesake.or_else(|| (has_place(old, next) && has_place(new, index) && is_spare()).then_some(next))
+    same_name.or_else(|| (is_positional(old, next) && is_positional(new, index) && is_spare()).then_some(next))
 }
 
-fn has_place(operands: &Operands, index: usize) -> bool {
+fn is_positional(operands: &Operands, index: usize) -> bool {
     index < operands.len() && !operands.slot(index).has(slot_flag::MODIFIER)
 }
 

@@ -4,6 +4,7 @@ use super::Explanation;
 use crate::asm::assemble_line;
 use crate::codec::{Instruction, Status};
 use crate::isa::{Generation, Kind, Mnemonic, Processor, Target};
+use crate::operand::counters;
 use alloc::{format, string::String, string::ToString, vec, vec::Vec};
 
 /// An instruction on every generation, oldest first.
@@ -72,7 +73,7 @@ impl Explanation {
             let there =
                 Processor::from_name(row.processor).and_then(|processor| assemble(processor.into(), &number).ok());
             if let Some(there) = there.filter(|there| there.bytes() != row.bytes).and_then(|there| there.operands()) {
-                let counters = crate::operand::counters::explain(there.target, Kind::Waitcnt, there.values[0]);
+                let counters = counters::explain(there.target, Kind::Waitcnt, there.values[0]);
                 row.remark = format!("`{number}` would wait for `{}`", counters.short);
             }
         }
@@ -81,7 +82,7 @@ impl Explanation {
 }
 
 /// The processor of `generation` to ask: `home`'s, or else the usual one, or else one that `has` what is wanted.
-fn stand_in(home: Target, generation: Generation, has: &dyn Fn(Processor) -> bool) -> Target {
+fn representative(home: Target, generation: Generation, has: &dyn Fn(Processor) -> bool) -> Target {
     if generation == home.processor().generation() {
         return home;
     }
@@ -96,8 +97,9 @@ fn stand_in(home: Target, generation: Generation, has: &dyn Fn(Processor) -> boo
 pub fn bytes_across(home: Target, bytes: &[u8]) -> Vec<Elsewhere> {
     let mut rows = Vec::new();
     for generation in Generation::all().filter(|_| !bytes.is_empty()) {
-        let target =
-            stand_in(home, generation, &|processor| Instruction::decode(processor.into(), bytes).mnemonic().is_some());
+        let target = representative(home, generation, &|processor| {
+            Instruction::decode(processor.into(), bytes).mnemonic().is_some()
+        });
         let instruction = Instruction::decode(target, bytes);
         let remark = match instruction.full_size() {
             size if size != bytes.len() && instruction.mnemonic().is_some() => format!("it takes {size} bytes here"),
@@ -118,7 +120,7 @@ pub fn text_across(home: Target, text: &str) -> Vec<Elsewhere> {
     let mut rows = Vec::new();
     for generation in Generation::all() {
         let name_on = |processor: Processor| names.iter().find(|name| name.on(processor).is_some());
-        let target = stand_in(home, generation, &|processor| name_on(processor).is_some());
+        let target = representative(home, generation, &|processor| name_on(processor).is_some());
         let result = match name_on(target.processor()) {
             Some(name) => assemble_in_any_mode(target, &[name.text(), &text[stem.len()..]].concat()),
             None => Err("absent".into()),

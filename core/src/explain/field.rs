@@ -71,7 +71,7 @@ impl Field {
     }
 
     /// An empty `meaning` keeps the one that it has.
-    pub(super) fn say(&mut self, meaning: &str, detail: &str) {
+    pub(super) fn set_meaning(&mut self, meaning: &str, detail: &str) {
         if !meaning.is_empty() {
             self.meaning = meaning.into();
             self.status = ValueStatus::Defined;
@@ -80,15 +80,15 @@ impl Field {
     }
 
     /// Takes what an operand says of these bits.
-    pub(super) fn adopt(&mut self, meaning: &Meaning) {
-        self.say(&meaning.short, &meaning.detail);
+    pub(super) fn set_from(&mut self, meaning: &Meaning) {
+        self.set_meaning(&meaning.short, &meaning.detail);
         self.status = meaning.status;
     }
 
     /// Adds the part of `width` bits from its own bit `from`. One with no name is reserved.
     pub(super) fn add_part(&mut self, name: Option<&'static str>, from: u32, width: u32, meaning: &Meaning) {
         let mut part = Self::new(name.unwrap_or(FieldName::Reserved.text()), self.lo + from, width, self.value >> from);
-        part.adopt(meaning);
+        part.set_from(meaning);
         part.operands.clone_from(&self.operands);
         if name.is_none() {
             part.role = if part.value == 0 { FieldRole::Unused } else { FieldRole::Stray };

@@ -45,7 +45,7 @@ pub(super) fn cover(
     }
     for field in fields.iter_mut().filter(|field| stray.get(field.lo as u8, field.width() as u8) != 0) {
         if field.role == FieldRole::Unused {
-            field.say("stray", "the instruction does not use it, yet it is not what an assembler writes");
+            field.set_meaning("stray", "the instruction does not use it, yet it is not what an assembler writes");
         }
         field.role = FieldRole::Stray;
     }
@@ -55,15 +55,15 @@ pub(super) fn cover(
 fn describe(field: &mut Field, row: &FormatField, format: &Format, processor: Processor, operands: Option<&Operands>) {
     if row.selects_format {
         field.role = FieldRole::Encoding;
-        return field.say(format.base_name, &phrase(field.name));
+        return field.set_meaning(format.base_name, &phrase(field.name));
     }
     if row.is_opcode {
         let half = operands
             .and_then(|operands| if row.name == FieldName::Opy { operands.second } else { Some(operands.first) });
         field.role = FieldRole::Opcode;
-        return field.say(half.map_or("unknown", |half| half.opcode.mnemonic().text()), &phrase(field.name));
+        return field.set_meaning(half.map_or("unknown", |half| half.opcode.mnemonic().text()), &phrase(field.name));
     }
-    // An opcode that lacks the extra dword says nothing about its fields.
+    // If the opcode has no SDWA or DPP form, no operand describes the fields of that dword.
     match operands.filter(|operands| row.lo < 8 * operands.form().format().size || !format.is_extended()) {
         Some(operands) => describe_operands(field, row, operands),
         None if row.name == FieldName::Reserved => field.role = FieldRole::Unused,
@@ -71,7 +71,7 @@ fn describe(field: &mut Field, row: &FormatField, format: &Format, processor: Pr
     }
     if format.is_extended() && row.name == FieldName::Src0 && row.width == 9 {
         field.role = FieldRole::Encoding;
-        field.say(format.extension_name, "this code calls for the next dword, which has the real source");
+        field.set_meaning(format.extension_name, "this code calls for the next dword, which has the real source");
         if field.value == DPP8_FETCH_INACTIVE {
             field.detail += ", and lets a lane read from an inactive one";
         }
@@ -90,7 +90,7 @@ fn bit_at(operands: &Operands, index: usize, at: u32) -> u32 {
             .map_or(0, |run| 1 << (at - u32::from(run.lo) + u32::from(run.from)))
     };
     match operands.slot(index).kind {
-        Kind::ExportSource => find(index) & PRESENT | find(export::holder(operands, index)) & CODE,
+        Kind::ExportSource => find(index) & PRESENT | find(export::register_operand(operands, index)) & CODE,
         _ => find(index),
     }
 }
@@ -104,20 +104,22 @@ fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) 
         let overlaps = |run: &Run| run.lo < row.lo + row.width && row.lo < run.lo + run.width;
         let is_near = slot.kind == Kind::ExportSource || slot.runs().iter().any(overlaps);
         let bits = (field.lo..=field.hi).filter(|_| is_near);
-        let held = bits.fold(0, |held, at| held | bit_at(operands, index, at));
+        let field_mask = bits.fold(0, |field_mask, at| field_mask | bit_at(operands, index, at));
         let is_register = matches!(slot.kind, Kind::Register | Kind::ExportSource | Kind::ImageData);
-        if held == 0 && !spells(operands, index, row.name) || row.name == FieldName::Reserved && value & held == 0 {
+        if field_mask == 0 && !implies(operands, index, row.name)
+            || row.name == FieldName::Reserved && value & field_mask == 0
+        {
             continue;
         }
-        if is_register && held & CODE == 0 {
+        if is_register && field_mask & CODE == 0 {
             // One bit for each register, as in `NEG`.
-            effect = source::explain_bit(held);
+            effect = source::explain_bit(field_mask);
             words.push(slot.word());
-            marked.extend((slot.gather(&operands.bits) & held != 0).then(|| slot.word()));
+            marked.extend((slot.gather(&operands.bits) & field_mask != 0).then(|| slot.word()));
         } else {
-            let Some(mut meaning) = operand::explain(operands, index, held, row.lo) else { continue };
+            let Some(mut meaning) = operand::explain(operands, index, field_mask, row.lo) else { continue };
             let name = if is_named_by_field(slot.kind) { field.name } else { slot.word() };
-            // A register says more than its role, and `off` has none.
+            // `source::explain` has already applied any exception for a register, and none applies to `off`.
             match exception(operands, name).filter(|_| !matches!(slot.kind, Kind::Register | Kind::Token)) {
                 Some(detail) => meaning.detail = detail,
                 None if meaning.detail.is_empty() => meaning.detail = phrase_on(operands.target.processor(), name),
@@ -138,16 +140,16 @@ fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) 
     let mut is_switch = true;
     if let Some((index, meaning)) = meanings.first() {
         is_switch = row.width == 1 && meaning.short.is_empty();
-        field.adopt(meaning);
-        open(field, operands, *index, meaning);
+        field.set_from(meaning);
+        add_parts(field, operands, *index, meaning);
         for (_, other) in meanings[1..].iter().filter(|(_, other)| other.detail != meaning.detail && row.width < 8) {
             is_switch = false;
-            field.say(&format!("{}", field.value), &[&field.detail, "; ", &other.detail].concat());
+            field.set_meaning(&format!("{}", field.value), &[&field.detail, "; ", &other.detail].concat());
         }
     } else if !effect.is_empty() {
         let names = if marked.is_empty() { String::from("none") } else { marked.join(", ") };
         let detail = [effect, " ", &all_of(if marked.is_empty() { &words } else { &marked })].concat();
-        field.say(if row.width == 1 { "" } else { &names }, &detail);
+        field.set_meaning(if row.width == 1 { "" } else { &names }, &detail);
     } else if is_selector && row.width == 1 {
         if row.name == FieldName::Imm {
             field.operands.extend(
@@ -158,7 +160,10 @@ fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) 
     } else {
         is_switch = false;
         field.role = FieldRole::Unused;
-        field.say("unused", if row.name == FieldName::Reserved { "" } else { "this instruction does not use it" });
+        field.set_meaning(
+            "unused",
+            if row.name == FieldName::Reserved { "" } else { "this instruction does not use it" },
+        );
     }
     if is_switch && field.value == 0 {
         field.detail.insert_str(0, "if set, ");
@@ -171,7 +176,7 @@ fn is_named_by_field(kind: Kind) -> bool {
 }
 
 /// Whether operand `index` has no bits in `field`, yet decides its value by choosing the form.
-fn spells(operands: &Operands, index: usize, field: FieldName) -> bool {
+fn implies(operands: &Operands, index: usize, field: FieldName) -> bool {
     let slot = operands.slot(index);
     let lacks = |name| operands.index_of(name).is_none();
     let own = match (slot.kind, slot.name) {
@@ -202,7 +207,7 @@ fn spells(operands: &Operands, index: usize, field: FieldName) -> bool {
 }
 
 /// Gives `field` the parts of its operand that lie in it.
-fn open(field: &mut Field, operands: &Operands, index: usize, meaning: &Meaning) {
+fn add_parts(field: &mut Field, operands: &Operands, index: usize, meaning: &Meaning) {
     let lo = field.lo;
     let width = field.width();
     let part_at = |bit: u32| meaning.parts.iter().position(|part| part.mask & bit_at(operands, index, lo + bit) != 0);

@@ -2,6 +2,7 @@
 
 use super::Field;
 use crate::operand::float::Float;
+use crate::syntax::decimal;
 use alloc::{format, string::String, vec::Vec};
 
 pub(super) const F64: Float = Float { exponent: 11, mantissa: 52 };
@@ -32,12 +33,12 @@ pub(super) fn split(parts: &mut Vec<Field>, float: Float, bits: u64, lo: u32, is
         let significand =
             (f64::from(fraction.value) + low) / f64::from(1 << mantissa) + f64::from(exponent.value.min(1));
         let power = i64::from(exponent.value.max(1)) - bias;
-        fraction.say(&format!("{significand:?}"), "the digits after the point");
-        exponent.say(&format!("× 2^{power}"), &format!("the power of two, plus {bias}"));
+        fraction.set_meaning(&format!("{significand:?}"), "the digits after the point");
+        exponent.set_meaning(&format!("× 2^{power}"), &format!("the power of two, plus {bias}"));
     } else {
-        exponent.say(if value.is_nan() { "NaN" } else { "infinity" }, "all ones");
+        exponent.set_meaning(if value.is_nan() { "NaN" } else { "infinity" }, "all ones");
     }
-    sign.say(["+", "-"][sign.value as usize], "");
+    sign.set_meaning(["+", "-"][sign.value as usize], "");
     parts.extend([fraction, exponent, sign]);
     value
 }
@@ -49,22 +50,20 @@ pub(super) fn shortest(float: Float, value: f64) -> String {
         let mut scaled = value.abs();
         let mut power = 0i64;
         while scaled >= 10.0 {
-            scaled = scaled / 10.0;
-            power = power + 1;
+            scaled /= 10.0;
+            power += 1;
         }
         // Whole numbers stay as they are: 65504.0 says more than 65500.0.
         while scaled < 1e9 && !(value.abs() < 1e9 && value == f64::from(value as i32)) {
-            let near = crate::syntax::decimal::parse(&format!("{}e{power}", (scaled + 0.5) as u64))
-                .unwrap_or(0.0)
-                .copysign(value);
-            // Denormals lie evenly, a smallest one apart.
+            let near = decimal::parse(&format!("{}e{power}", (scaled + 0.5) as u64)).unwrap_or(0.0).copysign(value);
+            // `round` refuses inexact denormals. They are evenly spaced, so half a step decides.
             let is_close = (near - value).abs() < float.value(1) / 2.0;
             if is_close || float.round(near).is_some_and(|bits| float.value(bits) == value) {
                 best = near;
                 break;
             }
-            scaled = scaled * 10.0;
-            power = power - 1;
+            scaled *= 10.0;
+            power -= 1;
         }
     }
     format!("{best:?}")

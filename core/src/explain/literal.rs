@@ -4,7 +4,7 @@ use super::field::Field;
 use super::float::{F64, shortest, split};
 use super::mix;
 use crate::codec::Origin;
-use crate::isa::{self, Kind, OpcodeTrait, Type, slot_flag, takes};
+use crate::isa::{self, Kind, OpcodeTrait, Processor, Type, slot_flag, takes};
 use crate::operand::constant::{self, FIRST_FLOAT, LITERAL64};
 use crate::operand::float::{BF16, F16, F32};
 use crate::operand::register::{ABS, CODE, NEG};
@@ -117,7 +117,7 @@ fn why_not_inline(operands: &Operands, readers: &[u8], literal: &Literal, typed:
     let slot = operands.slot(index);
     let bits = literal.bits << if slot.constant == Type::F64 && literal.size == 4 { 32 } else { 0 };
     let code = constant::inline_code(target, slot.constant, bits).filter(|_| slot.takes(takes::INLINE));
-    let newest = crate::isa::Processor::all().last().map_or(target, Into::into);
+    let newest = Processor::all().last().map_or(target, Into::into);
     match code {
         _ if slot.has(slot_flag::OFFSET) => "The offset is too large for its field, so it follows the instruction.",
         _ if readers.iter().any(|&index| operands.slot(index.into()).kind == Kind::Constant) => {
@@ -170,7 +170,7 @@ impl Literal {
                     remark = format!(" ({value:#018x})");
                     value.to_string()
                 }
-                // Moves and selects carry floats too, and no integer of everyday size has such an exponent.
+                // Moves and selects carry floats too. Show one if the exponent is that of an everyday float.
                 _ if (100..154).contains(&(bits >> 23 & 0xff)) => {
                     remark = format!(" ({} as an f32)", shortest(F32, split(&mut parts, F32, bits, 0, false)));
                     signed.to_string()
@@ -217,7 +217,7 @@ impl Literal {
 
     /// Says what one of its dwords holds.
     pub(super) fn describe(&self, field: &mut Field) {
-        field.say(&self.short_value, &["read as ", self.read_as].concat());
+        field.set_meaning(&self.short_value, &["read as ", self.read_as].concat());
         if self.is_narrow {
             let upper = Meaning::new(&format!("{:#x}", self.bits >> 16), "a 16-bit operand does not read it");
             field.add_part(Some("VALUE"), 0, 16, &Meaning::new(&self.value, ""));

@@ -2,7 +2,7 @@
 
 use super::{Explanation, Field, FieldRole};
 use crate::codec::encode::{self, Plain};
-use crate::codec::{Instruction, Origin, Status, home_mode, rules, stray_bits};
+use crate::codec::{Instruction, Origin, Status, assembling_mode, rules, stray_bits};
 use crate::isa::{self, Bits, FormatTrait, Processor, Set, Target, takes};
 use crate::operand::constant::LITERAL;
 use crate::operand::register::{self, CODE};
@@ -24,7 +24,7 @@ pub struct Note {
 
 /// What the instruction's text assembles to, in the mode that has it.
 fn reassembled(instruction: &Instruction, operands: &Operands) -> Option<Instruction> {
-    let home = home_mode(operands);
+    let home = assembling_mode(operands);
     encode::reassemble(home, &Instruction::decode(home, instruction.bytes()).to_string())
 }
 
@@ -119,14 +119,14 @@ impl Explanation {
         for (index, (slot, value)) in operands.iter().enumerate() {
             let is_constant = slot.kind == isa::Kind::Register && source::is_constant(operands, value & CODE);
             if is_constant && value & CODE < LITERAL && !slot.takes(takes::INLINE | takes::FLOAT) {
-                let wanted = source::wanted(slot, target);
+                let wanted = source::describe_accepted(slot, target);
                 let text = operands.text_of(index);
                 messages.push(format!("`{}` takes {wanted}, and not the constant `{text}`", slot.word()));
             }
         }
         messages.extend(rules::check(operands).map(|violation| violation.message(operands)));
         if messages.is_empty() {
-            let home = home_mode(operands);
+            let home = assembling_mode(operands);
             let refusal = refusal(home, &Instruction::decode(home, instruction.bytes()).to_string());
             messages.push(refusal.unwrap_or_else(|| "no mode of this processor takes these operands".into()));
         }
@@ -137,7 +137,7 @@ impl Explanation {
 
     fn note_loss(&mut self, instruction: &Instruction, operands: &Operands, lost: &Bits) {
         let target = operands.target;
-        let home = home_mode(operands);
+        let home = assembling_mode(operands);
         let before = self.notes.len();
         if home != target {
             self.note(Level::Warning, format!("This form belongs to {}.", home.mode_unlike(target)));

@@ -1,4 +1,4 @@
-//! Finds a shorter encoding of an instruction, or what stands in its way. The assembler is the judge of each idea.
+//! Finds a shorter encoding of an instruction, or what stands in its way. Each candidate is assembled to check it.
 
 use super::notes::refusal;
 use super::size::has_nsa;
@@ -23,7 +23,7 @@ pub(super) fn note(instruction: &Instruction, operands: &Operands, status: Statu
         _ if Suffix::Dpp.is_of(form) || Suffix::E64Dpp.is_of(form) => Suffix::Dpp,
         _ => Suffix::None,
     };
-    for (name, rest) in ideas(operands, name, &rest) {
+    for (name, rest) in alternatives(operands, name, &rest) {
         let found = encode::reassemble(operands.target, &[name, extension.text(), &rest].concat());
         if let Some(shorter) = found.filter(|other| other.bytes().len() < size) {
             return format!("`{shorter}` does the same in {} bytes.", shorter.bytes().len());
@@ -80,14 +80,14 @@ fn operand_list(operands: &Operands, order: impl Fn(usize) -> usize) -> String {
 }
 
 /// Other statements with the same effect, each as a mnemonic and what follows it.
-fn ideas(operands: &Operands, name: &'static str, rest: &str) -> Vec<(&'static str, String)> {
-    let mut ideas = vec![(name, rest.into())];
+fn alternatives(operands: &Operands, name: &'static str, rest: &str) -> Vec<(&'static str, String)> {
+    let mut alternatives = vec![(name, rest.into())];
     let text = |index: usize| operands.text_of(index);
     for (index, (slot, value)) in operands.iter().enumerate() {
         let is_bare = slot.kind == Kind::Register && value & (NEG | ABS | SEXT) == 0;
         // Without `lit()`, the digits of a 64-bit operand may mean another value.
         if is_bare && !matches!(slot.constant, Type::I64 | Type::F64) && constant::is_forced(operands, slot, value) {
-            ideas.push((name, rest.replace(&text(index), &constant::unforced_text(operands, slot, value))));
+            alternatives.push((name, rest.replace(&text(index), &constant::unforced_text(operands, slot, value))));
         }
     }
     let sources = operands.index_of(OpName::Src0).zip(operands.index_of(OpName::Src1));
@@ -96,20 +96,20 @@ fn ideas(operands: &Operands, name: &'static str, rest: &str) -> Vec<(&'static s
     if let Some((first, second)) = sources.filter(|_| !has_modifier && !operands.form().format().is_extended()) {
         if operands.has(OpcodeTrait::Commutative) {
             let swap = |index| if index == first || index == second { first + second - index } else { index };
-            ideas.push((name, operand_list(operands, swap)));
+            alternatives.push((name, operand_list(operands, swap)));
         }
         let accumulates = operands.get(OpName::Src2) == Some(operands.values[0]) && operands.values[0] & !CODE == 0;
         let (one, other) = if operands.values[second] & VECTOR == 0 { (second, first) } else { (first, second) };
         for (shrinks, short) in [(OpcodeTrait::ShrinksToFmac, "v_fmac_f32"), (OpcodeTrait::ShrinksToMac, "v_mac_f32")] {
             if accumulates && operands.has(shrinks) {
-                ideas.push((short, format!(" {}, {}, {}", text(0), text(one), text(other))));
+                alternatives.push((short, format!(" {}, {}, {}", text(0), text(one), text(other))));
             }
         }
     }
     if let Ok(small) = i16::try_from(operands.literal as i32)
         && operands.has(OpcodeTrait::ShrinksToMovk)
     {
-        ideas.push(("s_movk_i32", format!(" {}, {small}", text(0))));
+        alternatives.push(("s_movk_i32", format!(" {}, {small}", text(0))));
     }
-    ideas
+    alternatives
 }

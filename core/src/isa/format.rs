@@ -21,7 +21,7 @@ pub(crate) struct Format {
     /// The lowest bit and the width of the opcode's two parts, or of the two opcodes of a pair.
     pub(super) op: [(u8, u8); 2],
     pub is_dual: bool,
-    /// The lowest bits of the fields that can call for a literal. The rest lie past any instruction.
+    /// The lowest bits of the fields that can call for a literal. Unused entries point past any instruction, at zeros.
     pub(super) sources: [u8; 3],
     pub(super) src0: (u8, u8),
     /// The values of SRC0 that call for the extra dword, or zeros.

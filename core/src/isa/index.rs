@@ -1,5 +1,5 @@
-//! Finds mnemonics by name. The index follows from the tables and packs badly, so it is not downloaded: the first lookup
-//! builds it, in a fraction of a millisecond.
+//! Finds mnemonics by name. A hash table compresses badly, so to keep the download small the first lookup builds
+//! it, in a fraction of a millisecond.
 
 use super::{MNEMONIC_TEXT, OPCODE_MNEMONICS};
 use alloc::{boxed::Box, vec, vec::Vec};

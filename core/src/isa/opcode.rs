@@ -57,7 +57,7 @@ impl Mnemonic {
         index().span(self.0).map_or("", |span| &MNEMONIC_TEXT[span])
     }
 
-    /// Its text with whatever follows that, and its length. To copy a fixed number of bytes is faster.
+    /// `N` bytes that begin with its text, and the length of that text. A copy of fixed size is faster.
     #[inline]
     pub fn padded<const N: usize>(self) -> Option<([u8; N], usize)> {
         let span = index().span(self.0).filter(|span| span.len() <= N)?;

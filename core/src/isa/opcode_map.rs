@@ -73,7 +73,7 @@ impl OpcodeMap {
                 new.encodings.push(encoding);
             }
         }
-        // An alias of the 64-bit form alone needs more than an opcode.
+        // An alias that also forces _e64 is left out, since this map cannot hold a suffix.
         for &(alias, own, set, _) in ALIASES.iter().filter(|alias| !alias.3) {
             if SETS[usize::from(set)].has(processor) && new.named(Mnemonic(alias)).is_none() {
                 new.by_mnemonic[usize::from(alias)] = new.named(Mnemonic(own));

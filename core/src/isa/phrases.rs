@@ -19,8 +19,8 @@ pub(crate) fn phrase(section: usize, name: &str, processor: Option<Processor>) -
     while let Some(length) = rows.next() {
         let (row, rest) = rows.as_str().split_at(length as usize);
         rows = rest.chars();
-        let is_hopeless = row.as_bytes()[0].is_ascii_alphanumeric() && row.bytes().next() != name.bytes().next();
-        if is_hopeless || !matches(&[row], name, processor, &mut parts) {
+        let starts_differently = row.as_bytes()[0].is_ascii_alphanumeric() && row.bytes().next() != name.bytes().next();
+        if starts_differently || !matches(&[row], name, processor, &mut parts) {
             continue;
         }
         let words = row.split_once('\t')?.1;

@@ -51,7 +51,7 @@ impl Processor {
     }
 
     /// Finds a processor by the `EF_AMDGPU_MACH` part of an ELF header's flags.
-    pub fn from_elf_machine(machine: u8) -> Option<Self> {
+    pub(crate) fn from_elf_machine(machine: u8) -> Option<Self> {
         match DROPPED.iter().find(|(_, number, _)| *number == machine) {
             Some((.., successor)) => Self::from_name(successor),
             None => Self::all().find(|processor| processor.row().elf_machine == machine),

@@ -14,7 +14,7 @@ pub(crate) enum Kind {
     Vcc,
     Token,
     Flag,
-    /// A number that goes by its place.
+    /// A positional number.
     Integer,
     /// `word:number`.
     Number,
@@ -63,7 +63,7 @@ pub(crate) enum Type {
 
 pub(crate) mod slot_flag {
     pub const RESULT: u16 = 1;
-    /// It comes after the operands, and goes by its word.
+    /// It comes after the operands, and begins with its keyword.
     pub const MODIFIER: u16 = 1 << 1;
     pub const OPTIONAL: u16 = 1 << 2;
     /// It is printed even with its default value.
@@ -77,7 +77,7 @@ pub(crate) mod slot_flag {
     pub const RESTRICTED: u16 = 1 << 7;
     /// SDWA marks scalar sources, where other formats mark vector ones.
     pub const SCALAR_BIT: u16 = 1 << 8;
-    /// Without a further bit set, the register is `vcc`.
+    /// SDWA's SD bit says whether SDST is used. Without it, the register is `vcc`.
     pub const PRESENT_BIT: u16 = 1 << 9;
     /// Bit 7 of a VGPR's number selects its half.
     pub const HALF_IN_CODE: u16 = 1 << 10;
@@ -145,9 +145,9 @@ pub(crate) struct Slot {
     pub(super) dwords: u8,
     /// For a register, what it [`takes`]. For other kinds, a bit for each value below 32 that is allowed.
     pub takes: u32,
-    /// Bits of the value that lie nowhere. For a number, what is added to it.
+    /// Bits that are always set in the value, and are not encoded. For a number, the bias that is added to it.
     pub implied: u16,
-    /// The range of a number. The limits of the type mean that any number is cut to fit.
+    /// The range of a number. `i32::MIN` and `i32::MAX` mean that any number is accepted, and truncated.
     pub min: i32,
     pub max: i32,
     pub default: u8,

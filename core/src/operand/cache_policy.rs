@@ -81,7 +81,7 @@ pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
         let name = parser.cursor.peek_name();
         let flag = flags(slot).iter().find(|(word, _)| name.strip_prefix("no").unwrap_or(name) == *word);
         if flag.is_some_and(|(_, bit)| slot.max as u32 & bit == 0) && slot.implied != 0 {
-            // The flag that an atomic needs may come later, so this is the fault to name.
+            // Report this flag now. Otherwise the error would be a missing `glc`, which may only come later.
             return parser.refuse(DiagnosticKind::Operands, span, |parser| {
                 format!("{} cannot have `{name}` on {}", parser.form_name(), parser.processor_name())
             });
@@ -192,11 +192,11 @@ pub fn is_allowed(slot: &Slot, value: u32) -> bool {
     value & !(slot.max as u32) == 0 && slot.allows(value & 31)
 }
 
-/// A single flag needs no more than its field's name.
-pub fn explain(slot: &Slot, value: u32, held: u32) -> Meaning {
+/// Explains `th` and `scope`. For a single flag, the glossary has the words.
+pub fn explain(slot: &Slot, value: u32, field_mask: u32) -> Meaning {
     const REACH: [&str; 4] =
         ["its compute unit (on gfx1250, its WGP)", "its shader engine", "the whole GPU", "the whole system"];
-    if has_hints(slot) && held & 7 != 0 {
+    if has_hints(slot) && field_mask & 7 != 0 {
         let Some(name) = hint(slot, value).and_then(|name| name.splitn(3, '_').nth(2)) else {
             return Meaning::reserved("the temporal hint: ");
         };
@@ -208,7 +208,7 @@ pub fn explain(slot: &Slot, value: u32, held: u32) -> Meaning {
         let (joint, end) = if is_two_caches { (" in near caches, and ", " in far ones") } else { (", ", "") };
         return Meaning::new(name, &["the temporal hint: ", &words.join(joint), end].concat());
     }
-    if has_hints(slot) && held >> 3 & 3 != 0 {
+    if has_hints(slot) && field_mask >> 3 & 3 != 0 {
         let scope = value as usize >> 3 & 3;
         return Meaning::new(&SCOPES[scope]["SCOPE_".len()..], &["coherent with ", REACH[scope]].concat());
     }

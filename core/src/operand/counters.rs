@@ -38,14 +38,14 @@ fn names(kind: Kind) -> &'static Names {
 }
 
 /// The immediate that waits for nothing.
-pub fn idle(target: Target, kind: Kind) -> u32 {
+pub fn no_wait(target: Target, kind: Kind) -> u32 {
     names(kind).on(target).fold(0, |all, name| all | u32::from(name.value))
 }
 
 /// In the order they are printed.
 pub fn counters(target: Target, kind: Kind) -> impl Iterator<Item = Counter> + Clone {
-    let idle = idle(target, kind);
-    names(kind).on(target).map(move |name| Counter { name: name.text, mask: idle & !u32::from(name.value) })
+    let no_wait = no_wait(target, kind);
+    names(kind).on(target).map(move |name| Counter { name: name.text, mask: no_wait & !u32::from(name.value) })
 }
 
 pub fn parse(parser: &mut Parser, kind: Kind) -> Step<u32> {
@@ -57,7 +57,7 @@ pub fn parse(parser: &mut Parser, kind: Kind) -> Step<u32> {
         };
     }
     let all = counters(parser.target, kind);
-    let mut immediate = idle(parser.target, kind);
+    let mut immediate = no_wait(parser.target, kind);
     let mut seen = 0;
     loop {
         let span = parser.cursor.token_span();
@@ -77,7 +77,7 @@ pub fn parse(parser: &mut Parser, kind: Kind) -> Step<u32> {
         };
         parser.cursor.expect(b')')?;
         immediate = counter.write(immediate, count);
-        seen = seen | counter.mask;
+        seen |= counter.mask;
         if !(parser.cursor.eat(b'&') || parser.cursor.eat(b',')) && parser.cursor.at_end() {
             return Ok(immediate);
         }
@@ -85,12 +85,12 @@ pub fn parse(parser: &mut Parser, kind: Kind) -> Step<u32> {
 }
 
 pub fn print(out: &mut Text, target: Target, kind: Kind, immediate: u32) {
-    let idle = idle(target, kind);
+    let no_wait = no_wait(target, kind);
     let start = out.len();
-    if immediate & !idle != 0 {
+    if immediate & !no_wait != 0 {
         return out.hex(immediate.into());
     }
-    for counter in counters(target, kind).filter(|counter| immediate == idle || !immediate & counter.mask != 0) {
+    for counter in counters(target, kind).filter(|counter| immediate == no_wait || !immediate & counter.mask != 0) {
         out.push(if out.len() == start { "" } else { " " });
         out.push(counter.name);
         out.byte(b'(');
@@ -100,7 +100,7 @@ pub fn print(out: &mut Text, target: Target, kind: Kind, immediate: u32) {
 }
 
 pub fn explain(target: Target, kind: Kind, immediate: u32) -> Meaning {
-    let text = Text::capture(|out| print(out, target, kind, immediate & idle(target, kind)));
+    let text = Text::capture(|out| print(out, target, kind, immediate & no_wait(target, kind)));
     let mut meaning = Meaning::new(&text, "waits until each counter is down to its number");
     for counter in counters(target, kind) {
         explain_one(&mut meaning, field_name(counter), counter.mask, immediate);

@@ -154,7 +154,7 @@ pub fn explain_quad(meaning: &mut Meaning, value: u32) {
     }
 }
 
-pub fn explain_lane(value: u32, held: u32) -> Meaning {
-    let shift = held.trailing_zeros();
+pub fn explain_lane(value: u32, field_mask: u32) -> Meaning {
+    let shift = field_mask.trailing_zeros();
     Meaning::new("", &format!("lane {} of each 8 reads lane {}", shift / 3, value >> shift & 7))
 }

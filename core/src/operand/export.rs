@@ -45,7 +45,7 @@ pub fn print_source(out: &mut Text, operands: &Operands, index: usize) {
     if operands.values[index] & PRESENT == 0 {
         return out.push("off");
     }
-    register::print(out, operands.target, operands.values[holder(operands, index)], 1);
+    register::print(out, operands.target, operands.values[register_operand(operands, index)], 1);
 }
 
 pub fn explain_target(text: &str) -> Meaning {
@@ -54,6 +54,6 @@ pub fn explain_target(text: &str) -> Meaning {
 }
 
 /// The operand in whose field the register of source `index` lies.
-pub fn holder(operands: &Operands, index: usize) -> usize {
+pub fn register_operand(operands: &Operands, index: usize) -> usize {
     if is_compressed(operands) { SOURCES.start + (index - SOURCES.start) / 2 } else { index }
 }

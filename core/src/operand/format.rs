@@ -113,8 +113,8 @@ pub fn print(out: &mut Text, target: Target, value: u32) {
     out.byte(b']');
 }
 
-pub fn explain(target: Target, value: u32, held: u32) -> Meaning {
-    let (names, value, prefix) = match held & 1 {
+pub fn explain(target: Target, value: u32, field_mask: u32) -> Meaning {
+    let (names, value, prefix) = match field_mask & 1 {
         _ if is_unified(target) => (&UNIFIED_FORMAT_NAMES, value, "BUF_FMT_"),
         1 => (&DATA_FORMAT_NAMES, value & 15, "BUF_DATA_FORMAT_"),
         _ => (&NUMBER_FORMAT_NAMES, value >> 4, "BUF_NUM_FORMAT_"),

@@ -1,6 +1,7 @@
 //! The data and the address of an image instruction. No field holds their widths: the modifiers imply them.
 //!
-//! Above its register, the value of the data has its dwords, and that of the address has the number of its shape.
+//! Both values hold a register in their low 16 bits. Above that, the data holds its width in dwords, and the address an
+//! index into `ADDRESS_SHAPES`.
 
 use super::register::{self, PRESENT, Register, VECTOR};
 use super::{Meaning, Operands, Parser, Step, Text, source};
@@ -63,7 +64,7 @@ pub fn extra_dwords(slot: &Slot, bits: &Bits) -> u32 {
 }
 
 /// Works out the widths of decoded operands. Where the modifiers call for none that exists, it takes the nearest.
-pub fn settle(operands: &mut Operands, image: &Image) {
+pub fn infer_widths(operands: &mut Operands, image: &Image) {
     for index in 0..operands.len() {
         let slot = operands.slot(index);
         let first = operands.values[index] & 0xff;
@@ -98,11 +99,12 @@ fn parse_registers(parser: &mut Parser, slot: &Slot) -> Step<Register> {
     let Some(found) = register::parse(parser)? else {
         return parser.refuse_with(|parser| parser.cursor.expected("VGPRs"));
     };
-    // The table has what the sample's width takes, and only ranges need alignment.
-    let is_free = found.dwords == 1 || !isa::HAS_GFX90A_INSTS.has(parser.target);
+    // The slot's alignment is that of one sample width. In fact only ranges must be even, and only on gfx90a and later
+    // CDNA.
+    let may_be_odd = found.dwords == 1 || !isa::HAS_GFX90A_INSTS.has(parser.target);
     let is_odd = found.value & (VECTOR | 1) == VECTOR | 1;
-    let even = Register { value: found.value & !u32::from(is_free), ..found };
-    if is_odd && !is_free {
+    let even = Register { value: found.value & !u32::from(may_be_odd), ..found };
+    if is_odd && !may_be_odd {
         let message = |parser: &Parser| {
             format!("on {} register pairs and longer ranges start at an even number", parser.processor_name())
         };
@@ -139,7 +141,7 @@ pub fn parse_address(parser: &mut Parser, slot: &Slot) -> Step<u32> {
         }
         first = if length == 0 { found.value } else { first };
         widths[length] = found.dwords as u8;
-        length = length + 1;
+        length += 1;
     }
     if is_list {
         parser.cursor.expect(b']')?;

@@ -44,7 +44,7 @@ pub fn print_parameter(out: &mut Text, value: u32) {
     });
 }
 
-pub fn explain_attribute(value: u32, held: u32) -> Meaning {
+pub fn explain_attribute(value: u32, field_mask: u32) -> Meaning {
     let text = Text::capture(|out| print_attribute(out, value));
-    Meaning::new(if held & 1 == 0 { CHANNELS[value as usize >> 8 & 3] } else { &text }, &phrase("attr"))
+    Meaning::new(if field_mask & 1 == 0 { CHANNELS[value as usize >> 8 & 3] } else { &text }, &phrase("attr"))
 }

@@ -41,7 +41,7 @@ pub(crate) use typed::{Fixup, FixupKind};
 use crate::isa::{Bits, Kind, OpName, Slot, slot_flag};
 use glossary::phrase;
 
-/// What a look at one decoded operand tells.
+/// The result of checking one decoded operand, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Verdict {
     /// Its text is accepted, and gives its bits back.
@@ -150,11 +150,11 @@ pub(crate) fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
     match slot.kind {
         Kind::Register if value & register::VECTOR != 0 => source::check_vector(target, slot, value),
         Kind::Register => source::check_scalar(operands, slot, value),
-        Kind::Flag | Kind::BitArray | Kind::Omod => Verdict::fine_if(modifier::is_faithful(slot, value)),
+        Kind::Flag | Kind::BitArray | Kind::Omod => Verdict::fine_if(modifier::round_trips(slot, value)),
         Kind::Integer | Kind::Number => Verdict::fine_if(number::is_allowed(slot, number::typed(slot, value))),
         Kind::CachePolicy => Verdict::fine_if(cache_policy::is_allowed(slot, value)),
         Kind::Named => modifier::check_named(slot, value),
-        Kind::Constant => Verdict::fine_if(constant::is_mandatory_faithful(operands, slot)),
+        Kind::Constant => Verdict::fine_if(constant::mandatory_round_trips(operands, slot)),
         Kind::DppCtrl => dpp::check_control(target, slot, value),
         Kind::GprIdx => Verdict::reserved_unless(value < 16),
         Kind::ExportTarget => Verdict::reserved_unless(export::target_name(target, value).is_some()),
@@ -167,7 +167,7 @@ pub(crate) fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
     }
 }
 
-/// The value of `slot` in `bits`. An image's data and address also need [`image::settle`].
+/// The value of `slot` in `bits`. An image's data and address also need [`image::infer_widths`].
 #[inline(always)]
 pub(crate) fn read(slot: &Slot, bits: &Bits) -> u32 {
     let value = slot.gather(bits);
@@ -188,25 +188,25 @@ pub(crate) fn write(slot: &Slot, bits: &mut Bits, value: u32) {
     }
 }
 
-/// What the bits `held` of operand `index` mean, where they lie in the field at bit `lo`. `None` if it has room there
-/// that it does not use.
-pub(crate) fn explain(operands: &Operands, index: usize, held: u32, lo: u8) -> Option<Meaning> {
+/// Explains the part of operand `index` that lies in the field at bit `lo`. `field_mask` has the bits of its value that
+/// lie there. `None` if the operand does not use the field, as with a spare NSA address.
+pub(crate) fn explain(operands: &Operands, index: usize, field_mask: u32, lo: u8) -> Option<Meaning> {
     let target = operands.target;
     let slot = operands.slot(index);
     let value = operands.values[index];
     let text = operands.text_of(index);
     let bare = text.strip_prefix(slot.word()).and_then(|rest| rest.strip_prefix(':')).unwrap_or(&text);
     Some(match slot.kind {
-        Kind::Register => source::explain(operands, slot, value, held),
+        Kind::Register => source::explain(operands, slot, value, field_mask),
         Kind::Token if slot.name == OpName::Off => Meaning::new(&text, &phrase(&text)),
         Kind::Flag | Kind::BoundCtrl | Kind::Token => Meaning::default(),
         Kind::Integer => number::explain(operands, value, bare),
         Kind::Number => Meaning::new(bare, ""),
         Kind::BitArray | Kind::Named | Kind::Omod => modifier::explain(slot, value, bare),
-        Kind::CachePolicy => cache_policy::explain(slot, value, held),
+        Kind::CachePolicy => cache_policy::explain(slot, value, field_mask),
         Kind::Branch => branch::explain(value),
         Kind::DppCtrl => dpp::explain_control(target, value, &text),
-        Kind::Dpp8 => dpp::explain_lane(value, held),
+        Kind::Dpp8 => dpp::explain_lane(value, field_mask),
         Kind::Hwreg => hwreg::explain(target, value, &text),
         Kind::Sendmsg => sendmsg::explain(target, value, &text),
         Kind::Waitcnt | Kind::Depctr => counters::explain(target, slot.kind, value),
@@ -214,9 +214,9 @@ pub(crate) fn explain(operands: &Operands, index: usize, held: u32, lo: u8) -> O
         Kind::GprIdx => gpr_idx::explain(&text),
         Kind::Version => version::explain(value, &text),
         Kind::Swizzle => swizzle::explain(target, value, bare),
-        Kind::Format => format::explain(target, value, held),
+        Kind::Format => format::explain(target, value, field_mask),
         Kind::ExportTarget => export::explain_target(&text),
-        Kind::Attribute => interpolation::explain_attribute(value, held),
+        Kind::Attribute => interpolation::explain_attribute(value, field_mask),
         Kind::Parameter => Meaning::new(&text, &phrase(&text)),
         Kind::ImageAddress => return image::explain_address(operands, slot, value, lo),
         Kind::Constant => Meaning::new("literal", "this code calls for the offset in the next dword"),

@@ -90,7 +90,7 @@ pub fn parse_array(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
 /// The `op_sel` of an instruction that accumulates in a register half. Its third element has no bit, and must repeat
 /// the fourth, since the third source is the destination.
 #[inline]
-pub fn tied_selector(operands: &Operands) -> Option<usize> {
+pub fn tied_op_sel(operands: &Operands) -> Option<usize> {
     if operands.len() < 4 || !operands.slot(0).takes(takes::HALF) {
         return None;
     }
@@ -98,8 +98,8 @@ pub fn tied_selector(operands: &Operands) -> Option<usize> {
 }
 
 #[inline]
-pub fn settle_tied_half(operands: &mut Operands) {
-    if let Some(index) = tied_selector(operands) {
+pub fn copy_tied_half(operands: &mut Operands) {
+    if let Some(index) = tied_op_sel(operands) {
         operands.values[index] |= operands.values[index] >> 1 & 0b100;
     }
 }
@@ -110,7 +110,7 @@ pub fn print_array(out: &mut Text, slot: &Slot, value: u32) {
 }
 
 #[inline]
-pub fn is_faithful(slot: &Slot, value: u32) -> bool {
+pub fn round_trips(slot: &Slot, value: u32) -> bool {
     value == slot.default.into() && slot.allows(value)
         || slot.takes == !0 && (slot.count == 0 || value >> slot.count == 0)
 }

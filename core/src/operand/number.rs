@@ -1,4 +1,4 @@
-//! Plain numbers, which go by their place or, as `offset:16` does, by a word.
+//! Plain numbers: positional ones, and those after a keyword, as in `offset:16`.
 
 use super::{Meaning, Operands, Parser, Step, Text, Typed, counters, register};
 use crate::isa::{self, Kind, OpcodeTrait, Slot, slot_flag};
@@ -13,7 +13,7 @@ pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
     if !parser.cursor.at_number() && register::is_at(parser.cursor) {
         return parser.refuse_with(|parser| parser.cursor.expected(&format!("a number for `{}`", slot.word())));
     }
-    // There is no literal to force, and LLVM ignores the wish.
+    // LLVM accepts `lit()` here, and ignores it.
     let is_wrapped = parser.eat_call("lit");
     let mut ahead = parser.cursor;
     ahead.eat(b'-');

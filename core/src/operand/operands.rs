@@ -54,7 +54,7 @@ impl Operands {
         let index = usize::from(self.length);
         self.slots[index] = slot;
         self.values[index] = value;
-        self.length = self.length + 1;
+        self.length += 1;
     }
 
     #[inline]

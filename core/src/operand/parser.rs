@@ -146,7 +146,7 @@ impl<'a, 'b> Parser<'a, 'b> {
         let mut length = 0;
         while length < 6 && self.cursor.peek_at(length).is_ascii_digit() {
             number = number * 10 + i64::from(self.cursor.peek_at(length) - b'0');
-            length = length + 1;
+            length += 1;
         }
         let is_decimal = length == 1 || length > 1 && self.cursor.peek() != b'0';
         if is_decimal && matches!(self.cursor.peek_at(length), b':' | b']' | b',' | b')' | b'\n' | b';') {

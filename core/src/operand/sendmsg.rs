@@ -46,7 +46,7 @@ pub fn parse(parser: &mut Parser) -> Step<u32> {
     if !parser.cursor.eat_name_and("sendmsg", b'(') {
         return parser.integer("the immediate", 0..=0xffff);
     }
-    // A message given by number is taken as it comes.
+    // As in LLVM, the operation and the stream are checked only if the message is given by name.
     let name = Some(parser.cursor.peek_name()).filter(|name| MESSAGE_NAMES.value(target, name).is_some());
     let id =
         parser.name_or_integer(&MESSAGE_NAMES, "MSG_", "message", 0..=if has_wide_ids(target) { 255 } else { 15 })?;

@@ -1,6 +1,6 @@
 //! An operand that is a register or, for a source, perhaps a constant. It can have `neg`, `abs` or `sext` around it.
 
-use super::constant::{self, Force};
+use super::constant::{self, LitModifier};
 use super::glossary::{exception, phrase};
 use super::register::{self, ABS, ACC, CODE, HIGH_HALF, NEG, PRESENT, Register, SCALAR, SEXT, VCC, VECTOR};
 use super::{Meaning, Operands, Parser, Step, Text, Verdict, word};
@@ -12,16 +12,16 @@ use core::ops::Range;
 
 /// What stands before the register or the number.
 #[derive(Default)]
-struct Opened {
+struct Wrappers {
     modifiers: u32,
-    force: Force,
+    force: LitModifier,
     parentheses: u8,
     has_bar: bool,
 }
 
-fn open(parser: &mut Parser) -> Result<Opened> {
+fn parse_opening(parser: &mut Parser) -> Result<Wrappers> {
     let cursor = &mut parser.cursor;
-    let mut opened = Opened::default();
+    let mut wrappers = Wrappers::default();
     let mut after_minus = *cursor;
     if after_minus.eat(b'-') {
         if after_minus.peek() == b'-' {
@@ -32,43 +32,43 @@ fn open(parser: &mut Parser) -> Result<Opened> {
         // Before a number, the minus is part of it.
         if after_minus.peek() == b'|' || after_minus.peek_name() == "abs" || register::is_at(after_minus) {
             *cursor = after_minus;
-            opened.modifiers = NEG;
+            wrappers.modifiers = NEG;
         }
     }
     for (name, modifier) in [("sext", SEXT), ("neg", NEG), ("abs", ABS), ("lit", 0), ("lit64", 0)] {
-        if cursor.peek_name() == name && opened.modifiers & (modifier | if modifier == 0 { 0 } else { SEXT }) == 0 {
+        if cursor.peek_name() == name && wrappers.modifiers & (modifier | if modifier == 0 { 0 } else { SEXT }) == 0 {
             cursor.advance(name.len());
             cursor.expect(b'(')?;
-            opened.modifiers = opened.modifiers | modifier;
-            opened.parentheses = opened.parentheses + 1;
+            wrappers.modifiers |= modifier;
+            wrappers.parentheses += 1;
             if modifier == 0 {
-                opened.force = if name == "lit" { Force::Literal } else { Force::Literal64 };
+                wrappers.force = if name == "lit" { LitModifier::Lit } else { LitModifier::Lit64 };
                 break;
             }
         }
     }
-    if opened.modifiers & (ABS | SEXT) == 0 && cursor.eat(b'|') {
-        opened.modifiers = opened.modifiers | ABS;
-        opened.has_bar = true;
+    if wrappers.modifiers & (ABS | SEXT) == 0 && cursor.eat(b'|') {
+        wrappers.modifiers |= ABS;
+        wrappers.has_bar = true;
         // Between bars, LLVM takes `lit()` and ignores it.
         if cursor.eat_name_and("lit", b'(') || cursor.eat_name_and("lit64", b'(') {
-            opened.parentheses |= INSIDE_BARS;
+            wrappers.parentheses |= INSIDE_BARS;
         }
     }
-    Ok(opened)
+    Ok(wrappers)
 }
 
 /// Marks a further parenthesis, which closes before the bar does.
 const INSIDE_BARS: u8 = 0x80;
 
-fn close(parser: &mut Parser, opened: &Opened) -> Result<()> {
-    if opened.parentheses & INSIDE_BARS != 0 {
+fn parse_closing(parser: &mut Parser, wrappers: &Wrappers) -> Result<()> {
+    if wrappers.parentheses & INSIDE_BARS != 0 {
         parser.cursor.expect(b')')?;
     }
-    if opened.has_bar {
+    if wrappers.has_bar {
         parser.cursor.expect(b'|')?;
     }
-    (0..opened.parentheses & !INSIDE_BARS).try_for_each(|_| parser.cursor.expect(b')'))
+    (0..wrappers.parentheses & !INSIDE_BARS).try_for_each(|_| parser.cursor.expect(b')'))
 }
 
 pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<u32> {
@@ -81,12 +81,12 @@ pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<u32> {
     if !is_number && let Some(register) = register::parse(parser)? {
         return fit(parser, slot, register, slot.dwords(parser.target), start);
     }
-    let opened = if is_number { Opened::default() } else { open(parser)? };
+    let wrappers = if is_number { Wrappers::default() } else { parse_opening(parser)? };
     let inner = parser.cursor.position();
-    let found = if inner == start || opened.force != Force::None { None } else { register::parse(parser)? };
+    let found = if inner == start || wrappers.force != LitModifier::None { None } else { register::parse(parser)? };
     let mut missing = [(NEG, takes::NEG), (ABS, takes::ABS), (SEXT, takes::SEXT)].into_iter();
-    let missing = missing.find(|&(modifier, class)| opened.modifiers & modifier != 0 && !slot.takes(class));
-    let folds = found.is_none() && slot.takes(if opened.modifiers == SEXT { takes::FOLD_SEXT } else { takes::FOLD });
+    let missing = missing.find(|&(modifier, class)| wrappers.modifiers & modifier != 0 && !slot.takes(class));
+    let folds = found.is_none() && slot.takes(if wrappers.modifiers == SEXT { takes::FOLD_SEXT } else { takes::FOLD });
     if let Some((modifier, _)) = missing.filter(|_| !folds) {
         return parser.refuse(DiagnosticKind::Operands, start..inner, |parser| {
             let name = ["neg", "abs", "sext"][(modifier / NEG).ilog2() as usize];
@@ -97,16 +97,16 @@ pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<u32> {
         Some(register) => fit(parser, slot, register, slot.dwords(parser.target), inner)?,
         None if !slot.takes(takes::INLINE | takes::LITERAL) || !is_number && register::is_at(parser.cursor) => {
             return parser.refuse_with(|parser| {
-                parser.cursor.expected(&format!("{} for `{}`", wanted(slot, parser.target), slot.word()))
+                parser.cursor.expected(&format!("{} for `{}`", describe_accepted(slot, parser.target), slot.word()))
             });
         }
         None => {
-            let folded = if missing.is_some() { opened.modifiers } else { 0 };
-            constant::parse(parser, slot, opened.has_bar, opened.force, folded, opened.modifiers != 0)?
+            let folded = if missing.is_some() { wrappers.modifiers } else { 0 };
+            constant::parse(parser, slot, wrappers.has_bar, wrappers.force, folded, wrappers.modifiers != 0)?
         }
     };
-    close(parser, &opened)?;
-    Ok(value | if missing.is_some() { 0 } else { opened.modifiers })
+    parse_closing(parser, &wrappers)?;
+    Ok(value | if missing.is_some() { 0 } else { wrappers.modifiers })
 }
 
 /// All that an operand must take for this vector register.
@@ -129,7 +129,7 @@ pub fn suits(slot: &Slot, register: Register, dwords: u32) -> bool {
 #[inline]
 pub fn fit(parser: &mut Parser, slot: &Slot, register: Register, dwords: u32, start: usize) -> Step<u32> {
     if !suits(slot, register, dwords) {
-        return parser.refuse_with(|parser| misfit(parser, slot, register, dwords, parser.cursor.since(start)));
+        return parser.refuse_with(|parser| mismatch(parser, slot, register, dwords, parser.cursor.since(start)));
     }
     if register.value & (VECTOR | 0x80) == 0x80 && slot.value_mask() & 0x80 == 0 {
         let word = slot.word();
@@ -142,7 +142,7 @@ pub fn fit(parser: &mut Parser, slot: &Slot, register: Register, dwords: u32, st
 }
 
 /// What `slot` takes, in words.
-pub fn wanted(slot: &Slot, target: Target) -> String {
+pub fn describe_accepted(slot: &Slot, target: Target) -> String {
     let registers = |kind: &str, article: &str| match slot.dwords(target) {
         1 => format!("{article} {kind}"),
         dwords => format!("{dwords} {kind}s"),
@@ -160,7 +160,7 @@ pub fn wanted(slot: &Slot, target: Target) -> String {
 }
 
 #[cold]
-fn misfit(parser: &Parser, slot: &Slot, register: Register, dwords: u32, span: Range<usize>) -> Box<Diagnostic> {
+fn mismatch(parser: &Parser, slot: &Slot, register: Register, dwords: u32, span: Range<usize>) -> Box<Diagnostic> {
     let text = parser.cursor.slice(&span);
     let word = slot.word();
     let target = parser.target;
@@ -168,7 +168,8 @@ fn misfit(parser: &Parser, slot: &Slot, register: Register, dwords: u32, span: R
     let respelled = |value: u32| register::name(target, value & !HIGH_HALF, dwords);
     let is_half = register.class & takes::HALF != 0;
     if register.class & !takes::HALF & !slot.takes != 0 {
-        let message = format!("`{word}` of {} takes {}, and not `{text}`", parser.form_name(), wanted(slot, target));
+        let message =
+            format!("`{word}` of {} takes {}, and not `{text}`", parser.form_name(), describe_accepted(slot, target));
         error(DiagnosticKind::Operands, message)
     } else if register.dwords != dwords && slot.is_lane_mask() {
         word::wrong_wave(target, span.clone(), text, &respelled(register.value))
@@ -199,7 +200,7 @@ fn misfit(parser: &Parser, slot: &Slot, register: Register, dwords: u32, span: R
 
 const IRREGULAR: u16 = slot_flag::SCALAR_BIT | slot_flag::PRESENT_BIT | slot_flag::HALF_IN_CODE;
 
-/// The operand whose fields hold `value`.
+/// Turns what the fields hold into the usual 9-bit code, for the slots that store it another way.
 #[inline]
 pub fn read(slot: &Slot, value: u32) -> u32 {
     if !slot.has(IRREGULAR) {
@@ -214,7 +215,7 @@ pub fn read(slot: &Slot, value: u32) -> u32 {
     value & !if value & VECTOR == 0 { HIGH_HALF } else { 0x80 }
 }
 
-/// What the fields hold for the operand `value`.
+/// The inverse of [`read`].
 #[inline]
 pub fn stored(slot: &Slot, value: u32) -> u32 {
     match value {
@@ -276,7 +277,7 @@ fn modifier_needs(value: u32) -> u32 {
     (value & (NEG | ABS | SEXT)) * (takes::NEG / NEG)
 }
 
-/// A half that the text cannot name, as in fake16, would be a stray bit and not part of the value.
+/// Halves need no check: in fake16 their bit belongs to no slot, so it shows as a stray bit.
 #[inline]
 pub fn check_vector(target: Target, slot: &Slot, value: u32) -> Verdict {
     let needs = vector_needs(value) | modifier_needs(value);
@@ -309,8 +310,8 @@ pub fn check_scalar(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
     Verdict::fine_if(fits && is_plain && slot.takes(class) && !slot.has(slot_flag::PRESENT_BIT))
 }
 
-/// The register or constant that the code names. `held` tells whether its field leaves out low bits.
-pub fn explain(operands: &Operands, slot: &Slot, value: u32, held: u32) -> Meaning {
+/// The register or constant that the code names. `field_mask` tells whether its field leaves out low bits.
+pub fn explain(operands: &Operands, slot: &Slot, value: u32, field_mask: u32) -> Meaning {
     let code = value & CODE;
     let text = Text::capture(|out| print_bare(out, operands, slot, value));
     let is_literal = code >= constant::LITERAL64 && is_constant(operands, code);
@@ -324,11 +325,11 @@ pub fn explain(operands: &Operands, slot: &Slot, value: u32, held: u32) -> Meani
         _ if register::class_of(operands.target, code) == Some(takes::SGPR) => "a scalar register, one for the wave",
         _ => &phrase(text.trim_end_matches("_lo").trim_end_matches("_hi")),
     };
-    let stored = match held.trailing_zeros() {
+    let stored = match field_mask.trailing_zeros() {
         _ if slot.has(slot_flag::OTHER_PARITY) => "; its lowest bit is the opposite of the other destination's",
         1 => "; the field holds its number divided by 2",
         2 => "; the field holds its number divided by 4",
-        _ if held & VECTOR != 0 && code & VECTOR != 0 => "; their codes start at 256",
+        _ if field_mask & VECTOR != 0 && code & VECTOR != 0 => "; their codes start at 256",
         _ => "",
     };
     let word = slot.word().trim_end_matches(['X', 'Y']);

@@ -98,7 +98,7 @@ pub fn print(out: &mut Text, target: Target, value: u32) {
         _ if and == 31 && or == 0 && xor.is_power_of_two() => ("SWAP", &[xor]),
         _ if and == 31 && or == 0 && xor != 0 && (xor + 1).is_power_of_two() => ("REVERSE", &[xor + 1]),
         _ if size > 1 && size.is_power_of_two() && or < size && xor == 0 => ("BROADCAST", &[size, or]),
-        // A pattern has one spelling for each effect, and other masks with that effect would be lost.
+        // A BITMASK_PERM pattern would assemble to other masks with the same effect.
         _ if and & or != 0 || xor & !and != 0 => return out.decimal(value),
         _ => ("BITMASK_PERM", &[]),
     };

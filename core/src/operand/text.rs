@@ -13,7 +13,9 @@ static DIGITS: [[u8; 4]; 256] = {
     let mut all = [[0; 4]; 256];
     let mut number = 0;
     while number < 256 {
-        let [a, b, c] = [b'0' + (number / 100) as u8, b'0' + (number / 10 % 10) as u8, b'0' + (number % 10) as u8];
+        let a = b'0' + (number / 100) as u8;
+        let b = b'0' + (number / 10 % 10) as u8;
+        let c = b'0' + (number % 10) as u8;
         all[number] = match number {
             ..10 => [c, 0, 0, 1],
             10..100 => [b, c, 0, 2],
@@ -84,7 +86,7 @@ impl Text {
         self.bytes().get(start..).and_then(|bytes| str::from_utf8(bytes).ok()).unwrap_or_default()
     }
 
-    /// Appends the first `length` of `ascii`. To copy them all takes no loop, no call and no check.
+    /// Appends the first `length` of `ascii`. It copies all `N` bytes, since a copy of fixed size is faster.
     #[inline]
     pub fn part<const N: usize>(&mut self, ascii: [u8; N], length: usize) {
         self.bytes[self.length % ROOM..][..N].copy_from_slice(&ascii);

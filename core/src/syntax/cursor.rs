@@ -45,7 +45,7 @@ impl<'a> Cursor<'a> {
         cursor
     }
 
-    /// Starts afresh at `position`. Unlike assigning a new cursor, it does not stall on copying one.
+    /// Starts afresh at `position`. It is faster than assigning a new cursor.
     #[inline]
     pub fn jump(&mut self, position: usize) {
         self.position = position;

@@ -2,10 +2,9 @@
 
 use super::{Encoded, Origin, TypedOperand, diagnose, read_mnemonic};
 use crate::codec::{Instruction, rules};
-use crate::isa::{Bits, Kind, OpName, form_flag, slot_flag, takes, tsflag};
+use crate::isa::{Bits, Kind, OpName, Slot, form_flag, slot_flag, takes, tsflag};
 use crate::operand::register::{HIGH_HALF, VECTOR};
-use crate::operand::{self, MOST_OPERANDS, Operands, export, format, image, modifier};
-use crate::operand::{Parser, Step};
+use crate::operand::{self, MOST_OPERANDS, Operands, Parser, Step, export, format, image, modifier};
 use crate::syntax::{Diagnostic, DiagnosticKind};
 use alloc::format;
 use core::ops::Range;
@@ -138,21 +137,20 @@ impl Attempt<'_, '_, '_> {
         })
     }
 
-    /// A register half and `op_sel` set the same bit, so they must agree. An `op_sel` of zeros says nothing.
+    /// A register half and `op_sel` set the same bit, so they must agree. An `op_sel` of all zeros is ignored.
     fn check_halves(&self) -> Step<()> {
-        let is_selector = |&(slot, value): &(&crate::isa::Slot, u32)| {
-            slot.kind == Kind::BitArray && value != 0 && slot.name == OpName::OpSel
-        };
+        let is_selector =
+            |&(slot, value): &(&Slot, u32)| slot.kind == Kind::BitArray && value != 0 && slot.name == OpName::OpSel;
         let Some((selector, selected)) = self.operands.iter().find(is_selector) else { return Ok(()) };
         let mut chosen = Bits::default();
         selector.scatter(&mut chosen, selected);
-        let disagrees = |(slot, value): (&crate::isa::Slot, u32)| {
+        let disagrees = |(slot, value): (&Slot, u32)| {
             slot.kind == Kind::Register
                 && slot.takes(takes::HALF)
                 && value & VECTOR != 0
                 && (slot.gather(&chosen) ^ value) & HIGH_HALF != 0
         };
-        let is_untied = modifier::tied_selector(&self.operands).is_some() && (selected >> 2 ^ selected >> 3) & 1 == 1;
+        let is_untied = modifier::tied_op_sel(&self.operands).is_some() && (selected >> 2 ^ selected >> 3) & 1 == 1;
         let Some(index) = self.operands.iter().position(disagrees).or(is_untied.then_some(0)) else { return Ok(()) };
         self.parser.refuse_with(|_| {
             let message = format!(

@@ -6,8 +6,7 @@ use super::{Statement, read_mnemonic};
 use crate::isa::{
     Encoding, Generation, Kind, Mnemonic, OpName, OpcodeMap, Set, Slot, Suffix, Target, form_flag, slot_flag,
 };
-use crate::operand::Refusal;
-use crate::operand::{register, word};
+use crate::operand::{Refusal, register, word};
 use crate::spelling::{either, nearest};
 use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Evaluator};
 use alloc::{boxed::Box, format, string::String, vec::Vec};
@@ -119,7 +118,7 @@ pub(super) fn statement(statement: &Statement, evaluator: &mut dyn Evaluator) ->
         let mut attempt = statement.attempt(encoding, evaluator, true, None);
         let read = attempt.read(omit);
         let is_read = read.is_ok();
-        // With operands to spare, the text did not leave out `vcc`.
+        // If text is left over, the fault is not a missing `vcc`.
         if !is_read && omit == Omit::Vcc && attempt.operands.len() == encoding.form().slots().len() {
             continue;
         }
@@ -127,7 +126,7 @@ pub(super) fn statement(statement: &Statement, evaluator: &mut dyn Evaluator) ->
             failures.push((encoding, is_read, error));
         }
     }
-    // The form that read furthest is likeliest to be the one meant. The 64-bit form takes the most.
+    // The form that read furthest is likeliest to be the one meant. Ties go to _e64, which accepts the most operands.
     let rank = |(encoding, is_read, error): &(Encoding, bool, Box<Diagnostic>)| {
         let is_specific =
             !matches!(error.kind, DiagnosticKind::Operands | DiagnosticKind::UnknownName | DiagnosticKind::Syntax);

@@ -13,8 +13,7 @@ pub(crate) use plain::Plain;
 
 use super::Instruction;
 use crate::isa::{Encoding, Form, Mnemonic, Opcode, OpcodeMap, Suffix, Target, form_flag};
-use crate::operand::{Fixup, Parser, Typed};
-use crate::operand::{MOST_OPERANDS, Operands};
+use crate::operand::{Fixup, MOST_OPERANDS, Operands, Parser, Typed};
 use crate::syntax::{Cursor, Diagnostic, Evaluator, Result};
 use alloc::vec::Vec;
 use attempt::{Attempt, Omit};
@@ -46,7 +45,7 @@ pub(crate) struct Encoded {
     pub instruction: Instruction,
     pub fixup: Option<Fixup>,
     pub warnings: Vec<Diagnostic>,
-    /// How many readings failed before this one, as a measure of the time taken.
+    /// How many forms were tried in vain, which the assembler counts towards its limit on work.
     pub misfits: usize,
 }
 

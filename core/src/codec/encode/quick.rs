@@ -1,4 +1,4 @@
-//! A short cut for statements as compilers write them: plain registers, integers and `offset:16`, with `, ` between.
+//! A fast path for statements as compilers write them: plain registers, integers and `offset:16`, with `, ` between.
 //!
 //! It gives what the full reading would, or gives up. Builds with debug assertions compare the two on every line.
 
@@ -13,7 +13,7 @@ use crate::syntax::{Cursor, plain_integer};
 /// Why the text was not read as a form.
 enum Stop {
     /// The full reading would go on to the next form too.
-    Misfit,
+    Mismatch,
     Unsure,
 }
 
@@ -25,7 +25,7 @@ pub(crate) fn encode(target: Target, name: &str, cursor: &mut Cursor<'_>) -> Opt
         let mut operands = Operands::new(target, encoding);
         let rest = match read(&mut operands, line.get(name.len()..)?) {
             Ok(rest) => rest,
-            Err(Stop::Misfit) if !encoding.form().has(form_flag::VCC_OPTIONAL) => continue,
+            Err(Stop::Mismatch) if !encoding.form().has(form_flag::VCC_OPTIONAL) => continue,
             Err(_) => return None,
         };
         let size = lay_out(&mut operands);
@@ -62,7 +62,7 @@ fn read<'a>(operands: &mut Operands, mut text: &'a [u8]) -> Result<&'a [u8], Sto
                 [b' ', next @ ..] if next.first().is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'-') => {
                     read_operand(operands, slot, next, &mut text)?
                 }
-                // Whether the statement really ends here shows later. An atomic may need a flag.
+                // The caller checks that the statement ends here. The cache policy of an atomic may be required.
                 _ if slot.has(slot_flag::OPTIONAL) && (slot.kind != Kind::CachePolicy || slot.implied == 0) => {
                     slot.default.into()
                 }
@@ -89,7 +89,7 @@ fn read_operand<'a>(operands: &mut Operands, slot: &Slot, text: &'a [u8], rest: 
     let target = operands.target;
     let (value, length) = match if slot.kind == Kind::Register { register::plain(text, target) } else { None } {
         Some((found, length)) if source::suits(slot, found, slot.dwords(target)) => (found.value, length),
-        Some(_) => return Err(Stop::Misfit),
+        Some(_) => return Err(Stop::Mismatch),
         None => read_other(operands, slot, text)?,
     };
     if length > 0 {
@@ -124,14 +124,14 @@ fn read_source(operands: &mut Operands, slot: &Slot, text: &[u8]) -> Result<(u32
     let target = operands.target;
     let Some((typed, length)) = integer(text) else {
         let name = &text[..text.iter().position(|byte| matches!(byte, b',' | ..=b' ')).unwrap_or(text.len())];
-        // A code from 128 may need a warning.
+        // A code from 128 may not fit its field, and the full reading warns of that.
         let found = register::named(target, name).filter(|found| found.value < 128).ok_or(Stop::Unsure)?;
         return source::suits(slot, found, slot.dwords(target))
             .then_some((found.value, name.len()))
-            .ok_or(Stop::Misfit);
+            .ok_or(Stop::Mismatch);
     };
     if !slot.takes(takes::INLINE | takes::LITERAL) {
-        return Err(Stop::Misfit);
+        return Err(Stop::Mismatch);
     }
     match constant::plain(target, slot, typed).ok_or(Stop::Unsure)? {
         (LITERAL, _) if operands.literal_size != 0 => Err(Stop::Unsure),

@@ -94,7 +94,7 @@ pub(crate) fn purpose(form: &Form, slot: &Slot, target: Target) -> String {
         return format!("{role}, a lane mask such as `{}`", word::vcc(target));
     }
     match slot.kind {
-        Kind::Register => format!("`{}` ({})", slot.word(), source::wanted(slot, target)),
+        Kind::Register => format!("`{}` ({})", slot.word(), source::describe_accepted(slot, target)),
         _ => format!("`{}`", placeholder(slot, target)),
     }
 }

@@ -33,7 +33,7 @@ pub fn reads(operands: &Operands, mut each: impl FnMut(Read)) {
     let mut add = |code: u32, dwords: u32, operand: Option<usize>| {
         if !seen[..count].contains(&(code, dwords)) && count < seen.len() {
             seen[count] = (code, dwords);
-            count = count + 1;
+            count += 1;
             each(Read { code, dwords, operand });
         }
     };
@@ -80,7 +80,10 @@ pub(super) fn check(operands: &Operands) -> Option<Violation> {
 fn count_reads(operands: &Operands) -> Option<Violation> {
     let mut count = 0;
     let mut last = 0;
-    reads(operands, |read| (count, last) = (count + 1, read.operand.unwrap_or(last)));
+    reads(operands, |read| {
+        count += 1;
+        last = read.operand.unwrap_or(last);
+    });
     (count > limit(operands)).then_some(Violation { operand: last, other: last, describe })
 }
 

@@ -11,7 +11,7 @@ pub(super) fn check(operands: &Operands, image: &Image) -> Option<Violation> {
     let has = |wanted: u16| image.traits & wanted != 0;
     if let Some(index) = operands.index_of(OpName::Dmask) {
         let mask = operands.values[index];
-        // LLVM holds a sample that returns nothing to the same masks.
+        // LLVM applies the atomics' rule to samples without a result too.
         if (has(image_trait::ATOMIC) || operands.find_kind(Kind::ImageData).is_none()) && !matches!(mask, 1 | 3 | 15) {
             return broken(index, |_, _| {
                 "this takes `dmask:0x1`, `0x3` or `0xf`, for 32, 64 or 128 bits of data".into()
@@ -37,7 +37,7 @@ pub(super) fn check(operands: &Operands, image: &Image) -> Option<Violation> {
     }
     let (index, needed) = operands.find_kind(Kind::ImageAddress).zip(needed_address(operands, image))?;
     let fits = match *shape(operands.values[index]) {
-        // Assemblers once had no ranges between these widths.
+        // LLVM accepts an oversized range, as older assemblers had no ranges of 5 to 7 registers.
         [8] if (5..=7).contains(&needed) => true,
         [16] => needed > 12,
         ref shape => total(shape) == needed,

@@ -4,6 +4,7 @@ use super::Violation;
 use crate::isa::OpName;
 use crate::operand::Operands;
 use crate::operand::register::{ACC, CODE, VECTOR};
+use alloc::{format, string::String};
 
 pub(super) fn check(operands: &Operands) -> Option<Violation> {
     let operand = operands.index_of(OpName::Src2)?;
@@ -11,9 +12,11 @@ pub(super) fn check(operands: &Operands) -> Option<Violation> {
     let source = operands.values[operand] & (CODE | ACC);
     let dwords = operands.slot(0).dwords(operands.target);
     let overlaps = source & VECTOR != 0 && (1..dwords).contains(&result.abs_diff(source));
-    overlaps.then_some(Violation { operand, other: 0, describe: |operands, it| {
-let result = operands.text_of(it.other);
-let source = operands.text_of(it.operand);
-        alloc::format!("the accumulator {source} partly overlaps the result {result}: they must be the same registers, or apart")
-    } })
+    overlaps.then_some(Violation { operand, other: 0, describe })
+}
+
+fn describe(operands: &Operands, violation: Violation) -> String {
+    let result = operands.text_of(violation.other);
+    let source = operands.text_of(violation.operand);
+    format!("the accumulator {source} partly overlaps the result {result}: they must be the same registers, or apart")
 }

@@ -1,10 +1,10 @@
 //! Rules about operands in combination. Typed text and decoded bytes go through the same checks.
 
 pub(crate) mod constant_bus;
-mod dual;
 mod image;
 mod matrix;
 mod packed;
+mod vopd;
 
 use crate::isa::{form_flag, tsflag};
 use crate::operand::Operands;
@@ -33,7 +33,7 @@ pub(crate) fn check(operands: &Operands) -> Option<Violation> {
     let form = operands.form();
     let tsflags = form.properties().tsflags;
     if operands.second.is_some() {
-        return constant_bus::check(operands).or_else(|| dual::check(operands));
+        return constant_bus::check(operands).or_else(|| vopd::check(operands));
     }
     if let Some(facts) = form.image() {
         return image::check(operands, facts);

@@ -111,7 +111,7 @@ pub(crate) fn whole_instruction(target: Target, mut bytes: Vec<u8>) -> Vec<u8> {
     Instruction::decode(target, &bytes).bytes().into()
 }
 
-/// Clears what only the opcode before had a use for.
+/// Clears the bits that the previous opcode used, and this one does not.
 fn without_leftovers(target: Target, mut bytes: Vec<u8>) -> Vec<u8> {
     let Some(operands) = Instruction::decode(target, &bytes).operands() else { return bytes };
     bytes.iter_mut().zip(stray_bits(&operands).0).for_each(|(byte, stray)| *byte ^= stray);

@@ -43,14 +43,14 @@ pub struct Completion {
 }
 
 /// Collects the words that match what was typed.
-pub(super) struct Offers {
+pub(super) struct Candidates {
     /// In lower case.
     typed: String,
-    /// Those that are it, that begin with it, that have it after an underscore, and aliases.
+    /// Best first: exact matches, words that begin with `typed`, words that have it after an underscore, and aliases.
     ranks: [Vec<Completion>; 4],
 }
 
-impl Offers {
+impl Candidates {
     fn rank(&self, label: &str) -> Option<usize> {
         let begins = |text: &str| text.get(..self.typed.len()).is_some_and(|it| it.eq_ignore_ascii_case(&self.typed));
         if begins(label) {
@@ -93,28 +93,28 @@ pub(crate) fn complete_among(
 ) -> Completions {
     let Some(site) = Site::new(line, column) else { return Completions::default() };
     let span = site.word();
-    let mut offers =
-        Offers { typed: site.code[span.start..site.column].to_ascii_lowercase(), ranks: Default::default() };
+    let mut candidates =
+        Candidates { typed: site.code[span.start..site.column].to_ascii_lowercase(), ranks: Default::default() };
     if site.column > site.mnemonic.end {
-        operands(&site, target, &mut offers);
-        symbols(&site, target, names, &mut offers);
-    } else if offers.typed.starts_with('.') {
+        operands(&site, target, &mut candidates);
+        symbols(&site, target, names, &mut candidates);
+    } else if candidates.typed.starts_with('.') {
         for directive in DIRECTIVES.lines().filter(|_| !site.is_second_half) {
             let (name, arguments) = directive.split_once(' ').unwrap_or((directive, ""));
-            offers.add_as(name, arguments.into(), TokenKind::Directive);
+            candidates.add_as(name, arguments.into(), TokenKind::Directive);
         }
     } else {
         for name in names.filter(|name| name.kind == NameKind::Macro && !site.is_second_half) {
-            offers.add_as(name.text, "macro".into(), TokenKind::Label);
+            candidates.add_as(name.text, "macro".into(), TokenKind::Label);
         }
-        mnemonics(site.is_second_half, target, &mut offers);
+        mnemonics(site.is_second_half, target, &mut candidates);
     }
     let mut options = Vec::new();
-    for mut option in offers.ranks.into_iter().flatten().take(MOST_OPTIONS) {
+    for mut option in candidates.ranks.into_iter().flatten().take(MOST_OPTIONS) {
         if option.kind == TokenKind::Mnemonic && option.detail.is_empty() {
             option.detail = reference::summary(target.processor(), &option.label).unwrap_or_default();
         }
-        // What opens the value may be there already.
+        // Do not repeat a `:` or `(` that is there already.
         if site.code[span.end..].starts_with([':', '(']) {
             option.label.truncate(word_length(&option.label));
         }
@@ -123,15 +123,15 @@ pub(crate) fn complete_among(
     Completions { span, options }
 }
 
-fn mnemonics(is_second_half: bool, target: Target, offers: &mut Offers) {
+fn mnemonics(is_second_half: bool, target: Target, candidates: &mut Candidates) {
     let accepts = |opcode: Opcode| {
         let mut forms = opcode.encodings().map(|encoding| encoding.form()).filter(|form| form.assembles_on(target));
         forms.any(|form| form.has(form_flag::Y) == is_second_half && Suffix::None.can_choose(form))
     };
     for mnemonic in Mnemonic::all() {
         let name = mnemonic.text();
-        let rank = offers.rank(name);
-        let is_whole = offers.typed.starts_with(name);
+        let rank = candidates.rank(name);
+        let is_whole = candidates.typed.starts_with(name);
         let opcode = if rank.is_some() || is_whole { mnemonic.on(target.processor()) } else { None };
         let Some(opcode) = opcode.filter(|&opcode| accepts(opcode)) else { continue };
         if let Some(rank) = rank {
@@ -139,20 +139,20 @@ fn mnemonics(is_second_half: bool, target: Target, offers: &mut Offers) {
                 own if own == mnemonic => (rank, String::new()),
                 own => (if rank == 0 { 0 } else { 3 }, format!("Another name for {}", own.text())),
             };
-            offers.put(rank, name, detail, TokenKind::Mnemonic);
+            candidates.put(rank, name, detail, TokenKind::Mnemonic);
         }
         // Suffixes would crowd out other names, so they wait until the name is whole.
         for encoding in opcode.encodings().filter(|_| is_whole) {
             let form = encoding.form();
             if !Suffix::None.is_of(form) && form.assembles_on(target) {
                 let detail = format!("{}, {} bytes", form.format().name, form.format().size);
-                offers.add_as(&[name, form.suffix()].concat(), detail, TokenKind::Mnemonic);
+                candidates.add_as(&[name, form.suffix()].concat(), detail, TokenKind::Mnemonic);
             }
         }
     }
 }
 
-fn operands(site: &Site, target: Target, offers: &mut Offers) {
+fn operands(site: &Site, target: Target, candidates: &mut Candidates) {
     let Some(piece) = site.piece() else { return };
     let before = site.code.get(piece.start..site.word().start).unwrap_or_default();
     let is_typed = |word: &str| {
@@ -160,7 +160,7 @@ fn operands(site: &Site, target: Target, offers: &mut Offers) {
         others.any(|text| text[..word_length(text)] == *word)
     };
     let fits = site.fits(target);
-    // A value can be found by its middle, which is a fault in every form alike.
+    // Use the forms that fit best. None may fit fully, as the typed text can be the middle of a name.
     let fewest = fits.iter().map(|fit| fit.faults).min();
     for fit in fits.iter().filter(|fit| Some(fit.faults) == fewest) {
         for (place, id) in fit.encoding.form().slots().iter().enumerate() {
@@ -169,32 +169,32 @@ fn operands(site: &Site, target: Target, offers: &mut Offers) {
                 for (word, opener) in signature::openings(slot, target).into_iter().filter(|_| fit.takes_modifiers) {
                     if !is_typed(word) {
                         let detail = if slot.kind == Kind::DppCtrl { "DPP control" } else { "" };
-                        offers.add_as(&[word, opener].concat(), detail.into(), TokenKind::Modifier);
+                        candidates.add_as(&[word, opener].concat(), detail.into(), TokenKind::Modifier);
                     }
                 }
             } else if fit.active == Some(place) {
-                values::offer(slot, target, before.trim_ascii_end(), offers);
+                values::offer(slot, target, before.trim_ascii_end(), candidates);
             }
         }
     }
 }
 
 /// A branch takes a label. Nearly any other operand can hold a symbol, so there they wait for a first letter.
-fn symbols(site: &Site, target: Target, names: &mut dyn Iterator<Item = Name<'_>>, offers: &mut Offers) {
+fn symbols(site: &Site, target: Target, names: &mut dyn Iterator<Item = Name<'_>>, candidates: &mut Candidates) {
     let is_branch = |fit: &Fit| fit.active.is_some_and(|at| fit.encoding.form().slots()[at].get().kind == Kind::Branch);
     let is_branch = site.fits(target).iter().any(is_branch);
-    if !is_branch && offers.typed.chars().next().is_none_or(|first| first.is_ascii_digit()) {
+    if !is_branch && candidates.typed.chars().next().is_none_or(|first| first.is_ascii_digit()) {
         return;
     }
     // A name that needs quotes cannot replace a word.
     for name in names.filter(|name| word_length(name.text) == name.text.len()) {
         let detail = match name.kind {
-            _ if offers.rank(name.text).is_none() => continue,
+            _ if candidates.rank(name.text).is_none() => continue,
             NameKind::Label => "label".into(),
             NameKind::Symbol(Some(value)) if !is_branch => format!("= {value}"),
             NameKind::Symbol(None) if !is_branch => "symbol".into(),
             _ => continue,
         };
-        offers.add_as(name.text, detail, TokenKind::Label);
+        candidates.add_as(name.text, detail, TokenKind::Label);
     }
 }

@@ -1,5 +1,4 @@
-//! Makes up a line for any form, from its slots. The assembler has the last word: a line counts only if it comes out
-//! as that very form.
+//! Makes up a line for any form, from its slots. A line counts only if it assembles to that very form.
 
 use crate::codec::{Instruction, encode};
 use crate::isa::{
@@ -11,7 +10,7 @@ use crate::operand::register::{self, ACC, PRESENT, VECTOR};
 use crate::operand::{Operands, counters, image, number};
 use alloc::string::{String, ToString};
 
-/// The code of the inline constant.
+/// The code of the inline constant 1.
 const ONE: u32 = 129;
 
 /// A line that assembles to one form of one opcode.
@@ -37,7 +36,7 @@ pub fn examples(target: Target) -> impl Iterator<Item = Example> {
 
 /// How a line differs from the plainest, where that would be read as an earlier form or break a rule.
 #[derive(Clone, Copy, PartialEq)]
-enum Twist {
+enum Variation {
     None,
     /// Numbers that can be left out are given.
     Numbers,
@@ -50,12 +49,19 @@ enum Twist {
 }
 
 pub(super) fn example(target: Target, encoding: Encoding) -> Option<Instruction> {
-    [Twist::None, Twist::Numbers, Twist::Constant, Twist::HighRegisters, Twist::Mask(3), Twist::Mask(15)]
-        .into_iter()
-        .find_map(|twist| {
-            let instruction = encode::reassemble(target, &line(target, encoding, twist)?)?;
-            instruction.operands()?.halves().any(|half| half == encoding).then_some(instruction)
-        })
+    [
+        Variation::None,
+        Variation::Numbers,
+        Variation::Constant,
+        Variation::HighRegisters,
+        Variation::Mask(3),
+        Variation::Mask(15),
+    ]
+    .into_iter()
+    .find_map(|variation| {
+        let instruction = encode::reassemble(target, &line(target, encoding, variation)?)?;
+        instruction.operands()?.halves().any(|half| half == encoding).then_some(instruction)
+    })
 }
 
 /// The other half for a half of a pair: a move, which goes with any.
@@ -64,7 +70,7 @@ fn partner(target: Target, half: Encoding, side: u16) -> Option<Encoding> {
     moves.encodings().find(|other| other.form().has(side) && other.form().format == half.form().format)
 }
 
-fn line(target: Target, encoding: Encoding, twist: Twist) -> Option<String> {
+fn line(target: Target, encoding: Encoding, variation: Variation) -> Option<String> {
     let (first, second) = match encoding.form() {
         form if form.has(form_flag::X) => (encoding, Some(partner(target, encoding, form_flag::Y)?)),
         form if form.has(form_flag::Y) => (partner(target, encoding, form_flag::X)?, Some(encoding)),
@@ -80,12 +86,13 @@ fn line(target: Target, encoding: Encoding, twist: Twist) -> Option<String> {
     operands.literal_size = 4;
     for half in operands.halves() {
         for &id in half.form().slots() {
-            let value = plain_value(&mut operands, id.get(), twist);
+            let value = plain_value(&mut operands, id.get(), variation);
             operands.push(id, value);
         }
     }
     // Registers come last, as the modifiers say how many an image needs.
-    let mut free = Free { vector: if twist == Twist::HighRegisters { 128 } else { 0 }, accumulator: 0, scalar: 0 };
+    let mut free =
+        Allocator { vector: if variation == Variation::HighRegisters { 128 } else { 0 }, accumulator: 0, scalar: 0 };
     let split = usize::from(operands.split);
     let is_first = first == encoding;
     for index in 0..operands.len() {
@@ -98,7 +105,7 @@ fn line(target: Target, encoding: Encoding, twist: Twist) -> Option<String> {
         operands.values[index] = match slot.kind {
             // A constant is in no bank of the register file.
             Kind::Register if is_partners_source => ONE,
-            Kind::Register if twist == Twist::Constant && index == 2 => ONE,
+            Kind::Register if variation == Variation::Constant && index == 2 => ONE,
             Kind::Register if first.opcode.has(OpcodeTrait::PseudoScalar) => index as u32,
             Kind::Register => free.take(target, slot, slot.dwords(target)),
             Kind::ExportSource => free.take(target, slot, 1) | PRESENT,
@@ -110,20 +117,20 @@ fn line(target: Target, encoding: Encoding, twist: Twist) -> Option<String> {
 }
 
 /// A typical value for a slot that is no register.
-fn plain_value(operands: &mut Operands, slot: &Slot, twist: Twist) -> u32 {
+fn plain_value(operands: &mut Operands, slot: &Slot, variation: Variation) -> u32 {
     let target = operands.target;
     let traits = operands.form().image().map_or(0, |image| image.traits);
     let is_optional = slot.has(slot_flag::OPTIONAL) && !slot.has(slot_flag::ALWAYS);
     let is_allowed =
         |value: &u32| value & !slot.value_mask() == 0 && number::is_allowed(slot, number::typed(slot, *value));
     match slot.kind {
-        Kind::Number if slot.name == OpName::Dmask => match twist {
-            Twist::Mask(mask) => mask,
+        Kind::Number if slot.name == OpName::Dmask => match variation {
+            Variation::Mask(mask) => mask,
             _ if traits & (image_trait::ATOMIC | image_trait::GATHER4 | image_trait::MSAA) != 0 => 1,
             _ => 15,
         },
         Kind::Named if slot.name == OpName::Dim => [1, 6][usize::from(traits & image_trait::MSAA != 0)],
-        Kind::Number if is_optional && twist == Twist::Numbers || !slot.has(slot_flag::OPTIONAL) => {
+        Kind::Number if is_optional && variation == Variation::Numbers || !slot.has(slot_flag::OPTIONAL) => {
             [16].into_iter().chain(1..8).find(is_allowed).unwrap_or(0)
         }
         Kind::Integer if !is_optional => u32::from(slot.name == OpName::Offset) * 15 + 1,
@@ -142,7 +149,7 @@ fn plain_value(operands: &mut Operands, slot: &Slot, twist: Twist) -> u32 {
         }
         Kind::Waitcnt | Kind::Depctr => {
             let last = counters::counters(target, slot.kind).last();
-            last.map_or(0, |counter| counter.write(counters::idle(target, slot.kind), 0))
+            last.map_or(0, |counter| counter.write(counters::no_wait(target, slot.kind), 0))
         }
         Kind::Hwreg => 31 << 11 | 1,
         Kind::Sendmsg if operands.len() > 0 => isa::MESSAGE_NAMES.value(target, "MSG_RTN_GET_REALTIME").unwrap_or(1),
@@ -153,13 +160,13 @@ fn plain_value(operands: &mut Operands, slot: &Slot, twist: Twist) -> u32 {
 }
 
 /// The first register of each file that no operand has yet.
-struct Free {
+struct Allocator {
     vector: u32,
     accumulator: u32,
     scalar: u32,
 }
 
-impl Free {
+impl Allocator {
     fn take(&mut self, target: Target, slot: &Slot, dwords: u32) -> u32 {
         let vector_step = if dwords > 1 || !slot.takes(takes::ODD) { 2 } else { 1 };
         let (next, step, file) = if slot.takes(takes::VGPR) {
@@ -179,7 +186,7 @@ impl Free {
     }
 }
 
-fn image_registers(operands: &mut Operands, slot: &Slot, free: &mut Free) -> Option<u32> {
+fn image_registers(operands: &mut Operands, slot: &Slot, free: &mut Allocator) -> Option<u32> {
     let facts = operands.form().image()?;
     let target = operands.target;
     if slot.kind == Kind::ImageData {
@@ -211,7 +218,8 @@ mod tests {
                 assert!(encodings.len() > 1000, "{target}");
                 for encoding in encodings {
                     if example(target, encoding).is_none_or(|instruction| instruction.status() != Status::Ok) {
-                        missing.push(format!("{target}: {}", line(target, encoding, Twist::None).unwrap_or_default()));
+                        missing
+                            .push(format!("{target}: {}", line(target, encoding, Variation::None).unwrap_or_default()));
                     }
                 }
             }

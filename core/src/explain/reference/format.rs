@@ -33,9 +33,9 @@ pub fn formats(target: Target) -> Vec<Format> {
     let mut formats = Vec::<Format>::new();
     for form in samples.into_iter().flatten() {
         // An extension comes right after its format, and after other extensions of it.
-        let kin =
+        let last_of_base =
             formats.iter().rposition(|known| FORMATS[usize::from(known.number)].base_name == form.format().base_name);
-        formats.insert(kin.map_or(formats.len(), |at| at + 1), Format::of(form, target));
+        formats.insert(last_of_base.map_or(formats.len(), |at| at + 1), Format::of(form, target));
     }
     formats
 }

@@ -109,7 +109,7 @@ pub fn search(target: Target, query: &str) -> Vec<Hit> {
                 continue;
             }
             let place = if set.has(target) { Some(target) } else { newest(set).map(Target::from) };
-            let found = place.and_then(|place| judge(opcode, mode_for(opcode, place)?, &terms, reads_summaries));
+            let found = place.and_then(|place| rank(opcode, mode_for(opcode, place)?, &terms, reads_summaries));
             let merit =
                 |it: &Option<(usize, Hit)>| it.map(|(_, hit)| (hit.target == target, hit.target.processor().number()));
             if merit(&found) > merit(&best) {
@@ -124,13 +124,13 @@ pub fn search(target: Target, query: &str) -> Vec<Hit> {
 }
 
 /// The rank of `opcode`, which is that of its worst term, if all hold.
-fn judge(opcode: Opcode, target: Target, terms: &[Term], reads_summaries: bool) -> Option<(usize, Hit)> {
+fn rank(opcode: Opcode, target: Target, terms: &[Term], reads_summaries: bool) -> Option<(usize, Hit)> {
     let mnemonic = opcode.mnemonic();
     let forms = forms_of(opcode, target);
     let prose = if reads_summaries { summary(target.processor(), mnemonic.text()) } else { None };
     let prose: String = prose.unwrap_or_default().to_ascii_lowercase();
-    // A bit for each form that is still in question.
     let mut worst = 0;
+    // A bit for each form that matches every term so far.
     let mut matching = u64::MAX;
     for term in terms {
         let holding = forms.clone().zip(0..64).fold(0, |set, (form, bit)| set | u64::from(term.holds_for(form)) << bit);
@@ -144,7 +144,7 @@ fn judge(opcode: Opcode, target: Target, terms: &[Term], reads_summaries: bool) 
             return None;
         }
         if holding != 0 {
-            matching = matching & holding;
+            matching &= holding;
             rank = Some(rank.unwrap_or(1).min(1));
         }
         worst = worst.max(rank.unwrap_or(0));

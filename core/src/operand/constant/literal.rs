@@ -56,7 +56,7 @@ impl Literal {
         (is_same && (shared.bits == later.bits || later.is_16_bit)).then_some(shared)
     }
 
-    /// Whether only its spelling keeps `other` from sharing it.
+    /// Whether `other` has the same bits, even if LLVM takes it for another literal, as with `-17` and `0xffffffef`.
     pub fn has_bits_of(self, other: Self) -> bool {
         self.identity.and(other.identity).is_some() && (self.bits, self.size) == (other.bits, other.size)
     }

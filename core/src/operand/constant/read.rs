@@ -1,6 +1,6 @@
 //! Reads a constant from text, and says what is wrong with it or what becomes of it.
 
-use super::fit::{Fitted, Force, Misfit, fit, needs_float};
+use super::fit::{Fitted, LitModifier, Mismatch, fit, needs_float};
 use super::inline::{FIRST_FLOAT, inline_class, inline_code, layout};
 use super::{LITERAL, LITERAL64, Literal};
 use crate::isa::{self, FormatTrait, Kind, OpcodeTrait, Slot, Target, Type, slot_flag, takes};
@@ -38,7 +38,7 @@ pub fn parse(
     parser: &mut Parser,
     slot: &Slot,
     in_bars: bool,
-    force: Force,
+    force: LitModifier,
     folded: u32,
     is_modified: bool,
 ) -> Step<u32> {
@@ -62,22 +62,22 @@ pub fn parse(
                 )
             });
         }
-        let is_wide = layout(slot.constant).0 == 64 && slot.takes(takes::LITERAL64) && force != Force::Literal;
+        let is_wide = layout(slot.constant).0 == 64 && slot.takes(takes::LITERAL64) && force != LitModifier::Lit;
         parser.defer_literal(handle, if is_wide { 8 } else { 4 }, span);
         return Ok(if is_wide { LITERAL64 } else { LITERAL });
     }
     let is_bits = |integer: i64| {
-        force != Force::None || inline_code(parser.target, Type::F64, integer as u64).is_none() || folded != 0
+        force != LitModifier::None || inline_code(parser.target, Type::F64, integer as u64).is_none() || folded != 0
     };
     let fitted = match typed {
-        Typed::Integer(integer) if needs_float(slot, is_modified) && is_bits(integer) => Err(Misfit::ModifiedBits),
+        Typed::Integer(integer) if needs_float(slot, is_modified) && is_bits(integer) => Err(Mismatch::ModifiedBits),
         _ => fit(parser.target, slot, typed, force, folded),
     };
     let fitted = match fitted {
         Ok(fitted) => fitted,
-        Err(misfit) => {
+        Err(mismatch) => {
             return parser.refuse(DiagnosticKind::OutOfRange, span.clone(), |parser| {
-                describe(misfit, parser.cursor.slice(&span), slot)
+                describe(mismatch, parser.cursor.slice(&span), slot)
             });
         }
     };
@@ -114,11 +114,11 @@ pub fn parse(
     Ok(code)
 }
 
-/// The operand code and the literal that a source gets for `integer`, if [`parse`] would have nothing to say of it.
+/// The operand code and the literal that a source gets for `integer`, if [`parse`] would give no error or warning.
 pub fn plain(target: Target, slot: &Slot, integer: i64) -> Option<(u32, u32)> {
     let takes_literal =
         slot.takes(takes::LITERAL) && slot.has(slot_flag::CALLS_LITERAL) && layout(slot.constant).0 < 64;
-    match fit(target, slot, Typed::Integer(integer), Force::None, 0).ok()? {
+    match fit(target, slot, Typed::Integer(integer), LitModifier::None, 0).ok()? {
         Fitted::Inline(code) if slot.takes(inline_class(code)) => Some((code, 0)),
         Fitted::Literal(bits) if takes_literal => Some((LITERAL, bits)),
         _ => None,
@@ -146,25 +146,25 @@ fn warn_of_change(parser: &mut Parser, slot: &Slot, typed: Typed, fitted: Fitted
     }
 }
 
-fn describe(misfit: Misfit, text: &str, slot: &Slot) -> String {
+fn describe(mismatch: Mismatch, text: &str, slot: &Slot) -> String {
     let word = slot.word();
-    match misfit {
-        Misfit::IntegerTooWide(width) => {
+    match mismatch {
+        Mismatch::IntegerTooWide(width) => {
             format!(
                 "`{text}` does not fit in {width} bits: `{word}` takes {} to {:#x}",
                 -1i64 << (width - 1),
                 (1u64 << width) - 1
             )
         }
-        Misfit::FloatOutOfRange(format) => format!("`{text}` is too large or too small for {format}"),
-        Misfit::ModifiedBits => {
+        Mismatch::FloatOutOfRange(format) => format!("`{text}` is too large or too small for {format}"),
+        Mismatch::ModifiedBits => {
             format!("`neg` and `abs` on an f64 literal need it written as a float, and `{text}` is an integer")
         }
-        Misfit::FloatForInteger => {
+        Mismatch::FloatForInteger => {
             format!("`{word}` is a 64-bit integer, which takes a float only if it is an inline constant")
         }
-        Misfit::NeedsLiteral64 => format!("`{text}` does not fit in the 32 bits of `lit()`: use `lit64()`"),
-        Misfit::NoLiteral64 => {
+        Mismatch::NeedsLiteral64 => format!("`{text}` does not fit in the 32 bits of `lit()`: use `lit64()`"),
+        Mismatch::NoLiteral64 => {
             format!("`{word}` takes no 64-bit literal here: only the 32-bit encodings of gfx1250 have them")
         }
     }
@@ -185,10 +185,10 @@ pub fn parse_mandatory(parser: &mut Parser, slot: &Slot) -> Step<u32> {
         parser.add_literal(Literal::plain(value), parser.cursor.since(start));
         return Ok(0);
     }
-    let force = [("lit", Force::Literal), ("lit64", Force::Literal64)]
+    let force = [("lit", LitModifier::Lit), ("lit64", LitModifier::Lit64)]
         .into_iter()
         .find(|(name, _)| parser.cursor.eat_name_and(name, b'('));
-    parse(parser, slot, false, force.map_or(Force::None, |(_, force)| force), 0, false)?;
+    parse(parser, slot, false, force.map_or(LitModifier::None, |(_, force)| force), 0, false)?;
     if force.is_some() {
         parser.cursor.expect(b')')?;
     }

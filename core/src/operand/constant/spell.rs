@@ -1,6 +1,6 @@
 //! Prints a constant so that it assembles to the same bits, where any spelling does.
 
-use super::fit::{Fitted, Force, fit, needs_float};
+use super::fit::{Fitted, LitModifier, fit, needs_float};
 use super::inline::{FIRST_FLOAT, floats, inline_class, inline_code, inline_integer, layout};
 use super::{LITERAL, LITERAL64};
 use crate::isa::{Kind, Slot, Type, slot_flag, takes};
@@ -25,12 +25,16 @@ fn is_shared_as_negative(operands: &Operands) -> bool {
 }
 
 /// LLVM's spelling of the literal, or another that keeps its bits. The flag says whether it does keep them.
-fn spelling(operands: &Operands, slot: &Slot, value: u32) -> (Typed, Force, bool) {
+fn spelling(operands: &Operands, slot: &Slot, value: u32) -> (Typed, LitModifier, bool) {
     let bits = operands.literal;
     let width = layout(slot.constant).0;
     if (0xffff_8000..=0xffff_ffff).contains(&bits) && is_shared_as_negative(operands) {
         let is_inlinable = slot.kind != Kind::Constant && bits as i32 >= -16;
-        return (Typed::Integer((bits as i32).into()), if is_inlinable { Force::Literal } else { Force::None }, true);
+        return (
+            Typed::Integer((bits as i32).into()),
+            if is_inlinable { LitModifier::Lit } else { LitModifier::None },
+            true,
+        );
     }
     let is_shared_f64 = slot.constant == Type::F64 && operands.iter().any(|(slot, _)| slot.kind == Kind::Constant);
     let own = match operands.literal_size {
@@ -43,22 +47,22 @@ fn spelling(operands: &Operands, slot: &Slot, value: u32) -> (Typed, Force, bool
         Fitted::Literal(bits) => bits.into(),
         _ => bits as i64,
     };
-    let forced = if own == Fitted::Literal64(bits) { Force::Literal64 } else { Force::Literal };
+    let forced = if own == Fitted::Literal64(bits) { LitModifier::Lit64 } else { LitModifier::Lit };
     // LLVM marks every 64-bit literal whose high half is zero.
-    let first = if forced == Force::Literal64 && bits >> 32 == 0 { forced } else { Force::None };
+    let first = if forced == LitModifier::Lit64 && bits >> 32 == 0 { forced } else { LitModifier::None };
     let float = match own {
         Fitted::Literal(high) if width == 64 => f64::from_bits(u64::from(high) << 32),
         Fitted::Literal(bits) => F32.value(bits),
         _ => f64::from_bits(bits),
     };
     let numbers = [Typed::Integer(shown), Typed::Integer((bits as i32).into()), Typed::Float(float)];
-    let is_sayable = |typed| match typed {
+    let can_be_written = |typed| match typed {
         Typed::Float(float) => width != 32 && float.is_finite(),
         _ => !needs_float(slot, value & (NEG | ABS) != 0),
     };
     let mut spellings = numbers.into_iter().flat_map(|typed| [(typed, first), (typed, forced)]);
-    let keeps = |&(typed, force): &(Typed, Force)| {
-        is_sayable(typed) && fit(operands.target, slot, typed, force, 0).is_ok_and(|fitted| fitted == own)
+    let keeps = |&(typed, force): &(Typed, LitModifier)| {
+        can_be_written(typed) && fit(operands.target, slot, typed, force, 0).is_ok_and(|fitted| fitted == own)
     };
     let is_inlinable =
         || slot.kind != Kind::Constant && inline_code(operands.target, slot.constant, shown as u64).is_some();
@@ -72,14 +76,14 @@ fn spelling(operands: &Operands, slot: &Slot, value: u32) -> (Typed, Force, bool
 pub fn is_forced(operands: &Operands, slot: &Slot, value: u32) -> bool {
     matches!(value & CODE, LITERAL | LITERAL64)
         && operands.literal_size != 0
-        && spelling(operands, slot, value).1 != Force::None
+        && spelling(operands, slot, value).1 != LitModifier::None
 }
 
 fn print_literal(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) {
     let (typed, force, _) = spelling(operands, slot, value);
     out.push(["", "lit(", "lit64("][force as usize]);
     print_number(out, operands, slot, typed);
-    out.push(if force == Force::None { "" } else { ")" });
+    out.push(if force == LitModifier::None { "" } else { ")" });
 }
 
 /// The text of a literal, without any `lit()`.
@@ -124,7 +128,7 @@ pub fn print_mandatory(out: &mut Text, operands: &Operands, slot: &Slot) {
     }
 }
 
-pub fn is_mandatory_faithful(operands: &Operands, slot: &Slot) -> bool {
+pub fn mandatory_round_trips(operands: &Operands, slot: &Slot) -> bool {
     if slot.has(slot_flag::PLAIN) { !slot.has(slot_flag::OFFSET) } else { spelling(operands, slot, 0).2 }
 }
 

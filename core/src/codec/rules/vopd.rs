@@ -4,7 +4,7 @@ use super::Violation;
 use crate::isa::{self, Encoding, Kind, OpcodeTrait, form_flag, slot_flag};
 use crate::operand::Operands;
 use crate::operand::register::VECTOR;
-use alloc::format;
+use alloc::{format, string::String};
 
 /// The operand that is the destination (0) or a source (1 to 3) of a half, if it is a VGPR.
 fn vgpr(operands: &Operands, half: Encoding, start: usize, position: usize) -> Option<usize> {
@@ -52,15 +52,21 @@ pub(super) fn check(operands: &Operands) -> Option<Violation> {
         return None;
     }
     (1..4).find_map(|position| {
-let other = vgpr(operands, x, 0, position)?;
-let operand = vgpr(operands, y, split, position)?;
+        let other = vgpr(operands, x, 0, position)?;
+        let operand = vgpr(operands, y, split, position)?;
         let banks = if position == 3 && !is_vopd3 { 2 } else { 4 };
         let set = |index: usize| (0..width(index)).fold(0, |set, step| set | 1 << ((number(index) + step) % banks));
-        let is_shared = isa::HAS_GFX1250_INSTS.has(target) && (number(other), width(other)) == (number(operand), width(operand));
-        (set(other) & set(operand) != 0 && !is_shared).then_some(Violation { operand, other, describe: |operands, it| {
-let x = operands.text_of(it.other);
-let y = operands.text_of(it.operand);
-            format!("{x} and {y} are in the same VGPR bank, and the same source of both halves needs two banks: the number modulo 4, or modulo 2 for a third source of VOPD")
-        } })
+        let is_same = number(other) == number(operand) && width(other) == width(operand);
+        let is_shared = is_same && isa::HAS_GFX1250_INSTS.has(target);
+        (set(other) & set(operand) != 0 && !is_shared).then_some(Violation { operand, other, describe: describe_banks })
     })
+}
+
+fn describe_banks(operands: &Operands, violation: Violation) -> String {
+    let x = operands.text_of(violation.other);
+    let y = operands.text_of(violation.operand);
+    format!(
+        "{x} and {y} are in the same VGPR bank, and the same source of both halves needs two banks: \
+         the number modulo 4, or modulo 2 for a third source of VOPD"
+    )
 }
