@@ -41,10 +41,10 @@ fn patched(file: &[u8], offset: usize, bytes: &[u8]) -> Vec<u8> {
 
 /// A thousand sections, which all take one long name.
 fn with_long_section_names() -> Vec<u8> {
-    // The type is SHT_STRTAB, and the names follow the header.
+    // Section 1 is an SHT_STRTAB with the name, which follows the file's header.
     let names = [3 << 32, 0, 0, 64, 10_000, 0, 0, 0].map(u64::to_le_bytes).concat();
-    let header = patched(&patched(&LINKED[..64], 40, &10_064u64.to_le_bytes()), 60, &[0xe8, 3, 0, 0]);
-    [header, vec![b'x'; 10_000], names, vec![0; 999 * 64]].concat()
+    let header = patched(&patched(&LINKED[..64], 40, &10_064u64.to_le_bytes()), 60, &[0xe8, 3, 1, 0]);
+    [header, vec![b'x'; 9_999], vec![0; 1 + 64], names, vec![0; 998 * 64]].concat()
 }
 
 fn plain_bundle(id: &str, entry: &[u8]) -> Vec<u8> {

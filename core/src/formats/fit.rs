@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 /// Enough instructions to judge by, and few enough to judge on every keystroke.
 const SAMPLE: usize = 512;
 
-/// Almost any dword is some VOP2 or SOP2, so only these starts of mnemonics speak for real code.
+/// Almost any dword decodes as some VOP2 or SOP2, so only mnemonics that start like these are evidence of real code.
 const COMMON: [&str; 10] =
     ["s_wait", "s_endpgm", "s_nop", "s_mov_", "s_load_", "s_branch", "s_cbranch_", "s_delay_", "v_mov_", "s_code_end"];
 
@@ -35,7 +35,8 @@ pub(crate) struct Fit {
     pub total: usize,
     /// Unknown or illegal.
     pub bad: usize,
-    odd: usize,
+    noncanonical: usize,
+    /// How many are in [`COMMON`].
     common: usize,
 }
 
@@ -49,16 +50,16 @@ impl Fit {
             fit.total += 1;
             match instruction.status() {
                 Status::Unknown | Status::Illegal => fit.bad += 1,
-                Status::Noncanonical => fit.odd += 1,
+                Status::Noncanonical => fit.noncanonical += 1,
                 _ => fit.common += usize::from(instruction.mnemonic().is_some_and(is_common)),
             }
         }
         fit
     }
 
-    /// Higher is likelier. It is above zero only if something speaks for the reading.
+    /// Higher is likelier. It is above zero only if common instructions outweigh faulty ones.
     pub fn score(self) -> isize {
-        2 * self.common as isize - 2 * self.bad as isize - self.odd as isize
+        2 * self.common as isize - 2 * self.bad as isize - self.noncanonical as isize
     }
 }
 

@@ -1,7 +1,7 @@
 //! Finds clang's offload bundles in a file, and the code objects in them.
 
 use super::compressed::{self, Header};
-use super::{Error, Object, cut_off, elf, number, printable, slice};
+use super::{Error, Object, cut_off, elf, number, part, printable};
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 use core::ops::Range;
 
@@ -19,14 +19,14 @@ struct Found {
 }
 
 /// Where the bundles in `range` of `file` start. Their sizes are checked here, before the first is expanded.
-fn survey(file: &Arc<Vec<u8>>, range: Range<usize>) -> Result<Vec<usize>, Error> {
+fn find_starts(file: &Arc<Vec<u8>>, range: Range<usize>) -> Result<Vec<usize>, Error> {
     let mut starts = Vec::new();
     let mut at = range.start;
     let mut expanded = 0u64;
     while let Some(start) = (at..range.end).find(|&at| is_bundle(&file[at..range.end])) {
         starts.push(start);
         let size = if file[start..range.end].starts_with(PLAIN) {
-            Found::default().plain(file, start..range.end)?
+            Found::default().add_bundle(file, start..range.end)?
         } else {
             let header = Header::read(&file[start..range.end])?;
             expanded = expanded.saturating_add(header.expanded_size);
@@ -41,19 +41,19 @@ fn survey(file: &Arc<Vec<u8>>, range: Range<usize>) -> Result<Vec<usize>, Error>
 pub(super) fn unpack(file: &Arc<Vec<u8>>, range: Range<usize>) -> Result<Vec<Object>, Error> {
     let mut found = Found::default();
     let mut end = range.start;
-    for start in survey(file, range.clone())? {
+    for start in find_starts(file, range.clone())? {
         let bytes = &file[start..range.end];
         if start < end {
-            // It lies within a bundle whose header did not say where it ends.
+            // These bytes only look like a bundle: they are part of a compressed one of version 1, which has no size.
         } else if bytes.starts_with(PLAIN) {
-            found.plain(file, start..range.end)?;
+            found.add_bundle(file, start..range.end)?;
         } else {
             let (inner, size) = Header::read(bytes)?.expand()?;
             if !inner.starts_with(PLAIN) {
                 return Err(Error("the compressed bundle holds no code objects".into()));
             }
             let range = 0..inner.len();
-            found.plain(&inner.into(), range)?;
+            found.add_bundle(&inner.into(), range)?;
             end = start + size;
         }
     }
@@ -65,8 +65,8 @@ pub(super) fn unpack(file: &Arc<Vec<u8>>, range: Range<usize>) -> Result<Vec<Obj
 }
 
 impl Found {
-    /// Returns the size of the bundle.
-    fn plain(&mut self, file: &Arc<Vec<u8>>, range: Range<usize>) -> Result<usize, Error> {
+    /// Adds the entries of the uncompressed bundle at the start of `range`, and returns its size.
+    fn add_bundle(&mut self, file: &Arc<Vec<u8>>, range: Range<usize>) -> Result<usize, Error> {
         let bytes = &file[range.clone()];
         let read = |at| number(bytes, at, 8).ok_or_else(|| cut_off("the bundle's table", at, 8, bytes.len()));
         let mut at = PLAIN.len() as u64 + 8;
@@ -76,22 +76,20 @@ impl Found {
             let offset = read(at)?;
             let size = read(at + 8)?;
             let id_size = read(at + 16)?;
-            let id = slice(bytes, at + 24, id_size)
-                .ok_or_else(|| cut_off("an entry's name", at + 24, id_size, bytes.len()))?;
+            let id = part(bytes, "an entry's name", at + 24, id_size)?;
             let id = String::from_utf8_lossy(id);
             let id = printable(&id);
-            let entry = slice(bytes, offset, size)
-                .ok_or_else(|| cut_off(&format!("the entry {id}"), offset, size, bytes.len()))?;
-            at = at + 24 + id_size;
+            let entry = part(bytes, &format!("the entry {id}"), offset, size)?;
+            at += 24 + id_size;
             end = end.max(offset + size);
-            total = total + size;
+            total += size;
             if total > bytes.len() as u64 {
                 return Err(Error(
-                    "the bundle is damaged: its entries overlap, and claim more bytes than it has".into(),
+                    "the bundle is damaged: its entries overlap, and add up to more bytes than it has".into(),
                 ));
             }
             let start = range.start + offset as usize;
-            if entry.starts_with(elf::MAGIC) && number(entry, 18, 2) == Some(elf::AMDGPU.into()) {
+            if elf::is_amdgpu(entry) {
                 self.objects.push(Object::elf(file, start..start + entry.len(), id.find("gfx").map(|at| &id[at..]))?);
             } else if !entry.is_empty() && !id.starts_with("host") {
                 self.other = Some(id.into());

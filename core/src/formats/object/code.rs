@@ -1,134 +1,125 @@
 //! Reads an AMDGPU code object: its target, its kernels and their wave sizes, and which of its bytes are code.
 
-use super::elf::{Elf, Relocation, Symbol};
+use super::elf::{Elf, Named};
 use super::{Error, descriptor, number, slice};
 use crate::code::image::{Image, RegionKind};
-use crate::code::index::{Index, name_key};
-use crate::code::{self, Note};
+use crate::code::{Note, Relocation, RelocationKind};
 use crate::isa::{Processor, Target};
-use alloc::{format, string::String, vec::Vec};
+use alloc::{collections::BTreeMap, format, string::String, vec};
+use object::LittleEndian as LE;
+use object::elf::{NoteType, Rela64, STT_FUNC, STT_OBJECT, STT_SECTION, Sym64, SymbolType};
+use object::read::elf::{FileHeader, SectionHeader, Sym};
 
-const STT_OBJECT: u8 = 1;
-const STT_FUNC: u8 = 2;
-const STT_SECTION: u8 = 3;
 /// Marks an `amd_kernel_code_t` in code object version 2.
-const STT_AMDGPU_HSA_KERNEL: u8 = 10;
-const NT_AMD_HSA_ISA_VERSION: u64 = 3;
+const STT_AMDGPU_HSA_KERNEL: SymbolType = SymbolType(10);
+const NT_AMD_HSA_ISA_VERSION: NoteType = NoteType(3);
 
 /// The target id, and the target if the processor is known.
 pub(super) fn identify(elf: &Elf<'_>) -> Result<(String, Option<Target>), Error> {
-    let machine = elf.flags as u8;
+    let flags = elf.header.e_flags(LE).0;
+    let machine = flags as u8;
     if (1..0x20).contains(&machine) {
         return Err(Error("the file holds R600 code, which is another instruction set".into()));
     }
-    let from_note = || {
-        let (_, note) = elf.notes().into_iter().find(|note| note.0 == NT_AMD_HSA_ISA_VERSION)?;
-        Processor::from_name(&format!("gfx{}{}{:x}", number(note, 4, 4)?, number(note, 8, 4)?, number(note, 12, 4)?))
-    };
-    let Some(processor) = Processor::from_elf_machine(machine).or_else(from_note) else {
+    let Some(processor) = Processor::from_elf_machine(machine).or_else(|| processor_in_notes(elf)) else {
         return Ok((format!("an unknown processor (EF_AMDGPU_MACH {machine:#x})"), None));
     };
-    // From code object version 4 on, two bits say: not supported, any, off or on.
-    let setting =
-        |shift: u32| ["", "", "-", "+"][if elf.abi_version >= 2 { elf.flags as usize >> shift & 3 } else { 0 }];
     let mut name = String::from(processor.name());
-    for (feature, setting) in [(":sramecc", setting(10)), (":xnack", setting(8))] {
-        name.extend([feature, setting].into_iter().filter(|_| !setting.is_empty()));
+    // From code object version 4 on, two bits for each feature say: not supported, any, off or on.
+    if elf.header.e_ident.abi_version >= 2 {
+        name += ["", "", ":sramecc-", ":sramecc+"][flags as usize >> 10 & 3];
+        name += ["", "", ":xnack-", ":xnack+"][flags as usize >> 8 & 3];
     }
     let target = Target::new(&name, "").unwrap_or(processor.into());
     Ok((name, Some(target)))
 }
 
+/// Code object version 2 may name its processor only in a note: as major, minor and stepping.
+fn processor_in_notes(elf: &Elf<'_>) -> Option<Processor> {
+    let note = elf.notes().find(|note| note.n_type(LE) == NT_AMD_HSA_ISA_VERSION)?.desc();
+    Processor::from_name(&format!("gfx{}{}{:x}", number(note, 4, 4)?, number(note, 8, 4)?, number(note, 12, 4)?))
+}
+
 pub(super) fn read(elf: &Elf<'_>, target: Target) -> Result<Image, Error> {
     let symbols = elf.symbols()?;
-    // No section reaches 4 GiB, so a section and an offset make one key.
-    let place = |symbol: &Symbol<'_>| (symbol.section as u64) << 32 | symbol.offset.min(u32::MAX.into());
-    let mut sorted = Vec::new();
-    for position in Index::new(&mut symbols.iter().map(place)).positions() {
-        let symbol = &symbols[position];
-        sorted.extend((!symbol.name.is_empty() && symbol.kind != STT_SECTION).then_some(symbol));
-    }
-    let kernels = Kernels::find(elf, &symbols);
-    let is_wave64 = kernels.usual_wave_size().or_else(|| wave_size_in_notes(elf));
+    let mut labels = symbols.clone();
+    labels.retain(|(name, symbol)| !name.is_empty() && symbol.st_type() != STT_SECTION);
+    labels.sort_by_cached_key(|(_, symbol)| elf.place(symbol));
+    let kernels = find_kernels(elf, &symbols);
+    let is_wave64 = most_are_wave64(&kernels).or_else(|| is_wave64_in_notes(elf));
     let target = is_wave64.map_or(target, |is_wave64| target.with_wave64(is_wave64));
 
     let mut reader = Reader { elf, image: Image::new(target), target, kernels };
-    let mut starts = alloc::vec![None; elf.sections.len()];
+    let mut starts = vec![None; elf.sections.len()];
+    let first_label = |section| labels.partition_point(|(_, symbol)| elf.place(symbol).0 < section);
     // `.text` comes first, so that it keeps its addresses where the linker has yet to place the others.
     for is_text in [true, false] {
-        for (index, section) in elf.sections.iter().enumerate() {
-            if section.is_code && (section.name == b".text") == is_text {
+        for (index, &(name, _)) in elf.sections.iter().enumerate() {
+            if elf.is_code(index) && (name == b".text") == is_text {
                 starts[index] = Some(reader.image.bytes.len());
-                let first = |index| sorted.partition_point(|symbol| symbol.section < index);
-                reader.section(index, &sorted[first(index)..first(index + 1)]);
+                reader.section(index, &labels[first_label(index)..first_label(index + 1)]);
             }
         }
     }
     if reader.image.bytes.is_empty() {
         return Err(Error("the code object has no code: its executable sections are missing or empty".into()));
     }
-    reader.relocations(&symbols, &starts);
-    reader.descriptors(&sorted);
+    reader.relocations(&symbols, &starts)?;
+    reader.descriptors(&labels);
     Ok(reader.image)
 }
 
-/// The name of each kernel, and whether it is wave64.
-struct Kernels<'a> {
-    all: Vec<(&'a [u8], bool)>,
-    by_name: Index,
-}
+/// Whether each kernel is wave64, by its name.
+type Kernels<'a> = BTreeMap<&'a [u8], bool>;
 
-impl<'a> Kernels<'a> {
-    fn find(elf: &Elf<'a>, symbols: &[Symbol<'a>]) -> Self {
-        let mut all = Vec::new();
-        for symbol in symbols {
-            if let Some((kernel, bytes)) = descriptor_of(elf, symbol) {
-                all.push((kernel, descriptor::is_wave64(bytes)));
-            } else if symbol.kind == STT_AMDGPU_HSA_KERNEL {
-                let header = slice(elf.contents(symbol.section), symbol.offset, descriptor::OLD_SIZE as u64);
-                all.extend(header.map(|header| (symbol.name, descriptor::old_is_wave64(header))));
-            }
+fn find_kernels<'a>(elf: &Elf<'a>, symbols: &[Named<'a, Sym64<LE>>]) -> Kernels<'a> {
+    let mut kernels = Kernels::new();
+    for &(name, symbol) in symbols {
+        if let Some((kernel, bytes)) = descriptor_of(elf, name, symbol) {
+            kernels.entry(kernel).or_insert(descriptor::is_wave64(bytes));
+        } else if symbol.st_type() == STT_AMDGPU_HSA_KERNEL
+            && let Some(header) = bytes_at(elf, symbol, descriptor::KERNEL_CODE_SIZE)
+        {
+            kernels.entry(name).or_insert(descriptor::kernel_code_is_wave64(header));
         }
-        Self { by_name: Index::new(&mut all.iter().map(|kernel| name_key(kernel.0))), all }
     }
-
-    fn is_wave64(&self, name: &[u8]) -> Option<bool> {
-        self.by_name
-            .find(name_key(name))
-            .map(|position| self.all[position])
-            .find(|kernel| kernel.0 == name)
-            .map(|kernel| kernel.1)
-    }
-
-    /// Whether most kernels are wave64, if there are any.
-    fn usual_wave_size(&self) -> Option<bool> {
-        (!self.all.is_empty()).then(|| 2 * self.all.iter().filter(|kernel| kernel.1).count() > self.all.len())
-    }
+    kernels
 }
 
-/// The kernel's name and the bytes, if `symbol` names a descriptor.
-fn descriptor_of<'a>(elf: &Elf<'a>, symbol: &Symbol<'a>) -> Option<(&'a [u8], &'a [u8])> {
-    symbol.name.strip_suffix(b".kd").zip(slice(elf.contents(symbol.section), symbol.offset, descriptor::SIZE as u64))
+fn most_are_wave64(kernels: &Kernels<'_>) -> Option<bool> {
+    let wave64 = kernels.values().filter(|&&is_wave64| is_wave64).count();
+    (!kernels.is_empty()).then_some(2 * wave64 > kernels.len())
+}
+
+fn bytes_at<'a>(elf: &Elf<'a>, symbol: &Sym64<LE>, size: usize) -> Option<&'a [u8]> {
+    let (section, offset) = elf.place(symbol);
+    slice(elf.contents(section), offset, size as u64)
+}
+
+/// The kernel's name and the descriptor's bytes, if the symbol names a descriptor.
+fn descriptor_of<'a>(elf: &Elf<'a>, name: &'a [u8], symbol: &Sym64<LE>) -> Option<(&'a [u8], &'a [u8])> {
+    Some((name.strip_suffix(b".kd")?, bytes_at(elf, symbol, descriptor::SIZE)?))
 }
 
 /// Graphics pipelines have no descriptors. Their MessagePack metadata gives the wave size.
-fn wave_size_in_notes(elf: &Elf<'_>) -> Option<bool> {
+fn is_wave64_in_notes(elf: &Elf<'_>) -> Option<bool> {
     const KEY: &[u8] = b"\xaf.wavefront_size";
-    let find =
-        |note: &[u8]| note.windows(KEY.len() + 1).find(|window| window.starts_with(KEY)).map(|found| found[KEY.len()]);
-    elf.notes().into_iter().find_map(|note| find(note.1)).map(|size| size == 64)
+    let entry = elf.notes().find_map(|note| note.desc().windows(KEY.len() + 1).find(|entry| entry.starts_with(KEY)))?;
+    Some(entry[KEY.len()] == 64)
 }
 
-fn describe(elf: &Elf<'_>, symbols: &[Symbol<'_>], relocation: &Relocation) -> Note {
-    let name = symbols.get(relocation.symbol).map_or(&[][..], |symbol| match elf.sections.get(symbol.section) {
-        Some(section) if symbol.kind == STT_SECTION => section.name,
-        _ => symbol.name,
-    });
-    let symbol = String::from_utf8_lossy(&name[..name.len().min(256)]).into();
-    Note::Relocation(code::Relocation {
-        kind: code::RelocationKind(relocation.kind),
-        symbol,
-        addend: relocation.addend,
+fn describe(elf: &Elf<'_>, symbols: &[Named<'_, Sym64<LE>>], relocation: &Rela64<LE>) -> Note {
+    let name = match symbols.get(relocation.r_sym(LE, false) as usize) {
+        Some(&(name, symbol)) if symbol.st_type() == STT_SECTION => {
+            elf.sections.get(elf.place(symbol).0).map_or(name, |&(name, _)| name)
+        }
+        Some(&(name, _)) => name,
+        None => &[],
+    };
+    Note::Relocation(Relocation {
+        kind: RelocationKind(relocation.r_type(LE, false).0),
+        symbol: String::from_utf8_lossy(&name[..name.len().min(256)]).into(),
+        addend: relocation.r_addend.get(LE),
     })
 }
 
@@ -141,86 +132,87 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// Every section of a relocatable file starts at 0, so there they are put one after another.
+    /// Returns the section's address. In a relocatable file they all start at 0, so they are put one after another.
     fn start_section(&mut self, index: usize) -> u64 {
-        let section = &self.elf.sections[index];
-        self.image.start_section(&String::from_utf8_lossy(section.name));
-        let after = self.image.next_address().filter(|_| self.elf.is_relocatable);
-        after.map_or(section.address, |end| end.wrapping_add(255) & !255)
+        let (name, header) = self.elf.sections[index];
+        self.image.start_section(&String::from_utf8_lossy(name));
+        let after = self.image.next_address().filter(|_| self.elf.is_relocatable());
+        after.map_or(header.sh_addr(LE), |end| end.wrapping_add(255) & !255)
     }
 
-    fn section(&mut self, index: usize, symbols: &[&Symbol<'_>]) {
-        let bytes = self.elf.contents(index);
+    /// Adds a section of code. `labels` are its symbols, by offset.
+    fn section(&mut self, index: usize, labels: &[Named<'_, Sym64<LE>>]) {
+        let elf = self.elf;
+        let bytes = elf.contents(index);
         let base = self.start_section(index);
         let mut done = 0;
         let mut target = self.target;
         // Data lasts from its symbol to this offset.
         let mut data_end = 0;
         let mut data_kind = RegionKind::Data;
-        let mut symbols = symbols.iter().filter(|symbol| symbol.offset <= bytes.len() as u64);
+        let mut labels = labels.iter().filter(|(_, symbol)| elf.place(symbol).1 <= bytes.len() as u64);
         loop {
-            let symbol = symbols.next();
-            let end = symbol.map_or(bytes.len(), |symbol| symbol.offset as usize);
+            let label = labels.next();
+            let end = label.map_or(bytes.len(), |(_, symbol)| elf.place(symbol).1 as usize);
             let split = data_end.clamp(done, end);
             self.image.push(base.wrapping_add(done as u64), data_kind, target, &bytes[done..split]);
             self.image.push(base.wrapping_add(split as u64), RegionKind::Code, target, &bytes[split..end]);
             done = end;
-            let Some(symbol) = symbol else { return };
-            let wave = self.kernels.is_wave64(symbol.name);
-            if wave.is_some() || symbol.kind == STT_FUNC {
-                target = wave.map_or(self.target, |is_wave64| self.target.with_wave64(is_wave64));
+            let Some(&(name, symbol)) = label else { return };
+            let is_wave64 = self.kernels.get(name);
+            if is_wave64.is_some() || symbol.st_type() == STT_FUNC {
+                target = is_wave64.map_or(self.target, |&is_wave64| self.target.with_wave64(is_wave64));
             }
-            let size = usize::try_from(symbol.size).unwrap_or(usize::MAX);
-            match symbol.kind {
+            match symbol.st_type() {
                 STT_AMDGPU_HSA_KERNEL => {
-                    data_end = end + descriptor::OLD_SIZE;
+                    data_end = end + descriptor::KERNEL_CODE_SIZE;
                     data_kind = RegionKind::Data;
                 }
-                _ if symbol.name.ends_with(b".kd") => {
+                _ if name.ends_with(b".kd") => {
                     data_end = end + descriptor::SIZE;
                     data_kind = RegionKind::Descriptor;
                 }
                 STT_OBJECT => {
-                    data_end = end.saturating_add(size);
+                    data_end = end.saturating_add(symbol.st_size(LE).try_into().unwrap_or(usize::MAX));
                     data_kind = RegionKind::Data;
                 }
                 STT_FUNC => data_end = 0,
                 _ => {}
             }
-            let is_kernel = wave.is_some() || (self.kernels.all.is_empty() && symbol.name.starts_with(b"_amdgpu_"));
-            self.image.label(String::from_utf8_lossy(symbol.name).into(), base.wrapping_add(end as u64), is_kernel);
+            // PAL names the entry of each shader stage `_amdgpu_cs_main` and so on.
+            let is_kernel = is_wave64.is_some() || (self.kernels.is_empty() && name.starts_with(b"_amdgpu_"));
+            self.image.label(String::from_utf8_lossy(name).into(), base.wrapping_add(end as u64), is_kernel);
         }
     }
 
     /// `starts` has the offset in the image of each section that is there.
-    fn relocations(&mut self, symbols: &[Symbol<'_>], starts: &[Option<usize>]) {
-        let mut placed = Vec::new();
-        for (section, relocation) in self.elf.relocations() {
-            let is_inside = relocation.offset < self.elf.contents(section).len() as u64;
-            if let Some(&Some(start)) = starts.get(section).filter(|_| is_inside) {
-                placed.push((start + relocation.offset as usize, relocation));
+    fn relocations(&mut self, symbols: &[Named<'_, Sym64<LE>>], starts: &[Option<usize>]) -> Result<(), Error> {
+        for (section, relocation) in self.elf.relocations()? {
+            let offset = relocation.r_offset.get(LE);
+            if let Some(&Some(start)) = starts.get(section)
+                && offset < self.elf.contents(section).len() as u64
+            {
+                self.image.notes.push((start + offset as usize, describe(self.elf, symbols, &relocation)));
             }
         }
-        for position in Index::new(&mut placed.iter().map(|entry| entry.0 as u64)).positions() {
-            self.image.notes.push((placed[position].0, describe(self.elf, symbols, &placed[position].1)));
-        }
+        self.image.notes.sort_by_key(|&(offset, _)| offset);
+        Ok(())
     }
 
     /// Adds the descriptors that are not among the code.
-    fn descriptors(&mut self, symbols: &[&Symbol<'_>]) {
-        let mut section = None;
+    fn descriptors(&mut self, labels: &[Named<'_, Sym64<LE>>]) {
+        let mut current = None;
         let mut base = 0;
-        for symbol in symbols {
-            let Some((_, bytes)) =
-                descriptor_of(self.elf, symbol).filter(|_| !self.elf.sections[symbol.section].is_code)
-            else {
+        for &(name, symbol) in labels {
+            let (section, offset) = self.elf.place(symbol);
+            let Some((_, bytes)) = descriptor_of(self.elf, name, symbol).filter(|_| !self.elf.is_code(section)) else {
                 continue;
             };
-            if section.replace(symbol.section) != Some(symbol.section) {
-                base = self.start_section(symbol.section);
+            if current.replace(section) != Some(section) {
+                base = self.start_section(section);
             }
-            let address = base.wrapping_add(symbol.offset);
-            self.image.label(String::from_utf8_lossy(symbol.name).into(), address, false);
+            let address = base.wrapping_add(offset);
+            self.image.label(String::from_utf8_lossy(name).into(), address, false);
             self.image.push(address, RegionKind::Descriptor, self.target, bytes);
         }
     }

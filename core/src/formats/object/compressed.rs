@@ -3,10 +3,12 @@
 use super::{Error, cut_off, number, slice};
 use crate::formats::MAX_FILE_SIZE;
 use alloc::{format, vec::Vec};
+use miniz_oxide::inflate::TINFLStatus;
+use miniz_oxide::inflate::core::{DecompressorOxide, decompress, inflate_flags};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-/// A small file may expand to this, and to `MAX_RATIO` bytes more for each of its own. Only expanding proves a size
-/// true, so the stated size has to be likely.
+/// A file may expand to this many bytes, plus `MAX_RATIO` times its own size. A false size shows only after expanding,
+/// so the limit bounds the memory that a small, damaged file can take.
 const EXPANSION_ALLOWANCE: u64 = 128 << 20;
 const MAX_RATIO: u64 = 256;
 
@@ -52,7 +54,7 @@ impl<'a> Header<'a> {
         Ok(Self { expanded_size, least_size, method: read(6, 2)?, start: start as usize, stream })
     }
 
-    /// Returns the contents, and the size of the compressed bundle. [`check_expansion`] comes first.
+    /// Returns the contents, and the size of the compressed bundle. Call [`check_expansion`] first.
     pub fn expand(&self) -> Result<(Vec<u8>, usize), Error> {
         let mut rest = self.stream;
         let size = self.expanded_size as usize;
@@ -72,10 +74,8 @@ impl<'a> Header<'a> {
     }
 }
 
-/// The output grows as it comes, so a false size reserves nothing.
+/// Grows the output step by step, so that a false size reserves no memory.
 fn inflate(stream: &mut &[u8], limit: usize) -> Option<Vec<u8>> {
-    use miniz_oxide::inflate::TINFLStatus;
-    use miniz_oxide::inflate::core::{DecompressorOxide, decompress, inflate_flags};
     let flags = inflate_flags::TINFL_FLAG_PARSE_ZLIB_HEADER | inflate_flags::TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;
     let mut state = DecompressorOxide::new();
     let mut out = Vec::new();
@@ -99,7 +99,7 @@ fn unzstd(stream: &mut &[u8], limit: usize) -> Option<Vec<u8>> {
     // clang asks for long-distance matching, whose window passes the decoder's default limit.
     decoder.set_max_window_size(limit.max(128 << 20) as u64);
     decoder.reset(&mut *stream).ok()?;
-    // The frame states the size too, unless this is zero. So a false size shows before any work is done.
+    // The frame may state the size too, and zero means that it does not. A mismatch shows before any work is done.
     if ![0, limit as u64].contains(&decoder.content_size()) {
         return None;
     }

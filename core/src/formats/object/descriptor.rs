@@ -3,7 +3,8 @@
 use alloc::{format, string::String};
 
 pub(super) const SIZE: usize = 64;
-pub(super) const OLD_SIZE: usize = 256;
+/// The size of an `amd_kernel_code_t`.
+pub(super) const KERNEL_CODE_SIZE: usize = 256;
 
 pub(super) fn is_wave64(descriptor: &[u8]) -> bool {
     const ENABLE_WAVEFRONT_SIZE32: u8 = 4;
@@ -11,7 +12,7 @@ pub(super) fn is_wave64(descriptor: &[u8]) -> bool {
 }
 
 /// `amd_kernel_code_t` holds the logarithm of the wave size.
-pub(super) fn old_is_wave64(header: &[u8]) -> bool {
+pub(super) fn kernel_code_is_wave64(header: &[u8]) -> bool {
     header[103] != 5
 }
 

@@ -10,7 +10,7 @@ use super::fit::{self, Fit};
 use super::{Error, printable};
 use crate::code::image::{Image, RegionKind};
 use crate::isa::Target;
-use alloc::{format, string::String, sync::Arc, vec::Vec};
+use alloc::{format, string::String, sync::Arc, vec, vec::Vec};
 use core::ops::Range;
 use elf::Elf;
 
@@ -55,7 +55,7 @@ impl Object {
         Ok(image)
     }
 
-    /// The ELF in `range` of `file`. A bundle knows it by `id`.
+    /// The ELF in `range` of `file`. `id` is the target id of its entry in a bundle, which may add settings.
     fn elf(file: &Arc<Vec<u8>>, range: Range<usize>, id: Option<&str>) -> Result<Self, Error> {
         let (name, target) = code::identify(&Elf::parse(&file[range.clone()])?)?;
         let name = id.filter(|id| id.starts_with(&name)).map_or(name.clone(), |id| printable(id).into());
@@ -68,29 +68,29 @@ pub(super) fn is_container(bytes: &[u8]) -> bool {
         let header = number(bytes, 0x3c, 4).and_then(|offset| slice(bytes, offset, 4));
         bytes.starts_with(b"MZ") && header == Some(b"PE\0\0")
     };
-    bytes.starts_with(elf::MAGIC) || bundle::is_bundle(bytes) || is_windows_program()
+    elf::is_elf(bytes) || bundle::is_bundle(bytes) || is_windows_program()
 }
 
 pub(super) fn unpack(bytes: Vec<u8>) -> Result<Vec<Object>, Error> {
     let file = Arc::new(bytes);
     let mut range = 0..file.len();
-    if file.starts_with(elf::MAGIC) {
+    if elf::is_elf(&file) {
         let elf = Elf::parse(&file)?;
-        if elf.machine == elf::AMDGPU {
-            return Ok(alloc::vec![Object::elf(&file, range, None)?]);
+        if elf::is_amdgpu(&file) {
+            return Ok(vec![Object::elf(&file, range, None)?]);
         }
-        let Some(section) = elf.sections.iter().find(|section| section.name == b".hip_fatbin") else {
+        let Some(section) = elf.sections.iter().position(|&(name, _)| name == b".hip_fatbin") else {
             let machine = elf.machine_name();
             return Err(Error(format!(
                 "this is an ELF file for {machine} with no .hip_fatbin section, so it has no AMD GPU code"
             )));
         };
-        range = section.range.clone();
+        range = elf.range(section);
     }
     bundle::unpack(&file, range)
 }
 
-/// Names the files that people open by mistake.
+/// Refuses the kinds of file that people open by mistake, and says what each is.
 pub(super) fn refuse_foreign(bytes: &[u8]) -> Result<(), Error> {
     const KINDS: [(&[u8], &str); 13] = [
         (b"BC\xc0\xde", "LLVM bitcode: compile it first"),
@@ -114,6 +114,11 @@ pub(super) fn refuse_foreign(bytes: &[u8]) -> Result<(), Error> {
 /// `size` bytes at `offset`, if they are all there.
 fn slice(bytes: &[u8], offset: u64, size: u64) -> Option<&[u8]> {
     bytes.get(usize::try_from(offset).ok()?..usize::try_from(offset.checked_add(size)?).ok()?)
+}
+
+/// The same for a part that the file must have. `name` says which, for the error.
+fn part<'a>(bytes: &'a [u8], name: &str, offset: u64, size: u64) -> Result<&'a [u8], Error> {
+    slice(bytes, offset, size).ok_or_else(|| cut_off(name, offset, size, bytes.len()))
 }
 
 /// The little-endian number of `size` bytes at `offset`.
