@@ -54,9 +54,7 @@ pub(super) fn shortest(float: Float, value: f64) -> String {
         }
         // Whole numbers stay as they are: 65504.0 says more than 65500.0.
         while scaled < 1e9 && !(value.abs() < 1e9 && value == f64::from(value as i32)) {
-            let near = crate::syntax::decimal::parse(&format!("{}e{power}", (scaled + 0.5) as u64))
-                .unwrap_or(0.0)
-                .copysign(value);
+            let near = format!("{}e{power}", (scaled + 0.5) as u64).parse().unwrap_or(0f64).copysign(value);
             // Denormals lie evenly, a smallest one apart.
             let is_close = (near - value).abs() < float.value(1) / 2.0;
             if is_close || float.round(near).is_some_and(|bits| float.value(bits) == value) {

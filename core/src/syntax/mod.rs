@@ -1,7 +1,6 @@
 //! The parts of the assembly language that know no instruction: characters, numbers and expressions.
 
 mod cursor;
-pub(crate) mod decimal;
 mod diagnostic;
 pub(crate) mod expression;
 pub(crate) mod lexical;
@@ -9,7 +8,7 @@ mod number;
 mod operator;
 
 pub(crate) use cursor::Cursor;
-pub(crate) use number::{Number, plain_integer};
+pub(crate) use number::{Number, plain_integer, single};
 pub(crate) use operator::{Binary, Function, Unary, extra_sgprs};
 
 pub(crate) use diagnostic::Result;

@@ -1,7 +1,8 @@
 //! The spellings of numbers.
 
 use super::cursor::is_in_name;
-use alloc::format;
+use rustc_apfloat::Float;
+use rustc_apfloat::ieee::{Double, Single};
 
 /// A number as typed. Its sign is not part of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,9 +19,12 @@ pub(crate) fn plain_integer(text: &[u8]) -> Option<(u64, usize)> {
         [b'0', b'0'..=b'9', ..] => return None,
         _ => (text, 10),
     };
-    let values = digits.iter().take(16).map_while(|&byte| char::from(byte).to_digit(radix));
-    let (value, count) =
-        values.fold((0, 0), |(value, count), digit| (value * u64::from(radix) + u64::from(digit), count + 1));
+    let mut value = 0;
+    let mut count = 0;
+    for digit in digits.iter().take(16).map_while(|&byte| char::from(byte).to_digit(radix)) {
+        value = value * u64::from(radix) + u64::from(digit);
+        count += 1;
+    }
     (count > 0 && !digits.get(count).is_some_and(|&next| is_in_name(next)))
         .then_some((value, text.len() - digits.len() + count))
 }
@@ -39,15 +43,16 @@ pub(super) fn integer(word: &str) -> Option<u64> {
     })
 }
 
-pub(super) fn float(word: &str, hex: bool) -> Option<f64> {
-    if !hex {
-        return word.contains(['.', 'e', 'E']).then(|| super::decimal::parse(word))?;
+/// Reads a float such as `1.5e-3` or, if `is_hex`, `0x1.8p3`, as the nearest `f64`.
+pub(super) fn float(word: &str, is_hex: bool) -> Option<f64> {
+    if is_hex {
+        return word.parse::<Double>().ok().map(|value| f64::from_bits(value.to_bits() as u64));
     }
-    let (digits, exponent) = word[2..].split_once(['p', 'P'])?;
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let mantissa = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()? as f64;
-    let exponent = (i64::from(exponent.parse::<i32>().ok()?) - 4 * fraction.len() as i64).clamp(-2000, 2000);
-    // Two steps, since 2^exponent alone may lie outside the range of an f64.
-    let power = |exponent: i64| f64::from_bits(((exponent + 1023) as u64) << 52);
-    Some(mantissa * power(exponent / 2) * power(exponent - exponent / 2))
+    word.contains(['.', 'e', 'E']).then(|| word.parse().ok())?
+}
+
+/// Reads a decimal number or a hex float as the nearest `f32`. Going through `f64` would round twice.
+pub(crate) fn single(word: &str) -> Option<f32> {
+    let hex = || word.parse::<Single>().ok().map(|value| f32::from_bits(value.to_bits() as u32));
+    word.parse().ok().or_else(hex)
 }

@@ -11,11 +11,11 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
-/// The licence in `folder`. Where there is a choice, it is MIT's.
+/// The licence in `folder`. Where there is a choice, it is MIT's, or else the file with the shortest name.
 fn licence(folder: &Path) -> Option<String> {
     let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
     let files = entries(folder).into_iter().filter(|path| name(path).starts_with("LICEN"));
-    fs::read_to_string(files.min_by_key(|path| (!name(path).contains("MIT"), name(path)))?).ok()
+    fs::read_to_string(files.min_by_key(|path| (!name(path).contains("MIT"), name(path).len(), name(path)))?).ok()
 }
 
 pub fn write(tools: &Tools, to: &Path) -> Result<()> {

@@ -7,7 +7,7 @@ use crate::asm::layout::{leb128_size, write_leb128};
 use crate::asm::limits::Limit;
 use crate::asm::state::{FixupKind, Pattern, PieceKind, Rule};
 use crate::syntax::{
-    Cursor, Diagnostic, DiagnosticKind, Evaluator, Level, Number, Result, Value, decimal, expression, lexical,
+    Cursor, Diagnostic, DiagnosticKind, Evaluator, Level, Number, Result, Value, expression, lexical, single,
 };
 use alloc::{format, vec};
 
@@ -209,10 +209,10 @@ fn real(cursor: &mut Cursor<'_>, is_single: bool) -> Result<f64> {
         let number = cursor.number()?;
         let text = cursor.slice(&cursor.since(start));
         let value = match number {
-            Number::Integer(value) => decimal::parse(text).unwrap_or(value as f64),
+            Number::Integer(value) => text.parse().unwrap_or(value as f64),
             Number::Float(value) => value,
         };
-        if is_single { decimal::to_single(value, text).into() } else { value }
+        if is_single { single(text).map_or(value, f64::from) } else { value }
     } else {
         let value = match &*lower_case(cursor.peek_name()) {
             "nan" => f64::from_bits(u64::MAX >> 1),
