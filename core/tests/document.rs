@@ -1,9 +1,7 @@
 //! A document of assembly that is edited as in the page equals the same text loaded fresh. `pastes.rs` has the other
 //! shapes.
 
-mod random;
-
-use random::Random;
+use fastrand::Rng;
 use wavebits_core::Target;
 use wavebits_core::document::{Document, Item, Options};
 
@@ -16,12 +14,12 @@ const PLAIN: &str = "s_nop 0¦s_nop 1 ; é¦v_mov_b32 v1, 0x1234¦v_mov_b32 v1, 
 const OTHER: &str = "a:¦b: s_nop 1¦1:¦n = 1¦.p2align 4¦.macro m x\n.byte \\x\ns_branch a\n.endm¦.rept 2\ns_nop 2\n.endr¦\
     .data¦.section .text.b,\"ax\"¦.text¦; wavebits --mattr=+wavefrontsize64";
 
-fn pick(random: &mut Random, choices: &'static str) -> &'static str {
-    choices.split('¦').nth(random.below(choices.split('¦').count())).unwrap()
+fn pick(random: &mut Rng, choices: &'static str) -> &'static str {
+    random.choice(Vec::from_iter(choices.split('¦'))).unwrap()
 }
 
-fn any_line(random: &mut Random) -> &'static str {
-    let choices = if random.below(4) == 0 { OTHER } else { PLAIN };
+fn any_line(random: &mut Rng) -> &'static str {
+    let choices = if random.usize(..4) == 0 { OTHER } else { PLAIN };
     pick(random, choices)
 }
 
@@ -45,15 +43,15 @@ fn beside(document: &Document, line: usize) -> String {
 
 #[test]
 fn an_edited_program_equals_the_same_text_loaded_fresh() {
-    let mut random = Random(8);
+    let mut random = Rng::with_seed(8);
     let mut local = 0;
     let options = Options::from(Target::new("gfx1010", "").unwrap());
     for _ in 0..40 {
         let mut lines: Vec<&str> = (0..25).flat_map(|_| any_line(&mut random).split('\n')).collect();
         let mut document = Document::new(lines.join("\n"), options.clone());
         for _ in 0..12 {
-            let first = random.below(lines.len());
-            let last = (first + random.below(5) / 3).min(lines.len() - 1);
+            let first = random.usize(..lines.len());
+            let last = (first + random.usize(..5) / 3).min(lines.len() - 1);
             let text = any_line(&mut random);
             // Half of a line comes first, as in typing.
             let half = text.get(..text.len() / 2).filter(|half| !half.contains('\n')).unwrap_or_default();

@@ -1,11 +1,8 @@
 //! Any listing assembles back to its bytes.
 
-mod random;
-
-use random::Random;
+use fastrand::Rng;
 use wavebits_core::asm::assemble;
-use wavebits_core::code::Image;
-use wavebits_core::code::ItemKind;
+use wavebits_core::code::{Image, ItemKind};
 use wavebits_core::document::{Document, Options};
 use wavebits_core::formats::Object;
 use wavebits_core::formats::listing::{self, Style};
@@ -25,26 +22,26 @@ fn text(image: &Image, style: Style) -> String {
 }
 
 /// Words with a format's top bits and few others set are mostly instructions. Wholly random ones mostly are not.
-fn word(random: &mut Random) -> u32 {
-    let dense = random.next() as u32;
-    let sparse = (random.next() & random.next() & random.next()) as u32;
-    match random.below(8) {
+fn word(random: &mut Rng) -> u32 {
+    let dense = random.u32(..);
+    let sparse = random.u32(..) & random.u32(..) & random.u32(..);
+    match random.usize(..8) {
         0 => dense,
         1 | 2 => sparse,
-        3 => 0xbf80_0000 | dense & 0x3f_0000 | (random.below(160) as u32).wrapping_sub(80) & 0xffff,
+        3 => 0xbf80_0000 | dense & 0x3f_0000 | random.u32(..160).wrapping_sub(80) & 0xffff,
         _ => dense & 0xfe00_0000 | 0x8000_0000 | sparse & 0x01ff_ffff,
     }
 }
 
 #[test]
 fn any_bytes_assemble_back_on_every_processor() {
-    let mut random = Random(3);
+    let mut random = Rng::with_seed(3);
     for processor in Processor::all() {
-        let target = Target::from(processor).with_wave64(random.below(2) == 0).with_true16(random.below(2) == 0);
+        let target = Target::from(processor).with_wave64(random.bool()).with_true16(random.bool());
         let mut bytes: Vec<u8> = (0..2000).flat_map(|_| word(&mut random).to_le_bytes()).collect();
         // Repeats take the path through the listing's memo.
         bytes.extend_from_within(..2000);
-        bytes.truncate(bytes.len() - random.below(4));
+        bytes.truncate(bytes.len() - random.usize(..4));
         let image = Object::raw(bytes.clone()).image(Some(target)).unwrap();
         for listing in [text(&image, Style::Dwords), text(&image, Style::Bytes), listing::source(&image, usize::MAX).0]
         {
@@ -122,7 +119,7 @@ fn the_start_of_a_source_assembles_without_its_end() {
 
 #[test]
 fn the_shares_of_a_listing_make_up_the_whole() {
-    let mut random = Random(4);
+    let mut random = Rng::with_seed(4);
     let target = Target::new("gfx1030", "").unwrap();
     let words: Vec<u32> = (0..25_000).map(|_| word(&mut random)).collect();
     // A share steps through raw bytes, and jumps from label to label.

@@ -1,13 +1,10 @@
 //! Code objects and bundles. `objects/README.md` says how the files were made, and `llvm-objdump` gave the addresses.
 
-mod random;
-
-use random::Random;
+use fastrand::Rng;
 use wavebits_core::Status;
 use wavebits_core::code::Image;
 use wavebits_core::document::{Document, Options};
-use wavebits_core::formats::listing;
-use wavebits_core::formats::{self, Contents, Object};
+use wavebits_core::formats::{self, Contents, Object, listing};
 
 const LINKED: &[u8] = include_bytes!("objects/waves.hsaco");
 const RELOCATABLE: &[u8] = include_bytes!("objects/waves.o");
@@ -137,13 +134,13 @@ fn a_bad_file_is_refused_with_the_cause() {
 
 #[test]
 fn a_damaged_file_is_refused_or_gives_a_listing_that_assembles() {
-    let mut random = Random(4);
+    let mut random = Rng::with_seed(4);
     let mut listed = 0;
     for file in [LINKED, RELOCATABLE, BUNDLE, HOST].into_iter().cycle().take(3000) {
         let mut file = file.to_vec();
-        for _ in 0..=random.below(4) {
-            let at = 4 + random.below(file.len() - 4);
-            file[at] = [0, 1, 0xff, random.next() as u8][random.below(4)];
+        for _ in 0..=random.usize(..4) {
+            let at = 4 + random.usize(..file.len() - 4);
+            file[at] = [0, 1, 0xff, random.u8(..)][random.usize(..4)];
         }
         for image in objects(&file).unwrap_or_default().iter().take(1).filter_map(|object| object.image(None).ok()) {
             let document = Document::new(listing::source(&image, usize::MAX).0, Options::default());

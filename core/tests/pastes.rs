@@ -1,8 +1,6 @@
 //! Every file in `pastes/` is the same gfx900 program, and its name starts with its shape. To add a case, add a file.
 
-mod random;
-
-use random::Random;
+use fastrand::Rng;
 use std::{fs, path::Path};
 use wavebits_core::code::{ByteOrder, Shape};
 use wavebits_core::document::{Document, Options, Reading, TargetSource};
@@ -267,13 +265,13 @@ fn words_around_hex_are_skipped_with_a_warning() {
 
 #[test]
 fn every_bit_can_be_flipped_in_every_shape() {
-    let mut random = Random(1);
+    let mut random = Rng::with_seed(1);
     for (name, text) in pastes() {
         let document = read(&text);
         for item in document.items().take(8) {
             // The low bits hold an operand in every format here, so the instruction keeps its length.
             let mut bytes = item.bytes().to_vec();
-            *bytes.iter_mut().nth_back(3).unwrap() ^= 1 << random.below(3);
+            *bytes.iter_mut().nth_back(3).unwrap() ^= 1 << random.usize(..3);
             let mut lines: Vec<String> = text.split('\n').map(String::from).collect();
             for edit in document.rewrite(item.index(), &bytes).into_iter().rev() {
                 lines[edit.line].replace_range(edit.columns, &edit.text);
@@ -331,25 +329,25 @@ fn everything(document: &Document) -> String {
 
 #[test]
 fn an_edited_document_equals_the_same_text_loaded_fresh() {
-    let mut random = Random(2);
+    let mut random = Rng::with_seed(2);
     let pastes = pastes();
     let pieces: Vec<&str> =
         "0|1|7|f|F| |\n|:|;|\"|'|é|\u{a0}|*|...|0x|/*|[|]|,|```|<|\\|.long 1|s_nop 1\n".split('|').collect();
     for (name, text) in &pastes {
         let mut document = read(text);
         for step in 0..40 {
-            let first = random.below(document.line_count());
+            let first = random.usize(..document.line_count());
             let mut last = first;
             let mut text = document.line(first).to_owned();
             let places: Vec<usize> = (0..=text.len()).filter(|&at| text.is_char_boundary(at)).collect();
-            let at = random.below(places.len());
-            match random.below(8) {
-                0 => last = (first + random.below(3)).min(document.line_count() - 1),
+            let at = random.usize(..places.len());
+            match random.usize(..8) {
+                0 => last = (first + random.usize(..3)).min(document.line_count() - 1),
                 1 => {
-                    text = pastes[random.below(pastes.len())].1.lines().nth(random.below(8)).unwrap_or_default().into()
+                    text = pastes[random.usize(..pastes.len())].1.lines().nth(random.usize(..8)).unwrap_or_default().into()
                 }
-                2 | 3 => text.insert_str(places[at], pieces[random.below(pieces.len())]),
-                _ => text.replace_range(places[at]..places[(at + 1).min(places.len() - 1)], pieces[random.below(5)]),
+                2 | 3 => text.insert_str(places[at], pieces[random.usize(..pieces.len())]),
+                _ => text.replace_range(places[at]..places[(at + 1).min(places.len() - 1)], pieces[random.usize(..5)]),
             }
             document.edit(first..=last, &text);
             assert!(
@@ -371,15 +369,15 @@ fn code_is_found_after_pages_of_other_text() {
 
 #[test]
 fn an_edit_in_the_midst_of_a_long_text_equals_the_same_text_loaded_fresh() {
-    let mut random = Random(5);
+    let mut random = Rng::with_seed(5);
     for name in ["listing-objdump", "listing-aco", "dump-xxd", "dwords-od", "asm-plain"] {
         let text = paste(name);
         let mut document = read(&text.repeat(10_000 / text.len() + 1));
         for _ in 0..10 {
-            let line = random.below(document.line_count());
-            let other = random.below(document.line_count());
+            let line = random.usize(..document.line_count());
+            let other = random.usize(..document.line_count());
             let text = format!("{}\n{}", document.line(other), document.line(line).replacen('0', "1", 1));
-            document.edit(line..=line + random.below(3), &text);
+            document.edit(line..=line + random.usize(..3), &text);
             assert!(everything(&document) == everything(&read(document.text())), "{name}:\n{}", document.text());
         }
     }

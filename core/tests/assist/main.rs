@@ -6,6 +6,7 @@ mod complete;
 mod forms;
 mod tokens;
 
+use fastrand::Rng;
 use wavebits_core::asm::assemble_line;
 use wavebits_core::{Generation, Target, assist, reference};
 
@@ -68,14 +69,10 @@ fn any_text_and_any_column_give_spans_within_the_line() {
         "\n",
         "\0",
     ];
-    let mut seed = 1u64;
-    let mut random = |limit: usize| {
-        seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (seed >> 33) as usize % limit
-    };
+    let mut random = Rng::with_seed(1);
     for _ in 0..30_000 {
-        let start = if random(2) == 0 { format!("{} ", pieces[random(6)]) } else { String::new() };
-        let line = (0..random(9)).fold(start, |line, _| line + pieces[random(pieces.len())]);
+        let start = if random.bool() { format!("{} ", pieces[random.usize(..6)]) } else { String::new() };
+        let line = (0..random.usize(..9)).fold(start, |line, _| line + pieces[random.usize(..pieces.len())]);
         for tokens in [assist::tokens(&line), assist::hex_tokens(&line)] {
             assert!(
                 tokens.iter().all(|token| line.get(token.span.clone()).is_some_and(|it| !it.is_empty())),
@@ -83,7 +80,7 @@ fn any_text_and_any_column_give_spans_within_the_line() {
             );
             assert!(tokens.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start), "{line:?}");
         }
-        let column = random(line.len() + 3);
+        let column = random.usize(..line.len() + 3);
         assert!(line.get(assist::complete(target("gfx1100"), &line, column).span).is_some(), "{line:?}");
         for form in assist::forms(target("gfx1100"), &line, column) {
             assert!(form.text.get(form.active.unwrap_or_default()).is_some(), "{line:?}");

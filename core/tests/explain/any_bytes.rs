@@ -1,5 +1,6 @@
 //! Whatever the bytes, an explanation accounts for all of them.
 
+use fastrand::Rng;
 use wavebits_core::explain::{Explanation, Field, FieldRole};
 use wavebits_core::{Instruction, Level, Processor, Status, Target};
 
@@ -35,24 +36,21 @@ fn check(target: Target, bytes: &[u8]) -> Status {
 
 #[test]
 fn each_bit_lies_in_one_field_and_each_fault_has_a_note() {
-    let mut state = 0x9e37_79b9_7f4a_7c15_u64;
-    let mut random = || {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 32) as u32
-    };
+    let mut random = Rng::with_seed(1);
     let mut seen = [0; 5];
     for processor in Processor::all() {
         for round in 0..4000 {
             let target = Target::from(processor).with_wave64(round & 1 == 1).with_true16(round & 2 == 2);
             // Most formats begin with 11, and sparse bits are legal more often.
-            let mut words = [(); 5].map(|()| (0..round % 3).fold(random(), |word, _| word & random()));
-            words[0] = words[0] & 0x00ff_ffff | random() << 24 | [0, 2 << 30, 3 << 30, 3 << 30, 3 << 30][round % 5];
+            let mut words = [(); 5].map(|()| (0..round % 3).fold(random.u32(..), |word, _| word & random.u32(..)));
+            words[0] =
+                words[0] & 0x00ff_ffff | random.u32(..) << 24 | [0, 2 << 30, 3 << 30, 3 << 30, 3 << 30][round % 5];
             if round % 7 == 0 {
-                let word = &mut words[random() as usize % 2];
-                *word = *word & !0x1ff | [0xe9, 0xea, 0xf9, 0xfa, 0xfe, 0xff][random() as usize % 6];
+                let word = &mut words[random.usize(..2)];
+                *word = *word & !0x1ff | [0xe9, 0xea, 0xf9, 0xfa, 0xfe, 0xff][random.usize(..6)];
             }
             let bytes = words.map(u32::to_le_bytes).concat();
-            let length = if round % 11 == 0 { 1 + random() as usize % 12 } else { 20 };
+            let length = if round % 11 == 0 { random.usize(1..=12) } else { 20 };
             seen[check(target, &bytes[..length]) as usize] += 1;
         }
     }

@@ -3,6 +3,7 @@
 mod mc;
 mod operands;
 
+use fastrand::Rng;
 use std::collections::BTreeMap;
 use wavebits_core::asm::assemble_line;
 use wavebits_core::reference::examples;
@@ -116,18 +117,14 @@ fn every_mnemonic_is_refused_where_llvm_refuses_it() {
 
 /// Every form with a few of its bits flipped, which reaches all kinds of operand and many illegal words.
 fn mutants(target: Target) -> Vec<Instruction> {
-    let mut state = 0x9e37_79b9_7f4a_7c15_u64;
-    let mut random = move |bound: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 33) as usize % bound
-    };
+    let mut random = Rng::with_seed(1);
     let mut mutants = Vec::new();
     for example in examples(target) {
         let original = assemble(target, &example.text).unwrap();
         for flips in 1..=3 {
             let mut bytes = original.clone();
             for _ in 0..flips * flips {
-                bytes[random(original.len())] ^= 1 << random(8);
+                bytes[random.usize(..original.len())] ^= 1 << random.usize(..8);
             }
             bytes.extend([0x34, 0x12, 0, 0].repeat(4));
             mutants.push(Instruction::decode(target, &bytes));

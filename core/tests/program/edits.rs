@@ -1,13 +1,12 @@
 //! An edited program equals the same text assembled afresh, and no text makes either panic.
 
-use super::{gfx900, llvm::cases, options, random::Random, underlined};
+use super::{gfx900, llvm::cases, options, underlined};
+use fastrand::Rng;
 use std::fmt::Write;
 use wavebits_core::asm::{Program, assemble};
 
-impl Random {
-    fn pick<'a>(&mut self, choices: &'a str) -> &'a str {
-        choices.split('¦').nth(self.below(choices.split('¦').count())).unwrap()
-    }
+fn pick<'a>(random: &mut Rng, choices: &'a str) -> &'a str {
+    random.choice(Vec::from_iter(choices.split('¦'))).unwrap()
 }
 
 const PLAIN: &str = "s_nop 0¦v_mov_b32 v[n], n¦v_mov_b32 v1, 0x1234 ; note¦s_branch a¦s_cbranch_scc0 1f¦s_branch 1b¦\
@@ -40,19 +39,19 @@ fn describe(program: &Program) -> String {
 }
 
 /// Makes random edits, and returns how many were local.
-fn edit_at_random(source: String, mcpu: &str, edits: usize, random: &mut Random) -> usize {
+fn edit_at_random(source: String, mcpu: &str, edits: usize, random: &mut Rng) -> usize {
     let options = options(mcpu);
     let mut program = assemble(source, &options);
     let mut local = 0;
     for _ in 0..edits {
         let before = program.source().to_owned();
-        let start = random.below(before.len() + 2);
+        let start = random.usize(..before.len() + 2);
         let line = before.bytes().take(start).rposition(|byte| byte == b'\n').map_or(0, |end| end + 1);
-        let (range, text) = match random.below(6) {
-            0 => (line..line, format!("{}\n", random.pick(PLAIN))),
-            1 => (line..line, format!("{}\n", random.pick(OTHER))),
-            2 => (start..start + random.below(30), random.pick(PLAIN).into()),
-            _ => (start..start + random.below(2), random.pick(KEYS).into()),
+        let (range, text) = match random.usize(..6) {
+            0 => (line..line, format!("{}\n", pick(random, PLAIN))),
+            1 => (line..line, format!("{}\n", pick(random, OTHER))),
+            2 => (start..start + random.usize(..30), pick(random, PLAIN).into()),
+            _ => (start..start + random.usize(..2), pick(random, KEYS).into()),
         };
         local += usize::from(program.edit(range.clone(), &text));
         let edited = describe(&program);
@@ -69,13 +68,13 @@ fn rounds() -> usize {
 
 #[test]
 fn an_edited_program_equals_a_fresh_one() {
-    let mut random = Random(1);
+    let mut random = Rng::with_seed(1);
     let mut local = 0;
     let programs = 100 * rounds();
     for index in 0..programs {
         let mut line = || {
-            let choices = if random.below(3) == 0 { OTHER } else { PLAIN };
-            format!("{}\n", random.pick(choices))
+            let choices = if random.usize(..3) == 0 { OTHER } else { PLAIN };
+            format!("{}\n", pick(&mut random, choices))
         };
         let source = (0..30).map(|_| line()).collect();
         local += edit_at_random(source, ["gfx900", "gfx1010"][index % 2], 20, &mut random);
@@ -85,7 +84,7 @@ fn an_edited_program_equals_a_fresh_one() {
 
 #[test]
 fn so_does_each_recorded_case() {
-    let mut random = Random(2);
+    let mut random = Rng::with_seed(2);
     for case in cases() {
         for _ in 0..5 * rounds() {
             edit_at_random(case.source.clone(), &case.mcpu, 8, &mut random);

@@ -3,8 +3,6 @@
 mod edits;
 mod limits;
 mod llvm;
-#[path = "../random/mod.rs"]
-mod random;
 mod reports;
 mod targets;
 
