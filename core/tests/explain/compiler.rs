@@ -110,6 +110,7 @@ fn llc_folds(processor: Processor, denormals: bool, body: &str) -> bool {
 }
 
 #[test]
+#[cfg_attr(not(feature = "llvm-tests"), ignore = "runs LLVM 22: add --features llvm-tests")]
 fn folding_agrees_with_llc() {
     let product =
         "%p = fmul contract half %a, %b\n%e = fpext contract half %p to float\n%r = fadd contract float %e, %c";

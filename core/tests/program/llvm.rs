@@ -57,6 +57,7 @@ fn programs_give_llvms_bytes() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "llvm-tests"), ignore = "runs LLVM 22: add --features llvm-tests")]
 fn the_recorded_bytes_are_llvms() {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
     let run = |line: &str| {

@@ -93,6 +93,7 @@ fn reads_alike(ours: &str, theirs: &str) -> bool {
 }
 
 #[test]
+#[cfg_attr(not(feature = "llvm-tests"), ignore = "runs LLVM 22: add --features llvm-tests")]
 fn llvm_prints_and_encodes_every_example_alike() {
     let mut faults = Vec::new();
     let mut targets = Vec::from_iter(representatives());
