@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use wavebits_core::code::{Image, Shape};
 use wavebits_core::document::{Document, Item, Options, TargetSource};
 use wavebits_core::formats::listing;
-use wavebits_core::formats::{self, Contents, Object};
+use wavebits_core::formats::{self, Choice, Contents, Object};
 use wavebits_core::{DiagnosticKind, Level, Status, Target};
 
 /// A text or a file, assembled or decoded.
@@ -48,27 +48,9 @@ fn options(mcpu: &str, mattr: &str, base: Option<u64>) -> Result<Options, String
 
 /// All the code objects for one target, in order.
 fn image(objects: &[Object], mcpu: &str, target: Option<Target>) -> Result<Image, String> {
-    let is_named = objects.iter().any(|object| object.name() == mcpu);
-    let fits = |object: &&Object| match (object.target(), target) {
-        _ if is_named => object.name() == mcpu,
-        (Some(own), Some(wanted)) => own.processor() == wanted.processor(),
-        _ => true,
-    };
-    let mut names = Vec::new();
-    for object in objects {
-        names.extend(Some(object.name()).filter(|name| !names.contains(name)));
-    }
-    let names = names.join(", ");
-    let mut fitting = objects.iter().filter(fits);
-    let first = fitting.next().ok_or_else(|| format!("the file has no code for {mcpu}, only for {names}"))?;
-    let mut image = first.image(target).map_err(|error| error.to_string())?;
-    for other in fitting {
-        if other.name() != first.name() {
-            return Err(format!("the file has code for several targets: choose one of {names} with `mcpu`"));
-        }
-        image.append(other.image(target).map_err(|error| error.to_string())?);
-    }
-    Ok(image)
+    let choice = Choice::new(objects, Some(mcpu).filter(|mcpu| !mcpu.is_empty())).map_err(|error| error.to_string())?;
+    let choice = choice.unambiguous().map_err(|error| format!("{error} with `mcpu`"))?;
+    choice.image(target).map_err(|error| error.to_string())
 }
 
 #[wasm_bindgen]

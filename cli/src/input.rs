@@ -2,14 +2,14 @@
 
 use crate::arguments::{Arguments, RAW, Verb};
 use crate::{Failure, Result, report};
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use wavebits_core::Target;
-use wavebits_core::code::Image;
-use wavebits_core::code::Includes;
+use wavebits_core::code::{Image, Includes};
 use wavebits_core::document::Options;
-use wavebits_core::formats::{self, Contents, MAX_FILE_SIZE, Object};
+use wavebits_core::formats::{self, Choice, Contents, MAX_FILE_SIZE, Object};
 
 /// A file is read whole before `.incbin` can refuse it, so this bounds the memory that a refusal takes.
 const MAX_INCLUDED_SIZE: usize = 128 << 20;
@@ -62,58 +62,32 @@ pub fn bytes(arguments: &Arguments, options: &Options) -> Result<Vec<u8>> {
 }
 
 pub fn read(arguments: &Arguments, options: &Options) -> Result<Input> {
-    let refuse =
-        |cause: &dyn std::fmt::Display| Failure::Input(format!("{}: {cause}", formats::printable(&options.name)));
     let bytes = bytes(arguments, options)?;
     let objects = match arguments.common.from.as_deref() {
         Some(RAW) => vec![Object::raw(bytes)],
-        _ => match formats::open(bytes).map_err(|error| refuse(&error))? {
+        _ => match formats::open(bytes).map_err(|error| refuse(options, error))? {
             Contents::Text(text) => return Ok(Input::Text(text)),
             Contents::Objects(objects) => objects,
         },
     };
     if arguments.verb == Verb::Asm {
-        return Err(refuse(&"this is not text; to read machine code, use `wavebits disasm`"));
+        return Err(refuse(options, "this is not text; to read machine code, use `wavebits disasm`"));
     }
-    let mut images = Vec::new();
-    for object in choose(&objects, arguments.common.mcpu.as_deref(), options.target)? {
-        let mut image = object.image(options.target).map_err(|error| refuse(&error))?;
-        retarget(arguments, object, options.target, &mut image)?;
-        images.push(image);
+    // With only one target in the file there is nothing to pick, and `--mcpu` overrules it.
+    let has_one_target = objects.iter().all(|object| object.name() == objects[0].name());
+    let mcpu = arguments.common.mcpu.as_deref().filter(|_| !has_one_target);
+    let choice = Choice::new(&objects, mcpu).map_err(|error| Failure::Input(error.to_string()))?;
+    let choice = choice.unambiguous().map_err(|error| Failure::Usage(format!("{error} with --mcpu")))?;
+    let mut image = choice.image(options.target).map_err(|error| refuse(options, error))?;
+    retarget(arguments, &objects[choice.first()], options.target, &mut image)?;
+    if let Some(base) = options.base {
+        image.rebase(base);
     }
-    let mut image = images.remove(0);
-    images.into_iter().for_each(|other| image.append(other));
-    options.base.inspect(|&base| image.rebase(base));
     Ok(Input::Code(image))
 }
 
-/// The objects to read. A program has one for each target in each of its translation units.
-fn choose<'a>(objects: &'a [Object], mcpu: Option<&str>, target: Option<Target>) -> Result<Vec<&'a Object>> {
-    let processor = |target: Option<Target>| target.map(Target::processor);
-    let named = |name: &str| objects.iter().filter(|object| object.name() == name).collect::<Vec<_>>();
-    let mut names: Vec<&str> = objects.iter().map(Object::name).collect();
-    names.sort_unstable();
-    names.dedup();
-    let mut fitting = names.clone();
-    if let Some(mcpu) = mcpu.filter(|_| names.len() > 1) {
-        fitting.retain(|name| processor(named(name)[0].target()) == processor(target));
-        let has_settings = |name: &&str| mcpu.split(':').skip(1).all(|setting| name.contains(setting));
-        if fitting.iter().any(has_settings) {
-            fitting.retain(has_settings);
-        }
-    }
-    match fitting[..] {
-        [name] => Ok(named(name)),
-        [] => Err(Failure::Input(format!(
-            "the file has no code for {}, only for {}",
-            mcpu.unwrap_or_default(),
-            names.join(", ")
-        ))),
-        _ => Err(Failure::Usage(format!(
-            "the file has code for several targets: choose one of {} with --mcpu",
-            fitting.join(", ")
-        ))),
-    }
+pub fn refuse(options: &Options, cause: impl Display) -> Failure {
+    Failure::Input(format!("{}: {cause}", formats::printable(&options.name)))
 }
 
 /// Lets `--mcpu` and `--mattr` overrule the file, and says so where that is a surprise.

@@ -7,7 +7,7 @@ use wavebits_core::code::Image;
 use wavebits_core::code::Includes;
 use wavebits_core::document::{Document, Options};
 use wavebits_core::formats::listing;
-use wavebits_core::formats::{self, Contents, Object};
+use wavebits_core::formats::{self, Choice, Contents, Object};
 
 /// How many lines of a long listing are painted before the rest is made.
 const FIRST_LINES: usize = 400;
@@ -107,8 +107,7 @@ impl Session {
         if let Some((index, name, objects)) = binary {
             problems.extend(texts.iter().map(|text| format!("{} is left out, since {name} is a binary.", text.0)));
             let processor = self.document.target().processor();
-            let chosen =
-                objects.iter().position(|object| object.target().is_some_and(|its| its.processor() == processor));
+            let chosen = Choice::new(&objects, Some(processor.name())).ok().map(|choice| choice.first());
             // Where one target does not open, another may.
             for chosen in chosen.into_iter().chain((0..objects.len()).filter(|&other| Some(other) != chosen)) {
                 match objects[chosen].image(Some(self.document.target())) {

@@ -14,7 +14,7 @@ pub(crate) mod object;
 pub(crate) mod paste;
 pub(crate) mod text;
 
-pub use object::Object;
+pub use object::{Choice, Object};
 pub use text::printable;
 
 use crate::code::ByteOrder;

@@ -1,10 +1,13 @@
 //! Finds the code objects in a file: an ELF, a clang offload bundle, or a host program that carries bundles.
 
 mod bundle;
+mod choice;
 mod code;
 mod compressed;
 pub(crate) mod descriptor;
 mod elf;
+
+pub use choice::Choice;
 
 use super::fit::{self, Fit};
 use super::{Error, printable};
