@@ -5,10 +5,11 @@ use clap::{Args, ColorChoice, Parser, Subcommand, builder::PossibleValuesParser}
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::{env, path::PathBuf, sync::Arc};
+use wavebits_core::Target;
 use wavebits_core::code::{ByteOrder, Shape};
+use wavebits_core::document::Options;
 use wavebits_core::explain::tsflags::{self, Layout};
 use wavebits_core::formats::printable;
-use wavebits_core::{Target, document::Options};
 
 /// The value of `--from` for a file of machine code with no header.
 pub const RAW: &str = "raw";
@@ -109,7 +110,7 @@ pub struct Arguments {
     pub svg: bool,
 }
 
-fn address(text: &str) -> std::result::Result<u64, String> {
+fn address(text: &str) -> Result<u64, String> {
     let lower = text.to_ascii_lowercase();
     let prefixed =
         |(prefix, radix)| lower.strip_prefix(prefix).filter(|rest| !rest.is_empty()).map(|rest| (rest, radix));
@@ -117,22 +118,22 @@ fn address(text: &str) -> std::result::Result<u64, String> {
     u64::from_str_radix(digits, radix).map_err(|_| "expected a number, such as 256 or 0x100".into())
 }
 
-fn symbol(text: &str) -> std::result::Result<(String, i64), String> {
+fn symbol(text: &str) -> Result<(String, i64), String> {
     let (name, value) = text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected NAME=VALUE")?;
     let (sign, digits) = value.strip_prefix('-').map_or((1, value), |digits| (-1, digits));
     Ok((name.into(), (address(digits)? as i64).wrapping_mul(sign)))
 }
 
-fn flags(text: &str) -> std::result::Result<u64, String> {
+fn flags(text: &str) -> Result<u64, String> {
     tsflags::parse(text).ok_or_else(|| "expected a number of up to 64 bits, such as 0x402".into())
 }
 
-fn layout(name: &str) -> std::result::Result<Layout, String> {
+fn layout(name: &str) -> Result<Layout, String> {
     let names: Vec<&str> = Layout::ALL.iter().map(|layout| layout.name()).collect();
     Layout::from_name(name).ok_or_else(|| format!("expected {}", names.join(" or ")))
 }
 
-/// LLVM's tools take long options with one dash, and people have that in their fingers.
+/// LLVM's tools take long options with one dash, and their users type them that way here too.
 fn with_two_dashes(argument: OsString) -> OsString {
     match argument.to_str() {
         Some(text) if matches!(text.split('=').next(), Some("-mcpu" | "-mattr" | "-defsym")) => {

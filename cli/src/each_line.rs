@@ -6,11 +6,11 @@ use std::io::Write;
 use wavebits_core::code::Shape;
 use wavebits_core::document::{Document, Options, detect_shape};
 use wavebits_core::explain::Explanation;
-use wavebits_core::formats::{self, Contents, printable};
+use wavebits_core::formats::{self, printable};
 use wavebits_core::{Instruction, Level, Target, asm};
 
 /// Why one line failed.
-type Answer<T> = std::result::Result<T, String>;
+type Answer<T> = Result<T, String>;
 
 struct Cases<'a> {
     arguments: &'a Arguments,
@@ -21,11 +21,9 @@ struct Cases<'a> {
 pub fn run(arguments: &Arguments, options: &Options, out: &mut dyn Write) -> Result {
     let target = options.target.ok_or_else(|| Failure::Usage("--each-line needs --mcpu".into()))?;
     let bytes = input::bytes(arguments, options)?;
-    // One line of rubbish must not make the others binary.
-    let text = match formats::open(bytes.clone()) {
-        Ok(Contents::Text(text)) => text,
-        _ => String::from_utf8_lossy(&bytes).into_owned(),
-    };
+    // The input is text whatever it looks like, so that one line of rubbish cannot spoil the others.
+    formats::encoding(&bytes).map_err(|error| input::refuse(options, error))?;
+    let text = input::decode(bytes);
     let cases = Cases { arguments, options, target };
     let mut result = Ok(());
     for line in text.lines() {

@@ -1,4 +1,4 @@
-//! Reads the input and the files that it includes, and picks among a file's code objects.
+//! Reads the input and the files that it includes, and turns them into text or machine code.
 
 use crate::arguments::{Arguments, RAW, Verb};
 use crate::{Failure, Result, report};
@@ -22,16 +22,37 @@ pub enum Input {
 /// The directories of `-I`.
 pub struct Files(pub Vec<PathBuf>);
 
-impl Includes for Files {
+impl Files {
     /// Looks where `llvm-mc` does, and then beside the file that asks.
-    fn read(&self, name: &str, from: &str) -> std::result::Result<Option<(String, Vec<u8>)>, String> {
+    fn find(&self, name: &str, from: &str) -> Option<PathBuf> {
         let directories =
             [Path::new("")].into_iter().chain(self.0.iter().map(PathBuf::as_path)).chain(Path::new(from).parent());
         // A device or a pipe may never end.
-        let path = directories.map(|directory| directory.join(name)).find(|path| path.is_file());
-        let read = |path: PathBuf| Ok((path.display().to_string(), read_file(&path, MAX_INCLUDED_SIZE)?));
-        path.map(read).transpose().map_err(|error: io::Error| error.to_string())
+        directories.map(|directory| directory.join(name)).find(|path| path.is_file())
     }
+}
+
+impl Includes for Files {
+    fn read(&self, name: &str, from: &str) -> Result<Option<(String, String)>, String> {
+        let Some(path) = self.find(name, from) else { return Ok(None) };
+        let bytes = read_file(&path, MAX_INCLUDED_SIZE).map_err(|error| error.to_string())?;
+        let Contents::Text(bytes) = formats::open(bytes).map_err(|error| error.to_string())? else {
+            return Err("it is not text".into());
+        };
+        Ok(Some((path.display().to_string(), decode(bytes))))
+    }
+
+    fn read_bytes(&self, name: &str, from: &str) -> Result<Option<Vec<u8>>, String> {
+        let bytes = self.find(name, from).map(|path| read_file(&path, MAX_INCLUDED_SIZE));
+        bytes.transpose().map_err(|error| error.to_string())
+    }
+}
+
+/// Reads UTF-8, or the encoding that a byte-order mark names. Bytes that do not fit become U+FFFD.
+pub fn decode(bytes: Vec<u8>) -> String {
+    // `from_utf8` only saves a copy.
+    let text = String::from_utf8(bytes).unwrap_or_else(|error| encoding_rs::UTF_8.decode(error.as_bytes()).0.into());
+    formats::normalise(text)
 }
 
 fn too_large(limit: usize) -> io::Error {
@@ -66,7 +87,7 @@ pub fn read(arguments: &Arguments, options: &Options) -> Result<Input> {
     let objects = match arguments.common.from.as_deref() {
         Some(RAW) => vec![Object::raw(bytes)],
         _ => match formats::open(bytes).map_err(|error| refuse(options, error))? {
-            Contents::Text(text) => return Ok(Input::Text(text)),
+            Contents::Text(bytes) => return Ok(Input::Text(decode(bytes))),
             Contents::Objects(objects) => objects,
         },
     };

@@ -1,7 +1,6 @@
 //! The `wavebits` command. `docs/command.md` is its manual.
 
 mod arguments;
-
 mod each_line;
 mod explain;
 mod input;
@@ -19,7 +18,7 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 use wavebits_core::asm;
 use wavebits_core::code::Shape;
-use wavebits_core::document::{Document, TargetSource, detect_shape};
+use wavebits_core::document::{Document, Options, TargetSource, detect_shape};
 use wavebits_core::formats::listing;
 
 /// Why the command stops short.
@@ -41,7 +40,7 @@ impl From<io::Error> for Failure {
     }
 }
 
-type Result<T = ()> = std::result::Result<T, Failure>;
+type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
 fn main() -> ExitCode {
     let arguments = Arguments::from_command_line();
@@ -81,17 +80,13 @@ fn run(arguments: &Arguments, out: &mut dyn Write) -> Result {
     }
 }
 
-fn assemble(
-    arguments: &Arguments,
-    text: String,
-    mut options: wavebits_core::document::Options,
-    out: &mut dyn Write,
-) -> Result {
+fn assemble(arguments: &Arguments, text: String, mut options: Options, out: &mut dyn Write) -> Result {
     let shape = options.shape.unwrap_or_else(|| detect_shape(&text));
-    if let (Some(path), Shape::Assembly, false) =
-        (&arguments.output, shape, arguments.has_only_modes() || arguments.common.json)
+    if let Some(path) = &arguments.output
+        && shape == Shape::Assembly
+        && !arguments.has_only_modes()
     {
-        // A clean source needs nothing that a document adds.
+        // A document takes time to build, and is needed only to report problems.
         let program = asm::assemble(text, &options);
         if program.diagnostics().len() == 0 {
             return output::save(path, program.text(), out);

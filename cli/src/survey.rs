@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 use wavebits_core::code::Shape;
-use wavebits_core::document::Document;
+use wavebits_core::document::{Document, Item};
 use wavebits_core::explain::diagram::dwords;
 use wavebits_core::formats::printable;
 use wavebits_core::{Generation, Level, Status};
@@ -37,7 +37,7 @@ pub fn table(document: &Document) -> Option<String> {
 }
 
 fn rows(document: &Document) -> Vec<String> {
-    let row = |item: wavebits_core::document::Item<'_>| match item.status() {
+    let row = |item: Item<'_>| match item.status() {
         Status::Unknown => "no instruction".into(),
         Status::Ok if document.shape() == Shape::Assembly => {
             format!("{}  {}", dwords(item.bytes()), item.text())

@@ -146,6 +146,58 @@ fn includes_and_symbols_come_from_the_command_line() {
     assert_eq!((run.status, fs::read(folder.path().join("out.bin")).unwrap()), (0, vec![3, 0, 0x80, 0xbf]));
 }
 
+/// Assembles `source` as the input, and then as an included file.
+fn assemble_both_ways(source: &[u8]) -> [Run; 2] {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.s"), source).unwrap();
+    [source, b".include \"a.s\""].map(|input| run_in(folder.path(), "asm --mcpu=gfx900", input))
+}
+
+fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(unit).collect()
+}
+
+#[test]
+fn a_byte_order_mark_is_honoured_and_comments_may_be_in_any_encoding() {
+    let marked = "\u{feff}s_nop 1 ; café\r\ns_endpgm\r\n";
+    for source in [
+        marked.into(),
+        utf16(marked, u16::to_le_bytes),
+        utf16(marked, u16::to_be_bytes),
+        b"s_nop 1 ; caf\xe9\rs_endpgm".into(),
+        [&b"s_nop 1 ; "[..], &b"\xef\xe0\xf3\xe7\xe0 ".repeat(20), b"\ns_endpgm"].concat(),
+    ] {
+        for run in assemble_both_ways(&source) {
+            assert_eq!((run.status, &*run.err), (0, ""), "{source:x?}");
+            assert_has(&run.out, &["[0x01,0x00,0x80,0xbf]", "[0x00,0x00,0x81,0xbf]"]);
+        }
+    }
+}
+
+#[test]
+fn text_that_cannot_be_decoded_is_refused_with_the_cause() {
+    for (source, cause) in [
+        (utf16("s_endpgm\n", u16::to_le_bytes), "no byte-order mark"),
+        (utf16("s_endpgm\n", u16::to_be_bytes), "no byte-order mark"),
+        ("\u{feff}s_endpgm\n".chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(), "UTF-32"),
+        (b".ascii \"caf\xe9\"\n".into(), "not UTF-8"),
+        (b"s_nop\xa01\n".into(), "not UTF-8"),
+    ] {
+        for run in assemble_both_ways(&source) {
+            assert_eq!(run.status, 1, "{source:x?}");
+            assert_has(&run.err, &[cause]);
+        }
+    }
+}
+
+#[test]
+fn incbin_takes_bytes_as_they_are() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("data"), b"\xef\xbb\xbf\xe9\r\n").unwrap();
+    run_in(folder.path(), "asm --mcpu=gfx900 -o out.bin", ".incbin \"data\"");
+    assert_eq!(fs::read(folder.path().join("out.bin")).unwrap(), b"\xef\xbb\xbf\xe9\r\n");
+}
+
 #[test]
 fn a_huge_included_file_is_refused_unread() {
     let folder = tempfile::tempdir().unwrap();

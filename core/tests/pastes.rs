@@ -56,26 +56,21 @@ fn every_shape_is_detected_and_read() {
 }
 
 #[test]
-fn encodings_line_ends_and_wrappings_change_nothing() {
-    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<u8>>();
+fn line_ends_and_wrappings_change_nothing() {
     for (name, text) in pastes() {
         let each_line = |start: &str| text.lines().map(|line| format!("{start}{line}\n")).collect::<String>();
-        let mut files = vec![
-            utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
-            utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
-            utf16(&text, u16::to_le_bytes),
-            format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
-            text.replace('\n', "\r").into(),
-            text.replace('\n', "  \n\n").into(),
+        let mut variants = vec![
+            format!("\u{feff}{}", text.replace('\n', "\r\n")),
+            text.replace('\n', "\r"),
+            text.replace('\n', "  \n\n"),
             text.trim_end().into(),
-            each_line("> ").into(),
+            each_line("> "),
         ];
         if !matches!(&*name, "asm-diff" | "asm-markdown") {
-            files
-                .extend([each_line("    "), each_line("+"), format!("Look:\n```\n{text}```\nThanks\n")].map(Vec::from));
+            variants.extend([each_line("    "), each_line("+"), format!("Look:\n```\n{text}```\nThanks\n")]);
         }
-        for (index, file) in files.into_iter().enumerate() {
-            let Ok(Contents::Text(text)) = formats::open(file) else { panic!("{name}, variant {index}: not text") };
+        for (index, text) in variants.into_iter().enumerate() {
+            assert!(matches!(formats::open(text.clone().into()), Ok(Contents::Text(_))), "{name}, variant {index}");
             let document = read(&text);
             assert_eq!((hex(document.bytes()), problems(&document)), (expected(), vec![]), "{name}, variant {index}");
         }
@@ -344,7 +339,8 @@ fn an_edited_document_equals_the_same_text_loaded_fresh() {
             match random.usize(..8) {
                 0 => last = (first + random.usize(..3)).min(document.line_count() - 1),
                 1 => {
-                    text = pastes[random.usize(..pastes.len())].1.lines().nth(random.usize(..8)).unwrap_or_default().into()
+                    text =
+                        pastes[random.usize(..pastes.len())].1.lines().nth(random.usize(..8)).unwrap_or_default().into()
                 }
                 2 | 3 => text.insert_str(places[at], pieces[random.usize(..pieces.len())]),
                 _ => text.replace_range(places[at]..places[(at + 1).min(places.len() - 1)], pieces[random.usize(..5)]),

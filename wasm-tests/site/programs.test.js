@@ -47,8 +47,8 @@ test("a bundle offers its targets, and a dropped file that is cut off says so", 
 test("files that are opened together include each other", async (t, open) => {
   const [tab, folder] = [await open(t), await scratch(t)];
   const paths = [join(folder, "defs.inc"), join(folder, "main.s")];
-  await writeFile(paths[0], ".set N, 5\n");
-  await writeFile(paths[1], '.include "inc/defs.inc"\r\ns_nop N\r\n');
+  await writeFile(paths[0], "\ufeff.set N, 5\n", "utf16le");
+  await writeFile(paths[1], '.include "inc/defs.inc"\r\ns_nop N ; café\r\n', "latin1");
   await tab.open(...paths);
   await tab.shows(".instruction", ["s_nop 5"]);
   await tab.shows(".file", /main\.s/);

@@ -3,11 +3,13 @@
 use super::reading::options_for;
 use super::{Attachments, Effect, Origin, Selection, Session};
 use std::sync::Arc;
+use wasm_bindgen::UnwrapThrowExt;
 use wavebits_core::code::Image;
 use wavebits_core::code::Includes;
 use wavebits_core::document::{Document, Options};
 use wavebits_core::formats::listing;
 use wavebits_core::formats::{self, Choice, Contents, Object};
+use web_sys::TextDecoder;
 
 /// How many lines of a long listing are painted before the rest is made.
 const FIRST_LINES: usize = 400;
@@ -78,10 +80,16 @@ impl Files {
 pub struct Sources(pub Vec<(String, String)>);
 
 impl Includes for Sources {
-    fn read(&self, path: &str, _from: &str) -> Result<Option<(String, Vec<u8>)>, String> {
+    fn read(&self, path: &str, _from: &str) -> Result<Option<(String, String)>, String> {
         let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-        Ok(self.0.iter().rfind(|file| file.0 == name).map(|(name, text)| (name.clone(), text.clone().into_bytes())))
+        Ok(self.0.iter().rfind(|file| file.0 == name).cloned())
     }
+}
+
+/// The browser decodes, so that the wasm needs no tables. It reads a byte-order mark only of the encoding it is given.
+fn decode(bytes: &[u8]) -> String {
+    let decoder = TextDecoder::new_with_label(formats::encoding(bytes).unwrap_or("utf-8"));
+    formats::normalise(decoder.and_then(|decoder| decoder.decode_with_u8_array(bytes)).unwrap_throw())
 }
 
 fn includes(text: &str, name: &str) -> bool {
@@ -95,7 +103,7 @@ impl Session {
         let (mut texts, mut binary, mut problems) = (Vec::new(), None, Vec::new());
         for (index, (name, bytes)) in files.into_iter().enumerate() {
             match formats::open(bytes) {
-                Ok(Contents::Text(text)) => texts.push((name, text)),
+                Ok(Contents::Text(bytes)) => texts.push((name, decode(&bytes))),
                 Ok(Contents::Objects(objects)) if binary.is_none() => binary = Some((index, name, objects)),
                 Ok(_) => problems.push(format!("{name} is left out, since one code object is shown at a time.")),
                 Err(error) => problems.push(format!("Cannot open {name}: {error}")),

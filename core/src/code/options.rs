@@ -6,9 +6,14 @@ use alloc::{string::String, sync::Arc, vec::Vec};
 
 /// Finds the files that `.include` and `.incbin` name, since `core` does no I/O.
 pub trait Includes: Send + Sync {
-    /// The path and the contents of the file `name`, which the file at the path `from` asks for. It is `None` if
+    /// The path and the text of the file `name`, which the file at the path `from` asks for. It is `None` if
     /// there is no such file. An error says why the file cannot be read.
-    fn read(&self, name: &str, from: &str) -> Result<Option<(String, Vec<u8>)>, String>;
+    fn read(&self, name: &str, from: &str) -> Result<Option<(String, String)>, String>;
+
+    /// The bytes of such a file, for `.incbin`. By default they are its text in UTF-8.
+    fn read_bytes(&self, name: &str, from: &str) -> Result<Option<Vec<u8>>, String> {
+        Ok(self.read(name, from)?.map(|(_, text)| text.into()))
+    }
 }
 
 /// How a text is read. Start from `Options::default()` or `Options::from(target)`.

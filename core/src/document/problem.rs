@@ -75,6 +75,18 @@ impl Document {
             diagnostic.span = 0..text.len();
         }
         diagnostic.fix.take_if(|fix| text.get(fix.span.clone()).is_none());
+        explain_lost_bytes(&mut diagnostic, text);
         diagnostic
+    }
+}
+
+/// Names the cause of a fault at U+FFFD, which decoding puts in place of bytes that are not UTF-8.
+fn explain_lost_bytes(diagnostic: &mut Diagnostic, line: &str) {
+    let faulty = match diagnostic.trace.first() {
+        Some(frame) => frame.text.get(frame.span.clone()),
+        None => line.get(diagnostic.span.clone()),
+    };
+    if faulty.is_some_and(|faulty| faulty.contains(char::REPLACEMENT_CHARACTER)) {
+        diagnostic.help = Some("`\u{fffd}` stands for bytes that are not UTF-8: save the file as UTF-8".into());
     }
 }

@@ -1,10 +1,11 @@
-//! Reads what people really have: pasted listings and dumps, code objects, and text in any common encoding.
+//! Reads pasted listings and dumps, code objects and bundles, and writes listings.
 //!
 //! ```
 //! use wavebits_core::formats::{Contents, open};
 //!
-//! let Contents::Text(text) = open(b"\xef\xbb\xbfs_endpgm\r\n".to_vec())? else { panic!("not text") };
-//! assert_eq!(text, "s_endpgm\n");
+//! assert!(matches!(open(b"s_endpgm\n".to_vec())?, Contents::Text(_)));
+//! let Contents::Objects(objects) = open(vec![0x00, 0x00, 0x81, 0xbf])? else { panic!("not machine code") };
+//! assert_eq!(objects[0].image(None)?.size(), 4);
 //! # Ok::<(), wavebits_core::formats::Error>(())
 //! ```
 
@@ -15,7 +16,7 @@ pub(crate) mod paste;
 pub(crate) mod text;
 
 pub use object::{Choice, Object};
-pub use text::printable;
+pub use text::{encoding, normalise, printable};
 
 use crate::code::ByteOrder;
 use alloc::{format, string::String, vec, vec::Vec};
@@ -30,8 +31,8 @@ const MAX_TEXT_SIZE: usize = 256 << 20;
 /// What a file holds.
 #[derive(Clone, Debug)]
 pub enum Contents {
-    /// Text for a [`Document`](crate::document::Document), with `\n` for its line ends.
-    Text(String),
+    /// The bytes of a text, for the caller to decode. [`encoding`] says how.
+    Text(Vec<u8>),
     /// Machine code: at least one code object, or raw bytes.
     Objects(Vec<Object>),
 }
@@ -45,13 +46,13 @@ pub fn open(bytes: Vec<u8>) -> Result<Contents, Error> {
         return object::unpack(bytes).map(Contents::Objects);
     }
     object::refuse_foreign(&bytes)?;
-    match text::decode(bytes) {
-        Ok(text) if text.len() > MAX_TEXT_SIZE => {
-            Err(Error(format!("the text is larger than the limit of {} MiB", MAX_TEXT_SIZE >> 20)))
-        }
-        Ok(text) => Ok(Contents::Text(text)),
-        Err(bytes) => Ok(Contents::Objects(vec![Object::raw(bytes)])),
+    if !text::is_text(&bytes)? {
+        return Ok(Contents::Objects(vec![Object::raw(bytes)]));
     }
+    if bytes.len() > MAX_TEXT_SIZE {
+        return Err(Error(format!("the text is larger than the limit of {} MiB", MAX_TEXT_SIZE >> 20)));
+    }
+    Ok(Contents::Text(bytes))
 }
 
 /// Reads one line of hex without a whole [`Document`](crate::document::Document). `order` says how groups of more than

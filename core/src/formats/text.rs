@@ -1,51 +1,51 @@
-//! Turns a file's bytes into clean text, and makes any text safe to show.
+//! Tells text from machine code, cleans its line ends, and makes it safe to show. Decoding is left to the caller.
 
-use alloc::{borrow::Cow, string::String, vec::Vec};
+use super::Error;
+use alloc::{borrow::Cow, string::String};
 
-/// The text in `bytes`, or the bytes themselves if they are not text.
-pub(super) fn decode(bytes: Vec<u8>) -> Result<String, Vec<u8>> {
-    if let Some(text) = utf16(&bytes) {
-        return Ok(normalise(text));
-    }
-    let head = &bytes[..bytes.len().min(4096)];
-    let is_control = |byte: u8| byte < b' ' && !matches!(byte, b'\t'..=b'\r' | 0x1a | 0x1b);
-    let controls = head.iter().filter(|&&byte| is_control(byte)).count();
-    let invalid: usize = head.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
-    // Machine code is full of both kinds. Text in a legacy encoding has a few invalid bytes, and no controls.
-    if controls * 8 > head.len() || (controls > 0 && (controls + invalid) * 8 > head.len()) || invalid * 3 > head.len()
-    {
-        return Err(bytes);
-    }
-    // Read as Latin-1, a no-break space stays a space.
-    let latin1 = |error: alloc::string::FromUtf8Error| {
-        let mut text = String::new();
-        for chunk in error.as_bytes().utf8_chunks() {
-            text.push_str(chunk.valid());
-            text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
-        }
-        text
+/// A file is judged by this many bytes at its start.
+const HEAD: usize = 4096;
+
+/// The encoding of a text file, as the Encoding Standard labels it: the one that a byte-order mark names, or `utf-8`.
+/// UTF-16 without a mark is an error.
+pub fn encoding(bytes: &[u8]) -> Result<&'static str, Error> {
+    let head = &bytes[..bytes.len().min(HEAD)];
+    let units = head.len() / 2;
+    let ascii_units = |unit: fn([u8; 2]) -> u16| {
+        head.as_chunks().0.iter().filter(|&&pair| matches!(unit(pair), 9..=13 | 0x20..0x7f)).count()
     };
-    Ok(normalise(String::from_utf8(bytes).unwrap_or_else(latin1)))
+    let little = ascii_units(u16::from_le_bytes);
+    let big = ascii_units(u16::from_be_bytes);
+    // An instruction can start like a mark, as `s_branch -2` does, so a third of the rest must be ASCII.
+    match head {
+        [0xff, 0xfe, ..] if 3 * little >= units - 1 => Ok("utf-16le"),
+        [0xfe, 0xff, ..] if 3 * big >= units - 1 => Ok("utf-16be"),
+        _ if units > 1 && 3 * little.max(big) > 2 * units => {
+            Err(Error("the file looks like UTF-16, but has no byte-order mark: save it as UTF-8".into()))
+        }
+        _ => Ok("utf-8"),
+    }
 }
 
-/// Machine code can start like a byte-order mark, so the first characters decide: most must be ASCII text.
-fn utf16(bytes: &[u8]) -> Option<String> {
-    [u16::from_le_bytes, u16::from_be_bytes].into_iter().find_map(|unit| {
-        let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]));
-        let head = units.clone().take(256);
-        let plain = head.clone().filter(|unit| matches!(unit, 9..=13 | 0x20..0x7f)).count();
-        let needed = if head.clone().next() == Some(0xfeff) { head.len() / 3 } else { head.len() - head.len() / 8 };
-        (plain >= needed.max(2))
-            .then(|| char::decode_utf16(units).map(|unit| unit.unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
+/// Machine code is full of control characters and of bytes that are not UTF-8. Text in an older encoding has only the
+/// second kind, and has many of them only in long comments.
+pub(super) fn is_text(bytes: &[u8]) -> Result<bool, Error> {
+    let head = &bytes[..bytes.len().min(HEAD)];
+    let controls = head.iter().filter(|&&byte| byte < b' ' && !matches!(byte, b'\t'..=b'\r' | 0x1a | 0x1b)).count();
+    let invalid: usize = head.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
+    Ok(match controls {
+        _ if encoding(head)? != "utf-8" => true,
+        0 => 3 * invalid <= head.len() || (head.len() > 32 && head.contains(&b'\n')),
+        _ => 8 * (controls + invalid) <= head.len(),
     })
 }
 
 /// Drops a byte-order mark, and makes every line end a `\n`.
-pub(crate) fn normalise(mut text: String) -> String {
+pub fn normalise(mut text: String) -> String {
     if text.starts_with('\u{feff}') {
         text.remove(0);
     }
-    // A chunk without an early exit is tested in vector operations.
+    // `fold` has no early exit, so the compiler can search each chunk with vector instructions.
     let has_return =
         text.as_bytes().chunks(256).any(|chunk| chunk.iter().fold(false, |has, &byte| has | (byte == b'\r')));
     if has_return { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }

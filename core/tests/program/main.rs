@@ -14,12 +14,10 @@ use wavebits_core::{Diagnostic, Target};
 struct Files(&'static [(&'static str, &'static str)]);
 
 impl Includes for Files {
-    fn read(&self, name: &str, from: &str) -> Result<Option<(String, Vec<u8>)>, String> {
+    fn read(&self, name: &str, from: &str) -> Result<Option<(String, String)>, String> {
         match name {
             "locked" => Err("permission denied".into()),
-            "./long" => {
-                Ok(Some((format!("./{from}"), format!(";{}\n.include \"./long\"", " ".repeat(4 << 20)).into())))
-            }
+            "./long" => Ok(Some((format!("./{from}"), format!(";{}\n.include \"./long\"", " ".repeat(4 << 20))))),
             _ => Ok(self.0.iter().find(|file| file.0 == name).map(|file| (name.into(), file.1.into()))),
         }
     }

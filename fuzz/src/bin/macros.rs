@@ -11,8 +11,8 @@ use wavebits_fuzz::{MOST_BYTES, target_and_text};
 struct OneFile(String);
 
 impl Includes for OneFile {
-    fn read(&self, name: &str, _: &str) -> Result<Option<(String, Vec<u8>)>, String> {
-        Ok(Some((name.into(), self.0.clone().into())))
+    fn read(&self, name: &str, _: &str) -> Result<Option<(String, String)>, String> {
+        Ok(Some((name.into(), self.0.clone())))
     }
 }
 

@@ -9,7 +9,7 @@ use crate::asm::state::{FixupKind, Pattern, PieceKind, Rule};
 use crate::syntax::{
     Cursor, Diagnostic, DiagnosticKind, Evaluator, Level, Number, Result, Value, expression, lexical, single,
 };
-use alloc::{format, vec};
+use alloc::{format, vec, vec::Vec};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Element {
@@ -73,7 +73,7 @@ impl Reader<'_> {
             Element::Single => self.state.raw.extend_from_slice(&single_bits(real(cursor, true)?).to_le_bytes()),
             Element::Double => self.state.raw.extend_from_slice(&real(cursor, false)?.to_le_bytes()),
             Element::String(is_terminated) => {
-                self.state.raw.append(&mut lexical::string(cursor)?);
+                self.state.raw.append(&mut string(cursor)?);
                 self.state.raw.extend(is_terminated.then_some(0));
             }
         }
@@ -186,6 +186,18 @@ impl Reader<'_> {
 
 fn byte(value: i64) -> Pattern {
     Pattern { value: value as u64, size: 1 }
+}
+
+/// Reads a string of data. Decoding puts U+FFFD in place of bytes that are not UTF-8, and their values are lost.
+fn string(cursor: &mut Cursor<'_>) -> Result<Vec<u8>> {
+    let start = cursor.position();
+    let bytes = lexical::string(cursor)?;
+    let span = cursor.since(start);
+    if cursor.slice(&span).contains(char::REPLACEMENT_CHARACTER) {
+        let message = "this string has bytes that are not UTF-8: write them as escapes, such as `\\xe9`";
+        return Err(Diagnostic::error(DiagnosticKind::Syntax, span, message));
+    }
+    Ok(bytes)
 }
 
 fn octa(cursor: &mut Cursor<'_>) -> Result<u128> {

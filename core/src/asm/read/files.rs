@@ -5,21 +5,26 @@ use super::statement::Statement;
 use super::text::Input;
 use crate::asm::limits::Limit;
 use crate::asm::state::File;
+use crate::code::Includes;
 use crate::syntax::{DiagnosticKind, Result, lexical};
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, string::String};
 
-/// Asking the file system costs as much as reading this many bytes of text.
+/// Looking for a file counts against the limit on expanded text as this many bytes, since it takes as long.
 const LOOKUP_COST: usize = 2048;
 
 impl Reader<'_> {
-    /// Reads the name of a file, and gives its path and its contents.
-    fn find_file(&mut self, statement: &mut Statement<'_>) -> Result<(String, Vec<u8>)> {
+    /// Reads the name of a file from the statement, and then the file with `read`.
+    fn find_file<T>(
+        &mut self,
+        statement: &mut Statement<'_>,
+        read: impl Fn(&dyn Includes, &str, &str) -> core::result::Result<Option<T>, String>,
+    ) -> Result<T> {
         let name = lexical::string(&mut statement.cursor)?;
         let name = String::from_utf8_lossy(&name);
         self.charge_text(statement, LOOKUP_COST)?;
         let from = self.state.file_of(statement.input.call).checked_sub(1);
         let from = from.map_or(&self.options.name, |index| &self.state.files[index].path);
-        let message = match self.options.includes.as_ref().map_or(Ok(None), |includes| includes.read(&name, from)) {
+        let message = match self.options.includes.as_deref().map_or(Ok(None), |includes| read(includes, &name, from)) {
             Ok(Some(file)) => return Ok(file),
             Ok(None) => format!("cannot find the file `{name}`"),
             Err(cause) => format!("cannot read the file `{name}`: {cause}"),
@@ -28,8 +33,8 @@ impl Reader<'_> {
     }
 
     pub(super) fn include(&mut self, statement: &mut Statement<'_>) -> Result<()> {
-        let (path, bytes) = self.find_file(statement)?;
-        let index = self.add_file(statement, path, bytes)?;
+        let (path, text) = self.find_file(statement, |includes, name, from| includes.read(name, from))?;
+        let index = self.add_file(statement, path, &text)?;
         statement.end()?;
         let name = self.state.symbols.intern(".include");
         let text = self.state.files[index].text.clone();
@@ -39,17 +44,18 @@ impl Reader<'_> {
         })
     }
 
-    /// Gives the file's index in the state. Only a new text counts as input, which raises the limits. Its path does not
-    /// tell, since a cycle can spell that anew on each turn.
-    fn add_file(&mut self, statement: &Statement<'_>, path: String, bytes: Vec<u8>) -> Result<usize> {
-        let text = String::from_utf8_lossy(&bytes);
-        let text = text.trim_start_matches('\u{feff}');
+    /// Gives the file's index in the state. The limits on expansion grow with the input, so a text counts as input only
+    /// once. Texts are compared as well as paths, since a cycle can spell a path differently on each turn.
+    fn add_file(&mut self, statement: &Statement<'_>, path: String, text: &str) -> Result<usize> {
         let known = self.state.files.iter().position(|file| file.path == path);
         let text = match known.or_else(|| self.state.files.iter().position(|file| *file.text == *text)) {
-            Some(index) => self.charge_spent(statement, bytes.len()).map(|()| self.state.files[index].text.clone())?,
+            Some(index) => {
+                self.charge_spent(statement, text.len())?;
+                self.state.files[index].text.clone()
+            }
             None => {
-                self.check(Limit::Input, self.state.input.saturating_add(bytes.len()), statement)?;
-                self.state.input += bytes.len();
+                self.check(Limit::Input, self.state.input.saturating_add(text.len()), statement)?;
+                self.state.input += text.len();
                 text.into()
             }
         };
@@ -61,7 +67,7 @@ impl Reader<'_> {
 
     /// `.incbin "file", skip, count`
     pub(super) fn incbin(&mut self, statement: &mut Statement<'_>) -> Result<()> {
-        let (_, bytes) = self.find_file(statement)?;
+        let bytes = self.find_file(statement, |includes, name, from| includes.read_bytes(name, from))?;
         self.charge_spent(statement, bytes.len() / 2)?;
         let skip = self.optional(&mut statement.cursor)?;
         let count = self.optional(&mut statement.cursor)?;

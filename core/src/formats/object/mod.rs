@@ -95,7 +95,7 @@ pub(super) fn unpack(bytes: Vec<u8>) -> Result<Vec<Object>, Error> {
 
 /// Refuses the kinds of file that people open by mistake, and says what each is.
 pub(super) fn refuse_foreign(bytes: &[u8]) -> Result<(), Error> {
-    const KINDS: [(&[u8], &str); 13] = [
+    const KINDS: [(&[u8], &str); 15] = [
         (b"BC\xc0\xde", "LLVM bitcode: compile it first"),
         (b"\x03\x02\x23\x07", "SPIR-V: compile it first"),
         (b"DXBC", "a DirectX shader: compile it first"),
@@ -109,6 +109,8 @@ pub(super) fn refuse_foreign(bytes: &[u8]) -> Result<(), Error> {
         (b"\xcf\xfa\xed\xfe", "a Mach-O program"),
         (b"\x89PNG", "a PNG picture"),
         (b"%PDF-", "a PDF document"),
+        (b"\xff\xfe\0\0", "text in UTF-32: save it as UTF-8"),
+        (b"\0\0\xfe\xff", "text in UTF-32: save it as UTF-8"),
     ];
     let kind = KINDS.iter().find(|kind| bytes.starts_with(kind.0));
     kind.map_or(Ok(()), |kind| Err(Error(format!("the file is not AMD GPU machine code, but {}", kind.1))))
