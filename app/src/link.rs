@@ -3,14 +3,19 @@
 //! Links are kept for ever, so a key never changes its meaning, and unknown keys are passed over. Reading never fails:
 //! a damaged link yields what could be read, and says what could not.
 
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
+use base64::{Engine, alphabet::URL_SAFE};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
-use std::fmt::{self, Write};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use std::fmt;
 
 /// The format that this release writes. A link without `v` has format 1.
 const VERSION: u32 = 1;
 
 /// The most that all the compressed texts of a link may open to.
 const MAX_TEXT: usize = 16 << 20;
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b':');
 
 /// The keys and values of a link. `Display` gives the fragment.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -78,13 +83,7 @@ impl fmt::Display for Link {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "v={VERSION}")?;
         for (key, value) in self.pairs.iter().filter(|pair| pair.0 != "v") {
-            write!(f, "&{key}=")?;
-            for byte in value.bytes() {
-                match byte {
-                    b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'_' | b'.' | b':' => f.write_char(byte.into())?,
-                    _ => write!(f, "%{byte:02X}")?,
-                }
-            }
+            write!(f, "&{key}={}", utf8_percent_encode(value, ESCAPED))?;
         }
         Ok(())
     }
@@ -94,34 +93,17 @@ type Decoded = (Vec<u8>, Option<&'static str>);
 
 /// Undoes percent-encoding. A `+` stays itself, since `mattr=+xnack` is typed by hand.
 fn unescape(value: &str) -> Decoded {
-    let mut pieces = value.split('%');
-    let (mut bytes, mut problem) = (Vec::from(pieces.next().unwrap_or_default()), None);
-    for piece in pieces.map(str::as_bytes) {
-        let digit = |index: usize| char::from(*piece.get(index)?).to_digit(16);
-        if let (Some(high), Some(low)) = (digit(0), digit(1)) {
-            bytes.push((high * 16 + low) as u8);
-            bytes.extend(&piece[2..]);
-        } else {
-            bytes.push(b'%');
-            bytes.extend(piece);
-            problem = Some("has a broken % escape");
-        }
-    }
-    (bytes, problem)
+    let is_escape = |rest: &str| rest.bytes().take(2).filter(u8::is_ascii_hexdigit).count() == 2;
+    let is_broken = !value.split('%').skip(1).all(is_escape);
+    (percent_decode_str(value).collect(), is_broken.then_some("has a broken % escape"))
 }
 
 /// Undoes URL-safe base64, then zlib. Its checksum shows a link that was cut or changed.
 fn inflate(value: &str, room: &mut usize) -> Decoded {
-    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
-    let (mut packed, mut pending, mut count) = (Vec::new(), 0u32, 0);
-    for digit in value.bytes().map_while(|byte| DIGITS.iter().position(|&digit| digit == byte)) {
-        pending = pending << 6 | digit as u32;
-        count += 6;
-        if count >= 8 {
-            count -= 8;
-            packed.push((pending >> count) as u8);
-        }
-    }
+    const BASE64: GeneralPurpose = GeneralPurpose::new(&URL_SAFE, NO_PAD.with_decode_allow_trailing_bits(true));
+    let digits = value.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte)).count();
+    // A link may be cut anywhere, and one digit alone holds no whole byte.
+    let packed = BASE64.decode(&value[..digits - usize::from(digits % 4 == 1)]).unwrap_or_default();
     let result = decompress_to_vec_zlib_with_limit(&packed, *room);
     *room = room.saturating_sub(result.as_ref().map_or_else(|error| error.output.len(), Vec::len));
     match result {
@@ -180,6 +162,8 @@ mod tests {
         assert_eq!(Link::parse(&format!("z={PACKED}")).get("src"), Some("s_nop 1\ns_nop 2\ns_endpgm\n"));
         for (fragment, start, problem) in [
             (format!("z={}", &PACKED[..20]), "s_nop 1\n", "cut off"),
+            (format!("z={}", &PACKED[..21]), "s_nop 1\n", "cut off"),
+            (format!("z={}!{}", &PACKED[..22], &PACKED[22..]), "s_nop 1\n", "cut off"),
             ("src=s_nop%200%2".into(), "s_nop 0", "broken %"),
             ("src=s_nop%FF".into(), "s_nop", "UTF-8"),
             ("v=2&src=s_nop".into(), "s_nop", "format"),
