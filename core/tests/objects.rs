@@ -1,13 +1,10 @@
 //! Code objects and bundles. `objects/README.md` says how the files were made, and `llvm-objdump` gave the addresses.
 
-mod random;
-
-use random::Random;
+use fastrand::Rng;
 use wavebits_core::Status;
 use wavebits_core::code::Image;
 use wavebits_core::document::{Document, Options};
-use wavebits_core::formats::listing;
-use wavebits_core::formats::{self, Contents, Object};
+use wavebits_core::formats::{self, Choice, Contents, Object, listing};
 
 const LINKED: &[u8] = include_bytes!("objects/waves.hsaco");
 const RELOCATABLE: &[u8] = include_bytes!("objects/waves.o");
@@ -41,10 +38,10 @@ fn patched(file: &[u8], offset: usize, bytes: &[u8]) -> Vec<u8> {
 
 /// A thousand sections, which all take one long name.
 fn with_long_section_names() -> Vec<u8> {
-    // The type is SHT_STRTAB, and the names follow the header.
+    // Section 1 is an SHT_STRTAB with the name, which follows the file's header.
     let names = [3 << 32, 0, 0, 64, 10_000, 0, 0, 0].map(u64::to_le_bytes).concat();
-    let header = patched(&patched(&LINKED[..64], 40, &10_064u64.to_le_bytes()), 60, &[0xe8, 3, 0, 0]);
-    [header, vec![b'x'; 10_000], names, vec![0; 999 * 64]].concat()
+    let header = patched(&patched(&LINKED[..64], 40, &10_064u64.to_le_bytes()), 60, &[0xe8, 3, 1, 0]);
+    [header, vec![b'x'; 9_999], vec![0; 1 + 64], names, vec![0; 998 * 64]].concat()
 }
 
 fn plain_bundle(id: &str, entry: &[u8]) -> Vec<u8> {
@@ -96,6 +93,30 @@ fn bundles_give_an_object_for_each_target() {
 }
 
 #[test]
+fn a_target_id_picks_by_its_name_then_its_settings_then_its_processor() {
+    // EF_AMDGPU_MACH_AMDGCN_GFX90A
+    let gfx90a = patched(LINKED, 48, &[0x3f]);
+    let ids = ["gfx90a:xnack-", "gfx90a", "gfx90a:sramecc+:xnack+"];
+    let file = ids.map(|id| plain_bundle(&format!("hipv4-amdgcn-amd-amdhsa--{id}"), &gfx90a)).concat();
+    // The first object, and how many are read.
+    let pick = |file: &[u8], mcpu| {
+        let objects = objects(file).unwrap();
+        let choice = Choice::new(&objects, mcpu).and_then(Choice::unambiguous).map_err(|error| error.to_string())?;
+        let size = objects[choice.first()].image(None).unwrap().size();
+        Ok::<_, String>((choice.first(), choice.image(None).unwrap().size() / size))
+    };
+    assert_eq!(pick(&file, Some("gfx90a")), Ok((1, 1)));
+    assert_eq!(pick(&file, Some("gfx90a:xnack+")), Ok((2, 1)));
+    assert_eq!(pick(HOST, Some("gfx1100")), Ok((0, 2)));
+    for mcpu in ["gfx90a", "gfx90a:xnack+", "gfx90a:sramecc-", "amdgcn-amd-amdhsa--gfx90a:xnack+"] {
+        assert_eq!(pick(HOST, Some(mcpu)), Ok((1, 2)), "{mcpu}");
+    }
+    assert!(pick(HOST, None).unwrap_err().ends_with("choose one of gfx1100, gfx90a:xnack+"));
+    assert!(pick(HOST, Some("gfx900")).unwrap_err().ends_with("no code for gfx900, only for gfx1100, gfx90a:xnack+"));
+    assert_eq!(pick(&LINKED[0x400..0x514], Some("gfx900")), Ok((0, 1)));
+}
+
+#[test]
 fn every_version_of_the_compressed_header_is_read() {
     let plain = plain_bundle("hipv4-amdgcn-amd-amdhsa--gfx1100", LINKED);
     let packed = miniz_oxide::deflate::compress_to_vec_zlib(&plain, 6);
@@ -137,13 +158,13 @@ fn a_bad_file_is_refused_with_the_cause() {
 
 #[test]
 fn a_damaged_file_is_refused_or_gives_a_listing_that_assembles() {
-    let mut random = Random(4);
+    let mut random = Rng::with_seed(4);
     let mut listed = 0;
     for file in [LINKED, RELOCATABLE, BUNDLE, HOST].into_iter().cycle().take(3000) {
         let mut file = file.to_vec();
-        for _ in 0..=random.below(4) {
-            let at = 4 + random.below(file.len() - 4);
-            file[at] = [0, 1, 0xff, random.next() as u8][random.below(4)];
+        for _ in 0..=random.usize(..4) {
+            let at = 4 + random.usize(..file.len() - 4);
+            file[at] = [0, 1, 0xff, random.u8(..)][random.usize(..4)];
         }
         for image in objects(&file).unwrap_or_default().iter().take(1).filter_map(|object| object.image(None).ok()) {
             let document = Document::new(listing::source(&image, usize::MAX).0, Options::default());
@@ -160,6 +181,8 @@ fn raw_code_is_not_taken_for_text() {
     for bytes in [
         &[0, 0, 0x81, 0xbf][..],
         &[0xff, 0xfe, 0x82, 0xbf],
+        &[0xfe, 0xff, 0x82, 0xbf, 0, 0, 0x81, 0xbf],
+        &[10, 0, 0x80, 0xbf].repeat(20),
         &[0x80, 2, 2, 0x7e],
         &[0x7f, 0xc0, 0x8c, 0xbf],
         &LINKED[0x400..0x514],

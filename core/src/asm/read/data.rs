@@ -7,9 +7,9 @@ use crate::asm::layout::{leb128_size, write_leb128};
 use crate::asm::limits::Limit;
 use crate::asm::state::{FixupKind, Pattern, PieceKind, Rule};
 use crate::syntax::{
-    Cursor, Diagnostic, DiagnosticKind, Evaluator, Level, Number, Result, Value, decimal, expression, lexical,
+    Cursor, Diagnostic, DiagnosticKind, Evaluator, Level, Number, Result, Value, expression, lexical, single,
 };
-use alloc::{format, vec};
+use alloc::{format, vec, vec::Vec};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Element {
@@ -73,7 +73,7 @@ impl Reader<'_> {
             Element::Single => self.state.raw.extend_from_slice(&single_bits(real(cursor, true)?).to_le_bytes()),
             Element::Double => self.state.raw.extend_from_slice(&real(cursor, false)?.to_le_bytes()),
             Element::String(is_terminated) => {
-                self.state.raw.append(&mut lexical::string(cursor)?);
+                self.state.raw.append(&mut string(cursor)?);
                 self.state.raw.extend(is_terminated.then_some(0));
             }
         }
@@ -188,6 +188,18 @@ fn byte(value: i64) -> Pattern {
     Pattern { value: value as u64, size: 1 }
 }
 
+/// Reads a string of data. Decoding puts U+FFFD in place of bytes that are not UTF-8, and their values are lost.
+fn string(cursor: &mut Cursor<'_>) -> Result<Vec<u8>> {
+    let start = cursor.position();
+    let bytes = lexical::string(cursor)?;
+    let span = cursor.since(start);
+    if cursor.slice(&span).contains(char::REPLACEMENT_CHARACTER) {
+        let message = "this string has bytes that are not UTF-8: write them as escapes, such as `\\xe9`";
+        return Err(Diagnostic::error(DiagnosticKind::Syntax, span, message));
+    }
+    Ok(bytes)
+}
+
 fn octa(cursor: &mut Cursor<'_>) -> Result<u128> {
     let word = &cursor.rest()[..cursor.word_length()];
     let (digits, radix) = match word.as_bytes() {
@@ -209,10 +221,10 @@ fn real(cursor: &mut Cursor<'_>, is_single: bool) -> Result<f64> {
         let number = cursor.number()?;
         let text = cursor.slice(&cursor.since(start));
         let value = match number {
-            Number::Integer(value) => decimal::parse(text).unwrap_or(value as f64),
+            Number::Integer(value) => text.parse().unwrap_or(value as f64),
             Number::Float(value) => value,
         };
-        if is_single { decimal::to_single(value, text).into() } else { value }
+        if is_single { single(text).map_or(value, f64::from) } else { value }
     } else {
         let value = match &*lower_case(cursor.peek_name()) {
             "nan" => f64::from_bits(u64::MAX >> 1),
