@@ -64,14 +64,22 @@ test("one visit fetches each counted file once, and the explorer then runs with 
   await tab.visit();
   await installed(tab);
   // The files that xtask/src/dist/budget.rs weighs.
-  const counted = ["app.webmanifest", "explorer.css", "explorer.js", "icon.svg", "index.html", "sw.js", "explorer.bin"];
+  const counted = [
+    "app.webmanifest",
+    "explorer.css",
+    "explorer.js",
+    "icon.svg",
+    "index.html",
+    "sw.js",
+    "wavebits.wasm",
+  ];
   await tab.until(async () => requests.some((path) => path.startsWith("manual/")), true);
   const beforeManual = requests.slice(
     0,
     requests.findIndex((path) => path.startsWith("manual/")),
   );
   assert.deepEqual([...new Set(beforeManual)].toSorted(), counted.toSorted());
-  const large = requests.filter((path) => path.startsWith("explorer"));
+  const large = requests.filter((path) => /^explorer|\.wasm$/.test(path));
   assert.deepEqual(large, [...new Set(large)]);
   await stop();
   await tab.page.reload();

@@ -6,8 +6,8 @@ declare module "*/widget.css" {
   export default text;
 }
 
-/** The wasm, squeezed, in base64. */
-declare module "*/explorer.bin" {
+/** The wasm, deflated, in base64. */
+declare module "*/wavebits.wasm.zlib" {
   const base64: string;
   export default base64;
 }

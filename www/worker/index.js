@@ -1,7 +1,7 @@
 // The service worker. The explorer comes from the cache, whole. Other pages come from the host while it answers.
 
 import { archived } from "./archive.js";
-import { dropOldReleases, fetchFile, install, keepFile, keepPage, kept, pageName, ROOT } from "./store.js";
+import { dropOldReleases, fetchFile, install, isPage, keepFile, keepPage, kept, pageName, ROOT } from "./store.js";
 
 /** How long a host may take over a page that is kept, in milliseconds. */
 const PATIENCE = 2500;
@@ -11,11 +11,6 @@ const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (
 /** @param {string} url */
 function pathOf(url) {
   return url.startsWith(ROOT) ? url.slice(ROOT.length).replace(/#.*/, "") : undefined;
-}
-
-/** @param {string} path */
-function isPage(path) {
-  return RELEASE.folders.some((folder) => path.startsWith(`${folder}/`));
 }
 
 function notKept() {

@@ -17,6 +17,11 @@ export function pageName(path) {
 }
 
 /** @param {string} path */
+export function isPage(path) {
+  return RELEASE.folders.some((folder) => path.startsWith(`${folder}/`));
+}
+
+/** @param {string} path */
 export function kept(path) {
   return caches.match(ROOT + path, { cacheName: CACHE, ignoreVary: true });
 }
@@ -108,14 +113,14 @@ async function earlierCaches() {
   return { all: names, last: names.findLast((_, index) => explorers[index]) };
 }
 
-/** Keeps this release's version of all that the last one had. */
+/** Keeps this release's version of each file and page that the last one had. */
 async function carryOver() {
   const { last } = await earlierCaches();
   for (const { url } of last ? await (await caches.open(last)).keys() : []) {
     const path = pageName(url.slice(ROOT.length));
     const file = Object.keys(RELEASE.files).find((other) => pageName(other) === path);
     if (file) await keepFile(file);
-    else if (path)
+    else if (isPage(path))
       await keepPage(path, await fetch(/(\/|\.[a-z]+)$/.test(path) ? url : `${url}.html`, { cache: "no-cache" }));
   }
 }

@@ -1,12 +1,10 @@
 //! Tests the crates as someone with no checkout gets them.
 
-use crate::dist::Build;
 use crate::shell::{Run, command, root};
-use crate::tools::Tools;
 use anyhow::{Result, ensure};
 use std::fs;
 
-pub fn test(_: &Tools, _: Build) -> Result<()> {
+pub fn test() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let outside = |program: &str, line: &str| {
         let mut command = command(program);

@@ -4,51 +4,50 @@ use crate::debian::{self, Package};
 use crate::shell::{Run, root};
 use crate::tools::Tools;
 use anyhow::{Context, Result, bail};
+use clap::ValueEnum;
 use std::{fs, path::PathBuf};
 
 type Seeds = Vec<Vec<u8>>;
 
-/// A target, the longest input to try, and its seeds.
-type Target = (&'static str, usize, fn() -> Result<Seeds>);
-
-const TARGETS: &[Target] = &[
-    ("parser", 256, statements),
-    ("macros", 1024, programs),
-    ("paste", 2048, pastes),
-    ("elf", 16384, objects),
-    ("link", 1024, links),
-];
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Target {
+    Parser,
+    Macros,
+    Paste,
+    Elf,
+    Link,
+}
 
 /// First bytes that pick processors of old and new generations, in several modes.
 const CHOICES: [u8; 8] = [0, 9, 14, 20, 24, 64 | 32, 128 | 38, 46];
 
-pub fn main(arguments: &[String]) -> Result<()> {
-    let (mut chosen, mut minutes) = (Vec::new(), 10.0);
-    let mut arguments = arguments.iter();
-    while let Some(argument) = arguments.next() {
-        if argument == "--minutes" {
-            let number = arguments.next().and_then(|number| number.parse::<f64>().ok());
-            minutes = number.filter(|&number| number > 0.0).context("--minutes takes a positive number")?;
-        } else {
-            let names: Vec<_> = TARGETS.iter().map(|target| target.0).collect();
-            let target = TARGETS.iter().find(|target| target.0 == argument);
-            chosen.push(*target.with_context(|| format!("no target `{argument}`; there are {}", names.join(", ")))?);
-        }
-    }
+pub fn parse_minutes(text: &str) -> Result<f64> {
+    text.parse().ok().filter(|&minutes| minutes > 0.0).context("it must be a positive number")
+}
+
+pub fn run(chosen: &[Target], minutes: f64) -> Result<()> {
     debian::ensure(&[Package { name: "g++", proof: "g++" }])?;
     let tools = Tools::for_fuzzing()?;
     let mut failed = Vec::new();
-    for &(name, longest, seeds) in if chosen.is_empty() { TARGETS } else { &chosen } {
+    for target in if chosen.is_empty() { Target::value_variants() } else { chosen } {
+        let name = format!("{target:?}").to_lowercase();
+        let (longest, seeds) = match target {
+            Target::Parser => (256, statements()?),
+            Target::Macros => (1024, programs()?),
+            Target::Paste => (2048, pastes()?),
+            Target::Elf => (16384, objects()?),
+            Target::Link => (1024, links()?),
+        };
         eprintln!("\n== {name}");
-        let corpus = root().join("target/fuzz/corpus").join(name);
+        let corpus = root().join("target/fuzz/corpus").join(&name);
         fs::create_dir_all(&corpus)?;
-        for (index, seed) in seeds()?.iter().enumerate() {
+        for (index, seed) in seeds.iter().enumerate() {
             fs::write(corpus.join(format!("seed-{index}")), seed)?;
         }
         let mut run = tools.command("cargo-fuzz");
         // With no unsafe code in `core`, a sanitizer would only slow the search.
         run.args(["run", "--sanitizer=none", "--debug-assertions", "--codegen-units=16", "--target-dir=target/fuzz"]);
-        run.arg(name).arg(corpus).args(["--", "-timeout=30", "-rss_limit_mb=1024", "-print_final_stats=1"]);
+        run.arg(&name).arg(corpus).args(["--", "-timeout=30", "-rss_limit_mb=1024", "-print_final_stats=1"]);
         run.args([format!("-max_len={longest}"), format!("-max_total_time={}", (60.0 * minutes).ceil())]);
         if let Err(error) = run.run() {
             eprintln!("{error}");

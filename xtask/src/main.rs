@@ -9,7 +9,6 @@ mod recipes;
 mod screenshot;
 mod serve;
 mod shell;
-mod squeeze;
 mod sweep;
 mod tables;
 mod test;
@@ -17,37 +16,112 @@ mod tools;
 mod wasm;
 
 use anyhow::Result;
-use std::{env, process::ExitCode};
+use clap::Parser;
+use std::process::ExitCode;
+use tools::Tools;
+use wasm::Build;
 
-/// A command, its arguments, what it does, and the function that takes those arguments.
-type Task = (&'static str, &'static str, &'static str, fn(&[String]) -> Result<()>);
+/// Builds, tests and measures wavebits. Each command installs what it lacks.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build the site and serve it
+    Serve {
+        #[command(flatten)]
+        kind: Build,
+        /// [default: 8080, or else any that is free]
+        #[arg(long)]
+        port: Option<u16>,
+    },
+    /// Run every check and test, or some stages
+    Test {
+        #[command(flatten)]
+        kind: Build,
+        stages: Vec<test::Stage>,
+    },
+    /// Write the static site to dist/
+    Dist {
+        #[command(flatten)]
+        kind: Build,
+        /// Write the explorer alone
+        #[arg(long)]
+        explorer: bool,
+    },
+    /// Build Sphinx, mdBook and MkDocs manuals with widgets
+    Recipes(Build),
+    /// Make the README's picture
+    Screenshot {
+        #[command(flatten)]
+        kind: Build,
+        /// Also make one of every scene
+        #[arg(long)]
+        all: bool,
+    },
+    /// Generate the opcode tables from LLVM 22
+    Tables {
+        /// Only check that they are current
+        #[arg(long)]
+        check: bool,
+    },
+    /// Measure speed and size beside LLVM 22
+    Bench { rows: Vec<bench::Measure> },
+    /// Decode all 2^32 first dwords
+    Sweep {
+        /// Generations or processors, `--print N` and `--step N`
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Run the coverage-guided fuzzers
+    Fuzz {
+        targets: Vec<fuzz::Target>,
+        /// How long to run each
+        #[arg(long, default_value = "10", value_parser = fuzz::parse_minutes)]
+        minutes: f64,
+    },
+}
 
-const TASKS: &[Task] = &[
-    ("serve", "[--quick] [--port N]", "build the explorer and serve it", serve::main),
-    ("test", "[--quick] [STAGE...]", "run every check and test", test::main),
-    ("dist", "[--quick] [--explorer]", "write the static site, or the explorer alone, to dist/", dist::main),
-    ("recipes", "[--quick]", "build Sphinx, mdBook and MkDocs manuals with widgets", recipes::main),
-    ("screenshot", "[--quick] [--all]", "make the README's picture, or one of every scene", screenshot::main),
-    ("tables", "[--check]", "generate the opcode tables from LLVM 22, or check that they are current", tables::run),
-    ("bench", "[ROW...]", "measure speed and size beside LLVM 22", bench::main),
-    ("sweep", "[GENERATION...]", "decode all 2^32 first dwords", sweep::main),
-    ("fuzz", "[TARGET...] [--minutes N]", "run the coverage-guided fuzzers", fuzz::main),
-];
+fn run(task: Task) -> Result<()> {
+    match task {
+        Task::Serve { kind, port } => serve::run(kind, port),
+        Task::Test { kind, stages } => test::run(kind, &stages),
+        Task::Dist { kind, explorer: false } => dist::build(&Tools::ensure()?, kind),
+        Task::Dist { kind, explorer: true } => dist::explorer(&Tools::ensure()?, kind),
+        Task::Recipes(kind) => recipes::run(kind),
+        Task::Screenshot { kind, all } => screenshot::run(kind, all),
+        Task::Tables { check } => tables::run(check),
+        Task::Bench { rows } => bench::run(&rows),
+        Task::Sweep { arguments } => sweep::run(&arguments),
+        Task::Fuzz { targets, minutes } => fuzz::run(&targets, minutes),
+    }
+}
 
 fn main() -> ExitCode {
-    let arguments: Vec<String> = env::args().skip(1).collect();
-    let Some((.., task)) = TASKS.iter().find(|task| arguments.first().is_some_and(|name| name == task.0)) else {
-        eprintln!("usage: cargo xtask COMMAND\n");
-        for (name, arguments, purpose, _) in TASKS {
-            eprintln!("  {:<32}{purpose}", format!("{name} {arguments}"));
-        }
-        return ExitCode::from(2);
-    };
-    match task(&arguments[1..]) {
+    match run(Task::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
         }
+    }
+}
+
+#[test]
+fn takes_the_documented_command_lines() {
+    let parse = |line: &str| Task::try_parse_from(["xtask"].into_iter().chain(line.split(' ')));
+    for line in [
+        "serve --quick --port 8000",
+        "test lint --quick native views browser crates",
+        "dist --quick --explorer",
+        "recipes --quick",
+        "screenshot --all",
+        "tables --check",
+        "bench asm disasm scale download keystroke open",
+        "sweep --step 7 rdna3 gfx90a --print 2",
+        "fuzz parser macros paste elf link --minutes 0.5",
+    ] {
+        assert!(parse(line).is_ok(), "{line}");
+    }
+    for line in ["serve --port x", "test linx", "fuzz --minutes 0"] {
+        assert!(parse(line).is_err(), "{line}");
     }
 }

@@ -1,16 +1,13 @@
 //! Follows `docs/recipes.md` with the real Sphinx, mdBook and MkDocs.
 
-use crate::dist::{self, Build};
+use crate::dist;
 use crate::shell::{Run, command, which};
 use crate::tools::{self, Tools};
+use crate::wasm::Build;
 use crate::{debian, test::CHROMIUM};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
-pub fn main(arguments: &[String]) -> Result<()> {
-    let (kind, rest) = Build::take(arguments);
-    if let Some(unknown) = rest.first() {
-        bail!("unknown argument `{unknown}`");
-    }
+pub fn run(kind: Build) -> Result<()> {
     debian::ensure(&[CHROMIUM])?;
     let mut tools = Tools::ensure()?;
     python_programs(&mut tools)?;

@@ -1,10 +1,11 @@
 //! Photographs today's page.
 
-use crate::dist::{self, Build};
+use crate::dist;
 use crate::shell::{Run, root};
 use crate::tools::Tools;
+use crate::wasm::Build;
 use crate::{debian, debian::Package, test::CHROMIUM};
-use anyhow::{Result, bail};
+use anyhow::Result;
 use std::fs;
 
 /// The page's first choices of type. It uses the system's where they are missing.
@@ -13,13 +14,8 @@ const FONTS: [Package; 2] = [
     Package { name: "fonts-jetbrains-mono", proof: "/usr/share/doc/fonts-jetbrains-mono/copyright" },
 ];
 
-pub fn main(arguments: &[String]) -> Result<()> {
-    let (kind, rest) = Build::take(arguments);
-    let pattern = match rest[..] {
-        [] => "welcome-1280-light",
-        ["--all"] => "",
-        _ => bail!("unknown argument `{}`", rest.join(" ")),
-    };
+pub fn run(kind: Build, all: bool) -> Result<()> {
+    let pattern = if all { "" } else { "welcome-1280-light" };
     debian::ensure(&[CHROMIUM])?;
     debian::ensure(&FONTS)?;
     let tools = Tools::ensure()?;

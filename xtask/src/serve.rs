@@ -1,23 +1,16 @@
 //! Builds the site, and serves it to this machine alone.
 
-use crate::dist::{self, Build};
+use crate::dist;
 use crate::tools::Tools;
-use anyhow::{Context, Result, anyhow, bail};
+use crate::wasm::Build;
+use anyhow::{Result, anyhow};
 use std::fs::File;
 use std::path::{Component, Path, PathBuf};
 use tiny_http::{Header, Response, Server};
 
 const USUAL_PORT: u16 = 8080;
 
-pub fn main(arguments: &[String]) -> Result<()> {
-    let (kind, rest) = Build::take(arguments);
-    let port = match rest.join("=").as_str() {
-        "" => None,
-        option => match option.strip_prefix("--port=") {
-            Some(port) => Some(port.parse().with_context(|| format!("`{port}` is not a port number"))?),
-            None => bail!("unknown argument `{}`", rest.join(" ")),
-        },
-    };
+pub fn run(kind: Build, port: Option<u16>) -> Result<()> {
     dist::build(&Tools::ensure()?, kind)?;
 
     let listen = |port: u16| Server::http(("127.0.0.1", port)).map_err(|error| anyhow!("port {port}: {error}"));

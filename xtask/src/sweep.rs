@@ -3,7 +3,7 @@
 use crate::shell::{Run, command};
 use anyhow::Result;
 
-pub fn main(arguments: &[String]) -> Result<()> {
-    let run = ["run", "--quiet", "--package=wavebits-core", "--example=sweep", "--profile=sweep", "--"];
+pub fn run(arguments: &[String]) -> Result<()> {
+    let run = ["run", "--package=wavebits-core", "--example=sweep", "--profile=sweep", "--"];
     command("cargo").args(run).args(arguments).run()
 }

@@ -1,10 +1,12 @@
 //! Runs every check and test, or the stages that are named.
 
 use crate::debian::{self, Package};
-use crate::dist::{self, Build};
+use crate::dist;
 use crate::shell::{Run, command, root};
-use crate::tools::{Tools, WASM_TARGET};
-use anyhow::{Context, Result, bail};
+use crate::tools::{Tools, WASM_TARGET, locked_version};
+use crate::wasm::Build;
+use anyhow::{Context, Result};
+use clap::ValueEnum;
 use std::fs;
 
 pub const CHROMIUM: Package = Package { name: "chromium", proof: "chromium" };
@@ -13,27 +15,34 @@ const BUNDLER: Package = Package { name: "clang-tools-22", proof: "clang-offload
 const PDF_READER: Package = Package { name: "poppler-utils", proof: "pdftotext" };
 const FIREFOX: Package = Package { name: "firefox-esr", proof: "firefox-esr" };
 
-type Stage = (&'static str, fn(&Tools, Build) -> Result<()>);
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum Stage {
+    Lint,
+    Native,
+    Views,
+    Browser,
+    Crates,
+}
 
-const STAGES: &[Stage] =
-    &[("lint", lint), ("native", native), ("views", views), ("browser", browser), ("crates", crate::crates::test)];
-
-pub fn main(arguments: &[String]) -> Result<()> {
-    let (kind, chosen) = Build::take(arguments);
-    let names: Vec<_> = STAGES.iter().map(|stage| stage.0).collect();
-    if let Some(unknown) = chosen.iter().find(|name| !names.contains(name)) {
-        bail!("there is no stage `{unknown}`; there are {}", names.join(", "));
-    }
-    let tools = Tools::ensure()?;
-    for (name, stage) in STAGES.iter().filter(|stage| chosen.is_empty() || chosen.contains(&stage.0)) {
+pub fn run(kind: Build, chosen: &[Stage]) -> Result<()> {
+    let mut tools = Tools::ensure()?;
+    for stage in Stage::value_variants().iter().filter(|stage| chosen.is_empty() || chosen.contains(stage)) {
+        let name = format!("{stage:?}").to_lowercase();
         eprintln!("\n== {name}");
-        stage(&tools, kind).with_context(|| format!("stage `{name}`"))?;
+        let result = match stage {
+            Stage::Lint => lint(&tools),
+            Stage::Native => native(),
+            Stage::Views => views(&mut tools),
+            Stage::Browser => browser(&tools, kind),
+            Stage::Crates => crate::crates::test(),
+        };
+        result.with_context(|| format!("stage `{name}`"))?;
     }
     eprintln!("\nAll passed.");
     Ok(())
 }
 
-fn lint(tools: &Tools, _: Build) -> Result<()> {
+fn lint(tools: &Tools) -> Result<()> {
     for (subcommand, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
         if !tools.command("cargo").args([subcommand, "--version"]).succeeds() {
             eprintln!("Installing {component} with rustup");
@@ -53,18 +62,20 @@ fn lint(tools: &Tools, _: Build) -> Result<()> {
     tools.command("oxlint").args(["--deny-warnings", "www", "wasm-tests"]).run()
 }
 
-fn native(_: &Tools, _: Build) -> Result<()> {
+fn native() -> Result<()> {
     debian::ensure(debian::LLVM)?;
     command("cargo").args(["test", "--workspace", "--all-features", "--exclude", "wavebits-wasm-tests"]).run()
 }
 
 /// Mounts the views on their own in headless Chromium.
-fn views(tools: &Tools, _: Build) -> Result<()> {
+fn views(tools: &mut Tools) -> Result<()> {
     debian::ensure(&[CHROMIUM, CHROMEDRIVER])?;
     let driver = tools.find(CHROMEDRIVER.proof).context("chromedriver is not on PATH")?;
-    let mut pack = tools.command("wasm-pack");
-    pack.args(["test", "--mode=no-install", "--headless", "--chrome", "--chromedriver"]).arg(driver);
-    pack.args(["wasm-tests", "--profile=wasm-quick"]).env("WASM_BINDGEN_TEST_TIMEOUT", "120").run()
+    tools.crate_program("wasm-bindgen-cli", Some(&locked_version("wasm-bindgen")?))?;
+    let mut cargo = tools.command("cargo");
+    cargo.args(["test", "--package=wavebits-wasm-tests", "--profile=wasm-quick", "--target", WASM_TARGET]);
+    cargo.env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER", "wasm-bindgen-test-runner");
+    cargo.env("CHROMEDRIVER", driver).env("WASM_BINDGEN_TEST_TIMEOUT", "120").run()
 }
 
 /// Drives the built site with real key and pointer events.

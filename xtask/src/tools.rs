@@ -21,7 +21,12 @@ pub fn cache() -> Result<PathBuf> {
     Ok(user.context("there is no home folder; set WAVEBITS_CACHE to a folder for tools")?.join("wavebits"))
 }
 
-/// A `PATH` with Rust for wasm, wasm-pack, wasm-bindgen, Node and the npm packages' programs.
+/// Where cargo keeps the sources of crates.
+pub fn cargo_home() -> PathBuf {
+    env::var_os("CARGO_HOME").map_or_else(|| env::home_dir().unwrap_or_else(root).join(".cargo"), PathBuf::from)
+}
+
+/// A `PATH` with Rust for wasm, Node and the npm packages' programs.
 pub struct Tools {
     folders: Vec<PathBuf>,
 }
@@ -31,8 +36,6 @@ impl Tools {
     pub fn ensure() -> Result<Self> {
         let mut tools = Self::on_path();
         tools.rust_for_wasm()?;
-        tools.crate_program("wasm-pack", None)?;
-        tools.crate_program("wasm-bindgen-cli", Some(&locked_version("wasm-bindgen")?))?;
         tools.node()?;
         tools.npm_packages()?;
         Ok(tools)
@@ -67,35 +70,21 @@ impl Tools {
         self.folders.insert(0, prefix.join("bin"));
     }
 
-    /// conda-forge has the compiler, wasm-pack and wasm-opt ready-made, in seconds. Without micromamba, rustup adds the
-    /// target, cargo builds wasm-pack, and wasm-pack downloads wasm-opt.
+    /// Takes a compiler with the wasm target from conda-forge, or else has rustup add the target.
     fn rust_for_wasm(&mut self) -> Result<()> {
         let library = self.command("rustc").args(["--print", "target-libdir", "--target", WASM_TARGET]).read()?;
-        let has_target = Path::new(library.trim()).is_dir();
-        if has_target && self.find("wasm-pack").is_some() && self.find("wasm-opt").is_some() {
+        if Path::new(library.trim()).is_dir() {
             return Ok(());
         }
         let prefix = cache()?.join(format!("rust-{CONDA_RUST}"));
         if is_complete(&prefix) || shell::which("micromamba").is_some() {
-            let [rust, library, source] = ["rust".into(), format!("rust-std-{WASM_TARGET}"), "rust-src".into()]
-                .map(|name| format!("{name}={CONDA_RUST}"));
-            conda(&prefix, &[&rust, &library, &source, "wasm-pack", "binaryen"])?;
+            conda(&prefix, &[&format!("rust={CONDA_RUST}"), &format!("rust-std-{WASM_TARGET}={CONDA_RUST}")])?;
             self.prefer(&prefix);
-        } else if !has_target {
+        } else {
             eprintln!("Installing the {WASM_TARGET} target with rustup");
             self.command("rustup").args(["target", "add", WASM_TARGET]).run().with_context(|| {
                 format!("Rust lacks its wasm target. Run `rustup target add {WASM_TARGET}`, or install micromamba")
             })?;
-        }
-        Ok(())
-    }
-
-    /// Adds the standard library's source, which conda-forge's Rust is installed with.
-    pub fn rust_source(&self) -> Result<()> {
-        let sysroot = self.command("rustc").args(["--print", "sysroot"]).read()?;
-        if !Path::new(sysroot.trim()).join("lib/rustlib/src/rust/library").is_dir() {
-            eprintln!("Installing rust-src with rustup");
-            self.command("rustup").args(["component", "add", "rust-src"]).run()?;
         }
         Ok(())
     }
@@ -110,7 +99,7 @@ impl Tools {
         if !is_complete(&prefix) {
             eprintln!("Installing {package} into {} with cargo, which takes a few minutes", prefix.display());
             let mut install = shell::command("cargo");
-            install.args(["install", "--quiet", "--force", package, "--root"]).arg(&prefix);
+            install.args(["install", "--force", package, "--root"]).arg(&prefix);
             install.args(version.iter().flat_map(|version| ["--version", version]));
             // Optimising only the crates that do the work saves most of the wait.
             install.args(["--config", "profile.release.opt-level=0"]);
@@ -187,7 +176,8 @@ fn mark_complete(prefix: &Path) -> Result<()> {
     Ok(fs::write(prefix.join(".complete"), "")?)
 }
 
-fn locked_version(package: &str) -> Result<String> {
+/// The version of `package` in `Cargo.lock`.
+pub fn locked_version(package: &str) -> Result<String> {
     let lock = fs::read_to_string(root().join("Cargo.lock"))?;
     let version = lock.lines().skip_while(|line| *line != format!("name = \"{package}\"")).nth(1);
     Ok(version.and_then(|line| line.split('"').nth(1)).with_context(|| format!("Cargo.lock lacks {package}"))?.into())

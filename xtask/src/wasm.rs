@@ -1,41 +1,44 @@
 //! Compiles `app` into `target/pkg`: the wasm, its JavaScript bindings and their types.
 
-use crate::dist::Build;
 use crate::shell::{Run, root};
-use crate::squeeze::squeeze;
-use crate::tools::Tools;
+use crate::tools::{Tools, WASM_TARGET, cargo_home};
 use anyhow::Result;
-use std::{fs, process::Command};
+use wasm_bindgen_cli_support::Bindgen;
 
-fn wasm_pack(tools: &Tools, profile: &str) -> Command {
-    let mut pack = tools.command("wasm-pack");
-    pack.args(["--log-level=warn", "build", "app", "--target=web", "--no-pack", "--profile", profile]);
-    pack.args(["--out-dir=../target/pkg", "--out-name=wavebits"]);
-    // wasm-opt is the one tool that wasm-pack may still have to fetch.
-    if tools.find("wasm-opt").is_some() {
-        pack.arg("--mode=no-install");
+/// How hard the compiler works.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Build {
+    /// Skip optimisation: the wasm is large and slow, but is rebuilt in seconds
+    #[arg(long)]
+    pub quick: bool,
+}
+
+impl Build {
+    /// The level at which to deflate what the build makes.
+    pub fn compression(self) -> u8 {
+        if self.quick { 1 } else { 9 }
     }
-    pack
 }
 
-/// Also compiles the standard library, for size and without the panic messages that no one could see in a browser.
-/// That takes a tenth off the wasm. The options are not stable, so another compiler may refuse them.
-fn smallest(tools: &Tools) -> Result<()> {
-    tools.rust_source()?;
-    let mut pack = wasm_pack(tools, "wasm-release");
-    pack.args(["--", "-Zbuild-std=std,panic_abort", "-Zbuild-std-features=optimize_for_size"]);
-    pack.env("RUSTFLAGS", "-Zunstable-options -Cpanic=immediate-abort -Zlocation-detail=none");
-    pack.env("RUSTC_BOOTSTRAP", "1").env("CARGO_TARGET_DIR", root().join("target/web-smallest")).run()
-}
-
-/// Writes `wavebits_bg.wasm`, and `explorer.bin`, which is the same as the explorer's page fetches it.
 pub fn build(tools: &Tools, kind: Build) -> Result<()> {
-    if kind == Build::Quick {
-        wasm_pack(tools, "wasm-quick").arg("--no-opt").run()?;
-    } else if let Err(error) = smallest(tools) {
-        eprintln!("warning: {error:#}\nBuilding with the ordinary standard library, which makes a larger download");
-        wasm_pack(tools, "wasm-release").run()?;
+    let profile = if kind.quick { "wasm-quick" } else { "wasm-release" };
+    let mut cargo = tools.command("cargo");
+    cargo.args(["build", "--package=wavebits-app", "--target", WASM_TARGET, "--profile", profile]);
+    if !kind.quick {
+        // Panic messages name source files, and a published wasm should not name the builder's home folder.
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", format!("--remap-path-prefix={}=", cargo_home().display()));
     }
-    let wasm = fs::read(root().join("target/pkg/wavebits_bg.wasm"))?;
-    Ok(fs::write(root().join("target/pkg/explorer.bin"), if kind == Build::Quick { wasm } else { squeeze(&wasm)? })?)
+    cargo.run()?;
+
+    eprintln!("Writing the wasm's JavaScript bindings");
+    Bindgen::new()
+        .input_path(root().join(format!("target/web/{WASM_TARGET}/{profile}/wavebits_app.wasm")))
+        .out_name("wavebits")
+        .web(true)?
+        .typescript(true)
+        // The scripts say where the wasm is. A default would make bundlers look for a file that is not there.
+        .omit_default_module_path(true)
+        .remove_name_section(!kind.quick)
+        .remove_producers_section(true)
+        .generate(root().join("target/pkg"))
 }

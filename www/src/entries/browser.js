@@ -1,10 +1,10 @@
 // The npm package, for bundlers. It holds the wasm, since each bundler has its own way to carry a separate file.
 
-import { startPacked } from "../packed.js";
+import { startEmbedded } from "../embedded.js";
 import { defineElements } from "../widgets/index.js";
 
 export { assemble, disassemble, explain } from "../api.js";
 
-await startPacked();
+await startEmbedded();
 // A worker has no elements.
 if (globalThis.customElements && !customElements.get("wavebits-instruction")) defineElements(async () => {});

@@ -1,6 +1,6 @@
 // wavebits.inline.js, which holds the wasm.
 
 import { install } from "../classic.js";
-import { startPacked } from "../packed.js";
+import { startEmbedded } from "../embedded.js";
 
-install(startPacked);
+install(startEmbedded);

@@ -1,7 +1,7 @@
 // The script of wavebits.html, the explorer in one file.
 
-import { startPacked } from "../packed.js";
+import { startEmbedded } from "../embedded.js";
 import { startShell } from "../shell/index.js";
 
 const root = /** @type {HTMLElement} */ (document.getElementById("explorer"));
-startShell(root, startPacked()).catch((error) => root.replaceChildren(`wavebits could not start: ${error}`));
+startShell(root, startEmbedded()).catch((error) => root.replaceChildren(`wavebits could not start: ${error}`));

@@ -4,13 +4,19 @@ mod input;
 mod native;
 mod page;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use clap::ValueEnum;
 use std::fmt;
 
-type Measure = (&'static str, fn() -> Result<Vec<Row>>);
-
-const NATIVE: [Measure; 3] = [("asm", native::asm), ("disasm", native::disasm), ("scale", native::scale)];
-const PAGE: [&str; 3] = ["download", "keystroke", "open"];
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Measure {
+    Asm,
+    Disasm,
+    Scale,
+    Download,
+    Keystroke,
+    Open,
+}
 
 #[derive(Clone, Copy)]
 enum Bar {
@@ -55,25 +61,21 @@ impl fmt::Display for Row {
     }
 }
 
-pub fn main(arguments: &[String]) -> Result<()> {
-    let names: Vec<_> = NATIVE.iter().map(|measure| measure.0).chain(PAGE).collect();
-    if let Some(unknown) = arguments.iter().find(|name| !names.contains(&name.as_str())) {
-        bail!("there is no row `{unknown}`; there are {}", names.join(", "));
-    }
-    let is_chosen = |name: &str| arguments.is_empty() || arguments.iter().any(|argument| argument == name);
-    let page: Vec<_> = PAGE.into_iter().filter(|name| is_chosen(name)).collect();
+pub fn run(chosen: &[Measure]) -> Result<()> {
     let mut rows = Vec::new();
-    let mut measure_all = || -> Result<()> {
-        for (_, measure) in NATIVE.iter().filter(|measure| is_chosen(measure.0)) {
-            rows.extend(measure()?);
-        }
-        if !page.is_empty() {
-            rows.extend(page::rows(&page)?);
-        }
-        Ok(())
-    };
+    let mut measures = Measure::value_variants().iter().filter(|measure| chosen.is_empty() || chosen.contains(measure));
     // What was measured before a failure took minutes, so it is printed all the same.
-    let result = measure_all();
+    let result = measures.try_for_each(|measure| {
+        rows.extend(match measure {
+            Measure::Asm => native::asm()?,
+            Measure::Disasm => native::disasm()?,
+            Measure::Scale => native::scale()?,
+            Measure::Download => vec![page::download()?],
+            Measure::Keystroke => page::timed("keystroke")?,
+            Measure::Open => page::timed("open")?,
+        });
+        Ok(())
+    });
     println!("\n| measure | ours | compared with | figure | must reach | aim |\n|---|---|---|---|---|---|");
     rows.iter().for_each(|row| println!("{row}"));
     result

@@ -1,33 +1,36 @@
 //! Measures the built page. `wasm-tests/bench/page.js` drives the browser.
 
 use super::{Bar, Row};
-use crate::dist::{self, Build};
+use crate::dist;
+use crate::wasm::Build;
 use crate::{debian, shell::Run, test::CHROMIUM, tools::Tools};
 use anyhow::{Context, Result};
 
-/// Builds the site, and measures those of `chosen` that are about it.
-pub fn rows(chosen: &[&str]) -> Result<Vec<Row>> {
-    let (tools, mut rows) = (Tools::ensure()?, Vec::new());
-    dist::build(&tools, Build::Optimised)?;
-    if chosen.contains(&"download") {
-        rows.push(Row {
-            measure: "A first visit, gzipped".into(),
-            figure: dist::budget::first_visit()?.iter().map(|file| file.1).sum::<usize>() as f64 / 1e3,
-            unit: "KB",
-            must: Some(Bar::AtMost(1200.0)),
-            aim: None,
-            ..Row::default()
-        });
-    }
-    if chosen.iter().any(|&name| name != "download") {
-        debian::ensure(debian::LLVM)?;
-        debian::ensure(&[CHROMIUM])?;
-        eprintln!("Timing the page in Chromium");
-        for line in tools.command("node").arg("wasm-tests/bench/page.js").args(chosen).read()?.lines() {
-            rows.push(row(line).with_context(|| format!("page.js printed `{line}`"))?);
-        }
-    }
-    Ok(rows)
+fn build() -> Result<Tools> {
+    let tools = Tools::ensure()?;
+    dist::build(&tools, Build { quick: false })?;
+    Ok(tools)
+}
+
+pub fn download() -> Result<Row> {
+    build()?;
+    Ok(Row {
+        measure: "A first visit, gzipped".into(),
+        figure: dist::budget::first_visit()?.iter().map(|file| file.1).sum::<usize>() as f64 / 1e3,
+        unit: "KB",
+        must: Some(Bar::AtMost(dist::budget::BUDGET as f64 / 1e3)),
+        ..Row::default()
+    })
+}
+
+/// The rows that `page.js` prints for `measure`.
+pub fn timed(measure: &str) -> Result<Vec<Row>> {
+    debian::ensure(debian::LLVM)?;
+    debian::ensure(&[CHROMIUM])?;
+    let tools = build()?;
+    eprintln!("Timing the page in Chromium");
+    let printed = tools.command("node").args(["wasm-tests/bench/page.js", measure]).read()?;
+    printed.lines().map(|line| row(line).with_context(|| format!("page.js printed `{line}`"))).collect()
 }
 
 /// Reads a figure's name, our milliseconds and the other's.

@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use std::fs;
 
 /// The most that a first visit may fetch, gzipped.
-const BUDGET: usize = 1_200_000;
+pub const BUDGET: usize = 1_200_000;
 
 /// Each file that the explorer and its service worker fetch on a first visit, with its gzipped size. A browser test
 /// checks that they fetch no other, and none twice.

@@ -8,7 +8,8 @@ pub mod scripts;
 
 use crate::shell::{Run, command, root};
 use crate::tools::Tools;
-use anyhow::{Context, Result, bail};
+use crate::wasm::{self, Build};
+use anyhow::{Context, Result};
 use release::Release;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -16,39 +17,15 @@ use std::path::{Path, PathBuf};
 /// They go with every copy of the code.
 const LICENCES: [&str; 3] = ["LICENSE-APACHE", "LICENSE-MIT", "NOTICE"];
 
-/// How hard the compiler works.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Build {
-    /// Small and fast, and held to the download budget.
-    Optimised,
-    /// Large and slow, but rebuilt in seconds.
-    Quick,
-}
-
-impl Build {
-    /// Takes `--quick` out of `arguments`.
-    pub fn take(arguments: &[String]) -> (Self, Vec<&str>) {
-        let rest: Vec<_> = arguments.iter().map(String::as_str).filter(|&argument| argument != "--quick").collect();
-        (if rest.len() < arguments.len() { Self::Quick } else { Self::Optimised }, rest)
-    }
-}
-
 pub fn folder() -> PathBuf {
     root().join("dist")
-}
-
-pub fn main(arguments: &[String]) -> Result<()> {
-    match Build::take(arguments) {
-        (kind, rest) if rest.is_empty() => build(&Tools::ensure()?, kind),
-        (kind, rest) if rest == ["--explorer"] => explorer(&Tools::ensure()?, kind),
-        (_, rest) => bail!("unknown argument `{}`", rest.join(" ")),
-    }
 }
 
 /// Builds everything.
 pub fn build(tools: &Tools, kind: Build) -> Result<()> {
     start(tools, kind)?;
-    copy("target/pkg/wavebits_bg.wasm", &folder().join("wavebits.wasm"))?;
+    eprintln!("Bundling the widgets, the single file and the npm package");
+    scripts::deflate_wasm(kind)?;
     scripts::widgets(tools, kind)?;
     scripts::single_file(tools, kind)?;
     notices::write(tools, &folder())?;
@@ -57,8 +34,9 @@ pub fn build(tools: &Tools, kind: Build) -> Result<()> {
         copy(name, &folder().join(name))?;
     }
     let release = Release::of_scripts()?;
+    eprintln!("Writing the manual and the reference");
     let mut generator = command("cargo");
-    generator.args(["run", "--quiet", "--package", "wavebits-site", "--"]);
+    generator.args(["run", "--package", "wavebits-site", "--"]);
     generator.args([root(), folder()]).arg(release.query()).run()?;
     release.archive_pages(kind)?;
     finish(tools, kind, &release)
@@ -71,12 +49,12 @@ pub fn explorer(tools: &Tools, kind: Build) -> Result<()> {
 }
 
 fn start(tools: &Tools, kind: Build) -> Result<()> {
-    crate::wasm::build(tools, kind)?;
+    wasm::build(tools, kind)?;
     empty(&folder())?;
     for (from, to) in [
         ("www/app.webmanifest", "app.webmanifest"),
         ("www/icon.svg", "icon.svg"),
-        ("target/pkg/explorer.bin", "explorer.bin"),
+        ("target/pkg/wavebits_bg.wasm", "wavebits.wasm"),
     ] {
         copy(from, &folder().join(to))?;
     }
@@ -87,7 +65,7 @@ fn finish(tools: &Tools, kind: Build, release: &Release) -> Result<()> {
     let page = fs::read_to_string(root().join("index.html"))?;
     fs::write(folder().join("index.html"), page.replace("?v=VERSION", release.query()))?;
     scripts::service_worker(tools, kind, &release.describe()?)?;
-    if kind == Build::Optimised { budget::check() } else { Ok(()) }
+    if kind.quick { Ok(()) } else { budget::check() }
 }
 
 fn copy(from: &str, to: &Path) -> Result<()> {

@@ -6,10 +6,10 @@ use sha2::{Digest, Sha256};
 use std::fs;
 
 /// What the explorer's page needs.
-pub const EXPLORER: &[&str] = &["explorer.js", "explorer.css", "explorer.bin", "icon.svg", "app.webmanifest"];
+pub const EXPLORER: &[&str] = &["explorer.js", "explorer.css", "wavebits.wasm", "icon.svg", "app.webmanifest"];
 
 /// What the other pages need besides.
-const MANUAL: &[&str] = &["wavebits.js", "wavebits.wasm", "site.js", "site.css", "sample.css"];
+const MANUAL: &[&str] = &["wavebits.js", "site.js", "site.css", "sample.css"];
 
 /// Holds every page, so that a reader can keep them all with one request. `www/worker/archive.js` reads it.
 const ARCHIVE: &str = "pages.bin";
@@ -65,8 +65,7 @@ impl Release {
             places.push(format!("{path:?}:[{start},{}]", bodies.len()));
         }
         let archive = [format!("{{{}}}\n", places.join(",")).into_bytes(), bodies].concat();
-        let level = if kind == Build::Quick { 1 } else { 9 };
-        Ok(fs::write(folder().join(ARCHIVE), miniz_oxide::deflate::compress_to_vec_zlib(&archive, level))?)
+        Ok(fs::write(folder().join(ARCHIVE), miniz_oxide::deflate::compress_to_vec_zlib(&archive, kind.compression()))?)
     }
 
     /// The JSON that `www/worker/release.d.ts` describes.

@@ -9,7 +9,7 @@ use std::{fs, process::Command};
 /// The options that every run of esbuild shares.
 pub fn bundling(kind: Build) -> Vec<&'static str> {
     let mut options = vec!["--bundle", "--log-level=warning", "--target=chrome123,firefox128,safari17.5"];
-    options.extend((kind == Build::Optimised).then_some("--minify"));
+    options.extend((!kind.quick).then_some("--minify"));
     options
 }
 
@@ -19,10 +19,17 @@ fn esbuild(tools: &Tools, kind: Build, arguments: &[&str]) -> Command {
     esbuild
 }
 
-/// esbuild, for scripts that hold the widgets' styles, which `widgets` makes, or the wasm.
+/// Writes the copy of the wasm that `www/src/embedded.js` imports.
+pub fn deflate_wasm(kind: Build) -> Result<()> {
+    let wasm = fs::read(folder().join("wavebits.wasm"))?;
+    let deflated = miniz_oxide::deflate::compress_to_vec_zlib(&wasm, kind.compression());
+    Ok(fs::write(root().join("target/pkg/wavebits.wasm.zlib"), deflated)?)
+}
+
+/// esbuild, for scripts that hold what `widgets` and `deflate_wasm` make: the widgets' styles, or the wasm.
 pub fn embedding(tools: &Tools, kind: Build, arguments: &[&str]) -> Command {
     let mut esbuild = esbuild(tools, kind, arguments);
-    esbuild.args(["--loader:.css=text", "--loader:.bin=base64"]);
+    esbuild.args(["--loader:.css=text", "--loader:.zlib=base64"]);
     esbuild
 }
 

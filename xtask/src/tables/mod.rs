@@ -31,12 +31,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{collections::BTreeMap, fs, thread};
 use table::{Table, spell_set};
 
-pub fn run(arguments: &[String]) -> Result<()> {
-    let check = match arguments {
-        [] => false,
-        [flag] if flag == "--check" => true,
-        _ => bail!("usage: cargo xtask tables [--check]"),
-    };
+pub fn run(check: bool) -> Result<()> {
     for table in generate()? {
         let path = root().join(format!("core/tables/generated/{}.txt", table.name));
         if check {
