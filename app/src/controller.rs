@@ -1,13 +1,14 @@
 //! Joins a session to its editor, its platform and its views.
 
-use crate::editor::EditorHost;
-use crate::platform::{Editor, Platform, to_js};
-use crate::session::{Action, Effect, Selection, Session};
+use crate::json::to_js;
+use crate::platform::{Editor, Platform};
 use crate::settings::Settings;
+use crate::state::{Action, Effect, Selection, Session};
 use gloo_timers::callback::Timeout;
 use serde::Serialize;
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
+use wasm_bindgen::JsValue;
 use web_sys::Element;
 use yew::Callback;
 
@@ -41,10 +42,11 @@ pub struct Controller {
 }
 
 impl Controller {
-    pub fn new(root: &Element, platform: Platform, settings: Settings) -> Rc<Self> {
+    /// `host` makes the object through which the editor reaches this controller.
+    pub fn new(root: &Element, platform: Platform, settings: Settings, host: fn(Weak<Self>) -> JsValue) -> Rc<Self> {
         Rc::new_cyclic(|this| Self {
             session: RefCell::new(Session::new(settings)),
-            editor: platform.create_editor(root, EditorHost::new(this.clone())),
+            editor: platform.create_editor(root, host(this.clone())),
             platform,
             redraw: RefCell::default(),
             redraw_forms: RefCell::default(),

@@ -2,7 +2,7 @@
 
 use crate::settings::{names_panel, unknown_panel};
 use crate::views::diagram::Diagram;
-use crate::views::{paragraph, table, tag, text};
+use crate::views::elements::{paragraph, table, tag, text};
 use crate::wording::count;
 use wasm_bindgen::prelude::*;
 use wavebits_core::Target;

@@ -1,20 +1,23 @@
 //! The wavebits explorer: Yew views over `wavebits-core`.
 //!
-//! A `Session` holds what the user chose, and turns each action into effects. A `Controller` performs those on the
-//! editor and the platform, which are JavaScript, and has the views draw the session again.
+//! `state` holds what the user chose, and `actions` changes it and queues effects. The `controller` performs those on
+//! the editor and the platform, which are JavaScript, and has `views` draw the state again. `mount` joins them.
 
+mod actions;
 mod api;
+mod columns;
 mod controller;
 mod editor;
 mod examples;
-mod explorer;
+mod export;
 mod format;
+mod json;
 pub mod link;
 mod mount;
 mod part;
 mod platform;
-mod session;
 mod settings;
+mod state;
 mod views;
 mod wording;
 

@@ -1,11 +1,12 @@
 //! Puts an explorer into an element, for the page and for widgets.
 
 use crate::controller::Controller;
-use crate::explorer::{Explorer, ExplorerProps};
-use crate::platform::{Platform, to_js};
-use crate::session::{Action, Saved};
+use crate::editor::EditorHost;
+use crate::json::to_js;
+use crate::platform::Platform;
 use crate::settings::{Layout, Settings, unknown_panel};
-use crate::views::{Dispatch, inspector, shortcuts};
+use crate::state::{Action, Saved};
+use crate::views::{Dispatch, Explorer, ExplorerProps, inspector, shortcuts};
 use js_sys::Uint8Array;
 use std::task::{Context, Waker};
 use std::{pin::pin, rc::Rc};
@@ -29,7 +30,7 @@ pub fn mount_explorer(root: Element, platform: Platform, layout: &str) -> Explor
         _ => Layout::Explorer,
     };
     let settings = Settings { layout, editable: true, panels: None };
-    let controller = Controller::new(&root, platform, settings);
+    let controller = Controller::new(&root, platform, settings, EditorHost::for_javascript);
     let props = ExplorerProps { dispatch: Dispatch(controller.clone()) };
     ExplorerHandle { controller, app: yew::Renderer::with_root_and_props(root, props).render() }
 }

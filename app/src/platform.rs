@@ -1,15 +1,7 @@
 //! What the views ask of JavaScript. The other side is `www/src/platform.js` and `www/src/editor/`.
 
-use crate::editor::EditorHost;
-use serde::Serialize;
-use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Event, Node};
-
-/// Plain objects, with `null` for what is absent.
-pub fn to_js(value: &impl Serialize) -> JsValue {
-    value.serialize(&Serializer::json_compatible()).unwrap_or_default()
-}
 
 #[wasm_bindgen]
 extern "C" {
@@ -17,8 +9,9 @@ extern "C" {
     #[derive(Clone, PartialEq)]
     pub type Platform;
 
+    /// `host` is an `EditorHost`, which the editor calls back.
     #[wasm_bindgen(method, js_name = createEditor)]
-    pub fn create_editor(this: &Platform, root: &Element, host: EditorHost) -> Editor;
+    pub fn create_editor(this: &Platform, root: &Element, host: JsValue) -> Editor;
     #[wasm_bindgen(method)]
     pub fn changed(this: &Platform, state: JsValue, origin: JsValue);
     #[wasm_bindgen(method)]

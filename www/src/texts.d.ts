@@ -1,4 +1,4 @@
-// What passes between a platform and the wasm: the other side is app/src/session/.
+// What passes between a platform and the wasm: the other side is app/src/state/.
 
 /** The state apart from the text and its files. */
 export interface State {

@@ -1,7 +1,7 @@
 //! What could be typed at the cursor.
 
-use super::columns;
-use crate::session::Session;
+use crate::columns;
+use crate::state::Session;
 use serde::Serialize;
 
 #[derive(Serialize)]

@@ -1,8 +1,9 @@
 //! Says what to draw in and beside the lines on screen.
 
-use super::{arrows, columns::column};
+use super::arrows;
+use crate::columns::column;
 use crate::part::Part;
-use crate::session::Session;
+use crate::state::Session;
 use crate::wording::{fix_label, help, level_name};
 use serde::Serialize;
 use std::fmt::Write;

@@ -1,42 +1,22 @@
 //! The wasm as the editor sees it. The other side, with the types, is `www/src/editor/`.
 
 mod arrows;
-pub mod columns;
 mod completion;
 mod lines;
 
 use crate::controller::Controller;
+use crate::json::to_js;
 use crate::part::Part;
-use crate::platform::to_js;
-use crate::session::{Action, Selection, Session};
-use serde::Serialize;
-use std::{ops::Range, rc::Weak};
+use crate::state::{Action, Replacement, Selection, Session};
+use std::rc::Weak;
 use wasm_bindgen::prelude::*;
-use wavebits_core::document::Document;
-
-/// A change within one line, in the editor's columns.
-#[derive(Serialize)]
-pub struct Change {
-    line: usize,
-    from: usize,
-    to: usize,
-    insert: String,
-}
-
-impl Change {
-    /// Replaces `bytes` of a line of the document.
-    pub fn new(document: &Document, line: usize, bytes: Range<usize>, insert: String) -> Self {
-        let [from, to] = [bytes.start, bytes.end].map(|byte| columns::column(document.line(line), byte));
-        Self { line, from, to, insert }
-    }
-}
 
 #[wasm_bindgen]
 pub struct EditorHost(Weak<Controller>);
 
 impl EditorHost {
-    pub fn new(controller: Weak<Controller>) -> Self {
-        Self(controller)
+    pub fn for_javascript(controller: Weak<Controller>) -> JsValue {
+        Self(controller).into()
     }
 
     fn read(&self, read: &dyn Fn(&Session) -> JsValue) -> JsValue {
@@ -55,7 +35,7 @@ impl EditorHost {
         let Some(controller) = self.0.upgrade() else { return JsValue::UNDEFINED };
         let mut session = controller.session.borrow_mut();
         let consequence = session.edit(first, last, text);
-        to_js(&consequence.map(|edit| Change::new(&session.document, edit.line, edit.columns, edit.text)))
+        to_js(&consequence.map(|edit| Replacement::new(&session.document, edit.line, edit.columns, edit.text)))
     }
 
     /// As `edit`, when the user has typed or pasted over all of the text.

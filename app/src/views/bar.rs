@@ -1,11 +1,14 @@
 //! The bar across the top: the target, the views, and ways in and out.
 
+use super::dispatch::Dispatch;
+use super::elements::{tag, text};
 use super::menu::{Choice, Menu};
-use super::{Dispatch, picker, tag};
+use super::picker;
 use crate::examples::EXAMPLES;
+use crate::export::Export;
 use crate::platform::{Platform, SavedText};
-use crate::session::{Action, Export, Scope, Session, View};
 use crate::settings::{Layout, Settings};
+use crate::state::{Action, Scope, Session, View};
 use std::rc::Rc;
 use wavebits_core::Target;
 use yew::prelude::*;
@@ -69,7 +72,7 @@ fn Bar(props: &Props) -> Html {
     let tab = |&(view, _, title): &(View, &str, &str)| {
         dispatch.toggle("quiet", title, view == props.view, Action::Show(view))
     };
-    let brand = tag(if is_page { "h1" } else { "p" }, "brand", vec!["wave".into(), super::text("span", "", "bits")]);
+    let brand = tag(if is_page { "h1" } else { "p" }, "brand", vec!["wave".into(), text("span", "", "bits")]);
     html! {
         <div class="bar">
             { brand }

@@ -1,7 +1,9 @@
 //! Two targets side by side.
 
-use super::{Dispatch, paragraph, picker, table, tag, text};
-use crate::session::{Action, Change, Comparison, Session};
+use super::dispatch::Dispatch;
+use super::elements::{paragraph, table, tag, text};
+use super::picker;
+use crate::state::{Action, Change, Comparison, Session};
 use crate::wording::count;
 use wavebits_core::Level;
 use wavebits_core::diagram::dwords;

@@ -1,8 +1,9 @@
 //! The bit diagram: a row a dword, with a ruler, and each field's name, bits and meaning.
 
-use super::{Dispatch, closest_number};
+use super::dispatch::Dispatch;
+use super::events::closest_number;
 use crate::part::Part;
-use crate::session::Action;
+use crate::state::Action;
 use wasm_bindgen::prelude::*;
 use wavebits_core::diagram::{Cell, Colour, Row, layout};
 use wavebits_core::explain::Field;

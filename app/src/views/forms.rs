@@ -1,8 +1,9 @@
 //! The operand forms of the instruction that is being typed.
 
-use super::{Dispatch, prose, tag, text};
-use crate::session::Session;
+use super::dispatch::Dispatch;
+use super::elements::{prose, tag, text};
 use crate::settings::Layout;
+use crate::state::Session;
 use wavebits_core::assist;
 use yew::prelude::*;
 

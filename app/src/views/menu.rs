@@ -1,7 +1,9 @@
 //! A button that opens a list of choices, which can be searched.
 
-use super::{Dispatch, closest_number, input_value, tag, text};
-use crate::session::Action;
+use super::dispatch::Dispatch;
+use super::elements::{tag, text};
+use super::events::{closest_number, input_value};
+use crate::state::Action;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, Node};
 use yew::prelude::*;

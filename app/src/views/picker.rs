@@ -1,8 +1,9 @@
 //! Chooses a processor and its modes.
 
+use super::dispatch::Dispatch;
+use super::elements::tag;
 use super::menu::{Choice, Menu, Rank};
-use super::{Dispatch, tag};
-use crate::session::Action;
+use crate::state::Action;
 use wavebits_core::{Generation, Processor, Target};
 use yew::prelude::*;
 

@@ -1,8 +1,11 @@
 //! The reference: instructions to search, formats with their opcode maps, and TSFlags.
 
 use super::diagram::Diagram;
-use super::{Dispatch, code, input_value, panel, paragraph, prose, table, tag, terms, text, tsflags};
-use crate::session::{Action, Lookup, Section, Session, Switches};
+use super::dispatch::Dispatch;
+use super::elements::{code, panel, paragraph, prose, table, tag, terms, text};
+use super::events::input_value;
+use super::tsflags;
+use crate::state::{Action, Lookup, Section, Session, Switches};
 use crate::wording::count;
 use wavebits_core::Target;
 use wavebits_core::diagram::dwords;

@@ -1,8 +1,8 @@
 //! The keys that work anywhere in the explorer, and not only in its editor.
 
-use super::Dispatch;
-use crate::session::{Action, Session, View};
+use super::dispatch::Dispatch;
 use crate::settings::Layout;
+use crate::state::{Action, Session, View};
 use web_sys::Element;
 use yew::prelude::*;
 

@@ -1,10 +1,12 @@
 //! The editor, with the strips above and below it that say how its text was read.
 
+use super::dispatch::Dispatch;
+use super::elements::{prose, tag, text};
 use super::forms::Forms;
 use super::menu::{Choice, labelled};
-use super::{Dispatch, prose, status, tag, text};
-use crate::session::{Action, Session};
+use super::status;
 use crate::settings::Layout;
+use crate::state::{Action, Session};
 use crate::wording::count;
 use wavebits_core::import::Shape;
 use web_sys::Node;

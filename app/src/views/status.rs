@@ -1,8 +1,10 @@
 //! The line under the editor: the shape, the base address, the editor's buttons, the problems and the size.
 
+use super::dispatch::Dispatch;
+use super::elements::tag;
+use super::events::input_value;
 use super::menu::{Choice, Menu, labelled};
-use super::{Dispatch, input_value, tag};
-use crate::session::{Action, Session};
+use crate::state::{Action, Session};
 use crate::wording::count;
 use wavebits_core::document::Totals;
 use wavebits_core::import::Shape;

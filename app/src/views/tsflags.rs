@@ -1,7 +1,8 @@
 //! A TSFlags value: a strip of its bits, and what each set one means.
 
-use super::{Dispatch, prose, tag, terms, text};
-use crate::session::{Action, Switches};
+use super::dispatch::Dispatch;
+use super::elements::{prose, tag, terms, text};
+use crate::state::{Action, Switches};
 use wavebits_core::explain::tsflags::Flag;
 use yew::prelude::*;
 

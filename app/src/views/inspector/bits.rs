@@ -1,12 +1,12 @@
 //! The three views of the same bits that light up together: the text, the hex digits and the table of fields.
 
-use super::InspectorProps;
+use super::props::InspectorProps;
 use crate::part::Part;
-use crate::session::{Action, Lookup};
 use crate::settings::Layout;
+use crate::state::{Action, Lookup};
 use crate::views::diagram::Diagram;
+use crate::views::elements::{code, note, prose, reading, table, tag, text};
 use crate::views::menu::{Choice, Menu};
-use crate::views::{code, prose, reading, table, tag, text};
 use crate::wording::count;
 use wavebits_core::diagram::Colour;
 use wavebits_core::explain::{Field, Token};
@@ -59,6 +59,12 @@ impl InspectorProps {
         let mnemonic = self.subject.instruction.and_then(|instruction| instruction.mnemonic());
         let Some(entry) = mnemonic.filter(|_| self.settings.layout != Layout::Figure) else { return Html::default() };
         self.dispatch.button("link", "Look it up", Action::Look(Lookup { entry: entry.into(), ..Lookup::default() }))
+    }
+
+    pub(super) fn notes(&self) -> Html {
+        let notes = &self.subject.explanation.notes;
+        let notes: Vec<_> = notes.iter().map(|remark| note(remark.level, &remark.message, Html::default())).collect();
+        if notes.is_empty() { Html::default() } else { tag("div", "notes", notes) }
     }
 
     pub(super) fn hex(&self) -> Html {

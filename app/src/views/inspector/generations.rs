@@ -1,8 +1,8 @@
 //! The same text, and the same bytes, on each generation.
 
-use super::InspectorProps;
-use crate::session::{Action, Switches};
-use crate::views::{code, panel, paragraph, table, tag, text};
+use super::props::InspectorProps;
+use crate::state::{Action, Switches};
+use crate::views::elements::{code, panel, paragraph, table, tag, text};
 use wavebits_core::Status;
 use wavebits_core::diagram::dwords;
 use wavebits_core::explain::{Elsewhere, bytes_across, text_across};

@@ -3,52 +3,22 @@
 mod bits;
 mod generations;
 mod panels;
+mod props;
 
-use super::{Dispatch, closest_number, note, panel, paragraph, tag, text};
+use super::dispatch::Dispatch;
+use super::elements::{note, panel, paragraph, tag, text};
+use super::events::closest_number;
 use crate::part::Part;
-use crate::session::{Action, Inspected, Session, Subject, Switches};
-use crate::settings::Settings;
+use crate::state::{Action, Inspected, Session};
 use crate::wording::{fix_label, help};
-use std::rc::Rc;
+use props::{Draw, InspectorProps};
 use wavebits_core::document::Problem;
 use wavebits_core::explain::text_across;
 use yew::prelude::*;
 
-#[derive(Properties)]
-pub struct InspectorProps {
-    subject: Rc<Subject>,
-    pointed: Option<Part>,
-    switches: Switches,
-    settings: Rc<Settings>,
-    dispatch: Dispatch,
-}
-
-/// Equal props skip a render, which keeps a key on a half-typed line cheap.
-impl PartialEq for InspectorProps {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.subject, &other.subject)
-            && (self.pointed, self.switches) == (other.pointed, other.switches)
-            && self.settings == other.settings
-    }
-}
-
-impl InspectorProps {
-    fn can_edit(&self) -> bool {
-        self.settings.editable
-    }
-
-    fn notes(&self) -> Html {
-        let notes = &self.subject.explanation.notes;
-        let notes: Vec<_> = notes.iter().map(|remark| note(remark.level, &remark.message, Html::default())).collect();
-        if notes.is_empty() { Html::default() } else { tag("div", "notes", notes) }
-    }
-}
-
 fn pointed_at(event: &Event) -> Option<Action> {
     Some(Action::Point(closest_number(event, "data-link").map(Part::from_number)))
 }
-
-type Draw = fn(&InspectorProps) -> Html;
 
 /// What stands above the panels, each with its name for `Settings::panels`. What changes height most comes last, so
 /// that the bits stay under the pointer while they are flipped.

@@ -1,9 +1,11 @@
 //! The panels under the figure, one for each thing that the bits imply.
 
-use super::{Draw, InspectorProps, generations};
-use crate::session::{Action, Switches};
+use super::generations;
+use super::props::{Draw, InspectorProps};
+use crate::state::{Action, Switches};
 use crate::views::diagram::Diagram;
-use crate::views::{code, panel, paragraph, prose, reading, tag, terms, text, tsflags};
+use crate::views::elements::{code, panel, paragraph, prose, reading, tag, terms, text};
+use crate::views::tsflags;
 use crate::wording::count;
 use wavebits_core::Status;
 use wavebits_core::diagram::Colour;

@@ -1,8 +1,6 @@
 //! Bytes in the forms that other tools take.
 
-use super::reading::options_for;
-use super::{Effect, Session, View};
-use crate::platform::to_js;
+use crate::json::to_js;
 use std::ops::Range;
 use wavebits_core::Level;
 use wavebits_core::diagram::dwords;
@@ -34,18 +32,8 @@ impl Export {
     ];
 }
 
-/// The part that Copy offers, beside everything.
-pub enum Scope {
-    Instruction(usize),
-    /// All that one statement gives, such as a macro's call.
-    Line(usize),
-    Selection(Range<usize>),
-    /// The examples of the reference's entry.
-    Entry(Box<Document>),
-}
-
 /// The first of `lines` whose bytes are missing or wrong. Machine code keeps its bytes whatever they mean.
-fn first_error(document: &Document, lines: Range<usize>) -> Option<usize> {
+pub fn first_error(document: &Document, lines: Range<usize>) -> Option<usize> {
     let with_problems =
         std::iter::successors(document.next_problem(lines.start), |line| document.next_problem(line + 1));
     with_problems.take_while(|line| lines.contains(line)).find(|&line| {
@@ -96,7 +84,7 @@ fn export(document: &Document, indices: Range<usize>, form: Export) -> String {
 }
 
 /// The text to copy, or why there is none.
-fn export_items(document: &Document, items: Range<usize>, form: Export) -> Result<String, String> {
+pub fn export_items(document: &Document, items: Range<usize>, form: Export) -> Result<String, String> {
     if items.is_empty() {
         Err("There are no bytes to copy.".into())
     } else if form == Export::Json && items.len() > MOST_EXPLAINED {
@@ -106,7 +94,7 @@ fn export_items(document: &Document, items: Range<usize>, form: Export) -> Resul
     }
 }
 
-fn export_lines(document: &Document, lines: Range<usize>, form: Export) -> Result<String, String> {
+pub fn export_lines(document: &Document, lines: Range<usize>, form: Export) -> Result<String, String> {
     if let Some(line) = first_error(document, lines.clone()) {
         return Err(format!(
             "Nothing was copied, since line {} has an error. Mend it, or select other lines.",
@@ -114,66 +102,4 @@ fn export_lines(document: &Document, lines: Range<usize>, form: Export) -> Resul
         ));
     }
     export_items(document, document.items_on(lines.start).start..document.items_on(lines.end - 1).end, form)
-}
-
-impl Session {
-    pub fn scope(&self) -> Option<Scope> {
-        let document = &self.document;
-        if self.view == View::Reference {
-            let entry = self.lookup.instruction(document.target())?;
-            let examples: Vec<_> = entry.forms.iter().map(|form| form.example.as_str()).collect();
-            return Some(Scope::Entry(Box::new(Document::new(examples.join("\n"), options_for(Some(entry.target))))));
-        }
-        if let Some(lines) = self.selection.lines().filter(|lines| lines.end <= document.line_count()) {
-            return Some(Scope::Selection(lines));
-        }
-        // The inspector may hold an instruction while the cursor is on a new, empty line.
-        let source =
-            self.last_subject.as_ref().filter(|_| first_error(document, self.line()..self.line() + 1).is_none());
-        let line = source.map_or(self.line(), |source| source.line);
-        let is_hex = document.statement_on(line).is_none() && first_error(document, line..line + 1).is_none();
-        Some(self.subject().filter(|_| is_hex).map_or(Scope::Line(line), |subject| Scope::Instruction(subject.item)))
-    }
-
-    pub(super) fn copy(&mut self, form: Export, everything: bool) {
-        let all = |document: &Document| export_lines(document, 0..document.line_count(), form);
-        let text = match self.scope().filter(|_| !everything) {
-            None => all(&self.document),
-            Some(Scope::Entry(examples)) => all(&examples),
-            Some(Scope::Selection(lines)) => export_lines(&self.document, lines, form),
-            Some(Scope::Line(line)) => export_lines(&self.document, line..line + 1, form),
-            Some(Scope::Instruction(item)) => export_items(&self.document, item..item + 1, form),
-        };
-        match text {
-            Ok(text) => self.effects.push(Effect::Copy(text, "the code")),
-            Err(why) => self.tell(why),
-        }
-    }
-
-    fn stem(&self) -> &str {
-        self.files.name.rsplit_once('.').map_or("code", |name| name.0)
-    }
-
-    /// A listing must not take the name of the binary that it came from.
-    pub fn source_name(&self) -> String {
-        let is_source = [".s", ".S", ".asm", ".inc", ".txt"].iter().any(|ending| self.files.name.ends_with(ending));
-        if is_source { self.files.name.clone() } else { format!("{}.s", self.stem()) }
-    }
-
-    pub(super) fn save_source(&mut self) {
-        self.effects.push(Effect::SaveText(self.source_name()));
-    }
-
-    pub(super) fn save_included(&mut self, index: usize) {
-        let file = self.files.included.0.get(index).cloned();
-        self.effects.extend(file.map(|(name, text)| Effect::Save(name, text.into())));
-    }
-
-    pub(super) fn save_bytes(&mut self) {
-        match first_error(&self.document, 0..self.document.line_count()) {
-            Some(line) => self.tell(format!("Nothing was saved, since line {} has an error.", line + 1)),
-            None if self.document.bytes().is_empty() => self.tell("There are no bytes to save.".into()),
-            None => self.effects.push(Effect::Save(format!("{}.text.bin", self.stem()), self.document.bytes().into())),
-        }
-    }
 }

@@ -1,8 +1,10 @@
 //! The root of the views.
 
-use crate::session::{Action, Session, View};
+use super::dispatch::Dispatch;
+use super::elements::{prose, tag, text};
+use super::{bar, compare, inspector, reference, shortcuts, source, status};
 use crate::settings::Layout;
-use crate::views::{Dispatch, bar, compare, inspector, prose, reference, shortcuts, source, status, tag, text};
+use crate::state::{Action, Session, View};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, FocusOptions, HtmlElement};
 use yew::prelude::*;

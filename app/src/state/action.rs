@@ -1,9 +1,9 @@
-//! What the user can do, and what that asks of the editor and the platform.
+//! What the user can do.
 
-use super::{Attachments, Export, Lookup, Selection, Switches, View};
-use crate::editor::Change;
+use super::lookup::Lookup;
+use super::view::{Switches, View};
+use crate::export::Export;
 use crate::part::Part;
-use serde::Serialize;
 use wavebits_core::Target;
 use wavebits_core::document::Reading;
 use wavebits_core::import::Shape;
@@ -81,56 +81,4 @@ pub enum Action {
     /// Does the next step of long work.
     Continue,
     Cancel,
-}
-
-/// How the text came to be what it is. Where several apply, the last counts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Origin {
-    /// From an example, which need not be kept.
-    Example,
-    /// From files.
-    Opened,
-    Edited,
-    /// The user typed or pasted over all of the text.
-    Replaced,
-}
-
-pub enum Effect {
-    /// Gives the editor a new text, with a new undo history.
-    Load(String, Selection),
-    Select(Selection),
-    /// One step of undo.
-    Replace(Vec<Change>),
-    Editable(bool),
-    Refresh,
-    Focus,
-    Find,
-    AskForPlace,
-    /// Does this once the editor has made the changes before it.
-    Then(Action),
-    Undo {
-        again: bool,
-    },
-    Resume,
-    NewText(Origin),
-    Attach(Attachments),
-    /// Adds an entry to the history.
-    Leaving {
-        other_text: bool,
-    },
-    OpenSaved(String),
-    DeleteSaved(String),
-    Share,
-    Copy(String, &'static str),
-    Save(String, Vec<u8>),
-    /// Saves the editor's text, which the document lacks while it is paused.
-    SaveText(String),
-    StopReading,
-    FadeToast {
-        milliseconds: u32,
-    },
-    Continue {
-        milliseconds: u32,
-    },
 }

@@ -1,7 +1,6 @@
 //! Edits that the user asks for without typing them.
 
-use super::{Action, Effect, Session};
-use crate::editor::Change;
+use crate::state::{Action, Effect, Replacement, Session};
 use wavebits_core::document::{BitEditor, Document, Rewrite};
 
 impl Session {
@@ -9,7 +8,7 @@ impl Session {
     pub(super) fn fix(&mut self, line: usize, problem: usize) {
         let fix = self.document.problems_on(line).into_iter().skip(problem).find_map(|problem| problem.diagnostic.fix);
         if let Some(fix) = fix.filter(|_| self.can_edit()) {
-            let change = Change::new(&self.document, line, fix.span, fix.replacement);
+            let change = Replacement::new(&self.document, line, fix.span, fix.replacement);
             self.effects.extend([Effect::Replace(vec![change]), Effect::Focus]);
         }
     }
@@ -22,7 +21,7 @@ impl Session {
         };
         let (line, row) = (source.line, source.row);
         if self.document.line(line) != source.text {
-            let change = Change::new(&self.document, line, 0..self.document.line(line).len(), source.text);
+            let change = Replacement::new(&self.document, line, 0..self.document.line(line).len(), source.text);
             self.effects.push(Effect::Replace(vec![change]));
             self.tell("The half-typed line is back to what last assembled. Undo brings your typing back.".into());
         }
@@ -43,7 +42,8 @@ impl Session {
         if edits.is_empty() {
             return;
         }
-        let changes = edits.into_iter().map(|edit| Change::new(&self.document, edit.line, edit.columns, edit.text));
+        let changes =
+            edits.into_iter().map(|edit| Replacement::new(&self.document, edit.line, edit.columns, edit.text));
         self.effects.push(Effect::Replace(changes.collect()));
         self.is_editing_bits = true;
         note.into_iter().for_each(|note| self.tell(note));

@@ -1,7 +1,6 @@
 //! Where the cursor can jump: to a line, an address, a label, a branch's target or a problem.
 
-use super::reading::parse_address;
-use super::{Effect, Selection, Session};
+use crate::state::{Effect, Selection, Session, parse_address};
 use crate::wording::count;
 use wavebits_core::document::Item;
 

@@ -1,7 +1,7 @@
 //! The text: putting another in the editor, and following edits to it.
 
-use super::{Effect, Origin, Selection, Session, View, files, reading};
 use crate::examples::Example;
+use crate::state::{Effect, Files, Origin, Selection, Session, View, options_for, without_overrides};
 use std::ops::RangeInclusive;
 use wavebits_core::document::{Document, Edit, Options};
 
@@ -9,13 +9,13 @@ impl Session {
     /// Prepares for another text. The platform keeps the present one.
     pub(super) fn leave(&mut self) {
         self.effects.push(Effect::Leaving { other_text: true });
-        (self.view, self.files) = (View::Inspect, files::Files::default());
+        (self.view, self.files) = (View::Inspect, Files::default());
         self.base.clear();
         self.notices.clear();
     }
 
     pub(super) fn load_example(&mut self, example: &Example) {
-        let options = reading::options_for(example.target());
+        let options = options_for(example.target());
         self.load(Document::new(example.text, options), Some(Selection::at(example.line)));
     }
 
@@ -62,7 +62,7 @@ impl Session {
         self.half_typed = (self.typing && self.view == View::Inspect && first == self.line())
             && (was_bare && self.document.last_edit_was_local() && self.document.totals() == totals);
         if self.document.text().is_empty() {
-            self.document.set_options(reading::without_overrides(self.document.options().clone()));
+            self.document.set_options(without_overrides(self.document.options().clone()));
         }
         // Looking for kernels takes time in step with the text, so a plain key does not.
         let after = self.document.line_count();
@@ -83,7 +83,7 @@ impl Session {
             return;
         }
         // What was chosen for the old text says nothing about a new one.
-        let options = reading::without_overrides(Options::clone(self.document.options()));
+        let options = without_overrides(Options::clone(self.document.options()));
         self.document = Document::new(text, options);
         self.files.forget_objects();
         self.effects.push(Effect::Attach(self.files.attachments()));

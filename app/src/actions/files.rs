@@ -1,12 +1,10 @@
-//! Files that were opened: sources with what they include, and code objects.
+//! Opens source files and code objects, and lists a long object in steps.
 
-use super::reading::options_for;
-use super::{Attachments, Effect, Origin, Selection, Session};
+use crate::state::{Effect, Files, Loading, Origin, Selection, Session, Sources, options_for};
 use std::rc::Rc;
-use wavebits_core::document::{Document, Options};
-use wavebits_core::import::{self, Contents, Image, Object};
+use wavebits_core::document::Document;
+use wavebits_core::import::{self, Contents, Image};
 use wavebits_core::listing;
-use wavebits_core::program::Includes;
 
 /// How many lines of a long listing are painted before the rest is made.
 const FIRST_LINES: usize = 400;
@@ -14,74 +12,6 @@ const FIRST_LINES: usize = 400;
 const MOST_LINES: usize = 4_000_000;
 /// Long enough for the browser to deliver a click on Cancel.
 const BREATH: Effect = Effect::Continue { milliseconds: 30 };
-
-#[derive(Default)]
-pub struct Files {
-    pub name: String,
-    /// The targets that the file holds code for.
-    pub objects: Vec<Object>,
-    pub chosen: usize,
-    /// The edited listings of the objects that are not on show.
-    pub listings: Vec<(usize, String)>,
-    pub included: Sources,
-    loading: Option<Loading>,
-}
-
-/// The steps between the first lines of a listing and the whole of it.
-enum Loading {
-    Disassembling(Box<Image>),
-    Reading(String),
-    Showing(Box<Document>),
-}
-
-impl Files {
-    pub fn is_loading(&self) -> bool {
-        self.loading.is_some()
-    }
-
-    /// Which object is on show, if there is a choice.
-    pub fn object(&self) -> Option<usize> {
-        (self.objects.len() > 1).then_some(self.chosen)
-    }
-
-    pub fn attachments(&self) -> Attachments {
-        let (name, included, listings) = (self.name.clone(), self.included.0.clone(), self.listings.clone());
-        Attachments { name, included, object: self.object(), listings }
-    }
-
-    pub fn restore(attachments: Attachments, bundle: Option<Vec<u8>>) -> Self {
-        let Attachments { name, included, object, listings } = attachments;
-        let objects = match bundle.map(import::open) {
-            Some(Ok(Contents::Objects(objects))) => objects,
-            _ => Vec::new(),
-        };
-        Self { name, objects, chosen: object.unwrap_or(0), listings, included: Sources(included), loading: None }
-    }
-
-    /// The text is no longer a listing of the file.
-    pub fn forget_objects(&mut self) {
-        if !self.objects.is_empty() {
-            *self = Self::default();
-        }
-    }
-
-    /// Lets a document find the included files.
-    pub fn lend(&self, options: &mut Options) {
-        options.name.clone_from(&self.name);
-        options.includes = Some(Rc::new(self.included.clone()));
-    }
-}
-
-/// Texts by file name. A browser does not tell their folders, so a path matches by its last part.
-#[derive(Clone, Default)]
-pub struct Sources(pub Vec<(String, String)>);
-
-impl Includes for Sources {
-    fn read(&self, path: &str, _from: &str) -> Result<Option<(String, Vec<u8>)>, String> {
-        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-        Ok(self.0.iter().rfind(|file| file.0 == name).map(|(name, text)| (name.clone(), text.clone().into_bytes())))
-    }
-}
 
 fn includes(text: &str, name: &str) -> bool {
     let endings = ['"', '/', '\\'].map(|before| format!("{before}{name}\""));

@@ -1,11 +1,10 @@
 //! The session as the keys of a link, and back.
 
-use super::files::Files;
-use super::reading::{options_for, parse_address};
-use super::{Attachments, Effect, Lookup, Saved, Section, Selection, Session, Switches, View, usual_target};
 use crate::examples::EXAMPLES;
 use crate::link::Link;
 use crate::settings::Layout;
+use crate::state::{Attachments, Effect, Files, Lookup, Saved, Section, Selection, Session, Switches, View};
+use crate::state::{options_for, parse_address, usual_target};
 use wavebits_core::Target;
 use wavebits_core::document::{Document, Options};
 use wavebits_core::import::{ByteOrder, Shape};

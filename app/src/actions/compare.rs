@@ -1,0 +1,44 @@
+//! Compares the text on two targets, in steps that leave the page responsive.
+
+use crate::state::{Change, Comparison, Effect, Session, View};
+use wavebits_core::document::Document;
+
+/// How many lines are compared between two frames.
+const STEP: usize = 20_000;
+/// A text with more lines is compared only once the keys rest.
+const SHORT: usize = 2000;
+
+impl Session {
+    /// Starts the comparison again, if it is on show.
+    pub(super) fn compare(&mut self) {
+        let old = self.comparison.take();
+        if self.view != View::Compare {
+            return self.progress = self.progress.take().filter(|_| old.is_none());
+        }
+        self.other_target = Some(self.compared_target());
+        let (first, all) = old.map_or((0, true), |old| (old.first, old.all));
+        self.comparison = Some(Comparison { first, all, ..Comparison::default() });
+        if self.document.line_count() <= SHORT {
+            self.continue_comparing();
+        } else {
+            self.progress = Some(("Comparing".into(), 0.0));
+            self.effects.push(Effect::Continue { milliseconds: 300 });
+        }
+    }
+
+    pub(super) fn continue_comparing(&mut self) {
+        let (document, target) = (&self.document, self.other_target);
+        let Some(comparison) = self.comparison.as_mut().filter(|comparison| !comparison.stopped) else { return };
+        let other = comparison.other.get_or_insert_with(|| {
+            let mut options = document.options().clone();
+            (options.target, options.shape) = (target, Some(document.shape()));
+            Document::new(document.text(), options)
+        });
+        let lines = comparison.line..document.line_count().min(comparison.line + STEP);
+        comparison.line = lines.end;
+        comparison.rows.extend(lines.filter_map(|line| Some((line, Change::between(document, other, line)?))));
+        let done = comparison.line as f32 / document.line_count() as f32;
+        self.progress = (comparison.line < document.line_count()).then(|| ("Comparing".into(), done));
+        self.effects.extend(self.progress.is_some().then_some(Effect::Continue { milliseconds: 10 }));
+    }
+}

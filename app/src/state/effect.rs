@@ -1,0 +1,78 @@
+//! What a change of state asks of the editor and the platform.
+
+use super::action::Action;
+use super::attachments::Attachments;
+use super::selection::Selection;
+use crate::columns;
+use serde::Serialize;
+use std::ops::Range;
+use wavebits_core::document::Document;
+
+/// A change within one line, in the editor's columns.
+#[derive(Serialize)]
+pub struct Replacement {
+    line: usize,
+    from: usize,
+    to: usize,
+    insert: String,
+}
+
+impl Replacement {
+    /// Replaces `bytes` of a line of the document.
+    pub fn new(document: &Document, line: usize, bytes: Range<usize>, insert: String) -> Self {
+        let [from, to] = [bytes.start, bytes.end].map(|byte| columns::column(document.line(line), byte));
+        Self { line, from, to, insert }
+    }
+}
+
+/// How the text came to be what it is. Where several apply, the last counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    /// From an example, which need not be kept.
+    Example,
+    /// From files.
+    Opened,
+    Edited,
+    /// The user typed or pasted over all of the text.
+    Replaced,
+}
+
+pub enum Effect {
+    /// Gives the editor a new text, with a new undo history.
+    Load(String, Selection),
+    Select(Selection),
+    /// One step of undo.
+    Replace(Vec<Replacement>),
+    Editable(bool),
+    Refresh,
+    Focus,
+    Find,
+    AskForPlace,
+    /// Does this once the editor has made the changes before it.
+    Then(Action),
+    Undo {
+        again: bool,
+    },
+    Resume,
+    NewText(Origin),
+    Attach(Attachments),
+    /// Adds an entry to the history.
+    Leaving {
+        other_text: bool,
+    },
+    OpenSaved(String),
+    DeleteSaved(String),
+    Share,
+    Copy(String, &'static str),
+    Save(String, Vec<u8>),
+    /// Saves the editor's text, which the document lacks while it is paused.
+    SaveText(String),
+    StopReading,
+    FadeToast {
+        milliseconds: u32,
+    },
+    Continue {
+        milliseconds: u32,
+    },
+}

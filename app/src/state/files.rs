@@ -1,0 +1,75 @@
+//! The files that were opened: sources with what they include, and code objects.
+
+use super::attachments::Attachments;
+use std::rc::Rc;
+use wavebits_core::document::{Document, Options};
+use wavebits_core::import::{self, Contents, Image, Object};
+use wavebits_core::program::Includes;
+
+#[derive(Default)]
+pub struct Files {
+    pub name: String,
+    /// The targets that the file holds code for.
+    pub objects: Vec<Object>,
+    pub chosen: usize,
+    /// The edited listings of the objects that are not on show.
+    pub listings: Vec<(usize, String)>,
+    pub included: Sources,
+    pub loading: Option<Loading>,
+}
+
+/// The steps between the first lines of a listing and the whole of it.
+pub enum Loading {
+    Disassembling(Box<Image>),
+    Reading(String),
+    Showing(Box<Document>),
+}
+
+impl Files {
+    pub fn is_loading(&self) -> bool {
+        self.loading.is_some()
+    }
+
+    /// Which object is on show, if there is a choice.
+    pub fn object(&self) -> Option<usize> {
+        (self.objects.len() > 1).then_some(self.chosen)
+    }
+
+    pub fn attachments(&self) -> Attachments {
+        let (name, included, listings) = (self.name.clone(), self.included.0.clone(), self.listings.clone());
+        Attachments { name, included, object: self.object(), listings }
+    }
+
+    pub fn restore(attachments: Attachments, bundle: Option<Vec<u8>>) -> Self {
+        let Attachments { name, included, object, listings } = attachments;
+        let objects = match bundle.map(import::open) {
+            Some(Ok(Contents::Objects(objects))) => objects,
+            _ => Vec::new(),
+        };
+        Self { name, objects, chosen: object.unwrap_or(0), listings, included: Sources(included), loading: None }
+    }
+
+    /// The text is no longer a listing of the file.
+    pub fn forget_objects(&mut self) {
+        if !self.objects.is_empty() {
+            *self = Self::default();
+        }
+    }
+
+    /// Lets a document find the included files.
+    pub fn lend(&self, options: &mut Options) {
+        options.name.clone_from(&self.name);
+        options.includes = Some(Rc::new(self.included.clone()));
+    }
+}
+
+/// Texts by file name. A browser does not tell their folders, so a path matches by its last part.
+#[derive(Clone, Default)]
+pub struct Sources(pub Vec<(String, String)>);
+
+impl Includes for Sources {
+    fn read(&self, path: &str, _from: &str) -> Result<Option<(String, Vec<u8>)>, String> {
+        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        Ok(self.0.iter().rfind(|file| file.0 == name).map(|(name, text)| (name.clone(), text.clone().into_bytes())))
+    }
+}

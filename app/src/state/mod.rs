@@ -1,0 +1,27 @@
+//! What the user chose, as plain data. Views read it, and `actions` changes it.
+
+mod action;
+mod attachments;
+mod comparison;
+mod effect;
+mod files;
+mod lookup;
+mod options;
+mod scope;
+mod selection;
+mod session;
+mod subject;
+mod view;
+
+pub use action::Action;
+pub use attachments::{Attachments, Saved};
+pub use comparison::{Change, Comparison};
+pub use effect::{Effect, Origin, Replacement};
+pub use files::{Files, Loading, Sources};
+pub use lookup::{Lookup, Section};
+pub use options::{options_for, parse_address, usual_target, without_overrides};
+pub use scope::Scope;
+pub use selection::Selection;
+pub use session::Session;
+pub use subject::{Inspected, Source, Subject};
+pub use view::{Switches, View};

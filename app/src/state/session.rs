@@ -1,0 +1,184 @@
+//! All that one explorer holds, and what follows from it.
+
+use super::comparison::Comparison;
+use super::effect::Effect;
+use super::files::Files;
+use super::lookup::Lookup;
+use super::options::{options_for, usual_target};
+use super::selection::Selection;
+use super::subject::{Inspected, Source, Subject};
+use super::view::{Switches, View};
+use crate::columns;
+use crate::part::Part;
+use crate::settings::Settings;
+use std::{ops::Range, rc::Rc};
+use wavebits_core::document::{BitEditor, Document};
+use wavebits_core::explain::Explanation;
+use wavebits_core::{Generation, Target};
+
+pub struct Session {
+    pub settings: Rc<Settings>,
+    pub document: Document,
+    /// Whether the editor's text is left unassembled, because it hung the page before.
+    pub paused: bool,
+    /// The base address, as typed.
+    pub base: String,
+    pub files: Files,
+    /// The first line and the name of each kernel.
+    pub kernels: Vec<(usize, String)>,
+
+    pub selection: Selection,
+    /// The size of the selected lines, if there are several.
+    pub selected_bytes: Option<usize>,
+    /// Which row of the cursor's line is inspected.
+    pub row: usize,
+    /// Whether the last thing done was to type.
+    pub typing: bool,
+    /// Whether that was one more key in a half-typed line, which changes only its colours and the operand forms.
+    pub half_typed: bool,
+    pub inspected: Inspected,
+    pub pointed: Option<Part>,
+    /// The lines that show what they expand to.
+    pub unfolded: Vec<usize>,
+    /// The line and the row of each branch that was followed.
+    pub trail: Vec<(usize, usize)>,
+    /// Where the last subject stands, unless its line is gone.
+    pub last_subject: Option<Source>,
+    /// Goes on from one change of bits to the next, while nothing else changes the document.
+    pub bit_editor: Option<BitEditor>,
+    /// Whether the next edit is one that `bit_editor` asked for.
+    pub is_editing_bits: bool,
+    /// Whether the text has changed since it was loaded.
+    pub is_edited: bool,
+
+    pub view: View,
+    pub lookup: Lookup,
+    pub switches: Switches,
+    pub other_target: Option<Target>,
+    pub comparison: Option<Comparison>,
+
+    pub notices: Vec<String>,
+    /// Why the text would not survive a reload. It shows for as long as it is true.
+    pub unkept: Option<String>,
+    pub toast: String,
+    /// What long work is going on, and how far it is, from 0 to 1.
+    pub progress: Option<(String, f32)>,
+    /// What is still to be done to the editor and the platform.
+    pub effects: Vec<Effect>,
+}
+
+impl Session {
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings: Rc::new(settings),
+            document: Document::new(String::new(), options_for(usual_target())),
+            paused: false,
+            base: String::new(),
+            files: Files::default(),
+            kernels: Vec::new(),
+            selection: Selection::default(),
+            selected_bytes: None,
+            row: 0,
+            typing: false,
+            half_typed: false,
+            inspected: Inspected::Nothing,
+            pointed: None,
+            unfolded: Vec::new(),
+            trail: Vec::new(),
+            last_subject: None,
+            bit_editor: None,
+            is_editing_bits: false,
+            is_edited: false,
+            view: View::Inspect,
+            lookup: Lookup::default(),
+            switches: Switches::default(),
+            other_target: None,
+            comparison: None,
+            notices: Vec::new(),
+            unkept: None,
+            toast: String::new(),
+            progress: None,
+            effects: Vec::new(),
+        }
+    }
+
+    /// The start of a long listing stands in for the whole, so an edit to it would be lost.
+    pub fn can_edit(&self) -> bool {
+        self.settings.editable && !self.files.is_loading()
+    }
+
+    pub fn line(&self) -> usize {
+        self.selection.head.0.min(self.document.line_count().saturating_sub(1))
+    }
+
+    /// The items of the selected lines, if there are several.
+    pub fn selected_items(&self) -> Option<Range<usize>> {
+        let lines = self.selection.lines().filter(|lines| lines.end <= self.document.line_count())?;
+        Some(self.document.items_on(lines.start).start..self.document.items_on(lines.end - 1).end)
+    }
+
+    /// The kernel that the cursor is in.
+    pub fn kernel(&self) -> Option<&(usize, String)> {
+        self.kernels.iter().rfind(|kernel| kernel.0 <= self.line())
+    }
+
+    /// Where the assembly on `line` starts, its text, and the byte of it at the editor's `column`.
+    pub fn statement_at(&self, line: usize, column: usize) -> Option<(usize, &str, usize)> {
+        let (text, span) = (self.document.line(line), self.document.statement_on(line)?);
+        Some((span.start, text.get(span.clone())?, columns::byte(text, column).checked_sub(span.start)?))
+    }
+
+    pub fn is_holding(&self) -> bool {
+        matches!(self.inspected, Inspected::Held(_))
+    }
+
+    pub fn subject(&self) -> Option<&Subject> {
+        if let Inspected::Subject(subject) = &self.inspected { Some(subject) } else { None }
+    }
+
+    /// What the pointer or the focus is on, or else the operand that the cursor is in.
+    pub fn pointed(&self) -> Option<Part> {
+        self.pointed.or_else(|| {
+            let subject = self.subject().filter(|subject| subject.line == self.line() && !self.typing)?;
+            let at = columns::byte(self.document.line(subject.line), self.selection.head.1);
+            let holds =
+                |span: &&(Part, Range<usize>)| span.0 != Part::Mnemonic && (span.1.start..=span.1.end).contains(&at);
+            Some(subject.spans.iter().find(holds)?.0)
+        })
+    }
+
+    /// The item and the piece of it in each row that `line` opens to. Data has a row for each piece.
+    pub fn rows(&self, line: usize) -> impl Iterator<Item = (usize, Explanation)> {
+        let pieces = move |item| self.document.explain_pieces(item).map(move |piece| (item, piece));
+        self.document.items_on(line).flat_map(pieces)
+    }
+
+    /// The target that was chosen, or else the next generation's.
+    pub fn compared_target(&self) -> Target {
+        self.other_target.unwrap_or_else(|| {
+            let own = self.document.target().processor().generation();
+            let next =
+                Generation::all().find(|&other| other > own).or(Generation::all().filter(|&other| other < own).last());
+            next.unwrap_or(own).representative().into()
+        })
+    }
+
+    /// The opened file's name without its extension.
+    pub fn stem(&self) -> &str {
+        self.files.name.rsplit_once('.').map_or("code", |name| name.0)
+    }
+
+    /// A listing must not take the name of the binary that it came from.
+    pub fn source_name(&self) -> String {
+        let is_source = [".s", ".S", ".asm", ".inc", ".txt"].iter().any(|ending| self.files.name.ends_with(ending));
+        if is_source { self.files.name.clone() } else { format!("{}.s", self.stem()) }
+    }
+
+    /// Shows `message` for a moment.
+    pub fn tell(&mut self, message: String) {
+        // Long enough to read it.
+        let milliseconds = (60 * message.len() as u32).max(3000);
+        self.effects.extend((!message.is_empty()).then_some(Effect::FadeToast { milliseconds }));
+        self.toast = message;
+    }
+}

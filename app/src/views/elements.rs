@@ -1,0 +1,61 @@
+//! Plain elements that the views share. Each `html!` adds to the wasm's size, so these are written only once.
+
+use crate::wording::level_name;
+use wavebits_core::Level;
+use yew::prelude::*;
+
+pub fn tag(name: &'static str, class: &'static str, children: Vec<Html>) -> Html {
+    html! { <@{name} class={(!class.is_empty()).then_some(class)}>{ for children }</@> }
+}
+
+pub fn text(name: &'static str, class: &'static str, text: &str) -> Html {
+    tag(name, class, vec![text.into()])
+}
+
+/// Sets the `quoted` parts of a message as code.
+pub fn prose(message: &str) -> Html {
+    let part = |(index, part): (usize, &str)| if index % 2 == 1 { text("code", "", part) } else { part.into() };
+    message.split('`').enumerate().map(part).collect()
+}
+
+pub fn paragraph(class: &'static str, message: &str) -> Html {
+    if message.is_empty() { Html::default() } else { tag("p", class, vec![prose(message)]) }
+}
+
+pub fn code(value: &str) -> Html {
+    text("code", "", value)
+}
+
+/// A value with a caption before it.
+pub fn reading(name: &str, value: Html) -> Html {
+    tag("p", "", vec![text("span", "caption", name), value])
+}
+
+pub fn panel(class: &'static str, title: &str, mut parts: Vec<Html>) -> Html {
+    parts.insert(0, text("h2", "", title));
+    tag("div", class, parts)
+}
+
+/// Names, each beside what it is or means.
+pub fn terms(class: &'static str, terms: Vec<(&str, Html)>) -> Html {
+    let mut children = Vec::new();
+    for (name, value) in terms {
+        children.extend([text("dt", "", name), tag("dd", "", vec![value])]);
+    }
+    tag("dl", class, children)
+}
+
+pub fn table(class: &'static str, headings: &[&str], rows: Vec<Html>) -> Html {
+    let head = tag("tr", "", headings.iter().map(|heading| text("th", "", heading)).collect());
+    tag("table", class, vec![tag("thead", "", vec![head]), tag("tbody", "", rows)])
+}
+
+/// A remark in a box, with `more` under it.
+pub fn note(level: Level, message: &str, more: Html) -> Html {
+    let class = match level {
+        Level::Error => "note error",
+        Level::Warning => "note warning",
+        _ => "note",
+    };
+    tag("div", class, vec![text("b", "", level_name(level)), ": ".into(), prose(message), more])
+}
