@@ -126,7 +126,8 @@ impl Code {
     pub fn diagnostics(&self) -> Array {
         let all = Array::new();
         for problem in self.0.problems() {
-            let (line, found) = (self.0.line(problem.line), &problem.diagnostic);
+            let line = self.0.line(problem.line);
+            let found = &problem.diagnostic;
             let column = |at: usize| line.get(..at).unwrap_or(line).encode_utf16().count() + 1;
             all.push(&to_js(&Diagnostic {
                 level: found.level,
@@ -176,7 +177,7 @@ impl Code {
 }
 
 impl Code {
-    /// Adds what only the document knows.
+    /// Adds the item's processor and line.
     fn placed(&self, object: JsValue, item: Item<'_>) -> JsValue {
         set(&object, "mcpu", item.target().processor().name());
         if !self.0.text().is_empty() {

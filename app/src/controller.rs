@@ -15,7 +15,7 @@ use yew::Callback;
 /// The state apart from the text and its files.
 #[derive(Clone, PartialEq, Serialize)]
 pub struct State {
-    /// As in a link.
+    /// The options, in the syntax of a link's fragment.
     options: String,
     /// The target in force, which the text may have named.
     mcpu: &'static str,
@@ -30,13 +30,13 @@ impl State {
 }
 
 pub struct Controller {
-    /// Never borrowed during a call to JavaScript, since the editor calls back.
+    /// Must not be borrowed during a call to JavaScript, since the editor calls back and borrows it again.
     pub session: RefCell<Session>,
     pub editor: Editor,
     pub platform: Platform,
     pub redraw: RefCell<Callback<()>>,
     pub redraw_forms: RefCell<Callback<()>>,
-    /// The state that the platform knows, or `None` while it is not to be told of any.
+    /// The state last reported to the platform. `None` turns reports off.
     reported: RefCell<Option<State>>,
     toast: Cell<Option<Timeout>>,
 }
@@ -59,7 +59,7 @@ impl Controller {
         self.change(|session| session.apply(action));
     }
 
-    /// Changes the session, and then brings everything else into line with it.
+    /// Changes the session, performs its effects, and redraws the views.
     pub fn change<T>(self: &Rc<Self>, change: impl FnOnce(&mut Session) -> T) -> T {
         let result = change(&mut self.session.borrow_mut());
         self.settle();
@@ -67,7 +67,7 @@ impl Controller {
         result
     }
 
-    /// Follows the editor's selection. Returns whether it moved by one more key in a half-typed line.
+    /// Follows the editor's selection. Returns `Session::half_typed`, in which case only the operand forms are redrawn.
     pub fn select(self: &Rc<Self>, selection: Selection, typed: bool) -> bool {
         self.session.borrow_mut().select(selection, typed);
         let half_typed = std::mem::take(&mut self.session.borrow_mut().half_typed);
@@ -76,7 +76,7 @@ impl Controller {
         half_typed
     }
 
-    /// Makes a change that the platform asked for, and so need not hear of. Returns the state after it.
+    /// Makes a change that the platform asked for, without reporting it back. Returns the new state.
     pub fn quietly(self: &Rc<Self>, change: impl FnOnce(&mut Session)) -> State {
         self.reported.take();
         self.change(change);
@@ -96,7 +96,8 @@ impl Controller {
     }
 
     fn perform(self: &Rc<Self>, effect: Effect) {
-        let (editor, platform) = (&self.editor, &self.platform);
+        let editor = &self.editor;
+        let platform = &self.platform;
         match effect {
             Effect::Load(text, selection) => editor.load(&text, &selection.numbers()),
             Effect::Select(selection) => editor.select(&selection.numbers()),

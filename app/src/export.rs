@@ -7,7 +7,7 @@ use wavebits_core::diagram::dwords;
 use wavebits_core::document::{Document, Item};
 use wavebits_core::import::Shape;
 
-/// JSON takes a few kilobytes an instruction, and the clipboard is no place for more.
+/// JSON takes a few kilobytes an instruction, so more would be too large for the clipboard.
 const MOST_EXPLAINED: usize = 20_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub enum Export {
 }
 
 impl Export {
-    /// Each with its name, and what it looks like.
+    /// Each form, its name, and a sample of its output.
     pub const ALL: [(Self, &str, &str); 6] = [
         (Self::Bytes, "Bytes", "0x00,0x00,0x81,0xbf"),
         (Self::Dwords, "Dwords", "BF810000"),
@@ -32,7 +32,7 @@ impl Export {
     ];
 }
 
-/// The first of `lines` whose bytes are missing or wrong. Machine code keeps its bytes whatever they mean.
+/// The first of `lines` whose bytes are missing or wrong. An illegal instruction in hex still has its bytes.
 pub fn first_error(document: &Document, lines: Range<usize>) -> Option<usize> {
     let with_problems =
         std::iter::successors(document.next_problem(lines.start), |line| document.next_problem(line + 1));

@@ -41,7 +41,8 @@ fn view(format: &Format, shows: &dyn Fn(&str) -> bool) -> Html {
         parts.push(paragraph("summary", &format.summary));
     }
     if shows("bits") {
-        let (fields, colours) = (format.fields.clone(), format_colours(&format.fields));
+        let fields = format.fields.clone();
+        let colours = format_colours(&format.fields);
         parts.push(html! { <Diagram {fields} {colours} blank=true /> });
     }
     if shows("opcodes") {

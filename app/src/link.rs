@@ -23,10 +23,12 @@ pub struct Link {
 impl Link {
     /// Reads a fragment, with or without its `#`. Compressed text in `z` becomes `src`, and in `filez`, `filesrc`.
     pub fn parse(fragment: &str) -> Self {
-        let (mut link, mut has_text, mut room) = (Self::default(), false, MAX_TEXT);
+        let mut link = Self::default();
+        let mut has_text = false;
+        let mut room = MAX_TEXT;
         for pair in fragment.trim_start_matches('#').split('&').filter(|pair| !pair.is_empty()) {
             let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
-            // Only the first text counts, and each further one could take as much memory as the limit allows.
+            // Skip any text after the first: it would be ignored, and inflating it could use up the size limit.
             if matches!(key, "z" | "src") && std::mem::replace(&mut has_text, true) {
                 continue;
             }
@@ -95,7 +97,8 @@ type Decoded = (Vec<u8>, Option<&'static str>);
 /// Undoes percent-encoding. A `+` stays itself, since `mattr=+xnack` is typed by hand.
 fn unescape(value: &str) -> Decoded {
     let mut pieces = value.split('%');
-    let (mut bytes, mut problem) = (Vec::from(pieces.next().unwrap_or_default()), None);
+    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
+    let mut problem = None;
     for piece in pieces.map(str::as_bytes) {
         let digit = |index: usize| char::from(*piece.get(index)?).to_digit(16);
         if let (Some(high), Some(low)) = (digit(0), digit(1)) {
@@ -113,7 +116,9 @@ fn unescape(value: &str) -> Decoded {
 /// Undoes URL-safe base64, then zlib. Its checksum shows a link that was cut or changed.
 fn inflate(value: &str, room: &mut usize) -> Decoded {
     const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
-    let (mut packed, mut pending, mut count) = (Vec::new(), 0u32, 0);
+    let mut packed = Vec::new();
+    let mut pending = 0u32;
+    let mut count = 0;
     for digit in value.bytes().map_while(|byte| DIGITS.iter().position(|&digit| digit == byte)) {
         pending = pending << 6 | digit as u32;
         count += 6;
@@ -128,7 +133,7 @@ fn inflate(value: &str, room: &mut usize) -> Decoded {
         Ok(bytes) => (bytes, None),
         Err(error) if error.status == TINFLStatus::HasMoreOutput => (Vec::new(), Some("is over the limit of 16 MiB")),
         Err(mut error) => {
-            // The output comes back with its unwritten end.
+            // On failure the buffer still ends in unwritten zeros, which are not text.
             error.output.truncate(error.output.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1));
             (error.output, Some("is cut off or damaged"))
         }

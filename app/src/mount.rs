@@ -35,7 +35,7 @@ pub fn mount_explorer(root: Element, platform: Platform, layout: &str) -> Explor
     ExplorerHandle { controller, app: yew::Renderer::with_root_and_props(root, props).render() }
 }
 
-/// Draws all that Yew has put off. A printer does not wait for it.
+/// Runs Yew's pending renders now, since the browser does not wait for them before it prints.
 #[wasm_bindgen(js_name = drawNow)]
 pub fn draw_now() {
     _ = pin!(yew::scheduler::flush()).poll(&mut Context::from_waker(Waker::noop()));

@@ -13,7 +13,8 @@ use std::{env, fs, path::Path};
 fn main() -> Result<()> {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let [checkout, folder, query] = &arguments[..] else { bail!("usage: wavebits-site CHECKOUT DIST QUERY") };
-    let (checkout, site) = (Path::new(checkout), Site { folder: folder.into(), query: query.clone() });
+    let checkout = Path::new(checkout);
+    let site = Site { folder: folder.into(), query: query.clone() };
     manual::write(checkout, &site)?;
     reference::write(&site)?;
     let chapter = fs::read_to_string(checkout.join("www/sample/index.html"))?;

@@ -32,7 +32,7 @@ fn address(checkout: &Path, from: &str, link: &str) -> Option<String> {
     let (file, anchor) = link.split_at(link.find('#').unwrap_or(link.len()));
     let path = resolve(from, file);
     if !checkout.join(&path).exists() {
-        // It stays a link, so that the test of the site's links fails on it.
+        // Keep the broken link, so that the test of the site's links reports it.
         eprintln!("warning: the link `{link}` in {from} leads to no file");
         return Some(link.into());
     }
@@ -63,7 +63,8 @@ pub fn write(checkout: &Path, site: &Site) -> Result<()> {
     sources.sort_by_key(|path| (readme.rfind(path.as_str()).unwrap_or(usize::MAX), path.clone()));
     sources.insert(0, "README.md".into());
 
-    let (mut contents, mut bodies) = (Vec::new(), Vec::new());
+    let mut contents = Vec::new();
+    let mut bodies = Vec::new();
     for source in &sources {
         let text = fs::read_to_string(checkout.join(source))?;
         let page = markdown::render(&text, &|link| address(checkout, source, link));

@@ -44,7 +44,10 @@ fn block(info: &str, text: &str) -> String {
 /// `address` says where each link leads on the site, if anywhere.
 pub fn render(text: &str, address: &dyn Fn(&str) -> Option<String>) -> Page {
     let mut parser = Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);
-    let (mut events, mut anchors, mut title, mut is_linked) = (Vec::new(), Vec::new(), None, true);
+    let mut events = Vec::new();
+    let mut anchors = Vec::new();
+    let mut title = None;
+    let mut is_linked = true;
     let mut heading_start = 0;
     while let Some(mut event) = parser.next() {
         match &mut event {

@@ -29,7 +29,9 @@ impl Site {
 
     /// Every address is relative, so the site works under any prefix.
     pub fn page(&self, path: &str, title: &str, contents: &Contents, body: &str) -> Result<()> {
-        let (root, query, title) = ("../".repeat(path.matches('/').count()), &self.query, escape(title));
+        let root = "../".repeat(path.matches('/').count());
+        let query = &self.query;
+        let title = escape(title);
         let link = |to: &str, text: &str, current: Option<&str>| {
             let current = current.map(|kind| format!(" aria-current=\"{kind}\"")).unwrap_or_default();
             format!("<a href=\"{root}{to}\"{current}>{}</a>", escape(text))

@@ -6,7 +6,7 @@
 const LONGEST_PLAIN = 2000;
 /** Firefox opens no address longer than 1 MiB. */
 const LONGEST_LINK = 1_000_000;
-/** What the wasm agrees to unpack, in bytes. */
+/** The most bytes that the wasm inflates from a link. */
 const MOST_PACKED = 16 << 20;
 
 /** @param {string} text */

@@ -1,6 +1,6 @@
 // Keeps the bits under the pointer while they are flipped, though the text above them grows and shrinks.
 
-/** All that can stand above a bit. */
+/** The elements whose height moves the bits below them. */
 const ABOVE = ".source, .inspector > .heading, .inspector > .diagram .cells";
 
 /** @param {Element} root The element that the explorer is mounted in. */
@@ -12,7 +12,7 @@ export function steadyBits(root) {
 
   root.addEventListener("pointerdown", (event) => {
     if (holds.length || !inDiagram(event)) return;
-    // An animation sets a style and leaves the element's attributes to the views.
+    // An animation fixes the height without touching the `style` attribute, which belongs to the views.
     const hold = (/** @type {Element} */ part, /** @type {string[]} */ ...limits) => {
       const height = `${part.getBoundingClientRect().height}px`;
       const style = Object.fromEntries(limits.map((limit) => [limit, height]));
@@ -20,10 +20,10 @@ export function steadyBits(root) {
       return part.animate([style, style], { fill: "forwards" });
     };
     holds = Array.from(root.querySelectorAll(ABOVE), (part) => hold(part, "minHeight", "maxHeight"));
-    // A pane that got shorter would scroll.
+    // If the inspector got shorter, its pane would scroll and move the bits.
     holds.push(...Array.from(root.querySelectorAll(".inspector"), (part) => hold(part, "minHeight")));
   });
-  // A finger leaves after each tap, and aims at what it saw, so it lets go only once it has tapped elsewhere.
+  // Touch fires `pointerleave` after every tap, so for touch only a tap outside the diagram releases the heights.
   const isMouse = (/** @type {Event} */ event) => event instanceof PointerEvent && event.pointerType === "mouse";
   root.addEventListener("pointermove", (event) => isMouse(event) && !inDiagram(event) && release());
   root.addEventListener("pointerleave", (event) => isMouse(event) && release());

@@ -2,7 +2,7 @@
 
 /** The state apart from the text and its files. */
 export interface State {
-  /** As in a link. */
+  /** The options, in the syntax of a link's fragment. */
   options: string;
   /** The target in force, which the text may have named. */
   mcpu: string;
@@ -14,7 +14,7 @@ export type Origin = "example" | "opened" | "edited" | "replaced";
 
 /** What is kept with a text. */
 export interface Attachments {
-  /** Of the file that was opened. */
+  /** The name of the file that was opened. */
   name?: string;
   /** The name and the text of each file that `.include` can find. */
   included?: [string, string][];

@@ -26,9 +26,9 @@ function notKept() {
  */
 async function page(event, path) {
   const fetching = fetch(event.request).then(async (response) => {
-    // A full disk is no reason not to show it.
+    // Show the page even if it cannot be kept, as on a full disk.
     event.waitUntil(keepPage(path, response.clone()).catch(() => {}));
-    // A host can also hang halfway through a page.
+    // Wait for the whole body, so that a host that hangs halfway counts as slow.
     await response.clone().blob();
     return response;
   });

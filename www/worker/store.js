@@ -34,7 +34,7 @@ export function kept(path) {
  */
 export function respond(body, original) {
   const headers = new Headers(original);
-  // These described the body on its way, or another body.
+  // These headers describe the original transfer, and would be wrong for the kept body.
   for (const name of ["Content-Encoding", "Content-Length", "Content-Type", "ETag", "Vary"]) headers.delete(name);
   return new Response(body, { headers });
 }

@@ -78,7 +78,8 @@ fn quoted(source: &str) -> impl Iterator<Item = &str> {
 
 /// Puts each text after `count` of the bytes that pick a target.
 fn with_targets<T: AsRef<str>>(texts: impl Iterator<Item = T>, count: usize) -> Seeds {
-    let (mut seeds, mut choices) = (Vec::new(), CHOICES.into_iter().cycle());
+    let mut seeds = Vec::new();
+    let mut choices = CHOICES.into_iter().cycle();
     for text in texts {
         seeds.extend(choices.by_ref().take(count).map(|choice| [&[choice], text.as_ref().as_bytes()].concat()));
     }

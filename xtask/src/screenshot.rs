@@ -1,4 +1,4 @@
-//! Photographs today's page.
+//! Takes screenshots of the page.
 
 use crate::dist;
 use crate::shell::{Run, root};
@@ -8,7 +8,7 @@ use crate::{debian, debian::Package, test::CHROMIUM};
 use anyhow::Result;
 use std::fs;
 
-/// The page's first choices of type. It uses the system's where they are missing.
+/// The page's preferred fonts. Without them, the picture would show the system's.
 const FONTS: [Package; 2] = [
     Package { name: "fonts-inter", proof: "/usr/share/doc/fonts-inter/copyright" },
     Package { name: "fonts-jetbrains-mono", proof: "/usr/share/doc/fonts-jetbrains-mono/copyright" },

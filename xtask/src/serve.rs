@@ -22,7 +22,7 @@ pub fn run(kind: Build, port: Option<u16>) -> Result<()> {
             Some((file, path)) => Response::from_file(file).with_header(content_type(&path)).boxed(),
             None => Response::from_string("Not found").with_status_code(404).boxed(),
         };
-        // A browser that hangs up early is no fault of ours.
+        // This fails only if the browser has closed the connection.
         let _ = request.respond(response);
     }
     Ok(())

@@ -56,7 +56,7 @@ impl Tools {
     pub fn command(&self, program: &str) -> Command {
         let mut command = shell::command(self.find(program).unwrap_or_else(|| program.into()));
         command.env("PATH", env::join_paths(&self.folders).unwrap_or_default());
-        // The wasm compiler may be another than the native one, and two that share a folder rebuild each other's work.
+        // The wasm compiler may differ from the native one, and two compilers in one folder keep rebuilding.
         command.env("CARGO_TARGET_DIR", root().join("target/web")).env_remove("CARGO").env_remove("RUSTC");
         command
     }
@@ -167,7 +167,7 @@ pub fn conda(prefix: &Path, packages: &[&str]) -> Result<()> {
     mark_complete(prefix)
 }
 
-/// An install that was cut off leaves a folder behind, so a finished one leaves a mark.
+/// An interrupted install also leaves a folder, so only the mark shows that it finished.
 fn is_complete(prefix: &Path) -> bool {
     prefix.join(".complete").exists()
 }

@@ -5,7 +5,7 @@ use wavebits_core::document::Document;
 
 /// How many lines are compared between two frames.
 const STEP: usize = 20_000;
-/// A text with more lines is compared only once the keys rest.
+/// A text with more lines is compared only after a pause in typing.
 const SHORT: usize = 2000;
 
 impl Session {
@@ -27,11 +27,13 @@ impl Session {
     }
 
     pub(super) fn continue_comparing(&mut self) {
-        let (document, target) = (&self.document, self.other_target);
+        let document = &self.document;
+        let target = self.other_target;
         let Some(comparison) = self.comparison.as_mut().filter(|comparison| !comparison.stopped) else { return };
         let other = comparison.other.get_or_insert_with(|| {
             let mut options = document.options().clone();
-            (options.target, options.shape) = (target, Some(document.shape()));
+            options.target = target;
+            options.shape = Some(document.shape());
             Document::new(document.text(), options)
         });
         let lines = comparison.line..document.line_count().min(comparison.line + STEP);

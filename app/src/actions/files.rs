@@ -10,8 +10,8 @@ use wavebits_core::listing;
 const FIRST_LINES: usize = 400;
 /// The editor and the document each hold the text, and the wasm's memory ends at 4 GiB.
 const MOST_LINES: usize = 4_000_000;
-/// Long enough for the browser to deliver a click on Cancel.
-const BREATH: Effect = Effect::Continue { milliseconds: 30 };
+/// A pause between steps, long enough for the browser to deliver a click on Cancel.
+const PAUSE: Effect = Effect::Continue { milliseconds: 30 };
 
 fn includes(text: &str, name: &str) -> bool {
     let endings = ['"', '/', '\\'].map(|before| format!("{before}{name}\""));
@@ -21,7 +21,9 @@ fn includes(text: &str, name: &str) -> bool {
 impl Session {
     /// Returns the index of the file that is to be kept with the text, if it is a bundle.
     pub fn open_files(&mut self, files: Vec<(String, Vec<u8>)>) -> Option<usize> {
-        let (mut texts, mut binary, mut problems) = (Vec::new(), None, Vec::new());
+        let mut texts = Vec::new();
+        let mut binary = None;
+        let mut problems = Vec::new();
         for (index, (name, bytes)) in files.into_iter().enumerate() {
             match import::open(bytes) {
                 Ok(Contents::Text(text)) => texts.push((name, text)),
@@ -38,7 +40,7 @@ impl Session {
             let processor = self.document.target().processor();
             let chosen =
                 objects.iter().position(|object| object.target().is_some_and(|its| its.processor() == processor));
-            // Where one target does not open, another may.
+            // Try the object for the present processor first, then the others.
             for chosen in chosen.into_iter().chain((0..objects.len()).filter(|&other| Some(other) != chosen)) {
                 match objects[chosen].image(Some(self.document.target())) {
                     Ok(image) => {
@@ -97,7 +99,8 @@ impl Session {
         };
         let files = &mut self.files;
         files.listings.extend(self.is_edited.then(|| (files.chosen, self.document.text().into())));
-        (files.chosen, files.loading) = (chosen, None);
+        files.chosen = chosen;
+        files.loading = None;
         self.base.clear();
         let Some(index) = files.listings.iter().position(|listing| listing.0 == chosen) else {
             return self.list(image);
@@ -118,7 +121,7 @@ impl Session {
 
     fn report_loading(&mut self, done: f32) {
         self.progress = self.files.is_loading().then(|| (format!("Disassembling {}", self.files.name), done));
-        self.effects.push(if self.files.is_loading() { BREATH } else { Effect::NewText(Origin::Opened) });
+        self.effects.push(if self.files.is_loading() { PAUSE } else { Effect::NewText(Origin::Opened) });
     }
 
     pub(super) fn continue_loading(&mut self) {

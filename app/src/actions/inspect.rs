@@ -26,7 +26,8 @@ impl Session {
             self.row = 0;
         }
         self.half_typed &= typed && self.is_holding() && selection.head.0 == self.selection.head.0;
-        (self.selection, self.typing) = (selection, typed);
+        self.selection = selection;
+        self.typing = typed;
         self.inspect();
         self.half_typed &= self.is_holding();
     }
@@ -60,10 +61,11 @@ impl Session {
     }
 
     pub(super) fn inspect(&mut self) {
-        // The addresses of a listing may have gaps, so the first and the last do not give the size.
+        // Add up the items, since a listing's addresses may have gaps.
         let size = |index| self.document.item(index).map_or(0, |item| item.bytes().len());
         self.selected_bytes = self.selected_items().map(|items| items.map(size).sum());
-        let (line, before) = (self.line(), std::mem::replace(&mut self.inspected, Inspected::Nothing));
+        let line = self.line();
+        let before = std::mem::replace(&mut self.inspected, Inspected::Nothing);
         let before =
             if let Inspected::Subject(subject) | Inspected::Held(subject) = before { Some(subject) } else { None };
         let mut subject = self.subject_at(line, self.row);
@@ -77,7 +79,7 @@ impl Session {
                 self.inspected = Inspected::Fault(problems);
                 return;
             }
-            // A label or a comment is about what follows it.
+            // On a label or a comment, inspect the next item.
             let next = self.document.items_on(line).start.min(self.document.item_count().saturating_sub(1));
             subject = self.document.item(next).and_then(|item| self.subject_at(item.line(), 0));
         }

@@ -87,7 +87,8 @@ impl Session {
         self.other_target = self.target_in(link, ["vs", "vsattr"]);
         let section = |name: &str| Some(Section::ALL.iter().find(|section| section.1 == name)?.0);
         let section = self.value_in(link, "section", "a section", section).unwrap_or_default();
-        let [query, entry] = ["q", "entry"].map(|key| link.get(key).unwrap_or_default().into());
+        let query = link.get("q").unwrap_or_default().into();
+        let entry = link.get("entry").unwrap_or_default().into();
         self.lookup = Lookup { section, query, entry, target: self.target_in(link, ["on", "onattr"]), more: 0 };
         self.switches = Switches {
             old_layout: self.value_in(link, "tsflags", "a layout", |name| (name == OLD_LAYOUT).then_some(())).is_some(),

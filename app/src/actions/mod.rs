@@ -39,9 +39,13 @@ impl Session {
             }
             Action::Look(lookup) => {
                 self.effects.extend((lookup.more == self.lookup.more).then_some(Effect::Leaving { other_text: false }));
-                (self.view, self.lookup) = (View::Reference, lookup);
+                self.view = View::Reference;
+                self.lookup = lookup;
             }
-            Action::Search(query) => (self.lookup.query, self.lookup.more) = (query, 0),
+            Action::Search(query) => {
+                self.lookup.query = query;
+                self.lookup.more = 0;
+            }
             Action::CompareWith(target) => {
                 self.other_target = Some(target);
                 self.compare();
@@ -60,7 +64,8 @@ impl Session {
             Action::GoTo(line) => self.go_to(line, 0),
             Action::Inspect { line, row } => self.go_to(line, row),
             Action::NextRow => {
-                let (line, next) = (self.line(), self.row + 1);
+                let line = self.line();
+                let next = self.row + 1;
                 let row = self.rows(line).nth(next).map_or(0, |_| next);
                 self.go_to(line, row);
             }

@@ -6,7 +6,9 @@ use wavebits_core::document::Item;
 
 impl Session {
     pub(super) fn go_to(&mut self, line: usize, row: usize) {
-        (self.selection, self.row, self.typing) = (Selection::at(line), row, false);
+        self.selection = Selection::at(line);
+        self.row = row;
+        self.typing = false;
         self.point(None);
         self.effects.push(Effect::Select(self.selection));
         self.inspect();
@@ -20,7 +22,7 @@ impl Session {
     }
 
     fn find_place(&self, place: &str) -> Result<(usize, usize), String> {
-        // The margin pads addresses with zeros, and line numbers never have one first.
+        // A number with a leading zero is an address, as the margin shows them.
         if let Some(number) = place.parse::<usize>().ok().filter(|_| !place.starts_with(['0', '+'])) {
             let lines = self.document.line_count();
             return if number <= lines {

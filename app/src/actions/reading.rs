@@ -9,7 +9,8 @@ impl Session {
         let mut options = self.document.options().clone();
         change(&mut options);
         self.document.set_options(options);
-        (self.typing, self.bit_editor) = (false, None);
+        self.typing = false;
+        self.bit_editor = None;
         self.effects.push(Effect::Refresh);
         self.inspect();
         self.compare();
@@ -17,8 +18,11 @@ impl Session {
 
     pub(super) fn set_target(&mut self, target: Target) {
         self.effects.push(Effect::Leaving { other_text: false });
-        self.reread(&|options| (options.default_target, options.target) = (Some(target), None));
-        // A text that names another target would otherwise win over the user.
+        self.reread(&|options| {
+            options.default_target = Some(target);
+            options.target = None;
+        });
+        // If the text names another target, override it with the user's choice.
         if self.document.target() != target {
             self.reread(&|options| options.target = Some(target));
         }

@@ -19,7 +19,8 @@ impl Session {
             self.go_to(self.line(), 0);
             return self.tell("That instruction is no longer in the text.".into());
         };
-        let (line, row) = (source.line, source.row);
+        let line = source.line;
+        let row = source.row;
         if self.document.line(line) != source.text {
             let change = Replacement::new(&self.document, line, 0..self.document.line(line).len(), source.text);
             self.effects.push(Effect::Replace(vec![change]));

@@ -9,7 +9,8 @@ impl Session {
     /// Prepares for another text. The platform keeps the present one.
     pub(super) fn leave(&mut self) {
         self.effects.push(Effect::Leaving { other_text: true });
-        (self.view, self.files) = (View::Inspect, Files::default());
+        self.view = View::Inspect;
+        self.files = Files::default();
         self.base.clear();
         self.notices.clear();
     }
@@ -21,9 +22,15 @@ impl Session {
 
     /// Puts `document` in the editor, with the cursor at `selection` or else on the first instruction.
     pub(super) fn load(&mut self, document: Document, selection: Option<Selection>) {
-        (self.document, self.paused, self.progress) = (document, false, None);
-        (self.unfolded, self.trail, self.row, self.typing) = (Vec::new(), Vec::new(), 0, false);
-        (self.bit_editor, self.is_edited) = (None, false);
+        self.document = document;
+        self.paused = false;
+        self.progress = None;
+        self.unfolded = Vec::new();
+        self.trail = Vec::new();
+        self.row = 0;
+        self.typing = false;
+        self.bit_editor = None;
+        self.is_edited = false;
         self.find_kernels();
         self.selection = selection.unwrap_or_else(|| Selection::at(self.first_line_of_interest()));
         self.effects
@@ -57,14 +64,15 @@ impl Session {
         }
         let before = self.document.line_count();
         self.move_lines(first..=last, text);
-        let (totals, was_bare) = (self.document.totals(), self.document.items_on(first).is_empty());
+        let totals = self.document.totals();
+        let was_bare = self.document.items_on(first).is_empty();
         let consequence = self.document.edit(first..=last, text);
         self.half_typed = (self.typing && self.view == View::Inspect && first == self.line())
             && (was_bare && self.document.last_edit_was_local() && self.document.totals() == totals);
         if self.document.text().is_empty() {
             self.document.set_options(without_overrides(self.document.options().clone()));
         }
-        // Looking for kernels takes time in step with the text, so a plain key does not.
+        // Finding kernels scans the whole text, so an ordinary key only shifts the known ones.
         let after = self.document.line_count();
         if after.abs_diff(before) > 1 || self.kernels.iter().any(|kernel| (first..=last).contains(&kernel.0)) {
             self.find_kernels();
@@ -82,19 +90,22 @@ impl Session {
         if self.paused {
             return;
         }
-        // What was chosen for the old text says nothing about a new one.
+        // The target, shape and byte order that were forced on the old text do not apply to a new one.
         let options = without_overrides(Options::clone(self.document.options()));
         self.document = Document::new(text, options);
         self.files.forget_objects();
         self.effects.push(Effect::Attach(self.files.attachments()));
-        (self.unfolded, self.trail, self.last_subject) = (Vec::new(), Vec::new(), None);
+        self.unfolded = Vec::new();
+        self.trail = Vec::new();
+        self.last_subject = None;
         self.find_kernels();
         self.compare();
     }
 
     fn note_edit(&mut self, origin: Origin) {
         self.effects.push(Effect::NewText(origin));
-        (self.half_typed, self.is_edited) = (false, true);
+        self.half_typed = false;
+        self.is_edited = true;
         if !std::mem::take(&mut self.is_editing_bits) {
             self.bit_editor = None;
         }
@@ -102,7 +113,8 @@ impl Session {
 
     /// Keeps each remembered place with its line, while `lines` become `text`.
     fn move_lines(&mut self, lines: RangeInclusive<usize>, text: &str) {
-        let (first, old_count) = (*lines.start(), lines.clone().count());
+        let first = *lines.start();
+        let old_count = lines.clone().count();
         let new_count = text.split('\n').count();
         let document = &self.document;
         let moved = |line: usize| match line {
@@ -110,7 +122,7 @@ impl Session {
             _ if !lines.contains(&line) => Some(line + new_count - old_count),
             _ => {
                 let old = document.line(line).trim();
-                // A line that was split or joined is known by its start.
+                // Find the new line that holds the old one, or its start if it was split.
                 let is_akin = |new: &str| !new.is_empty() && (new.contains(old) || old.starts_with(new));
                 let kin = (first..).zip(text.split('\n').map(str::trim)).filter(|(_, new)| is_akin(new));
                 kin.min_by_key(|&(at, new)| (new != old, at.abs_diff(line))).map(|(at, _)| at)
@@ -119,7 +131,7 @@ impl Session {
         let keep = |line: &mut usize| moved(*line).map(|new| *line = new).is_some();
         self.unfolded.retain_mut(keep);
         self.trail.retain_mut(|place| keep(&mut place.0));
-        // Only a line that is still its own can be put back as it was.
+        // Forget the last subject if its line was split or joined, since `act_on_held` could not restore it.
         let stays_whole = |line| {
             let is_there = || text.split('\n').any(|new| new.trim() == document.line(line).trim());
             !lines.contains(&line) || (old_count, new_count) == (1, 1) || is_there()

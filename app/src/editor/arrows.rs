@@ -11,7 +11,8 @@ pub const REACH: usize = 150;
 /// For each of `lines`, the classes of the pieces of arrow that cross it, with commas between the pieces. A branch is
 /// `(from, to)`, in lines, and the piece at `from` also has the class `start`.
 pub fn lay(branches: &[(usize, usize)], lines: RangeInclusive<usize>, current: usize) -> Vec<String> {
-    let (first, last) = (*lines.start(), *lines.end());
+    let first = *lines.start();
+    let last = *lines.end();
     let mut branches = branches.to_vec();
     // Short arrows take the inner lanes, so nested loops do not cross.
     branches.sort_unstable_by_key(|&(from, to)| (from.abs_diff(to), from));
@@ -23,12 +24,13 @@ pub fn lay(branches: &[(usize, usize)], lines: RangeInclusive<usize>, current: u
             pieces.get_mut(from.wrapping_sub(first)).into_iter().for_each(|pieces| add(pieces, stub));
             continue;
         }
-        let (top, bottom) = (from.min(to), from.max(to));
+        let top = from.min(to);
+        let bottom = from.max(to);
         if bottom < first || top > last {
             continue;
         }
         let shown = top.max(first) - first..=bottom.min(last) - first;
-        // Arrows to one place merge.
+        // Arrows with the same destination may share a lane.
         let is_free = |&lane: &usize| taken[shown.clone()].iter().all(|row| row[lane].is_none_or(|other| other == to));
         let lane = (0..LANES.len()).find(is_free).unwrap_or(LANES.len() - 1);
         let state = if from == current || to == current { " current" } else { "" };

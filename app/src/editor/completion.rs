@@ -24,8 +24,9 @@ pub fn complete(session: &Session, line: usize, column: usize) -> Option<Complet
     for option in found.options {
         options.push(Completion { label: option.label, detail: option.detail.replace('`', "") });
     }
-    // A list of only what is already there would just be in the way.
+    // Offer nothing if the only completion has already been typed.
     let is_typed = matches!(&options[..], [only] if text.get(found.span.clone()) == Some(&only.label));
-    let [from, to] = [found.span.start, found.span.end].map(|byte| columns::column(text, byte));
+    let from = columns::column(text, found.span.start);
+    let to = columns::column(text, found.span.end);
     (!options.is_empty() && !is_typed).then_some(Completions { from, to, options })
 }

@@ -22,7 +22,7 @@ const MOST_ROWS: usize = 500;
 const LONGEST_COLOURED: usize = 2000;
 const MOST_PROBLEMS: usize = 5;
 
-/// Each value that crosses to JavaScript costs time at every key, so all the margins go as one.
+/// The margins are one string, since each value that is passed to JavaScript costs time at every key.
 #[derive(Default, Serialize)]
 pub struct Screen {
     /// A row for each line: its arrows, its address, its dwords and any fold, with tabs between them.
@@ -76,7 +76,8 @@ fn status_class(status: Status) -> &'static str {
 }
 
 pub fn describe(session: &Session, first: usize, last: usize) -> Screen {
-    let (document, mut screen) = (&session.document, Screen::default());
+    let document = &session.document;
+    let mut screen = Screen::default();
     let end = document.line_count() - 1;
     let lines = first..=last.min(end);
     if lines.is_empty() || session.paused {
@@ -85,7 +86,8 @@ pub fn describe(session: &Session, first: usize, last: usize) -> Screen {
     let near = first.saturating_sub(arrows::REACH)..=(lines.end() + arrows::REACH).min(end);
     let branches: Vec<_> = near.filter_map(|line| branch(document, line)).collect();
     for (line, arrows) in lines.clone().zip(arrows::lay(&branches, lines, session.line())) {
-        let (marks, problems) = (marks(session, line), problems(session, line));
+        let marks = marks(session, line);
+        let problems = problems(session, line);
         let mut details = Details { line, marks, problems, ..Details::default() };
         screen.margins.extend([&arrows, "\t"]);
         code(session, &mut screen.margins, &mut details);
@@ -106,14 +108,16 @@ fn branch(document: &Document, line: usize) -> Option<(usize, usize)> {
 
 /// The colours of a line, which depend only on its text and the document's shape.
 pub fn tokens(document: &Document, line: usize) -> Vec<Mark> {
-    let (text, mut marks) = (document.line(line), Vec::new());
+    let text = document.line(line);
+    let mut marks = Vec::new();
     let (start, tokens) = match document.statement_on(line) {
         _ if text.len() > LONGEST_COLOURED => return marks,
         Some(span) => (span.start, assist::tokens(&text[span])),
         None => (0, assist::hex_tokens(text)),
     };
     for token in tokens.iter().filter(|token| token.kind != TokenKind::Register) {
-        let [from, to] = [token.span.start, token.span.end].map(|byte| column(text, start + byte));
+        let from = column(text, start + token.span.start);
+        let to = column(text, start + token.span.end);
         marks.push(Mark { from, to, class: token.kind.name().into(), link: None });
     }
     marks
@@ -122,11 +126,13 @@ pub fn tokens(document: &Document, line: usize) -> Vec<Mark> {
 /// The parts of the inspected instruction, if it is on `line`.
 fn marks(session: &Session, line: usize) -> Vec<Mark> {
     let Some(subject) = session.subject().filter(|subject| subject.line == line) else { return Vec::new() };
-    let (text, mut marks) = (session.document.line(line), Vec::new());
+    let text = session.document.line(line);
+    let mut marks = Vec::new();
     for (part, span) in &subject.spans {
         let colour = if let Part::Operand(operand) = part { subject.palette.operand(*operand) } else { Colour::Opcode };
         let lit = if part.is_lit(session.pointed(), &subject.explanation.fields) { " lit" } else { "" };
-        let (from, to) = (column(text, span.start), column(text, span.end));
+        let from = column(text, span.start);
+        let to = column(text, span.end);
         marks.push(Mark { from, to, class: [colour.name(), lit].concat(), link: Some(part.number()) });
     }
     marks
@@ -135,8 +141,9 @@ fn marks(session: &Session, line: usize) -> Vec<Mark> {
 fn problems(session: &Session, line: usize) -> Vec<Remark> {
     let mut remarks = Vec::new();
     for problem in session.document.problems_on(line).iter().take(MOST_PROBLEMS) {
-        let (text, diagnostic) = (session.document.line(line), &problem.diagnostic);
-        // Something that is missing has no width, so the character before it is marked.
+        let text = session.document.line(line);
+        let diagnostic = &problem.diagnostic;
+        // An empty span would be invisible, so mark the character before it.
         let start = diagnostic.span.start.min(diagnostic.span.end.min(text.len()).saturating_sub(1));
         remarks.push(Remark {
             from: column(text, start),
@@ -152,7 +159,8 @@ fn problems(session: &Session, line: usize) -> Vec<Remark> {
 
 /// Adds the address and the bytes of a line to `margin`, and to `details` what the margin has no room for.
 fn code(session: &Session, margin: &mut String, details: &mut Details) {
-    let (document, line) = (&session.document, details.line);
+    let document = &session.document;
+    let line = details.line;
     let items = document.items_on(line);
     let Some(item) = document.item(items.start).filter(|_| !items.is_empty()) else { return margin.push('\t') };
     _ = write!(margin, "{:04X}\t", item.address());
@@ -162,7 +170,7 @@ fn code(session: &Session, margin: &mut String, details: &mut Details) {
         details.reading = reading(item, document.line(line), is_text);
         return;
     }
-    // Bare hex says nothing until its instructions are shown, so it starts open.
+    // A line of hex with several instructions starts open, since it is unreadable without them.
     let is_open = session.unfolded.contains(&line) == (is_text || items.len() == 1);
     let size = if items.len() > 1 { format!("×{}", items.len()) } else { format!("{} B", item.bytes().len()) };
     margin.extend(["\t", if is_open { "▾ " } else { "▸ " }, &size]);
@@ -171,7 +179,7 @@ fn code(session: &Session, margin: &mut String, details: &mut Details) {
     }
 }
 
-/// What an instruction reads as, if its line does not say.
+/// The disassembly to show beside a line of hex or a `.long`.
 fn reading(item: Item<'_>, text: &str, is_text: bool) -> Option<Row> {
     let is_bare = !is_text || text.trim_ascii_start().starts_with(".long") && !text.contains(';');
     (is_bare && item.kind() == ItemKind::Code).then(|| Row {
@@ -182,7 +190,8 @@ fn reading(item: Item<'_>, text: &str, is_text: bool) -> Option<Row> {
 }
 
 fn rows(session: &Session, line: usize) -> Vec<Row> {
-    let (subject, mut rows) = (session.subject().filter(|subject| subject.line == line), Vec::new());
+    let subject = session.subject().filter(|subject| subject.line == line);
+    let mut rows = Vec::new();
     for (index, (_, piece)) in session.rows(line).take(MOST_ROWS + 1).enumerate() {
         let current = subject.is_some_and(|subject| subject.explanation.address == piece.address);
         rows.push(match index {

@@ -30,7 +30,7 @@ impl EditorHost {
 
 #[wasm_bindgen]
 impl EditorHost {
-    /// A call of `select` follows each of these, and passes the news on.
+    /// Replaces lines `first` to `last`. The editor calls `select` next, which performs the effects and redraws.
     pub fn edit(&self, first: usize, last: usize, text: &str) -> JsValue {
         let Some(controller) = self.0.upgrade() else { return JsValue::UNDEFINED };
         let mut session = controller.session.borrow_mut();
@@ -43,7 +43,7 @@ impl EditorHost {
         self.0.upgrade().into_iter().for_each(|controller| controller.session.borrow_mut().replace(text));
     }
 
-    /// Returns why it cannot go there.
+    /// Goes to a line, a label or an address. Returns a message if there is no such place.
     #[wasm_bindgen(js_name = goTo)]
     pub fn go_to(&self, place: &str) -> Option<String> {
         self.0.upgrade()?.change(|session| session.go_to_place(place)).err()

@@ -61,7 +61,7 @@ pub enum Action {
 
     OpenExample(usize),
     OpenText(String, Target),
-    /// By its key, which the platform chose.
+    /// Opens a saved text, by the key that the platform gave it.
     OpenSaved(String),
     DeleteSaved(String),
     ChooseObject(usize),

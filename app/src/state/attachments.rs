@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Attachments {
-    /// Of the file that was opened.
+    /// The name of the file that was opened.
     pub name: String,
     /// The name and the text of each file that `.include` can find.
     pub included: Vec<(String, String)>,

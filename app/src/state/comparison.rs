@@ -26,14 +26,16 @@ pub struct Comparison {
     /// The next line to compare.
     pub line: usize,
     pub stopped: bool,
-    /// The first row on show, and whether those that are the same count.
+    /// The first row on show.
     pub first: usize,
+    /// Whether the rows that do not differ are shown too.
     pub all: bool,
 }
 
 impl Comparison {
     pub fn turn(&mut self, first: usize, all: bool) {
-        (self.first, self.all) = (first, all);
+        self.first = first;
+        self.all = all;
     }
 
     pub fn stop(&mut self) {

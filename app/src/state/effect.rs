@@ -20,12 +20,13 @@ pub struct Replacement {
 impl Replacement {
     /// Replaces `bytes` of a line of the document.
     pub fn new(document: &Document, line: usize, bytes: Range<usize>, insert: String) -> Self {
-        let [from, to] = [bytes.start, bytes.end].map(|byte| columns::column(document.line(line), byte));
+        let from = columns::column(document.line(line), bytes.start);
+        let to = columns::column(document.line(line), bytes.end);
         Self { line, from, to, insert }
     }
 }
 
-/// How the text came to be what it is. Where several apply, the last counts.
+/// Where the text came from. If one change has several origins, the last variant is reported.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Origin {
@@ -42,7 +43,7 @@ pub enum Effect {
     /// Gives the editor a new text, with a new undo history.
     Load(String, Selection),
     Select(Selection),
-    /// One step of undo.
+    /// Edits the text, as one step of undo.
     Replace(Vec<Replacement>),
     Editable(bool),
     Refresh,

@@ -36,7 +36,9 @@ impl Files {
     }
 
     pub fn attachments(&self) -> Attachments {
-        let (name, included, listings) = (self.name.clone(), self.included.0.clone(), self.listings.clone());
+        let name = self.name.clone();
+        let included = self.included.0.clone();
+        let listings = self.listings.clone();
         Attachments { name, included, object: self.object(), listings }
     }
 

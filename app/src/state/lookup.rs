@@ -12,7 +12,7 @@ pub enum Section {
 }
 
 impl Section {
-    /// Each with its name in links, and its title.
+    /// Each value, its name in links, and its title.
     pub const ALL: [(Self, &str, &str); 3] = [
         (Self::Instructions, "", "Instructions"),
         (Self::Formats, "formats", "Formats"),

@@ -18,7 +18,9 @@ pub fn options_for(target: Option<Target>) -> Options {
 }
 
 pub fn without_overrides(mut options: Options) -> Options {
-    (options.target, options.shape, options.order) = (None, None, None);
+    options.target = None;
+    options.shape = None;
+    options.order = None;
     options
 }
 

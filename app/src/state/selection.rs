@@ -30,7 +30,8 @@ impl Selection {
 
     /// The lines that it has characters in, if they are several.
     pub fn lines(self) -> Option<Range<usize>> {
-        let (start, end) = (self.anchor.min(self.head), self.anchor.max(self.head));
+        let start = self.anchor.min(self.head);
+        let end = self.anchor.max(self.head);
         Some(start.0..end.0 + usize::from(end.1 > 0)).filter(|lines| lines.len() > 1)
     }
 }

@@ -34,7 +34,7 @@ pub struct Session {
     pub row: usize,
     /// Whether the last thing done was to type.
     pub typing: bool,
-    /// Whether that was one more key in a half-typed line, which changes only its colours and the operand forms.
+    /// Whether the last key went into a line that does not assemble yet, so that most views need no redraw.
     pub half_typed: bool,
     pub inspected: Inspected,
     pub pointed: Option<Part>,
@@ -42,9 +42,9 @@ pub struct Session {
     pub unfolded: Vec<usize>,
     /// The line and the row of each branch that was followed.
     pub trail: Vec<(usize, usize)>,
-    /// Where the last subject stands, unless its line is gone.
+    /// The line of the last inspected instruction, unless that line was deleted.
     pub last_subject: Option<Source>,
-    /// Goes on from one change of bits to the next, while nothing else changes the document.
+    /// Kept between consecutive changes of bits. Any other change to the document drops it.
     pub bit_editor: Option<BitEditor>,
     /// Whether the next edit is one that `bit_editor` asked for.
     pub is_editing_bits: bool,
@@ -102,7 +102,7 @@ impl Session {
         }
     }
 
-    /// The start of a long listing stands in for the whole, so an edit to it would be lost.
+    /// False while a long listing loads, since the whole listing will replace the part on show.
     pub fn can_edit(&self) -> bool {
         self.settings.editable && !self.files.is_loading()
     }
@@ -124,7 +124,8 @@ impl Session {
 
     /// Where the assembly on `line` starts, its text, and the byte of it at the editor's `column`.
     pub fn statement_at(&self, line: usize, column: usize) -> Option<(usize, &str, usize)> {
-        let (text, span) = (self.document.line(line), self.document.statement_on(line)?);
+        let text = self.document.line(line);
+        let span = self.document.statement_on(line)?;
         Some((span.start, text.get(span.clone())?, columns::byte(text, column).checked_sub(span.start)?))
     }
 
@@ -168,7 +169,7 @@ impl Session {
         self.files.name.rsplit_once('.').map_or("code", |name| name.0)
     }
 
-    /// A listing must not take the name of the binary that it came from.
+    /// The name to save the text under. A listing gets `.s`, so that it does not overwrite its binary.
     pub fn source_name(&self) -> String {
         let is_source = [".s", ".S", ".asm", ".inc", ".txt"].iter().any(|ending| self.files.name.ends_with(ending));
         if is_source { self.files.name.clone() } else { format!("{}.s", self.stem()) }
@@ -176,7 +177,7 @@ impl Session {
 
     /// Shows `message` for a moment.
     pub fn tell(&mut self, message: String) {
-        // Long enough to read it.
+        // Longer messages take longer to read.
         let milliseconds = (60 * message.len() as u32).max(3000);
         self.effects.extend((!message.is_empty()).then_some(Effect::FadeToast { milliseconds }));
         self.toast = message;

@@ -11,7 +11,7 @@ pub enum View {
 }
 
 impl View {
-    /// Each with its name in links, and its title.
+    /// Each value, its name in links, and its title.
     pub const ALL: &[(Self, &str, &str)] = &[
         (Self::Inspect, "", "Inspect"),
         (Self::Compare, "compare", "Compare"),

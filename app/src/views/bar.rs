@@ -68,7 +68,8 @@ struct Props {
 #[component]
 fn Bar(props: &Props) -> Html {
     let dispatch = &props.dispatch;
-    let (platform, is_page) = (dispatch.0.platform.clone(), props.settings.layout == Layout::Page);
+    let platform = dispatch.0.platform.clone();
+    let is_page = props.settings.layout == Layout::Page;
     let tab = |&(view, _, title): &(View, &str, &str)| {
         dispatch.toggle("quiet", title, view == props.view, Action::Show(view))
     };

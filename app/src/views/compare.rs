@@ -32,7 +32,9 @@ fn dwords_on(document: &Document, line: usize) -> Vec<String> {
 
 /// What `line` gives in `document`, with the digits that differ from `other`'s marked.
 fn side(document: &Document, other: &Document, line: usize) -> Html {
-    let (items, theirs, mut parts) = (document.items_on(line), dwords_on(other, line), Vec::new());
+    let items = document.items_on(line);
+    let theirs = dwords_on(other, line);
+    let mut parts = Vec::new();
     for (rank, ours) in dwords_on(document, line).iter().enumerate() {
         let theirs = theirs.get(rank).unwrap_or(ours);
         let digits: Vec<_> = ours.chars().zip(theirs.chars().chain(std::iter::repeat(' '))).collect();
@@ -60,8 +62,10 @@ fn side(document: &Document, other: &Document, line: usize) -> Html {
 }
 
 fn results(session: &Session, comparison: &Comparison, other: &Document, dispatch: &Dispatch) -> Vec<Html> {
-    let (document, all) = (&session.document, comparison.all);
-    let (ours, theirs) = (document.totals().bytes, other.totals().bytes);
+    let document = &session.document;
+    let all = comparison.all;
+    let ours = document.totals().bytes;
+    let theirs = other.totals().bytes;
     let mut tags = vec![text("b", "", &format!("{} → {}", count(ours, "byte"), count(theirs, "byte")))];
     for (change, name, class) in CHANGES {
         let lines = comparison.rows.iter().filter(|row| row.1 == change).count();

@@ -38,7 +38,7 @@ pub enum Message {
 }
 
 pub struct Diagram {
-    /// It has no height, so a change of rows does not wake the observer again.
+    /// The element whose width is observed. It has no height, so adding rows does not trigger the observer.
     gauge: NodeRef,
     observer: Option<(ResizeObserver, Closure<dyn Fn()>)>,
     columns: u32,
@@ -48,7 +48,8 @@ pub struct Diagram {
 
 impl Diagram {
     fn cell(props: &DiagramProps, cell: &Cell) -> Html {
-        let (field, lit) = (&props.fields[cell.field], props.lit.get(cell.field) == Some(&true));
+        let field = &props.fields[cell.field];
+        let lit = props.lit.get(cell.field) == Some(&true);
         let class =
             classes!("cell", format!("w{}", cell.width()), props.colours[cell.field].name(), lit.then_some("lit"));
         html! {
@@ -126,7 +127,8 @@ impl Component for Diagram {
     }
 
     fn view(&self, ctx: &Context<Self>) -> Html {
-        let (props, columns) = (ctx.props(), self.columns);
+        let props = ctx.props();
+        let columns = self.columns;
         let flip = |event: &MouseEvent| closest_number(event, "data-bit").map(Action::FlipBit);
         let onclick = props.dispatch.as_ref().map(|dispatch| dispatch.maybe(flip));
         let onfocusin = ctx.link().batch_callback(|e: FocusEvent| closest_number(&e, "data-bit").map(Message::Focused));

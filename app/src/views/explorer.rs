@@ -74,10 +74,12 @@ impl Component for Explorer {
     type Properties = ExplorerProps;
 
     fn create(ctx: &Context<Self>) -> Self {
-        let (controller, platform) = (&ctx.props().dispatch.0, ctx.props().dispatch.0.platform.clone());
+        let controller = &ctx.props().dispatch.0;
+        let platform = ctx.props().dispatch.0.platform.clone();
         controller.redraw.replace(ctx.link().callback(|()| ()));
         let onfiles = Callback::from(move |event| platform.read_files(&event));
-        let (frame, pane) = (NodeRef::default(), NodeRef::default());
+        let frame = NodeRef::default();
+        let pane = NodeRef::default();
         Self { onfiles, frame, pane, had_focus: false, page: (View::Inspect, String::new()) }
     }
 
@@ -87,9 +89,11 @@ impl Component for Explorer {
     }
 
     fn view(&self, ctx: &Context<Self>) -> Html {
-        let (controller, dispatch) = (&ctx.props().dispatch.0, &ctx.props().dispatch);
+        let controller = &ctx.props().dispatch.0;
+        let dispatch = &ctx.props().dispatch;
         let session = &*controller.session.borrow();
-        let (settings, is_figure) = (&session.settings, session.settings.layout == Layout::Figure);
+        let settings = &session.settings;
+        let is_figure = session.settings.layout == Layout::Figure;
         let pane = match session.view {
             View::Inspect => inspector::view(session, dispatch),
             View::Reference => reference::view(session, dispatch),
@@ -123,12 +127,13 @@ impl Component for Explorer {
         let page = (session.view, session.lookup.entry.clone());
         drop(session);
         let old = std::mem::replace(&mut self.page, page);
-        let (Some(frame), Some(pane)) = (self.frame.cast::<Element>(), self.pane.cast::<HtmlElement>()) else { return };
+        let Some(frame) = self.frame.cast::<Element>() else { return };
+        let Some(pane) = self.pane.cast::<HtmlElement>() else { return };
         if old != self.page && !first {
             pane.set_scroll_top(0);
         }
         if old.1 != self.page.1 && self.had_focus {
-            // The link that led to another entry is gone, or now names something else.
+            // The focused link was removed or reused when the entry changed, so focus the pane.
             _ = pane.focus();
         } else if self.had_focus && focused(&frame).is_none() {
             // The control that had the focus is gone, and Ctrl+Z would no longer reach the explorer.

@@ -10,9 +10,11 @@ use yew::prelude::*;
 fn forms(session: &Session) -> Option<Html> {
     let line = Some(session.line()).filter(|_| session.typing && session.settings.layout != Layout::Figure)?;
     let (_, statement, at) = session.statement_at(line, session.selection.head.1)?;
-    let (forms, mut rows) = (assist::forms(session.document.target_on(line), statement, at), Vec::new());
+    let forms = assist::forms(session.document.target_on(line), statement, at);
+    let mut rows = Vec::new();
     for form in forms.iter().take(3) {
-        let (active, all) = (form.active.clone().unwrap_or(0..0), form.text.as_str());
+        let active = form.active.clone().unwrap_or(0..0);
+        let all = form.text.as_str();
         rows.push(tag(
             "p",
             "",
@@ -28,14 +30,14 @@ pub struct Props {
     pub dispatch: Dispatch,
 }
 
-/// It reads the session, so it is drawn whenever its parent is.
+/// Never equal: the component reads the session directly, so it must redraw with its parent.
 impl PartialEq for Props {
     fn eq(&self, _: &Self) -> bool {
         false
     }
 }
 
-/// Most keys change nothing else outside the editor, so it can also be drawn alone.
+/// A component of its own, so that a key in a half-typed line can redraw it and nothing else.
 pub struct Forms;
 
 impl Component for Forms {

@@ -47,7 +47,7 @@ impl Default for Rank {
     }
 }
 
-/// A menu never changes its way of searching.
+/// Always equal: function pointers do not compare reliably, and a menu never changes its `Rank`.
 impl PartialEq for Rank {
     fn eq(&self, _: &Self) -> bool {
         true
@@ -57,7 +57,7 @@ impl PartialEq for Rank {
 #[derive(Properties, PartialEq)]
 pub struct MenuProps {
     pub label: AttrValue,
-    /// What the choice is of, for those who cannot see where the button stands.
+    /// What is being chosen, for screen readers.
     #[prop_or_default]
     pub name: Option<AttrValue>,
     #[prop_or_default]
@@ -90,7 +90,7 @@ pub struct Menu {
     open: Option<Vec<Choice>>,
     query: String,
     /// The choice whose Delete button was pressed once.
-    doomed: Option<usize>,
+    confirming: Option<usize>,
     just_opened: bool,
 }
 
@@ -133,7 +133,7 @@ impl Menu {
             return button;
         }
         let (class, label) =
-            if self.doomed == Some(index) { ("delete error", "Delete for good?") } else { ("delete", "Delete") };
+            if self.confirming == Some(index) { ("delete error", "Delete for good?") } else { ("delete", "Delete") };
         let onclick = ctx.link().callback(move |_| Message::Delete(index));
         let delete =
             html! { <button {class} aria-label={format!("{label} {}", choice.label)} {onclick}>{ label }</button> };
@@ -141,7 +141,9 @@ impl Menu {
     }
 
     fn popup(&self, ctx: &Context<Self>) -> Html {
-        let (search, mut group, mut rows) = (ctx.props().search, "", Vec::new());
+        let search = ctx.props().search;
+        let mut group = "";
+        let mut rows = Vec::new();
         for (place, (index, choice, _)) in self.found(ctx).take(MOST_SHOWN).enumerate() {
             if std::mem::replace(&mut group, choice.group) != group {
                 rows.push(text("p", "caption", group));
@@ -196,7 +198,9 @@ impl Component for Menu {
             Message::Toggle if self.open.is_some() => self.close(),
             Message::Toggle => {
                 self.open = Some(ctx.props().choices.emit(()));
-                (self.query, self.doomed, self.just_opened) = (String::new(), None, true);
+                self.query = String::new();
+                self.confirming = None;
+                self.just_opened = true;
             }
             Message::Search(query) => self.query = query,
             Message::Choose(index) => {
@@ -206,17 +210,18 @@ impl Component for Menu {
             }
             Message::ChooseBest if self.query.trim().is_empty() => {}
             Message::ChooseBest => {
-                // A whole name wins over longer names that hold it.
+                // Prefer an exact match to a longer name that contains the query.
                 let is_exact = |choice: &Choice| choice.label.eq_ignore_ascii_case(self.query.trim());
                 let best = self.found(ctx).min_by_key(|&(_, choice, rank)| (!is_exact(choice), rank));
                 best.into_iter().for_each(|(index, ..)| ctx.link().send_message(Message::Choose(index)));
             }
-            Message::Delete(index) if self.doomed != Some(index) => self.doomed = Some(index),
+            Message::Delete(index) if self.confirming != Some(index) => self.confirming = Some(index),
             Message::Delete(index) => {
                 self.focus("input");
                 let deletion = self.choice(index).and_then(|choice| choice.deletion.clone());
                 deletion.into_iter().for_each(|action| ctx.props().dispatch.send(action));
-                (self.open, self.doomed) = (Some(ctx.props().choices.emit(())), None);
+                self.open = Some(ctx.props().choices.emit(()));
+                self.confirming = None;
             }
             Message::Step(Some(place)) => _ = self.focus(&format!("[data-place='{place}']")),
             Message::Step(None) => _ = self.focus("input"),
@@ -227,7 +232,9 @@ impl Component for Menu {
     }
 
     fn view(&self, ctx: &Context<Self>) -> Html {
-        let (props, link, open) = (ctx.props(), ctx.link(), self.open.is_some());
+        let props = ctx.props();
+        let link = ctx.link();
+        let open = self.open.is_some();
         let onkeydown = open.then(|| link.batch_callback(|event| key_message(&event)));
         let root = self.root.clone();
         let onfocusout = link.batch_callback(move |event: FocusEvent| {

@@ -35,7 +35,7 @@ pub fn view(name: &'static str, target: Target, choose: fn(Target) -> Action, di
     let label = format!("{} · {}", processor.generation().name(), processor.name());
     let mut controls = vec![html! {
         <Menu class="picker" {name} {label} search="Find a processor or a product, such as MI300"
-            rank={Rank(rank)}            choices={move |()| processors(target, choose)} dispatch={dispatch.clone()} />
+            rank={Rank(rank)} choices={move |()| processors(target, choose)} dispatch={dispatch.clone()} />
     }];
     let mut switch = |names: [&str; 2], on: bool, with: fn(Target, bool) -> Target| {
         let side = |side: bool| dispatch.toggle("", names[usize::from(side)], side == on, choose(with(target, side)));

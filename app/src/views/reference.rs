@@ -39,7 +39,8 @@ impl Props {
 
     fn hits(&self) -> Vec<Html> {
         let hits = reference::search(self.target, &self.lookup.query);
-        let (shown, mut rows) = (PAGE * (self.lookup.more + 1), Vec::new());
+        let shown = PAGE * (self.lookup.more + 1);
+        let mut rows = Vec::new();
         for hit in hits.iter().take(shown) {
             let summary = reference::summary(hit.target.processor(), hit.mnemonic).unwrap_or_default();
             let name = vec![
@@ -67,7 +68,9 @@ impl Props {
 
     fn entry(&self, entry: &Entry) -> Vec<Html> {
         let target = entry.target;
-        let (mut forms, mut generations, mut facts) = (Vec::new(), Vec::new(), Vec::new());
+        let mut forms = Vec::new();
+        let mut generations = Vec::new();
+        let mut facts = Vec::new();
         for form in &entry.forms {
             let open =
                 self.dispatch.button("small", "Open in the editor", Action::OpenText(form.example.clone(), target));
@@ -90,7 +93,8 @@ impl Props {
                 self.link(presence.mnemonic, Section::Instructions, presence.mnemonic, there),
                 paragraph("muted", &only),
             ];
-            let (format, number) = (text("td", "mono", presence.format), text("td", "mono", &opcode(presence.opcode)));
+            let format = text("td", "mono", presence.format);
+            let number = text("td", "mono", &opcode(presence.opcode));
             generations.push(tag(
                 "tr",
                 "",
@@ -165,7 +169,8 @@ fn title(name: &str, target: Target) -> Html {
 
 #[component]
 fn Reference(props: &Props) -> Html {
-    let (lookup, target) = (&props.lookup, props.lookup.target.unwrap_or(props.target));
+    let lookup = &props.lookup;
+    let target = props.lookup.target.unwrap_or(props.target);
     let mut tabs = Vec::new();
     for (section, _, title) in Section::ALL {
         let query = if section == lookup.section { lookup.query.clone() } else { String::new() };
@@ -187,6 +192,7 @@ fn Reference(props: &Props) -> Html {
 }
 
 pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
-    let (target, lookup) = (session.document.target(), session.lookup.clone());
+    let target = session.document.target();
+    let lookup = session.lookup.clone();
     html! { <Reference {target} {lookup} switches={session.switches} dispatch={dispatch.clone()} /> }
 }

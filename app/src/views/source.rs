@@ -14,7 +14,8 @@ use yew::prelude::*;
 
 /// The file, and the choice of its targets and kernels.
 fn file(session: &Session, dispatch: &Dispatch) -> Html {
-    let (files, mut parts) = (&session.files, Vec::new());
+    let files = &session.files;
+    let mut parts = Vec::new();
     if !files.name.is_empty() {
         parts.push(text("b", "", &files.name));
     }
@@ -70,7 +71,8 @@ fn assumptions(session: &Session, dispatch: &Dispatch) -> Html {
 }
 
 pub fn view(session: &Session, dispatch: &Dispatch, editor: Node) -> Html {
-    let (settings, document) = (&session.settings, &session.document);
+    let settings = &session.settings;
+    let document = &session.document;
     let holds_bytes = document.shape() != Shape::Assembly;
     let editor = tag("div", if holds_bytes { "editor machine-code" } else { "editor" }, vec![Html::VRef(editor)]);
     let editing = tag("div", "editing", vec![editor, html! { <Forms dispatch={dispatch.clone()} /> }]);
@@ -81,7 +83,7 @@ pub fn view(session: &Session, dispatch: &Dispatch, editor: Node) -> Html {
             vec![file(session, dispatch), editing, assumptions(session, dispatch), status::view(session, dispatch)],
         );
     }
-    // The inspector's heading says all that one line would.
+    // A single line is not shown, since the inspector's heading repeats it.
     let is_listing = document.item_count() > 1 && settings.shows("source");
     // Only the editor shows the errors of the lines that are not inspected.
     let has_error = document.line_count() > 1 && document.totals().errors > 0;

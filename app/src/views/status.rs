@@ -31,7 +31,7 @@ fn breakdown(session: &Session) -> Vec<Choice> {
     shares
 }
 
-/// A phone has no keys for these.
+/// Buttons for undo and redo, since a phone has no Ctrl+Z.
 pub fn history(dispatch: &Dispatch) -> Vec<Html> {
     let button = |label, again| dispatch.button("quiet small", label, Action::Undo { again });
     vec![button("Undo", false), button("Redo", true)]
@@ -52,7 +52,8 @@ struct Props {
 /// It is a component so that it is drawn only when a figure changes, and not at every key.
 #[component]
 fn Status(props: &Props) -> Html {
-    let (dispatch, totals) = (&props.dispatch, props.totals);
+    let dispatch = &props.dispatch;
+    let totals = props.totals;
     let shape = labelled("Read as", props.shape.title().into(), "", dispatch.lazily(shapes), dispatch);
     let oninput = dispatch.maybe(|event: &InputEvent| Some(Action::SetBase(input_value(event))));
     let base = html! {

@@ -71,7 +71,8 @@ fn field_row(field: &Field) -> Vec<String> {
 fn format_body(generation: Generation, Layout { format, processor, opcodes }: &Layout) -> String {
     let mut svg = Svg::default();
     svg.add_format(format.name, &format.fields);
-    let (name, mcpu) = (escape(format.name), processor.name());
+    let name = escape(format.name);
+    let mcpu = processor.name();
     let opcode_row = |(&(opcode, mnemonic), having): (&(u16, &str), &Vec<Processor>)| {
         let mut summary = prose(&reference::summary(having[0], mnemonic).unwrap_or_default());
         if having.len() < generation.processors().count() {
@@ -96,10 +97,13 @@ fn format_body(generation: Generation, Layout { format, processor, opcodes }: &L
 }
 
 pub fn write(site: &Site, generation: Generation, layouts: &Layouts, contents: &Contents) -> Result<()> {
-    let (layouts, name, slug) = (&layouts.0[&generation], generation.name(), generation_slug(generation));
+    let layouts = &layouts.0[&generation];
+    let name = generation.name();
+    let slug = generation_slug(generation);
     let mut instructions = BTreeMap::new();
     for layout in layouts {
-        let (path, title) = (format!("reference/{slug}/{}.html", layout.format.slug()), layout.format.name);
+        let path = format!("reference/{slug}/{}.html", layout.format.slug());
+        let title = layout.format.name;
         site.page(&path, &format!("{title} on {name}"), contents, &format_body(generation, layout))?;
         instructions.extend(layout.opcodes.iter().map(|(&(_, mnemonic), having)| (mnemonic, having[0])));
     }

@@ -17,7 +17,8 @@ fn forms(entry: &Entry, layouts: &Layouts) -> String {
     for run in all.chunk_by(|a, b| a.1 == b.1).rev() {
         let (generation, forms) = &run[run.len() - 1];
         let row = |form: &Form| {
-            let (example, bytes) = (code(&form.example), code(&dwords(&form.bytes)));
+            let example = code(&form.example);
+            let bytes = code(&dwords(&form.bytes));
             let syntax = format!("{}<br><small>{example} is {bytes}</small>", code(&form.signature));
             vec![layouts.link(*generation, form.format), form.opcode.to_string(), form.size.to_string(), syntax]
         };
@@ -33,7 +34,8 @@ pub fn body(entry: &Entry, layouts: &Layouts) -> String {
     let mcpu = entry.target.processor().name();
     let mut html = format!("<h1>{}</h1>\n<p>{}</p>\n", code(entry.mnemonic), prose(&entry.summary));
     let examples: Vec<_> = entry.forms.iter().map(|form| escape(&form.example)).collect();
-    let (mattr, examples) = (entry.target.mattr(), examples.join("\n"));
+    let mattr = entry.target.mattr();
+    let examples = examples.join("\n");
     html += &format!(
         "<wavebits-instruction mcpu=\"{mcpu}\" mattr=\"{mattr}\" editable>{examples}</wavebits-instruction>\n"
     );

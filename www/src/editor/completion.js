@@ -9,7 +9,7 @@ import { place } from "./listing.js";
 /** @import { EditorView } from "@codemirror/view" */
 /** @import { Host } from "./types.js" */
 
-/** After these, a value has to follow. */
+/** The endings of completions that need a value, after which the list opens again. */
 const OPENS = /[(:[]$/;
 
 /**
@@ -75,7 +75,7 @@ export function completion(host) {
   return [
     autocompletion({
       override: [source],
-      // Enter must still end the line.
+      // With nothing selected, Enter ends the line and takes no completion.
       selectOnOpen: false,
       activateOnCompletion: ({ label }) => OPENS.test(label),
       interactionDelay: 0,

@@ -23,7 +23,7 @@ const ACTIONS = {
   F8: "next-problem",
 };
 
-/** These of the search keys need several selections at once, or ask for a line alone. */
+/** The search keys that are left out: they need several selections, or go only to a line's number. */
 const UNUSED_KEYS = new Set(["Mod-d", "Mod-Shift-l", "Mod-Alt-g"]);
 
 export class Editor {

@@ -9,7 +9,7 @@ import { Margin } from "./margin.js";
 /** @import { EditorView, ViewUpdate } from "@codemirror/view" */
 /** @import { Change, Host, Mark } from "./types.js" */
 
-/** Says that the same text now reads differently. */
+/** Asks for a redraw when the text is the same but its meaning has changed, as with a new target. */
 export const refresh = StateEffect.define();
 
 /** How long the keys rest before a half-typed line shows its error, in milliseconds. */
@@ -20,12 +20,12 @@ const MOST_REMEMBERED = 2000;
 /** The events that put something in place of the selection. */
 const HAND = /^(input$|input\.(type|paste)(?!\.consequence)|delete)/;
 
-/** They make a line tall enough for so many dwords in its margin. */
+/** By number of dwords, the decoration that makes a line tall enough for its margin. */
 const SLOTS = [0, 1, 2, 3, 4, 5].map((count) => Decoration.line({ class: `slots${count}` }));
 
 /** @param {Transaction} transaction */
 function isTyping(transaction) {
-  // Enter is plain `input`, of which pastes and drops are kinds too.
+  // Enter is a plain `input`. `input.paste` and `input.drop` must not match.
   const event = transaction.annotation(Transaction.userEvent) ?? "";
   return /^(input$|input\.(type|complete)|delete\.(backward|forward))/.test(event);
 }
@@ -65,7 +65,8 @@ export function listing(host) {
         const first = sendEdits(host, update);
         this.margin.shift(first, update.state.doc.lines - update.startState.doc.lines);
       }
-      const [moved, wasTyping] = [update.docChanged || update.selectionSet, this.typing];
+      const moved = update.docChanged || update.selectionSet;
+      const wasTyping = this.typing;
       const isSlight = moved && this.select(view, transactions.some(isTyping)) && wasTyping;
       const asked = transactions.some(({ effects }) => effects.some((effect) => effect.is(refresh)));
       if (isSlight && !asked && this.margin.covers(...linesOnScreen(view))) this.recolour(update);
@@ -138,7 +139,8 @@ export function listing(host) {
         const tokens = this.colours(line);
         const faults = problems.map((problem) => ({ ...problem, class: `fault ${problem.level}` }));
         for (const mark of details ? tokens.concat([...details.marks, ...faults].map(decorate)) : tokens) {
-          const [start, end] = [from + mark.from, Math.min(from + mark.to, to)];
+          const start = from + mark.from;
+          const end = Math.min(from + mark.to, to);
           if (start < end) decorations.push(mark.decoration.range(start, end));
         }
         if (details && (problems.length || details.rows.length || details.reading)) {
@@ -154,7 +156,7 @@ export function listing(host) {
 }
 
 /**
- * The first and the last.
+ * The first and the last line on screen.
  * @param {EditorView} view
  * @returns {[number, number]}
  */
@@ -205,14 +207,18 @@ function sendEdits(host, { changes, startState, state, transactions, view }) {
     host.replace(state.doc.toString());
     return 0;
   }
-  let [start, oldEnd, newEnd] = [Infinity, 0, 0];
+  let start = Infinity;
+  let oldEnd = 0;
+  let newEnd = 0;
   changes.iterChangedRanges((fromA, toA, _fromB, toB) => {
-    [start, oldEnd, newEnd] = [Math.min(start, fromA), toA, toB];
+    start = Math.min(start, fromA);
+    oldEnd = toA;
+    newEnd = toB;
   });
   const first = startState.doc.lineAt(start);
   const text = state.doc.sliceString(first.from, state.doc.lineAt(newEnd).to);
   const consequence = host.edit(first.number - 1, startState.doc.lineAt(oldEnd).number - 1, text);
-  // An update cannot start another. Undoing the edit undoes its consequence by the same route.
+  // CodeMirror forbids a dispatch during an update. The history skips it, since an undo gets its own consequence.
   const annotations = [Transaction.addToHistory.of(false), Transaction.userEvent.of("input.type.consequence")];
   if (consequence) queueMicrotask(() => view.dispatch({ changes: changeOf(state.doc, consequence), annotations }));
   return first.number - 1;

@@ -78,7 +78,7 @@ export class Margin {
    */
   shift(line, count) {
     const index = line + 1 - this.first;
-    // Any row can show any line, so where this does not apply, only time is lost.
+    // Shifting only saves redrawing rows, so it is safe to skip.
     if (index < 0 || index > this.rows.length || count > this.rows.length) return;
     if (count < 0) this.#remove(index, -count);
     if (count > 0) this.#insert(index, count);
@@ -113,7 +113,7 @@ export class Margin {
    */
   align({ viewportLineBlocks: blocks, documentPadding, contentHeight, scaleY }) {
     const box = [blocks[0].top + documentPadding.top, contentHeight].map((length) => `${length / scaleY}px`);
-    if (box.join() !== this.box) [this.node.style.paddingTop, this.node.style.minHeight] = box;
+    if (box.join() !== this.box) Object.assign(this.node.style, { paddingTop: box[0], minHeight: box[1] });
     this.box = box.join();
     this.rows.forEach((row, index) => row.resize((blocks[index]?.height ?? 0) / scaleY));
   }

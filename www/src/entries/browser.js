@@ -6,5 +6,5 @@ import { defineElements } from "../widgets/index.js";
 export { assemble, disassemble, explain } from "../api.js";
 
 await startEmbedded();
-// A worker has no elements.
+// A web worker has no `customElements`.
 if (globalThis.customElements && !customElements.get("wavebits-instruction")) defineElements(async () => {});

@@ -21,7 +21,8 @@ async function offerOffline(button) {
   if (!(await startWorker(root))) return;
   const state = await keep({ read: [location.href, ...Array.from(document.images, (image) => image.src)] });
   if (!button) return;
-  const [label, status] = [button.textContent, /** @type {HTMLElement} */ (button.nextElementSibling)];
+  const label = button.textContent;
+  const status = /** @type {HTMLElement} */ (button.nextElementSibling);
   const show = (/** @type {typeof state} */ { everything, error }) => {
     Object.assign(button, { hidden: Boolean(everything), disabled: false, textContent: label });
     status.textContent = error ? `Could not keep the pages: ${error}` : everything ? "Every page works offline." : "";

@@ -27,7 +27,7 @@ import { openDB } from "idb";
 
 /** @typedef {{ summary: Summary, contents: Contents }} Version */
 
-/** The format, which later releases must still read. */
+/** The version of the database's layout. Later releases must still read this one. */
 const VERSION = 1;
 const STORES = ["summaries", "contents", "bundles"];
 

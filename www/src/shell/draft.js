@@ -53,7 +53,7 @@ export class Draft {
         const summary = { key: this.key, id, name, mcpu, time, options, isTyped };
         library.save({ summary, contents: { text, attachments } }, previous, bundle);
       } else if (previous) {
-        // Its owner has deleted every character.
+        // The text is now empty, so there is nothing to keep.
         library.delete(previous).catch(reportError);
       }
     } else if (previous && options !== this.options) {

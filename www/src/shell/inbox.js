@@ -18,7 +18,7 @@ const DRAFT = "wavebits.draft.";
 const places = new Map();
 
 /**
- * Unlike the database, localStorage has taken a text by the time that this returns.
+ * Uses localStorage, which is synchronous, since a closing page cannot wait for the database.
  * @param {Write} write
  */
 export function post(write) {
@@ -46,7 +46,8 @@ function read(name) {
   const stored = JSON.parse(localStorage.getItem(name) ?? "");
   if (name.startsWith(UNSAVED)) return stored.version.summary.key && stored;
   const { time, options, text } = stored;
-  const [id, mcpu] = [name.slice(DRAFT.length), new URLSearchParams(options).get("mcpu") ?? ""];
+  const id = name.slice(DRAFT.length);
+  const mcpu = new URLSearchParams(options).get("mcpu") ?? "";
   const summary = { key: id, id, name: nameOf(text, {}), mcpu, time: Number(time) || 0, options, isTyped: true };
   return typeof options === "string"
     ? { version: { summary, contents: { text, attachments: {} } }, stale: [] }

@@ -11,7 +11,7 @@ import { Library } from "./library.js";
 
 /** @import { Origin, SavedText, State } from "../texts.js" */
 
-/** Names the text that is being opened. A page that finds its own text named there knows that the last one hung. */
+/** Marks the text that is being opened. If the mark is still there after a reload, that text hung the page. */
 const OPENING = "wavebits.opening";
 /** With a text's id after it, holds the options that it had when the page closed, too late for the history. */
 const CLOSED = "wavebits.closed.";
@@ -68,14 +68,14 @@ class Shell extends Platform {
     const saved = summary && (await library.read(summary).catch(() => undefined));
     const bundle = await saved?.bundle?.arrayBuffer().catch(() => undefined);
     if (move !== this.moves) return;
-    // Keys may have come meanwhile.
+    // Save again, since the user may have typed during the reads.
     this.draft?.save(this.state);
     clearTimeout(this.pending);
     this.isMoving = false;
     this.draft = saved && new Draft(library, summary);
     this.bundle = saved?.bundle;
     if (summary) library.prefer(summary);
-    // The entry has this tab's options, and the summary those of whichever tab showed the text last.
+    // Prefer the history entry's options, since another tab may have written the summary's.
     let options = entry.options ?? summary?.options;
     const closed = move === 1 && saved && attempt(() => sessionStorage.getItem(CLOSED + summary?.id));
     if (closed && withoutSelection(closed) === withoutSelection(options)) options = closed;
@@ -95,7 +95,7 @@ class Shell extends Platform {
     try {
       this.state = this.explorer?.open(fragment, saved?.text, saved?.attachments, bundle, this.paused);
     } catch (error) {
-      // The mark is still there, so the next start shows the text without assembling it.
+      // The text is still marked as being opened, so after the reload it is shown without being assembled.
       if (!this.paused && markOpening(name) === name) location.reload();
       throw error;
     }
@@ -109,7 +109,7 @@ class Shell extends Platform {
     return this.draft?.id ?? location.hash.slice(-200);
   }
 
-  /** Takes the mark off a text, once the page has lived through drawing it. */
+  /** Clears the mark that a text is being opened, once it has been drawn without hanging the page. */
   unmark() {
     setTimeout(() => this.stopped || this.paused || markOpening(undefined));
   }
@@ -123,7 +123,7 @@ class Shell extends Platform {
   warnIfUnkept() {
     const key = this.draft?.key;
     const error = this.library.errorOf(key);
-    // While a save is under way, what was true of the last one stays.
+    // While a save is under way, leave the warning as the last save left it.
     if (this.stopped || (!error && this.library.unstored.has(key ?? ""))) return;
     const cause = !(error instanceof Error) || error.name === "QuotaExceededError" ? "it has no room" : error.message;
     const message = `This text will not survive a reload. The browser cannot keep it: ${cause}.`;
@@ -186,7 +186,7 @@ class Shell extends Platform {
       if (origin !== "opened") this.askToPersist();
     }
     clearTimeout(this.pending);
-    // Saving takes time in step with the text, so a long one waits for a longer rest.
+    // A long text is slow to save, so it waits for a longer pause in typing.
     const rest = isRetargeted || origin === "opened" ? 0 : this.length() > 100_000 ? 1000 : 250;
     this.pending = setTimeout(() => this.settle(), rest);
   }

@@ -151,7 +151,7 @@ export class Library {
    */
   amend(key, change) {
     Object.assign(this.list().find((summary) => summary.key === key) ?? {}, change);
-    // The text itself is safe, and the history has its options too.
+    // A failure loses nothing: the text is already saved, and the history entry has the options.
     this.database?.amend(key, change).catch(() => {});
   }
 

@@ -21,7 +21,7 @@ function isOfHtml(name) {
 export function mistakesIn(widget) {
   const mistakes = [];
   for (const { name, value } of widget.attributes) {
-    // Frameworks and authors put a `-`, a `_` or a `:` in names of their own.
+    // A name with `-`, `_` or `:` belongs to a framework or the author, so it is no mistake.
     if (/^[a-z]+$/.test(name) && !ATTRIBUTES.includes(name) && !isOfHtml(name)) {
       mistakes.push(`there is no attribute \`${name}\`, only ${ATTRIBUTES.join(", ")}`);
     } else if (value && value !== name && Object.hasOwn(VALUES, name) && !VALUES[name].includes(value)) {

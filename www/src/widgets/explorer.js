@@ -66,7 +66,7 @@ export class ExplorerView extends Platform {
       const keys = { ...Object.fromEntries(new URLSearchParams(this.state.options)), ...Object.fromEntries(changes) };
       if (isNewText) Object.assign(keys, { from: asked.from, order: undefined, sel: asked.sel });
       if (changes.some(([key]) => key in target)) Object.assign(keys, target, { force: undefined });
-      // The wasm has the files for as long as it is mounted.
+      // While it is open, the wasm already has the files, so they are not passed again.
       const attachments = isNewText ? {} : this.isOpen ? undefined : { ...this.attachments, object: null };
       this.state = this.explorer?.open(fragment(keys), text, attachments, undefined, false);
       if (isNewText) this.editedAt = 0;
@@ -87,7 +87,7 @@ export class ExplorerView extends Platform {
     const isRetargeted = mcpu !== this.state.mcpu || mattr !== this.state.mattr;
     this.state = state;
     if (origin === "edited" || origin === "replaced") this.editedAt = Date.now();
-    // The editor is still in the middle of its change.
+    // Wait until CodeMirror has finished its update, so that listeners see the new text.
     queueMicrotask(() => {
       this.frame.offer(this);
       const event = new CustomEvent("change", { bubbles: true, detail: { mcpu, mattr } });

@@ -75,7 +75,7 @@ export function defineElements(startWasm, explorer) {
     }
 
     disconnectedCallback() {
-      // An element that only moves is back by then, and keeps its undo history.
+      // Wait a microtask: an element that is only being moved is connected again by then, and keeps its undo history.
       queueMicrotask(() => {
         if (this.isConnected) return;
         forget(this);
@@ -88,7 +88,7 @@ export function defineElements(startWasm, explorer) {
     }
 
     attributeChangedCallback() {
-      // Attributes that change together, such as `mcpu` and `mattr`, are judged together.
+      // Wait a microtask, so that `mcpu` and `mattr` that change together are checked together.
       queueMicrotask(() => this.#update());
     }
 

@@ -28,7 +28,9 @@ fn compile(mcpu: &str) -> Result<Vec<String>> {
 
 /// A program of `count` instructions, and a few more to end its last kernel.
 pub fn program(mcpu: &str, count: usize) -> Result<String> {
-    let (lines, mut text, mut done) = (compile(mcpu)?, String::new(), 0);
+    let lines = compile(mcpu)?;
+    let mut text = String::new();
+    let mut done = 0;
     for (index, line) in lines.iter().cycle().enumerate() {
         let copy = index / lines.len();
         match line.strip_suffix(':') {

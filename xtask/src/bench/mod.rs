@@ -42,7 +42,7 @@ struct Row {
     unit: &'static str,
     must: Option<Bar>,
     aim: Option<Bar>,
-    /// What misses both bars, whatever the figure.
+    /// A reason why the row fails both bars, whatever its figure.
     fault: Option<&'static str>,
 }
 

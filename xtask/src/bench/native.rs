@@ -12,7 +12,7 @@ const PROCESSORS: [&str; 2] = ["gfx942", "gfx1100"];
 const INSTRUCTIONS: usize = 1_000_000;
 const ROUNDS: usize = 3;
 
-/// Our runs are so short that more of them cost nothing, and a disturbance would weigh more.
+/// Our runs are short, so they are cheap to repeat and more sensitive to noise.
 const OUR_RUNS_IN_A_ROUND: usize = 3;
 
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ impl fmt::Display for Cost {
     }
 }
 
-/// Runs command lines in turns, so that all meet the same machine. The last is the slow one.
+/// Times command lines in turns, so that all see the same load. The last, which is slow, runs once a round.
 fn race<const N: usize>(lines: [&str; N]) -> Result<[Cost; N]> {
     eprintln!("Timing `{}`", lines.join("` and `"));
     let mut costs = [Cost::NONE; N];
@@ -68,7 +68,8 @@ fn prepare() -> Result<()> {
 
 /// Writes a program to `NAME.s`, and returns its path without the `.s`.
 fn write_source(name: &str, mcpu: &str, count: usize) -> Result<String> {
-    let (stem, text) = (format!("{FOLDER}/{name}"), input::program(mcpu, count)?);
+    let stem = format!("{FOLDER}/{name}");
+    let text = input::program(mcpu, count)?;
     let lines: Vec<_> = text.lines().filter(|line| line.starts_with('\t')).collect();
     let distinct = lines.iter().collect::<HashSet<_>>().len();
     eprintln!("{stem}.s has {} instructions, {distinct} of them distinct", lines.len());
@@ -117,8 +118,10 @@ pub fn disasm() -> Result<Vec<Row>> {
     for mcpu in PROCESSORS {
         let stem = write_source(mcpu, mcpu, INSTRUCTIONS)?;
         output(&llvm_mc(mcpu, &stem))?;
-        let (ours, llvm) = (format!("{WAVEBITS} disasm {stem}.o"), format!("llvm-objdump-22 -d {stem}.o"));
-        let (alone, expected) = (format!("taskset --cpu-list 0 {ours}"), output(&llvm)?);
+        let ours = format!("{WAVEBITS} disasm {stem}.o");
+        let llvm = format!("llvm-objdump-22 -d {stem}.o");
+        let alone = format!("taskset --cpu-list 0 {ours}");
+        let expected = output(&llvm)?;
         for line in [&ours, &alone] {
             compare_listings(&output(line)?, &expected)?;
         }
@@ -136,7 +139,8 @@ fn compare_listings(ours: &str, llvm: &str) -> Result<()> {
         let lines = listing.lines().filter_map(|line| line.split(" <").next()?.split_once("//"));
         lines.map(|(text, encoding)| (text.trim(), encoding.trim())).collect()
     }
-    let (ours, llvm) = (instructions(ours), instructions(llvm));
+    let ours = instructions(ours);
+    let llvm = instructions(llvm);
     if let Some((ours, llvm)) = ours.iter().zip(&llvm).find(|(ours, llvm)| ours != llvm) {
         bail!("we list {ours:?} where LLVM lists {llvm:?}");
     }
@@ -148,8 +152,8 @@ fn compare_listings(ours: &str, llvm: &str) -> Result<()> {
 pub fn scale() -> Result<Vec<Row>> {
     prepare()?;
     let mcpu = PROCESSORS[0];
-    let (small, large) =
-        (write_source("small", mcpu, INSTRUCTIONS / 2)?, write_source("large", mcpu, INSTRUCTIONS * 5)?);
+    let small = write_source("small", mcpu, INSTRUCTIONS / 2)?;
+    let large = write_source("large", mcpu, INSTRUCTIONS * 5)?;
     let disasm = |stem| format!("{WAVEBITS} disasm --mcpu={mcpu} --from=raw {stem}.bin");
     let costs = [
         ("asm -o", race([&our_asm(mcpu, &small), &our_asm(mcpu, &large)])?),

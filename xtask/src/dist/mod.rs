@@ -14,7 +14,7 @@ use release::Release;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// They go with every copy of the code.
+/// The files that must go with every copy of the code.
 const LICENCES: [&str; 3] = ["LICENSE-APACHE", "LICENSE-MIT", "NOTICE"];
 
 pub fn folder() -> PathBuf {

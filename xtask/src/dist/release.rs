@@ -57,7 +57,9 @@ impl Release {
     }
 
     pub fn archive_pages(&self, kind: Build) -> Result<()> {
-        let (mut paths, mut places, mut bodies) = (Vec::new(), Vec::new(), Vec::new());
+        let mut paths = Vec::new();
+        let mut places = Vec::new();
+        let mut bodies = Vec::new();
         PAGE_FOLDERS.iter().try_for_each(|&name| walk(name.into(), &mut paths))?;
         for path in paths {
             let start = bodies.len();
@@ -70,15 +72,18 @@ impl Release {
 
     /// The JSON that `www/worker/release.d.ts` describes.
     pub fn describe(&self) -> Result<String> {
-        // An installed app is known by these two addresses, so they never change.
+        // Browsers identify an installed app by these two addresses, so they carry no version.
         let address = |name: &str| match name {
             "icon.svg" | "app.webmanifest" => name.to_string(),
             _ => format!("{name}{}", self.query),
         };
         let files = hashes(&[EXPLORER, MANUAL, &[ARCHIVE]].concat());
         let files: Vec<_> = files.iter().map(|(name, hash)| format!("{:?}:{hash:?}", address(name))).collect();
-        let (files, explorer) = (files.join(","), EXPLORER.iter().map(|name| address(name)).collect::<Vec<_>>());
-        let (name, query, archive) = (&sha256(files.as_bytes())[..12], &self.query, address(ARCHIVE));
+        let files = files.join(",");
+        let explorer = EXPLORER.iter().map(|name| address(name)).collect::<Vec<_>>();
+        let name = &sha256(files.as_bytes())[..12];
+        let query = &self.query;
+        let archive = address(ARCHIVE);
         let mut manual = Vec::new();
         // A build of the explorer alone has none.
         if folder().join("manual").exists() {

@@ -53,7 +53,8 @@ pub fn single_file(tools: &Tools, kind: Build) -> Result<()> {
     ensure!(!script.contains("</script") && !script.contains("<!--"), "the script would end its element early");
     let style = fs::read_to_string(folder().join("explorer.css"))?;
     let icon = fs::read_to_string(root().join("www/icon.svg"))?.trim().replace('"', "'").replace('#', "%23");
-    let (mut page, source) = (String::new(), fs::read_to_string(root().join("index.html"))?);
+    let mut page = String::new();
+    let source = fs::read_to_string(root().join("index.html"))?;
     // Every line that names another file goes, and so does the bar's link to the manual.
     for line in source.lines().filter(|line| !line.contains("href=") && !line.contains("src=")) {
         match line.trim() {

@@ -25,7 +25,8 @@ impl InspectorProps {
     }
 
     pub(super) fn heading(&self) -> Html {
-        let (explanation, palette) = (&self.subject.explanation, &self.subject.palette);
+        let explanation = &self.subject.explanation;
+        let palette = &self.subject.palette;
         let same_part = |a: &Token, b: &Token| (a.mnemonic, a.operand) == (b.mnemonic, b.operand);
         let pieces = explanation.tokens.chunk_by(same_part).map(|run| {
             let content: String = run.iter().map(|token| token.text.as_str()).collect();
@@ -68,7 +69,8 @@ impl InspectorProps {
     }
 
     pub(super) fn hex(&self) -> Html {
-        let (explanation, palette) = (&self.subject.explanation, &self.subject.palette);
+        let explanation = &self.subject.explanation;
+        let palette = &self.subject.palette;
         let digit = |digit: u32| {
             let value = explanation.bytes[digit as usize / 2] >> (digit % 2 * 4) & 15;
             // A digit that several fields share takes the colour of the one with most bits in it.
@@ -84,7 +86,7 @@ impl InspectorProps {
         tag("div", "hex", vec![reading("Dwords", dwords), reading("Bytes", text("code", "bytes", &bytes.join(" ")))])
     }
 
-    /// The gist of the panels, which may lie below the fold.
+    /// A summary of the panels, which may be scrolled out of view.
     pub(super) fn glance(&self) -> Html {
         let explanation = &self.subject.explanation;
         let sizes: Vec<_> = explanation.size_parts.iter().map(|part| part.bytes.to_string()).collect();
@@ -114,7 +116,8 @@ impl InspectorProps {
         // In the diagram's order: dword by dword, from the left.
         fields.sort_unstable_by_key(|(_, field)| (field.lo / 32, !field.lo));
         for (index, field) in fields {
-            let (colour, lit) = (self.subject.palette.field(field).name(), self.is_lit(Part::Field(index)));
+            let colour = self.subject.palette.field(field).name();
+            let lit = self.is_lit(Part::Field(index));
             for (rank, shown) in [field].into_iter().chain(field.parts.iter().rev()).enumerate() {
                 let bits =
                     if shown.hi == shown.lo { format!("{}", shown.lo) } else { format!("{}:{}", shown.hi, shown.lo) };
@@ -144,7 +147,8 @@ impl InspectorProps {
             || code(&field.meaning),
             |instruction| {
                 let label = if field.meaning.is_empty() { field.value.to_string() } else { field.meaning.clone() };
-                let (name, field) = (field.name, field.clone());
+                let name = field.name;
+                let field = field.clone();
                 let search = if field.hi - field.lo >= 4 { "Find a value" } else { "" };
                 html! { <Menu {name} {label} {search} choices={move |()| choices(&instruction, &field)} dispatch={self.dispatch.clone()} /> }
             },

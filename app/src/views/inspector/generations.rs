@@ -17,7 +17,8 @@ pub fn rows(rows: &[Elsewhere], own: &str) -> Html {
         (a.status, &a.text, &a.bytes, general(a)) == (b.status, &b.text, &b.bytes, general(b))
     };
     for run in rows.chunk_by(agree) {
-        let (row, last) = (&run[0], &run[run.len() - 1]);
+        let row = &run[0];
+        let last = &run[run.len() - 1];
         let names =
             if run.len() == 1 { row.generation.into() } else { format!("{} to {}", row.generation, last.generation) };
         let is_absent = matches!(row.status, None | Some(Status::Unknown));
@@ -32,8 +33,9 @@ pub fn rows(rows: &[Elsewhere], own: &str) -> Html {
 }
 
 pub fn of_subject(props: &InspectorProps) -> Html {
-    let (explanation, target, same_bytes) =
-        (&props.subject.explanation, props.subject.target, props.switches.same_bytes);
+    let explanation = &props.subject.explanation;
+    let target = props.subject.target;
+    let same_bytes = props.switches.same_bytes;
     if explanation.status == Status::Data {
         return Html::default();
     }

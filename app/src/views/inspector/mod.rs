@@ -52,7 +52,8 @@ fn Inspector(props: &InspectorProps) -> Html {
 }
 
 fn fault(session: &Session, problems: &[Problem], dispatch: &Dispatch) -> Html {
-    let (line, source) = (session.line(), session.document.line(session.line()));
+    let line = session.line();
+    let source = session.document.line(session.line());
     let shown: String = source.trim().chars().take(300).collect();
     let mut parts =
         vec![tag("div", "heading", vec![text("p", "instruction", &shown), text("p", "tag error", "no bytes")])];
@@ -63,8 +64,8 @@ fn fault(session: &Session, problems: &[Problem], dispatch: &Dispatch) -> Html {
         let more = vec![paragraph("help", &help(problem)), fix.unwrap_or_default()];
         parts.push(note(problem.diagnostic.level, &problem.diagnostic.message, tag("div", "", more)));
     }
-    let (target, statement) =
-        (session.document.target(), session.document.statement_on(line).and_then(|span| source.get(span)));
+    let target = session.document.target();
+    let statement = session.document.statement_on(line).and_then(|span| source.get(span));
     let elsewhere = text_across(target, statement.unwrap_or_default());
     if elsewhere.iter().any(|row| row.status.is_some()) {
         let rows = generations::rows(&elsewhere, target.processor().generation().name());
@@ -74,20 +75,18 @@ fn fault(session: &Session, problems: &[Problem], dispatch: &Dispatch) -> Html {
 }
 
 pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
-    let (content, is_held) = match &session.inspected {
-        Inspected::Subject(subject) | Inspected::Held(subject) => {
-            let (subject, settings, dispatch) = (subject.clone(), session.settings.clone(), dispatch.clone());
-            (
-                html! { <Inspector {subject} pointed={session.pointed()} switches={session.switches} {settings} {dispatch} /> },
-                session.subject().is_none(),
-            )
-        }
-        Inspected::Fault(problems) => (fault(session, problems, dispatch), false),
+    let content = match &session.inspected {
+        Inspected::Subject(subject) | Inspected::Held(subject) => html! {
+            <Inspector subject={subject.clone()} pointed={session.pointed()} switches={session.switches}
+                settings={session.settings.clone()} dispatch={dispatch.clone()} />
+        },
+        Inspected::Fault(problems) => fault(session, problems, dispatch),
         Inspected::Nothing => {
             let hint = "Type an instruction such as `v_add_f32 v0, 1.5, v1`, or paste machine code, to see its bits.";
-            (paragraph("empty", hint), false)
+            paragraph("empty", hint)
         }
     };
-    let held = if is_held { text("p", "held", "The last instruction that assembled") } else { Html::default() };
+    let held =
+        if session.is_holding() { text("p", "held", "The last instruction that assembled") } else { Html::default() };
     tag("div", "", vec![held, content])
 }

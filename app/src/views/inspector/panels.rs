@@ -12,7 +12,7 @@ use wavebits_core::diagram::Colour;
 use wavebits_core::explain::Literal;
 use yew::prelude::*;
 
-/// Each with its name for `Settings::panels`.
+/// Each panel, with the name that `Settings::panels` knows it by.
 pub const ALL: &[(&str, Draw)] = &[
     ("size", size),
     ("branch", branch),
@@ -110,7 +110,8 @@ fn flags(props: &InspectorProps) -> Html {
 }
 
 fn properties(props: &InspectorProps) -> Html {
-    let (explanation, mut rows) = (&props.subject.explanation, Vec::new());
+    let explanation = &props.subject.explanation;
+    let mut rows = Vec::new();
     for reason in &explanation.reasons {
         let absent = if reason.holds { Html::default() } else { text("b", "", "Not set. ") };
         rows.push((reason.name, tag("span", "", vec![absent, prose(reason.text)])));
