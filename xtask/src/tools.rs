@@ -21,11 +21,6 @@ pub fn cache() -> Result<PathBuf> {
     Ok(user.context("there is no home folder; set WAVEBITS_CACHE to a folder for tools")?.join("wavebits"))
 }
 
-/// Where cargo keeps the sources of crates.
-pub fn cargo_home() -> PathBuf {
-    env::var_os("CARGO_HOME").map_or_else(|| env::home_dir().unwrap_or_else(root).join(".cargo"), PathBuf::from)
-}
-
 /// A `PATH` with Rust for wasm, Node and the npm packages' programs.
 pub struct Tools {
     folders: Vec<PathBuf>,

@@ -1,8 +1,9 @@
 //! Compiles `app` into `target/pkg`: the wasm, its JavaScript bindings and their types.
 
 use crate::shell::{Run, root};
-use crate::tools::{Tools, WASM_TARGET, cargo_home};
+use crate::tools::{Tools, WASM_TARGET};
 use anyhow::Result;
+use std::env;
 use wasm_bindgen_cli_support::Bindgen;
 
 /// How hard the compiler works.
@@ -24,9 +25,9 @@ pub fn build(tools: &Tools, kind: Build) -> Result<()> {
     let profile = if kind.quick { "wasm-quick" } else { "wasm-release" };
     let mut cargo = tools.command("cargo");
     cargo.args(["build", "--package=wavebits-app", "--target", WASM_TARGET, "--profile", profile]);
-    if !kind.quick {
+    if let Some(home) = env::home_dir().filter(|_| !kind.quick) {
         // Panic messages name source files, and a published wasm should not name the builder's home folder.
-        cargo.env("CARGO_ENCODED_RUSTFLAGS", format!("--remap-path-prefix={}=", cargo_home().display()));
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", format!("--remap-path-prefix={}=~", home.display()));
     }
     cargo.run()?;
 

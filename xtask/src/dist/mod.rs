@@ -11,8 +11,8 @@ use crate::tools::Tools;
 use crate::wasm::{self, Build};
 use anyhow::{Context, Result};
 use release::Release;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, thread};
 
 /// The files that must go with every copy of the code.
 const LICENCES: [&str; 3] = ["LICENSE-APACHE", "LICENSE-MIT", "NOTICE"];
@@ -23,7 +23,12 @@ pub fn folder() -> PathBuf {
 
 /// Builds everything.
 pub fn build(tools: &Tools, kind: Build) -> Result<()> {
-    start(tools, kind)?;
+    // The wasm's last crates compile on one core, so the page generator compiles beside them.
+    thread::scope(|scope| {
+        // If this fails, `cargo run` below says why.
+        scope.spawn(|| command("cargo").args(["build", "--package=wavebits-site"]).succeeds());
+        start(tools, kind)
+    })?;
     eprintln!("Bundling the widgets, the single file and the npm package");
     scripts::deflate_wasm(kind)?;
     scripts::widgets(tools, kind)?;

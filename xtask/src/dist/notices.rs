@@ -1,11 +1,11 @@
 //! Gathers the licences of the libraries that are built into the scripts and the wasm.
 
-use crate::shell::Run;
-use crate::tools::{Tools, WASM_TARGET, cargo_home};
+use crate::shell::{Run, root};
+use crate::tools::{Tools, WASM_TARGET};
 use anyhow::{Context, Result};
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
@@ -26,7 +26,8 @@ pub fn write(tools: &Tools, to: &Path) -> Result<()> {
         users.entry(text).or_default().insert(folder.rsplit("node_modules/").next().unwrap_or(folder).into());
     }
 
-    let registries = entries(&cargo_home().join("registry/src"));
+    let home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
+    let registries = entries(&home.unwrap_or_else(root).join("registry/src"));
     let mut tree = tools.command("cargo");
     tree.args(["tree", "--package=wavebits-app", "--edges=normal,no-proc-macro", "--prefix=none", "--no-dedupe"]);
     for line in tree.args(["--format={p}|{l}", "--target", WASM_TARGET]).read()?.lines().collect::<BTreeSet<_>>() {
