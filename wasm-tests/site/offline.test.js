@@ -145,10 +145,12 @@ test("pages are kept once read, or all at once", async (t) => {
 });
 
 test("a new release is used only once all of it has arrived, and kept pages follow it", async (t) => {
-  const { folder, tab, stop } = await site(t, STRICT);
+  const { folder, tab, requests, stop } = await site(t, STRICT);
   await tab.page.goto(`${tab.url}reference/s_endpgm.html`);
   await tab.page.waitForSelector(".keep", { visible: true });
   await tab.visit();
+  // A file that only the old release has.
+  await tab.page.evaluate(async () => (await caches.open((await caches.keys())[0])).put("gone.bin", new Response("")));
 
   const edit = async (/** @type {string} */ name, /** @type {(text: string) => string} */ change) =>
     writeFile(join(folder, name), change(await readFile(join(folder, name), "utf8")));
@@ -189,6 +191,7 @@ test("a new release is used only once all of it has arrived, and kept pages foll
   await edit("explorer.js", () => script);
   await tab.until(update, "activated");
   await tab.shows(".notice", /new release/);
+  assert.ok(!requests.includes("gone.bin"));
   await stop();
   assert.deepEqual(await release(), [true, true]);
   await tab.page.goto(`${tab.url}reference/s_endpgm.html`);
