@@ -1,6 +1,6 @@
 //! The wasm side of the JavaScript API. `www/src/api.js` checks the arguments, and shapes the results.
 
-use crate::platform::to_js;
+use crate::json::to_js;
 use js_sys::{Array, Reflect};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -160,7 +160,7 @@ impl Code {
 }
 
 impl Code {
-    /// Adds what only the document knows.
+    /// Adds the item's processor and line.
     fn placed(&self, object: JsValue, item: Item<'_>) -> JsValue {
         set(&object, "mcpu", item.target().processor().name());
         if !self.0.text().is_empty() {

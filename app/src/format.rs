@@ -2,7 +2,7 @@
 
 use crate::settings::{names_panel, unknown_panel};
 use crate::views::diagram::Diagram;
-use crate::views::{paragraph, table, tag, text};
+use crate::views::elements::{paragraph, table, tag, text};
 use crate::wording::count;
 use wasm_bindgen::prelude::*;
 use wavebits_core::Target;
@@ -41,7 +41,8 @@ fn view(format: &Format, shows: &dyn Fn(&str) -> bool) -> Html {
         parts.push(paragraph("summary", &format.summary));
     }
     if shows("bits") {
-        let (fields, colours) = (format.fields.clone(), format_colours(&format.fields));
+        let fields = format.fields.clone();
+        let colours = format_colours(&format.fields);
         parts.push(html! { <Diagram {fields} {colours} blank=true /> });
     }
     if shows("opcodes") {

@@ -28,10 +28,12 @@ pub struct Link {
 impl Link {
     /// Reads a fragment, with or without its `#`. Compressed text in `z` becomes `src`, and in `filez`, `filesrc`.
     pub fn parse(fragment: &str) -> Self {
-        let (mut link, mut has_text, mut room) = (Self::default(), false, MAX_TEXT);
+        let mut link = Self::default();
+        let mut has_text = false;
+        let mut room = MAX_TEXT;
         for pair in fragment.trim_start_matches('#').split('&').filter(|pair| !pair.is_empty()) {
             let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
-            // Only the first text counts, and each further one could take as much memory as the limit allows.
+            // Skip any text after the first: it would be ignored, and inflating it could use up the size limit.
             if matches!(key, "z" | "src") && std::mem::replace(&mut has_text, true) {
                 continue;
             }
@@ -110,7 +112,7 @@ fn inflate(value: &str, room: &mut usize) -> Decoded {
         Ok(bytes) => (bytes, None),
         Err(error) if error.status == TINFLStatus::HasMoreOutput => (Vec::new(), Some("is over the limit of 16 MiB")),
         Err(mut error) => {
-            // The output comes back with its unwritten end.
+            // On failure the buffer still ends in unwritten zeros, which are not text.
             error.output.truncate(error.output.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1));
             (error.output, Some("is cut off or damaged"))
         }

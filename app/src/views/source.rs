@@ -1,10 +1,12 @@
 //! The editor, with the strips above and below it that say how its text was read.
 
+use super::dispatch::Dispatch;
+use super::elements::{prose, tag, text};
 use super::forms::Forms;
 use super::menu::{Choice, labelled};
-use super::{Dispatch, prose, status, tag, text};
-use crate::session::{Action, Session};
+use super::status;
 use crate::settings::Layout;
+use crate::state::{Action, Session};
 use crate::wording::count;
 use wavebits_core::code::Shape;
 use web_sys::Node;
@@ -12,7 +14,8 @@ use yew::prelude::*;
 
 /// The file, and the choice of its targets and kernels.
 fn file(session: &Session, dispatch: &Dispatch) -> Html {
-    let (files, mut parts) = (&session.files, Vec::new());
+    let files = &session.files;
+    let mut parts = Vec::new();
     if !files.name.is_empty() {
         parts.push(text("b", "", &files.name));
     }
@@ -68,7 +71,8 @@ fn assumptions(session: &Session, dispatch: &Dispatch) -> Html {
 }
 
 pub fn view(session: &Session, dispatch: &Dispatch, editor: Node) -> Html {
-    let (settings, document) = (&session.settings, &session.document);
+    let settings = &session.settings;
+    let document = &session.document;
     let holds_bytes = document.shape() != Shape::Assembly;
     let editor = tag("div", if holds_bytes { "editor machine-code" } else { "editor" }, vec![Html::VRef(editor)]);
     let editing = tag("div", "editing", vec![editor, html! { <Forms dispatch={dispatch.clone()} /> }]);
@@ -79,7 +83,7 @@ pub fn view(session: &Session, dispatch: &Dispatch, editor: Node) -> Html {
             vec![file(session, dispatch), editing, assumptions(session, dispatch), status::view(session, dispatch)],
         );
     }
-    // The inspector's heading says all that one line would.
+    // A single line is not shown, since the inspector's heading repeats it.
     let is_listing = document.item_count() > 1 && settings.shows("source");
     // Only the editor shows the errors of the lines that are not inspected.
     let has_error = document.line_count() > 1 && document.totals().errors > 0;

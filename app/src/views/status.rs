@@ -1,8 +1,10 @@
 //! The line under the editor: the shape, the base address, the editor's buttons, the problems and the size.
 
+use super::dispatch::Dispatch;
+use super::elements::tag;
+use super::events::input_value;
 use super::menu::{Choice, Menu, labelled};
-use super::{Dispatch, input_value, tag};
-use crate::session::{Action, Session};
+use crate::state::{Action, Session};
 use crate::wording::count;
 use wavebits_core::code::Shape;
 use wavebits_core::document::Totals;
@@ -29,7 +31,7 @@ fn breakdown(session: &Session) -> Vec<Choice> {
     shares
 }
 
-/// A phone has no keys for these.
+/// Buttons for undo and redo, since a phone has no Ctrl+Z.
 pub fn history(dispatch: &Dispatch) -> Vec<Html> {
     let button = |label, again| dispatch.button("quiet small", label, Action::Undo { again });
     vec![button("Undo", false), button("Redo", true)]
@@ -50,7 +52,8 @@ struct Props {
 /// It is a component so that it is drawn only when a figure changes, and not at every key.
 #[component]
 fn Status(props: &Props) -> Html {
-    let (dispatch, totals) = (&props.dispatch, props.totals);
+    let dispatch = &props.dispatch;
+    let totals = props.totals;
     let shape = labelled("Read as", props.shape.title().into(), "", dispatch.lazily(shapes), dispatch);
     let oninput = dispatch.maybe(|event: &InputEvent| Some(Action::SetBase(input_value(event))));
     let base = html! {

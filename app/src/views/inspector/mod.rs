@@ -3,52 +3,22 @@
 mod bits;
 mod generations;
 mod panels;
+mod props;
 
-use super::{Dispatch, closest_number, note, panel, paragraph, tag, text};
+use super::dispatch::Dispatch;
+use super::elements::{note, panel, paragraph, tag, text};
+use super::events::closest_number;
 use crate::part::Part;
-use crate::session::{Action, Inspected, Session, Subject, Switches};
-use crate::settings::Settings;
+use crate::state::{Action, Inspected, Session};
 use crate::wording::{fix_label, help};
-use std::rc::Rc;
+use props::{Draw, InspectorProps};
 use wavebits_core::Diagnostic;
 use wavebits_core::explain::text_across;
 use yew::prelude::*;
 
-#[derive(Properties)]
-pub struct InspectorProps {
-    subject: Rc<Subject>,
-    pointed: Option<Part>,
-    switches: Switches,
-    settings: Rc<Settings>,
-    dispatch: Dispatch,
-}
-
-/// Equal props skip a render, which keeps a key on a half-typed line cheap.
-impl PartialEq for InspectorProps {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.subject, &other.subject)
-            && (self.pointed, self.switches) == (other.pointed, other.switches)
-            && self.settings == other.settings
-    }
-}
-
-impl InspectorProps {
-    fn can_edit(&self) -> bool {
-        self.settings.editable
-    }
-
-    fn notes(&self) -> Html {
-        let notes = &self.subject.explanation.notes;
-        let notes: Vec<_> = notes.iter().map(|remark| note(remark.level, &remark.message, Html::default())).collect();
-        if notes.is_empty() { Html::default() } else { tag("div", "notes", notes) }
-    }
-}
-
 fn pointed_at(event: &Event) -> Option<Action> {
     Some(Action::Point(closest_number(event, "data-link").map(Part::from_number)))
 }
-
-type Draw = fn(&InspectorProps) -> Html;
 
 /// What stands above the panels, each with its name for `Settings::panels`. What changes height most comes last, so
 /// that the bits stay under the pointer while they are flipped.
@@ -82,7 +52,8 @@ fn Inspector(props: &InspectorProps) -> Html {
 }
 
 fn fault(session: &Session, problems: &[Diagnostic], dispatch: &Dispatch) -> Html {
-    let (line, source) = (session.line(), session.document.line(session.line()));
+    let line = session.line();
+    let source = session.document.line(session.line());
     let shown: String = source.trim().chars().take(300).collect();
     let mut parts =
         vec![tag("div", "heading", vec![text("p", "instruction", &shown), text("p", "tag error", "no bytes")])];
@@ -93,8 +64,8 @@ fn fault(session: &Session, problems: &[Diagnostic], dispatch: &Dispatch) -> Htm
         let more = vec![paragraph("help", &help(problem)), fix.unwrap_or_default()];
         parts.push(note(problem.level, &problem.message, tag("div", "", more)));
     }
-    let (target, statement) =
-        (session.document.target(), session.document.statement_on(line).and_then(|span| source.get(span)));
+    let target = session.document.target();
+    let statement = session.document.statement_on(line).and_then(|span| source.get(span));
     let elsewhere = text_across(target, statement.unwrap_or_default());
     if elsewhere.iter().any(|row| row.status.is_some()) {
         let rows = generations::rows(&elsewhere, target.processor().generation().name());
@@ -104,20 +75,18 @@ fn fault(session: &Session, problems: &[Diagnostic], dispatch: &Dispatch) -> Htm
 }
 
 pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
-    let (content, is_held) = match &session.inspected {
-        Inspected::Subject(subject) | Inspected::Held(subject) => {
-            let (subject, settings, dispatch) = (subject.clone(), session.settings.clone(), dispatch.clone());
-            (
-                html! { <Inspector {subject} pointed={session.pointed()} switches={session.switches} {settings} {dispatch} /> },
-                session.subject().is_none(),
-            )
-        }
-        Inspected::Fault(problems) => (fault(session, problems, dispatch), false),
+    let content = match &session.inspected {
+        Inspected::Subject(subject) | Inspected::Held(subject) => html! {
+            <Inspector subject={subject.clone()} pointed={session.pointed()} switches={session.switches}
+                settings={session.settings.clone()} dispatch={dispatch.clone()} />
+        },
+        Inspected::Fault(problems) => fault(session, problems, dispatch),
         Inspected::Nothing => {
             let hint = "Type an instruction such as `v_add_f32 v0, 1.5, v1`, or paste machine code, to see its bits.";
-            (paragraph("empty", hint), false)
+            paragraph("empty", hint)
         }
     };
-    let held = if is_held { text("p", "held", "The last instruction that assembled") } else { Html::default() };
+    let held =
+        if session.is_holding() { text("p", "held", "The last instruction that assembled") } else { Html::default() };
     tag("div", "", vec![held, content])
 }

@@ -1,16 +1,18 @@
 //! The panels under the figure, one for each thing that the bits imply.
 
-use super::{Draw, InspectorProps, generations};
-use crate::session::{Action, Switches};
+use super::generations;
+use super::props::{Draw, InspectorProps};
+use crate::state::{Action, Switches};
 use crate::views::diagram::Diagram;
-use crate::views::{code, panel, paragraph, prose, reading, tag, terms, text, tsflags};
+use crate::views::elements::{code, panel, paragraph, prose, reading, tag, terms, text};
+use crate::views::tsflags;
 use crate::wording::count;
 use wavebits_core::Status;
 use wavebits_core::explain::Literal;
 use wavebits_core::explain::diagram::Colour;
 use yew::prelude::*;
 
-/// Each with its name for `Settings::panels`.
+/// Each panel, with the name that `Settings::panels` knows it by.
 pub const ALL: &[(&str, Draw)] = &[
     ("size", size),
     ("branch", branch),
@@ -108,7 +110,8 @@ fn flags(props: &InspectorProps) -> Html {
 }
 
 fn properties(props: &InspectorProps) -> Html {
-    let (explanation, mut rows) = (&props.subject.explanation, Vec::new());
+    let explanation = &props.subject.explanation;
+    let mut rows = Vec::new();
     for reason in &explanation.reasons {
         let absent = if reason.holds { Html::default() } else { text("b", "", "Not set. ") };
         rows.push((reason.name, tag("span", "", vec![absent, prose(reason.text)])));

@@ -1,33 +1,16 @@
 //! How the text is read: its target, shape, byte order and base address.
 
-use super::{Effect, Session};
+use crate::state::{Effect, Session, parse_address};
 use wavebits_core::Target;
 use wavebits_core::document::{Options, Reading};
-
-pub fn options_for(target: Option<Target>) -> Options {
-    let mut options = Options::default();
-    options.default_target = target;
-    // A target overrides the text's only when the user picks it, or compares with it.
-    options.is_porting = true;
-    options
-}
-
-pub fn without_overrides(mut options: Options) -> Options {
-    (options.target, options.shape, options.order) = (None, None, None);
-    options
-}
-
-/// Reads an address in hex, with or without `0x`.
-pub fn parse_address(text: &str) -> Option<u64> {
-    u64::from_str_radix(&text.trim().to_ascii_lowercase().trim_start_matches("0x").replace('_', ""), 16).ok()
-}
 
 impl Session {
     pub(super) fn reread(&mut self, change: &dyn Fn(&mut Options)) {
         let mut options = self.document.options().clone();
         change(&mut options);
         self.document.set_options(options);
-        (self.typing, self.bit_editor) = (false, None);
+        self.typing = false;
+        self.bit_editor = None;
         self.effects.push(Effect::Refresh);
         self.inspect();
         self.compare();
@@ -35,8 +18,11 @@ impl Session {
 
     pub(super) fn set_target(&mut self, target: Target) {
         self.effects.push(Effect::Leaving { other_text: false });
-        self.reread(&|options| (options.default_target, options.target) = (Some(target), None));
-        // A text that names another target would otherwise win over the user.
+        self.reread(&|options| {
+            options.default_target = Some(target);
+            options.target = None;
+        });
+        // If the text names another target, override it with the user's choice.
         if self.document.target() != target {
             self.reread(&|options| options.target = Some(target));
         }

@@ -1,90 +1,19 @@
-//! Files that were opened: sources with what they include, and code objects.
+//! Opens source files and code objects, and lists a long object in steps.
 
-use super::reading::options_for;
-use super::{Attachments, Effect, Origin, Selection, Session};
+use crate::state::{Effect, Files, Loading, Origin, Selection, Session, Sources, options_for};
 use std::sync::Arc;
 use wasm_bindgen::UnwrapThrowExt;
 use wavebits_core::code::Image;
-use wavebits_core::code::Includes;
-use wavebits_core::document::{Document, Options};
-use wavebits_core::formats::listing;
-use wavebits_core::formats::{self, Choice, Contents, Object};
+use wavebits_core::document::Document;
+use wavebits_core::formats::{self, Choice, Contents, listing};
 use web_sys::TextDecoder;
 
 /// How many lines of a long listing are painted before the rest is made.
 const FIRST_LINES: usize = 400;
 /// The editor and the document each hold the text, and the wasm's memory ends at 4 GiB.
 const MOST_LINES: usize = 4_000_000;
-/// Long enough for the browser to deliver a click on Cancel.
-const BREATH: Effect = Effect::Continue { milliseconds: 30 };
-
-#[derive(Default)]
-pub struct Files {
-    pub name: String,
-    /// The targets that the file holds code for.
-    pub objects: Vec<Object>,
-    pub chosen: usize,
-    /// The edited listings of the objects that are not on show.
-    pub listings: Vec<(usize, String)>,
-    pub included: Sources,
-    loading: Option<Loading>,
-}
-
-/// The steps between the first lines of a listing and the whole of it.
-enum Loading {
-    Disassembling(Box<Image>),
-    Reading(String),
-    Showing(Box<Document>),
-}
-
-impl Files {
-    pub fn is_loading(&self) -> bool {
-        self.loading.is_some()
-    }
-
-    /// Which object is on show, if there is a choice.
-    pub fn object(&self) -> Option<usize> {
-        (self.objects.len() > 1).then_some(self.chosen)
-    }
-
-    pub fn attachments(&self) -> Attachments {
-        let (name, included, listings) = (self.name.clone(), self.included.0.clone(), self.listings.clone());
-        Attachments { name, included, object: self.object(), listings }
-    }
-
-    pub fn restore(attachments: Attachments, bundle: Option<Vec<u8>>) -> Self {
-        let Attachments { name, included, object, listings } = attachments;
-        let objects = match bundle.map(formats::open) {
-            Some(Ok(Contents::Objects(objects))) => objects,
-            _ => Vec::new(),
-        };
-        Self { name, objects, chosen: object.unwrap_or(0), listings, included: Sources(included), loading: None }
-    }
-
-    /// The text is no longer a listing of the file.
-    pub fn forget_objects(&mut self) {
-        if !self.objects.is_empty() {
-            *self = Self::default();
-        }
-    }
-
-    /// Lets a document find the included files.
-    pub fn lend(&self, options: &mut Options) {
-        options.name.clone_from(&self.name);
-        options.includes = Some(Arc::new(self.included.clone()));
-    }
-}
-
-/// Texts by file name. A browser does not tell their folders, so a path matches by its last part.
-#[derive(Clone, Default)]
-pub struct Sources(pub Vec<(String, String)>);
-
-impl Includes for Sources {
-    fn read(&self, path: &str, _from: &str) -> Result<Option<(String, String)>, String> {
-        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-        Ok(self.0.iter().rfind(|file| file.0 == name).cloned())
-    }
-}
+/// A pause between steps, long enough for the browser to deliver a click on Cancel.
+const PAUSE: Effect = Effect::Continue { milliseconds: 30 };
 
 /// The browser decodes, so that the wasm needs no tables. It reads a byte-order mark only of the encoding it is given.
 fn decode(bytes: &[u8]) -> String {
@@ -100,7 +29,9 @@ fn includes(text: &str, name: &str) -> bool {
 impl Session {
     /// Returns the index of the file that is to be kept with the text, if it is a bundle.
     pub fn open_files(&mut self, files: Vec<(String, Vec<u8>)>) -> Option<usize> {
-        let (mut texts, mut binary, mut problems) = (Vec::new(), None, Vec::new());
+        let mut texts = Vec::new();
+        let mut binary = None;
+        let mut problems = Vec::new();
         for (index, (name, bytes)) in files.into_iter().enumerate() {
             match formats::open(bytes) {
                 Ok(Contents::Text(bytes)) => texts.push((name, decode(&bytes))),
@@ -175,7 +106,8 @@ impl Session {
         };
         let files = &mut self.files;
         files.listings.extend(self.is_edited.then(|| (files.chosen, self.document.text().into())));
-        (files.chosen, files.loading) = (chosen, None);
+        files.chosen = chosen;
+        files.loading = None;
         self.base.clear();
         let Some(index) = files.listings.iter().position(|listing| listing.0 == chosen) else {
             return self.list(image);
@@ -196,7 +128,7 @@ impl Session {
 
     fn report_loading(&mut self, done: f32) {
         self.progress = self.files.is_loading().then(|| (format!("Disassembling {}", self.files.name), done));
-        self.effects.push(if self.files.is_loading() { BREATH } else { Effect::NewText(Origin::Opened) });
+        self.effects.push(if self.files.is_loading() { PAUSE } else { Effect::NewText(Origin::Opened) });
     }
 
     pub(super) fn continue_loading(&mut self) {

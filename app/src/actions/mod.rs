@@ -1,0 +1,120 @@
+//! How each action changes a session. What must happen in the editor or the browser is queued as an `Effect`.
+
+mod compare;
+mod files;
+mod inspect;
+mod links;
+mod navigation;
+mod reading;
+mod rewrite;
+mod save;
+mod text;
+
+use crate::examples::EXAMPLES;
+use crate::settings::Settings;
+use crate::state::{Action, Comparison, Effect, Origin, Session, View, options_for};
+use std::rc::Rc;
+use wavebits_core::document::Document;
+
+impl Session {
+    pub fn apply(&mut self, action: Action) {
+        match action {
+            Action::FlipBit(_) | Action::SetBytes(_) if self.is_holding() => self.act_on_held(action),
+            Action::Share | Action::Copy { everything: true, .. } | Action::SaveSource | Action::SaveBytes
+                if self.files.is_loading() =>
+            {
+                self.tell("The listing is not whole yet. Try again when it has loaded.".into());
+            }
+
+            Action::SetTarget(target) => self.set_target(target),
+            Action::ReleaseTarget => self.reread(&|options| options.target = None),
+            Action::ReadAs(shape) => self.reread(&|options| options.shape = shape),
+            Action::Reread(reading) => self.take_reading(reading),
+            Action::SetBase(text) => self.set_base(text),
+            Action::Show(view) if view == self.view => {}
+            Action::Show(view) => {
+                self.effects.push(Effect::Leaving { other_text: false });
+                self.view = view;
+                self.compare();
+            }
+            Action::Look(lookup) => {
+                self.effects.extend((lookup.more == self.lookup.more).then_some(Effect::Leaving { other_text: false }));
+                self.view = View::Reference;
+                self.lookup = lookup;
+            }
+            Action::Search(query) => {
+                self.lookup.query = query;
+                self.lookup.more = 0;
+            }
+            Action::CompareWith(target) => {
+                self.other_target = Some(target);
+                self.compare();
+            }
+            Action::ComparePage { first, all } => self.comparison.iter_mut().for_each(|page| page.turn(first, all)),
+
+            Action::Switch(switches) => self.switches = switches,
+            Action::Point(part) => self.point(part),
+            Action::FlipBit(bit) => self.edit_bits(&|editor, document, offset| editor.flip(document, offset, bit)),
+            Action::SetBytes(bytes) => self.edit_bits(&|editor, document, offset| editor.set(document, offset, &bytes)),
+            Action::Fix { line, problem } => self.fix(line, problem),
+            Action::Undo { again } => self.effects.push(Effect::Undo { again }),
+
+            Action::Find => self.effects.push(Effect::Find),
+            Action::AskForPlace => self.effects.push(Effect::AskForPlace),
+            Action::GoTo(line) => self.go_to(line, 0),
+            Action::Inspect { line, row } => self.go_to(line, row),
+            Action::NextRow => {
+                let line = self.line();
+                let next = self.row + 1;
+                let row = self.rows(line).nth(next).map_or(0, |_| next);
+                self.go_to(line, row);
+            }
+            Action::ToggleFold(line) => self.toggle_fold(line),
+            Action::Follow(line) => self.follow(line),
+            Action::FollowInspected if self.is_holding() => self.act_on_held(action),
+            Action::FollowInspected => self.follow(self.subject().map_or(self.line(), |subject| subject.line)),
+            Action::Back => self.go_back(),
+            Action::NextProblem => self.next_problem(),
+
+            Action::OpenExample(index) => {
+                self.leave();
+                self.load_example(&EXAMPLES[index]);
+                self.effects.push(Effect::NewText(Origin::Example));
+            }
+            Action::OpenText(text, target) => {
+                self.leave();
+                self.load(Document::new(text, options_for(Some(target))), None);
+                self.effects.push(Effect::NewText(Origin::Example));
+            }
+            Action::OpenSaved(key) => self.effects.push(Effect::OpenSaved(key)),
+            Action::DeleteSaved(key) => self.effects.push(Effect::DeleteSaved(key)),
+            Action::ChooseObject(index) => self.choose_object(index),
+            Action::Resume => self.effects.push(Effect::Resume),
+            Action::Share => self.effects.push(Effect::Share),
+            Action::Copy { form, everything } => self.copy(form, everything),
+            Action::SaveSource => self.save_source(),
+            Action::SaveIncluded(index) => self.save_included(index),
+            Action::SaveBytes => self.save_bytes(),
+
+            Action::Tell(message) => self.tell(message),
+            Action::Warn(message) => {
+                self.progress = None;
+                self.notices.push(message);
+            }
+            Action::Dismiss => self.notices.clear(),
+            Action::Continue if self.files.is_loading() => self.continue_loading(),
+            Action::Continue => self.continue_comparing(),
+            Action::Cancel => {
+                self.effects.push(Effect::StopReading);
+                self.stop_loading();
+                self.comparison.iter_mut().for_each(Comparison::stop);
+                self.progress = None;
+            }
+        }
+    }
+
+    pub fn configure(&mut self, editable: bool, panels: Option<String>) {
+        self.settings = Rc::new(Settings { layout: self.settings.layout, editable, panels });
+        self.effects.extend([Effect::Editable(self.can_edit()), Effect::Refresh]);
+    }
+}
