@@ -2,7 +2,6 @@
 
 use super::Field;
 use crate::operand::float::Float;
-use crate::syntax::decimal;
 use alloc::{format, string::String, vec::Vec};
 
 pub(super) const F64: Float = Float { exponent: 11, mantissa: 52 };
