@@ -30,6 +30,7 @@ use crate::shell::root;
 use anyhow::{Result, bail, ensure};
 use descriptor::Descriptor;
 use oracle::Oracle;
+use set::Set;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{collections::BTreeMap, fs, thread};
 use table::{Table, spell_set};
@@ -87,17 +88,17 @@ fn generate() -> Result<Vec<Table>> {
         workers.into_iter().map(|worker| worker.join().unwrap_or_else(|_| bail!("a survey failed"))).collect()
     });
     let mut found = Vec::new();
-    let mut aliases = BTreeMap::<_, u64>::new();
+    let mut aliases = BTreeMap::<_, Set>::new();
     for (more, other_names) in results?.into_iter().flatten() {
         found.extend(more);
         for (alias, mnemonic, processor) in other_names {
-            *aliases.entry((alias, mnemonic)).or_default() |= 1 << processor;
+            aliases.entry((alias, mnemonic)).or_default().0.insert(processor);
         }
     }
 
     let mut table = Table::new("aliases", "Other mnemonics that LLVM takes.", "alias mnemonic processors");
     for ((alias, mnemonic), set) in aliases {
-        table.row(format!("{alias} {mnemonic} {}", spell_set(&listed, set)));
+        table.row(format!("{alias} {mnemonic} {}", spell_set(&listed, &set)));
     }
     let mut tables = vec![table, names::table(&program, &processors, &listed)?];
     tables.extend(processors::tables(&mut oracle, &processors, &listed)?);

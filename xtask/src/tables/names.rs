@@ -3,6 +3,7 @@
 use super::oracle::{Code, Oracle};
 use super::processors::Processor;
 use super::rows::Processors;
+use super::set::Set;
 use super::table::{Table, spell_set};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
@@ -82,7 +83,7 @@ pub fn table(program: &Path, processors: &[Processor], listed: &Processors) -> R
     let mut table = Table::new("names", about, "group name value use processors");
     for group in GROUPS {
         let names = candidates(oracle, group, processors);
-        let mut rows: BTreeMap<(usize, u128, bool), u64> = BTreeMap::new();
+        let mut rows: BTreeMap<(usize, u128, bool), Set> = BTreeMap::new();
         for processor in processors {
             // LLVM works out the default of these once, for the first processor that it meets.
             if group.name == "depctr" {
@@ -103,12 +104,12 @@ pub fn table(program: &Path, processors: &[Processor], listed: &Processors) -> R
                 let value = if group.name == "message" && code.text.contains(',') { value & 15 } else { value };
                 // A default is not printed at all.
                 let is_alias = !words(&code.text).any(|word| word == name) && group.templates != TBUFFER;
-                *rows.entry((index, value, is_alias)).or_default() |= 1 << processor.number;
+                rows.entry((index, value, is_alias)).or_default().0.insert(processor.number);
             }
         }
         for ((index, value, is_alias), set) in rows {
             let usage = if is_alias { "alias" } else { "printed" };
-            table.row(format!("{} {} {value:#x} {usage} {}", group.name, names[index], spell_set(listed, set)));
+            table.row(format!("{} {} {value:#x} {usage} {}", group.name, names[index], spell_set(listed, &set)));
         }
     }
     Ok(table)

@@ -3,6 +3,7 @@
 use super::form::Form;
 use super::processors::Processor;
 use super::rows::Processors;
+use super::set::Set;
 use super::survey::{Found, Modes};
 use super::table::{Table, spell_set};
 use std::collections::BTreeMap;
@@ -20,7 +21,8 @@ const OPERANDS: &str = "The operands and modifiers of forms. Each kind has a fil
 const FORMS: &str = "The ways to write and encode an instruction, apart from its mnemonic and its opcode.
 
     `suffix` is printed, and `accepts` may be typed. `assembles` and `decodes` list modes: 0 is wave32, 1 wave64,
-    and 2 and 3 are the same with true16. `fixed` gives the set bits that no operand owns.";
+    and 2 and 3 are the same with true16. `fixed` gives the set bits that no operand owns.
+    `tied_first` and `tied_second` mark an operand that is both a result and a source.";
 
 fn or_dash(text: &str) -> &str {
     if text.is_empty() { "-" } else { text }
@@ -102,7 +104,7 @@ pub fn tables(found: &[Found], processors: &[Processor], listed: &Processors) ->
         "mnemonic opcode profile processors",
     );
     for (mnemonic, by_processor) in by_mnemonic {
-        let mut rows: Vec<(String, u64)> = Vec::new();
+        let mut rows: Vec<(String, Set)> = Vec::new();
         for (processor, forms) in by_processor {
             let all_modes = processors[processor].modes().iter().fold(0, |set, mode| set | 1 << mode);
             let Some(&(first, op)) = forms.keys().next() else { continue };
@@ -114,12 +116,12 @@ pub fn tables(found: &[Found], processors: &[Processor], listed: &Processors) ->
                 profiles.named_row(&first.format.to_lowercase(), forms.iter().map(entry).collect::<Vec<_>>().join(" "));
             let row = format!("{mnemonic} {op} {profile}");
             match rows.iter_mut().find(|known| known.0 == row) {
-                Some(known) => known.1 |= 1 << processor,
-                None => rows.push((row, 1 << processor)),
+                Some(known) => _ = known.1.0.insert(processor),
+                None => rows.push((row, Set([processor].into()))),
             }
         }
         for (row, set) in rows {
-            opcodes.row(format!("{row} {}", spell_set(listed, set)));
+            opcodes.row(format!("{row} {}", spell_set(listed, &set)));
         }
     }
     [tables.operands, tables.properties, tables.images, tables.forms, profiles, opcodes]

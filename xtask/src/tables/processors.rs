@@ -2,7 +2,8 @@
 
 use super::oracle::Oracle;
 use super::rows::Processors;
-use super::table::Table;
+use super::set::Set;
+use super::table::{Table, spell_set};
 use anyhow::{Result, ensure};
 
 /// The subtarget features that `core` asks about, or that `--mattr` may name where they are on already.
@@ -99,9 +100,9 @@ pub fn tables(oracle: &mut Oracle, processors: &[Processor], listed: &Processors
     let mut features =
         Table::new("features", "LLVM's subtarget features, where they are on by default.", "name processors");
     for feature in FEATURES.split(' ') {
-        let set = processors.iter().filter(|p| p.has(feature)).fold(0, |set, p| set | 1 << p.number);
-        ensure!(set != 0, "no processor has the feature {feature}");
-        features.row(format!("{feature} {}", super::table::spell_set(listed, set)));
+        let set = Set(processors.iter().filter(|p| p.has(feature)).map(|p| p.number).collect());
+        ensure!(!set.is_empty(), "no processor has the feature {feature}");
+        features.row(format!("{feature} {}", spell_set(listed, &set)));
     }
     Ok([table, features])
 }

@@ -1,6 +1,7 @@
 //! The text of a generated table.
 
 use super::rows::Processors;
+use super::set::Set;
 use std::collections::HashMap;
 
 pub struct Table {
@@ -61,16 +62,15 @@ impl Table {
 }
 
 /// Spells a set of processors as [`Processors::set`] reads it.
-pub fn spell_set(processors: &Processors, mut set: u64) -> String {
+pub fn spell_set(processors: &Processors, set: &Set) -> String {
     let mut ranges = Vec::new();
-    while set != 0 {
-        let first = set.trailing_zeros() as usize;
-        let last = first + (set >> first).trailing_ones() as usize - 1;
+    for run in Vec::from_iter(set.0.iter().copied()).chunk_by(|one, next| one + 1 == *next) {
+        let first = run[0];
+        let last = run[run.len() - 1];
         let mut whole = processors.generations.iter().filter(|g| first <= g.first && g.last <= last);
         let from = whole.clone().find(|g| g.first == first).map_or(&processors.names[first], |g| &g.id);
         let to = whole.find(|g| g.last == last).map_or(&processors.names[last], |g| &g.id);
         ranges.push(if from == to { from.clone() } else { format!("{from}..{to}") });
-        set &= !0 << (last + 1);
     }
     ranges.join(",")
 }
