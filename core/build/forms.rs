@@ -4,7 +4,6 @@ use crate::formats::{mask, words};
 use crate::output::{Output, Pool, union};
 use crate::processors::modes;
 use crate::rows::{Field, Format, SUFFIXES, number, read};
-use crate::set::Set;
 use crate::slots::Slots;
 use std::{collections::HashMap, path::Path};
 
@@ -75,11 +74,12 @@ impl<'a> Forms<'a> {
         flags.extend((has("constant") || !images.is_empty()).then_some("trails"));
         flags.extend(has("branch").then_some("branches"));
         flags.extend((format.name == "VOPD3").then_some("shadowed"));
+        let vgpr_msb = vgpr_msb(&row[8..], &format.name);
         let find =
             |table: &[Vec<String>], name: &str| table.iter().position(|row| row[0] == name).expect("a known row");
         format!(
             "Form {{ format: {index}, suffix: {}, accepts: {}, assembles: {}, decodes: {}, properties: {}, flags: {}, \
-             image: {}, pattern: {}, slots: ({}, {}) }}",
+             image: {}, pattern: {}, vgpr_msb: {vgpr_msb}, slots: ({}, {}) }}",
             suffix(&row[1]),
             row[2].split(',').fold(1, |set, text| set | 1 << suffix(text)),
             modes(&row[3]),
@@ -104,15 +104,6 @@ impl<'a> Forms<'a> {
         out.array("PATTERNS", "Pattern", self.patterns.items);
         self.slots.pack(out);
 
-        let mut names = Pool::default();
-        let properties = self.properties.iter().map(|row| {
-            let set = Set(row[2..].iter().map(|name| names.add(format!("{name:?}"))).collect());
-            format!("Properties {{ tsflags: {}, set: {set} }}", row[1])
-        });
-        out.array("PROPERTIES", "Properties", properties);
-        out.line(format!("pub const PROPERTY_COUNT: usize = {};", names.items.len()));
-        out.array("PROPERTY_NAMES", "&str", names.items);
-
         let mut shapes = Pool::default();
         let images = self.images.iter().map(|row| {
             let (extra, traits) = row[1].split_once(',').unwrap_or((&row[1], ""));
@@ -126,4 +117,17 @@ impl<'a> Forms<'a> {
         out.array("IMAGES", "Image", images);
         out.array("ADDRESS_SHAPES", "&[u8]", shapes.items);
     }
+}
+
+/// For each field of `s_set_vgpr_msb` from the lowest, four bits: the place of the operand that it extends, or 15.
+fn vgpr_msb(operands: &[String], format: &str) -> u16 {
+    let words: Vec<&str> = operands.iter().filter_map(|name| name.split(['.', 'X', 'Y']).next()).collect();
+    let fields: [&[&str]; 4] = match format {
+        "VBUFFER" => [&["vaddr"], &[], &[], &["vdata"]],
+        // The constant of `v_fmamk_f32` is the second source, so the register after it is the third.
+        _ if words.get(2) == Some(&"imm") => [&["src0"], &[], &["src1", "vsrc1"], &["vdst"]],
+        _ => [&["src0", "addr", "vaddr"], &["src1", "vsrc1", "data0", "vdata"], &["src2", "vsrc2", "data1"], &["vdst"]],
+    };
+    let place = |names: &[&str]| words.iter().position(|word| names.contains(word)).unwrap_or(15) as u16;
+    fields.into_iter().rev().fold(0, |places, names| places << 4 | place(names))
 }

@@ -1,5 +1,6 @@
 //! Packs the text tables into static arrays.
 
+mod corrections;
 mod formats;
 mod forms;
 mod names;
@@ -7,6 +8,7 @@ mod opcodes;
 mod output;
 mod phrases;
 mod processors;
+mod properties;
 mod rows;
 mod set;
 mod slots;
@@ -24,7 +26,8 @@ fn main() {
     processors::pack(&mut out, folder, &listed);
     phrases::pack(&mut out, folder, &listed);
     let mut forms = forms::Forms::read(folder, &formats);
-    opcodes::pack(&mut out, folder, &listed, &mut forms);
+    let mnemonics = opcodes::pack(&mut out, folder, &listed, &mut forms);
+    properties::pack(&mut out, folder, &listed, &mnemonics);
     forms.pack(&mut out);
     formats::pack(&mut out, folder, &formats, &listed);
     let path = Path::new(&env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("tables.rs");

@@ -8,7 +8,8 @@ use crate::traits;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-pub fn pack(out: &mut Output, folder: &Path, listed: &Processors, forms: &mut Forms) {
+/// Returns the mnemonics, in the order that numbers them.
+pub fn pack(out: &mut Output, folder: &Path, listed: &Processors, forms: &mut Forms) -> Vec<String> {
     let table = |name: &str| read(&folder.join(format!("generated/{name}.txt")));
     let profiles: HashMap<String, Vec<String>> =
         table("profiles").into_iter().map(|row| (row[0].clone(), row)).collect();
@@ -74,4 +75,5 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors, forms: &mut Fo
     out.array("SETS", "Set", sets.items);
     let text: String = mnemonics.iter().map(|name| format!("{name} ")).collect();
     out.line(format!("pub static MNEMONIC_TEXT: &str = {text:?};"));
+    mnemonics.into_iter().cloned().collect()
 }

@@ -1,5 +1,6 @@
 //! Turns the rows of `traits.txt` into flags.
 
+use crate::corrections::matches;
 use crate::output::{Output, variant};
 use crate::rows::read;
 use crate::set::Set;
@@ -26,10 +27,4 @@ pub fn assign(out: &mut Output, folder: &Path, subject: &str, names: &[&str]) ->
     out.line(format!("#[derive(Clone, Copy)] pub enum {name}Trait {{ {variants} }}"));
     out.line(format!("pub type {name}Traits = BitSet<{}>;", rows.len().div_ceil(64)));
     sets
-}
-
-/// `*` in `pattern` stands for any text.
-fn matches(pattern: &str, name: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
-    name.strip_prefix(start).is_some_and(|name| (0..=name.len()).any(|skipped| matches(rest, &name[skipped..])))
 }

@@ -26,9 +26,10 @@ pub mod explain;
 
 pub mod document;
 
+pub use codec::{Destination, Flow, Operand, OperandValue, Register, RegisterFile, RegisterRange, RegisterSet};
 pub use codec::{Instruction, Origin, Sink, Status, TypedOperand};
 pub use document::assist;
 pub use explain::reference;
-pub use isa::{Generation, Processor, Target, TargetError};
+pub use isa::{Generation, Opcode, Processor, Target, TargetError};
 pub use operand::{Role, Typed};
 pub use syntax::{Diagnostic, DiagnosticKind, Fix, Frame, Level};

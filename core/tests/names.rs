@@ -15,7 +15,7 @@ const TYPED: &[(&str, &[&str])] = &[
 ];
 
 /// The files and folders whose rules still test names. Add none.
-const NOT_YET: [&str; 5] = ["explain/properties.rs", "explain/context", "formats/listing/writer.rs", "asm/read/kernel_code.rs", "asm/read/statement.rs"];
+const NOT_YET: [&str; 3] = ["formats/listing/writer.rs", "asm/read/kernel_code.rs", "asm/read/statement.rs"];
 
 /// What can stand just before a string that is tested.
 const BEFORE: [&str; 14] = [

@@ -3,6 +3,7 @@
 use super::limits::abbreviated;
 use super::read::Macro;
 use super::state::Mark;
+use crate::codec::RegisterFile;
 use crate::isa::Target;
 use crate::operand::version;
 use alloc::{string::String, sync::Arc, vec::Vec};
@@ -140,13 +141,13 @@ fn hash(name: &str) -> u32 {
     name.as_bytes().chunks(8).fold(0, |hash, bytes| mix(hash ^ word(bytes))) as u32
 }
 
-/// The symbols that count registers, each with the letter of the registers that it counts.
-pub(super) const REGISTER_COUNTS: [(&str, u8); 5] = [
-    (".amdgcn.next_free_vgpr", b'v'),
-    (".amdgcn.next_free_sgpr", b's'),
-    (".kernel.vgpr_count", b'v'),
-    (".kernel.sgpr_count", b's'),
-    (".kernel.agpr_count", b'a'),
+/// The symbols that count registers, each with the file that it counts.
+pub(super) const REGISTER_COUNTS: [(&str, RegisterFile); 5] = [
+    (".amdgcn.next_free_vgpr", RegisterFile::Vgpr),
+    (".amdgcn.next_free_sgpr", RegisterFile::Sgpr),
+    (".kernel.vgpr_count", RegisterFile::Vgpr),
+    (".kernel.sgpr_count", RegisterFile::Sgpr),
+    (".kernel.agpr_count", RegisterFile::Agpr),
 ];
 
 /// The value of a symbol that needs no definition.

@@ -38,7 +38,7 @@ pub(super) fn decode(target: Target, bytes: &[u8]) -> Instruction {
         needs = seen.size + trailing_bytes(target, &bits, halves, seen);
     }
     let size = needs.min(bytes.len().min(LONGEST) as u8);
-    Instruction { target, bits: bits.truncated(size), size, needs, format, halves }
+    Instruction { target, bits: bits.truncated(size), size, needs, format, halves, vgpr_msb: 0 }
 }
 
 /// The candidate that explains most of `bits`.

@@ -1,7 +1,7 @@
 //! One instruction: its bytes, and the table rows that give them meaning.
 
 use super::{decode, quick, status};
-use crate::isa::{Bits, Encoding, FORMATS, Format, Target, form_flag};
+use crate::isa::{Bits, Encoding, FORMATS, Format, Opcode, OpcodeTrait, PropertySet, Target, form_flag};
 use crate::operand::{Operands, Role, Text};
 use alloc::string::String;
 use core::fmt;
@@ -46,6 +46,9 @@ impl Sink for String {
 
 /// One instruction of one target. `Display` gives its text.
 ///
+/// To learn what it does, ask for its [`opcode`](Self::opcode), its [`typed_operands`](Self::typed_operands), what it
+/// [`reads`](Self::reads) and [`writes`](Self::writes), and its [`flow`](Self::flow).
+///
 /// ```
 /// use wavebits_core::{Instruction, Status, Target};
 ///
@@ -65,6 +68,8 @@ pub struct Instruction {
     pub(super) format: Option<u8>,
     /// Only a pair has a second half.
     pub(super) halves: [Option<Encoding>; 2],
+    /// The setting of `s_set_vgpr_msb` that it runs under.
+    pub(super) vgpr_msb: u8,
 }
 
 impl Instruction {
@@ -79,7 +84,7 @@ impl Instruction {
     pub(crate) fn encoded(operands: &Operands, size: u8) -> Self {
         let format = Some(operands.form().format);
         let halves = [Some(operands.first), operands.second];
-        Self { target: operands.target, bits: operands.bits, size, needs: size, format, halves }
+        Self { target: operands.target, bits: operands.bits, size, needs: size, format, halves, vgpr_msb: 0 }
     }
 
     /// The target that it was decoded or assembled for.
@@ -104,10 +109,32 @@ impl Instruction {
         if self.size < self.needs { Status::Truncated } else { Status::Unknown }
     }
 
+    /// Its opcode, or `None` if the target has no such instruction. For a VOPD pair it is that of the first half.
+    #[inline]
+    pub fn opcode(&self) -> Option<Opcode> {
+        self.halves[0].map(|encoding| encoding.opcode)
+    }
+
+    /// The opcode of the second half of a VOPD pair.
+    pub fn second_opcode(&self) -> Option<Opcode> {
+        self.halves[1].map(|encoding| encoding.opcode)
+    }
+
+    /// Whether its opcode has a trait.
+    pub(crate) fn has(&self, wanted: OpcodeTrait) -> bool {
+        self.opcode().is_some_and(|opcode| opcode.has(wanted))
+    }
+
+    /// Its properties, with our corrections to LLVM's. A pair has those of both halves.
+    pub(crate) fn properties(&self) -> PropertySet {
+        let halves = self.halves.into_iter().flatten();
+        halves.fold(PropertySet::EMPTY, |all, half| all | half.properties(self.target.processor()))
+    }
+
     /// The mnemonic without a suffix such as `_e32`, or `None` if the opcode is unknown.
     #[inline]
     pub fn mnemonic(&self) -> Option<&'static str> {
-        self.halves[0].map(|encoding| encoding.opcode.mnemonic().text())
+        self.opcode().map(Opcode::name)
     }
 
     /// For a branch, the signed distance in dwords from the next instruction. It is always the last operand.

@@ -1,9 +1,6 @@
 //! Where a branch goes, with the sum worked out.
 
-use crate::codec::Instruction;
-use crate::isa::{Kind, OpcodeTrait};
-use crate::operand::source::is_constant;
-use crate::operand::{Operands, constant};
+use crate::codec::{Destination, Flow, Instruction};
 use alloc::{format, string::String};
 
 /// Where a branch goes.
@@ -24,15 +21,18 @@ pub struct Branch {
 
 impl Branch {
     /// The branch whose distance `instruction` holds itself.
-    pub(super) fn of(instruction: &Instruction, operands: &Operands, address: u64) -> Option<Self> {
+    pub(super) fn of(instruction: &Instruction, address: u64) -> Option<Self> {
+        let (Flow::Branch { target: Destination::Offset(offset), .. } | Flow::Call(Destination::Offset(offset))) =
+            instruction.flow()
+        else {
+            return None;
+        };
         let size = instruction.full_size();
-        let next = address.wrapping_add(size as u64);
-        if let Some(offset) = instruction.branch_offset() {
-            let target = next.wrapping_add_signed(4 * i64::from(offset));
-            return Some(Self::to(target, next, &format!("{address:#x} + 4 + 4 × {offset}")));
-        }
-        let distance = constant_of(operands, 0).filter(|_| operands.has(OpcodeTrait::AddsToPc))?;
-        Some(Self::to(next.wrapping_add_signed(distance), next, &format!("{address:#x} + {size} + {distance}")))
+        let terms = match instruction.branch_offset() {
+            Some(dwords) => format!("{address:#x} + 4 + 4 × {dwords}"),
+            None => format!("{address:#x} + {size} + {}", offset.wrapping_sub(size as i64)),
+        };
+        Some(Self::to(address.wrapping_add_signed(offset), address.wrapping_add(size as u64), &terms))
     }
 
     /// `next` is the address after the instruction, and `terms` add up to `target`.
@@ -43,19 +43,5 @@ impl Branch {
             label: None,
             sum: format!("{terms} = {target:#x}"),
         }
-    }
-}
-
-/// The signed value of a source that is an integer constant.
-pub(super) fn constant_of(operands: &Operands, index: usize) -> Option<i64> {
-    let (slot, code) = operands.iter().nth(index)?;
-    match code {
-        _ if slot.kind != Kind::Register || !is_constant(operands, code) || operands.is_cut_off => None,
-        constant::LITERAL => Some((operands.literal as i32).into()),
-        constant::LITERAL64 => Some(operands.literal as i64),
-        _ => Some(constant::inline_bits(slot.constant, code) as i64).map(|bits| match slot.dwords(operands.target) {
-            1 => (bits as i32).into(),
-            _ => bits,
-        }),
     }
 }

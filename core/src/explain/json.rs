@@ -1,6 +1,8 @@
-//! Numbers that may pass 32 bits go into JSON as hex strings, since JavaScript would round them.
+//! How values go into JSON. Numbers that may pass 32 bits are hex strings, since JavaScript would round them.
 
-use alloc::{format, string::String};
+use crate::codec::RegisterSet;
+use alloc::format;
+use alloc::string::{String, ToString};
 use serde::Serializer;
 
 pub fn hex<S: Serializer>(value: &u64, serializer: S) -> Result<S::Ok, S::Error> {
@@ -17,4 +19,8 @@ pub fn hex64<S: Serializer>(value: &u64, serializer: S) -> Result<S::Ok, S::Erro
 
 pub fn bytes<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>())
+}
+
+pub fn registers<S: Serializer>(set: &RegisterSet, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(set.iter().map(|register| register.to_string()))
 }

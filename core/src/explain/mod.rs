@@ -39,7 +39,7 @@ pub use size::{Argument, SizePart, instruction_size};
 
 pub(crate) use size::literal_bytes;
 
-use crate::codec::{Instruction, Origin, Sink, Status};
+use crate::codec::{Instruction, Origin, RegisterSet, Sink, Status};
 use crate::isa::Bits;
 use crate::operand::Role;
 use alloc::{format, string::String, vec, vec::Vec};
@@ -98,6 +98,12 @@ pub struct Explanation {
     pub implicit_uses: Vec<&'static str>,
     /// The registers that it writes without naming them.
     pub implicit_defs: Vec<&'static str>,
+    /// All the registers that it [reads](Instruction::reads).
+    #[cfg_attr(feature = "serde", serde(serialize_with = "json::registers"))]
+    pub reads: RegisterSet,
+    /// All the registers that it [writes](Instruction::writes).
+    #[cfg_attr(feature = "serde", serde(serialize_with = "json::registers"))]
+    pub writes: RegisterSet,
     /// How it reads its sources, if it mixes precisions.
     pub mix: Option<Mix>,
     /// Broken rules, stray bits and other remarks.
@@ -142,11 +148,13 @@ impl Explanation {
             this.size_note = shorter::note(instruction, operands, this.status);
             this.literal = literal::trailing(operands, origin);
             this.inline_constants = literal::inline(operands, origin);
-            this.branch = Branch::of(instruction, operands, address);
+            this.branch = Branch::of(instruction, address);
             this.tsflags = operands.halves().fold(0, |flags, half| flags | half.form().properties().tsflags);
             this.tsflags_r248657 = Layout::R248657.translate(this.tsflags);
             this.flags.extend(Layout::LLVM_22.decode(this.tsflags).iter().map(|flag| flag.name));
             this.add_properties(operands);
+            this.reads = instruction.reads();
+            this.writes = instruction.writes();
             this.mix = Mix::of(operands);
         }
         this.fields = fields::cover(instruction, operands.as_ref(), &lost, this.literal.as_ref());
@@ -193,6 +201,8 @@ impl Explanation {
             reasons: Vec::new(),
             implicit_uses: Vec::new(),
             implicit_defs: Vec::new(),
+            reads: RegisterSet::default(),
+            writes: RegisterSet::default(),
             mix: None,
             notes: Vec::new(),
             generations: None,

@@ -1,6 +1,7 @@
 //! What LLVM's passes know about an instruction, and why.
 
 use super::Explanation;
+use crate::isa::{FormatTrait, OpcodeTrait, property, tsflag};
 use crate::operand::Operands;
 
 /// Why an instruction has a property, or lacks one that a reader might expect.
@@ -16,92 +17,85 @@ pub struct Reason {
     pub text: &'static str,
 }
 
-const HOOK: &str = "hasPostISelHook";
-
 impl Explanation {
     /// A pair has the implicit operands of both halves.
     pub(super) fn add_properties(&mut self, operands: &Operands) {
-        for name in operands.halves().flat_map(|half| half.form().properties().names()) {
-            let (list, name) = match name.split_once(':') {
+        for (property, name) in operands.halves().flat_map(|half| half.form().properties().iter()) {
+            let (list, shown) = match name.split_once(':') {
                 Some(("use", register)) => (&mut self.implicit_uses, register),
                 Some((_, register)) => (&mut self.implicit_defs, register),
                 None => (&mut self.properties, name),
             };
-            if !list.contains(&name) {
-                list.push(name);
+            if !list.contains(&shown) {
+                list.push(shown);
+                self.reasons.extend(why(property, operands).map(|text| Reason { name, holds: true, text }));
             }
         }
-        let mnemonic = operands.first.opcode.mnemonic().text();
-        for &name in &self.properties {
-            self.reasons.push(Reason { name, holds: true, text: self.why(name, mnemonic) });
-        }
-        if let Some((name, text)) = self.why_not(mnemonic).filter(|(name, _)| !self.properties.contains(name)) {
+        if let Some((name, text)) = why_not(operands).filter(|(name, _)| !self.properties.contains(name)) {
             self.reasons.push(Reason { name, holds: false, text });
         }
     }
+}
 
-    fn has_flag(&self, names: &[&str]) -> bool {
-        self.flags.iter().any(|flag| names.contains(flag))
-    }
-
-    fn why(&self, name: &str, mnemonic: &str) -> &'static str {
-        let is_image = self.has_flag(&["MIMG", "VIMAGE", "VSAMPLE"]);
-        // LLVM gives plain LDS stores the flag of an atomic.
-        let is_atomic = self.has_flag(&["IsAtomicRet", "IsAtomicNoRet"]) && self.properties.contains(&"mayLoad");
-        match name {
-            HOOK if !is_image => {
-                "Selection may leave more scalar operands than the constant bus carries, so a hook copies some to VGPRs."
-            }
-            HOOK if ["image_load", "image_sample"].iter().any(|start| mnemonic.starts_with(start)) => {
-                "After selection, an image load or sample can drop its unused channels. In r248657 the hook then narrowed \
-                 the result. Now `PostISelFolding` does that, and the hook aligns the address."
-            }
-            HOOK => "After selection, a hook aligns the address registers, on processors that need it.",
-            "hasSideEffects" if mnemonic.starts_with("s_getreg") => {
-                "A hardware register such as a cycle counter changes by itself, so two reads must not be moved or merged."
-            }
-            "hasSideEffects" => {
-                "It counts as doing more than its operands show, so the compiler does not move or drop it."
-            }
-            "mayLoad" | "mayStore" if is_atomic => {
-                "An atomic both reads and writes memory, so other accesses keep their order around it."
-            }
-            "mayLoad" => "It counts as reading memory, so it stays behind stores that may touch the same place.",
-            "mayStore" => {
-                "It counts as writing memory, so it keeps its order with accesses that may touch the same place."
-            }
-            "isBranch" => "It can go on at another place in the function.",
-            "isIndirectBranch" => "Its target is computed, so the compiler cannot read it from the instruction.",
-            "isCall" => "It saves the return address and jumps. The callee may change registers.",
-            "isReturn" => "It leaves the program.",
-            "isTerminator" => "It stands at the end of a basic block.",
-            "isBarrier" => {
-                "Control never falls through to the next instruction. This has nothing to do with `s_barrier`."
-            }
-            "isCommutable" => {
-                "Two sources can trade places, perhaps under another opcode, to fit a constant or a shorter form."
-            }
-            "isConvergent" => {
-                "It depends on which lanes or waves run it together, so it cannot move into or out of a branch."
-            }
-            "mayRaiseFPException" => {
-                "It can raise a floating-point exception, which matters only to strict floating point."
-            }
-            _ => "",
+/// Why an instruction has `property`. An implicit operand needs no reason.
+fn why(property: usize, operands: &Operands) -> Option<&'static str> {
+    use property::*;
+    let properties = operands.form().properties();
+    let is_image = properties.tsflags & tsflag::IMAGE != 0;
+    // LLVM gives plain LDS stores the flag of an atomic.
+    let is_atomic = properties.tsflags & (tsflag::IS_ATOMIC_RET | tsflag::IS_ATOMIC_NO_RET) != 0
+        && properties.iter().any(|(own, _)| own == MAY_LOAD);
+    Some(match property {
+        HAS_POST_ISEL_HOOK if !is_image => {
+            "Selection may leave more scalar operands than the constant bus carries, so a hook copies some to VGPRs."
         }
-    }
+        HAS_POST_ISEL_HOOK if operands.has(OpcodeTrait::DropsChannels) => {
+            "After selection, an image load or sample can drop its unused channels. In r248657 the hook then narrowed \
+                 the result. Now `PostISelFolding` does that, and the hook aligns the address."
+        }
+        HAS_POST_ISEL_HOOK => "After selection, a hook aligns the address registers, on processors that need it.",
+        HAS_SIDE_EFFECTS if operands.has(OpcodeTrait::ReadsHwreg) => {
+            "A hardware register such as a cycle counter changes by itself, so two reads must not be moved or merged."
+        }
+        HAS_SIDE_EFFECTS => "It counts as doing more than its operands show, so the compiler does not move or drop it.",
+        MAY_LOAD | MAY_STORE if is_atomic => {
+            "An atomic both reads and writes memory, so other accesses keep their order around it."
+        }
+        MAY_LOAD => "It counts as reading memory, so it stays behind stores that may touch the same place.",
+        MAY_STORE => "It counts as writing memory, so it keeps its order with accesses that may touch the same place.",
+        IS_BRANCH => "It can go on at another place in the function.",
+        IS_INDIRECT_BRANCH => "Its target is computed, so the compiler cannot read it from the instruction.",
+        IS_CALL => "It saves the return address and jumps. The callee may change registers.",
+        IS_RETURN => "It leaves the program.",
+        IS_TERMINATOR => "It stands at the end of a basic block.",
+        IS_BARRIER => "Control never falls through to the next instruction. This has nothing to do with `s_barrier`.",
+        IS_COMMUTABLE => {
+            "Two sources can trade places, perhaps under another opcode, to fit a constant or a shorter form."
+        }
+        IS_CONVERGENT => {
+            "It depends on which lanes or waves run it together, so it cannot move into or out of a branch."
+        }
+        MAY_RAISE_FPEXCEPTION => {
+            "It can raise a floating-point exception, which matters only to strict floating point."
+        }
+        _ => return None,
+    })
+}
 
-    fn why_not(&self, mnemonic: &str) -> Option<(&'static str, &'static str)> {
-        Some(match () {
-            _ if mnemonic.starts_with("s_getreg") => ("mayLoad", "A hardware register is not memory."),
-            _ if matches!(self.format.as_str(), "VOP1" | "VOP2" | "VOPC") && !mnemonic.contains("lane") => {
-                (HOOK, "In the 32-bit form only the first source can be scalar, so selection leaves nothing to repair.")
-            }
-            _ if self.has_flag(&["DS", "FLAT"]) && self.has_flag(&["IsAtomicRet"]) => (
-                HOOK,
-                "In r248657 a hook made such an atomic non-returning if its result was unused. Now selection does that.",
-            ),
-            _ => return None,
-        })
-    }
+/// A property that a reader might expect, and why an instruction lacks it.
+fn why_not(operands: &Operands) -> Option<(&'static str, &'static str)> {
+    const HOOK: &str = "hasPostISelHook";
+    let form = operands.form();
+    let has_flag = |flags: u64| form.properties().tsflags & flags != 0;
+    Some(match () {
+        _ if operands.has(OpcodeTrait::ReadsHwreg) => ("mayLoad", "A hardware register is not memory."),
+        _ if form.format().has(FormatTrait::ShortVectorAlu) && !operands.has(OpcodeTrait::MovesBetweenLanes) => {
+            (HOOK, "In the 32-bit form only the first source can be scalar, so selection leaves nothing to repair.")
+        }
+        _ if has_flag(tsflag::DS | tsflag::FLAT) && has_flag(tsflag::IS_ATOMIC_RET) => (
+            HOOK,
+            "In r248657 a hook made such an atomic non-returning if its result was unused. Now selection does that.",
+        ),
+        _ => return None,
+    })
 }

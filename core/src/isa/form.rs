@@ -2,7 +2,7 @@
 
 use super::{
     BitSet, Bits, FORMATS, Format, IMAGES, PATTERNS, PROPERTIES, PROPERTY_COUNT, PROPERTY_NAMES, SLOT_LISTS, SUFFIXES,
-    SlotId, Target, run,
+    Set, SlotId, Target, run,
 };
 
 pub(crate) mod form_flag {
@@ -19,8 +19,8 @@ pub(crate) mod form_flag {
     pub const X: u16 = 1 << 6;
     /// The second half of a pair.
     pub const Y: u16 = 1 << 7;
-    /// A half that reads its destination as a third source.
-    pub const ACCUMULATES: u16 = 1 << 8;
+    /// Its first operand is a result and a source.
+    pub const TIED_FIRST: u16 = 1 << 8;
     /// Another form may have the same fixed bits, and the values of the operands decide between them.
     pub const CHOSEN_BY_VALUE: u16 = 1 << 9;
     /// An earlier form may take the same text.
@@ -33,13 +33,21 @@ pub(crate) mod form_flag {
     pub const TRAILS: u16 = 1 << 13;
     /// Its last operand is the target of a branch.
     pub const BRANCHES: u16 = 1 << 14;
+    /// Its second operand is a result and a source.
+    pub const TIED_SECOND: u16 = 1 << 15;
 }
 
-/// The TSFlags that the rules ask about.
+/// The TSFlags that code asks about.
 pub(crate) mod tsflag {
     /// VOP1, VOP2, VOPC, VOP3, VOP3P and SDWA.
     pub const USES_CONSTANT_BUS: u64 = 0b1111 << 7 | 1 << 12 | 1 << 14;
     pub const MTBUF: u64 = 1 << 18;
+    /// MIMG, VIMAGE and VSAMPLE.
+    pub const IMAGE: u64 = 0b111 << 20;
+    pub const FLAT: u64 = 1 << 24;
+    pub const DS: u64 = 1 << 25;
+    pub const IS_ATOMIC_NO_RET: u64 = 1 << 57;
+    pub const IS_ATOMIC_RET: u64 = 1 << 58;
 }
 
 pub(crate) mod image_trait {
@@ -70,6 +78,8 @@ pub(crate) struct Form {
     pub flags: u16,
     pub(super) image: u16,
     pub(super) pattern: u16,
+    /// For each field of `s_set_vgpr_msb`, four bits: the place of the operand that it extends.
+    pub(super) vgpr_msb: u16,
     pub(super) slots: (u16, u8),
 }
 
@@ -82,9 +92,20 @@ pub(crate) struct Pattern {
     pub open_selectors: u8,
 }
 
+/// A set of the constants in [`property`](super::property).
+pub(crate) type PropertySet = BitSet<{ PROPERTY_COUNT.div_ceil(64) }>;
+
+/// What LLVM says of a form.
 pub(crate) struct Properties {
     pub tsflags: u64,
-    pub(super) set: BitSet<{ PROPERTY_COUNT.div_ceil(64) }>,
+    pub(super) set: PropertySet,
+}
+
+/// A row of `corrections.txt`.
+pub(crate) struct Correction {
+    pub processors: Set,
+    pub added: PropertySet,
+    pub removed: PropertySet,
 }
 
 /// What the size of an image instruction's data and address depends on.
@@ -110,8 +131,13 @@ impl Pattern {
 impl Properties {
     /// Such as `mayLoad`, and implicit operands such as `use:EXEC` and `def:SCC`.
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.iter().map(|(_, name)| name)
+    }
+
+    /// Each as its constant in [`property`](super::property), with its name.
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &'static str)> + use<> {
         let set = self.set;
-        PROPERTY_NAMES.iter().enumerate().filter(move |(bit, _)| set.contains(*bit)).map(|(_, name)| *name)
+        PROPERTY_NAMES.into_iter().enumerate().filter(move |(bit, _)| set.contains(*bit))
     }
 }
 
@@ -154,6 +180,11 @@ impl Form {
     #[inline]
     pub fn pattern(&self) -> &'static Pattern {
         &PATTERNS[usize::from(self.pattern)]
+    }
+
+    /// The field of `s_set_vgpr_msb` that extends the operand at `place`.
+    pub fn vgpr_msb_field(&self, place: usize) -> Option<u32> {
+        (0..4).find(|field| usize::from(self.vgpr_msb >> (4 * field) & 15) == place)
     }
 
     /// Its operands, then its modifiers, in the order they are written.

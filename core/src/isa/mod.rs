@@ -23,10 +23,11 @@ mod suffix;
 mod target;
 
 pub(crate) use bits::{Bits, LONGEST};
-pub(crate) use form::{Form, Image, Pattern, Properties, form_flag, image_trait, tsflag};
+pub(crate) use form::{Correction, Form, Image, Pattern, Properties, PropertySet, form_flag, image_trait, tsflag};
 pub(crate) use format::{Format, FormatField};
 pub(crate) use names::{Name, Names};
-pub(crate) use opcode::{Encoding, Entry, Mnemonic, Opcode};
+pub use opcode::Opcode;
+pub(crate) use opcode::{Encoding, Entry, Mnemonic};
 pub(crate) use opcode_map::OpcodeMap;
 pub(crate) use packed::*;
 pub use processor::{Generation, Processor};

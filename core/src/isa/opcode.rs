@@ -2,15 +2,15 @@
 
 use super::index::index;
 use super::packed::*;
-use super::{Form, Processor, Set, Suffix, form_flag, run};
+use super::{Form, Processor, PropertySet, Set, Suffix, form_flag, run};
 
 /// A name that some processor has for an instruction, without a suffix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Mnemonic(pub(super) u16);
 
-/// An instruction, on the processors that encode it alike.
+/// An operation, whatever its form and operands. On one processor, each mnemonic has one opcode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Opcode(pub(super) u16);
+pub struct Opcode(pub(super) u16);
 
 /// A form in a profile, and what it adds to the opcode's number.
 pub(crate) struct Entry {
@@ -31,6 +31,14 @@ impl Encoding {
     #[inline]
     pub fn form(self) -> &'static Form {
         &FORMS[usize::from(self.form)]
+    }
+
+    /// LLVM's properties of its form, as `corrections.txt` changes them.
+    pub fn properties(self, processor: Processor) -> PropertySet {
+        let list = MNEMONIC_CORRECTIONS[usize::from(self.opcode.mnemonic().0)];
+        let rows = CORRECTION_LISTS[usize::from(list)].iter().map(|&row| &CORRECTIONS[usize::from(row)]);
+        let rows = rows.filter(|row| row.processors.has(processor));
+        rows.fold(self.form().properties().set, |set, row| (set | row.added) - row.removed)
     }
 }
 
@@ -97,20 +105,25 @@ impl Mnemonic {
 }
 
 impl Opcode {
+    /// Its mnemonic, without a suffix such as `_e32`.
+    pub fn name(self) -> &'static str {
+        self.mnemonic().text()
+    }
+
     /// The first opcode of `processor` that has a trait.
-    pub fn with_trait(wanted: OpcodeTrait, processor: Processor) -> Option<Self> {
+    pub(crate) fn with_trait(wanted: OpcodeTrait, processor: Processor) -> Option<Self> {
         (0..OPCODE_TRAITS.len() as u16)
             .map(Self)
             .find(|opcode| opcode.has(wanted) && opcode.processors().has(processor))
     }
 
     #[inline]
-    pub fn has(self, wanted: OpcodeTrait) -> bool {
+    pub(crate) fn has(self, wanted: OpcodeTrait) -> bool {
         TRAIT_SETS[usize::from(OPCODE_TRAITS[usize::from(self.0)])].contains(wanted as usize)
     }
 
     #[inline]
-    pub fn mnemonic(self) -> Mnemonic {
+    pub(crate) fn mnemonic(self) -> Mnemonic {
         Mnemonic(OPCODE_MNEMONICS[usize::from(self.0)])
     }
 
@@ -120,18 +133,18 @@ impl Opcode {
     }
 
     #[inline]
-    pub fn processors(self) -> Set {
+    pub(crate) fn processors(self) -> Set {
         SETS[usize::from(self.profile().2)]
     }
 
     /// Its form as the Y half of a pair that `first` begins.
-    pub fn second_half(self, first: &Form) -> Option<Encoding> {
+    pub(crate) fn second_half(self, first: &Form) -> Option<Encoding> {
         self.encodings().find(|half| half.form().has(form_flag::Y) && half.form().format == first.format)
     }
 
     /// Its forms, of all modes, in the order that text tries them.
     #[inline]
-    pub fn encodings(self) -> impl Iterator<Item = Encoding> + Clone {
+    pub(crate) fn encodings(self) -> impl Iterator<Item = Encoding> + Clone {
         let (start, count, _) = self.profile();
         let number = OPCODE_NUMBERS[usize::from(self.0)];
         let encoding = move |entry: &Entry| Encoding {

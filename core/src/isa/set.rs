@@ -45,6 +45,14 @@ impl<const WORDS: usize> ops::BitAnd for BitSet<WORDS> {
     }
 }
 
+impl<const WORDS: usize> ops::Sub for BitSet<WORDS> {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+}
+
 /// A set of processors.
 pub(crate) type Set = BitSet<{ PROCESSOR_COUNT.div_ceil(64) }>;
 

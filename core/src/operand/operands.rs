@@ -98,16 +98,8 @@ impl Operands {
         self.index_of(name).map(|index| self.values[index])
     }
 
-    pub fn find(&self, word: &str) -> Option<usize> {
-        self.iter().position(|(slot, _)| slot.word() == word)
-    }
-
     pub fn find_kind(&self, kind: Kind) -> Option<usize> {
         self.iter().position(|(slot, _)| slot.kind == kind)
-    }
-
-    pub fn value_of(&self, word: &str) -> Option<u32> {
-        self.find(word).map(|index| self.values[index])
     }
 
     /// The text of one operand, even of one that is left out.

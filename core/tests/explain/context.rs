@@ -31,6 +31,7 @@ fn the_bank_follows_edits_and_any_order_of_asking() {
     assert_eq!(has_note, [true, false, true, true]);
     document.edit(1..=1, "s_set_vgpr_msb 0x80");
     assert_says(&notes(&document.explain(3).unwrap()), "v1 is v513");
+    assert_eq!(document.explain(3).unwrap().writes.to_string(), "v513");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 /// LLVM's names for operands, by their number in `AMDGPU::OpName`. The enumeration itself is not packaged.
 const OPERAND_NAMES: &str = "0:vdst 1:src0 2:vdata 3:vaddr 4:srsrc 5:soffset 6:offset 7:cpol 8:vdata 10:saddr 11:addr \
     12:data0 13:gds 14:vaddr 15:data1 18:attr 19:attrchan 22:vdst 23:tgt 24:src1 25:src2 26:src3 28:compr 29:en \
-    30:src0_modifiers 65:src1_modifiers 70:src2_modifiers 48:sdst 49:simm16 50:sdata 51:sbase 53:imm 54:format \
+    30:src0_modifiers 65:src1_modifiers 70:src2_modifiers 48:sdst 49:simm16 50:sdata 51:sbase 53:imm 54:format 60:old \
     55:vaddr0 56:vaddr1 57:vaddr2 58:vaddr3 107:vaddr4 108:vaddr5 109:vaddr6 110:vaddr7 111:vaddr8 112:vaddr9 \
     113:vaddr10 114:vaddr11 59:r128 61:dpp_ctrl 62:row_mask 63:bank_mask 66:dst_sel 68:src0_sel 69:src1_sel 79:cbsz \
     80:blgp 82:scale_src0 83:scale_src1 85:fi 93:matrix_a_fmt 94:matrix_b_fmt 99:rsrc 100:dmask 101:dim 102:a16 \
@@ -98,6 +98,15 @@ impl Descriptor {
 
     pub fn find(&self, name: &str) -> Option<usize> {
         self.operands.iter().position(|operand| operand.name == name)
+    }
+
+    /// Whether result `index` is also a source. DPP's `old` does not count, since the modifiers decide about it.
+    pub fn is_tied(&self, index: usize) -> bool {
+        // Some real opcodes lose the constraint of their pseudo instruction, and keep its `vdst_in`.
+        let is_its_input = |source: &Operand| {
+            source.tied_to == Some(index) && source.name != "old" || index == 0 && source.name == "vdst"
+        };
+        index < self.results && self.operands[self.results..].iter().any(is_its_input)
     }
 
     pub fn is_image(&self) -> bool {

@@ -111,9 +111,7 @@ pub fn encodings(oracle: &mut Oracle, sample: &Sample, context: &Context) -> Vec
     let half = |mnemonic: &str, side: &str, operands: &[(bool, String)]| {
         let mut form = Form { operands: operands.to_vec(), ..form.clone() };
         form.flags.push(side.to_lowercase());
-        if descriptor.operands.iter().any(|operand| operand.tied_to == Some(usize::from(side == "Y"))) {
-            form.flags.push("accumulates".into());
-        }
+        form.flags.extend(descriptor.is_tied(usize::from(side == "Y")).then(|| "tied_first".into()));
         Encoding { mnemonic: mnemonic.into(), op: read(&format!("OP{side}")).unwrap_or_default().0, form }
     };
     // Each half is paired with a move, which adds no property of its own.
@@ -177,6 +175,9 @@ fn flags(probe: &mut Probe, slots: &[Slot], context: &Context) -> Vec<String> {
         let is_narrow = overloads(&two);
         flag("narrow_bus", is_narrow && third.is_none() && !uses("VCC") && !uses("M0") && context.has_wide_bus);
         flag("m0_is_free", is_narrow && !overloads("m0") && slots[second].attributes.iter().any(|a| a.contains("m0")));
+    }
+    for (name, owners) in ["tied_first", "tied_second"].into_iter().zip(&probe.owners) {
+        flag(name, !descriptor.is_dual() && owners.iter().any(|&index| descriptor.is_tied(index)));
     }
     flag("hides_suffix", probe.sample.hides_suffix);
     let accumulator =

@@ -3,9 +3,8 @@
 use super::Reader;
 use super::statement::Statement;
 use crate::asm::symbols::{Binding, REGISTER_COUNTS};
-use crate::codec::Instruction;
+use crate::codec::{Instruction, RegisterSet};
 use crate::syntax::Result;
-use alloc::string::ToString;
 
 impl Reader<'_> {
     /// `.amdgpu_hsa_kernel name` starts a kernel, whose registers are counted afresh.
@@ -25,22 +24,14 @@ impl Reader<'_> {
     /// Raises each symbol that counts registers past those that `instruction` names.
     #[cold]
     pub(super) fn count_registers(&mut self, statement: &Statement<'_>, instruction: &Instruction) {
-        let text = instruction.to_string();
-        for (name, letter) in REGISTER_COUNTS {
-            let Some(count) = registers_used(&text, letter) else { continue };
+        let named: RegisterSet = instruction.typed_operands().map(|operand| operand.value.registers()).collect();
+        for (name, file) in REGISTER_COUNTS {
+            let Some(highest) = named.highest(file) else { continue };
+            let count = i64::from(highest.number()) + 1;
             let symbol = self.state.symbols.intern(name);
             if !matches!(self.state.symbols.latest(symbol), Some(Binding::Constant(known)) if known >= count) {
                 self.bind(statement, symbol, Binding::Constant(count));
             }
         }
     }
-}
-
-/// One more than the highest register that `text` names with `letter`, as in `v7` or `v[4:7]`.
-fn registers_used(text: &str, letter: u8) -> Option<i64> {
-    let last = |word: &str| {
-        let numbers = word.trim_start_matches('[').strip_prefix(char::from(letter))?.trim_matches(['[', ']']);
-        numbers.rsplit(':').next()?.parse::<i64>().ok()
-    };
-    text.split([' ', ',', '|', '-', '(', ')', '.']).filter_map(last).max().map(|last| last + 1)
 }

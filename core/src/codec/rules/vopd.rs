@@ -9,7 +9,7 @@ use alloc::{format, string::String};
 /// The operand that is the destination (0) or a source (1 to 3) of a half, if it is a VGPR.
 fn vgpr(operands: &Operands, half: Encoding, start: usize, position: usize) -> Option<usize> {
     let form = half.form();
-    let index = start + if position == 3 && form.has(form_flag::ACCUMULATES) { 0 } else { position };
+    let index = start + if position == 3 && form.has(form_flag::TIED_FIRST) { 0 } else { position };
     let is_its = index < start + form.slots().len() && operands.slot(index).kind == Kind::Register;
     (is_its && operands.values[index] & VECTOR != 0).then_some(index)
 }

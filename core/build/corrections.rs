@@ -1,0 +1,44 @@
+//! Reads `corrections.txt`, which changes the properties of opcodes.
+//!
+//! The comparison with LLVM includes this file too.
+
+use super::rows::{Processors, read};
+use super::set::Set;
+use std::path::Path;
+
+pub struct Correction {
+    /// The row as it is written.
+    pub text: String,
+    pub added: Vec<String>,
+    pub removed: Vec<String>,
+    pub processors: Set,
+    pub patterns: Vec<String>,
+}
+
+impl Correction {
+    pub fn read_all(path: &Path, listed: &Processors) -> Vec<Self> {
+        let parse = |row: Vec<String>| {
+            let marked = |sign| row[0].split(',').filter_map(|it| it.strip_prefix(sign)).map(String::from).collect();
+            Self {
+                text: row.join(" "),
+                added: marked('+'),
+                removed: marked('-'),
+                processors: listed.set(&row[1]),
+                patterns: row[2..].into(),
+            }
+        };
+        read(path).into_iter().map(parse).collect()
+    }
+
+    pub fn covers(&self, mnemonic: &str) -> bool {
+        let mut exceptions = self.patterns.iter().filter_map(|pattern| pattern.strip_prefix('!'));
+        self.patterns.iter().any(|pattern| matches(pattern, mnemonic))
+            && !exceptions.any(|pattern| matches(pattern, mnemonic))
+    }
+}
+
+/// In `pattern`, `*` stands for any text.
+pub fn matches(pattern: &str, text: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
+    text.strip_prefix(start).is_some_and(|tail| (0..=tail.len()).any(|at| matches(rest, &tail[at..])))
+}
