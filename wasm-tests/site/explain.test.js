@@ -23,6 +23,17 @@ test("a literal shows its parts and what rounding lost", async (t) => {
   await tab.shows(".literal .diagram .name", ["SIGN", "EXPONENT", "MANTISSA"]);
 });
 
+test("the registers that an instruction reads and writes follow the wave size and the VGPR bank", async (t) => {
+  const tab = await open(t, link("gfx900", "v_addc_co_u32 v0, vcc, v1, v2, vcc\ns_nop 0"));
+  await tab.shows(".registers dd", ["v[1:2], vcc, exec", "v0, vcc"]);
+  await tab.click(".cm-line", "s_nop");
+  await tab.shows(".registers dd", []);
+
+  await tab.visit(link("gfx1250", "s_set_vgpr_msb 0x41\nv_mov_b32 v1, v2"));
+  await tab.click(".cm-line", "v_mov");
+  await tab.shows(".registers dd", ["v258, exec_lo", "v257"]);
+});
+
 test("TSFlags show in both layouts, and a bare value is decoded", async (t) => {
   const tab = await open(t, link("gfx900", "s_getreg_b32 s0, hwreg(HW_REG_MODE)"));
   await tab.shows(".tsflags dt", /^SALU,SOPK/);

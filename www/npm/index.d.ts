@@ -124,6 +124,9 @@ export interface Explanation extends Instruction {
   /** The registers that it reads and writes without naming them, such as `EXEC`. */
   implicit_uses: string[];
   implicit_defs: string[];
+  /** All the 32-bit registers that it reads and writes, such as `v4`, `vcc_lo` and `scc`. */
+  reads: string[];
+  writes: string[];
   /** How it reads its sources, if it mixes precisions. */
   mix: Mix | null;
   notes: { level: Level; message: string }[];

@@ -1,4 +1,4 @@
-//! The facts below a diagram: size, constants, branch, flags, properties and other generations.
+//! The facts below a diagram: size, registers, constants, branch, flags, properties and other generations.
 
 use super::INDENT;
 use std::io::{self, Write};
@@ -22,6 +22,8 @@ pub fn fact<T: AsRef<str>>(
 
 pub fn write(explanation: &Explanation, layout: Layout, out: &mut dyn Write) -> io::Result<()> {
     fact("size", [size(explanation), explanation.size_note.clone()], out)?;
+    fact("reads", [explanation.reads.to_string()], out)?;
+    fact("writes", [explanation.writes.to_string()], out)?;
     if let Some(literal) = &explanation.literal {
         fact("literal", constant(literal), out)?;
     }
@@ -44,8 +46,9 @@ pub fn write(explanation: &Explanation, layout: Layout, out: &mut dyn Write) -> 
         reasons.map(|it| format!("{}{}: {}", if it.holds { "" } else { "not " }, it.name, it.text)),
         out,
     )?;
-    fact("also reads", [explanation.implicit_uses.join(", ")], out)?;
-    fact("also writes", [explanation.implicit_defs.join(", ")], out)?;
+    let implicit = [("uses", &explanation.implicit_uses), ("defs", &explanation.implicit_defs)];
+    let implicit = implicit.iter().filter(|row| !row.1.is_empty());
+    fact("implicit", implicit.map(|(kind, registers)| format!("{kind}: {}", registers.join(", "))), out)?;
     if let Some(generations) = &explanation.generations {
         fact("same text", generations.text.iter().map(|row| elsewhere(row, true)), out)?;
         fact("same bytes", generations.bytes.iter().map(|row| elsewhere(row, false)), out)?;

@@ -13,6 +13,7 @@ use yew::prelude::*;
 /// Each with its name for `Settings::panels`.
 pub const ALL: &[(&str, Draw)] = &[
     ("size", size),
+    ("registers", registers),
     ("branch", branch),
     ("mix", mix),
     ("literal", literals),
@@ -34,6 +35,15 @@ fn size(props: &InspectorProps) -> Html {
         parts.push(paragraph("", &format!("The compiler allows for {}.", count(explanation.max_size, "byte"))));
     }
     panel("panel size", "Size", parts)
+}
+
+fn registers(props: &InspectorProps) -> Html {
+    let explanation = &props.subject.explanation;
+    let mut rows = Vec::new();
+    for (name, set) in [("Reads", &explanation.reads), ("Writes", &explanation.writes)] {
+        rows.extend((!set.is_empty()).then(|| (name, code(&set.to_string()))));
+    }
+    if rows.is_empty() { Html::default() } else { panel("panel registers", "Registers", vec![terms("terms", rows)]) }
 }
 
 fn branch(props: &InspectorProps) -> Html {
