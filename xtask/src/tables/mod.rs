@@ -4,6 +4,8 @@
 //! assembler accepts, varies an item at a time, and records what is accepted and which bits move.
 
 mod aliases;
+#[cfg(all(test, feature = "llvm-tests"))]
+mod comparison;
 mod descriptor;
 mod form;
 mod image;

@@ -8,6 +8,7 @@
 //   asm TEXT             "ok", the opcode and the bytes; or "error" and the message
 //   echo TEXT            the same, and the text that LLVM prints for it
 //   dis HEX              "ok", the opcode, the size and the text; or "error"
+//   operands HEX TEXT    the opcode, the operands, and which of them each field of s_set_vgpr_msb extends
 //
 // LLVM crashes on some input, so every request is guarded, and a crash is the reply "crash".
 
@@ -54,6 +55,7 @@ struct MIMGBaseOpcodeInfo {
 };
 int getMCOpcode(uint16_t, unsigned);
 OpName getOperandIdxName(uint16_t, int16_t);
+std::pair<const OpName *, const OpName *> getVGPRLoweringOperandTables(const MCInstrDesc &);
 const MIMGInfo *getMIMGInfo(unsigned);
 const MIMGBaseOpcodeInfo *getMIMGBaseOpcode(unsigned);
 } // namespace AMDGPU
@@ -249,6 +251,36 @@ struct Machine {
     else
       out << "error";
   }
+
+  // The assembler stands in where there is no disassembler, as on gfx6, or where that reads other text.
+  void operands(StringRef hex, StringRef expected, raw_ostream &out) {
+    std::string code = fromHex(hex);
+    MCInst inst;
+    uint64_t size;
+    if (!disassembler || !disassembler->getInstruction(inst, size, arrayRefFromStringRef(code), 0, nulls()) ||
+        text(inst) != expected) {
+      assemble(expected, false, nulls());
+      if (!error.empty())
+        return;
+      inst = streamer.last;
+    }
+    out << inst.getOpcode() << '\t';
+    for (const MCOperand &operand : inst)
+      out << (operand.isReg() && operand.getReg() ? registers->getName(operand.getReg()) : "-") << ' ';
+    out << '\t';
+    if (!subtarget->checkFeatures("+1024-addressable-vgprs"))
+      return;
+    const MCInstrDesc &desc = opcodes->get(inst.getOpcode());
+    auto [first, second] = AMDGPU::getVGPRLoweringOperandTables(desc);
+    for (unsigned index = 0; index < desc.getNumOperands(); index++) {
+      AMDGPU::OpName name = AMDGPU::getOperandIdxName(inst.getOpcode(), index);
+      int field = -1;
+      for (int at = 0; at < 4; at++)
+        if ((first && first[at] == name) || (second && second[at] == name))
+          field = at;
+      out << field << ' ';
+    }
+  }
 };
 
 } // namespace
@@ -305,6 +337,8 @@ int main() {
       machine->assemble(rest, verb == "echo", out);
     } else if (verb == "dis") {
       machine->disassemble(rest, out);
+    } else if (verb == "operands") {
+      machine->operands(rest.split(' ').first, rest.split(' ').second, out);
     }
     std::cout << reply << '\n';
     if (std::cin.rdbuf()->in_avail() <= 0)

@@ -146,7 +146,7 @@ fn search(oracle: &mut Oracle, members: &[Descriptor]) -> Option<Sample> {
 
 /// Real opcodes carry wrong properties, so they come from the pseudo instruction. DPP8 opcodes and those for one
 /// wave size have none, and borrow that of their nearest relative.
-fn properties<'a>(descriptor: &'a Descriptor, by_name: &HashMap<&str, &'a Descriptor>) -> &'a str {
+pub fn properties<'a>(descriptor: &'a Descriptor, by_name: &HashMap<&str, &'a Descriptor>) -> &'a str {
     let name = descriptor.name.replace("dpp8", "dpp").replace("_w32_", "_").replace("_w64_", "_");
     let relatives = [name.clone(), name.replace("_e64_dpp", "_e64").replace("_dpp", "_e32").replace("_sdwa", "_e32")];
     let borrowed = || relatives.iter().find_map(|name| by_name.get(&name[..])?.pseudo_properties());
