@@ -17,11 +17,6 @@ impl Index {
         Self(entries)
     }
 
-    /// Every position, in the order of the keys.
-    pub fn positions(&self) -> impl Iterator<Item = usize> {
-        self.0.iter().map(|entry| entry.1)
-    }
-
     /// The positions with this key, lowest first.
     pub fn find(&self, key: u64) -> impl Iterator<Item = usize> {
         let later = &self.0[self.0.partition_point(|entry| entry.0 < key)..];
