@@ -49,7 +49,7 @@ impl Item<'_> {
                 let instruction = self.instruction().filter(|_| position == 0).unwrap_or_else(|| decode(usize::MAX));
                 self.explain_instruction(&instruction, address)
             }
-            ItemKind::Padding if rest.len() % 4 == 0 && decode(4).status() == Status::Ok => {
+            ItemKind::Padding if rest.len().is_multiple_of(4) && decode(4).status() == Status::Ok => {
                 Explanation::new(&decode(4), address, None)
             }
             ItemKind::Padding => explain_data(&rest[..(rest.len() - 1) % 4 + 1], address),

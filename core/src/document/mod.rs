@@ -3,7 +3,7 @@
 //! Lines count from 0, and columns are byte offsets within a line.
 //!
 //! ```
-//! use wavebits_core::{Target, document::Document, formats::Shape};
+//! use wavebits_core::{Target, code::Shape, document::Document};
 //!
 //! let mut document = Document::new("7E0202FF 40490FDB", Target::new("gfx1030", "")?.into());
 //! assert_eq!(document.shape(), Shape::Dwords);

@@ -181,7 +181,7 @@ impl Rows {
                 return Err(if is_number && self.unit == 4 { Cause::NotDword } else { Cause::OddDigits });
             }
             ..=16 if is_number && self.radix.is_some() => push(0, count, count / 2),
-            _ if is_number && count % 8 == 0 => (0..count).step_by(8).for_each(|at| push(at, 8, 4)),
+            _ if is_number && count.is_multiple_of(8) => (0..count).step_by(8).for_each(|at| push(at, 8, 4)),
             4 if is_number && self.unit == 2 => push(0, 4, 2),
             _ if is_number && self.unit == 4 => return Err(Cause::NotDword),
             _ => line.push_memory(word, start),
