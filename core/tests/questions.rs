@@ -90,11 +90,11 @@ fn operands_are_typed() {
         ("global_load_b32 v0, v[2:3], off offset:-16", "offset", Immediate(-16)),
         ("global_load_b32 v0, v[2:3], off offset:-16", "off", Off),
     ] {
-        let operand = instruction("gfx1100", text).typed_operands().find(|operand| operand.name == name);
+        let operand = instruction("gfx1100", text).operands().find(|operand| operand.name == name);
         assert_eq!(operand.map(|operand| operand.value), Some(value), "{name} of {text}");
     }
     let fma = instruction("gfx1100", "v_fma_f32 v0, -v1, |v2|, v3");
-    let marks: Vec<_> = fma.typed_operands().skip(1).take(3).map(|it| (it.neg, it.abs)).collect();
+    let marks: Vec<_> = fma.operands().skip(1).take(3).map(|it| (it.neg, it.abs)).collect();
     assert_eq!(marks, [(true, false), (false, true), (false, false)]);
     let pair = instruction("gfx1100", "v_dual_mov_b32 v0, v1 :: v_dual_add_f32 v3, v2, v4");
     assert_eq!(
@@ -111,7 +111,7 @@ fn what_is_not_known_touches_nothing() {
         let instruction = Instruction::decode(target, &bytes);
         assert_eq!(instruction.flow(), Flow::Unknown);
         assert!((instruction.reads() | instruction.writes()).is_empty());
-        assert_eq!(instruction.typed_operands().count(), 0);
+        assert_eq!(instruction.operands().count(), 0);
     }
 }
 

@@ -29,7 +29,7 @@ impl Instruction {
         let properties = self.implicit();
         let implicit = [USE_EXEC, USE_VCC, USE_SCC, USE_M0, USE_MODE].into_iter().zip(self.candidates(properties));
         let implicit = implicit.chain([(USE_FLAT_SCR, flat_scratch)]).filter(|row| properties.contains(row.0));
-        self.typed_operands().map(|operand| operand.reads).chain(implicit.map(|row| row.1)).collect()
+        self.operands().map(|operand| operand.reads).chain(implicit.map(|row| row.1)).collect()
     }
 
     /// The registers that it may write, implicit ones too. See [`reads`](Self::reads).
@@ -38,7 +38,7 @@ impl Instruction {
         let properties = self.implicit();
         let implicit = [DEF_EXEC, DEF_VCC, DEF_SCC, DEF_M0, DEF_MODE].into_iter().zip(self.candidates(properties));
         let implicit = implicit.filter(|row| properties.contains(row.0));
-        self.typed_operands().map(|operand| operand.writes).chain(implicit.map(|row| row.1)).collect()
+        self.operands().map(|operand| operand.writes).chain(implicit.map(|row| row.1)).collect()
     }
 
     /// Whether it reaches registers that are known only when it runs, as `v_movrels_b32` does through M0.
@@ -77,7 +77,7 @@ impl Instruction {
 
     /// Its properties, with the implicit registers that depend on its operands settled.
     fn implicit(&self) -> PropertySet {
-        let Some(operands) = self.operands().filter(|operands| !operands.is_cut_off) else { return PropertySet::EMPTY };
+        let Some(operands) = self.unpack().filter(|operands| !operands.is_cut_off) else { return PropertySet::EMPTY };
         let mut properties = self.properties();
         if is_on(&operands, OpName::Gds) {
             properties = properties | PropertySet::of(&[property::USE_M0]);

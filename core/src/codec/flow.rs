@@ -71,7 +71,7 @@ impl Instruction {
             return past_end(4 * i64::from(dwords));
         }
         let is_relative = self.has(OpcodeTrait::AddsToPc);
-        match self.typed_operands().last().map(|operand| operand.value) {
+        match self.operands().last().map(|operand| operand.value) {
             Some(OperandValue::Registers(pair)) if !is_relative && pair.len() == 2 => Destination::Address(pair),
             // A literal of one dword is sign-extended.
             Some(OperandValue::Literal(bits)) if is_relative && self.size == 8 => past_end((bits as i32).into()),

@@ -46,7 +46,7 @@ impl Sink for String {
 
 /// One instruction of one target. `Display` gives its text.
 ///
-/// To learn what it does, ask for its [`opcode`](Self::opcode), its [`typed_operands`](Self::typed_operands), what it
+/// To learn what it does, ask for its [`opcode`](Self::opcode), its [`operands`](Self::operands), what it
 /// [`reads`](Self::reads) and [`writes`](Self::writes), and its [`flow`](Self::flow).
 ///
 /// ```
@@ -100,7 +100,7 @@ impl Instruction {
 
     /// Checks the rules, and whether the text gives the bytes back.
     pub fn status(&self) -> Status {
-        let Some(operands) = self.operands().filter(|operands| !operands.is_cut_off) else { return self.lack() };
+        let Some(operands) = self.unpack().filter(|operands| !operands.is_cut_off) else { return self.lack() };
         status::at_a_glance(self, &operands).unwrap_or_else(|| status::by_round_trip(self, &operands, &operands.text()))
     }
 
@@ -146,7 +146,7 @@ impl Instruction {
 
     /// Prints LLVM's text, or `.long` and `.byte` where the opcode is unknown.
     pub fn print(&self, sink: &mut dyn Sink) {
-        match self.operands() {
+        match self.unpack() {
             Some(operands) => {
                 operands.print(&mut Text::default(), |text, start, role| sink.token(text.since(start), role))
             }
@@ -217,7 +217,7 @@ impl Instruction {
     }
 
     /// Its operands, if its opcode is known. Bits that are cut off count as zeros.
-    pub(crate) fn operands(&self) -> Option<Operands> {
+    pub(crate) fn unpack(&self) -> Option<Operands> {
         let mut operands = Operands::new(self.target, self.halves[0]?);
         operands.read(self);
         Some(operands)

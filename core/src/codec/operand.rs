@@ -77,12 +77,12 @@ impl Instruction {
     ///
     /// let add = Instruction::decode(Target::new("gfx900", "")?, &[0xf2, 0x04, 0x00, 0x02]);
     /// assert_eq!(add.to_string(), "v_add_f32_e32 v0, 1.0, v2");
-    /// let operands: Vec<_> = add.typed_operands().collect();
+    /// let operands: Vec<_> = add.operands().collect();
     /// assert_eq!(operands[0].writes.to_string(), "v0");
     /// assert_eq!(operands[1].value, OperandValue::Inline(1f32.to_bits().into()));
     /// # Ok::<(), wavebits_core::TargetError>(())
     /// ```
-    pub fn typed_operands(&self) -> impl Iterator<Item = Operand> + use<> {
+    pub fn operands(&self) -> impl Iterator<Item = Operand> + use<> {
         let reader = self.reader();
         let mut index = 0;
         let mut part = 0;
@@ -99,7 +99,7 @@ impl Instruction {
     }
 
     fn reader(&self) -> Option<Reader> {
-        let operands = self.operands().filter(|operands| !operands.is_cut_off)?;
+        let operands = self.unpack().filter(|operands| !operands.is_cut_off)?;
         Some(Reader { operands, properties: self.properties(), vgpr_msb: self.vgpr_msb })
     }
 }

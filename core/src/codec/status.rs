@@ -59,7 +59,7 @@ pub(super) fn by_round_trip(instruction: &Instruction, operands: &Operands, text
 impl Instruction {
     /// The status, with no second look in another mode.
     fn status_in_own_mode(&self) -> Status {
-        let is_in_own_mode = self.operands().is_some_and(|operands| assembling_mode(&operands) == self.target);
+        let is_in_own_mode = self.unpack().is_some_and(|operands| assembling_mode(&operands) == self.target);
         if is_in_own_mode { self.status() } else { Status::Illegal }
     }
 }

@@ -93,8 +93,8 @@ pub(super) fn respell(
 }
 
 fn spellings(typed: &str, origin: &Origin, old: &Instruction, new: &Instruction) -> Option<Vec<Spellings>> {
-    let old_operands = old.operands()?;
-    let new_operands = new.operands()?;
+    let old_operands = old.unpack()?;
+    let new_operands = new.unpack()?;
     let is_upper = !typed.replace("0x", "").contains(|c: char| c.is_ascii_lowercase());
     let before = Printed::new(old, &old_operands, is_upper);
     let after = Printed::new(new, &new_operands, is_upper);

@@ -67,12 +67,12 @@ impl Explanation {
         let is_known = instruction.mnemonic().is_some() && !matches!(self.status, Status::Data | Status::Truncated);
         let mut text = if is_known { text_across(home, typed.unwrap_or(&self.text)) } else { Vec::new() };
         let counters =
-            instruction.operands().and_then(|operands| Some(operands.values[operands.find_kind(Kind::Waitcnt)?]));
+            instruction.unpack().and_then(|operands| Some(operands.values[operands.find_kind(Kind::Waitcnt)?]));
         for row in text.iter_mut().filter(|row| counters.is_some() && row.remark.is_empty()) {
             let number = format!("s_waitcnt {:#x}", counters.unwrap_or(0));
             let there =
                 Processor::from_name(row.processor).and_then(|processor| assemble(processor.into(), &number).ok());
-            if let Some(there) = there.filter(|there| there.bytes() != row.bytes).and_then(|there| there.operands()) {
+            if let Some(there) = there.filter(|there| there.bytes() != row.bytes).and_then(|there| there.unpack()) {
                 let counters = counters::explain(there.target, Kind::Waitcnt, there.values[0]);
                 row.remark = format!("`{number}` would wait for `{}`", counters.short);
             }

@@ -132,7 +132,7 @@ pub struct Token {
 impl Explanation {
     /// Explains `instruction` at `address`. With its `origin`, it also says what became of the values as typed.
     pub fn new(instruction: &Instruction, address: u64, origin: Option<&Origin>) -> Self {
-        let operands = instruction.operands();
+        let operands = instruction.unpack();
         let mut lost = Bits::default();
         let mut this = Self::blank(instruction.bytes(), address, instruction.status());
         let mut tokens = Tokens(Vec::new());

@@ -24,7 +24,7 @@ impl Reader<'_> {
     /// Raises each symbol that counts registers past those that `instruction` names.
     #[cold]
     pub(super) fn count_registers(&mut self, statement: &Statement<'_>, instruction: &Instruction) {
-        let named: RegisterSet = instruction.typed_operands().map(|operand| operand.value.registers()).collect();
+        let named: RegisterSet = instruction.operands().map(|operand| operand.value.registers()).collect();
         for (name, file) in REGISTER_COUNTS {
             let Some(highest) = named.highest(file) else { continue };
             let count = i64::from(highest.number()) + 1;

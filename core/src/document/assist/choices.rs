@@ -27,7 +27,7 @@ pub fn has_choices(instruction: &Instruction, field: &Field) -> bool {
         return false;
     }
     let has_names = || {
-        let Some(operands) = instruction.operands() else { return false };
+        let Some(operands) = instruction.unpack() else { return false };
         let mut slots = field.operands.iter().filter_map(|&index| operands.iter().nth(index.into()));
         slots.any(|(slot, _)| !matches!(slot.kind, Kind::Integer | Kind::Number | Kind::Branch | Kind::Token))
     };
@@ -67,7 +67,7 @@ fn is_named(field: &Field) -> bool {
 /// Whether `new` has a value in `field` that means something. It may break a rule about several operands, such as
 /// that of the constant bus, since those are worth trying out.
 fn is_sensible(old: &Instruction, new: &Instruction, field: &Field) -> bool {
-    let Some(operands) = new.operands() else { return false };
+    let Some(operands) = new.unpack() else { return false };
     let formats = old.format().zip(new.format());
     if field.role == FieldRole::Opcode {
         return formats.is_some_and(|(old, new)| old.is_like(new));
@@ -76,7 +76,7 @@ fn is_sensible(old: &Instruction, new: &Instruction, field: &Field) -> bool {
     for (slot, value) in field.operands.iter().filter_map(|&index| operands.iter().nth(index.into())) {
         verdict = verdict.max(operand::check(&operands, slot, value));
     }
-    old.operands().is_some_and(|old| old.first.opcode == operands.first.opcode)
+    old.unpack().is_some_and(|old| old.first.opcode == operands.first.opcode)
         && (verdict == Verdict::Fine || verdict == Verdict::Unsure && new.status() != Status::Illegal)
 }
 
@@ -113,13 +113,12 @@ pub(crate) fn whole_instruction(target: Target, mut bytes: Vec<u8>) -> Vec<u8> {
 
 /// Clears the bits that the previous opcode used, and this one does not.
 fn without_leftovers(target: Target, mut bytes: Vec<u8>) -> Vec<u8> {
-    let Some(operands) = Instruction::decode(target, &bytes).operands() else { return bytes };
+    let Some(operands) = Instruction::decode(target, &bytes).unpack() else { return bytes };
     bytes.iter_mut().zip(stray_bits(&operands).0).for_each(|(byte, stray)| *byte ^= stray);
     let bytes = whole_instruction(target, bytes);
     // A field that stays may still hold more than the text shows, such as the high half of a 16-bit literal.
     let instruction = Instruction::decode(target, &bytes);
     let again = (instruction.status() == Status::Noncanonical).then(|| reassemble(target, &instruction.to_string()));
-    let is_same =
-        |again: &Instruction| again.operands().is_some_and(|again| again.first.opcode == operands.first.opcode);
+    let is_same = |again: &Instruction| again.unpack().is_some_and(|again| again.first.opcode == operands.first.opcode);
     again.flatten().filter(is_same).map_or(bytes, |again| again.bytes().into())
 }

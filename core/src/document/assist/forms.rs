@@ -26,7 +26,7 @@ pub struct Signature {
 pub fn forms(target: Target, line: &str, column: usize) -> Vec<Signature> {
     let mut signatures = Vec::<Signature>::new();
     let Some(site) = Site::new(line, column) else { return signatures };
-    let chosen = reassemble(target, &site.code[site.start..]).and_then(|instruction| instruction.operands());
+    let chosen = reassemble(target, &site.code[site.start..]).and_then(|instruction| instruction.unpack());
     let is_chosen = |fit: &Fit| chosen.as_ref().is_some_and(|it| it.halves().any(|half| half == fit.encoding));
     let mut fits = site.fits(target);
     while let Some(best) = (0..fits.len()).min_by_key(|&at| (!is_chosen(&fits[at]), fits[at].faults)) {

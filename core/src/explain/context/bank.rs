@@ -30,7 +30,7 @@ impl Explanation {
         self.reads = banked.reads();
         self.writes = banked.writes();
         let mut moved = Vec::new();
-        for (named, real) in instruction.typed_operands().zip(banked.typed_operands()) {
+        for (named, real) in instruction.operands().zip(banked.operands()) {
             let text = format!("{} is {}", named.value.registers(), real.value.registers());
             if named != real && !moved.contains(&text) {
                 moved.push(text);

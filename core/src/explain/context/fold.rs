@@ -37,12 +37,12 @@ pub(super) fn note(instruction: &Instruction, neighbours: Neighbours) -> Option<
 fn fold(user: &Instruction, step: isize, neighbours: Neighbours) -> Option<Folded> {
     let mixed = [(OpcodeTrait::FoldsToFmaMix, "v_fma_mix_f32"), (OpcodeTrait::FoldsToMadMix, "v_mad_mix_f32")];
     let (_, mnemonic) = mixed.into_iter().find(|row| user.has(row.0))?;
-    let operands = user.operands()?;
+    let operands = user.unpack()?;
     if operands.form().format().is_extended() || operands.get(OpName::Omod).is_some_and(|omod| omod != 0) {
         return None;
     }
-    let result = user.typed_operands().next()?;
-    let sources = user.typed_operands().skip(1).filter(|it| operands.slot(it.index.into()).kind == Kind::Register);
+    let result = user.operands().next()?;
+    let sources = user.operands().skip(1).filter(|it| operands.slot(it.index.into()).kind == Kind::Register);
     let mut text = format!("{mnemonic} {}", operands.text_of(0));
     let mut conversions = Vec::new();
     let mut high = [0; 3];
@@ -101,13 +101,13 @@ fn is_entered(neighbours: Neighbours, from: isize, to: isize) -> Option<bool> {
 /// The source of `instruction`, if that converts a register from f16 and does nothing more.
 fn half(instruction: &Instruction) -> Option<Half> {
     let converts = instruction.has(OpcodeTrait::ConvertsF16);
-    let operand = instruction.typed_operands().nth(1).filter(|_| converts)?;
+    let operand = instruction.operands().nth(1).filter(|_| converts)?;
     let mut is_high = match operand.value {
         OperandValue::Half { is_high, .. } => is_high,
         OperandValue::Registers(_) => false,
         _ => return None,
     };
-    for (slot, value) in instruction.operands()?.iter().filter(|(slot, _)| slot.kind != Kind::Register) {
+    for (slot, value) in instruction.unpack()?.iter().filter(|(slot, _)| slot.kind != Kind::Register) {
         // The selectors 4, 5 and 6 are WORD_0, WORD_1 and DWORD.
         match (slot.name, value) {
             (OpName::Src0Sel, 5) | (OpName::OpSel, 1) => is_high = true,

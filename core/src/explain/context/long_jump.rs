@@ -31,7 +31,7 @@ pub(super) fn resolve(jump: &Instruction, address: u64, neighbours: Neighbours) 
             }
             continue;
         }
-        let mut operands = instruction.typed_operands();
+        let mut operands = instruction.operands();
         let result = operands.next()?;
         let first = operands.next()?.value;
         let is_high = result.writes == pair.part(1, 1);

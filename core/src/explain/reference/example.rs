@@ -60,7 +60,7 @@ pub(super) fn example(target: Target, encoding: Encoding) -> Option<Instruction>
     .into_iter()
     .find_map(|variation| {
         let instruction = encode::reassemble(target, &line(target, encoding, variation)?)?;
-        instruction.operands()?.halves().any(|half| half == encoding).then_some(instruction)
+        instruction.unpack()?.halves().any(|half| half == encoding).then_some(instruction)
     })
 }
 
