@@ -4,18 +4,29 @@ use crate::dist;
 use crate::tools::Tools;
 use crate::wasm::Build;
 use anyhow::{Result, anyhow};
-use std::fs::File;
 use std::path::{Component, Path, PathBuf};
+use std::{fs::File, thread};
 use tiny_http::{Header, Response, Server};
 
 const USUAL_PORT: u16 = 8080;
 
 pub fn run(kind: Build, port: Option<u16>) -> Result<()> {
-    dist::build(&Tools::ensure()?, kind)?;
+    let tools = Tools::ensure()?;
+    let release = dist::all_but_pages(&tools, kind)?;
 
     let listen = |port: u16| Server::http(("127.0.0.1", port)).map_err(|error| anyhow!("port {port}: {error}"));
     let server = port.map_or_else(|| listen(USUAL_PORT).or_else(|_| listen(0)), listen)?;
-    println!("The explorer is at http://{}/ (Ctrl+C stops it)", server.server_addr());
+    let address = server.server_addr();
+    let serving = thread::spawn(move || serve(&server));
+    println!("The explorer is at http://{address}/ (Ctrl+C stops it)");
+
+    // The page generator is a quarter of a first build, and the explorer need not wait for it.
+    dist::pages(&tools, kind, &release)?;
+    println!("The explorer is at http://{address}/, now with the manual and the reference");
+    serving.join().map_err(|_| anyhow!("the server stopped"))
+}
+
+fn serve(server: &Server) {
     for request in server.incoming_requests() {
         let file = locate(&dist::folder(), request.url()).and_then(|path| Some((File::open(&path).ok()?, path)));
         let response = match file {
@@ -25,7 +36,6 @@ pub fn run(kind: Build, port: Option<u16>) -> Result<()> {
         // This fails only if the browser has closed the connection.
         let _ = request.respond(response);
     }
-    Ok(())
 }
 
 /// The file for `url`, which must lie inside `site`.

@@ -11,8 +11,8 @@ use crate::tools::Tools;
 use crate::wasm::{self, Build};
 use anyhow::{Context, Result};
 use release::Release;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, thread};
 
 /// The files that must go with every copy of the code.
 const LICENCES: [&str; 3] = ["LICENSE-APACHE", "LICENSE-MIT", "NOTICE"];
@@ -23,12 +23,13 @@ pub fn folder() -> PathBuf {
 
 /// Builds everything.
 pub fn build(tools: &Tools, kind: Build) -> Result<()> {
-    // The wasm's last crates compile on one core, so the page generator compiles beside them.
-    thread::scope(|scope| {
-        // If this fails, `cargo run` below says why.
-        scope.spawn(|| command("cargo").args(["build", "--package=wavebits-site"]).succeeds());
-        start(tools, kind)
-    })?;
+    let release = all_but_pages(tools, kind)?;
+    pages(tools, kind, &release)
+}
+
+/// Builds the explorer, the widgets and the packages. The explorer then works, though not yet offline.
+pub fn all_but_pages(tools: &Tools, kind: Build) -> Result<Release> {
+    start(tools, kind)?;
     eprintln!("Bundling the widgets, the single file and the npm package");
     scripts::deflate_wasm(kind)?;
     scripts::widgets(tools, kind)?;
@@ -38,19 +39,23 @@ pub fn build(tools: &Tools, kind: Build) -> Result<()> {
     for name in LICENCES {
         copy(name, &folder().join(name))?;
     }
-    let release = Release::of_scripts()?;
+    write_index()
+}
+
+/// Adds the manual, the reference, and the service worker that keeps them.
+pub fn pages(tools: &Tools, kind: Build, release: &Release) -> Result<()> {
     eprintln!("Writing the manual and the reference");
     let mut generator = command("cargo");
     generator.args(["run", "--package", "wavebits-site", "--"]);
     generator.args([root(), folder()]).arg(release.query()).run()?;
     release.archive_pages(kind)?;
-    finish(tools, kind, &release)
+    finish(tools, kind, release)
 }
 
 /// Builds the explorer alone, which is quicker.
 pub fn explorer(tools: &Tools, kind: Build) -> Result<()> {
     start(tools, kind)?;
-    finish(tools, kind, &Release::of_scripts()?)
+    finish(tools, kind, &write_index()?)
 }
 
 fn start(tools: &Tools, kind: Build) -> Result<()> {
@@ -66,9 +71,15 @@ fn start(tools: &Tools, kind: Build) -> Result<()> {
     scripts::explorer(tools, kind)
 }
 
-fn finish(tools: &Tools, kind: Build, release: &Release) -> Result<()> {
+/// Writes the explorer's page, which names the release that the scripts make up.
+fn write_index() -> Result<Release> {
+    let release = Release::of_scripts()?;
     let page = fs::read_to_string(root().join("index.html"))?;
     fs::write(folder().join("index.html"), page.replace("?v=VERSION", release.query()))?;
+    Ok(release)
+}
+
+fn finish(tools: &Tools, kind: Build, release: &Release) -> Result<()> {
     scripts::service_worker(tools, kind, &release.describe()?)?;
     if kind.quick { Ok(()) } else { budget::check() }
 }
