@@ -14,9 +14,6 @@ const TYPED: &[(&str, &[&str])] = &[
     ("document/assist/tokens.rs", &["attr"]),
 ];
 
-/// The files and folders whose rules still test names. Add none.
-const NOT_YET: [&str; 3] = ["formats/listing/writer.rs", "asm/read/kernel_code.rs", "asm/read/statement.rs"];
-
 /// What can stand just before a string that is tested.
 const BEFORE: [&str; 14] = [
     "==",
@@ -85,9 +82,6 @@ fn no_rule_tests_a_name() {
     let mut found = Vec::new();
     let root = core().join("src");
     for path in sources(root.clone()) {
-        if NOT_YET.iter().any(|excused| path.starts_with(root.join(excused))) {
-            continue;
-        }
         let allowed = TYPED.iter().find(|(file, _)| path.ends_with(file)).map_or(&[][..], |(_, names)| names);
         let source = fs::read_to_string(&path).unwrap();
         for (line, number) in

@@ -1,7 +1,6 @@
 //! The model of a program, which source, pastes and code objects all become, and the options for reading one.
 
 pub(crate) mod image;
-pub(crate) mod index;
 pub(crate) mod item;
 mod lines;
 pub(crate) mod marks;

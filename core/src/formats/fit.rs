@@ -1,15 +1,11 @@
 //! Judges how well bytes fit a target, where the input leaves the target or the byte order open.
 
 use crate::codec::{Instruction, Status};
-use crate::isa::{Generation, Processor, Target};
+use crate::isa::{Generation, OpcodeTrait, Processor, Target};
 use alloc::vec::Vec;
 
 /// Enough instructions to judge by, and few enough to judge on every keystroke.
 const SAMPLE: usize = 512;
-
-/// Almost any dword decodes as some VOP2 or SOP2, so only mnemonics that start like these are evidence of real code.
-const COMMON: [&str; 10] =
-    ["s_wait", "s_endpgm", "s_nop", "s_mov_", "s_load_", "s_branch", "s_cbranch_", "s_delay_", "v_mov_", "s_code_end"];
 
 /// One target for each generation.
 pub(crate) fn generations() -> impl Iterator<Item = Target> {
@@ -36,7 +32,7 @@ pub(crate) struct Fit {
     /// Unknown or illegal.
     pub bad: usize,
     noncanonical: usize,
-    /// How many are in [`COMMON`].
+    /// How many are of the opcodes that real code is full of.
     common: usize,
 }
 
@@ -46,12 +42,11 @@ impl Fit {
         while !bytes.is_empty() && fit.total < SAMPLE {
             let instruction = Instruction::decode(target, bytes);
             bytes = &bytes[instruction.bytes().len()..];
-            let is_common = |name: &str| COMMON.iter().any(|start| name.starts_with(start));
             fit.total += 1;
             match instruction.status() {
                 Status::Unknown | Status::Illegal => fit.bad += 1,
                 Status::Noncanonical => fit.noncanonical += 1,
-                _ => fit.common += usize::from(instruction.mnemonic().is_some_and(is_common)),
+                _ => fit.common += usize::from(instruction.has(OpcodeTrait::Common)),
             }
         }
         fit

@@ -4,7 +4,7 @@ use super::Reader;
 use super::header::Bits;
 use super::statement::Statement;
 use super::targets::no_target;
-use crate::isa::Target;
+use crate::isa::{self, Target};
 use crate::syntax::{Cursor, DiagnosticKind, Evaluator, Result, Value, extra_sgprs};
 use alloc::{format, vec::Vec};
 
@@ -53,13 +53,12 @@ const RSRC1: usize = 48 * 8;
 fn encode(target: Target, settings: &[(&str, i64)]) -> [u8; 64] {
     let processor = target.processor();
     let major = processor.version()[0];
-    let has = |feature| processor.has_llvm_feature(feature);
     let get = |name: &str| settings.iter().find(|setting| setting.0 == name).map(|setting| setting.1);
     let defaults = [
         ("float_denorm_mode_16_64", 3),
         ("dx10_clamp", (major < 12).into()),
         ("ieee_mode", (major < 12).into()),
-        ("workgroup_processor_mode", (major >= 10 && !has("cumode")).into()),
+        ("workgroup_processor_mode", (major >= 10 && !isa::HAS_CUMODE.has(target)).into()),
         ("memory_ordered", (major >= 10).into()),
         ("forward_progress", (major >= 10).into()),
         ("system_sgpr_workgroup_id_x", 1),
@@ -73,20 +72,20 @@ fn encode(target: Target, settings: &[(&str, i64)]) -> [u8; 64] {
     let blocks = |count: i64, granule: i64| (count.max(1) - 1) / granule;
     let is_wave32 = get("wavefront_size32").map_or(!target.is_wave64(), |value| value != 0);
     let granule = match () {
-        () if has("1024-addressable-vgprs") => 16,
-        () if is_wave32 || has("gfx90a-insts") => 8,
+        () if isa::HAS_1024_ADDRESSABLE_VGPRS.has(target) => 16,
+        () if is_wave32 || isa::HAS_GFX90A_INSTS.has(target) => 8,
         () => 4,
     };
     Bits { low: RSRC1, width: 6 }.write(&mut header, blocks(get("next_free_vgpr").unwrap_or(0), granule));
     if major < 10 {
         let reserves = |name, default: bool| get(name).map_or(default, |value| value != 0);
-        let xnack = reserves("reserve_xnack_mask", has("xnack-support"));
+        let xnack = reserves("reserve_xnack_mask", isa::HAS_XNACK_SUPPORT.has(target));
         let extra =
             extra_sgprs(processor, reserves("reserve_vcc", true), reserves("reserve_flat_scratch", true), xnack);
-        let sgprs = if has("sgpr-init-bug") { 96 } else { get("next_free_sgpr").unwrap_or(0) + extra };
+        let sgprs = if isa::HAS_SGPR_INIT_BUG.has(target) { 96 } else { get("next_free_sgpr").unwrap_or(0) + extra };
         Bits { low: RSRC1 + 6, width: 4 }.write(&mut header, blocks(sgprs, 8));
     }
-    if has("gfx90a-insts") {
+    if isa::HAS_GFX90A_INSTS.has(target) {
         Bits { low: RSRC3, width: 6 }.write(&mut header, blocks(get("accum_offset").unwrap_or(0), 4));
         Bits { low: RSRC3 + 16, width: 1 }.write(&mut header, get("tg_split").unwrap_or(0));
     }

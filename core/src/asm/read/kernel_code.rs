@@ -5,7 +5,7 @@ use super::header::Bits;
 use super::statement::Statement;
 use super::targets::no_target;
 use crate::asm::symbols::Binding;
-use crate::isa::Target;
+use crate::isa::{self, Target};
 use crate::syntax::{Cursor, DiagnosticKind, Result};
 use alloc::{format, vec::Vec};
 
@@ -65,7 +65,7 @@ fn defaults(target: Target) -> [u8; 256] {
         ("kernel_code_entry_byte_offset", 256),
         // WGP_MODE, MEM_ORDERED and FWD_PROGRESS, whose sign LLVM spreads over all of COMPUTE_PGM_RSRC2.
         ("compute_pgm_resource_registers", if major >= 10 { -1 << 29 } else { 0 }),
-        ("enable_wgp_mode", (major >= 10 && !target.processor().has_llvm_feature("cumode")).into()),
+        ("enable_wgp_mode", (major >= 10 && !isa::HAS_CUMODE.has(target)).into()),
         ("enable_wavefront_size32", (!target.is_wave64()).into()),
         ("kernarg_segment_alignment", 4),
         ("group_segment_alignment", 4),

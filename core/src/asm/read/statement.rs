@@ -7,7 +7,7 @@ use crate::asm::limits::abbreviated;
 use crate::asm::state::{FixupKind, Pattern, PieceKind, Rule};
 use crate::asm::symbols::Binding;
 use crate::codec::encode::{encode, quick};
-use crate::isa::Target;
+use crate::isa::{self, FormatTrait, Target};
 use crate::operand;
 use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Evaluator, Level, Result, Value, lexical};
 use alloc::{format, string::String};
@@ -252,8 +252,8 @@ impl Reader<'_> {
         self.state.raw.extend_from_slice(bytes);
         self.add_piece(statement, PieceKind::Code, bytes.len());
         if let Some(fixup) = encoded.fixup.filter(|fixup| fixup.kind == operand::FixupKind::Branch)
-            && target.processor().has_llvm_feature("offset-3f-bug")
-            && encoded.instruction.mnemonic().is_some_and(|name| name == "s_branch" || name.starts_with("s_cbranch"))
+            && isa::HAS_OFFSET_3F_BUG.has(target)
+            && encoded.instruction.format().is_some_and(|format| format.has(FormatTrait::ProgramControl))
         {
             self.add_relaxable(statement, PieceKind::Nop, Rule::Nop { label: fixup.expression }, Pattern::S_NOP);
         }

@@ -2,13 +2,12 @@
 
 use crate::code::FAULTY_OFFSET;
 use crate::code::image::{Image, RegionKind, branch_target};
-use crate::code::index::{Index, name_key};
 use crate::code::marks::KERNEL;
 use crate::codec::Instruction;
 use crate::formats::paste::source::is_operand_name;
 use crate::formats::printable;
 use crate::operand::Text;
-use alloc::{format, string::String, vec, vec::Vec};
+use alloc::{collections::BTreeSet, format, string::String, vec, vec::Vec};
 
 pub(super) struct Labels {
     /// In the order of the bytes.
@@ -122,12 +121,17 @@ impl Labels {
 
 /// A name that comes again gets its position as a suffix, which no other new name has.
 fn make_unique(labels: &mut [Label]) {
-    let index = Index::new(&mut labels.iter().map(|label| name_key(label.name.as_bytes())));
-    let first_use = |name: &str| index.find(name_key(name.as_bytes())).next();
-    for (position, label) in labels.iter_mut().enumerate() {
-        while first_use(&label.name).is_some_and(|first| first != position) {
-            label.name = format!("{}.{position}", label.name);
+    let mut taken = BTreeSet::new();
+    let repeats: Vec<usize> = (0..labels.len()).filter(|&position| !taken.insert(&*labels[position].name)).collect();
+    let rename = |position: usize| {
+        let mut name = labels[position].name.clone();
+        while taken.contains(&*name) {
+            name = format!("{name}.{position}");
         }
+        (position, name)
+    };
+    for (position, name) in Vec::from_iter(repeats.into_iter().map(rename)) {
+        labels[position].name = name;
     }
 }
 

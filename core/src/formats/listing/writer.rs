@@ -10,7 +10,7 @@ use crate::code::marks::{BASE, PADDING};
 use crate::codec::{Instruction, Status, write_data};
 use crate::formats::object::descriptor;
 use crate::formats::printable;
-use crate::isa::Target;
+use crate::isa::{OpcodeTrait, Target};
 use crate::operand::Text;
 use alloc::{
     format,
@@ -255,8 +255,8 @@ impl<'a> Writer<'a> {
         run.nth(FOLD - 1)?;
         let word = u32::from_le_bytes(*first);
         let instruction = Instruction::decode(target, first);
-        let is_nop = instruction.mnemonic() == Some("s_nop") && word as u16 == 0;
-        if word != 0 && !is_nop && instruction.mnemonic() != Some("s_code_end") {
+        let is_nop = instruction.has(OpcodeTrait::Nop) && word as u16 == 0;
+        if word != 0 && !is_nop && !instruction.has(OpcodeTrait::EndsCode) {
             return None;
         }
         let count = FOLD + run.count();
