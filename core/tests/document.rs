@@ -103,3 +103,35 @@ fn a_document_can_go_to_another_thread() {
     let document = Document::new(".macro m\ns_endpgm\n.endm\nm", Target::new("gfx900", "").unwrap().into());
     assert_eq!(std::thread::spawn(move || document.bytes().to_vec()).join().unwrap(), [0x00, 0x00, 0x81, 0xbf]);
 }
+
+fn on_gfx900(text: &str, base: u64) -> Document {
+    let mut options = Options::from(Target::new("gfx900", "").unwrap());
+    options.base = Some(base);
+    Document::new(text, options)
+}
+
+#[test]
+fn a_branch_has_a_target_only_if_its_label_has_an_address() {
+    for text in ["s_branch nowhere\nnext: s_nop 0", ".globl next\ns_branch next\nnext: s_nop 0"] {
+        assert_eq!(on_gfx900(text, 0).explain(0).unwrap().branch, None, "{text}");
+    }
+    let wrapped = on_gfx900("top: s_nop 0\ns_branch end\ns_branch top\nend: s_endpgm", u64::MAX - 7);
+    let branches = [1, 2].map(|item| wrapped.explain(item).unwrap().branch.map(|it| (it.target, it.label.unwrap())));
+    assert_eq!(branches, [Some((4, "end".into())), Some((u64::MAX - 7, "top".into()))]);
+}
+
+#[test]
+fn a_relocation_is_noted_where_it_lies() {
+    let document = on_gfx900(".extern a\n.quad 1, 2, a + 4\n.long a - .\ns_mov_b32 s0, late\nlate = 5", 0);
+    let pieces = (0..3).flat_map(|item| document.explain_pieces(item));
+    let linked =
+        |note: &wavebits_core::explain::Note| note.message.strip_prefix("The linker fills in ").map(String::from);
+    let notes: Vec<_> = pieces.map(|piece| piece.notes.iter().filter_map(linked).collect::<String>()).collect();
+    assert_eq!(notes, ["", "`a@abs64+4` here.", "the distance from here to `a`.", "the distance from here to `5`."]);
+}
+
+#[test]
+fn only_a_listings_own_comment_marks_a_kernel() {
+    let document = on_gfx900("a: ; kernel\nb: ; kernel main loop\nc: ; kernel ; named c!\ns_endpgm", 0);
+    assert_eq!(Vec::from_iter(document.symbols().iter().map(|symbol| symbol.is_kernel)), [true, false, true]);
+}

@@ -3,7 +3,7 @@
 use super::limits::Limit;
 use super::resolve::Resolver;
 use super::state::{Relaxable, Rule, State};
-use crate::code::FAULTY_OFFSET;
+use crate::isa::FAULTY_OFFSET;
 use crate::syntax::{Diagnostic, DiagnosticKind, Result};
 use alloc::{format, vec::Vec};
 

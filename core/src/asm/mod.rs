@@ -10,15 +10,15 @@
 //!
 //! There are four stages. `read` expands macros and encodes each statement as a piece, leaving a fixup where an
 //! expression has no value yet. `layout` places the pieces until their sizes settle. `output` makes the model of the
-//! program from them, and `patch` fills the fixups in. An edit reads only the lines that it touched, and runs the later
+//! program from them, and `fixups` fills in the rest. An edit reads only the lines that it touched, and runs the later
 //! stages again unless no other byte can change.
 
 mod edit;
+mod fixups;
 mod layout;
 mod limits;
 mod names;
 mod output;
-mod patch;
 mod read;
 mod report;
 mod resolve;
@@ -34,9 +34,10 @@ pub(crate) use read::{Element, element};
 pub(crate) use trial::{Trial, try_alone};
 pub use written::Written;
 
-use crate::code::{Image, Lines, Options};
+use crate::code::{Image, Options};
 use crate::codec::encode::{encode, quick};
 use crate::isa::{Processor, Target};
+use crate::syntax::Lines;
 use crate::syntax::{Cursor, Diagnostic, Level, lexical};
 use alloc::{boxed::Box, string::String, vec::Vec};
 use core::cell::OnceCell;
@@ -59,7 +60,7 @@ fn finish(state: &mut State, source: &str, options: &Options) -> Image {
     // A program that names no target has only data, for which any will do.
     let target = state.target().or_else(|| Processor::all().next().map(Target::from)).expect("there are processors");
     let mut code = output::run(state, source, options.base.unwrap_or(0), target);
-    patch::run(state, &mut code);
+    fixups::run(state, &mut code);
     state.reports.sort_by_key(|report| report.site().start);
     code
 }

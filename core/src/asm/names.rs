@@ -33,7 +33,7 @@ impl Program {
         symbols.iter().filter_map(move |symbol| Some(Name { text: &symbol.name, kind: kind(symbol)? }))
     }
 
-    /// Whether the source mentions a symbol of this name.
+    /// Whether the source mentions a symbol, a macro or a section of this name.
     pub(crate) fn has_symbol(&self, name: &str) -> bool {
         self.state.symbols.find(name).is_some()
     }

@@ -28,9 +28,9 @@ pub(super) struct Sum {
     pub minus: Option<Base>,
     pub offset: i64,
     /// If `plus` came from a global symbol, the part of `offset` that is that symbol's own.
-    pub global: Option<u32>,
+    pub global: Option<i64>,
     /// The symbol that `plus` came from, and the part of `offset` that is its own.
-    pub symbol: Option<(u32, u32)>,
+    pub symbol: Option<(u32, i64)>,
 }
 
 impl Sum {
@@ -200,10 +200,11 @@ impl<'a> Resolver<'a> {
         match symbol.versions.get(version as usize).filter(|&&definition| definition < self.visible_definitions) {
             Some(&definition) => {
                 let sum = self.definition(definition)?;
-                let own = Some((index, sum.offset as u32)).filter(|_| !symbol.is_numeric());
+                let is_undefined = matches!(sum.plus, Some(Base::External(_)));
+                let own = Some((index, sum.offset)).filter(|_| !symbol.is_numeric());
                 Ok(Sum {
-                    global: symbol.is_global.then_some(sum.offset as u32).or(sum.global),
-                    symbol: if symbol.is_global { own } else { sum.symbol.or(own) },
+                    global: symbol.is_global.then_some(sum.offset).or(sum.global),
+                    symbol: if symbol.is_global && !is_undefined { own } else { sum.symbol.or(own) },
                     ..sum
                 })
             }

@@ -175,6 +175,8 @@ pub(super) struct CallSite {
 #[derive(Clone, Debug, Default)]
 pub(super) struct SectionLayout {
     pub name: String,
+    /// The entry that holds its name in the table of symbols.
+    pub entry: u32,
     pub is_code: bool,
     /// Where reading has got to.
     pub end: Mark,

@@ -92,6 +92,7 @@ impl Image {
 
     /// Changes the target of every part, as when the user knows better than the file.
     pub fn retarget(&mut self, change: &dyn Fn(Target) -> Target) {
+        self.items = Items::default();
         self.target = change(self.target);
         self.regions.iter_mut().for_each(|region| region.target = change(region.target));
     }
@@ -104,10 +105,11 @@ impl Image {
     }
 
     /// Adds the sections of `other`, which keep their own addresses.
-    pub fn append(&mut self, other: Self) {
+    pub(crate) fn append(&mut self, other: Self) {
         let offset = self.bytes.len();
         let regions = self.regions.len();
         let sections = self.sections.len();
+        self.items = Items::default();
         self.bytes.extend(other.bytes);
         for region in other.regions {
             self.regions.push(Region { start: region.start + offset, section: region.section + sections, ..region });
@@ -161,7 +163,7 @@ impl Image {
         self.regions[region].start..self.regions.get(region + 1).map_or(self.bytes.len(), |next| next.start)
     }
 
-    /// The region that holds a byte.
+    /// The region that holds a byte, which must exist.
     pub(crate) fn region_at(&self, offset: usize) -> usize {
         self.regions.partition_point(|region| region.start <= offset).saturating_sub(1)
     }
@@ -175,9 +177,11 @@ impl Image {
     pub(crate) fn offset_in(&self, section: usize, address: u64) -> Option<usize> {
         let first = self.sections.get(section)?.first_region;
         let end = self.sections.get(section + 1).map_or(self.regions.len(), |next| next.first_region);
-        let region =
-            first + self.regions[first..end].partition_point(|region| region.address <= address).checked_sub(1)?;
-        let distance = usize::try_from(address.checked_sub(self.regions[region].address)?).ok()?;
+        // Addresses may wrap around, so they are compared as distances from the section's start.
+        let start = self.regions[first..end].first()?.address;
+        let has_begun = |region: &Region| region.address.wrapping_sub(start) <= address.wrapping_sub(start);
+        let region = first + self.regions[first..end].partition_point(has_begun) - 1;
+        let distance = usize::try_from(address.wrapping_sub(self.regions[region].address)).ok()?;
         self.extent(region).nth(distance)
     }
 

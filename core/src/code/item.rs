@@ -13,7 +13,7 @@ use core::ops::Range;
 pub enum ItemKind {
     /// One instruction.
     Code,
-    /// All the bytes of one data directive.
+    /// All the bytes of one data directive. In machine code, it is a line of data.
     Data,
     /// All the bytes of one alignment.
     Padding,
@@ -139,9 +139,19 @@ impl<'a> Item<'a> {
 
     /// What its bytes cannot say.
     pub fn notes(self) -> impl Iterator<Item = &'a Note> {
-        let extent = self.extent();
-        let later = &self.code.notes[self.code.notes.partition_point(|note| note.0 < extent.start)..];
-        later.iter().take_while(move |note| note.0 < extent.end).map(|note| &note.1)
+        self.notes_in(0..self.bytes().len()).map(|(_, note)| note)
+    }
+
+    /// The notes about some of its bytes, each with its offset in the item.
+    pub(crate) fn notes_in(self, bytes: Range<usize>) -> impl Iterator<Item = (usize, &'a Note)> {
+        let start = self.extent().start;
+        let later = &self.code.notes[self.code.notes.partition_point(|note| note.0 < start + bytes.start)..];
+        later.iter().map(move |(offset, note)| (offset - start, note)).take_while(move |note| note.0 < bytes.end)
+    }
+
+    /// Whether its bytes are the final ones.
+    pub(crate) fn is_resolved(self) -> bool {
+        !self.notes().any(|note| matches!(note, Note::Relocation(_) | Note::Unresolved))
     }
 
     /// How far into a kernel descriptor it starts, if it is part of one.
@@ -154,8 +164,7 @@ impl<'a> Item<'a> {
     pub fn branch_target(self) -> Option<u64> {
         // Every branch is one dword, and looking at the size is much cheaper than decoding.
         let instruction = Some(self).filter(|item| item.bytes().len() == 4)?.instruction()?;
-        let is_open = self.notes().any(|note| matches!(note, Note::Relocation(_) | Note::Unresolved));
-        branch_target(&instruction, self.address()).filter(|_| !is_open)
+        branch_target(&instruction, self.address()).filter(|_| self.is_resolved())
     }
 
     /// The item that holds `address`. Where sections share addresses, it is in this item's own.
@@ -167,6 +176,8 @@ impl<'a> Item<'a> {
     pub(crate) fn symbol_near(self, address: u64) -> Option<&'a Symbol> {
         let near = |address| self.code.offset_near(self.extent().start, address);
         let offset = near(address).or_else(|| Some(near(address.wrapping_sub(1))? + 1))?;
-        self.code.symbols[..self.code.symbols_at(offset).end].iter().rfind(|symbol| symbol.address <= address)
+        self.code.symbols[..self.code.symbols_at(offset).end]
+            .iter()
+            .rfind(|symbol| address.wrapping_sub(symbol.address) as i64 >= 0)
     }
 }

@@ -28,5 +28,9 @@ pub(crate) fn kind_of_data(after: &str) -> ItemKind {
 
 /// Whether the text that follows a label's name says that a kernel starts there.
 pub(crate) fn marks_kernel(after: &str) -> bool {
-    after.trim_start_matches([':', ' ', '\t']).starts_with(KERNEL.trim_ascii())
+    let rest = after.trim_start_matches([':', ' ', '\t']).strip_prefix(KERNEL.trim_ascii());
+    // A remark may start with the same word.
+    rest.is_some_and(|rest| {
+        matches!(rest.trim_start_matches([' ', '\t']).bytes().next(), None | Some(b'\n' | b'\r' | b';'))
+    })
 }

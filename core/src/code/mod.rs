@@ -2,7 +2,6 @@
 
 pub(crate) mod image;
 pub(crate) mod item;
-mod lines;
 pub(crate) mod marks;
 mod note;
 mod options;
@@ -11,8 +10,6 @@ mod shape;
 pub use crate::isa::RelocationKind;
 pub use image::{Image, Symbol};
 pub use item::{Item, ItemKind};
-pub(crate) use lines::Lines;
-pub(crate) use note::FAULTY_OFFSET;
 pub use note::{Note, Relocation};
 pub use options::{Includes, Options};
 pub use shape::{ByteOrder, Shape};

@@ -1,11 +1,8 @@
 //! What the bytes of a program cannot say about themselves.
 
-use crate::isa::RelocationKind;
-use alloc::string::String;
+use crate::isa::{FAULTY_OFFSET, RelocationKind};
+use alloc::sync::Arc;
 use core::fmt;
-
-/// The branch offset that gfx10.1 gets wrong.
-pub(crate) const FAULTY_OFFSET: i64 = 0x3f;
 
 /// Bytes that the linker is to fill in.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,10 +10,28 @@ pub(crate) const FAULTY_OFFSET: i64 = 0x3f;
 pub struct Relocation {
     /// What it computes.
     pub kind: RelocationKind,
-    /// The symbol or the section whose address it starts from. It is empty if there is none.
-    pub symbol: String,
+    /// The symbol or the section whose address it starts from. A constant has none.
+    pub symbol: Option<Arc<str>>,
     /// What it adds to that address.
     pub addend: i64,
+}
+
+impl Relocation {
+    fn describe(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (lead, end) = match self.kind {
+            RelocationKind::REL16 => ("the offset to ", ", which is global or in another section"),
+            RelocationKind::REL32 | RelocationKind::REL64 => ("the distance from here to ", ""),
+            _ => ("", " here"),
+        };
+        let Some(symbol) = &self.symbol else { return write!(f, "The linker fills in {lead}`{}`{end}.", self.addend) };
+        // Many notes may repeat one long name.
+        write!(f, "The linker fills in {lead}`{symbol:.256}")?;
+        self.kind.specifier().filter(|_| lead.is_empty()).map_or(Ok(()), |specifier| write!(f, "@{specifier}"))?;
+        if self.addend != 0 {
+            write!(f, "{:+}", self.addend)?;
+        }
+        write!(f, "`{end}.")
+    }
 }
 
 /// A fact about some bytes. `Display` says it in a sentence.
@@ -36,17 +51,7 @@ pub enum Note {
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Relocation(Relocation { kind: RelocationKind::REL16, symbol, .. }) => {
-                write!(f, "`{symbol}` is global or in another section, so the linker fills in the offset.")
-            }
-            Self::Relocation(Relocation { kind, symbol, addend }) => {
-                write!(f, "The linker fills in `{symbol}")?;
-                kind.specifier().map_or(Ok(()), |specifier| write!(f, "@{specifier}"))?;
-                if *addend != 0 {
-                    write!(f, "{addend:+}")?;
-                }
-                f.write_str("` here.")
-            }
+            Self::Relocation(relocation) => relocation.describe(f),
             Self::Unresolved => f.write_str("An expression here has no value, so its bits are 0."),
             Self::Distance(bytes) => write!(f, "The literal is the distance from itself to the label: {bytes} bytes."),
             Self::AddedNop => write!(

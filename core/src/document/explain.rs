@@ -55,6 +55,11 @@ impl Item<'_> {
             ItemKind::Padding => explain_data(&rest[..(rest.len() - 1) % 4 + 1], address),
             _ => explain_data(&rest[..rest.len().min(DATA_PIECE)], address),
         };
+        // An expression with no value has its own error.
+        let notes = self.code.notes_in(position..position + explanation.size).map(|(_, found)| found);
+        explanation
+            .notes
+            .extend(notes.filter(|&found| *found != code::Note::Unresolved).map(|found| note(found.to_string())));
         if position == 0 {
             explanation.notes.extend(self.remarks().into_iter().map(note));
         }
@@ -66,6 +71,7 @@ impl Item<'_> {
         let origin = self.written().and_then(Written::origin);
         let mut explanation = Explanation::new(instruction, address, origin.as_ref());
         explanation.typed = self.written().map(|written| written.statement().into());
+        explanation.branch.take_if(|_| !self.code.is_resolved());
         self.add_context(instruction, &mut explanation);
         if let Some(branch) = &mut explanation.branch {
             branch.label = self.name_of(branch.target);
@@ -76,18 +82,16 @@ impl Item<'_> {
     /// The label at `address`. In machine code, which has few, it may be the one before it and a distance.
     fn name_of(self, address: u64) -> Option<String> {
         let symbol = self.code.symbol_near(address)?;
-        match address - symbol.address {
+        match address.wrapping_sub(symbol.address) {
             0 => Some(symbol.name.clone()),
             _ if self.written().is_some() || self.item_near(address).is_none() => None,
             distance => Some(format!("{}+{distance:#x}", symbol.name)),
         }
     }
 
-    /// What the bytes cannot say.
+    /// What data stands for.
     fn remarks(self) -> Vec<String> {
-        // An expression with no value has its own error.
-        let notes = self.code.notes().filter(|&note| *note != code::Note::Unresolved);
-        let mut remarks: Vec<_> = notes.map(ToString::to_string).collect();
+        let mut remarks = Vec::new();
         if let Some(offset) = self.code.offset_in_descriptor() {
             remarks.push(format!("In the kernel descriptor, this is {}.", descriptor::describe(offset, self.bytes())));
         }

@@ -3,17 +3,17 @@
 use super::assembly::Assembly;
 use super::{Options, mismatch};
 use crate::asm::{self, Program};
-use crate::code::{Image, Lines, Shape};
+use crate::code::{Image, Shape};
 use crate::formats::fit::{self, Fit};
 use crate::formats::paste::{self, Assembled, Earlier, Layout, Paste};
+use crate::isa::LONGEST;
+use crate::syntax::Lines;
 use crate::syntax::{Diagnostic, Level};
 use alloc::{vec, vec::Vec};
 use core::{cell::OnceCell, ops::Range};
 
 /// Starts the comment that names a target.
 const TARGET_COMMENT: &str = "; wavebits ";
-
-const MAX_INSTRUCTION: usize = 20;
 
 #[derive(Clone)]
 pub(super) struct Machine {
@@ -30,7 +30,8 @@ impl Machine {
         machine
     }
 
-    pub fn of_image(image: Image) -> Self {
+    pub fn of_image(mut image: Image) -> Self {
+        image.symbols.iter_mut().for_each(|symbol| symbol.origin = 0);
         Self::of_paste(Paste { image, offsets: vec![0], faults: Vec::new(), plain: vec![None] }, true)
     }
 
@@ -60,7 +61,7 @@ impl Machine {
         let target = paste.image.target();
         let is_retargeted = regions.any(|region| region.target != target);
         // An instruction on a line before the edit may reach into it.
-        let reach = paste.offsets[old.start].saturating_sub(MAX_INSTRUCTION);
+        let reach = paste.offsets[old.start].saturating_sub(LONGEST);
         let near = paste.offsets.partition_point(|&start| start < reach)..new_end;
         let is_stale = |line: &usize| is_retargeted || near.contains(line) || paste.plain[*line].is_none();
         let mut mismatches = core::mem::take(&mut self.mismatches);
@@ -98,7 +99,10 @@ fn read_listing(text: &str, layout: Layout, options: &Options, earlier: Option<E
     let may_name_target = text.contains("wavebits --m") || text.contains(".amd");
     // Then every line has to be asked for its target.
     let earlier = earlier.filter(|_| !may_name_target);
-    let target = options.given_target().filter(|_| !may_name_target).unwrap_or_else(|| program().code().target());
+    let target = options
+        .given_target()
+        .filter(|_| !may_name_target)
+        .unwrap_or_else(|| program().target().unwrap_or(program().code().target()));
     let paste = paste::collect(text, layout, target, options.base_in(text), earlier, &|line, lacks_bytes| {
         if lacks_bytes || may_name_target { assembled(program(), line, lacks_bytes) } else { Assembled::default() }
     });

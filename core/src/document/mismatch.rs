@@ -1,14 +1,14 @@
 //! Checks that a listing's text and bytes agree. Where they do not, the target is wrong or the listing was edited.
 
 use crate::asm::{Program, assemble_line};
-use crate::code::Lines;
 use crate::code::Shape;
 use crate::code::image::{Image, branch_target};
 use crate::codec::Instruction;
 use crate::formats::fit;
 use crate::formats::paste::line::{Role, is_instruction, split_word};
 use crate::formats::paste::{Layout, Paste, Reader};
-use crate::isa::{Processor, Target};
+use crate::isa::{LONGEST, Processor, Target};
+use crate::syntax::Lines;
 use crate::syntax::{Diagnostic, DiagnosticKind, Level};
 use alloc::{boxed::Box, format, string::String, string::ToString, vec::Vec};
 use core::ops::Range;
@@ -181,7 +181,7 @@ pub(super) fn check_assembly(text: &str, layout: Layout, program: &Program) -> V
         let bytes = item.bytes();
         if !bytes.starts_with(&line.bytes) {
             let mut message = String::from("the text and the bytes disagree: the text is used, and gives `");
-            crate::codec::write_data(&bytes[..bytes.len().min(20)], &mut message);
+            crate::codec::write_data(&bytes[..bytes.len().min(LONGEST)], &mut message);
             message.push('`');
             faults.push(mismatch(number, columns, message));
         }

@@ -36,11 +36,12 @@ pub use item::Item;
 pub use rewrite::Edit;
 
 use crate::asm::Program;
-use crate::code::{Image, Lines, Shape};
+use crate::code::{Image, Shape};
 use crate::formats::paste::{Layout, Reader};
 use crate::formats::text::normalise;
 use crate::isa::Target;
 use crate::syntax::Level;
+use crate::syntax::Lines;
 use alloc::{boxed::Box, string::String, vec::Vec};
 use assembly::Assembly;
 use core::cell::{Cell, OnceCell};

@@ -43,6 +43,9 @@ mod packed {
     include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 }
 
+/// The branch offset that processors with `HAS_OFFSET_3F_BUG` get wrong.
+pub(crate) const FAULTY_OFFSET: i64 = 0x3f;
+
 pub(crate) struct GenerationRow {
     pub name: &'static str,
     pub representative: u8,

@@ -1,4 +1,4 @@
-//! The kinds of operand. Each file holds how one kind is read from text, printed and checked.
+//! The kinds of operand. Each file holds how one kind is read from text, printed, checked and explained.
 //!
 //! An operand's value is a `u32` that its [`Slot`] spreads over the instruction's bits.
 

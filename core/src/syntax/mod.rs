@@ -4,10 +4,12 @@ mod cursor;
 mod diagnostic;
 pub(crate) mod expression;
 pub(crate) mod lexical;
+mod lines;
 mod number;
 mod operator;
 
 pub(crate) use cursor::Cursor;
+pub(crate) use lines::Lines;
 pub(crate) use number::{Number, plain_integer, single};
 pub(crate) use operator::{Binary, Function, Unary, extra_sgprs};
 

@@ -142,12 +142,14 @@ fn relocations_have_llvms_types() {
         ("s_mov_b32 s0, far + 8", (4, "far", 8)),
         ("s_branch near", (14, "near", 0)),
         (".long far - 4", (6, "far", -4)),
+        (".globl early\nearly = far - 4\n.quad early + 1", (3, "far", -3)),
+        (".globl early\nearly = near - 8\n.quad early + 1", (3, "early", 1)),
         (".quad near", (3, "near", 0)),
         (".quad far - .", (5, "far", 0)),
     ] {
         let program = gfx900(&format!(".globl near, far\ns_nop 0\nnear: s_nop 0\n{line}"));
         let Some(Note::Relocation(found)) = program.code().item(2).unwrap().notes().next() else { panic!("{line}") };
-        assert_eq!((found.kind.0, &*found.symbol, found.addend), expected, "{line}");
+        assert_eq!((found.kind.0, found.symbol.as_deref().unwrap(), found.addend), expected, "{line}");
     }
 }
 

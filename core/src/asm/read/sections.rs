@@ -20,7 +20,12 @@ impl Reader<'_> {
         let index = self.state.sections.len() as u16;
         let symbol = self.state.symbols.intern(name);
         self.state.symbols[symbol].section = Some(index);
-        self.state.sections.push(SectionLayout { name: name.into(), is_code, ..SectionLayout::default() });
+        self.state.sections.push(SectionLayout {
+            name: name.into(),
+            entry: symbol,
+            is_code,
+            ..SectionLayout::default()
+        });
         self.state.sections[usize::from(index)].end = self.new_run();
         index
     }

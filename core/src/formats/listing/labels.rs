@@ -1,11 +1,11 @@
 //! The labels of a listing: symbols under names that an assembler takes, and new names for branch targets.
 
-use crate::code::FAULTY_OFFSET;
 use crate::code::image::{Image, RegionKind, branch_target};
 use crate::code::marks::KERNEL;
 use crate::codec::Instruction;
 use crate::formats::paste::source::is_operand_name;
 use crate::formats::printable;
+use crate::isa::FAULTY_OFFSET;
 use crate::operand::Text;
 use alloc::{collections::BTreeSet, format, string::String, vec, vec::Vec};
 

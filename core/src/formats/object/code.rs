@@ -5,9 +5,9 @@ use super::{Error, descriptor, number, slice};
 use crate::code::image::{Image, RegionKind};
 use crate::code::{Note, Relocation, RelocationKind};
 use crate::isa::{Processor, Target};
-use alloc::{collections::BTreeMap, format, string::String, vec};
+use alloc::{collections::BTreeMap, format, string::String, sync::Arc, vec};
 use object::LittleEndian as LE;
-use object::elf::{NoteType, Rela64, STT_FUNC, STT_OBJECT, STT_SECTION, Sym64, SymbolType};
+use object::elf::{NoteType, STT_FUNC, STT_OBJECT, STT_SECTION, Sym64, SymbolType};
 use object::read::elf::{FileHeader, SectionHeader, Sym};
 
 /// Marks an `amd_kernel_code_t` in code object version 2.
@@ -108,19 +108,13 @@ fn is_wave64_in_notes(elf: &Elf<'_>) -> Option<bool> {
     Some(entry[KEY.len()] == 64)
 }
 
-fn describe(elf: &Elf<'_>, symbols: &[Named<'_, Sym64<LE>>], relocation: &Rela64<LE>) -> Note {
-    let name = match symbols.get(relocation.r_sym(LE, false) as usize) {
-        Some(&(name, symbol)) if symbol.st_type() == STT_SECTION => {
-            elf.sections.get(elf.place(symbol).0).map_or(name, |&(name, _)| name)
-        }
-        Some(&(name, _)) => name,
-        None => &[],
-    };
-    Note::Relocation(Relocation {
-        kind: RelocationKind(relocation.r_type(LE, false).0),
-        symbol: String::from_utf8_lossy(&name[..name.len().min(256)]).into(),
-        addend: relocation.r_addend.get(LE),
-    })
+/// The name of the symbol at `index`, or of its section if it stands for that.
+fn name_of(elf: &Elf<'_>, symbols: &[Named<'_, Sym64<LE>>], index: u32) -> Option<Arc<str>> {
+    let &(mut name, symbol) = symbols.get(index as usize)?;
+    if symbol.st_type() == STT_SECTION {
+        name = elf.sections.get(elf.place(symbol).0).map_or(name, |&(name, _)| name);
+    }
+    (!name.is_empty()).then(|| String::from_utf8_lossy(name).into())
 }
 
 struct Reader<'a> {
@@ -187,12 +181,20 @@ impl Reader<'_> {
 
     /// `starts` has the offset in the image of each section that is there.
     fn relocations(&mut self, symbols: &[Named<'_, Sym64<LE>>], starts: &[Option<usize>]) -> Result<(), Error> {
+        let mut names = BTreeMap::new();
         for (section, relocation) in self.elf.relocations()? {
             let offset = relocation.r_offset.get(LE);
             if let Some(&Some(start)) = starts.get(section)
                 && offset < self.elf.contents(section).len() as u64
             {
-                self.image.notes.push((start + offset as usize, describe(self.elf, symbols, &relocation)));
+                let index = relocation.r_sym(LE, false);
+                // Any number of symbols may stand for one section, and they share its name.
+                let section = symbols.get(index as usize).filter(|it| it.1.st_type() == STT_SECTION);
+                let key = section.map_or(Ok(index), |(_, symbol)| Err(self.elf.place(symbol).0));
+                let symbol = names.entry(key).or_insert_with(|| name_of(self.elf, symbols, index)).clone();
+                let kind = RelocationKind(relocation.r_type(LE, false).0);
+                let note = Note::Relocation(Relocation { kind, symbol, addend: relocation.r_addend.get(LE) });
+                self.image.notes.push((start + offset as usize, note));
             }
         }
         self.image.notes.sort_by_key(|&(offset, _)| offset);

@@ -205,7 +205,10 @@ impl Collector {
         let has_addresses = self.has_addresses;
         for item in assembled.items.into_iter().filter(|item| item.kind() != ItemKind::Padding || !has_addresses) {
             let offset = self.paste.image.bytes.len();
-            self.paste.image.notes.extend(item.notes().map(|note| (offset, note.clone())));
+            self.paste
+                .image
+                .notes
+                .extend(item.notes_in(0..item.bytes().len()).map(|(at, note)| (offset + at, note.clone())));
             self.push(if item.kind() == ItemKind::Data { RegionKind::Data } else { RegionKind::Code }, item.bytes());
         }
     }

@@ -1,6 +1,6 @@
 //! Fills in the fixups, as an ELF assembler does.
 
-use super::limits::{DiagnosticBudget, abbreviated};
+use super::limits::DiagnosticBudget;
 use super::report::Report;
 use super::resolve::{Base, Fault, Resolver, Sum};
 use super::state::{Fixup, FixupKind, State};
@@ -8,13 +8,17 @@ use super::symbols::Binding;
 use crate::code::{self, Note, Relocation, RelocationKind};
 use crate::syntax::expression::Node;
 use crate::syntax::{Binary, Diagnostic, DiagnosticKind, Result};
-use alloc::{format, string::String, vec::Vec};
+use alloc::{collections::BTreeMap, format, string::String, sync::Arc, vec::Vec};
+
+/// Relocations share the names of their symbols, which may be long.
+type Names = BTreeMap<u32, Arc<str>>;
 
 pub(super) fn run(state: &mut State, code: &mut code::Image) {
     let mut resolver = Resolver::new(state);
     let mut reports = Vec::new();
     check_definitions(state, &mut resolver, &mut reports);
     let mut budget = DiagnosticBudget::default();
+    let mut names = Names::new();
     for fixup in &state.fixups {
         let piece = state.piece(fixup.piece);
         let offset = state.offset_in_code(piece) + fixup.offset as usize;
@@ -22,7 +26,7 @@ pub(super) fn run(state: &mut State, code: &mut code::Image) {
             Ok(outcome) => {
                 let bits = &outcome.bits().to_le_bytes()[..fixup.size.into()];
                 code.bytes[offset..].iter_mut().zip(bits).for_each(|(byte, bits)| *byte |= bits);
-                (outcome.note(state, fixup), outcome.warning(state, fixup))
+                (outcome.note(state, fixup, &mut names), outcome.warning(state, fixup))
             }
             Err(error) => (Some(Note::Unresolved), Some(*error)),
         };
@@ -60,11 +64,11 @@ impl Outcome {
         bits
     }
 
-    fn note(&self, state: &State, fixup: &Fixup) -> Option<Note> {
+    fn note(&self, state: &State, fixup: &Fixup, names: &mut Names) -> Option<Note> {
         match *self {
             Self::Value(_) => None,
             Self::Distance(bytes) => Some(Note::Distance(bytes)),
-            Self::Linker(sum, _) => Some(Note::Relocation(relocation(state, fixup, sum))),
+            Self::Linker(sum, _) => Some(Note::Relocation(relocation(state, fixup, sum, names))),
         }
     }
 
@@ -101,7 +105,7 @@ fn outcome(state: &State, resolver: &mut Resolver<'_>, fixup: &Fixup) -> Result<
     // An address minus one of this section becomes a relocation relative to the fixup.
     let position = sum.minus.map_or(0, |_| start.offset + i64::from(fixup.offset));
     let sum = Sum { offset: sum.offset.wrapping_add(position), ..sum };
-    let addend = sum.offset.wrapping_sub(sum.global.unwrap_or(0).into());
+    let addend = sum.offset.wrapping_sub(sum.global.unwrap_or(0));
     let addend = if state.has_addends_in_place { addend } else { 0 };
     let linker = Outcome::Linker(sum, addend);
     match (fixup.kind, sum.constant()) {
@@ -145,7 +149,7 @@ fn is_pc_relative(state: &State, node: u32) -> bool {
     }
 }
 
-fn relocation(state: &State, fixup: &Fixup, sum: Sum) -> Relocation {
+fn relocation(state: &State, fixup: &Fixup, sum: Sum, names: &mut Names) -> Relocation {
     let is_relative =
         sum.minus.is_some() || fixup.kind == FixupKind::Literal && is_pc_relative(state, fixup.expression);
     let kind = match (sum.plus, is_relative, fixup.size) {
@@ -156,10 +160,12 @@ fn relocation(state: &State, fixup: &Fixup, sum: Sum) -> Relocation {
         (_, false, 8) => RelocationKind::ABS64,
         (_, false, _) => RelocationKind::ABS32,
     };
-    let (symbol, own) = match (sum.symbol, sum.plus) {
-        (Some((symbol, own)), Some(_)) => (state.symbols.short_name(symbol), own),
-        (_, Some(Base::Start(section))) => (abbreviated(&state.sections[section as usize].name), 0),
-        _ => (String::new(), 0),
+    let (entry, own) = match (sum.symbol, sum.plus) {
+        (Some((symbol, own)), Some(_)) => (Some(symbol), own),
+        (_, Some(Base::Start(section))) => (Some(state.sections[section as usize].entry), 0),
+        _ => (None, 0),
     };
-    Relocation { kind, symbol, addend: sum.offset.wrapping_sub(own.into()) }
+    let symbol =
+        entry.map(|entry| names.entry(entry).or_insert_with(|| state.symbols[entry].name.as_str().into()).clone());
+    Relocation { kind, symbol, addend: sum.offset.wrapping_sub(own) }
 }
