@@ -100,12 +100,12 @@ fn outcome(state: &State, resolver: &mut Resolver<'_>, fixup: &Fixup) -> Result<
         let symbol = [sum.minus, sum.plus].into_iter().find_map(external);
         return Err(symbol.map_or(Fault::NotRelocatable, Fault::Undefined).error(state, fixup.span.range()));
     }
-    let is_near = sum.plus == start.plus && sum.minus.is_none() && sum.global.is_none();
+    let is_near = sum.plus == start.plus && sum.minus.is_none() && !sum.is_global;
     let distance = sum.offset.wrapping_sub(start.offset + i64::from(fixup.offset));
     // An address minus one of this section becomes a relocation relative to the fixup.
     let position = sum.minus.map_or(0, |_| start.offset + i64::from(fixup.offset));
     let sum = Sum { offset: sum.offset.wrapping_add(position), ..sum };
-    let addend = sum.offset.wrapping_sub(sum.global.unwrap_or(0));
+    let addend = sum.offset.wrapping_sub(if sum.is_global { sum.symbol_offset } else { 0 });
     let addend = if state.has_addends_in_place { addend } else { 0 };
     let linker = Outcome::Linker(sum, addend);
     match (fixup.kind, sum.constant()) {
@@ -161,7 +161,7 @@ fn relocation(state: &State, fixup: &Fixup, sum: Sum, names: &mut Names) -> Relo
         (_, false, _) => RelocationKind::ABS32,
     };
     let (entry, own) = match (sum.symbol, sum.plus) {
-        (Some((symbol, own)), Some(_)) => (Some(symbol), own),
+        (Some(symbol), Some(_)) => (Some(symbol), sum.symbol_offset),
         (_, Some(Base::Start(section))) => (Some(state.sections[section as usize].entry), 0),
         _ => (None, 0),
     };

@@ -126,9 +126,7 @@ fn wanted_size(state: &State, resolver: &mut Resolver<'_>, relaxable: &Relaxable
         Rule::Leb128 { value, is_signed } => Ok(leb128_size(number(value, false)?, is_signed).max(piece.size).into()),
         Rule::Nop { label } => {
             let is_safe = resolver.resolve_in(relaxable.piece, 0, label).is_ok_and(|sum| {
-                sum.plus == here.plus
-                    && sum.global.is_none()
-                    && sum.offset.wrapping_sub(here.offset) / 4 != FAULTY_OFFSET
+                sum.plus == here.plus && !sum.is_global && sum.offset.wrapping_sub(here.offset) / 4 != FAULTY_OFFSET
             });
             Ok(if is_safe { piece.size.into() } else { 4 })
         }

@@ -27,10 +27,11 @@ pub(super) struct Sum {
     pub plus: Option<Base>,
     pub minus: Option<Base>,
     pub offset: i64,
-    /// If `plus` came from a global symbol, the part of `offset` that is that symbol's own.
-    pub global: Option<i64>,
-    /// The symbol that `plus` came from, and the part of `offset` that is its own.
-    pub symbol: Option<(u32, i64)>,
+    /// The symbol that `plus` came from.
+    pub symbol: Option<u32>,
+    /// The part of `offset` that is that symbol's own.
+    pub symbol_offset: i64,
+    pub is_global: bool,
 }
 
 impl Sum {
@@ -56,13 +57,8 @@ impl Sum {
         if self.plus.and(other.plus).or(self.minus.and(other.minus)).is_some() {
             return Err(Fault::NotRelocatable);
         }
-        Ok(Self {
-            plus: self.plus.or(other.plus),
-            minus: self.minus.or(other.minus),
-            offset: self.offset.wrapping_add(other.offset),
-            global: self.plus.and(self.global).or(other.plus.and(other.global)),
-            symbol: self.plus.and(self.symbol).or(other.plus.and(other.symbol)),
-        })
+        let address = [self, other].into_iter().find(|sum| sum.plus.is_some()).unwrap_or_default();
+        Ok(Self { minus: self.minus.or(other.minus), offset: self.offset.wrapping_add(other.offset), ..address })
     }
 }
 
@@ -201,16 +197,13 @@ impl<'a> Resolver<'a> {
             Some(&definition) => {
                 let sum = self.definition(definition)?;
                 let is_undefined = matches!(sum.plus, Some(Base::External(_)));
-                let own = Some((index, sum.offset)).filter(|_| !symbol.is_numeric());
-                Ok(Sum {
-                    global: symbol.is_global.then_some(sum.offset).or(sum.global),
-                    symbol: if symbol.is_global && !is_undefined { own } else { sum.symbol.or(own) },
-                    ..sum
-                })
+                let is_named = symbol.is_global && !is_undefined || sum.symbol.is_none() && !symbol.is_numeric();
+                let named = Sum { symbol: Some(index), symbol_offset: sum.offset, is_global: symbol.is_global, ..sum };
+                Ok(if is_named { named } else { sum })
             }
             None if self.labels != Labels::LaidOut => Err(Fault::NotYet),
             None if symbol.is_numeric() || symbol.name.starts_with(".L") => Err(Fault::Undefined(index)),
-            None => Ok(Sum { symbol: Some((index, 0)), ..Sum::at(Some(Base::External(index)), 0) }),
+            None => Ok(Sum { symbol: Some(index), ..Sum::at(Some(Base::External(index)), 0) }),
         }
     }
 
