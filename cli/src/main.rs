@@ -87,11 +87,10 @@ fn assemble(arguments: &Arguments, text: String, mut options: Options, out: &mut
         && !arguments.has_only_modes()
     {
         // A document takes time to build, and is needed only to report problems.
-        let program = asm::assemble(text, &options);
-        if program.diagnostics().len() == 0 {
-            return output::save(path, program.text(), out);
-        }
-        return finish(arguments, Document::from_program(program, options), out);
+        return match asm::assemble_text(text, &options) {
+            Ok(bytes) => output::save(path, &bytes, out),
+            Err(program) => finish(arguments, Document::from_program(*program, options), out),
+        };
     }
     if options.shape.is_none() && shape == Shape::Listing {
         options.shape = Some(Shape::Assembly);

@@ -4,7 +4,7 @@ use super::limits::Limit;
 use super::report::Report;
 use super::state::{Piece, Span, State};
 use super::symbols::Binding;
-use super::{Program, finish, read};
+use super::{Program, read, write_bytes};
 use crate::syntax::lexical::{is_line_end, line_end};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -47,7 +47,10 @@ impl Program {
         }
         match reach {
             Reach::Lines => self.state.reports.sort_by_key(|report| report.site().start),
-            _ => self.code = finish(&mut self.state, &self.source, &self.options),
+            _ => {
+                self.code = write_bytes(&mut self.state);
+                self.describe();
+            }
         }
         reach
     }

@@ -34,7 +34,6 @@ pub(super) fn run(state: &mut State, code: &mut code::Image) {
         let diagnostic = diagnostic.and_then(|it| if piece.expansion.is_some() { budget.admit(it) } else { Some(it) });
         reports.extend(diagnostic.map(|diagnostic| state.late_report(fixup.piece, diagnostic)));
     }
-    code.notes.sort_by_key(|note| note.0);
     state.reports.append(&mut reports);
 }
 

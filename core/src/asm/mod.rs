@@ -47,19 +47,31 @@ use state::State;
 /// Assembles `source`. A line with an error yields a [`Diagnostic`] and no bytes, and the other lines still work. An
 /// instruction whose only fault is the value of a label keeps its place.
 pub fn assemble(source: impl Into<String>, options: &Options) -> Program {
-    let source = source.into();
-    let mut state = read::program(&source, options);
-    let code = finish(&mut state, &source, options);
-    Program { options: options.clone(), source, lines: OnceCell::new(), state, code }
+    let mut program = Program::with_bytes_alone(source.into(), options);
+    program.describe();
+    program
 }
 
-/// Runs the stages after reading.
-fn finish(state: &mut State, source: &str, options: &Options) -> Image {
+/// The bytes of `.text`, for a caller that wants no more, in less time and memory than [`assemble`] takes. If the source
+/// has any diagnostic, this gives the whole program instead.
+pub fn assemble_text(source: impl Into<String>, options: &Options) -> Result<Vec<u8>, Box<Program>> {
+    let mut program = Program::with_bytes_alone(source.into(), options);
+    if program.state.reports.is_empty() {
+        program.code.bytes.truncate(program.text().len());
+        return Ok(program.code.bytes);
+    }
+    program.describe();
+    Err(program.into())
+}
+
+/// Lays the pieces out, and writes their bytes.
+fn write_bytes(state: &mut State) -> Image {
     state.reports.retain(|report| !report.is_late);
     layout::run(state);
     // A program that names no target has only data, for which any will do.
     let target = state.target().or_else(|| Processor::all().next().map(Target::from)).expect("there are processors");
-    let mut code = output::run(state, source, options.base.unwrap_or(0), target);
+    let mut code = Image::new(target);
+    code.bytes = output::bytes(state);
     fixups::run(state, &mut code);
     state.reports.sort_by_key(|report| report.site().start);
     code
@@ -103,6 +115,17 @@ pub struct Program {
 }
 
 impl Program {
+    fn with_bytes_alone(source: String, options: &Options) -> Self {
+        let mut state = read::program(&source, options);
+        let code = write_bytes(&mut state);
+        Self { options: options.clone(), source, lines: OnceCell::new(), state, code }
+    }
+
+    /// Completes the model, once it has its bytes.
+    fn describe(&mut self) {
+        output::describe(&self.state, &self.source, self.options.base.unwrap_or(0), &mut self.code);
+    }
+
     /// `.text` and the other code sections. Those take the addresses after `.text`, so no two items share an address.
     pub fn code(&self) -> &Image {
         &self.code

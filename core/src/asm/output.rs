@@ -7,13 +7,12 @@ use super::symbols::Binding;
 use crate::code::image::{Region, RegionKind, Section};
 use crate::code::item::{Extent, Items};
 use crate::code::{Image, ItemKind, Note, Symbol, marks};
-use crate::isa::Target;
 use alloc::{vec, vec::Vec};
 
-/// `target` stands in where the source had named none yet. The fixups are still zeros.
-pub(super) fn run(state: &State, source: &str, base: u64, target: Target) -> Image {
-    let mut code = Image::new(target);
-    code.bytes = bytes(state);
+/// Adds the sections, symbols and items to `code`, which has its bytes.
+pub(super) fn describe(state: &State, source: &str, base: u64, code: &mut Image) {
+    // It stands in where the source had named none yet.
+    let target = code.target();
     code.symbols = symbols(state, source, base);
     let mut items = Vec::with_capacity(state.pieces.len());
     let mut labels = code.symbols.iter().map(|symbol| symbol.origin).peekable();
@@ -56,7 +55,7 @@ pub(super) fn run(state: &State, source: &str, base: u64, target: Target) -> Ima
         }
         region.section = code.sections.len() - 1;
     }
-    code
+    code.notes.sort_by_key(|note| note.0);
 }
 
 /// Padding is listed as the instructions that it is made of, if it is whole dwords.
@@ -84,8 +83,8 @@ fn symbols(state: &State, source: &str, base: u64) -> Vec<Symbol> {
     symbols
 }
 
-/// The bytes of the code sections, one after another.
-fn bytes(state: &State) -> Vec<u8> {
+/// The bytes of the code sections, one after another. The fixups are still zeros.
+pub(super) fn bytes(state: &State) -> Vec<u8> {
     let mut resolver = Resolver::new(state);
     let mut sections = vec![Vec::new(); state.sections.len()];
     sections[0].reserve(state.sections[0].size as usize);
