@@ -13,7 +13,7 @@ use super::fit::{self, Fit};
 use super::{Error, printable};
 use crate::code::image::{Image, RegionKind};
 use crate::isa::Target;
-use alloc::{format, string::String, sync::Arc, vec, vec::Vec};
+use alloc::{borrow::Cow, format, string::String, sync::Arc, vec, vec::Vec};
 use core::ops::Range;
 use elf::Elf;
 
@@ -43,9 +43,19 @@ impl Object {
         self.target
     }
 
+    /// Whether it is bare machine code, and not an ELF.
+    pub fn is_raw(&self) -> bool {
+        self.is_raw
+    }
+
+    /// The code object's own ELF file, or the raw machine code.
+    pub fn bytes(&self) -> Result<Cow<'_, [u8]>, Error> {
+        Ok(Cow::Borrowed(&self.file[self.range.clone()]))
+    }
+
     /// Reads its code. Where it names no target, `fallback` is used, or else the generation that fits best.
     pub fn image(&self, fallback: Option<Target>) -> Result<Image, Error> {
-        let bytes = &self.file[self.range.clone()];
+        let bytes = &*self.bytes()?;
         let target = self.target.or(fallback);
         if !self.is_raw {
             let unknown =
