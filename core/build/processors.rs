@@ -50,6 +50,10 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
     let rows = read(&folder.join("generated/processors.txt"));
     out.array("PROCESSORS", "ProcessorRow", rows.into_iter().enumerate().map(processor));
 
+    let generics = read(&folder.join("generics.txt"));
+    let generics = generics.iter().map(|row| format!("({}, {})", listed.index(&row[0]), listed.set(&row[1])));
+    out.array("GENERICS", "(u8, Set)", generics);
+
     let features = read(&folder.join("generated/features.txt"));
     out.array("FEATURES", "(&str, Set)", features.iter().map(|row| format!("({:?}, {})", row[0], listed.set(&row[1]))));
     for row in &features {

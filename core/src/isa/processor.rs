@@ -1,6 +1,6 @@
 //! Processors, and their generations.
 
-use super::{FEATURES, GENERATIONS, PROCESSORS, ProcessorRow, Set, Target};
+use super::{FEATURES, GENERATIONS, GENERICS, PROCESSORS, ProcessorRow, Set, Target};
 use crate::isa;
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
@@ -88,6 +88,11 @@ impl Processor {
     /// Whether it stands for several real processors, as `gfx11-generic` does.
     pub fn is_generic(self) -> bool {
         self.row().is_generic
+    }
+
+    /// Whether it runs code that was built for `other`: itself, or a generic processor that stands for it.
+    pub fn runs_code_for(self, other: Self) -> bool {
+        self == other || GENERICS.iter().any(|(generic, members)| *generic == other.0 && members.has(self))
     }
 
     /// Its generation.
