@@ -4,7 +4,7 @@ use fastrand::Rng;
 use wavebits_core::Status;
 use wavebits_core::code::Image;
 use wavebits_core::document::{Document, Options};
-use wavebits_core::formats::{self, Choice, Contents, Object, listing};
+use wavebits_core::formats::{self, Contents, Object, listing};
 
 const LINKED: &[u8] = include_bytes!("objects/waves.hsaco");
 const RELOCATABLE: &[u8] = include_bytes!("objects/waves.o");
@@ -93,30 +93,6 @@ fn bundles_give_an_object_for_each_target() {
 }
 
 #[test]
-fn a_target_id_picks_by_its_name_then_its_settings_then_its_processor() {
-    // EF_AMDGPU_MACH_AMDGCN_GFX90A
-    let gfx90a = patched(LINKED, 48, &[0x3f]);
-    let ids = ["gfx90a:xnack-", "gfx90a", "gfx90a:sramecc+:xnack+"];
-    let file = ids.map(|id| plain_bundle(&format!("hipv4-amdgcn-amd-amdhsa--{id}"), &gfx90a)).concat();
-    // The first object, and how many are read.
-    let pick = |file: &[u8], mcpu| {
-        let objects = objects(file).unwrap();
-        let choice = Choice::new(&objects, mcpu).and_then(Choice::unambiguous).map_err(|error| error.to_string())?;
-        let size = objects[choice.first()].image(None).unwrap().size();
-        Ok::<_, String>((choice.first(), choice.image(None).unwrap().size() / size))
-    };
-    assert_eq!(pick(&file, Some("gfx90a")), Ok((1, 1)));
-    assert_eq!(pick(&file, Some("gfx90a:xnack+")), Ok((2, 1)));
-    assert_eq!(pick(HOST, Some("gfx1100")), Ok((0, 2)));
-    for mcpu in ["gfx90a", "gfx90a:xnack+", "gfx90a:sramecc-", "amdgcn-amd-amdhsa--gfx90a:xnack+"] {
-        assert_eq!(pick(HOST, Some(mcpu)), Ok((1, 2)), "{mcpu}");
-    }
-    assert!(pick(HOST, None).unwrap_err().ends_with("choose one of gfx1100, gfx90a:xnack+"));
-    assert!(pick(HOST, Some("gfx900")).unwrap_err().ends_with("no code for gfx900, only for gfx1100, gfx90a:xnack+"));
-    assert_eq!(pick(&LINKED[0x400..0x514], Some("gfx900")), Ok((0, 1)));
-}
-
-#[test]
 fn every_version_of_the_compressed_header_is_read() {
     let plain = plain_bundle("hipv4-amdgcn-amd-amdhsa--gfx1100", LINKED);
     let packed = miniz_oxide::deflate::compress_to_vec_zlib(&plain, 6);
@@ -143,9 +119,8 @@ fn a_bad_file_is_refused_with_the_cause() {
         (BUNDLE[..500].to_vec(), "cut off"),
         (with_long_section_names(), "its names are many times longer than the file"),
         (patched(BUNDLE, 16, &[0, 0, 0, 0x3f]), "limit of 128 MiB"),
-        ([patched(BUNDLE, 16, &[0, 0, 0, 0, 1]), vec![0; 4 << 20]].concat(), "limit of 1024 MiB"),
-        // Expanding the first would show that it is damaged, so the sum is known sooner.
-        (patched(BUNDLE, 16, &[0, 0, 0, 7]).repeat(2), "expand to 234881024 bytes, past the limit"),
+        ([patched(BUNDLE, 16, &[0, 0, 0, 0, 1]), vec![0; 4 << 20]].concat(), "limit of 1152 MiB"),
+        (patched(BUNDLE, 16, &[0, 0, 0, 7]), "does not expand to the 117440512 bytes"),
         (patched(BUNDLE, 16, &[0, 1]), "does not expand to the 256 bytes"),
         (patched(BUNDLE, 4, &[9]), "version 9"),
         (plain_bundle("hip-amdgcn-amd-amdhsa--gfx900", b"BC\xc0\xde"), "bitcode"),

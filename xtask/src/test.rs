@@ -64,6 +64,7 @@ fn lint(tools: &Tools) -> Result<()> {
 
 fn native() -> Result<()> {
     debian::ensure(debian::LLVM)?;
+    debian::ensure(&[BUNDLER])?;
     command("cargo").args(["test", "--workspace", "--all-features", "--exclude", "wavebits-wasm-tests"]).run()
 }
 

@@ -22,7 +22,7 @@ use crate::code::ByteOrder;
 use alloc::{format, string::String, vec, vec::Vec};
 use core::fmt;
 
-/// The most bytes that a file may have, and that its compressed bundles may expand to.
+/// The most bytes that a file may have, and that the code objects for one target may expand to.
 pub const MAX_FILE_SIZE: usize = 1 << 30;
 
 /// The most bytes that a text may have.
@@ -43,7 +43,7 @@ pub fn open(bytes: Vec<u8>) -> Result<Contents, Error> {
         return Err(Error(format!("the file is larger than the limit of {} MiB", MAX_FILE_SIZE >> 20)));
     }
     if object::is_container(&bytes) {
-        return object::unpack(bytes).map(Contents::Objects);
+        return object::find_all(bytes).map(Contents::Objects);
     }
     object::refuse_foreign(&bytes)?;
     if !text::is_text(&bytes)? {

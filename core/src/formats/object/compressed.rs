@@ -1,41 +1,39 @@
-//! Expands a compressed offload bundle.
+//! Reads a compressed offload bundle: all of it, or only its table or one code object.
 
-use super::{Error, cut_off, number, slice};
+use super::stream::{self, Output};
+use super::{Error, bundle, container, cut_off, elf, extent, number, slice};
 use crate::formats::MAX_FILE_SIZE;
 use alloc::{format, vec::Vec};
-use miniz_oxide::inflate::TINFLStatus;
-use miniz_oxide::inflate::core::{DecompressorOxide, decompress, inflate_flags};
-use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
+use core::ops::Range;
 
-/// A file may expand to this many bytes, plus `MAX_RATIO` times its own size. A false size shows only after expanding,
-/// so the limit bounds the memory that a small, damaged file can take.
-const EXPANSION_ALLOWANCE: u64 = 128 << 20;
-const MAX_RATIO: u64 = 256;
+/// The most bytes that are kept before the stream has shown that it can give them. zstd's window comes on top.
+const MAX_UNPROVEN: u64 = 64 << 20;
+/// zlib's checksum is at the end of the stream, and is worth expanding this many more bytes for.
+const MAX_DETOUR: u64 = 64 << 20;
+/// Room for the table of any real bundle.
+const MAX_TABLE: u64 = 64 << 10;
 
 pub(super) fn is_at(bytes: &[u8]) -> bool {
     bytes.starts_with(b"CCOB") && bytes.get(5).is_none_or(|&high| high == 0)
 }
 
-/// Checks that the bundles of a file of `file_size` bytes may expand to `expanded`.
-pub(super) fn check_expansion(expanded: u64, file_size: usize) -> Result<(), Error> {
-    let limit = (EXPANSION_ALLOWANCE + MAX_RATIO * file_size as u64).min(MAX_FILE_SIZE as u64);
-    if expanded <= limit {
-        return Ok(());
-    }
-    Err(Error(format!("the bundles expand to {expanded} bytes, past the limit of {} MiB for this file", limit >> 20)))
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Method {
+    Zlib,
+    Zstd,
 }
 
-pub(super) struct Header<'a> {
+pub(super) struct Bundle<'a> {
     pub expanded_size: u64,
-    /// The size of the bundle. Version 1 does not state it, so there it is that of the header.
-    pub least_size: usize,
-    method: u64,
-    start: usize,
+    method: Method,
+    header_size: usize,
+    /// Version 1 states no size, so there this runs to the end of the file.
     stream: &'a [u8],
+    has_size: bool,
 }
 
-impl<'a> Header<'a> {
-    pub fn read(bytes: &'a [u8]) -> Result<Self, Error> {
+impl<'a> Bundle<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
         let read =
             |at, size| number(bytes, at, size).ok_or_else(|| cut_off("the bundle's header", at, size, bytes.len()));
         // The header ends with a hash of eight bytes.
@@ -47,65 +45,109 @@ impl<'a> Header<'a> {
                 return Err(Error(format!("the compressed bundle has version {other}, but only 1 to 3 are known")));
             }
         };
-        let end = stated.unwrap_or(bytes.len() as u64).max(start);
-        let stream =
-            slice(bytes, start, end - start).ok_or_else(|| cut_off("the compressed bundle", 0, end, bytes.len()))?;
-        let least_size = if stated.is_some() { end } else { start } as usize;
-        Ok(Self { expanded_size, least_size, method: read(6, 2)?, start: start as usize, stream })
-    }
-
-    /// Returns the contents, and the size of the compressed bundle. Call [`check_expansion`] first.
-    pub fn expand(&self) -> Result<(Vec<u8>, usize), Error> {
-        let mut rest = self.stream;
-        let size = self.expanded_size as usize;
-        let contents = match self.method {
-            0 => inflate(&mut rest, size),
-            1 => unzstd(&mut rest, size),
+        let method = match read(6, 2)? {
+            0 => Method::Zlib,
+            1 => Method::Zstd,
             other => {
                 let known = "only zlib and zstd are known";
                 return Err(Error(format!("the bundle uses compression method {other}, but {known}")));
             }
         };
-        let damaged = || {
-            Error(format!("the compressed bundle is damaged: it does not expand to the {size} bytes that it states"))
+        let end = stated.unwrap_or(bytes.len() as u64).max(start);
+        let stream =
+            slice(bytes, start, end - start).ok_or_else(|| cut_off("the compressed bundle", 0, end, bytes.len()))?;
+        Ok(Self { expanded_size, method, header_size: start as usize, stream, has_size: stated.is_some() })
+    }
+
+    /// How many bytes it takes in the file. This also checks what is cheap to check.
+    pub fn size(&self) -> Result<usize, Error> {
+        let used = match self.method {
+            Method::Zstd => stream::zstd_frame_size(self.stream, self.expanded_size).ok_or_else(|| self.damaged())?,
+            Method::Zlib if self.has_size => self.stream.len(),
+            Method::Zlib => self.expand(0..0, self.expanded_size)?.1,
         };
-        let contents = contents.filter(|contents| contents.len() == size).ok_or_else(damaged)?;
-        Ok((contents, self.start + self.stream.len() - rest.len()))
+        Ok(self.header_size + if self.has_size { self.stream.len() } else { used })
     }
-}
 
-/// Grows the output step by step, so that a false size reserves no memory.
-fn inflate(stream: &mut &[u8], limit: usize) -> Option<Vec<u8>> {
-    let flags = inflate_flags::TINFL_FLAG_PARSE_ZLIB_HEADER | inflate_flags::TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;
-    let mut state = DecompressorOxide::new();
-    let mut out = Vec::new();
-    loop {
-        let done = out.len();
-        out.resize((2 * done + (1 << 16)).min(limit + 1), 0);
-        let (status, read, written) = decompress(&mut state, stream, &mut out, done, flags);
-        *stream = &stream[read..];
-        out.truncate(done + written);
-        match status {
-            TINFLStatus::Done => return Some(out),
-            TINFLStatus::HasMoreOutput if out.len() <= limit => {}
-            _ => return None,
+    /// The whole plain bundle.
+    pub fn contents(&self) -> Result<Vec<u8>, Error> {
+        self.start(self.expanded_size)
+    }
+
+    /// Enough of the plain bundle to hold its table.
+    pub fn head(&self) -> Result<Vec<u8>, Error> {
+        self.start(self.expanded_size.min(MAX_TABLE))
+    }
+
+    fn start(&self, size: u64) -> Result<Vec<u8>, Error> {
+        let bytes = self.read(0..size)?;
+        if bundle::is_at(&bytes) { Ok(bytes) } else { Err(Error("the compressed bundle holds no code objects".into())) }
+    }
+
+    /// The code object in `entry` of the plain bundle. `name` is for errors.
+    pub fn code_object(&self, mut entry: Range<u64>, name: &str) -> Result<Vec<u8>, Error> {
+        if entry.end - entry.start > MAX_FILE_SIZE as u64 {
+            return Err(Error(format!("the entry for {name} is larger than the limit of {} MiB", MAX_FILE_SIZE >> 20)));
         }
+        let mut proven = 0;
+        if entry.end - entry.start > MAX_UNPROVEN {
+            let (table_end, end) = self.measure(entry.clone(), name)?;
+            proven = table_end;
+            entry.end = end;
+        }
+        let checks_sum = self.method == Method::Zlib && self.expanded_size - entry.end <= MAX_DETOUR;
+        let end = if checks_sum { self.expanded_size } else { entry.end };
+        if entry.end - entry.start > MAX_UNPROVEN && end > proven {
+            self.expand(0..0, end)?;
+        }
+        let bytes = self.expand(entry, end)?.0;
+        check_is_code(&bytes, name).map(|()| bytes)
+    }
+
+    /// Reads only the headers of the ELF file in `entry`. Returns where its section table ends, and where it ends.
+    fn measure(&self, entry: Range<u64>, name: &str) -> Result<(u64, u64), Error> {
+        let damaged = || Error(format!("the entry for {name} is damaged: it has no sound table of sections"));
+        let size = entry.end - entry.start;
+        let header = self.read(entry.start..entry.start + extent::HEADER_SIZE)?;
+        check_is_code(&header, name)?;
+        let place = extent::section_table(&header).filter(|place| place.end <= size).ok_or_else(damaged)?;
+        let table = self.read(entry.start + place.start..entry.start + place.end)?;
+        let end = extent::sections_end(&table).max(place.end);
+        if end > size || !extent::has_code(&table) {
+            return Err(damaged());
+        }
+        Ok((entry.start + place.end, entry.start + end))
+    }
+
+    fn read(&self, range: Range<u64>) -> Result<Vec<u8>, Error> {
+        self.expand(range.clone(), range.end).map(|(bytes, _)| bytes)
+    }
+
+    /// Expands the first `end` bytes. Returns those in `wanted`, and how much of the stream was read.
+    fn expand(&self, wanted: Range<u64>, end: u64) -> Result<(Vec<u8>, usize), Error> {
+        let run = match self.method {
+            Method::Zlib => stream::zlib,
+            Method::Zstd => stream::zstd,
+        };
+        // Asking for a byte too many shows that the stream stops where it should.
+        let least = end + u64::from(end == self.expanded_size);
+        let mut rest = self.stream;
+        let mut output = Output::new(wanted);
+        if run(&mut rest, least, &mut output).is_none() || !(end..=self.expanded_size).contains(&output.size) {
+            return Err(self.damaged());
+        }
+        Ok((output.kept, self.stream.len() - rest.len()))
+    }
+
+    fn damaged(&self) -> Error {
+        let size = self.expanded_size;
+        Error(format!("the compressed bundle is damaged: it does not expand to the {size} bytes that it states"))
     }
 }
 
-fn unzstd(stream: &mut &[u8], limit: usize) -> Option<Vec<u8>> {
-    let mut decoder = FrameDecoder::new();
-    let mut out = Vec::new();
-    // clang asks for long-distance matching, whose window passes the decoder's default limit.
-    decoder.set_max_window_size(limit.max(128 << 20) as u64);
-    decoder.reset(&mut *stream).ok()?;
-    // The frame may state the size too, and zero means that it does not. A mismatch shows before any work is done.
-    if ![0, limit as u64].contains(&decoder.content_size()) {
-        return None;
+fn check_is_code(bytes: &[u8], name: &str) -> Result<(), Error> {
+    if elf::is_amdgpu(bytes) {
+        return Ok(());
     }
-    while !decoder.is_finished() && out.len() <= limit {
-        decoder.decode_blocks(&mut *stream, BlockDecodingStrategy::UptoBytes(1 << 20)).ok()?;
-        out.extend(decoder.collect().unwrap_or_default());
-    }
-    Some(out)
+    Err(Error(format!("the entry for {name} is {}", container::foreign(bytes).unwrap_or("not a code object"))))
 }

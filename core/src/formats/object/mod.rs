@@ -1,19 +1,35 @@
-//! Finds the code objects in a file: an ELF, a clang offload bundle, or a host program that carries bundles.
+//! Finds the code objects in a file, and reads them.
+//!
+//! `container` tells what a file is. Each kind of container has a module that lists its members, and `search` walks
+//! through them.
 
+mod archive;
 mod bundle;
 mod choice;
 mod code;
+mod coff;
 mod compressed;
+mod container;
 pub(crate) mod descriptor;
 mod elf;
+mod extent;
+mod host;
+mod member;
+mod offload;
+mod opencl;
+mod search;
+mod stream;
+mod tar;
 
 pub use choice::Choice;
+pub(super) use container::{is_container, refuse_foreign};
+pub(super) use search::find_all;
 
 use super::fit::{self, Fit};
 use super::{Error, printable};
 use crate::code::image::{Image, RegionKind};
 use crate::isa::Target;
-use alloc::{borrow::Cow, format, string::String, sync::Arc, vec, vec::Vec};
+use alloc::{borrow::Cow, format, string::String, sync::Arc, vec::Vec};
 use core::ops::Range;
 use elf::Elf;
 
@@ -22,20 +38,70 @@ use elf::Elf;
 pub struct Object {
     name: String,
     target: Option<Target>,
-    is_raw: bool,
+    format: Format,
+    /// Its bytes, or the compressed bundle that holds them.
+    span: Span,
+    /// Where it lies in the expanded bundle, if it is still compressed.
+    entry: Option<Range<u64>>,
+    /// The path of the member that holds it, through archives and tar files.
+    path: Arc<str>,
+    /// Counts from 1 where several objects have its name and path.
+    number: Option<usize>,
+    /// Objects with the same number are builds of the same code, of which a GPU loads one.
+    bundle: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Format {
+    Raw,
+    Elf,
+    /// An OpenCL binary that has its kernels in `.text`, with no code object around them.
+    OpenCl,
+}
+
+/// A part of a file, or of an expanded bundle.
+#[derive(Clone, Debug)]
+struct Span {
     file: Arc<Vec<u8>>,
     range: Range<usize>,
+}
+
+impl Span {
+    fn new(bytes: Vec<u8>) -> Self {
+        Self { range: 0..bytes.len(), file: bytes.into() }
+    }
+
+    fn bytes(&self) -> &[u8] {
+        &self.file[self.range.clone()]
+    }
+
+    /// `range` counts from the span's start, and lies within it.
+    fn part(&self, range: Range<usize>) -> Self {
+        Self { file: self.file.clone(), range: self.range.start + range.start..self.range.start + range.end }
+    }
 }
 
 impl Object {
     /// Takes `bytes` as machine code, whatever they look like.
     pub fn raw(bytes: Vec<u8>) -> Self {
-        Self { name: "raw bytes".into(), target: None, is_raw: true, range: 0..bytes.len(), file: bytes.into() }
+        Self::new("raw bytes".into(), None, Format::Raw, Span::new(bytes))
     }
 
-    /// What tells it from the file's other objects: its target id, such as `gfx90a:xnack+`. It is safe to print.
+    fn new(name: String, target: Option<Target>, format: Format, span: Span) -> Self {
+        Self { name, target, format, span, entry: None, path: Arc::default(), number: None, bundle: 0 }
+    }
+
+    /// Its target id, such as `gfx90a:xnack+`. It is safe to print.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// What tells it from the file's other objects: `gfx1100`, `gfx1100 #2` or `gfx1100 in libblas.a/gemm.o`. It is
+    /// safe to print.
+    pub fn title(&self) -> String {
+        let number = self.number.map(|number| format!(" #{number}")).unwrap_or_default();
+        let joint = if self.path.is_empty() { "" } else { " in " };
+        format!("{}{number}{joint}{}", self.name, self.path)
     }
 
     /// The target that the file names for it.
@@ -45,85 +111,47 @@ impl Object {
 
     /// Whether it is bare machine code, and not an ELF.
     pub fn is_raw(&self) -> bool {
-        self.is_raw
+        self.format == Format::Raw
     }
 
-    /// The code object's own ELF file, or the raw machine code.
+    /// The code object's own ELF file, or the raw machine code. An entry of a large compressed bundle is expanded at
+    /// each call, and damage may show only then.
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>, Error> {
-        Ok(Cow::Borrowed(&self.file[self.range.clone()]))
+        let Some(entry) = self.entry.clone() else { return Ok(self.span.bytes().into()) };
+        let expanded = compressed::Bundle::parse(self.span.bytes())?.code_object(entry, &self.name);
+        expanded.map(Cow::Owned).map_err(|error| in_member(&self.path, error))
     }
 
     /// Reads its code. Where it names no target, `fallback` is used, or else the generation that fits best.
     pub fn image(&self, fallback: Option<Target>) -> Result<Image, Error> {
         let bytes = &*self.bytes()?;
         let target = self.target.or(fallback);
-        if !self.is_raw {
-            let unknown =
-                || Error(format!("the code object is for {}, so choose a processor to read it as", self.name));
-            return code::read(&Elf::parse(bytes)?, target.ok_or_else(unknown)?);
-        }
-        let target = target.unwrap_or_else(|| fit::best(&|target| Fit::of(target, bytes).score()));
-        let mut image = Image::new(target);
-        image.push(0, RegionKind::Code, target, bytes);
-        Ok(image)
-    }
-
-    /// The ELF in `range` of `file`. `id` is the target id of its entry in a bundle, which may add settings.
-    fn elf(file: &Arc<Vec<u8>>, range: Range<usize>, id: Option<&str>) -> Result<Self, Error> {
-        let (name, target) = code::identify(&Elf::parse(&file[range.clone()])?)?;
-        let name = id.filter(|id| id.starts_with(&name)).map_or(name.clone(), |id| printable(id).into());
-        Ok(Self { name, target, is_raw: false, file: file.clone(), range })
-    }
-}
-
-pub(super) fn is_container(bytes: &[u8]) -> bool {
-    let is_windows_program = || {
-        let header = number(bytes, 0x3c, 4).and_then(|offset| slice(bytes, offset, 4));
-        bytes.starts_with(b"MZ") && header == Some(b"PE\0\0")
-    };
-    elf::is_elf(bytes) || bundle::is_bundle(bytes) || is_windows_program()
-}
-
-pub(super) fn unpack(bytes: Vec<u8>) -> Result<Vec<Object>, Error> {
-    let file = Arc::new(bytes);
-    let mut range = 0..file.len();
-    if elf::is_elf(&file) {
-        let elf = Elf::parse(&file)?;
-        if elf::is_amdgpu(&file) {
-            return Ok(vec![Object::elf(&file, range, None)?]);
-        }
-        let Some(section) = elf.sections.iter().position(|&(name, _)| name == b".hip_fatbin") else {
-            let machine = elf.machine_name();
-            return Err(Error(format!(
-                "this is an ELF file for {machine} with no .hip_fatbin section, so it has no AMD GPU code"
-            )));
+        let read = match self.format {
+            Format::Raw => return Ok(raw_image(bytes, target)),
+            Format::Elf => code::read,
+            Format::OpenCl => opencl::read,
         };
-        range = elf.range(section);
+        let unknown = || Error(format!("the code object is for {}, so choose a processor to read it as", self.name));
+        let image = Elf::parse(bytes).and_then(|elf| read(&elf, target.ok_or_else(unknown)?));
+        image.map_err(|error| in_member(&self.path, error))
     }
-    bundle::unpack(&file, range)
+
+    /// How many bytes it has, once expanded.
+    fn size(&self) -> u64 {
+        self.entry.as_ref().map_or(self.span.range.len() as u64, |entry| entry.end - entry.start)
+    }
 }
 
-/// Refuses the kinds of file that people open by mistake, and says what each is.
-pub(super) fn refuse_foreign(bytes: &[u8]) -> Result<(), Error> {
-    const KINDS: [(&[u8], &str); 15] = [
-        (b"BC\xc0\xde", "LLVM bitcode: compile it first"),
-        (b"\x03\x02\x23\x07", "SPIR-V: compile it first"),
-        (b"DXBC", "a DirectX shader: compile it first"),
-        (b"\x10\xff\x10\xad", "an LLVM offload binary: extract its images with llvm-offload-binary"),
-        (b"\x50\xed\x55\xba", "a CUDA fat binary"),
-        (b"!<arch>\n", "an archive: extract its members first"),
-        (b"PK\x03\x04", "a zip archive: unpack it first"),
-        (b"\x1f\x8b\x08", "compressed with gzip: unpack it first"),
-        (b"\xfd7zXZ\0", "compressed with xz: unpack it first"),
-        (b"\x28\xb5\x2f\xfd", "compressed with zstd: unpack it first"),
-        (b"\xcf\xfa\xed\xfe", "a Mach-O program"),
-        (b"\x89PNG", "a PNG picture"),
-        (b"%PDF-", "a PDF document"),
-        (b"\xff\xfe\0\0", "text in UTF-32: save it as UTF-8"),
-        (b"\0\0\xfe\xff", "text in UTF-32: save it as UTF-8"),
-    ];
-    let kind = KINDS.iter().find(|kind| bytes.starts_with(kind.0));
-    kind.map_or(Ok(()), |kind| Err(Error(format!("the file is not AMD GPU machine code, but {}", kind.1))))
+fn raw_image(bytes: &[u8], target: Option<Target>) -> Image {
+    let target = target.unwrap_or_else(|| fit::best(&|target| Fit::of(target, bytes).score()));
+    let mut image = Image::new(target);
+    image.push(0, RegionKind::Code, target, bytes);
+    image
+}
+
+/// Says which member of an archive an error is about.
+fn in_member(path: &str, error: Error) -> Error {
+    if path.is_empty() { error } else { Error(format!("{path}: {error}")) }
 }
 
 /// `size` bytes at `offset`, if they are all there.
