@@ -1,15 +1,17 @@
 //! The command line.
 
-use crate::{Failure, Result, input::Files, report};
+use crate::input::{Files, is_same_file};
+use crate::{Failure, Result, report};
 use clap::{Args, ColorChoice, Parser, Subcommand, builder::PossibleValuesParser};
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
 use std::{env, path::PathBuf, sync::Arc};
 use wavebits_core::Target;
 use wavebits_core::code::{ByteOrder, Shape};
 use wavebits_core::document::Options;
 use wavebits_core::explain::tsflags::{self, Layout};
-use wavebits_core::formats::printable;
+use wavebits_core::formats::{FileType, printable};
 
 /// The value of `--from` for a file of machine code with no header.
 pub const RAW: &str = "raw";
@@ -24,11 +26,14 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Turn assembly into a listing of encodings, or into the bytes of .text
+    /// Turn assembly into a listing of encodings, a code object or raw code
     Asm {
-        /// Write the bytes of .text to OUT, or with `-` to standard output
+        /// Write a file: relocatable for .o, linked for .hsaco and .co, and else raw code. `-` is standard output
         #[arg(short, long, value_name = "OUT", conflicts_with_all = ["each_line", "json"])]
         output: Option<PathBuf>,
+        /// The type of the file, whatever its name
+        #[arg(long, value_name = "TYPE", requires = "output", value_parser = FileType::ALL.map(FileType::name))]
+        filetype: Option<String>,
         #[command(flatten)]
         common: Common,
     },
@@ -57,6 +62,9 @@ pub struct Common {
     /// Read the input in this shape, not the one detected
     #[arg(long, value_name = "SHAPE", value_parser = PossibleValuesParser::new(Shape::all().map(Shape::name).chain([RAW])))]
     pub from: Option<String>,
+    /// Read only this one of the file's code objects for the target, counted from 1
+    #[arg(long, value_name = "NUMBER")]
+    pub object: Option<NonZeroUsize>,
     /// The address of the first byte
     #[arg(long, value_name = "ADDRESS", value_parser = address)]
     base: Option<u64>,
@@ -106,7 +114,7 @@ pub enum Verb {
 pub struct Arguments {
     pub verb: Verb,
     pub common: Common,
-    pub output: Option<PathBuf>,
+    pub output: Option<(PathBuf, FileType)>,
     pub svg: bool,
 }
 
@@ -136,7 +144,7 @@ fn layout(name: &str) -> Result<Layout, String> {
 /// LLVM's tools take long options with one dash, and their users type them that way here too.
 fn with_two_dashes(argument: OsString) -> OsString {
     match argument.to_str() {
-        Some(text) if matches!(text.split('=').next(), Some("-mcpu" | "-mattr" | "-defsym")) => {
+        Some(text) if matches!(text.split('=').next(), Some("-mcpu" | "-mattr" | "-defsym" | "-filetype")) => {
             format!("-{text}").into()
         }
         _ => argument,
@@ -157,7 +165,11 @@ impl Arguments {
     /// Exits with status 2 if the command line is wrong.
     pub fn from_command_line() -> Self {
         let (verb, common, output, svg) = match parse().command {
-            Command::Asm { common, output } => (Verb::Asm, common, output, false),
+            Command::Asm { common, output, filetype } => {
+                let named = filetype.as_deref().and_then(FileType::from_name);
+                let file_type = |path: &PathBuf| named.unwrap_or_else(|| FileType::of_file(&path.to_string_lossy()));
+                (Verb::Asm, common, output.map(|path| (path.clone(), file_type(&path))), false)
+            }
             Command::Disasm(common) => (Verb::Disasm, common, None, false),
             Command::Explain { common, svg } => (Verb::Explain, common, None, svg),
         };
@@ -180,7 +192,16 @@ impl Arguments {
         options.base = self.common.base;
         options.name = self.file().map_or("<stdin>".into(), |path| path.display().to_string());
         options.symbols = self.common.defsym.clone();
-        options.includes = Some(Arc::new(Files(self.common.include.clone())));
+        options.includes = Some(Arc::new(Files {
+            directories: self.common.include.clone(),
+            output: self.output.as_ref().map(|(path, _)| path.clone()),
+        }));
+        if self.file().zip(self.output.as_ref()).is_some_and(|(input, (output, _))| is_same_file(input, output)) {
+            return Err(Failure::Usage(format!(
+                "{} is the input, so it cannot be the output",
+                printable(&options.name)
+            )));
+        }
         Ok(options)
     }
 

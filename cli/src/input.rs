@@ -16,26 +16,42 @@ const MAX_INCLUDED_SIZE: usize = 128 << 20;
 
 pub enum Input {
     Text(String),
-    Code(Image),
+    Code(Box<Image>),
 }
 
-/// The directories of `-I`.
-pub struct Files(pub Vec<PathBuf>);
+pub struct Files {
+    /// Those of `-I`.
+    pub directories: Vec<PathBuf>,
+    /// What `-o` is to replace.
+    pub output: Option<PathBuf>,
+}
+
+/// Whether writing `output` would destroy `input`, by whatever paths they are named.
+pub fn is_same_file(input: &Path, output: &Path) -> bool {
+    input.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
+}
 
 impl Files {
     /// Looks where `llvm-mc` does, and then beside the file that asks.
     fn find(&self, name: &str, from: &str) -> Option<PathBuf> {
-        let directories =
-            [Path::new("")].into_iter().chain(self.0.iter().map(PathBuf::as_path)).chain(Path::new(from).parent());
+        let chosen = self.directories.iter().map(PathBuf::as_path);
+        let directories = [Path::new("")].into_iter().chain(chosen).chain(Path::new(from).parent());
         // A device or a pipe may never end.
         directories.map(|directory| directory.join(name)).find(|path| path.is_file())
+    }
+
+    fn read_included(&self, path: &Path) -> Result<Vec<u8>, String> {
+        if self.output.as_ref().is_some_and(|output| is_same_file(path, output)) {
+            return Err("it is the output too, which would replace it".into());
+        }
+        read_file(path, MAX_INCLUDED_SIZE).map_err(|error| error.to_string())
     }
 }
 
 impl Includes for Files {
     fn read(&self, name: &str, from: &str) -> Result<Option<(String, String)>, String> {
         let Some(path) = self.find(name, from) else { return Ok(None) };
-        let bytes = read_file(&path, MAX_INCLUDED_SIZE).map_err(|error| error.to_string())?;
+        let bytes = self.read_included(&path)?;
         let Contents::Text(bytes) = formats::open(bytes).map_err(|error| error.to_string())? else {
             return Err("it is not text".into());
         };
@@ -43,8 +59,14 @@ impl Includes for Files {
     }
 
     fn read_bytes(&self, name: &str, from: &str) -> Result<Option<Vec<u8>>, String> {
-        let bytes = self.find(name, from).map(|path| read_file(&path, MAX_INCLUDED_SIZE));
-        bytes.transpose().map_err(|error| error.to_string())
+        self.find(name, from).map(|path| self.read_included(&path)).transpose()
+    }
+
+    /// It may also lie beside the output, or be the very file that the output replaces.
+    fn read_object(&self, name: &str, from: &str) -> Option<Vec<u8>> {
+        let name = Path::new(name).file_name()?.to_str()?;
+        let beside_output = || self.find(name, self.output.as_ref()?.to_str()?);
+        read_file(&self.find(name, from).or_else(beside_output)?, MAX_FILE_SIZE).ok()
     }
 }
 
@@ -94,17 +116,23 @@ pub fn read(arguments: &Arguments, options: &Options) -> Result<Input> {
     if arguments.verb == Verb::Asm {
         return Err(refuse(options, "this is not text; to read machine code, use `wavebits disasm`"));
     }
-    // With only one target in the file there is nothing to pick, and `--mcpu` overrules it.
+    // With only one processor in the file there is nothing to pick, and `--mcpu` overrules it.
+    let own = objects[0].target().map(Target::processor);
     let has_one_target = objects.iter().all(|object| object.name() == objects[0].name());
-    let mcpu = arguments.common.mcpu.as_deref().filter(|_| !has_one_target);
+    let is_overruled = has_one_target && options.target.is_none_or(|wanted| Some(wanted.processor()) != own);
+    let mcpu = arguments.common.mcpu.as_deref().filter(|_| !is_overruled);
     let choice = Choice::new(&objects, mcpu).map_err(|error| Failure::Input(error.to_string()))?;
-    let choice = choice.unambiguous().map_err(|error| Failure::Usage(format!("{error} with --mcpu")))?;
+    let mut choice = choice.unambiguous().map_err(|error| Failure::Usage(format!("{error} with --mcpu")))?;
+    if let Some(number) = arguments.common.object {
+        choice = choice.only(number.get() - 1).map_err(|error| Failure::Usage(error.to_string()))?;
+    }
     let mut image = choice.image(options.target).map_err(|error| refuse(options, error))?;
+    image.name_file(&arguments.file().and_then(|path| path.file_name()).unwrap_or_default().to_string_lossy());
     retarget(arguments, &objects[choice.first()], options.target, &mut image)?;
     if let Some(base) = options.base {
         image.rebase(base);
     }
-    Ok(Input::Code(image))
+    Ok(Input::Code(image.into()))
 }
 
 pub fn refuse(options: &Options, cause: impl Display) -> Failure {
@@ -115,7 +143,7 @@ pub fn refuse(options: &Options, cause: impl Display) -> Failure {
 fn retarget(arguments: &Arguments, object: &Object, wanted: Option<Target>, image: &mut Image) -> Result {
     let colours = arguments.colours_messages();
     match (object.target(), wanted) {
-        (Some(own), Some(wanted)) if own.processor() != wanted.processor() => {
+        (Some(own), Some(wanted)) if !wanted.processor().runs_code_for(own.processor()) => {
             report::warning(
                 colours,
                 &format!("the file is for {}, but is read as {}", object.name(), wanted.processor().name()),

@@ -4,9 +4,9 @@ use crate::Result;
 use std::io::Write;
 use std::{sync::mpsc, thread};
 use wavebits_core::code::Image;
-use wavebits_core::formats::listing::{Style, write_share};
+use wavebits_core::formats::listing::{Listing, Style};
 
-/// Every thread names all the labels, and steps through code that has none, so more would gain little.
+/// One thread finds the labels and one writes the output, so more would gain little.
 const MOST_THREADS: usize = 4;
 /// The bytes of code that repay starting a thread.
 const BYTES_PER_THREAD: usize = 256 << 10;
@@ -14,18 +14,17 @@ const BYTES_PER_THREAD: usize = 256 << 10;
 pub fn list(image: &Image, style: Style, out: &mut dyn Write) -> Result {
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let shares = (image.size() / BYTES_PER_THREAD).clamp(1, cores.min(MOST_THREADS));
+    let listing = &Listing::new(image, style);
     let mut result = Ok(());
     thread::scope(|scope| {
         let start = |share| {
             let (sender, receiver) = mpsc::sync_channel::<String>(4);
-            scope.spawn(move || {
-                write_share(image, style, share, shares, &mut |piece| sender.send(piece.into()).is_ok())
-            });
+            scope.spawn(move || listing.write_share(share, shares, &mut |piece| sender.send(piece.into()).is_ok()));
             receiver
         };
         // This thread has the first share. After each of its pieces come those of the others, as far as there are any.
         let others: Vec<_> = (1..shares).map(start).collect();
-        write_share(image, style, 0, shares, &mut |piece| {
+        listing.write_share(0, shares, &mut |piece| {
             let mut theirs = others.iter().map_while(|receiver| receiver.recv().ok());
             result = out
                 .write_all(piece.as_bytes())

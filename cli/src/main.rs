@@ -19,7 +19,7 @@ use std::process::ExitCode;
 use wavebits_core::asm;
 use wavebits_core::code::Shape;
 use wavebits_core::document::{Document, Options, TargetSource, detect_shape};
-use wavebits_core::formats::listing;
+use wavebits_core::formats::{self, FileType, listing};
 
 /// Why the command stops short.
 #[derive(Debug)]
@@ -74,7 +74,7 @@ fn run(arguments: &Arguments, out: &mut dyn Write) -> Result {
         Input::Code(image) if arguments.verb == Verb::Disasm && !arguments.common.json => {
             list(&image, listing::Style::Dwords, out)
         }
-        Input::Code(image) => show(arguments, &Document::from_image(image), out),
+        Input::Code(image) => show(arguments, &Document::from_image(*image), out),
         Input::Text(text) if arguments.verb == Verb::Asm => assemble(arguments, text, options, out),
         Input::Text(text) => finish(arguments, Document::new(text, options), out),
     }
@@ -82,14 +82,16 @@ fn run(arguments: &Arguments, out: &mut dyn Write) -> Result {
 
 fn assemble(arguments: &Arguments, text: String, mut options: Options, out: &mut dyn Write) -> Result {
     let shape = options.shape.unwrap_or_else(|| detect_shape(&text));
-    if let Some(path) = &arguments.output
+    if let Some((path, file_type)) = &arguments.output
         && shape == Shape::Assembly
         && !arguments.has_only_modes()
     {
         // A document takes time to build, and is needed only to report problems.
-        return match asm::assemble_text(text, &options) {
-            Ok(bytes) => output::save(path, &bytes, out),
-            Err(program) => finish(arguments, Document::from_program(*program, options), out),
+        let program = asm::assemble_without_items(text, &options);
+        let is_clean = program.diagnostics().len() == 0 && program.target().is_some();
+        return match is_clean.then(|| formats::write(program.code(), *file_type, &options)) {
+            Some(Ok(output)) => output::save(arguments, path, &output, out),
+            _ => finish(arguments, Document::from_program(program, options), out),
         };
     }
     if options.shape.is_none() && shape == Shape::Listing {
@@ -106,7 +108,8 @@ fn finish(arguments: &Arguments, mut document: Document, out: &mut dyn Write) ->
         document.set_options(options);
     }
     let totals = document.totals();
-    if document.target_source() == TargetSource::Guess && totals.instructions > 0 {
+    let names_target = arguments.output.as_ref().is_some_and(|(_, file_type)| *file_type != FileType::Raw);
+    if document.target_source() == TargetSource::Guess && (totals.instructions > 0 || names_target) {
         if arguments.verb == Verb::Asm {
             let table = survey::table(&document).map(|table| format!("\n\n{table}")).unwrap_or_default();
             let example = document.target();
@@ -127,7 +130,13 @@ fn finish(arguments: &Arguments, mut document: Document, out: &mut dyn Write) ->
     }
     match &arguments.output {
         Some(_) if totals.errors > 0 => {}
-        Some(path) => output::save(path, document.bytes(), out)?,
+        Some((path, file_type)) => match document.save(*file_type) {
+            Ok(output) => output::save(arguments, path, &output, out)?,
+            Err(errors) => {
+                report::diagnostics(arguments.colours_messages(), &document, errors.into_iter());
+                return Err(Failure::Reported);
+            }
+        },
         None => show(arguments, &document, out)?,
     }
     if totals.errors > 0 { Err(Failure::Reported) } else { Ok(()) }

@@ -1,12 +1,15 @@
 //! Writes the file of `asm -o`.
 
-use crate::{Failure, Result};
+use crate::arguments::Arguments;
+use crate::{Failure, Result, report};
 use std::io::{self, Write};
 use std::{fs, path::Path};
-use wavebits_core::formats::printable;
+use wavebits_core::formats::{Output, printable};
 
-/// Writes `bytes` to `path`, or to `out` if that is `-`.
-pub fn save(path: &Path, bytes: &[u8], out: &mut dyn Write) -> Result {
+/// Writes `output` to `path`, or to `out` if that is `-`.
+pub fn save(arguments: &Arguments, path: &Path, output: &Output, out: &mut dyn Write) -> Result {
+    output.warnings.iter().for_each(|warning| report::warning(arguments.colours_messages(), warning));
+    let bytes = &output.bytes;
     if path.as_os_str() == "-" {
         return Ok(out.write_all(bytes)?);
     }

@@ -50,10 +50,10 @@ fn print(colours: bool, groups: &[Group<'_>]) {
     _ = writeln!(io::stderr(), "{}", renderer.render(groups));
 }
 
-/// Prints a document's problems, and what was assumed in reading it.
-pub fn problems(colours: bool, document: &Document) {
+/// Prints the first so many of `all`, which are about `document`.
+pub fn diagnostics(colours: bool, document: &Document, all: impl Iterator<Item = Diagnostic>) {
     let mut counts = [0; MAX_SHOWN.len()];
-    for problem in document.problems() {
+    for problem in all {
         let index = MAX_SHOWN.iter().position(|limit| limit.0 == problem.level).unwrap_or(2);
         counts[index] += 1;
         if counts[index] <= MAX_SHOWN[index].1 {
@@ -63,6 +63,11 @@ pub fn problems(colours: bool, document: &Document) {
     for (count, (level, limit, name)) in counts.into_iter().zip(MAX_SHOWN).filter(|(count, limit)| *count > limit.1) {
         remark(colours, level, &format!("{} more {name} are not shown", count - limit));
     }
+}
+
+/// Prints a document's problems, and what was assumed in reading it.
+pub fn problems(colours: bool, document: &Document) {
+    diagnostics(colours, document, document.problems());
     for assumption in document.assumptions() {
         let advice = match assumption.others.first() {
             Some((words, Reading::Order(order))) => {

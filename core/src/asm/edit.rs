@@ -48,7 +48,8 @@ impl Program {
         match reach {
             Reach::Lines => self.state.reports.sort_by_key(|report| report.site().start),
             _ => {
-                self.code = write_bytes(&mut self.state);
+                self.code = write_bytes(&mut self.state, &self.source, &self.options);
+                self.is_described = false;
                 self.describe();
             }
         }
@@ -132,7 +133,7 @@ fn take_places(state: &mut State, code: &mut [u8], old: Range<usize>, tail: usiz
         return false;
     }
     new.iter_mut().zip(old).for_each(|(new, old)| new.offset = old.offset);
-    if let Some(first) = old.first().filter(|first| state.sections[usize::from(first.section)].is_code) {
+    if let Some(first) = old.first().filter(|first| state.sections[usize::from(first.section)].attributes.has_bytes()) {
         let bytes = &state.raw[raw..];
         code[state.sections[usize::from(first.section)].first_byte + first.offset as usize..][..bytes.len()]
             .copy_from_slice(bytes);
@@ -154,6 +155,7 @@ fn renumber_pieces(state: &mut State, number: impl Fn(usize) -> usize) {
     let renumber = |piece: &mut u32| *piece = number(*piece as usize) as u32;
     state.fixups.iter_mut().for_each(|fixup| renumber(&mut fixup.piece));
     state.relaxables.iter_mut().for_each(|relaxable| renumber(&mut relaxable.piece));
+    state.tasks.iter_mut().for_each(|(piece, _)| renumber(piece));
     for definition in &mut state.symbols.definitions {
         if let Binding::Label(mark) | Binding::Expression(_, mark) = &mut definition.binding {
             renumber(&mut mark.piece);

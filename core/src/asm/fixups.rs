@@ -5,36 +5,44 @@ use super::report::Report;
 use super::resolve::{Base, Fault, Resolver, Sum};
 use super::state::{Fixup, FixupKind, State};
 use super::symbols::Binding;
-use crate::code::{self, Note, Relocation, RelocationKind};
+use crate::code::header::Os;
+use crate::code::{Image, Note, Relocation, RelocationKind};
 use crate::syntax::expression::Node;
 use crate::syntax::{Binary, Diagnostic, DiagnosticKind, Result};
 use alloc::{collections::BTreeMap, format, string::String, sync::Arc, vec::Vec};
 
-/// Relocations share the names of their symbols, which may be long.
-type Names = BTreeMap<u32, Arc<str>>;
+/// Relocations share the names of their symbols and sections, which may be long.
+type Names = BTreeMap<(Option<u32>, Option<u32>), Arc<str>>;
 
-pub(super) fn run(state: &mut State, code: &mut code::Image) {
-    let mut resolver = Resolver::new(state);
-    let mut reports = Vec::new();
-    check_definitions(state, &mut resolver, &mut reports);
+pub(super) fn run(state: &State, resolver: &mut Resolver<'_>, code: &mut Image, reports: &mut Vec<Report>) {
+    check_definitions(state, resolver, reports);
     let mut budget = DiagnosticBudget::default();
     let mut names = Names::new();
     for fixup in &state.fixups {
         let piece = state.piece(fixup.piece);
-        let offset = state.offset_in_code(piece) + fixup.offset as usize;
-        let (note, diagnostic) = match outcome(state, &mut resolver, fixup) {
-            Ok(outcome) => {
-                let bits = &outcome.bits().to_le_bytes()[..fixup.size.into()];
-                code.bytes[offset..].iter_mut().zip(bits).for_each(|(byte, bits)| *byte |= bits);
-                (outcome.note(state, fixup, &mut names), outcome.warning(state, fixup))
+        let offset = state.offset_in_image(piece) + fixup.offset as usize;
+        let bytes = &mut code.bytes[offset..][..fixup.size.into()];
+        let mut fill = |value: i64| bytes.iter_mut().zip(value.to_le_bytes()).for_each(|(byte, bits)| *byte |= bits);
+        let (note, diagnostic) = match outcome(state, resolver, fixup) {
+            Ok(Outcome::Value(value)) => {
+                fill(value);
+                (None, None)
             }
+            Ok(Outcome::Distance(distance)) => {
+                fill(distance);
+                (Some(Note::Distance(distance)), None)
+            }
+            Ok(Outcome::Linker(sum)) => match leave(state, fixup, relocation(state, fixup, sum, &mut names), bytes) {
+                Ok(relocation) => (Some(Note::Relocation(relocation)), warning(state, fixup, sum)),
+                Err(error) => (Some(Note::Unresolved), Some(*error)),
+            },
             Err(error) => (Some(Note::Unresolved), Some(*error)),
         };
         code.notes.extend(note.map(|note| (offset, note)));
         let diagnostic = diagnostic.and_then(|it| if piece.expansion.is_some() { budget.admit(it) } else { Some(it) });
         reports.extend(diagnostic.map(|diagnostic| state.late_report(fixup.piece, diagnostic)));
     }
-    state.reports.append(&mut reports);
+    code.notes.sort_by_key(|note| note.0);
 }
 
 /// A cycle is an error even if no code uses it. Its other members would only repeat the report.
@@ -53,39 +61,24 @@ enum Outcome {
     Value(i64),
     /// The distance from a literal to a label of its section.
     Distance(i64),
-    /// The linker is to fill it in from this sum. The bytes hold the number.
-    Linker(Sum, i64),
+    /// The linker is to fill it in from this sum.
+    Linker(Sum),
 }
 
-impl Outcome {
-    fn bits(&self) -> i64 {
-        let (Self::Value(bits) | Self::Distance(bits) | Self::Linker(_, bits)) = *self;
-        bits
-    }
-
-    fn note(&self, state: &State, fixup: &Fixup, names: &mut Names) -> Option<Note> {
-        match *self {
-            Self::Value(_) => None,
-            Self::Distance(bytes) => Some(Note::Distance(bytes)),
-            Self::Linker(sum, _) => Some(Note::Relocation(relocation(state, fixup, sum, names))),
+/// Relocations that nobody is likely to have meant.
+fn warning(state: &State, fixup: &Fixup, sum: Sum) -> Option<Diagnostic> {
+    let message = match sum {
+        Sum { plus: Some(Base::External(symbol)), specifier: None, .. } if !state.symbols[symbol].is_declared => {
+            format!("`{}` is not defined, so it is left to the linker", state.symbols.short_name(symbol))
         }
-    }
-
-    /// Relocations that nobody is likely to have meant.
-    fn warning(&self, state: &State, fixup: &Fixup) -> Option<Diagnostic> {
-        let message = match *self {
-            Self::Linker(Sum { plus: Some(Base::External(symbol)), .. }, _) if !state.symbols[symbol].is_declared => {
-                format!("`{}` is not defined, so it is left to the linker", state.symbols.short_name(symbol))
-            }
-            Self::Linker(Sum { plus: None, minus: None, .. }, _) => {
-                "this had no value when it was read, so LLVM takes it for an address and leaves it \
-                                      to the linker: define it earlier, or write it as a difference such as `x - 0`"
-                    .into()
-            }
-            _ => return None,
-        };
-        Some(Diagnostic::warning(DiagnosticKind::Symbol, fixup.span.range(), message))
-    }
+        Sum { plus: None, minus: None, specifier: None, .. } => {
+            "this had no value when it was read, so LLVM takes it for an address and leaves it to the linker: define \
+             it earlier, or write it as a difference such as `x - 0`"
+                .into()
+        }
+        _ => return None,
+    };
+    Some(Diagnostic::warning(DiagnosticKind::Symbol, fixup.span.range(), message))
 }
 
 fn outcome(state: &State, resolver: &mut Resolver<'_>, fixup: &Fixup) -> Result<Outcome> {
@@ -96,17 +89,13 @@ fn outcome(state: &State, resolver: &mut Resolver<'_>, fixup: &Fixup) -> Result<
     let sum = sum.map_err(|fault| fault.error(state, fixup.span.range()))?;
     let start = resolver.start_of(fixup.piece);
     if sum.minus.is_some() && sum.minus != start.plus {
-        let symbol = [sum.minus, sum.plus].into_iter().find_map(external);
-        return Err(symbol.map_or(Fault::NotRelocatable, Fault::Undefined).error(state, fixup.span.range()));
+        return Err(Fault::of(sum).error(state, fixup.span.range()));
     }
-    let is_near = sum.plus == start.plus && sum.minus.is_none() && !sum.is_global;
+    let is_near = sum.plus == start.plus && sum.minus.is_none() && !sum.is_global && sum.specifier.is_none();
     let distance = sum.offset.wrapping_sub(start.offset + i64::from(fixup.offset));
     // An address minus one of this section becomes a relocation relative to the fixup.
     let position = sum.minus.map_or(0, |_| start.offset + i64::from(fixup.offset));
-    let sum = Sum { offset: sum.offset.wrapping_add(position), ..sum };
-    let addend = sum.offset.wrapping_sub(if sum.is_global { sum.symbol_offset } else { 0 });
-    let addend = if state.has_addends_in_place { addend } else { 0 };
-    let linker = Outcome::Linker(sum, addend);
+    let linker = Outcome::Linker(Sum { offset: sum.offset.wrapping_add(position), ..sum });
     match (fixup.kind, sum.constant()) {
         (FixupKind::Branch, _) if is_near => match distance.wrapping_sub(4) / 4 {
             dwords @ -0x8000..=0x7fff => Ok(Outcome::Value(dwords)),
@@ -118,11 +107,11 @@ fn outcome(state: &State, resolver: &mut Resolver<'_>, fixup: &Fixup) -> Result<
         (FixupKind::Branch, Some(_)) => {
             fail(DiagnosticKind::Symbol, "this is no label, and a constant must be defined before the branch".into())
         }
-        (FixupKind::Branch, None) => match external(sum.plus) {
-            Some(symbol) => {
+        (FixupKind::Branch, None) => match sum.plus {
+            Some(Base::External(symbol)) => {
                 fail(DiagnosticKind::Symbol, format!("undefined label `{}`", state.symbols.short_name(symbol)))
             }
-            None => Ok(Outcome::Linker(sum, addend.wrapping_sub(4) / 4)),
+            _ => Ok(linker),
         },
         (FixupKind::Literal, _) if is_pc_relative(state, fixup.expression) => {
             Ok(if is_near { Outcome::Distance(distance) } else { linker })
@@ -130,10 +119,6 @@ fn outcome(state: &State, resolver: &mut Resolver<'_>, fixup: &Fixup) -> Result<
         (_, Some(value)) => Ok(Outcome::Value(value)),
         (_, None) => Ok(linker),
     }
-}
-
-fn external(base: Option<Base>) -> Option<u32> {
-    if let Some(Base::External(symbol)) = base { Some(symbol) } else { None }
 }
 
 /// LLVM makes a literal relative to its own address if it has a symbol outside of any subtraction.
@@ -151,20 +136,47 @@ fn is_pc_relative(state: &State, node: u32) -> bool {
 fn relocation(state: &State, fixup: &Fixup, sum: Sum, names: &mut Names) -> Relocation {
     let is_relative =
         sum.minus.is_some() || fixup.kind == FixupKind::Literal && is_pc_relative(state, fixup.expression);
-    let kind = match (sum.plus, is_relative, fixup.size) {
-        (Some(Base::Relocation(kind)), ..) => kind,
+    let kind = match (sum.specifier, is_relative, fixup.size) {
+        (Some(kind), ..) => RelocationKind(kind.get().into()),
         _ if fixup.kind == FixupKind::Branch => RelocationKind::REL16,
         (_, true, 8) => RelocationKind::REL64,
         (_, true, _) => RelocationKind::REL32,
         (_, false, 8) => RelocationKind::ABS64,
         (_, false, _) => RelocationKind::ABS32,
     };
-    let (entry, own) = match (sum.symbol, sum.plus) {
-        (Some(symbol), Some(_)) => (Some(symbol), sum.symbol_offset),
-        (_, Some(Base::Start(section))) => (Some(state.sections[section as usize].entry), 0),
-        _ => (None, 0),
-    };
-    let symbol =
-        entry.map(|entry| names.entry(entry).or_insert_with(|| state.symbols[entry].name.as_str().into()).clone());
-    Relocation { kind, symbol, addend: sum.offset.wrapping_sub(own) }
+    let section = if let Some(Base::Start(section)) = sum.plus { Some(section) } else { None };
+    let symbol = sum.symbol.filter(|_| sum.plus.is_some());
+    let own = symbol.map_or(0, |_| sum.symbol_offset);
+    let name = symbol.map(|it| &state.symbols[it].name).or(section.map(|it| &state.sections[it as usize].name));
+    Relocation {
+        kind,
+        symbol: name.map(|name| names.entry((symbol, section)).or_insert_with(|| name.as_str().into()).clone()),
+        addend: sum.offset.wrapping_sub(own),
+        place: section.map(|section| (state.sections[section as usize].index, own as u64)),
+        is_local: section.is_some() && !sum.is_global,
+        is_applied: false,
+        origin: fixup.piece,
+    }
+}
+
+/// Gives `bytes` what they hold until they are linked. A listing of a linked object knows its addresses, and so the result.
+fn leave(state: &State, fixup: &Fixup, relocation: Relocation, bytes: &mut [u8]) -> Result<Relocation> {
+    let Relocation { kind, place, addend, .. } = relocation;
+    let piece = state.piece(fixup.piece);
+    let placed = place.map(|(section, offset)| (&state.sections[usize::from(state.order[section])], offset));
+    let is_known = kind.is_relative() && !kind.is_through_got() && state.section(piece).placed_at.is_some();
+    if let Some((section, offset)) = placed.filter(|(section, _)| is_known && section.placed_at.is_some())
+        && let here = state.address(piece).wrapping_add(fixup.offset.into())
+        && kind.apply(bytes, here, section.address.wrapping_add(offset).wrapping_add_signed(addend)).is_some()
+    {
+        return Ok(Relocation { is_applied: true, ..relocation });
+    }
+    // Only HSA keeps addends beside the relocations.
+    let own = place.filter(|_| relocation.is_local).map_or(0, |(_, offset)| offset as i64);
+    let stored = if state.os.unwrap_or_default() == Os::Hsa { 0 } else { addend.wrapping_add(own) };
+    if kind.store_addend(bytes, stored).is_none() {
+        let message = format!("only the linker knows this, and it needs {} bytes, not {}", kind.size(), bytes.len());
+        return Err(Diagnostic::error(DiagnosticKind::Symbol, fixup.span.range(), message));
+    }
+    Ok(relocation)
 }

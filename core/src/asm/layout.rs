@@ -1,5 +1,6 @@
 //! Gives each piece its place, again and again until the sizes settle.
 
+use super::leb128;
 use super::limits::Limit;
 use super::resolve::Resolver;
 use super::state::{Relaxable, Rule, State};
@@ -7,7 +8,8 @@ use crate::isa::FAULTY_OFFSET;
 use crate::syntax::{Diagnostic, DiagnosticKind, Result};
 use alloc::{format, vec::Vec};
 
-pub(super) fn run(state: &mut State) {
+/// `base` is the address that the user gives the first byte.
+pub(super) fn run(state: &mut State, base: Option<u64>) {
     for relaxable in &state.relaxables {
         state.pieces[relaxable.piece as usize].size = 0;
     }
@@ -29,13 +31,26 @@ pub(super) fn run(state: &mut State) {
     for (piece, diagnostic) in faults {
         state.reports.push(state.late_report(piece, diagnostic));
     }
+    give_addresses(state, base);
+}
+
+/// A section that a listing does not place follows the one before it, so that no two items share an address.
+fn give_addresses(state: &mut State, base: Option<u64>) {
+    state.order = (0..state.sections.len()).map(|index| index as u16).collect();
+    state.order.sort_by_key(|&index| !state.sections[usize::from(index)].is_code);
+    let first = state.order.iter().find_map(|&index| state.sections[usize::from(index)].placed_at).unwrap_or(0);
+    let base = base.unwrap_or(first);
     let mut end = 0u64;
-    let mut size = 0;
-    for section in state.sections.iter_mut().filter(|section| section.is_code) {
-        section.first_byte = size;
-        size += section.size as usize;
-        section.start = end.next_multiple_of(section.alignment.max(4).into());
-        end = section.start + u64::from(section.size);
+    let mut bytes = 0;
+    for (index, &own) in state.order.iter().enumerate() {
+        let section = &mut state.sections[usize::from(own)];
+        let mask = section.attributes.alignment.max(4) - 1;
+        let start = section.placed_at.map_or(end.wrapping_add(mask) & !mask, |address| address.wrapping_sub(first));
+        section.index = index;
+        section.first_byte = bytes;
+        section.address = base.wrapping_add(start);
+        bytes += if section.attributes.has_bytes() { section.size as usize } else { 0 };
+        end = start.wrapping_add(section.size.into());
     }
 }
 
@@ -104,7 +119,7 @@ fn wanted_size(state: &State, resolver: &mut Resolver<'_>, relaxable: &Relaxable
     let here = resolver.start_of(relaxable.piece);
     let mut number = |node, may_be_address: bool| {
         let sum = resolver.resolve_in(relaxable.piece, 0, node).map_err(|fault| fault.error(state, 0..0))?;
-        let is_address = may_be_address && (sum.plus, sum.minus) == (here.plus, None);
+        let is_address = may_be_address && (sum.plus, sum.minus, sum.specifier) == (here.plus, None, None);
         let message = "the size of this depends on an address that only the linker knows";
         let number = sum.constant().or(is_address.then_some(sum.offset));
         number.ok_or_else(|| Diagnostic::error(DiagnosticKind::Symbol, 0..0, message))
@@ -123,22 +138,15 @@ fn wanted_size(state: &State, resolver: &mut Resolver<'_>, relaxable: &Relaxable
                 .map_err(|_| out_of_range(format!("cannot move back to offset {offset} from offset {}", here.offset)))
         }
         // Neither of these shrinks, or the layout might never settle.
-        Rule::Leb128 { value, is_signed } => Ok(leb128_size(number(value, false)?, is_signed).max(piece.size).into()),
+        Rule::Leb128 { value, is_signed } => Ok(leb128::size(number(value, false)?, is_signed).max(piece.size).into()),
         Rule::Nop { label } => {
             let is_safe = resolver.resolve_in(relaxable.piece, 0, label).is_ok_and(|sum| {
-                sum.plus == here.plus && !sum.is_global && sum.offset.wrapping_sub(here.offset) / 4 != FAULTY_OFFSET
+                sum.plus == here.plus
+                    && !sum.is_global
+                    && sum.specifier.is_none()
+                    && sum.offset.wrapping_sub(here.offset) / 4 != FAULTY_OFFSET
             });
             Ok(if is_safe { piece.size.into() } else { 4 })
         }
     }
-}
-
-pub(super) fn leb128_size(value: i64, is_signed: bool) -> u32 {
-    let bits = if is_signed { 65 - (value ^ value >> 63).leading_zeros() } else { 64 - value.leading_zeros() };
-    bits.div_ceil(7).max(1)
-}
-
-pub(super) fn write_leb128(value: i64, is_signed: bool, size: u32, out: &mut Vec<u8>) {
-    let value = if is_signed { i128::from(value) } else { i128::from(value as u64) };
-    out.extend((0..size).map(|index| (value >> (7 * index)) as u8 & 0x7f | u8::from(index + 1 < size) << 7));
 }

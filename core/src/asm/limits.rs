@@ -8,6 +8,7 @@ use core::ops::Range;
 pub(super) enum Limit {
     Input,
     Output,
+    Zeros,
     Nesting,
     Statements,
     ExpandedText,
@@ -26,6 +27,7 @@ impl Limit {
         match self {
             Self::Input => (1 << 30, 0, "bytes of input"),
             Self::Output => (64 << 20, 1, "bytes of output"),
+            Self::Zeros => (1 << 30, 0, "bytes of zeros in sections such as `.bss`"),
             Self::Nesting => (100, 0, "nested macro calls, loops and included files"),
             Self::Statements => (1_500_000, 1, "statements from macros, loops and included files"),
             Self::ExpandedText => (48 << 20, 16, "bytes of text from macros, loops and included files"),

@@ -10,13 +10,15 @@
 //!
 //! There are four stages. `read` expands macros and encodes each statement as a piece, leaving a fixup where an
 //! expression has no value yet. `layout` places the pieces until their sizes settle. `output` makes the model of the
-//! program from them, and `fixups` fills in the rest. An edit reads only the lines that it touched, and runs the later
+//! program from them, and `fixups`, `tasks` and `linkage` fill in the rest. An edit reads only the lines that it touched, and runs the later
 //! stages again unless no other byte can change.
 
 mod edit;
 mod fixups;
 mod layout;
+mod leb128;
 mod limits;
+mod linkage;
 mod names;
 mod output;
 mod read;
@@ -25,13 +27,14 @@ mod resolve;
 mod scope;
 mod state;
 mod symbols;
+mod tasks;
 mod trial;
 mod written;
 
 pub(crate) use edit::Reach;
 pub(crate) use names::{Name, NameKind};
 pub(crate) use read::{Element, element};
-pub(crate) use trial::{Trial, try_alone};
+pub(crate) use trial::{Trial, fixup_size, try_alone};
 pub use written::Written;
 
 use crate::code::{Image, Options};
@@ -41,38 +44,44 @@ use crate::syntax::Lines;
 use crate::syntax::{Cursor, Diagnostic, Level, lexical};
 use alloc::{boxed::Box, string::String, vec::Vec};
 use core::cell::OnceCell;
+use resolve::Resolver;
 use scope::{Scope, Scratch};
 use state::State;
 
 /// Assembles `source`. A line with an error yields a [`Diagnostic`] and no bytes, and the other lines still work. An
 /// instruction whose only fault is the value of a label keeps its place.
 pub fn assemble(source: impl Into<String>, options: &Options) -> Program {
-    let mut program = Program::with_bytes_alone(source.into(), options);
+    let mut program = assemble_without_items(source, options);
     program.describe();
     program
 }
 
-/// The bytes of `.text`, for a caller that wants no more, in less time and memory than [`assemble`] takes. If the source
-/// has any diagnostic, this gives the whole program instead.
-pub fn assemble_text(source: impl Into<String>, options: &Options) -> Result<Vec<u8>, Box<Program>> {
-    let mut program = Program::with_bytes_alone(source.into(), options);
-    if program.state.reports.is_empty() {
-        program.code.bytes.truncate(program.text().len());
-        return Ok(program.code.bytes);
-    }
-    program.describe();
-    Err(program.into())
+/// Like [`assemble`], in less time and memory, for a caller that only wants to [write](crate::formats::write) the
+/// program. Its code has no items until a `Document` takes it over.
+pub fn assemble_without_items(source: impl Into<String>, options: &Options) -> Program {
+    let source = source.into();
+    let mut state = read::program(&source, options);
+    let code = write_bytes(&mut state, &source, options);
+    Program { options: options.clone(), source, lines: OnceCell::new(), state, code, is_described: false }
 }
 
-/// Lays the pieces out, and writes their bytes.
-fn write_bytes(state: &mut State) -> Image {
+/// Lays the pieces out, and gives all that an object file holds.
+fn write_bytes(state: &mut State, source: &str, options: &Options) -> Image {
     state.reports.retain(|report| !report.is_late);
-    layout::run(state);
+    layout::run(state, options.base);
     // A program that names no target has only data, for which any will do.
     let target = state.target().or_else(|| Processor::all().next().map(Target::from)).expect("there are processors");
     let mut code = Image::new(target);
     code.bytes = output::bytes(state);
-    fixups::run(state, &mut code);
+    code.sections = linkage::sections(state);
+    code.linkage = state.linkage.clone();
+    let mut resolver = Resolver::new(state);
+    let mut reports = Vec::new();
+    fixups::run(state, &mut resolver, &mut code, &mut reports);
+    let sizes = tasks::run(state, &mut resolver, &mut code, &mut reports);
+    linkage::add_symbols(state, source, &mut resolver, &sizes, &mut code);
+    linkage::add_header(state, &mut code);
+    state.reports.append(&mut reports);
     state.reports.sort_by_key(|report| report.site().start);
     code
 }
@@ -112,26 +121,28 @@ pub struct Program {
     lines: OnceCell<Lines>,
     state: State,
     code: Image,
+    is_described: bool,
 }
 
 impl Program {
-    fn with_bytes_alone(source: String, options: &Options) -> Self {
-        let mut state = read::program(&source, options);
-        let code = write_bytes(&mut state);
-        Self { options: options.clone(), source, lines: OnceCell::new(), state, code }
+    /// Gives the model its items, unless it has them.
+    pub(crate) fn describe(&mut self) {
+        if !core::mem::replace(&mut self.is_described, true) {
+            output::describe(&self.state, &self.source, &mut self.code);
+        }
     }
 
-    /// Completes the model, once it has its bytes.
-    fn describe(&mut self) {
-        output::describe(&self.state, &self.source, self.options.base.unwrap_or(0), &mut self.code);
+    /// Gives the code other bytes, until the next edit.
+    pub(crate) fn patch(&mut self, bytes: Vec<u8>) {
+        self.code.bytes = bytes;
     }
 
-    /// `.text` and the other code sections. Those take the addresses after `.text`, so no two items share an address.
+    /// All its sections. The others take the addresses after `.text`, unless a listing states theirs.
     pub fn code(&self) -> &Image {
         &self.code
     }
 
-    /// The bytes of `.text`.
+    /// The bytes of `.text`, as an object file has them before it is linked.
     pub fn text(&self) -> &[u8] {
         &self.code.bytes[..self.state.sections[0].size as usize]
     }

@@ -40,11 +40,10 @@ impl Program {
 
     /// The line of the last label of code at `address`. It may be one such as `1:`.
     pub(crate) fn line_of_label(&self, address: u64) -> Option<usize> {
-        let distance = address.wrapping_sub(self.options.base.unwrap_or(0));
         self.state.symbols.definitions.iter().rev().find_map(|definition| {
             let Binding::Label(mark) = definition.binding else { return None };
             let piece = self.state.piece(mark.piece);
-            (self.state.section(piece).is_code && self.state.address(piece) == distance)
+            (self.state.section(piece).is_code && self.state.address(piece) == address)
                 .then(|| self.line_of(mark.piece))
         })
     }

@@ -1,106 +1,97 @@
-//! Turns the pieces of the code sections, once they are laid out, into the model of the program.
+//! Turns the pieces, once they are laid out, into the bytes and the items of the program.
 
-use super::layout::write_leb128;
+use super::leb128;
+use super::linkage::label;
 use super::resolve::Resolver;
 use super::state::{Piece, PieceKind, Rule, State};
 use super::symbols::Binding;
-use crate::code::image::{Region, RegionKind, Section};
+use crate::code::image::{Region, RegionKind};
 use crate::code::item::{Extent, Items};
-use crate::code::{Image, ItemKind, Note, Symbol, marks};
+use crate::code::symbol::is_temporary;
+use crate::code::{Image, ItemKind, Note};
 use alloc::{vec, vec::Vec};
 
-/// Adds the sections, symbols and items to `code`, which has its bytes.
-pub(super) fn describe(state: &State, source: &str, base: u64, code: &mut Image) {
+/// Adds the regions, the items and the temporary labels to `code`, which has all the rest.
+pub(super) fn describe(state: &State, source: &str, code: &mut Image) {
     // It stands in where the source had named none yet.
     let target = code.target();
-    code.symbols = symbols(state, source, base);
+    add_temporary_labels(state, source, code);
+    code.symbols.sort_unstable_by_key(|symbol| symbol.origin);
     let mut items = Vec::with_capacity(state.pieces.len());
     let mut labels = code.symbols.iter().map(|symbol| symbol.origin).peekable();
     // For each section, what the region that it ends in holds.
     let mut open = vec![None; state.sections.len()];
-    for (index, piece) in (0..).zip(&state.pieces).filter(|(_, piece)| state.section(piece).is_code) {
-        let section = usize::from(piece.section);
+    for (index, piece) in (0..).zip(&state.pieces) {
+        let section = state.section(piece);
+        let open = &mut open[usize::from(piece.section)];
         if labels.next_if_eq(&index).is_some() {
-            open[section] = None;
+            *open = None;
         }
-        if piece.size == 0 {
+        if piece.size == 0 || !section.attributes.has_bytes() {
             continue;
         }
-        let start = state.offset_in_code(piece);
-        items.push(Extent { offset: start as u32, size: piece.size, origin: index, kind: piece.item });
-        let kind = region_kind(piece);
+        let start = state.offset_in_image(piece);
+        let kind = region_kind(piece, section.is_code);
+        if section.is_code || kind == RegionKind::Descriptor {
+            items.push(Extent { offset: start as u32, size: piece.size, origin: index, kind: piece.item });
+        }
         let target = piece.target.unwrap_or(target);
-        if open[section].replace((kind, target)) != Some((kind, target)) {
-            code.regions.push(Region {
-                start,
-                address: base.wrapping_add(state.address(piece)),
-                kind,
-                target,
-                section,
-            });
+        if open.replace((kind, target)) != Some((kind, target)) {
+            code.regions.push(Region { start, address: state.address(piece), kind, target, section: section.index });
         }
         if piece.kind == PieceKind::Nop {
             code.notes.push((start, Note::AddedNop));
         }
     }
     code.items = Items::new(items);
-    code.symbols.sort_by_key(|symbol| symbol.address.wrapping_sub(base));
+    code.symbols.sort_by_key(|symbol| (symbol.offset, symbol.section()));
     code.regions.sort_unstable_by_key(|region| region.start);
-    // The model has only the sections that hold code, so they get new numbers.
-    let mut last = None;
-    for (index, region) in code.regions.iter_mut().enumerate() {
-        if last.replace(region.section) != Some(region.section) {
-            code.sections
-                .push(Section { name: Some(state.sections[region.section].name.clone()), first_region: index });
-        }
-        region.section = code.sections.len() - 1;
+    for (index, section) in code.sections.iter_mut().enumerate() {
+        section.first_region = code.regions.partition_point(|region| region.section < index);
     }
     code.notes.sort_by_key(|note| note.0);
 }
 
-/// Padding is listed as the instructions that it is made of, if it is whole dwords.
-fn region_kind(piece: &Piece) -> RegionKind {
-    if piece.item == ItemKind::Data || !piece.size.is_multiple_of(4) { RegionKind::Data } else { RegionKind::Code }
+/// Padding in code is listed as the instructions that it is made of, if it is whole dwords.
+fn region_kind(piece: &Piece, is_in_code: bool) -> RegionKind {
+    match piece.kind {
+        PieceKind::Descriptor => RegionKind::Descriptor,
+        _ if is_in_code && piece.item != ItemKind::Data && piece.size.is_multiple_of(4) => RegionKind::Code,
+        _ => RegionKind::Data,
+    }
 }
 
-/// The named labels of the code sections, in the order of the source.
-fn symbols(state: &State, source: &str, base: u64) -> Vec<Symbol> {
-    let mut symbols = Vec::new();
+/// No object file has the labels that start with `.L`, but a reader of the code wants them.
+fn add_temporary_labels(state: &State, source: &str, code: &mut Image) {
     for definition in &state.symbols.definitions {
         let Binding::Label(mark) = definition.binding else { continue };
         let entry = &state.symbols[definition.symbol];
-        let piece = state.piece(mark.piece);
-        if state.section(piece).is_code && !entry.is_numeric() {
-            symbols.push(Symbol {
-                name: entry.name.clone(),
-                address: base.wrapping_add(state.address(piece)),
-                is_kernel: entry.is_kernel || source.get(piece.site.end as usize..).is_some_and(marks::marks_kernel),
-                offset: state.offset_in_code(piece),
-                origin: mark.piece,
-            });
+        let is_missing = is_temporary(&entry.name) && !entry.is_global();
+        if is_missing && !entry.is_numeric() && state.section(state.piece(mark.piece)).is_code {
+            code.symbols.push(label(state, source, entry, mark.piece));
         }
     }
-    symbols
 }
 
-/// The bytes of the code sections, one after another. The fixups are still zeros.
+/// The bytes of the sections, one after another. The fixups are still zeros.
 pub(super) fn bytes(state: &State) -> Vec<u8> {
     let mut resolver = Resolver::new(state);
     let mut sections = vec![Vec::new(); state.sections.len()];
-    sections[0].reserve(state.sections[0].size as usize);
+    let with_bytes = state.sections.iter().filter(|section| section.attributes.has_bytes());
+    sections[0].reserve(with_bytes.map(|section| section.size as usize).sum());
     let mut raw = &state.raw[..];
     let mut index = 0;
     let mut relaxables = state.relaxables.iter().peekable();
     while let Some(first) = state.pieces.get(index) {
-        let is_code = state.section(first).is_code;
+        let has_bytes = state.section(first).attributes.has_bytes();
         let out = &mut sections[usize::from(first.section)];
         if let Some(relaxable) = relaxables.next_if(|relaxable| relaxable.piece as usize == index) {
             index += 1;
             match relaxable.rule {
-                _ if !is_code || first.size == 0 => {}
+                _ if !has_bytes || first.size == 0 => {}
                 Rule::Leb128 { value, is_signed } => {
                     let value = resolver.resolve_in(relaxable.piece, 0, value).map_or(0, |sum| sum.offset);
-                    write_leb128(value, is_signed, first.size, out);
+                    leb128::write(value, is_signed, first.size, out);
                 }
                 _ => relaxable.pattern.write(first.size as usize, out),
             }
@@ -110,13 +101,13 @@ pub(super) fn bytes(state: &State) -> Vec<u8> {
         let stop = relaxables.peek().map_or(state.pieces.len(), |relaxable| relaxable.piece as usize);
         let mut length = 0;
         for piece in state.pieces[index..stop].iter().take_while(|piece| piece.section == first.section) {
-            length += piece.size as usize;
+            length += if piece.kind.is_raw() { piece.size as usize } else { 0 };
             index += 1;
         }
-        out.extend_from_slice(if is_code { &raw[..length] } else { &[] });
+        out.extend_from_slice(if has_bytes { &raw[..length] } else { &[] });
         raw = &raw[length..];
     }
-    let mut bytes = sections.remove(0);
-    bytes.extend(sections.into_iter().flatten());
+    let mut bytes = core::mem::take(&mut sections[0]);
+    state.order.iter().for_each(|&section| bytes.extend_from_slice(&sections[usize::from(section)]));
     bytes
 }

@@ -3,11 +3,11 @@
 use super::limits::Limit;
 use super::state::{Mark, State};
 use super::symbols::{Binding, mix};
-use crate::isa::{RelocationKind, Target};
+use crate::isa::Target;
 use crate::syntax::expression::Node;
 use crate::syntax::{Binary, Diagnostic, DiagnosticKind, Unary};
 use alloc::{boxed::Box, format, vec::Vec};
-use core::ops::Range;
+use core::{num::NonZeroU8, ops::Range};
 use hashbrown::HashTable;
 
 /// An address that only the linker knows.
@@ -17,8 +17,6 @@ pub(super) enum Base {
     Start(u32),
     /// A symbol that the program does not define.
     External(u32),
-    /// Whatever a specifier such as `@rel32@lo` asks for.
-    Relocation(RelocationKind),
 }
 
 /// `plus - minus + offset`, which is all that a relocation can say.
@@ -32,6 +30,8 @@ pub(super) struct Sum {
     /// The part of `offset` that is that symbol's own.
     pub symbol_offset: i64,
     pub is_global: bool,
+    /// The number of the relocation that a specifier such as `@rel32@lo` asks for.
+    pub specifier: Option<NonZeroU8>,
 }
 
 impl Sum {
@@ -40,24 +40,31 @@ impl Sum {
     }
 
     pub fn constant(self) -> Option<i64> {
-        (self.plus.is_none() && self.minus.is_none()).then_some(self.offset)
+        (self.plus.is_none() && self.minus.is_none() && self.specifier.is_none()).then_some(self.offset)
     }
 
-    fn negated(self) -> Self {
-        Self { plus: self.minus, minus: self.plus, offset: self.offset.wrapping_neg(), ..Self::default() }
+    fn negated(self) -> Result<Self, Fault> {
+        let negated =
+            Self { plus: self.minus, minus: self.plus, offset: self.offset.wrapping_neg(), ..Self::default() };
+        self.specifier.map_or(Ok(negated), |_| Err(Fault::NotRelocatable))
+    }
+
+    /// Drops its address along with `minus`, if they are the same.
+    fn cancel(&mut self, minus: &mut Option<Base>) {
+        if self.plus == *minus && self.specifier.is_none() {
+            self.plus = None;
+            *minus = None;
+        }
     }
 
     fn add(mut self, mut other: Self) -> Result<Self, Fault> {
-        for (plus, minus) in [(&mut self.plus, &mut other.minus), (&mut other.plus, &mut self.minus)] {
-            if plus == minus && !matches!(plus, Some(Base::Relocation(_))) {
-                *plus = None;
-                *minus = None;
-            }
-        }
-        if self.plus.and(other.plus).or(self.minus.and(other.minus)).is_some() {
+        self.cancel(&mut other.minus);
+        other.cancel(&mut self.minus);
+        let is_address = |sum: &Self| sum.plus.is_some() || sum.specifier.is_some();
+        if is_address(&self) && is_address(&other) || self.minus.and(other.minus).is_some() {
             return Err(Fault::NotRelocatable);
         }
-        let address = [self, other].into_iter().find(|sum| sum.plus.is_some()).unwrap_or_default();
+        let address = [self, other].into_iter().find(is_address).unwrap_or_default();
         Ok(Self { minus: self.minus.or(other.minus), offset: self.offset.wrapping_add(other.offset), ..address })
     }
 }
@@ -75,6 +82,14 @@ pub(super) enum Fault {
 }
 
 impl Fault {
+    /// Why `sum` is no number.
+    pub fn of(sum: Sum) -> Self {
+        match (sum.minus, sum.plus) {
+            (Some(Base::External(symbol)), _) | (_, Some(Base::External(symbol))) => Self::Undefined(symbol),
+            _ => Self::NotRelocatable,
+        }
+    }
+
     pub fn error(self, state: &State, span: Range<usize>) -> Box<Diagnostic> {
         let message = match self {
             Self::NotYet | Self::NotRelocatable => {
@@ -168,13 +183,13 @@ impl<'a> Resolver<'a> {
             Node::NewSymbol { .. } | Node::Argument(..) => return Err(Fault::NotYet),
             Node::Symbol { symbol, version } => return self.symbol(symbol, version),
             Node::Relocation(kind, operand) => {
-                return self.resolve(operand, here).map(|sum| Sum { plus: Some(Base::Relocation(kind)), ..sum });
+                return self.resolve(operand, here).map(|sum| Sum { specifier: NonZeroU8::new(kind.0 as u8), ..sum });
             }
-            Node::Unary(Unary::Negate, operand) => return self.resolve(operand, here).map(Sum::negated),
+            Node::Unary(Unary::Negate, operand) => return self.resolve(operand, here).and_then(Sum::negated),
             Node::Unary(operator, operand) => Some(operator.apply(number(self.resolve(operand, here)?)?)),
             Node::Binary(operator, left, right) => match (self.resolve(left, here)?, self.resolve(right, here)?) {
                 (left, right) if operator == Binary::Add => return left.add(right),
-                (left, right) if operator == Binary::Subtract => return left.add(right.negated()),
+                (left, right) if operator == Binary::Subtract => return left.add(right.negated()?),
                 (left, right) => operator.apply(number(left)?, number(right)?),
             },
             Node::Call(function, last) => {
@@ -197,8 +212,9 @@ impl<'a> Resolver<'a> {
             Some(&definition) => {
                 let sum = self.definition(definition)?;
                 let is_undefined = matches!(sum.plus, Some(Base::External(_)));
-                let is_named = symbol.is_global && !is_undefined || sum.symbol.is_none() && !symbol.is_numeric();
-                let named = Sum { symbol: Some(index), symbol_offset: sum.offset, is_global: symbol.is_global, ..sum };
+                let is_named = symbol.is_global() && !is_undefined || sum.symbol.is_none() && !symbol.is_numeric();
+                let named =
+                    Sum { symbol: Some(index), symbol_offset: sum.offset, is_global: symbol.is_global(), ..sum };
                 Ok(if is_named { named } else { sum })
             }
             None if self.labels != Labels::LaidOut => Err(Fault::NotYet),

@@ -4,7 +4,7 @@
 use super::limits::Limit;
 use super::resolve::{Fault, Resolver};
 use super::state::{Mark, State};
-use super::symbols::{Binding, is_register_count, predefined};
+use super::symbols::{Binding, is_predefined, is_register_count, predefined};
 use crate::isa::Target;
 use crate::syntax::expression::{self, Names, Node, Reference};
 use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Evaluator, Result, Value};
@@ -20,6 +20,8 @@ pub(super) struct Scratch {
     /// Whether a constant came from the distance between two labels.
     pub used_distance: bool,
     pub used_register_count: bool,
+    /// Whether a condition asked for a symbol that depends on the system.
+    pub asked_for_os: bool,
     /// Where each name that was looked up stands, if that is wanted.
     pub names: Option<Vec<Range<usize>>>,
 }
@@ -82,9 +84,10 @@ impl<'a> Scope<'a> {
     /// Whether `name` has a value or a place by now.
     pub fn is_defined(&self, name: &str) -> bool {
         let symbols = &self.state.symbols;
-        symbols.find(name).is_some_and(|symbol| {
-            symbols[symbol].has_room || symbols[symbol].versions_before(self.visible_definitions) > 0
-        }) || predefined(name, self.target).is_some()
+        // Counting registers defines the symbols of both systems.
+        let own = symbols.find(name).filter(|_| !is_register_count(name));
+        own.is_some_and(|symbol| symbols[symbol].versions_before(self.visible_definitions) > 0)
+            || is_predefined(name, self.target, self.state.os.unwrap_or_default())
     }
 
     fn push(&mut self, node: Node, span: impl FnOnce() -> Range<usize>) -> Result<u32> {

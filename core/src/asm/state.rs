@@ -3,7 +3,11 @@
 use super::limits::abbreviated;
 use super::report::{Call, Location, Report};
 use super::symbols::Symbols;
+use super::tasks::Task;
 use crate::code::ItemKind;
+use crate::code::header::Os;
+use crate::code::linkage::Linkage;
+use crate::code::section::Attributes;
 use crate::isa::Target;
 use crate::syntax::Diagnostic;
 use crate::syntax::expression::Node;
@@ -57,12 +61,20 @@ pub(super) enum PieceKind {
     LateData,
     /// Room for the `s_nop` that may have to follow a branch.
     Nop,
+    /// The 64 bytes of `.amdhsa_kernel`.
+    Descriptor,
+    /// Zeros in a section such as `.bss`, which take no memory here.
+    Zeros,
 }
 
 impl PieceKind {
     /// Whether its bytes are in [`State::raw`].
     pub fn is_raw(self) -> bool {
-        matches!(self, Self::Code | Self::Data)
+        matches!(self, Self::Code | Self::Data | Self::Descriptor)
+    }
+
+    pub fn is_instruction(self) -> bool {
+        self == Self::Code
     }
 }
 
@@ -172,20 +184,29 @@ pub(super) struct CallSite {
     pub parent: Option<u32>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct SectionLayout {
     pub name: String,
-    /// The entry that holds its name in the table of symbols.
-    pub entry: u32,
+    pub attributes: Attributes,
+    /// The same as its attributes say, for the reader, which asks at every instruction.
     pub is_code: bool,
+    /// The address that a listing states.
+    pub placed_at: Option<u64>,
     /// Where reading has got to.
     pub end: Mark,
-    pub alignment: u32,
     pub size: u32,
-    /// Its distance from the start of `.text`.
-    pub start: u64,
-    /// Where its bytes start in the code. Only code sections get their bytes.
+    pub address: u64,
+    /// Its index in the model, and where its bytes start there.
+    pub index: usize,
     pub first_byte: usize,
+}
+
+impl SectionLayout {
+    pub fn new(name: String, attributes: Attributes) -> Self {
+        let is_code = attributes.is_code();
+        let end = Mark::default();
+        Self { name, attributes, is_code, placed_at: None, end, size: 0, address: 0, index: 0, first_byte: 0 }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -210,10 +231,14 @@ pub(super) struct State {
     pub raw: Vec<u8>,
     pub relaxables: Vec<Relaxable>,
     pub fixups: Vec<Fixup>,
+    /// Each after its piece.
+    pub tasks: Vec<(u32, Task)>,
     pub nodes: Vec<Node>,
     pub symbols: Symbols,
     /// `.text` is the first.
     pub sections: Vec<SectionLayout>,
+    /// Their indices in the order of the model, which has code first.
+    pub order: Vec<u16>,
     /// The included files, numbered from 1.
     pub files: Vec<File>,
     pub expansions: Vec<Expansion>,
@@ -224,8 +249,14 @@ pub(super) struct State {
     /// The size of the source and of the included files, which the limits grow with.
     pub input: usize,
     pub names_target: bool,
-    /// Whether the program is for another system than HSA, where the bytes of a relocation hold its addend.
-    pub has_addends_in_place: bool,
+    /// The system that a triple names, or else that a directive belongs to.
+    pub os: Option<Os>,
+    /// The code object version.
+    pub version: Option<u8>,
+    /// What the source says of its object file, as far as that does not wait for the layout.
+    pub linkage: Linkage,
+    /// How many bytes all pieces of zeros stand for.
+    pub zeros: usize,
     /// Whether reading a line depended on the instructions before it, so that no line can be read on its own.
     pub needs_full_reread: bool,
     /// How many nodes edits have added. The nodes that they replaced stay until all is read again.
@@ -235,7 +266,7 @@ pub(super) struct State {
 impl State {
     /// That of the first instruction or, without one, the last that is named.
     pub fn target(&self) -> Option<Target> {
-        let first = self.pieces.iter().find(|piece| piece.kind == PieceKind::Code);
+        let first = self.pieces.iter().find(|piece| piece.kind.is_instruction());
         first.map_or_else(|| self.barriers.last()?.target, |piece| piece.target)
     }
 
@@ -247,14 +278,13 @@ impl State {
         &self.sections[usize::from(piece.section)]
     }
 
-    /// Where the bytes of a piece of a code section start in the code.
-    pub fn offset_in_code(&self, piece: &Piece) -> usize {
+    /// Where the bytes of a piece start in the model.
+    pub fn offset_in_image(&self, piece: &Piece) -> usize {
         self.section(piece).first_byte + piece.offset as usize
     }
 
-    /// Its distance from the start of `.text`.
     pub fn address(&self, piece: &Piece) -> u64 {
-        self.section(piece).start + u64::from(piece.offset)
+        self.section(piece).address.wrapping_add(piece.offset.into())
     }
 
     pub fn expansion(&self, piece: &Piece) -> Option<&Expansion> {

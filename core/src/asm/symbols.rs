@@ -3,12 +3,15 @@
 use super::limits::abbreviated;
 use super::read::Macro;
 use super::state::Mark;
+use crate::code::header::Os;
+use crate::code::symbol::{Declaration, Place};
 use crate::codec::RegisterFile;
 use crate::isa::Target;
 use crate::operand::version;
 use alloc::{string::String, sync::Arc, vec::Vec};
 use core::ops::{Index, IndexMut};
 use hashbrown::HashTable;
+use object::elf::{self, SymbolBind, SymbolType, SymbolVisibility};
 
 /// All that is known under one name. A symbol, a macro and a section may have the same name.
 #[derive(Clone, Default)]
@@ -16,12 +19,16 @@ pub(super) struct Entry {
     pub name: String,
     /// Its indices in [`Symbols::definitions`], rising.
     pub versions: Vec<u32>,
-    /// Whether the linker may bind it to another definition.
-    pub is_global: bool,
+    pub kind: SymbolType,
+    /// `None` until a directive gives it one.
+    pub binding: Option<SymbolBind>,
+    pub visibility: SymbolVisibility,
+    /// Its size, unless `.size` gives another.
+    pub size: u64,
     /// Whether a directive such as `.extern` or `.type` names it, so that it is not taken for a typo.
     pub is_declared: bool,
-    /// Whether `.lcomm` has given it room, which only a linker would place.
-    pub has_room: bool,
+    /// The kind of memory that the linker is to find for it, and its alignment.
+    pub room: Option<(Place, u32)>,
     pub is_kernel: bool,
     /// For a kernel, whether its descriptor says wave64.
     pub is_wave64: Option<bool>,
@@ -31,6 +38,17 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    /// Whether other files see it, so that its uses are left to the linker.
+    pub fn is_global(&self) -> bool {
+        self.binding.is_some_and(|binding| binding != elf::STB_LOCAL)
+    }
+
+    /// Without a directive, a symbol is local once it is defined.
+    pub fn declaration(&self) -> Declaration {
+        let binding = self.binding.unwrap_or(if self.versions.is_empty() { elf::STB_GLOBAL } else { elf::STB_LOCAL });
+        Declaration { kind: self.kind, binding, visibility: self.visibility }
+    }
+
     /// Whether it is a label such as `1:`, which may be defined many times.
     pub fn is_numeric(&self) -> bool {
         self.name.starts_with(|first: char| first.is_ascii_digit())
@@ -163,4 +181,17 @@ pub(super) fn predefined(name: &str, target: Option<Target>) -> Option<i64> {
 
 pub(super) fn is_register_count(name: &str) -> bool {
     name.starts_with('.') && REGISTER_COUNTS.iter().any(|&(known, _)| known == name)
+}
+
+/// Whether `name` is one that `llvm-mc` predefines only for HSA, or only for the other systems.
+pub(super) fn is_for_hsa(name: &str) -> Option<bool> {
+    [(".amdgcn.", true), (".option.", false), (".kernel.", false)]
+        .iter()
+        .find(|row| name.starts_with(row.0))
+        .map(|row| row.1)
+}
+
+/// Whether `.ifdef` finds a symbol that needs no definition. Sources ask that to learn their system.
+pub(super) fn is_predefined(name: &str, target: Option<Target>, os: Os) -> bool {
+    predefined(name, target).is_some() && is_for_hsa(name).is_none_or(|is_for_hsa| is_for_hsa == (os == Os::Hsa))
 }

@@ -13,13 +13,15 @@ use core::ops::Range;
 #[derive(Clone, Copy)]
 pub struct Written<'a> {
     program: &'a Program,
+    index: u32,
     piece: &'a Piece,
 }
 
 impl Program {
     /// The statement that gave the item at `index` of the [`code`](Self::code).
     pub fn written(&self, index: usize) -> Option<Written<'_>> {
-        Some(Written { program: self, piece: self.state.piece(self.code.items.all.get(index)?.origin) })
+        let index = self.code.items.all.get(index)?.origin;
+        Some(Written { program: self, index, piece: self.state.piece(index) })
     }
 
     /// The indices of the items that a line led to.
@@ -28,6 +30,11 @@ impl Program {
         let site = |item: &Extent| self.state.piece(item.origin).site.start as usize;
         let first = |position| self.code.items.all.partition_point(|item| site(item) < position);
         first(span.start)..first(span.end + 1)
+    }
+
+    /// The same as [`line_of`](Self::line_of), for a piece that a program with no statements lacks.
+    pub(crate) fn try_line_of(&self, piece: u32) -> Option<usize> {
+        ((piece as usize) < self.state.pieces.len()).then(|| self.line_of(piece))
     }
 
     /// The line that led to a piece.
@@ -48,6 +55,11 @@ impl<'a> Written<'a> {
         let start = lines.span(lines.line_at(self.site().start)).start;
         let is_own = self.piece.expansion.is_none() && self.piece.kind != PieceKind::Nop;
         is_own.then(|| self.site().start - start..self.site().end - start)
+    }
+
+    /// Whether some of its bytes come from a label, or from another value that waited for the layout.
+    pub(crate) fn has_fixup(self) -> bool {
+        self.program.state.fixups.binary_search_by_key(&self.index, |fixup| fixup.piece).is_ok()
     }
 
     /// The statement, with macro arguments filled in.

@@ -1,7 +1,10 @@
 //! Machine code with its addresses, targets and symbols, wherever it came from.
 
-use super::Note;
 use super::item::Items;
+use super::linkage::Linkage;
+use super::section::{Attributes, Placed, Section};
+use super::symbol::Place;
+use super::{Note, Symbol};
 use crate::codec::Instruction;
 use crate::isa::Target;
 use alloc::{string::String, vec::Vec};
@@ -13,12 +16,14 @@ pub struct Image {
     pub(crate) bytes: Vec<u8>,
     /// In the order of the bytes. Each lasts until the next, and every symbol starts one.
     pub(crate) regions: Vec<Region>,
-    /// In the order of the bytes.
+    /// Those that label bytes, in their order.
     pub(crate) symbols: Vec<Symbol>,
+    /// Those of code come first.
     pub(crate) sections: Vec<Section>,
     /// Each with the offset that it is about. In the order of the bytes.
     pub(crate) notes: Vec<(usize, Note)>,
     pub(crate) items: Items,
+    pub(crate) linkage: Linkage,
     target: Target,
 }
 
@@ -40,28 +45,6 @@ pub(crate) enum RegionKind {
     Descriptor,
 }
 
-/// Regions whose addresses ascend. Two sections may use the same addresses.
-#[derive(Clone, Debug)]
-pub(crate) struct Section {
-    /// `None` where the section before goes on at a lower address.
-    pub name: Option<String>,
-    pub first_region: usize,
-}
-
-/// A name for an address.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Symbol {
-    /// As the file has it, so it may hold control characters.
-    pub name: String,
-    /// The address.
-    pub address: u64,
-    /// Whether a kernel starts here.
-    pub is_kernel: bool,
-    pub(crate) offset: usize,
-    /// What it came from: a piece of the assembler's, or a line of a paste.
-    pub(crate) origin: u32,
-}
-
 impl Image {
     pub(crate) fn new(target: Target) -> Self {
         Self {
@@ -71,6 +54,7 @@ impl Image {
             sections: Vec::new(),
             notes: Vec::new(),
             items: Items::default(),
+            linkage: Linkage::default(),
             target,
         }
     }
@@ -85,9 +69,14 @@ impl Image {
         self.regions.iter().find(|region| region.kind == RegionKind::Code).map_or(self.target, |region| region.target)
     }
 
-    /// How many bytes it holds.
+    /// How many bytes its code sections hold.
     pub fn size(&self) -> usize {
-        self.bytes.len()
+        self.code_sections().map(|section| self.bytes_of(section).len()).sum()
+    }
+
+    /// Records the name of the file that a code object came from, so that its listing can lead back to it.
+    pub fn name_file(&mut self, name: &str) {
+        self.linkage.original.iter_mut().for_each(|original| original.file = name.into());
     }
 
     /// Changes the target of every part, as when the user knows better than the file.
@@ -100,31 +89,82 @@ impl Image {
     /// Moves the code, so that its first byte has the address `base`.
     pub fn rebase(&mut self, base: u64) {
         let distance = base.wrapping_sub(self.regions.first().map_or(0, |region| region.address));
-        self.regions.iter_mut().for_each(|region| region.address = region.address.wrapping_add(distance));
-        self.symbols.iter_mut().for_each(|symbol| symbol.address = symbol.address.wrapping_add(distance));
+        let symbols = self.symbols.iter_mut().chain(&mut self.linkage.symbols).filter(|it| it.section().is_some());
+        let regions = self.regions.iter_mut().map(|region| &mut region.address);
+        let sections = self.sections.iter_mut().map(|section| &mut section.address);
+        for address in regions.chain(sections).chain(symbols.map(|symbol| &mut symbol.address)) {
+            *address = address.wrapping_add(distance);
+        }
     }
 
-    /// Adds the sections of `other`, which keep their own addresses.
+    /// Adds the sections of `other`, which keep their own addresses. The two no longer make one code object.
     pub(crate) fn append(&mut self, other: Self) {
         let offset = self.bytes.len();
         let regions = self.regions.len();
         let sections = self.sections.len();
         self.items = Items::default();
+        let reason = "this lists several code objects: choose one of them with --object";
+        self.linkage = Linkage { obstacles: alloc::vec![(0, reason.into())], is_excerpt: true, ..Linkage::default() };
         self.bytes.extend(other.bytes);
         for region in other.regions {
             self.regions.push(Region { start: region.start + offset, section: region.section + sections, ..region });
         }
         for section in other.sections {
-            self.sections.push(Section { first_region: section.first_region + regions, ..section });
+            let first_region = section.first_region + regions;
+            self.sections.push(Section { first_region, start: section.start + offset, ..section });
         }
-        self.symbols
-            .extend(other.symbols.into_iter().map(|symbol| Symbol { offset: symbol.offset + offset, ..symbol }));
-        self.notes.extend(other.notes.into_iter().map(|(at, note)| (at + offset, note)));
+        for symbol in other.symbols {
+            let place = symbol.section().map_or(symbol.place, |section| Place::Section(section + sections));
+            self.symbols.push(Symbol { offset: symbol.offset + offset, place, ..symbol });
+        }
+        for (at, mut note) in other.notes {
+            if let Note::Relocation(relocation) = &mut note {
+                relocation.place.iter_mut().for_each(|(section, _)| *section += sections);
+            }
+            self.notes.push((at + offset, note));
+        }
     }
 
+    /// Starts a section of code, in the place of one that has stayed empty.
     pub(crate) fn start_section(&mut self, name: &str) {
         self.sections.pop_if(|last| last.first_region == self.regions.len());
-        self.sections.push(Section { name: Some(name.into()), first_region: self.regions.len() });
+        self.add_section(Some(name.into()), 0, Attributes::of_name(".text"));
+    }
+
+    pub(crate) fn add_section(&mut self, name: Option<String>, address: u64, attributes: Attributes) {
+        let first_region = self.regions.len();
+        self.sections.push(Section { name, first_region, start: self.bytes.len(), address, attributes });
+    }
+
+    /// The indices of the sections that hold code.
+    pub(crate) fn code_sections(&self) -> impl Iterator<Item = usize> {
+        (0..self.sections.len()).filter(|&section| self.sections[section].attributes.is_code())
+    }
+
+    pub(crate) fn bytes_of(&self, section: usize) -> Range<usize> {
+        self.sections[section].start..self.sections.get(section + 1).map_or(self.bytes.len(), |next| next.start)
+    }
+
+    /// The memory that a section takes.
+    pub(crate) fn size_of(&self, section: usize) -> u64 {
+        self.sections[section].attributes.zeros.max(self.bytes_of(section).len() as u64)
+    }
+
+    /// The sections that a linker has placed, to find them by address.
+    pub(crate) fn placed_sections(&self) -> Placed {
+        let placed = (0..self.sections.len()).filter(|&section| self.sections[section].attributes.is_placed);
+        Placed::new(placed.map(|section| (self.sections[section].address, self.size_of(section), section)).collect())
+    }
+
+    /// The section that holds a byte, which must exist.
+    pub(crate) fn section_at(&self, offset: usize) -> usize {
+        self.sections.partition_point(|section| section.start <= offset).saturating_sub(1)
+    }
+
+    /// The notes about some bytes, each after its offset.
+    pub(crate) fn notes_in(&self, bytes: Range<usize>) -> &[(usize, Note)] {
+        let index = |offset| self.notes.partition_point(|note| note.0 < offset);
+        &self.notes[index(bytes.start)..index(bytes.end)]
     }
 
     /// The address after the last byte.
@@ -134,7 +174,8 @@ impl Image {
 
     /// Names the next byte to be pushed.
     pub(crate) fn label(&mut self, name: String, address: u64, is_kernel: bool) {
-        self.symbols.push(Symbol { name, address, is_kernel, offset: self.bytes.len(), origin: 0 });
+        let place = Place::Section(self.sections.len().saturating_sub(1));
+        self.symbols.push(Symbol { is_kernel, offset: self.bytes.len(), ..Symbol::new(name, place, address) });
     }
 
     pub(crate) fn push(&mut self, address: u64, kind: RegionKind, target: Target, bytes: &[u8]) {
@@ -146,11 +187,14 @@ impl Image {
         match self.sections.last() {
             None => self.start_section(".text"),
             Some(last) if next > Some(address) && last.first_region < self.regions.len() => {
-                self.sections.push(Section { name: None, first_region: self.regions.len() });
+                self.add_section(None, address, last.attributes.clone());
             }
             Some(_) => {}
         }
         let section = self.sections.len() - 1;
+        if self.sections[section].start == start {
+            self.sections[section].address = address;
+        }
         let is_labelled = self.symbols.last().is_some_and(|symbol| symbol.offset == start);
         let continues = |last: &Region| (last.kind, last.target, last.section) == (kind, target, section);
         if is_labelled || next != Some(address) || !self.regions.last().is_some_and(continues) {
@@ -175,7 +219,7 @@ impl Image {
 
     /// The byte at `address` in `section`.
     pub(crate) fn offset_in(&self, section: usize, address: u64) -> Option<usize> {
-        let first = self.sections.get(section)?.first_region;
+        let first = self.sections.get(section).filter(|section| section.attributes.is_loaded())?.first_region;
         let end = self.sections.get(section + 1).map_or(self.regions.len(), |next| next.first_region);
         // Addresses may wrap around, so they are compared as distances from the section's start.
         let start = self.regions[first..end].first()?.address;
@@ -204,19 +248,29 @@ impl Image {
         Instruction::decode(self.regions[region].target, &self.bytes[offset..self.extent(region).end])
     }
 
-    /// The bytes of every instruction, and of every line of data.
-    pub(crate) fn walk(&self) -> impl Iterator<Item = (Range<usize>, Option<Instruction>)> {
-        let mut index = 0;
-        let mut next = 0;
+    /// The bytes of every instruction and of every line of data in a region.
+    #[inline]
+    pub(crate) fn walk(&self, region: usize) -> impl Iterator<Item = (Range<usize>, Option<Instruction>)> {
+        let Region { kind, target, .. } = self.regions[region];
+        let Range { start: mut next, end } = self.extent(region);
         core::iter::from_fn(move || {
             let offset = next;
-            index += usize::from(self.regions.get(index + 1).is_some_and(|region| region.start == offset));
-            let region = self.regions.get(index).filter(|_| offset < self.bytes.len())?;
-            let rest = &self.bytes[offset..self.extent(index).end];
-            let instruction = (region.kind == RegionKind::Code).then(|| Instruction::decode(region.target, rest));
-            next +=
-                instruction.map_or(region.kind.piece_size().min(rest.len()), |instruction| instruction.bytes().len());
+            let rest = Some(&self.bytes[offset..end]).filter(|rest| !rest.is_empty())?;
+            let instruction = (kind == RegionKind::Code).then(|| Instruction::decode(target, rest));
+            next += instruction.map_or(kind.piece_size().min(rest.len()), |instruction| instruction.bytes().len());
             Some((offset..next, instruction))
+        })
+    }
+
+    /// The instructions from `offset` to the end of the code there, each after its offset.
+    pub(crate) fn instructions_from(&self, mut offset: usize) -> impl Iterator<Item = (usize, Instruction)> {
+        let end = self.bytes_of(self.section_at(offset)).end;
+        core::iter::from_fn(move || {
+            let start = offset;
+            let is_code = start < end && self.regions[self.region_at(start)].kind == RegionKind::Code;
+            let instruction = is_code.then(|| self.decode(start))?;
+            offset += instruction.bytes().len();
+            Some((start, instruction))
         })
     }
 }

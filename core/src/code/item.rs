@@ -1,7 +1,7 @@
 //! A program as a list of instructions and runs of data.
 
-use super::image::{RegionKind, branch_target};
-use super::{Image, Note, Symbol};
+use super::image::{Region, RegionKind, branch_target};
+use super::{Image, Note, Symbol, descriptor};
 use crate::codec::Instruction;
 use crate::isa::Target;
 use alloc::vec::Vec;
@@ -29,7 +29,7 @@ pub(crate) struct Extent {
     pub kind: ItemKind,
 }
 
-/// The items of a program, in the order of its text.
+/// The items of a program, in the order of its text. Outside code sections, only kernel descriptors have any.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Items {
     pub all: Vec<Extent>,
@@ -49,12 +49,13 @@ impl Items {
     }
 
     /// The one that holds a byte.
-    fn at(&self, offset: usize) -> usize {
+    fn at(&self, offset: usize) -> Option<usize> {
         let has_begun = |item: &Extent| item.offset as usize <= offset;
-        match &self.by_offset[..] {
-            [] => self.all.partition_point(has_begun).saturating_sub(1),
-            order => order[order.partition_point(|&index| has_begun(&self.all[index as usize])) - 1] as usize,
-        }
+        let last = match &self.by_offset[..] {
+            [] => self.all.partition_point(has_begun).checked_sub(1)?,
+            order => order[order.partition_point(|&it| has_begun(&self.all[it as usize])).checked_sub(1)?] as usize,
+        };
+        (offset - (self.all[last].offset as usize) < self.all[last].size as usize).then_some(last)
     }
 }
 
@@ -62,7 +63,11 @@ impl Image {
     /// Finds the items of machine code, which takes a decoding of all of it. `origin` is asked about rising offsets.
     pub(crate) fn find_items(&mut self, mut origin: impl FnMut(usize) -> usize) {
         let mut all = Vec::with_capacity(self.bytes.len() / 4);
-        for (extent, instruction) in self.walk() {
+        let has_items = |region: &Region| {
+            region.kind == RegionKind::Descriptor || self.sections[region.section].attributes.is_code()
+        };
+        let regions = (0..self.regions.len()).filter(|&region| has_items(&self.regions[region]));
+        for (extent, instruction) in regions.flat_map(|region| self.walk(region)) {
             let kind = if instruction.is_some() { ItemKind::Code } else { ItemKind::Data };
             let origin = origin(extent.start) as u32;
             all.push(Extent { offset: extent.start as u32, size: extent.len() as u32, origin, kind });
@@ -83,7 +88,7 @@ impl Image {
     /// The item that holds the byte at `address`. Where sections share addresses, it is in the first of them.
     pub fn item_at(&self, address: u64) -> Option<Item<'_>> {
         let offset = (0..self.sections.len()).find_map(|section| self.offset_in(section, address))?;
-        self.item(self.items.at(offset))
+        self.item(self.items.at(offset)?)
     }
 }
 
@@ -128,8 +133,13 @@ impl<'a> Item<'a> {
 
     /// The name of its section.
     pub fn section(self) -> &'a str {
-        let section = self.code.regions[self.code.region_at(self.extent().start)].section;
-        self.code.sections[..=section].iter().rev().find_map(|section| section.name.as_deref()).unwrap_or_default()
+        let before = &self.code.sections[..=self.code.section_at(self.extent().start)];
+        before.iter().rev().find_map(|section| section.name.as_deref()).unwrap_or_default()
+    }
+
+    /// Whether it lies in a section of code, as all but kernel descriptors do.
+    pub fn is_in_code(self) -> bool {
+        self.code.sections[self.code.section_at(self.extent().start)].attributes.is_code()
     }
 
     /// The instruction, if it is code.
@@ -145,19 +155,21 @@ impl<'a> Item<'a> {
     /// The notes about some of its bytes, each with its offset in the item.
     pub(crate) fn notes_in(self, bytes: Range<usize>) -> impl Iterator<Item = (usize, &'a Note)> {
         let start = self.extent().start;
-        let later = &self.code.notes[self.code.notes.partition_point(|note| note.0 < start + bytes.start)..];
-        later.iter().map(move |(offset, note)| (offset - start, note)).take_while(move |note| note.0 < bytes.end)
+        let notes = self.code.notes_in(start + bytes.start..start + bytes.end);
+        notes.iter().map(move |(offset, note)| (offset - start, note))
     }
 
     /// Whether its bytes are the final ones.
     pub(crate) fn is_resolved(self) -> bool {
-        !self.notes().any(|note| matches!(note, Note::Relocation(_) | Note::Unresolved))
+        self.notes().all(Note::leaves_bytes_final)
     }
 
-    /// How far into a kernel descriptor it starts, if it is part of one.
-    pub(crate) fn offset_in_descriptor(self) -> Option<usize> {
-        let region = &self.code.regions[self.code.region_at(self.extent().start)];
-        (region.kind == RegionKind::Descriptor).then(|| self.extent().start - region.start)
+    /// The kernel descriptor that it is part of, and how far into that it starts.
+    pub(crate) fn descriptor(self) -> Option<(&'a [u8], usize)> {
+        let region = self.code.region_at(self.extent().start);
+        let extent = self.code.extent(region);
+        let is_whole = self.code.regions[region].kind == RegionKind::Descriptor && extent.len() == descriptor::SIZE;
+        is_whole.then(|| (&self.code.bytes[extent.clone()], self.extent().start - extent.start))
     }
 
     /// The address that it jumps to, if it is a branch. One whose label is undefined, or left to the linker, has none.
@@ -169,7 +181,7 @@ impl<'a> Item<'a> {
 
     /// The item that holds `address`. Where sections share addresses, it is in this item's own.
     pub(crate) fn item_near(self, address: u64) -> Option<Self> {
-        self.code.item(self.code.items.at(self.code.offset_near(self.extent().start, address)?))
+        self.code.item(self.code.items.at(self.code.offset_near(self.extent().start, address)?)?)
     }
 
     /// The last symbol at or before `address`, which may be the end of the code.

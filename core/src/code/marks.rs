@@ -1,15 +1,94 @@
-//! The comments by which a listing says what its directives and labels stand for.
+//! The comments by which a listing says what `llvm-mc` has no directive for.
 
 use super::ItemKind;
+use super::header::Header;
+use super::linkage::Original;
+use alloc::string::String;
+use core::fmt;
 
+/// Starts each line that holds a [`Pragma`].
+pub(crate) const LEAD: &str = "; wavebits ";
 /// Starts the line that gives the address of the first byte.
 pub(crate) const BASE: &str = "; base address ";
 /// Follows the label of a kernel.
 pub(crate) const KERNEL: &str = " ; kernel";
 /// Follows a directive that stands for a run of padding.
 pub(crate) const PADDING: &str = " ; padding: ";
-/// Follows a directive that stands for a line of hex.
+/// Follows a directive that stands for a line of hex, or for an instruction.
 pub(crate) const MACHINE_CODE: &str = " ; machine code";
+
+/// A comment on a line of its own that the assembler obeys. `Display` gives the line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Pragma<'a> {
+    /// The options that choose the target from here on.
+    Target(&'a str),
+    /// The code object that this is a listing of.
+    Object(Original),
+    /// The names of its sections that are not listed.
+    Omits(&'a str),
+    /// Its header, where the directives would give another.
+    Header(Header),
+    /// The address that the linker gave the current section.
+    At(u64),
+    /// The distance between two labels, which no edit may change.
+    Keep { distance: &'a str, bytes: i64, reason: &'a str },
+    /// Why the listing is too little to make a code object of.
+    Excerpt(&'a str),
+}
+
+impl<'a> Pragma<'a> {
+    /// Reads the start of a comment, which may open with any of `;`, `//` and `#`. Prose is no pragma.
+    #[inline]
+    pub fn read(comment: &'a str) -> Option<Self> {
+        let text = comment.trim_start_matches([';', '/', '#']).trim_start_matches([' ', '\t']);
+        Self::read_words(text.strip_prefix(&LEAD[2..])?.lines().next()?.trim_end())
+    }
+
+    fn read_words(text: &'a str) -> Option<Self> {
+        let hex = |word: &str| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok();
+        if text.starts_with("--m") {
+            return Some(Self::Target(text));
+        }
+        let (key, rest) = text.split_once(": ")?;
+        Some(match key {
+            "object" => {
+                let (checksum, file) = rest.split_once(' ').unwrap_or((rest, ""));
+                Self::Object(Original { checksum: hex(checksum)?.try_into().ok()?, file: String::from(file) })
+            }
+            "omits" => Self::Omits(rest),
+            "header" => {
+                let mut numbers = rest.split(' ').map(hex);
+                let os_abi = numbers.next()??.try_into().ok()?;
+                let abi_version = numbers.next()??.try_into().ok()?;
+                Self::Header(Header { os_abi, abi_version, flags: numbers.next()??.try_into().ok()? })
+            }
+            "at" => Self::At(hex(rest)?),
+            "keep" => {
+                let (distance, rest) = rest.split_once(" = ")?;
+                let (bytes, reason) = rest.split_once(", since ")?;
+                Self::Keep { distance, bytes: bytes.parse().ok()?, reason }
+            }
+            "excerpt" => Self::Excerpt(rest),
+            _ => return None,
+        })
+    }
+}
+
+impl fmt::Display for Pragma<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(LEAD)?;
+        match self {
+            Self::Target(options) => writeln!(f, "{options}"),
+            Self::Object(Original { checksum, file }) if file.is_empty() => writeln!(f, "object: {checksum:#010x}"),
+            Self::Object(Original { checksum, file }) => writeln!(f, "object: {checksum:#010x} {file}"),
+            Self::Omits(names) => writeln!(f, "omits: {names}"),
+            Self::Header(it) => writeln!(f, "header: {:#x} {:#x} {:#x}", it.os_abi, it.abi_version, it.flags),
+            Self::At(address) => writeln!(f, "at: {address:#x}"),
+            Self::Keep { distance, bytes, reason } => writeln!(f, "keep: {distance} = {bytes}, since {reason}"),
+            Self::Excerpt(reason) => writeln!(f, "excerpt: {reason}"),
+        }
+    }
+}
 
 /// Whether the comment after a data directive says that its bytes are an instruction.
 pub(crate) fn marks_code(comment: &str) -> bool {

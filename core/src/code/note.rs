@@ -14,6 +14,14 @@ pub struct Relocation {
     pub symbol: Option<Arc<str>>,
     /// What it adds to that address.
     pub addend: i64,
+    /// The section that defines the symbol, and its offset there.
+    pub(crate) place: Option<(usize, u64)>,
+    /// Whether the symbol is one that other files do not see, or a section.
+    pub(crate) is_local: bool,
+    /// Whether the bytes hold the result already, since all addresses are known.
+    pub(crate) is_applied: bool,
+    /// The assembler's piece that it came from.
+    pub(crate) origin: u32,
 }
 
 impl Relocation {
@@ -46,6 +54,18 @@ pub enum Note {
     Distance(i64),
     /// They are an `s_nop` that the assembler put after a branch.
     AddedNop,
+    /// They start a function whose wave size nothing tells. It was taken to have this many lanes.
+    AssumedLanes(u8),
+}
+
+impl Note {
+    pub(crate) fn relocation(&self) -> Option<&Relocation> {
+        if let Self::Relocation(relocation) = self { Some(relocation) } else { None }
+    }
+
+    pub(crate) fn leaves_bytes_final(&self) -> bool {
+        *self != Self::Unresolved && self.relocation().is_none_or(|relocation| relocation.is_applied)
+    }
 }
 
 impl fmt::Display for Note {
@@ -54,6 +74,12 @@ impl fmt::Display for Note {
             Self::Relocation(relocation) => relocation.describe(f),
             Self::Unresolved => f.write_str("An expression here has no value, so its bits are 0."),
             Self::Distance(bytes) => write!(f, "The literal is the distance from itself to the label: {bytes} bytes."),
+            Self::AssumedLanes(lanes) => {
+                write!(
+                    f,
+                    "Neither the file nor the code tells this function's wave size, so it is read as wave{lanes}."
+                )
+            }
             Self::AddedNop => write!(
                 f,
                 "The assembler added this s_nop: gfx10.1 mishandles a branch whose offset is {FAULTY_OFFSET:#x}, which \

@@ -14,6 +14,11 @@ pub trait Includes: Send + Sync {
     fn read_bytes(&self, name: &str, from: &str) -> Result<Option<Vec<u8>>, String> {
         Ok(self.read(name, from)?.map(|(_, text)| text.into()))
     }
+
+    /// The bytes of the file that a listing was made from, whose name may be empty. By default there is none.
+    fn read_object(&self, _name: &str, _from: &str) -> Option<Vec<u8>> {
+        None
+    }
 }
 
 /// How a text is read. Start from `Options::default()` or `Options::from(target)`.

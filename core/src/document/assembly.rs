@@ -3,7 +3,7 @@
 use super::{Options, assume, mismatch};
 use crate::asm::{self, Program, Reach};
 use crate::code::Shape;
-use crate::formats::paste::{Layout, source};
+use crate::formats::paste::{Layout, moved, source};
 use crate::syntax::Diagnostic;
 use alloc::vec::Vec;
 
@@ -11,9 +11,9 @@ use alloc::vec::Vec;
 pub(super) struct Assembly {
     /// Its source has the document's lines, without their wrapping.
     pub program: Program,
-    /// About the lines of a listing that give other bytes than those beside them.
+    /// About the lines of a listing that give other bytes than those beside them, or that an edit has made wrong.
     pub mismatches: Vec<Diagnostic>,
-    base: u64,
+    base: Option<u64>,
     /// Whether lines depend on others before they reach the assembler.
     has_context: bool,
 }
@@ -22,22 +22,30 @@ impl Assembly {
     pub fn new(text: &str, layout: Layout, options: &Options) -> Self {
         let source = source::convert(text, &layout);
         let target = options.given_target().unwrap_or_else(|| assume::guess_from_text(text, &source.text, layout));
-        let base = options.base_in(text);
-        let options =
-            Options { default_target: Some(target), base: Some(base), shape: Some(layout.detected), ..options.clone() };
-        let program = asm::assemble(source.text, &options);
+        let base = options.stated_base(text);
+        let options = Options { default_target: Some(target), base, shape: Some(layout.detected), ..options.clone() };
+        let mut program = asm::assemble(source.text, &options);
         let has_listed_bytes = layout.detected == Shape::Listing && layout.shape == Shape::Assembly;
-        let mismatches = if has_listed_bytes { mismatch::check_assembly(text, layout, &program) } else { Vec::new() };
+        let mut mismatches = Vec::new();
+        if has_listed_bytes {
+            mismatches = mismatch::check_assembly(text, layout, &program);
+            // The listing of a code object has labels for all that can move.
+            if program.code().linkage.original.is_none() {
+                mismatches.append(&mut follow_moves(text, layout, &mut program));
+                mismatches.sort_by_key(|mismatch| mismatch.line);
+            }
+        }
         Self { program, mismatches, base, has_context: source.has_context || has_listed_bytes }
     }
 
     /// Takes over a program that was assembled straight from `text`, if there was no wrapping to remove.
-    pub fn reuse(program: Program, text: &str, layout: Layout, options: &Options) -> Self {
+    pub fn reuse(mut program: Program, text: &str, layout: Layout, options: &Options) -> Self {
         let source = source::convert(text, &layout);
-        let base = options.base_in(text);
-        let is_same = source.text == text && base == options.base.unwrap_or(0) && layout.detected != Shape::Listing;
+        let base = options.stated_base(text);
+        let is_same = source.text == text && base == options.base && layout.detected != Shape::Listing;
         drop(source.text);
         if is_same && program.target().is_some() {
+            program.describe();
             return Self { program, mismatches: Vec::new(), base, has_context: source.has_context };
         }
         Self::new(text, layout, options)
@@ -45,7 +53,7 @@ impl Assembly {
 
     /// Replaces the lines `first..=last`, unless the whole text must be read again. Says whether all other lines give
     /// what they gave.
-    pub fn edit(&mut self, first: usize, last: usize, text: &str, layout: Layout, base: u64) -> Option<bool> {
+    pub fn edit(&mut self, first: usize, last: usize, text: &str, layout: Layout, base: Option<u64>) -> Option<bool> {
         let source = source::convert(text, &layout);
         if self.has_context || source.has_context || base != self.base {
             return None;
@@ -53,4 +61,20 @@ impl Assembly {
         let lines = self.program.lines();
         Some(self.program.replace(lines.span(first).start..lines.span(last).end, &source.text) == Reach::Lines)
     }
+}
+
+fn follow_moves(text: &str, layout: Layout, program: &mut Program) -> Vec<Diagnostic> {
+    let image = program.code();
+    let place = |line: usize| {
+        let items = program.items_on(line);
+        let extent = |index: usize| Some(image.item(index)?.extent());
+        let end = || extent(items.start.checked_sub(1)?).map(|last| last.end..last.end);
+        let first = extent(items.start).or_else(end).unwrap_or_default();
+        let is_numeric = program.written(items.start).is_some_and(|written| !written.has_fixup());
+        (first.start..if items.is_empty() { first.start } else { first.end }, is_numeric)
+    };
+    let mut bytes = image.bytes.clone();
+    let faults = moved::follow(text, layout, image, &place, &mut bytes);
+    program.patch(bytes);
+    faults
 }

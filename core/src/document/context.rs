@@ -1,10 +1,9 @@
 //! Shows an explanation the code around its instruction.
 
 use super::Item;
-use crate::code::ItemKind;
+use crate::code::{ItemKind, bank};
 use crate::codec::Instruction;
 use crate::explain::Explanation;
-use crate::explain::context::bank;
 use crate::syntax::Level;
 use alloc::{format, string::String};
 

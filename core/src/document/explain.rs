@@ -6,24 +6,26 @@ use crate::asm::Written;
 use crate::code::{self, ItemKind};
 use crate::codec::{Instruction, Status};
 use crate::explain::{Explanation, Note};
-use crate::formats::object::descriptor;
 use crate::syntax::Level;
 use alloc::{
     format,
     string::{String, ToString},
     vec::Vec,
 };
+use core::ops::Range;
 
 /// The most bytes of data in one explanation.
 const DATA_PIECE: usize = 16;
 
 impl Document {
-    /// Explains an item. For a long run of data or padding, this is its first piece.
+    /// Explains an item. For a long run of data or padding, this is its first piece, but `.amdhsa_kernel` is explained whole.
     pub fn explain(&self, item: usize) -> Option<Explanation> {
-        self.explain_pieces(item).next()
+        let item = self.item(item)?;
+        Some(item.explain_descriptor(0..item.bytes().len()).unwrap_or_else(|| item.explain_piece(0)))
     }
 
-    /// Explains all the bytes of an item: an instruction at once, padding a word at a time, and data in short runs.
+    /// Explains all the bytes of an item: an instruction at once, padding and descriptors a word at a time, and data in
+    /// short runs.
     pub fn explain_pieces(&self, item: usize) -> impl Iterator<Item = Explanation> {
         let item = self.item(item);
         let mut position = 0;
@@ -40,7 +42,22 @@ fn note(message: String) -> Note {
 }
 
 impl Item<'_> {
+    /// Explains some of its bytes field by field, if it is part of a kernel descriptor.
+    fn explain_descriptor(self, bytes: Range<usize>) -> Option<Explanation> {
+        let (whole, start) = self.code.descriptor()?;
+        let address = self.address().wrapping_add(bytes.start as u64);
+        let text = self.written().filter(|_| bytes.len() == whole.len()).map(|written| written.statement().into());
+        let text = text.unwrap_or_else(|| data_text(&self.bytes()[bytes.clone()]));
+        let mut explanation = Explanation::data(&self.bytes()[bytes.clone()], address, text);
+        explanation.add_descriptor(self.target().processor(), whole, start + bytes.start);
+        explanation.notes.extend(self.code.notes_in(bytes).map(|(_, found)| note(found.to_string())));
+        Some(explanation)
+    }
+
     fn explain_piece(self, position: usize) -> Explanation {
+        if let Some(explanation) = self.explain_descriptor(position..position + 4) {
+            return explanation;
+        }
         let rest = &self.bytes()[position..];
         let address = self.address().wrapping_add(position as u64);
         let decode = |size: usize| Instruction::decode(self.target(), &rest[..rest.len().min(size)]);
@@ -92,9 +109,6 @@ impl Item<'_> {
     /// What data stands for.
     fn remarks(self) -> Vec<String> {
         let mut remarks = Vec::new();
-        if let Some(offset) = self.code.offset_in_descriptor() {
-            remarks.push(format!("In the kernel descriptor, this is {}.", descriptor::describe(offset, self.bytes())));
-        }
         if self.kind() == ItemKind::Data && self.written().is_some() {
             let instruction = Instruction::decode(self.target(), self.bytes());
             if instruction.bytes() == self.bytes() && instruction.status() == Status::Ok {

@@ -40,6 +40,11 @@ impl<'a> Item<'a> {
         self.code.kind()
     }
 
+    /// Whether it lies in a section of code, as all but kernel descriptors do.
+    pub fn is_in_code(self) -> bool {
+        self.code.is_in_code()
+    }
+
     /// The target in force.
     pub fn target(self) -> Target {
         self.code.target()

@@ -3,6 +3,7 @@
 use super::assembly::Assembly;
 use super::{Options, mismatch};
 use crate::asm::{self, Program};
+use crate::code::marks::{self, Pragma};
 use crate::code::{Image, Shape};
 use crate::formats::fit::{self, Fit};
 use crate::formats::paste::{self, Assembled, Earlier, Layout, Paste};
@@ -11,9 +12,6 @@ use crate::syntax::Lines;
 use crate::syntax::{Diagnostic, Level};
 use alloc::{vec, vec::Vec};
 use core::{cell::OnceCell, ops::Range};
-
-/// Starts the comment that names a target.
-const TARGET_COMMENT: &str = "; wavebits ";
 
 #[derive(Clone)]
 pub(super) struct Machine {
@@ -79,7 +77,7 @@ impl Machine {
 
 /// Also returns whether the text names its target.
 fn read_hex(text: &str, layout: Layout, options: &Options, earlier: Option<Earlier<'_>>) -> (Paste, bool) {
-    let comment = text.lines().take(4).find(|line| line.starts_with(TARGET_COMMENT));
+    let comment = text.lines().take(4).find(|line| matches!(Pragma::read(line), Some(Pragma::Target(_))));
     let named = comment.map(|line| asm::assemble(line, options)).filter(Program::names_target);
     let target = named.as_ref().and_then(Program::target).or(options.given_target());
     let provisional = target.unwrap_or_else(|| fit::best(&|_| 0));
@@ -96,7 +94,7 @@ fn read_hex(text: &str, layout: Layout, options: &Options, earlier: Option<Earli
 fn read_listing(text: &str, layout: Layout, options: &Options, earlier: Option<Earlier<'_>>) -> (Paste, bool) {
     let cell = OnceCell::new();
     let program = || cell.get_or_init(|| Assembly::new(text, layout, options).program);
-    let may_name_target = text.contains("wavebits --m") || text.contains(".amd");
+    let may_name_target = text.contains(marks::LEAD[2..].trim_end()) || text.contains(".amd");
     // Then every line has to be asked for its target.
     let earlier = earlier.filter(|_| !may_name_target);
     let target = options
@@ -110,7 +108,8 @@ fn read_listing(text: &str, layout: Layout, options: &Options, earlier: Option<E
 }
 
 fn assembled(program: &Program, line: usize, lacks_bytes: bool) -> Assembled<'_> {
-    let mut items = program.items_on(line).filter_map(|index| program.code().item(index)).peekable();
+    let mut items = program.items_on(line).filter_map(|index| program.code().item(index));
+    let mut items = items.by_ref().filter(|item| item.is_in_code()).peekable();
     let target = items.peek().map(|item| item.target());
     if !lacks_bytes {
         return Assembled { target, ..Assembled::default() };

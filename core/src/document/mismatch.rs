@@ -1,6 +1,6 @@
 //! Checks that a listing's text and bytes agree. Where they do not, the target is wrong or the listing was edited.
 
-use crate::asm::{Program, assemble_line};
+use crate::asm::{Program, Trial, assemble_line, try_alone};
 use crate::code::Shape;
 use crate::code::image::{Image, branch_target};
 use crate::codec::Instruction;
@@ -117,6 +117,11 @@ fn judge(listed: &ListedText<'_>, instruction: &Instruction, image: &Image, prin
             has_mnemonic && (there.is_empty() || has_name(there.clone()) || !has_name(near(image, there.start))),
         );
     }
+    // A literal that names a label has no value to compare.
+    let is_symbolic = |trial: Trial| trial.fixup.is_some() && trial.instruction.has_form_of(instruction);
+    if try_alone(target, listed.text).is_some_and(is_symbolic) {
+        return Verdict::Agrees;
+    }
     let mut bytes = Vec::new();
     match assemble_line(target, listed.text, &mut bytes) {
         // Another spelling, or a shorter encoding of the same operation.
@@ -179,7 +184,9 @@ pub(super) fn check_assembly(text: &str, layout: Layout, program: &Program) -> V
             continue;
         };
         let bytes = item.bytes();
-        if !bytes.starts_with(&line.bytes) {
+        // What names a label changes as lines come and go.
+        let is_fixed = program.written(item.index()).is_none_or(|written| !written.has_fixup());
+        if is_fixed && !bytes.starts_with(&line.bytes) {
             let mut message = String::from("the text and the bytes disagree: the text is used, and gives `");
             crate::codec::write_data(&bytes[..bytes.len().min(LONGEST)], &mut message);
             message.push('`');

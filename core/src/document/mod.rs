@@ -27,6 +27,7 @@ mod options;
 mod problem;
 mod respell;
 mod rewrite;
+mod save;
 
 pub use crate::code::Options;
 pub use assume::{Assumption, Reading};
@@ -34,6 +35,7 @@ pub use bits::{BitEditor, Rewrite};
 pub use breakdown::{SizeBreakdown, SizeShare};
 pub use item::Item;
 pub use rewrite::Edit;
+pub use save::FinalBytes;
 
 use crate::asm::Program;
 use crate::code::{Image, Shape};
@@ -205,7 +207,7 @@ impl Document {
             && self.target_source() != TargetSource::Guess
             && match &mut self.source {
                 Source::Assembly(assembly) => {
-                    let outcome = assembly.edit(first, last, &text, layout, self.options.base_in(&self.text));
+                    let outcome = assembly.edit(first, last, &text, layout, self.options.stated_base(&self.text));
                     self.was_local = is_one_line && outcome == Some(true);
                     outcome.is_some()
                 }
@@ -255,7 +257,7 @@ impl Document {
         }
     }
 
-    /// The bytes of `.text`, or all the bytes of a paste.
+    /// The bytes of `.text` before it is linked, or all the bytes of a paste. [`save`](Self::save) gives the final ones.
     pub fn bytes(&self) -> &[u8] {
         self.program().map_or(&self.code().bytes, Program::text)
     }

@@ -69,7 +69,7 @@ impl Document {
     }
 
     /// A line that was rewritten for the assembler may be longer than the one that the user sees.
-    fn within_line(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+    pub(super) fn within_line(&self, mut diagnostic: Diagnostic) -> Diagnostic {
         let text = self.line(diagnostic.line);
         if text.get(diagnostic.span.clone()).is_none() {
             diagnostic.span = 0..text.len();

@@ -1,4 +1,4 @@
-//! Reads pasted listings and dumps, code objects and bundles, and writes listings.
+//! Reads pasted listings and dumps, code objects and bundles, and writes listings and code objects.
 //!
 //! ```
 //! use wavebits_core::formats::{Contents, open};
@@ -11,11 +11,14 @@
 
 pub(crate) mod fit;
 pub mod listing;
+mod metadata;
 pub(crate) mod object;
+pub(crate) mod output;
 pub(crate) mod paste;
 pub(crate) mod text;
 
 pub use object::{Choice, Object};
+pub use output::{Fault, FileType, Output, write};
 pub use text::{encoding, normalise, printable};
 
 use crate::code::ByteOrder;

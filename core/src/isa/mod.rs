@@ -35,6 +35,7 @@ pub use relocation::RelocationKind;
 pub(crate) use set::{BitSet, Set};
 pub(crate) use slot::{Kind, Run, Slot, SlotId, Type, slot_flag, takes};
 pub(crate) use suffix::Suffix;
+pub(crate) use target::Setting;
 pub use target::{Target, TargetError};
 
 #[allow(clippy::all, dead_code, reason = "generated, with a constant for every feature")]

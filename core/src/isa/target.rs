@@ -9,8 +9,33 @@ use core::fmt;
 const R600: &str = "r600 r630 rs880 rv610 rv620 rv630 rv635 rv670 rv710 rv730 rv740 rv770 rs780 cedar cypress juniper \
     redwood sumo sumo2 palm hemlock barts caicos cayman turks aruba";
 
-/// Features that `llvm-mc` takes, and that change no instruction.
-const INERT_FEATURES: [&str; 5] = ["xnack", "sramecc", "cumode", "tgsplit", "precise-memory"];
+/// The features that change no instruction, only descriptors and the header of a code object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Setting {
+    Sramecc,
+    Xnack,
+    Cumode,
+    Tgsplit,
+}
+
+impl Setting {
+    const ALL: [Self; 4] = [Self::Sramecc, Self::Xnack, Self::Cumode, Self::Tgsplit];
+    /// Those that a target id can have, in its order.
+    pub const OF_ID: [Self; 2] = [Self::Sramecc, Self::Xnack];
+
+    pub fn name(self) -> &'static str {
+        ["sramecc", "xnack", "cumode", "tgsplit"][self as usize]
+    }
+
+    pub fn is_on_offer(self, processor: Processor) -> bool {
+        match self {
+            Self::Sramecc => isa::HAS_SRAMECC_SUPPORT.has(processor),
+            Self::Xnack => isa::HAS_XNACK_SUPPORT.has(processor),
+            Self::Cumode => processor.has_both_wave_sizes(),
+            Self::Tgsplit => isa::HAS_GFX90A_INSTS.has(processor),
+        }
+    }
+}
 
 /// A processor and its modes. `Display` gives the options that choose it: `--mcpu=gfx1100 --mattr=+wavefrontsize64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,12 +43,15 @@ pub struct Target {
     processor: Processor,
     wave64: bool,
     true16: bool,
+    /// Two bits for each [`Setting`]: whether it is chosen, and whether it is on.
+    settings: u8,
 }
 
 impl From<Processor> for Target {
     /// The processor in `llvm-mc`'s default modes.
     fn from(processor: Processor) -> Self {
-        Self { processor, wave64: isa::HAS_WAVEFRONTSIZE64.has(processor), true16: isa::HAS_REAL_TRUE16.has(processor) }
+        let wave64 = isa::HAS_WAVEFRONTSIZE64.has(processor);
+        Self { processor, wave64, true16: isa::HAS_REAL_TRUE16.has(processor), settings: 0 }
     }
 }
 
@@ -33,22 +61,19 @@ impl Target {
     pub fn new(mcpu: &str, mattr: &str) -> Result<Self, TargetError> {
         let (name, settings) = split_target_id(mcpu);
         let processor = Processor::from_name(&name).ok_or_else(|| unknown_processor(&name))?;
-        for setting in settings {
-            let (feature, supported) = match setting.strip_suffix(['+', '-']) {
-                Some(feature @ "xnack") => (feature, isa::HAS_XNACK_SUPPORT),
-                Some(feature @ "sramecc") => (feature, isa::HAS_SRAMECC_SUPPORT),
-                _ => {
-                    let known = "`xnack+`, `xnack-`, `sramecc+` and `sramecc-`";
-                    return Err(TargetError(format!(
-                        "`{setting}` is no setting of a target id, which can have {known}"
-                    )));
-                }
+        let mut target = Self::from(processor);
+        for typed in settings {
+            let name = typed.strip_suffix(['+', '-']);
+            let Some(setting) = Setting::OF_ID.into_iter().find(|setting| Some(setting.name()) == name) else {
+                let known = "`xnack+`, `xnack-`, `sramecc+` and `sramecc-`";
+                return Err(TargetError(format!("`{typed}` is no setting of a target id, which can have {known}")));
             };
-            if !supported.has(processor) {
-                return Err(TargetError(format!("{} has no `{feature}` setting", processor.name())));
+            if !setting.is_on_offer(processor) {
+                return Err(TargetError(format!("{} has no `{}` setting", processor.name(), setting.name())));
             }
+            target = target.with_setting(setting, Some(typed.ends_with('+')));
         }
-        Self::from(processor).with_mattr(mattr)
+        target.with_mattr(mattr)
     }
 
     /// Applies features spelled as for `-mattr`.
@@ -57,14 +82,21 @@ impl Target {
         let mut waves = [None; 2];
         for feature in mattr.split(',').map(str::trim).filter(|feature| !feature.is_empty()) {
             let is_on = !feature.starts_with('-');
-            match feature.strip_prefix(['+', '-']).unwrap_or(feature) {
+            let feature = feature.strip_prefix(['+', '-']).unwrap_or(feature);
+            if let Some(setting) = Setting::ALL.into_iter().find(|setting| setting.name() == feature) {
+                self = self.with_setting(setting, Some(is_on));
+                continue;
+            }
+            match feature {
                 "wavefrontsize32" => waves[0] = Some(is_on),
                 "wavefrontsize64" => waves[1] = Some(is_on),
                 "real-true16" if is_on && !self.processor.has_true16() => {
                     return Err(TargetError(format!("{name} has no true16 mode, which came with gfx11")));
                 }
                 "real-true16" => self.true16 = is_on,
-                other if INERT_FEATURES.contains(&other) || is_on && self.processor.has_llvm_feature(other) => {}
+                // It only makes the compiler wait more.
+                "precise-memory" => {}
+                other if is_on && self.processor.has_llvm_feature(other) => {}
                 other => {
                     let known = "wavefrontsize32, wavefrontsize64, real-true16, xnack and sramecc";
                     return Err(TargetError(format!(
@@ -146,18 +178,55 @@ impl Target {
         Self { true16: true16 && self.processor.has_true16(), ..self }
     }
 
+    /// Whether a setting is on. It is `None` if nothing has chosen.
+    pub(crate) fn setting(self, setting: Setting) -> Option<bool> {
+        let bits = self.settings >> (2 * setting as u8);
+        (bits & 2 != 0).then_some(bits & 1 != 0)
+    }
+
+    /// Changes a setting, if the processor has it.
+    pub(crate) fn with_setting(self, setting: Setting, is_on: Option<bool>) -> Self {
+        let shift = 2 * setting as u8;
+        let bits = is_on.filter(|_| setting.is_on_offer(self.processor)).map_or(0, |is_on| 2 | u8::from(is_on));
+        Self { settings: self.settings & !(3 << shift) | bits << shift, ..self }
+    }
+
+    /// Takes over the settings that `other` has chosen.
+    pub(crate) fn with_settings_of(self, other: Self) -> Self {
+        let take = |own: Self, setting| own.with_setting(setting, other.setting(setting).or(own.setting(setting)));
+        Setting::ALL.into_iter().fold(self, take)
+    }
+
+    /// Whether its code must work with a setting on, as it must where nothing has chosen.
+    pub(crate) fn allows(self, setting: Setting) -> bool {
+        setting.is_on_offer(self.processor) && self.setting(setting) != Some(false)
+    }
+
+    /// Its target id, such as `gfx90a:xnack+`.
+    pub(crate) fn id(self) -> String {
+        let spell = |setting: Setting| Some(format!(":{}{}", setting.name(), sign(self.setting(setting)?)));
+        [self.processor.name().into()].into_iter().chain(Setting::OF_ID.into_iter().filter_map(spell)).collect()
+    }
+
     /// The `-mattr` that gives its modes. It is empty if they are the processor's defaults.
     pub fn mattr(self) -> String {
         let default = Self::from(self.processor);
         let mut features = Vec::new();
         if self.wave64 != default.wave64 {
-            features.push("+wavefrontsize64");
+            features.push("+wavefrontsize64".into());
         }
         if self.true16 != default.true16 {
-            features.push(if self.true16 { "+real-true16" } else { "-real-true16" });
+            features.push(format!("{}real-true16", sign(self.true16)));
+        }
+        for setting in Setting::ALL {
+            features.extend(self.setting(setting).map(|is_on| format!("{}{}", sign(is_on), setting.name())));
         }
         features.join(",")
     }
+}
+
+fn sign(is_on: bool) -> char {
+    if is_on { '+' } else { '-' }
 }
 
 /// The processor's name in lower case, and the settings after it.

@@ -31,11 +31,6 @@ pub fn parse(parser: &mut Parser) -> Step<u32> {
         }
         Value::Known(offset @ -0x8000..=0xffff) => {
             parser.typed = Some(Typed::Integer(offset));
-            if offset > 0x7fff {
-                let seen = offset as i16;
-                parser
-                    .warn(span, format!("the offset is signed, so {offset} reads as {seen} and this jumps backwards"));
-            }
             Ok(offset as u32 & 0xffff)
         }
         Value::Known(offset) => parser.refuse(DiagnosticKind::OutOfRange, span, |_| {

@@ -4,6 +4,7 @@ use super::Reader;
 use super::statement::{Statement, after};
 use crate::asm::limits::Limit;
 use crate::asm::report::Report;
+use crate::asm::symbols::is_for_hsa;
 use crate::syntax::{Diagnostic, DiagnosticKind, Result, lexical};
 use alloc::format;
 use core::{mem, ops::Range};
@@ -127,7 +128,11 @@ impl Reader<'_> {
     fn test(&mut self, statement: &mut Statement<'_>, test: Test) -> Result<bool> {
         Ok(match test {
             Test::Sign(passes) => passes[(self.constant(&mut statement.cursor)?.signum() + 1) as usize],
-            Test::Defined(wanted) => self.scope().is_defined(statement.symbol_name()?) == wanted,
+            Test::Defined(wanted) => {
+                let name = statement.symbol_name()?;
+                self.scratch.asked_for_os |= is_for_hsa(name).is_some();
+                self.scope().is_defined(name) == wanted
+            }
             Test::Blank(wanted) => statement.rest().is_empty() == wanted,
             Test::SameText(wanted) => {
                 let (left, right) = split_at_comma(statement.rest()).ok_or_else(|| statement.cursor.expected("`,`"))?;

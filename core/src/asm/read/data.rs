@@ -3,8 +3,8 @@
 use super::Reader;
 use super::directives::lower_case;
 use super::statement::Statement;
-use crate::asm::layout::{leb128_size, write_leb128};
-use crate::asm::limits::Limit;
+use crate::asm::leb128;
+use crate::asm::limits::{Limit, abbreviated};
 use crate::asm::state::{FixupKind, Pattern, PieceKind, Rule};
 use crate::syntax::{
     Cursor, Diagnostic, DiagnosticKind, Evaluator, Level, Number, Result, Value, expression, lexical, single,
@@ -36,7 +36,8 @@ impl Reader<'_> {
                     break;
                 }
             }
-            statement.end()
+            statement.end()?;
+            self.check_zeros(statement, &self.state.raw[start..])
         };
         let result = read();
         if result.is_ok() {
@@ -91,7 +92,7 @@ impl Reader<'_> {
         for value in values {
             match value {
                 Value::Known(value) => {
-                    write_leb128(value, is_signed, leb128_size(value, is_signed), &mut self.state.raw)
+                    leb128::write(value, is_signed, leb128::size(value, is_signed), &mut self.state.raw)
                 }
                 Value::Deferred(value) => {
                     self.charge_text(statement, statement.span().len())?;
@@ -136,6 +137,11 @@ impl Reader<'_> {
             }
             Value::Known(count) => {
                 let length = usize::try_from(count).unwrap_or(usize::MAX).saturating_mul(pattern.size.into());
+                if !self.has_bytes() {
+                    return self
+                        .check_zeros(statement, &value.to_le_bytes())
+                        .and_then(|()| self.add_zeros(statement, length));
+                }
                 self.check(Limit::Output, length.saturating_add(self.state.raw.len()), statement)?;
                 pattern.write(length, &mut self.state.raw);
                 self.add_piece(statement, PieceKind::Data, length);
@@ -160,11 +166,39 @@ impl Reader<'_> {
             return statement.error(DiagnosticKind::OutOfRange, "the most bytes to skip must be at least 1");
         }
         let most = most.and_then(|most| most.try_into().ok()).unwrap_or(u32::MAX);
-        let pattern = value.map_or(Pattern::S_NOP, |value| Pattern { value: value as u64, size });
-        let section = &mut self.state.sections[usize::from(self.section)];
-        section.alignment = section.alignment.max(alignment);
-        self.add_relaxable(statement, PieceKind::Padding, Rule::Align { alignment, most }, pattern);
+        self.add_alignment(statement, alignment, most, value.map(|value| Pattern { value: value as u64, size }));
         Ok(())
+    }
+
+    /// Without a pattern, code is padded with `s_nop 0` and data with zeros.
+    pub(super) fn add_alignment(
+        &mut self,
+        statement: &Statement<'_>,
+        alignment: u32,
+        most: u32,
+        fill: Option<Pattern>,
+    ) {
+        let section = &mut self.state.sections[usize::from(self.section)];
+        let pattern = fill.unwrap_or(if section.is_code { Pattern::S_NOP } else { byte(0) });
+        section.attributes.alignment = section.attributes.alignment.max(alignment.into());
+        self.add_relaxable(statement, PieceKind::Padding, Rule::Align { alignment, most }, pattern);
+    }
+
+    /// Adds zeros to a section that has no bytes.
+    pub(super) fn add_zeros(&mut self, statement: &Statement<'_>, length: usize) -> Result<()> {
+        self.check(Limit::Zeros, self.state.zeros.saturating_add(length), statement)?;
+        self.state.zeros += length;
+        self.add_piece(statement, PieceKind::Zeros, length);
+        Ok(())
+    }
+
+    /// Checks that `bytes` would not be lost in the current section.
+    pub(super) fn check_zeros(&self, statement: &Statement<'_>, bytes: &[u8]) -> Result<()> {
+        if self.has_bytes() || bytes.iter().all(|&byte| byte == 0) {
+            return Ok(());
+        }
+        let section = abbreviated(&self.state.sections[usize::from(self.section)].name);
+        statement.error(DiagnosticKind::Syntax, format!("`{section}` can hold only zeros"))
     }
 
     pub(super) fn org(&mut self, statement: &mut Statement<'_>) -> Result<()> {
@@ -178,6 +212,7 @@ impl Reader<'_> {
 
     pub(super) fn add_data(&mut self, statement: &Statement<'_>, bytes: &[u8]) -> Result<()> {
         self.check(Limit::Output, self.state.raw.len() + bytes.len(), statement)?;
+        self.check_zeros(statement, bytes)?;
         self.state.raw.extend_from_slice(bytes);
         self.add_piece(statement, PieceKind::Data, bytes.len());
         Ok(())

@@ -1,131 +1,127 @@
 //! `.amdhsa_kernel`, which gives a kernel's 64-byte descriptor and so its wave size.
 
 use super::Reader;
-use super::header::Bits;
 use super::statement::Statement;
 use super::targets::no_target;
-use crate::isa::{self, Target};
-use crate::syntax::{Cursor, DiagnosticKind, Evaluator, Result, Value, extra_sgprs};
+use crate::asm::limits::Limit;
+use crate::asm::state::{FixupKind, PieceKind};
+use crate::asm::symbols::Binding;
+use crate::asm::tasks::{self, Setting, Task};
+use crate::code::RelocationKind;
+use crate::code::descriptor::{self, ENTRY, SIZE, SUFFIX};
+use crate::code::header::Os;
+use crate::isa::Target;
+use crate::syntax::expression::Node;
+use crate::syntax::{Binary, Cursor, DiagnosticKind, Result, Value};
 use alloc::{format, vec::Vec};
-
-/// The fields in order, each with its width, named as after `.amdhsa_`. `_` is a field that has no name.
-const FIELDS: &str = "\
-    group_segment_fixed_size:32 private_segment_fixed_size:32 kernarg_size:32 _:256 \
-    shared_vgpr_count:4 inst_pref_size:8 _:2 named_barrier_count:3 _:15 \
-    _:12 float_round_mode_32:2 float_round_mode_16_64:2 float_denorm_mode_32:2 float_denorm_mode_16_64:2 _:1 \
-    dx10_clamp,round_robin_scheduling:1 _:1 ieee_mode:1 _:2 fp16_overflow:1 _:2 workgroup_processor_mode:1 \
-    memory_ordered:1 forward_progress:1 \
-    enable_private_segment,system_sgpr_private_segment_wavefront_offset:1 user_sgpr_count:6 \
-    system_sgpr_workgroup_id_x:1 system_sgpr_workgroup_id_y:1 system_sgpr_workgroup_id_z:1 \
-    system_sgpr_workgroup_info:1 system_vgpr_workitem_id:2 _:11 exception_fp_ieee_invalid_op:1 \
-    exception_fp_denorm_src:1 exception_fp_ieee_div_zero:1 exception_fp_ieee_overflow:1 exception_fp_ieee_underflow:1 \
-    exception_fp_ieee_inexact:1 exception_int_div_zero:1 _:1 \
-    user_sgpr_private_segment_buffer:1 user_sgpr_dispatch_ptr:1 user_sgpr_queue_ptr:1 user_sgpr_kernarg_segment_ptr:1 \
-    user_sgpr_dispatch_id:1 user_sgpr_flat_scratch_init:1 user_sgpr_private_segment_size:1 _:3 wavefront_size32:1 \
-    uses_dynamic_stack:1 uses_cu_stores:1 _:3 user_sgpr_kernarg_preload_length:7 user_sgpr_kernarg_preload_offset:9";
-
-/// Settings that other fields are worked out from, or that share their bits with another generation's.
-const INPUTS: [&str; 7] = [
-    "next_free_vgpr",
-    "next_free_sgpr",
-    "accum_offset",
-    "tg_split",
-    "reserve_vcc",
-    "reserve_flat_scratch",
-    "reserve_xnack_mask",
-];
-
-/// How many user SGPRs each setting takes.
-const USER_SGPRS: [(&str, i64); 8] = [
-    ("user_sgpr_private_segment_buffer", 4),
-    ("user_sgpr_dispatch_ptr", 2),
-    ("user_sgpr_queue_ptr", 2),
-    ("user_sgpr_kernarg_segment_ptr", 2),
-    ("user_sgpr_dispatch_id", 2),
-    ("user_sgpr_flat_scratch_init", 2),
-    ("user_sgpr_private_segment_size", 1),
-    ("user_sgpr_kernarg_preload_length", 1),
-];
-
-const RSRC3: usize = 44 * 8;
-const RSRC1: usize = 48 * 8;
-
-fn encode(target: Target, settings: &[(&str, i64)]) -> [u8; 64] {
-    let processor = target.processor();
-    let major = processor.version()[0];
-    let get = |name: &str| settings.iter().find(|setting| setting.0 == name).map(|setting| setting.1);
-    let defaults = [
-        ("float_denorm_mode_16_64", 3),
-        ("dx10_clamp", (major < 12).into()),
-        ("ieee_mode", (major < 12).into()),
-        ("workgroup_processor_mode", (major >= 10 && !isa::HAS_CUMODE.has(target)).into()),
-        ("memory_ordered", (major >= 10).into()),
-        ("forward_progress", (major >= 10).into()),
-        ("system_sgpr_workgroup_id_x", 1),
-        ("wavefront_size32", (!target.is_wave64()).into()),
-        ("user_sgpr_count", USER_SGPRS.iter().map(|&(name, count)| count * get(name).unwrap_or(0)).sum()),
-    ];
-    let mut header = [0; 64];
-    for &(name, value) in defaults.iter().chain(settings) {
-        Bits::find(FIELDS, name).into_iter().for_each(|bits| bits.write(&mut header, value));
-    }
-    let blocks = |count: i64, granule: i64| (count.max(1) - 1) / granule;
-    let is_wave32 = get("wavefront_size32").map_or(!target.is_wave64(), |value| value != 0);
-    let granule = match () {
-        () if isa::HAS_1024_ADDRESSABLE_VGPRS.has(target) => 16,
-        () if is_wave32 || isa::HAS_GFX90A_INSTS.has(target) => 8,
-        () => 4,
-    };
-    Bits { low: RSRC1, width: 6 }.write(&mut header, blocks(get("next_free_vgpr").unwrap_or(0), granule));
-    if major < 10 {
-        let reserves = |name, default: bool| get(name).map_or(default, |value| value != 0);
-        let xnack = reserves("reserve_xnack_mask", isa::HAS_XNACK_SUPPORT.has(target));
-        let extra =
-            extra_sgprs(processor, reserves("reserve_vcc", true), reserves("reserve_flat_scratch", true), xnack);
-        let sgprs = if isa::HAS_SGPR_INIT_BUG.has(target) { 96 } else { get("next_free_sgpr").unwrap_or(0) + extra };
-        Bits { low: RSRC1 + 6, width: 4 }.write(&mut header, blocks(sgprs, 8));
-    }
-    if isa::HAS_GFX90A_INSTS.has(target) {
-        Bits { low: RSRC3, width: 6 }.write(&mut header, blocks(get("accum_offset").unwrap_or(0), 4));
-        Bits { low: RSRC3 + 16, width: 1 }.write(&mut header, get("tg_split").unwrap_or(0));
-    }
-    header
-}
+use object::elf;
 
 impl Reader<'_> {
     pub(super) fn descriptor(&mut self, statement: &mut Statement<'_>) -> Result<()> {
-        let kernel = statement.symbol_name();
-        let mut settings = Vec::<(&str, i64)>::new();
-        let is_in_code = self.is_in_code();
-        let used_register_count = self.scratch.used_register_count;
+        let name = statement.symbol_name();
+        let mut settings = Vec::new();
         self.block(statement, ".end_amdhsa_kernel", &mut |reader, line, directive| {
-            let name = directive.strip_prefix(".amdhsa_").filter(|&name| name != "_").unwrap_or_default();
-            let Some(width) = Bits::find(FIELDS, name).map(|bits| bits.width).or(INPUTS.contains(&name).then_some(16))
-            else {
-                return line.error(DiagnosticKind::UnknownName, format!("a kernel descriptor has no `{directive}`"));
+            let Some(target) = reader.target else {
+                line.rest();
+                return Ok(());
             };
-            if settings.iter().any(|setting| setting.0 == name) {
-                return line.error(DiagnosticKind::Syntax, format!("`{directive}` is given twice"));
-            }
-            // Elsewhere the bytes are not written, so the compiler's forward references can stay open.
-            let mut ahead = line.cursor;
-            let is_open = matches!(reader.scope().expression(&mut ahead)?, Value::Deferred(_));
-            if is_open && !is_in_code && name != "wavefront_size32" {
-                line.cursor = ahead;
-                settings.push((name, 0));
-            } else {
-                settings.push((name, reader.constant_in(&mut line.cursor, "the value", 0..1 << width)?));
-            }
-            reader.scratch.nodes.clear();
+            let setting = reader.setting(line, directive, target, &settings)?;
+            settings.push(setting);
             Ok(())
         })?;
-        self.scratch.used_register_count &= is_in_code || used_register_count;
-        let symbol = self.intern(statement, kernel?)?;
-        let is_wave64 = settings.iter().find(|setting| setting.0 == "wavefront_size32").map(|setting| setting.1 == 0);
-        self.check_wave_size(statement, is_wave64)?;
-        self.state.symbols[symbol].is_kernel = true;
-        self.state.symbols[symbol].is_wave64 = is_wave64;
+        let name = name?;
+        let kernel = self.intern(statement, name)?;
         let target = self.target.ok_or_else(|| no_target(&Cursor::new(statement.input.text, statement.start)))?;
-        self.add_data(statement, &if is_in_code { encode(target, &settings) } else { [0; 64] })
+        let wave32 = settings.iter().find(|setting| setting.name == "wavefront_size32");
+        let is_wave64 = wave32.map(|setting| setting.value == Value::Known(0));
+        self.check_wave_size(statement, is_wave64)?;
+        self.check(Limit::Output, self.state.raw.len() + SIZE, statement)?;
+        self.check_zeros(statement, &[1])?;
+        self.state.symbols[kernel].is_kernel = true;
+        self.state.symbols[kernel].is_wave64 = is_wave64;
+        self.imply_os(Os::Hsa);
+        self.name_descriptor(statement, name, kernel)?;
+
+        let known = |value| if let Value::Known(value) = value { Some(value) } else { None };
+        let mut bytes = [0; SIZE];
+        if let Some(values) = settings.iter().map(|setting| known(setting.value)).collect() {
+            match tasks::encode(target, &settings, values, statement.span()) {
+                Ok(encoded) => bytes = encoded,
+                Err(error) => self.report(statement.input, statement.start, *error),
+            }
+        } else {
+            settings.iter_mut().for_each(|setting| setting.span = statement.place_of(setting.span.clone()));
+            self.state.tasks.push((self.state.pieces.len() as u32, Task::Descriptor(settings)));
+        }
+        let entry = self.entry_offset(kernel);
+        self.add_fixup(statement, FixupKind::Data, ENTRY, 8, entry, statement.span());
+        self.state.raw.extend_from_slice(&bytes);
+        self.add_piece(statement, PieceKind::Descriptor, SIZE);
+        Ok(())
+    }
+
+    fn setting(
+        &mut self,
+        line: &mut Statement<'_>,
+        directive: &str,
+        target: Target,
+        all: &[Setting],
+    ) -> Result<Setting> {
+        let name = match descriptor::find(target.processor(), directive.strip_prefix(".amdhsa_").unwrap_or_default()) {
+            Ok(field) => field.setting,
+            Err(false) => {
+                return line.error(DiagnosticKind::UnknownName, format!("a kernel descriptor has no `{directive}`"));
+            }
+            Err(true) => {
+                let message = format!("a kernel descriptor for {} has no `{directive}`", target.processor().name());
+                return line.error(DiagnosticKind::NotOnTarget, message);
+            }
+        };
+        if all.iter().any(|setting| setting.name == name) {
+            return line.error(DiagnosticKind::Syntax, format!("`{directive}` is given twice"));
+        }
+        let start = line.cursor.position();
+        self.scratch.nodes.clear();
+        // The wave size decides how the code is read, so it cannot wait.
+        let value = match name {
+            "wavefront_size32" => Value::Known(self.constant(&mut line.cursor)?),
+            _ => self.scope().early(&mut line.cursor)?,
+        };
+        if matches!(value, Value::Deferred(_)) {
+            self.scratch.keep(self.state, &line.cursor);
+        }
+        self.scratch.nodes.clear();
+        Ok(Setting { name, value, span: line.cursor.since(start) })
+    }
+
+    /// Defines the descriptor's symbol, which is seen as widely as its kernel's.
+    fn name_descriptor(&mut self, statement: &Statement<'_>, name: &str, kernel: u32) -> Result<()> {
+        let symbol = self.definable(statement, &format!("{name}{SUFFIX}"))?;
+        let declaration = self.state.symbols[kernel].declaration();
+        // The distance to the code is fixed, so no other file may take the kernel's place.
+        if declaration.visibility == elf::STV_DEFAULT {
+            self.state.symbols[kernel].visibility = elf::STV_PROTECTED;
+        }
+        let entry = &mut self.state.symbols[symbol];
+        entry.kind = elf::STT_OBJECT;
+        entry.binding = Some(declaration.binding);
+        entry.visibility = declaration.visibility;
+        entry.size = SIZE as u64;
+        let mark = self.mark(statement);
+        self.bind(statement, symbol, Binding::Label(mark));
+        Ok(())
+    }
+
+    /// The expression for the distance from the descriptor to its kernel.
+    fn entry_offset(&mut self, kernel: u32) -> u32 {
+        let first = self.state.nodes.len() as u32;
+        let version = self.state.symbols[kernel].versions.len().saturating_sub(1) as u32;
+        self.state.nodes.extend([
+            Node::Symbol { symbol: kernel, version },
+            Node::Relocation(RelocationKind::REL64, first),
+            Node::Constant(ENTRY as i64),
+            Node::Binary(Binary::Add, first + 1, first + 2),
+        ]);
+        first + 3
     }
 }

@@ -2,15 +2,18 @@
 
 use super::conditions::Conditional;
 use super::data::Element;
-use super::statement::{Statement, after};
+use super::statement::Statement;
 use super::{Flow, Reader};
-use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Level, Result, lexical};
+use crate::asm::tasks::Task;
+use crate::code::symbol::Place;
+use crate::syntax::{Diagnostic, DiagnosticKind, Level, Result, lexical};
 use alloc::{borrow::Cow, boxed::Box, format, string::String};
 
-/// Directives for the linker, the loader and the debugger. They give no bytes of code, whatever their operands.
-const WITHOUT_CODE: &str = ".size .file .loc .loc_label .ident .addrsig .addrsig_sym .cg_profile .symver .version \
-    .reloc .line .amdhsa_code_object_version .amd_amdgpu_pal_metadata .hsa_code_object_version \
-    .hsa_code_object_isa .cfi_sections .cfi_startproc .cfi_endproc .cfi_def_cfa .cfi_def_cfa_offset \
+/// Directives that change nothing that a loader or a wave sees, whatever their operands.
+const HINTS: [&str; 6] = [".file", ".addrsig", ".addrsig_sym", ".cg_profile", ".version", ".line"];
+
+/// Directives from which `llvm-mc` makes line tables and call frame tables.
+const DEBUG_TABLES: &str = ".loc .loc_label .cfi_sections .cfi_startproc .cfi_endproc .cfi_def_cfa .cfi_def_cfa_offset \
     .cfi_def_cfa_register .cfi_adjust_cfa_offset .cfi_offset .cfi_rel_offset .cfi_val_offset .cfi_register \
     .cfi_restore .cfi_undefined .cfi_same_value .cfi_remember_state .cfi_restore_state .cfi_escape \
     .cfi_return_column .cfi_signal_frame .cfi_personality .cfi_lsda .cfi_label .cfi_llvm_def_aspace_cfa \
@@ -52,11 +55,17 @@ impl Reader<'_> {
         }
         match name {
             ".set" | ".equ" | ".equiv" => self.set(statement, name == ".equiv")?,
-            ".globl" | ".global" | ".weak" => self.declare(statement, Some(true))?,
-            ".local" => self.declare(statement, Some(false))?,
-            ".extern" | ".hidden" | ".protected" | ".internal" => self.declare(statement, None)?,
-            ".type" | ".comm" | ".common" | ".lcomm" | ".weakref" | ".amdgpu_lds" => {
-                self.describe(statement, name == ".lcomm")?
+            ".globl" | ".global" | ".weak" | ".local" | ".extern" | ".hidden" | ".protected" | ".internal" => {
+                self.declare(statement, name)?
+            }
+            ".type" => self.symbol_type(statement)?,
+            ".size" => self.symbol_size(statement)?,
+            ".comm" | ".common" => self.room(statement, Some(Place::Common))?,
+            ".lcomm" => self.room(statement, None)?,
+            ".amdgpu_lds" => self.room(statement, Some(Place::Lds))?,
+            ".weakref" | ".symver" | ".reloc" => {
+                statement.rest();
+                self.add_task(statement, Task::Obstacle(format!("`{name}` cannot be written to a code object")));
             }
 
             ".fill" => self.fill(statement, true)?,
@@ -68,9 +77,7 @@ impl Reader<'_> {
             ".p2alignw" | ".balignw" => self.align(statement, name == ".p2alignw", 2)?,
             ".p2alignl" | ".balignl" | ".align32" => self.align(statement, name == ".p2alignl", 4)?,
 
-            ".text" | ".data" | ".rodata" | ".bss" | ".tdata" | ".tbss" => {
-                self.switch_section(statement, name, false)?
-            }
+            ".text" | ".data" | ".rodata" | ".bss" | ".tdata" | ".tbss" => self.plain_section(statement, name)?,
             ".section" => self.section(statement)?,
             ".pushsection" => self.push_section(statement)?,
             ".popsection" => self.pop_section(statement)?,
@@ -88,7 +95,7 @@ impl Reader<'_> {
             ".warning" => self.message(statement, Level::Warning)?,
             ".print" => self.message(statement, Level::Info)?,
 
-            ".amdgcn_target" => self.amdgcn_target(statement)?,
+            ".amdgcn_target" => _ = self.amdgcn_target(statement)?,
             ".amd_amdgpu_isa" => self.amdgpu_isa(statement)?,
             ".amdhsa_kernel" => self.descriptor(statement)?,
             ".amd_kernel_code_t" => self.kernel_code(statement)?,
@@ -96,11 +103,20 @@ impl Reader<'_> {
             ".amdgpu_metadata" | ".amdgpu_pal_metadata" | ".amd_amdgpu_hsa_metadata" => {
                 self.metadata(statement, name)?
             }
+            ".amd_amdgpu_pal_metadata" => self.pal_registers(statement)?,
+            ".amdhsa_code_object_version" => self.code_object_version(statement)?,
+            ".hsa_code_object_version" | ".hsa_code_object_isa" => {
+                statement.rest();
+                self.version_2(statement);
+            }
+            ".ident" => self.ident(statement)?,
             _ => {
                 self.count_as_more(statement, 8);
-                if !WITHOUT_CODE.split(' ').any(|known| known == name) {
+                let is_for_debugger = DEBUG_TABLES.split(' ').any(|known| known == name);
+                if !is_for_debugger && !HINTS.contains(&name) {
                     return Err(unknown(statement, typed, name));
                 }
+                self.state.linkage.lacks_line_tables |= is_for_debugger;
                 statement.rest();
             }
         }
@@ -116,30 +132,6 @@ impl Reader<'_> {
         self.assign(statement, name)
     }
 
-    fn declare(&mut self, statement: &mut Statement<'_>, is_global: Option<bool>) -> Result<()> {
-        loop {
-            let name = statement.symbol_name()?;
-            let symbol = self.intern(statement, name)?;
-            let symbol = &mut self.state.symbols[symbol];
-            symbol.is_declared = true;
-            symbol.is_global = is_global.unwrap_or(symbol.is_global);
-            if !statement.cursor.eat(b',') {
-                return Ok(());
-            }
-        }
-    }
-
-    /// A directive that names a symbol, and then tells the linker about it.
-    fn describe(&mut self, statement: &mut Statement<'_>, gives_room: bool) -> Result<()> {
-        let name = statement.symbol_name()?;
-        let symbol = self.intern(statement, name)?;
-        let symbol = &mut self.state.symbols[symbol];
-        symbol.is_declared = true;
-        symbol.has_room = symbol.has_room || gives_room;
-        statement.rest();
-        Ok(())
-    }
-
     fn message(&mut self, statement: &mut Statement<'_>, level: Level) -> Result<()> {
         let message = if statement.cursor.at_end() && level != Level::Info {
             format!("the program reached `{}`", statement.cursor.slice(&statement.span()))
@@ -149,26 +141,6 @@ impl Reader<'_> {
         };
         self.tell(statement, level, DiagnosticKind::Requested, message);
         Ok(())
-    }
-
-    /// Passes over a block of YAML, in which quotes and comments follow other rules.
-    fn metadata(&mut self, statement: &mut Statement<'_>, name: &str) -> Result<()> {
-        let text = statement.input.text;
-        let closer = format!(".end_{}", &name[1..]);
-        let mut position = after(text, statement.start);
-        while position < text.len() {
-            let line = &text[position..lexical::line_end(text, position)];
-            position += line.len() + 1;
-            if Cursor::new(line, 0).peek_name() == closer {
-                statement.resume = Some(position);
-                return Ok(());
-            }
-            if let Some(size) = line.trim_start_matches([' ', '\t', '-']).strip_prefix(".wavefront_size:") {
-                self.metadata_waves[usize::from(size.trim_start().starts_with("64"))] = true;
-            }
-        }
-        statement.resume = Some(text.len() + 1);
-        statement.error(DiagnosticKind::Syntax, format!("this has no `{closer}`"))
     }
 }
 

@@ -3,6 +3,7 @@
 use super::Reader;
 use super::statement::Statement;
 use crate::asm::state::{Expansion, Fixup, FixupKind, Mark, Pattern, Piece, PieceKind, Relaxable, Rule, Span};
+use crate::asm::tasks::Task;
 use crate::code::{ItemKind, marks};
 use core::{num::NonZeroU32, ops::Range};
 
@@ -27,6 +28,7 @@ impl Reader<'_> {
         let item = match kind {
             PieceKind::Code | PieceKind::Nop => ItemKind::Code,
             PieceKind::Padding | PieceKind::Mark => ItemKind::Padding,
+            PieceKind::Descriptor | PieceKind::Zeros => ItemKind::Data,
             PieceKind::Data | PieceKind::LateData => marks::kind_of_data(&statement.input.text[statement.span().end..]),
         };
         self.state.pieces.push(Piece {
@@ -81,7 +83,20 @@ impl Reader<'_> {
         Mark { piece: 0, run: (self.state.relaxables.len() + self.state.sections.len()) as u32, offset: 0 }
     }
 
-    /// Adds a fixup to the next piece. Outside code sections no bytes are written, so none is needed.
+    /// Leaves `task` for after the layout, with `.` at the end of the current section.
+    pub(super) fn add_task(&mut self, statement: &Statement<'_>, task: Task) {
+        self.count_as_more(statement, 4);
+        self.scratch.keep(self.state, &statement.cursor);
+        let piece = self.mark(statement).piece;
+        self.state.tasks.push((piece, task));
+    }
+
+    /// Whether the current section has bytes in a file, as `.bss` has not.
+    pub(super) fn has_bytes(&self) -> bool {
+        self.state.sections[usize::from(self.section)].attributes.has_bytes()
+    }
+
+    /// Adds a fixup to the next piece.
     pub(super) fn add_fixup(
         &mut self,
         statement: &Statement<'_>,
@@ -91,11 +106,9 @@ impl Reader<'_> {
         expression: u32,
         span: Range<usize>,
     ) {
-        if self.is_in_code() {
+        if self.has_bytes() {
             self.scratch.keep(self.state, &statement.cursor);
-            let start = statement.input.locate(statement.span()).start;
-            let span = statement.input.locate(span);
-            let span = (span.start.saturating_sub(start)..span.end.saturating_sub(start)).into();
+            let span = statement.place_of(span).into();
             let piece = self.state.pieces.len() as u32;
             self.state.fixups.push(Fixup { piece, offset: offset as u32, size, kind, expression, span });
         }

@@ -211,6 +211,7 @@ impl Reader<'_> {
             state.raw.truncate(before.1);
             state.fixups.truncate(before.2);
             state.relaxables.truncate(before.3);
+            state.tasks.retain(|&(piece, _)| (piece as usize) < before.0);
             self.flow = Flow::Go;
         }
         result

@@ -5,34 +5,6 @@ use super::statement::{Statement, after};
 use crate::syntax::{DiagnosticKind, Result};
 use alloc::format;
 
-/// A run of bits of a header.
-#[derive(Clone, Copy)]
-pub(super) struct Bits {
-    pub low: usize,
-    pub width: usize,
-}
-
-impl Bits {
-    /// Finds `name` in a list of `name,other_name:width`.
-    pub fn find(fields: &str, name: &str) -> Option<Self> {
-        let mut low = 0;
-        fields.split(' ').find_map(|field| {
-            let (names, width) = field.split_once(':')?;
-            let bits = Self { low, width: width.parse().ok()? };
-            low += bits.width;
-            names.split(',').any(|known| known == name).then_some(bits)
-        })
-    }
-
-    pub fn write(self, header: &mut [u8], value: i64) {
-        for bit in 0..self.width {
-            let byte = &mut header[(self.low + bit) / 8];
-            let shift = (self.low + bit) % 8;
-            *byte = *byte & !(1 << shift) | ((value >> bit) as u8 & 1) << shift;
-        }
-    }
-}
-
 type ReadLine<'r, 'a, 't> = &'r mut dyn FnMut(&mut Reader<'a>, &mut Statement<'t>, &'t str) -> Result<()>;
 
 impl<'a> Reader<'a> {

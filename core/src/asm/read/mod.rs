@@ -3,6 +3,7 @@
 mod arguments;
 mod conditions;
 mod data;
+mod declarations;
 mod descriptor;
 mod directives;
 mod emit;
@@ -13,7 +14,9 @@ mod kernel_code;
 mod loops;
 mod macros;
 mod memo;
+mod notes;
 mod passes;
+mod pragmas;
 mod registers;
 mod sections;
 mod statement;
@@ -74,6 +77,8 @@ struct Reader<'a> {
     section: u16,
     sections: sections::History,
     target: Option<Target>,
+    /// Whether a triple has named the system.
+    is_os_named: bool,
     /// What earlier readings have learned.
     lookahead: Lookahead,
     /// Whether instructions are passed over, since this reading is only to find the target and the wave sizes.
@@ -100,6 +105,7 @@ impl<'a> Reader<'a> {
             section: 0,
             sections: sections::History::default(),
             target: None,
+            is_os_named: false,
             lookahead: Lookahead::default(),
             skips_encoding: false,
             metadata_waves: [false; 2],

@@ -9,6 +9,8 @@ use crate::asm::limits::Limit;
 use crate::asm::state::State;
 use crate::asm::symbols::Binding;
 use crate::code::Options;
+use crate::code::header::Os;
+use crate::code::section::Attributes;
 use crate::isa::Target;
 use crate::syntax::Level;
 use alloc::{string::String, vec::Vec};
@@ -22,6 +24,8 @@ pub(super) struct Lookahead {
     kernels: Vec<(String, bool)>,
     /// The wave size of the code before any of them.
     pub is_wave64: Option<bool>,
+    /// The system, if it is not HSA and a condition depends on it.
+    os: Option<Os>,
     /// Whether the program uses a symbol that counts registers. Counting costs too much to do it unasked.
     pub counts_registers: bool,
     /// Whether, after an error, the pass may stop encoding and only look for a later target or wave size.
@@ -82,7 +86,9 @@ fn read(source: &str, options: &Options, known: &Lookahead) -> Reading {
 
 impl Reader<'_> {
     fn start(&mut self, known: &Lookahead) {
-        self.add_section(".text", true);
+        let text = self.state.symbols.intern(".text");
+        self.add_section(text, ".text", Attributes { alignment: 4, ..Attributes::of_name(".text") });
+        self.state.os = known.os;
         for (name, value) in &self.options.symbols {
             let symbol = self.state.symbols.intern(name);
             self.state.symbols.define(symbol, 0, Binding::Constant(*value));
@@ -123,6 +129,7 @@ impl Reader<'_> {
             learned.is_wave64 = Some(kernels[0].1);
             learned.kernels = kernels;
         }
+        learned.os = known.os.or(self.state.os.filter(|&os| os != Os::Hsa && self.scratch.asked_for_os));
         learned.counts_registers |= self.scratch.used_register_count;
         (learned, is_other.then_some(has_wave64))
     }

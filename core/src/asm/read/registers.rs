@@ -3,6 +3,8 @@
 use super::Reader;
 use super::statement::Statement;
 use crate::asm::symbols::{Binding, REGISTER_COUNTS};
+use crate::code::header::Os;
+use crate::code::symbol::STT_AMDGPU_HSA_KERNEL;
 use crate::codec::{Instruction, RegisterSet};
 use crate::syntax::Result;
 
@@ -12,7 +14,8 @@ impl Reader<'_> {
         let name = statement.symbol_name()?;
         let symbol = self.intern(statement, name)?;
         self.state.symbols[symbol].is_kernel = true;
-        self.state.has_addends_in_place = true;
+        self.state.symbols[symbol].kind = STT_AMDGPU_HSA_KERNEL;
+        self.imply_os(Os::Mesa);
         for (name, _) in REGISTER_COUNTS.iter().filter(|(name, _)| name.starts_with(".kernel")) {
             if let Some(symbol) = self.state.symbols.find(name).filter(|_| self.lookahead.counts_registers) {
                 self.bind(statement, symbol, Binding::Constant(0));

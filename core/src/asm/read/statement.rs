@@ -3,6 +3,7 @@
 use super::Reader;
 use super::memo::Watch;
 use super::text::Input;
+use crate::asm::fixup_size;
 use crate::asm::limits::abbreviated;
 use crate::asm::state::{FixupKind, Pattern, PieceKind, Rule};
 use crate::asm::symbols::Binding;
@@ -66,6 +67,19 @@ impl<'a> Statement<'a> {
     pub fn symbol_name(&mut self) -> Result<&'a str> {
         let span = lexical::symbol_name(&mut self.cursor).ok_or_else(|| self.cursor.expected("a name"))?;
         Ok(self.cursor.slice(&span))
+    }
+
+    /// A word such as `@function`, which may also come after `%` or `#`, in quotes, or alone.
+    pub fn type_word(&mut self) -> Result<&'a str> {
+        _ = b"@%#".iter().any(|&sign| self.cursor.eat(sign));
+        self.symbol_name()
+    }
+
+    /// Where `span` is written, counted from where the statement is.
+    pub fn place_of(&self, span: Range<usize>) -> Range<usize> {
+        let start = self.input.locate(self.span()).start;
+        let span = self.input.locate(span);
+        span.start.saturating_sub(start)..span.end.saturating_sub(start)
     }
 
     pub fn error<T>(&self, kind: DiagnosticKind, message: impl Into<String>) -> Result<T> {
@@ -184,7 +198,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn definable(&mut self, statement: &Statement<'_>, name: &str) -> Result<u32> {
+    pub(super) fn definable(&mut self, statement: &Statement<'_>, name: &str) -> Result<u32> {
         let symbol = self.intern(statement, name)?;
         let symbols = &self.state.symbols;
         if name == "." {
@@ -241,11 +255,8 @@ impl Reader<'_> {
             self.report(statement.input, statement.start, warning);
         }
         if let Some(fixup) = &encoded.fixup {
-            let (kind, size) = match fixup.kind {
-                operand::FixupKind::Branch => (FixupKind::Branch, 2),
-                operand::FixupKind::Literal32 => (FixupKind::Literal, 4),
-                operand::FixupKind::Literal64 => (FixupKind::Literal, 8),
-            };
+            let kind = if fixup.kind == operand::FixupKind::Branch { FixupKind::Branch } else { FixupKind::Literal };
+            let size = fixup_size(fixup.kind);
             self.add_fixup(statement, kind, fixup.offset.into(), size, fixup.expression, fixup.span.clone());
         }
         let bytes = encoded.instruction.bytes();

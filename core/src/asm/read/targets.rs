@@ -2,6 +2,8 @@
 
 use super::Reader;
 use super::statement::Statement;
+use crate::asm::tasks::Task;
+use crate::code::header::{Header, Os};
 use crate::isa::Target;
 use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Level, Result, lexical};
 use alloc::{boxed::Box, format, string::ToString};
@@ -26,9 +28,13 @@ impl Reader<'_> {
         }
     }
 
-    /// The processor that the user insists on, if `named` has another.
-    fn conflict(&self, named: Target) -> Option<&'static str> {
-        self.options.target.map(Target::processor).filter(|&chosen| chosen != named.processor()).map(|it| it.name())
+    /// The target that the user insists on, if `named` has another processor or an opposite setting.
+    fn conflict(&self, named: Target) -> Option<Target> {
+        let is_other = |chosen: &Target| {
+            chosen.processor() != named.processor()
+                || named.with_settings_of(*chosen).id() != chosen.with_settings_of(named).id()
+        };
+        self.options.target.filter(is_other)
     }
 
     fn parse_target(&mut self, statement: &Statement<'_>, mcpu: &str, mattr: &str) -> Result<Target> {
@@ -42,56 +48,68 @@ impl Reader<'_> {
         Ok(target)
     }
 
-    pub(super) fn amdgcn_target(&mut self, statement: &mut Statement<'_>) -> Result<()> {
+    /// A directive of one system stands for its triple, where none is named.
+    pub(super) fn imply_os(&mut self, os: Os) {
+        if !self.is_os_named {
+            self.state.os = Some(os);
+        }
+    }
+
+    pub(super) fn code_object_version(&mut self, statement: &mut Statement<'_>) -> Result<()> {
+        let version = self.constant(&mut statement.cursor)?;
+        self.state.version = u8::try_from(version).ok().filter(|version| Header::VERSIONS.contains(version));
+        if self.state.version.is_none() {
+            let reason = format!("this is for code object version {version}, but only versions 4 to 6 are written");
+            self.add_task(statement, Task::Obstacle(reason));
+        }
+        Ok(())
+    }
+
+    /// `target`, with the settings that the user has chosen for it.
+    fn with_chosen_settings(&self, target: Target) -> Target {
+        self.options.target.map_or(target, |chosen| target.with_settings_of(chosen))
+    }
+
+    /// Returns the target id.
+    pub(super) fn amdgcn_target<'t>(&mut self, statement: &mut Statement<'t>) -> Result<&'t str> {
         let id = lexical::quoted(&mut statement.cursor)?;
         let id = statement.cursor.slice(&id);
         let named = self.parse_target(statement, id, "")?;
-        self.state.has_addends_in_place = id.starts_with("amdgcn-") && !id.contains("-amdhsa");
+        if let Some(os) = Os::of_id(id) {
+            self.state.os = Some(os);
+            self.is_os_named = true;
+        }
         if let Some(chosen) = self.conflict(named) {
-            let message = format!("the program is for {}, but the target is {chosen}", named.processor().name());
+            let message = format!("the program is for {}, but the target is {}", named.id(), chosen.id());
             if !self.options.is_porting {
                 return statement.error(DiagnosticKind::NotOnTarget, message);
             }
             self.tell(statement, Level::Warning, DiagnosticKind::NotOnTarget, message);
-            return Ok(());
+            return Ok(id);
         }
         // A target id says nothing of the modes.
         match self.target.filter(|current| current.processor() == named.processor()) {
-            Some(_) if self.options.target.is_some() => {}
-            Some(current) => {
-                self.target = Some(named.with_wave64(current.is_wave64()).with_true16(current.is_true16()))
-            }
+            Some(current) => self.target = Some(current.with_settings_of(named)),
             None => {
                 self.target = Some(named);
                 self.set_wave_size(self.lookahead.is_wave64);
             }
         }
-        Ok(())
+        Ok(id)
     }
 
     /// The compiler ends a program for Mesa or PAL with this, so it holds for the lines before it too.
     pub(super) fn amdgpu_isa(&mut self, statement: &mut Statement<'_>) -> Result<()> {
         let before = self.target.map(Target::processor);
-        self.amdgcn_target(statement)?;
+        let id = self.amdgcn_target(statement)?;
         if self.target.map(Target::processor) != before {
             self.lookahead.target = self.target;
         }
-        Ok(())
+        self.isa_name(statement, id)
     }
 
-    /// A line with no statement. The comment `; wavebits --mcpu=… --mattr=…` sets the target from there on.
-    #[inline]
-    pub(super) fn comment(&mut self, statement: &mut Statement<'_>) -> Result<()> {
-        let text = statement.cursor.rest().trim_start_matches([';', '/', '#']).trim_start_matches([' ', '\t']);
-        if text.starts_with("wavebits --m") { self.target_comment(statement, text) } else { Ok(()) }
-    }
-
-    fn target_comment(&mut self, statement: &mut Statement<'_>, text: &str) -> Result<()> {
-        statement.is_barrier = true;
-        let line = text[..lexical::line_end(text, 0)].trim_end();
-        statement.resume = Some(statement.next());
-        statement.cursor.advance(statement.cursor.rest().len() - text.len() + line.len());
-        self.count_statement(statement)?;
+    /// Takes `--mcpu=… --mattr=…` from a comment, as the target from there on.
+    pub(super) fn target_options(&mut self, statement: &Statement<'_>, line: &str) -> Result<()> {
         let option = |name| line.split_ascii_whitespace().find_map(|word| word.strip_prefix(name));
         let Some(mcpu) = option("--mcpu=").or(self.target.map(|target| target.processor().name())) else {
             return statement.error(DiagnosticKind::NotOnTarget, "no target is chosen, so this needs `--mcpu=`");
@@ -99,10 +117,10 @@ impl Reader<'_> {
         let named = self.parse_target(statement, mcpu, option("--mattr=").unwrap_or_default())?;
         match self.conflict(named) {
             Some(chosen) => {
-                let message = format!("the program is for {}, but is assembled for {chosen}", named.processor().name());
+                let message = format!("the program is for {}, but is assembled for {}", named.id(), chosen.id());
                 self.tell(statement, Level::Warning, DiagnosticKind::NotOnTarget, message);
             }
-            None => self.target = Some(named),
+            None => self.target = Some(self.with_chosen_settings(named)),
         }
         Ok(())
     }

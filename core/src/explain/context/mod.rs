@@ -1,12 +1,14 @@
 //! What an instruction means only together with the code around it.
 
-pub(crate) mod bank;
+mod descriptor;
 mod fold;
 mod long_jump;
 
 use super::Explanation;
+use crate::code::bank;
 use crate::codec::{Flow, Instruction};
 use crate::syntax::Level;
+use alloc::format;
 
 /// Gives the instruction so many places after the one being explained, or before it, and its address.
 pub(crate) type Neighbours<'a> = &'a dyn Fn(isize) -> Option<(Instruction, u64)>;
@@ -21,6 +23,15 @@ impl Explanation {
         }
         if let Some(message) = fold::note(instruction, neighbours) {
             self.note(Level::Info, message);
+        }
+    }
+
+    /// Names the registers that `instruction` really uses after `s_set_vgpr_msb setting`.
+    pub(crate) fn add_banks(&mut self, instruction: &Instruction, setting: u8) {
+        if let Some(moved) = bank::real_registers(instruction, setting) {
+            self.reads = instruction.with_vgpr_msb(setting).reads();
+            self.writes = instruction.with_vgpr_msb(setting).writes();
+            self.note(Level::Info, format!("After `s_set_vgpr_msb {setting:#x}`, {moved}."));
         }
     }
 }

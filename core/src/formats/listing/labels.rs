@@ -1,26 +1,52 @@
-//! The labels of a listing: symbols under names that an assembler takes, and new names for branch targets.
+//! The names in a listing: those of symbols as an assembler takes them, and new labels for the places that have none.
 
-use crate::code::image::{Image, RegionKind, branch_target};
-use crate::code::marks::KERNEL;
-use crate::codec::Instruction;
+use super::scan::Scan;
+use crate::code::Symbol;
+use crate::code::image::{Image, RegionKind};
+use crate::code::section::Placed;
 use crate::formats::paste::source::is_operand_name;
-use crate::formats::printable;
-use crate::isa::FAULTY_OFFSET;
 use crate::operand::Text;
-use alloc::{collections::BTreeSet, format, string::String, vec, vec::Vec};
+use alloc::{borrow::Cow, format, string::String, vec::Vec};
+use hashbrown::HashSet;
+use object::elf;
 
-pub(super) struct Labels {
-    /// In the order of the bytes.
-    pub all: Vec<Label>,
-    /// Where the listing ends.
-    end: usize,
+/// An offset among all bytes, with its section. Where one section ends and the next starts, the offset alone would not say which.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Spot {
+    pub offset: usize,
+    pub section: usize,
 }
 
-pub(super) struct Label {
-    pub offset: usize,
-    pub address: u64,
-    name: String,
-    symbol: Option<usize>,
+/// Something that a line can name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Label {
+    /// The symbol of this index.
+    Symbol(usize),
+    /// A new label right before the bytes there.
+    Before(Spot),
+    /// A new label right after the bytes before there, and so before any alignment.
+    After(Spot),
+    /// A new label on the very line of an instruction, from which no insertion can part it.
+    On(Spot),
+}
+
+/// Which symbols may stand for an address.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    /// An assembler would leave a branch to any other to the linker.
+    Local,
+    /// Those that no other file can take the place of.
+    Fixed,
+    Any,
+}
+
+pub(super) struct Labels<'a> {
+    image: &'a Image,
+    /// How each of the image's symbols is spelled, and then each of those that label no bytes.
+    names: Vec<Cow<'a, str>>,
+    /// Starts each new label, and no symbol that could be taken for one.
+    prefix: String,
+    has_shared_addresses: bool,
 }
 
 /// `name`, changed as little as will make it a label.
@@ -30,121 +56,140 @@ pub(crate) fn identifier(name: &str) -> String {
     if starts_well { name } else { format!("_{name}") }
 }
 
-impl Label {
-    pub fn write(&self, image: &Image, out: &mut Vec<u8>) {
-        let symbol = self.symbol.map(|symbol| &image.symbols[symbol]);
-        let is_kernel = symbol.is_some_and(|symbol| symbol.is_kernel);
-        append(out, &[if is_kernel { "\n" } else { "" }, &self.name, ":", if is_kernel { KERNEL } else { "" }]);
-        if let Some(symbol) = symbol.filter(|symbol| symbol.name != self.name) {
-            append(out, &[" ; named ", &printable(&symbol.name)]);
+/// `name` as it is or in quotes, unless no assembler could read it back.
+pub(super) fn spell(name: &str) -> Option<Cow<'_, str>> {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._$".contains(&byte);
+    let is_quotable = |byte: u8| matches!(byte, b' '..=b'~') && !b"\"\\;".contains(&byte);
+    match name.as_bytes() {
+        [] | [b'.'] | [b'0'..=b'9', ..] => None,
+        bytes @ ([b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] | [b'.', b'L', ..]) if bytes.iter().all(|&it| is_plain(it)) => {
+            Some(name.into())
         }
-        out.push(b'\n');
+        bytes => bytes.iter().all(|&it| is_quotable(it)).then(|| format!("\"{name}\"").into()),
     }
 }
 
-fn append(out: &mut Vec<u8>, parts: &[&str]) {
-    parts.iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
-}
-
-impl Labels {
-    pub fn of_symbols(image: &Image) -> Self {
-        Self::new(image, &[], image.bytes.len())
-    }
-
-    /// Also names the instructions that branches go to. Returns the offset where `max_lines` lines end.
-    pub fn with_branches(image: &Image, max_lines: usize) -> (Self, usize) {
-        const START: u8 = 1;
-        const TARGET: u8 = 2;
-        let mut marks = vec![0; image.bytes.len().min(max_lines.saturating_mul(32))];
-        let mut items = image.walk().map(|(extent, instruction)| (extent.start, instruction));
-        for (offset, instruction) in items.by_ref().take(max_lines) {
-            marks[offset] |= START;
-            let target = instruction.and_then(|instruction| reach(image, &instruction, offset));
-            if let Some(mark) = target.and_then(|target| marks.get_mut(target)) {
-                *mark |= TARGET;
+impl<'a> Labels<'a> {
+    pub fn new(image: &'a Image) -> Self {
+        let symbols: Vec<&Symbol> = image.symbols.iter().chain(&image.linkage.symbols).collect();
+        let spelled = |symbol: &&'a Symbol| spell(&symbol.name).unwrap_or_else(|| identifier(&symbol.name).into());
+        let mut names: Vec<Cow<'_, str>> = symbols.iter().map(spelled).collect();
+        // A name that comes again gets its position as a suffix. Those that other files know keep theirs.
+        let mut order: Vec<usize> = (0..symbols.len()).collect();
+        order.sort_by_key(|&index| (symbols[index].declaration.is_local(), spell(&symbols[index].name).is_none()));
+        let mut taken = HashSet::new();
+        let repeats: Vec<usize> = order.into_iter().filter(|&index| !taken.insert(names[index].clone())).collect();
+        for index in repeats {
+            while !taken.insert(names[index].clone()) {
+                names[index] = format!("{}.{index}", identifier(&names[index])).into();
             }
         }
-        let end = items.next().map_or(image.bytes.len(), |item| item.0);
-        let targets: Vec<usize> = (0..marks.len()).filter(|&offset| marks[offset] == START | TARGET).collect();
-        (Self::new(image, &targets, end), end)
+        let blanks = |name: &str| {
+            let rest = name.strip_prefix(".L")?;
+            let address = rest.trim_start_matches('_').trim_start_matches("pc").split('_').next()?;
+            u64::from_str_radix(address, 16).ok().map(|_| rest.len() - rest.trim_start_matches('_').len())
+        };
+        let used: HashSet<usize> = names.iter().filter_map(|name| blanks(name)).collect();
+        let prefix = format!(".L{}", "_".repeat((0..).find(|count| !used.contains(count)).unwrap_or(0)));
+        let sections = image.sections.iter().enumerate().filter(|(_, section)| section.attributes.is_loaded());
+        let all =
+            Placed::new(sections.map(|(index, section)| (section.address, image.size_of(index), index)).collect());
+        Self { image, names, prefix, has_shared_addresses: all.overlap().is_some() }
     }
 
-    fn new(image: &Image, targets: &[usize], end: usize) -> Self {
-        let mut all = Vec::new();
-        let mut add = |offset, address, name, symbol| all.push(Label { offset, address, name, symbol });
-        let mut targets = targets.iter().copied().filter(|&offset| image.symbols_at(offset).is_empty()).peekable();
-        for symbol in
-            image.symbols.iter().enumerate().filter(|(_, symbol)| symbol.offset <= end).map(Some).chain([None])
-        {
-            while let Some(offset) = targets.next_if(|&offset| symbol.is_none_or(|(_, symbol)| offset < symbol.offset))
+    /// How the symbol at `index` is spelled. Those that label no bytes are numbered after the others.
+    pub fn name(&self, index: usize) -> &str {
+        &self.names[index]
+    }
+
+    /// The label to name `offset` of `section` by, and how far from it that is. It may be outside the section.
+    pub fn find(&self, scan: &Scan, section: usize, offset: i64, scope: Scope) -> (Label, i64) {
+        let image = self.image;
+        let bytes = image.bytes_of(section);
+        let inside = bytes.start + offset.clamp(0, bytes.len() as i64) as usize;
+        let start = if inside == bytes.end { inside } else { self.line_at(scan, inside) };
+        let distance = |from: usize| offset.wrapping_sub((from - bytes.start) as i64);
+        let is_data = !image.sections[section].attributes.is_code();
+        let is_usable = |index: usize| {
+            let symbol = &image.symbols[index];
+            let holds = symbol.offset == start || is_data && ((inside - symbol.offset) as u64) < symbol.size;
+            let is_in_scope = match scope {
+                Scope::Local => symbol.declaration.is_local(),
+                Scope::Fixed => !symbol.declaration.is_preemptible(),
+                Scope::Any => true,
+            };
+            // An instruction would take a name such as `vcc` for a register.
+            symbol.section() == Some(section) && holds && is_in_scope && !is_operand_name(&self.names[index])
+        };
+        let before = image.symbols.partition_point(|symbol| symbol.offset <= start);
+        match (0..before).rev().take(4).find(|&index| image.symbols[index].offset >= bytes.start && is_usable(index)) {
+            Some(index) => (Label::Symbol(index), distance(image.symbols[index].offset)),
+            None if start == bytes.end => (Label::After(Spot { offset: start, section }), distance(start)),
+            None => (Label::Before(Spot { offset: start, section }), distance(start)),
+        }
+    }
+
+    /// Where the line starts that holds a byte. A label can stand only there.
+    pub fn line_at(&self, scan: &Scan, offset: usize) -> usize {
+        let image = self.image;
+        let region = &image.regions[image.region_at(offset)];
+        let covers =
+            |(at, note): &&(usize, crate::code::Note)| note.relocation().is_some_and(|it| at + it.kind.size() > offset);
+        match region.kind {
+            RegionKind::Code => scan.instruction_at(offset),
+            RegionKind::Data if image.sections[region.section].attributes.kind != elf::SHT_NOTE => {
+                let near = image.notes_in(offset.saturating_sub(8).max(region.start)..offset);
+                near.iter().find(covers).map_or(offset, |note| note.0)
+            }
+            _ => region.start,
+        }
+    }
+
+    /// Appends a label, and a distance from it unless that is 0.
+    pub fn write(&self, label: Label, distance: i64, out: &mut String) {
+        let mut text = Text::default();
+        let (lead, spot, tail) = match label {
+            Label::Symbol(index) => (&*self.names[index], None, ""),
+            Label::Before(spot) => ("", Some(spot), ""),
+            Label::After(spot) => ("", Some(spot), "_end"),
+            Label::On(spot) => ("pc", Some(spot), ""),
+        };
+        if let Some(Spot { offset, section }) = spot {
+            let home = &self.image.sections[section];
+            let is_inside = self.image.bytes_of(section).contains(&offset);
+            let address = if is_inside {
+                self.image.address_of(offset)
+            } else {
+                home.address.wrapping_add((offset - home.start) as u64)
+            };
+            out.push_str(&self.prefix);
+            out.push_str(lead);
+            text.hex(address);
+            out.push_str(&text.since(0)[2..]);
+            out.push_str(tail);
+            if section > 0
+                && (self.has_shared_addresses || !is_inside || !home.attributes.is_loaded() || !tail.is_empty())
             {
-                let address = image.address_of(offset);
-                add(offset, address, format!(".L{address:x}"), None);
+                out.push_str(&format!("_{section}"));
             }
-            if let Some((index, symbol)) = symbol {
-                add(symbol.offset, symbol.address, identifier(&symbol.name), Some(index));
-            }
+        } else {
+            out.push_str(lead);
         }
-        make_unique(&mut all);
-        Self { all, end }
-    }
-
-    /// The last label at or before `offset`.
-    fn before(&self, offset: usize) -> Option<&Label> {
-        self.all[..self.all.partition_point(|label| label.offset <= offset)].last()
-    }
-
-    /// A label that gives the branch at `offset` the same bytes as its number does.
-    pub fn for_branch(&self, image: &Image, branch: &Instruction, offset: usize) -> Option<&str> {
-        let target = aim(branch, offset).filter(|&target| target < self.end)?;
-        let label = self.before(target).filter(|label| label.offset == target)?;
-        // A branch would take a symbol such as `vcc` for a register.
-        let is_reserved = label.symbol.is_some() && is_operand_name(&label.name);
-        // On gfx10.1, an assembler would move the label by adding an `s_nop`.
-        let is_safe = branch.branch_offset() != Some(FAULTY_OFFSET as i16) && !is_reserved;
-        (is_safe && reach(image, branch, offset).is_some() && label.address == image.address_of(target))
-            .then_some(&label.name)
-    }
-
-    /// Writes ` <name+0x10>` for an address, seen from the byte at `from`.
-    pub fn write_place(&self, image: &Image, from: usize, address: u64, out: &mut Vec<u8>) {
-        let label = image.offset_near(from, address).and_then(|offset| self.before(offset));
-        let (name, start) = label.filter(|it| it.address <= address).map_or(("", 0), |it| (&*it.name, it.address));
-        let mut number = Text::default();
-        if name.is_empty() || address != start {
-            number.push(if name.is_empty() { "" } else { "+" });
-            number.hex(address - start);
+        if distance != 0 {
+            out.push_str(&format!("{distance:+}"));
         }
-        append(out, &[" <", name, number.since(0), ">"]);
     }
-}
 
-/// A name that comes again gets its position as a suffix, which no other new name has.
-fn make_unique(labels: &mut [Label]) {
-    let mut taken = BTreeSet::new();
-    let repeats: Vec<usize> = (0..labels.len()).filter(|&position| !taken.insert(&*labels[position].name)).collect();
-    let rename = |position: usize| {
-        let mut name = labels[position].name.clone();
-        while taken.contains(&*name) {
-            name = format!("{name}.{position}");
-        }
-        (position, name)
-    };
-    for (position, name) in Vec::from_iter(repeats.into_iter().map(rename)) {
-        labels[position].name = name;
+    /// Appends ` <name+0x10>` for an address, seen from the byte at `from`.
+    pub fn write_place(&self, from: usize, address: u64, out: &mut Vec<u8>) {
+        let symbols = &self.image.symbols;
+        let last = |offset| symbols.partition_point(|symbol| symbol.offset <= offset).checked_sub(1);
+        let index = self.image.offset_near(from, address).and_then(last).filter(|&it| symbols[it].address <= address);
+        let place = match index.map(|index| (&self.names[index], address - symbols[index].address)) {
+            Some((name, 0)) => format!(" <{name}>"),
+            Some((name, distance)) => format!(" <{name}+{distance:#x}>"),
+            None => format!(" <{address:#x}>"),
+        };
+        out.extend_from_slice(place.as_bytes());
     }
-}
-
-/// The offset that a branch goes to, if the bytes have no gap.
-fn aim(branch: &Instruction, offset: usize) -> Option<usize> {
-    offset.checked_add_signed(4 + 4 * isize::from(branch.branch_offset()?))
-}
-
-/// The offset that a branch goes to, if that is code of its own section with no gap in between.
-fn reach(image: &Image, branch: &Instruction, offset: usize) -> Option<usize> {
-    let target = aim(branch, offset)?;
-    let from = &image.regions[image.region_at(offset)];
-    let to = &image.regions[image.region_at(target)];
-    let is_direct = image.offset_in(from.section, branch_target(branch, image.address_of(offset))?) == Some(target);
-    (is_direct && to.kind == RegionKind::Code).then_some(target)
 }

@@ -1,4 +1,5 @@
-//! Writes machine code as assembly that names its target, is valid for `llvm-mc`, and gives the same bytes back.
+//! Writes machine code as assembly that names its target, is valid for `llvm-mc`, and gives the same bytes back. Every
+//! address in it is a label, so that lines can be inserted and deleted.
 //!
 //! ```
 //! use wavebits_core::Target;
@@ -9,9 +10,17 @@
 //! assert_eq!(text, "; wavebits --mcpu=gfx900\n\t.long 0xffffffff ; unknown\n");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! `scan` walks the code once. `plan` then works out every line that is more than the text of its bytes, with the help
+//! of `labels`, `directives`, `references` and `data`. `writer` puts the other lines between those.
 
+mod data;
+mod directives;
 mod labels;
 mod memo;
+mod plan;
+mod references;
+mod scan;
 mod text;
 mod writer;
 
@@ -20,7 +29,7 @@ pub(crate) use text::{section_directive, write_instruction};
 
 use crate::code::Image;
 use alloc::string::String;
-use labels::Labels;
+use plan::Plan;
 use writer::Writer;
 
 /// How a listing shows the bytes of each line.
@@ -33,26 +42,30 @@ pub enum Style {
     Bytes,
 }
 
-/// Lists `image` with the bytes of each line in a comment. `sink` takes the text in pieces of whole lines, and returns
-/// whether to go on.
+/// A listing with the bytes of each line in a comment, in pieces that threads can divide.
+pub struct Listing<'a>(Plan<'a>);
+
+impl<'a> Listing<'a> {
+    /// Finds the labels of `image`.
+    pub fn new(image: &'a Image, style: Style) -> Self {
+        Self(Plan::new(image, Some(style), usize::MAX))
+    }
+
+    /// Gives `sink` every `shares`th piece, from piece `share`. It takes whole lines, and returns whether to go on.
+    pub fn write_share(&self, share: usize, shares: usize, sink: &mut dyn FnMut(&str) -> bool) {
+        let mut writer = Writer::new(&self.0);
+        _ = (share..self.0.scan.pieces.len()).step_by(shares.max(1)).all(|piece| sink(writer.piece(piece)));
+    }
+}
+
+/// Gives `sink` all the pieces of a [`Listing`].
 pub fn write(image: &Image, style: Style, sink: &mut dyn FnMut(&str) -> bool) {
-    write_share(image, style, 0, 1, sink);
+    Listing::new(image, style).write_share(0, 1, sink);
 }
 
-/// Gives `sink` every `shares`th piece of what [`write`] gives, from piece `share`, so that threads can divide the work.
-pub fn write_share(image: &Image, style: Style, share: usize, shares: usize, sink: &mut dyn FnMut(&str) -> bool) {
-    Writer::new(image, Labels::of_symbols(image), Some(style), sink).share(share, shares).run(image.bytes.len());
-}
-
-/// Lists `image` for an editor: every branch has a label, and padding is folded. It stops after about `max_lines`
+/// Lists `image` for an editor, which shows the bytes itself. Padding is folded. It stops after about `max_lines`
 /// lines, and also returns whether that was all.
 pub fn source(image: &Image, max_lines: usize) -> (String, bool) {
-    let (labels, end) = Labels::with_branches(image, max_lines);
-    let mut text = String::new();
-    let mut sink = |piece: &str| {
-        text.push_str(piece);
-        true
-    };
-    Writer::new(image, labels, None, &mut sink).run(end);
-    (text, end == image.bytes.len())
+    let plan = Plan::new(image, None, max_lines);
+    (Writer::new(&plan).all(), plan.scan.end == image.bytes.len())
 }

@@ -1,10 +1,11 @@
 //! The pieces of a listing's lines.
 
 use super::Style;
-use crate::codec::write_data;
-use crate::codec::{Instruction, Status};
-use crate::operand::Text;
-use alloc::{format, string::String};
+use crate::asm::{fixup_size, try_alone};
+use crate::code::marks::MACHINE_CODE;
+use crate::codec::{Instruction, Operand, OperandValue, Sink, Status, write_data};
+use crate::operand::{Role, Text};
+use alloc::{format, string::String, vec, vec::Vec};
 
 /// Where the comment with the encoding starts, if the text leaves room.
 const COMMENT_COLUMN: usize = 53;
@@ -28,6 +29,56 @@ pub(crate) fn write_instruction(instruction: &Instruction, out: &mut String) -> 
         }
     }
     status
+}
+
+pub(super) fn instruction_text(instruction: &Instruction) -> String {
+    let mut text = String::new();
+    write_instruction(instruction, &mut text);
+    text
+}
+
+/// The line of `instruction` with `expression` for the literal or the branch offset at its byte `field`, if an assembler
+/// then gives the same bytes around that.
+pub(super) fn with_literal(instruction: &Instruction, field: usize, expression: &str) -> Option<String> {
+    let is_literal = |operand: &Operand| matches!(operand.value, OperandValue::Literal(_));
+    let operand = if field == 0 { instruction.operands().last() } else { instruction.operands().find(is_literal) }?;
+    let mut line = Replacing { text: "\t".into(), operand: operand.index, with: Some(expression) };
+    instruction.print(&mut line);
+    let trial = try_alone(instruction.target(), &line.text)?;
+    let (kind, start) = trial.fixup.filter(|&(_, start)| usize::from(start) == field)?;
+    let mut expected = instruction.bytes().to_vec();
+    expected.get_mut(usize::from(start)..)?.iter_mut().take(fixup_size(kind).into()).for_each(|byte| *byte = 0);
+    (trial.instruction.bytes() == expected).then_some(line.text)
+}
+
+/// Collects an instruction's text, with other words for one operand.
+struct Replacing<'a> {
+    text: String,
+    operand: u8,
+    with: Option<&'a str>,
+}
+
+impl Sink for Replacing<'_> {
+    fn token(&mut self, text: &str, role: Role) {
+        let is_replaced = role == Role::Operand(self.operand);
+        self.text.push_str(if is_replaced { self.with.take().unwrap_or_default() } else { text });
+    }
+}
+
+/// The same as data, for an instruction whose text cannot take the expression. That gives the `size` bytes from `field`.
+pub(super) fn with_word(instruction: &Instruction, field: usize, size: usize, expression: &str) -> String {
+    let words = |bytes: &[u8]| {
+        Vec::from_iter(bytes.as_chunks().0.iter().map(|&word| format!("{:#010x}", u32::from_le_bytes(word))))
+    };
+    let (before, rest) = instruction.bytes().split_at(field);
+    let after = words(rest.get(size..).unwrap_or_default());
+    if size == 4 {
+        let all = [words(before), vec![expression.into()], after].concat();
+        return format!("\t.long {}{MACHINE_CODE}: {instruction}", all.join(", "));
+    }
+    let line = |words: Vec<String>| (!words.is_empty()).then(|| format!("\t.long {}", words.join(", ")));
+    let lines = [line(words(before)), Some(format!("\t.quad {expression} ; in {instruction}")), line(after)];
+    Vec::from_iter(lines.into_iter().flatten()).join("\n")
 }
 
 fn byte_digits(byte: u8) -> [u8; 2] {

@@ -1,204 +1,176 @@
-//! Walks an image, and writes its lines in pieces.
+//! Writes the lines of a listing: those of its plan, and between them the text of the bytes.
 
-use super::Style;
-use super::labels::Labels;
+use super::data::describe_dword;
 use super::memo::Memo;
-use super::text::{section_directive, write_encoding, write_instruction};
-use crate::code::Note;
-use crate::code::image::{Image, Region, RegionKind, branch_target};
-use crate::code::marks::{BASE, PADDING};
+use super::plan::{Entry, Plan, Rank};
+use super::references::branch_label;
+use super::text::{instruction_text, write_encoding};
+use crate::code::image::{Region, RegionKind, branch_target};
+use crate::code::marks::{MACHINE_CODE, PADDING};
+use crate::code::{Note, bank};
 use crate::codec::{Instruction, Status, write_data};
-use crate::formats::object::descriptor;
 use crate::formats::printable;
-use crate::isa::{OpcodeTrait, Target};
+use crate::isa::{FAULTY_OFFSET, HAS_OFFSET_3F_BUG, OpcodeTrait, Target};
 use crate::operand::Text;
-use alloc::{
-    format,
-    string::{String, ToString},
-    vec::Vec,
-};
+use alloc::{format, string::String, string::ToString, vec::Vec};
+use core::ops::Range;
 
-/// The bytes of code in a piece: few enough that its text stays in the CPU's cache, and enough to make writes rare.
-const PIECE: usize = 4 << 10;
-/// The shortest run of padding that is folded.
+/// The shortest run of padding that is folded, in dwords, and of zeros in data, in bytes.
 const FOLD: usize = 4;
+const FOLD_ZEROS: usize = 64;
 
 pub(super) struct Writer<'a> {
-    image: &'a Image,
-    labels: Labels,
-    /// How many of the labels and of the notes have been written.
-    next_label: usize,
-    next_note: usize,
-    /// `None` for an editor, which shows the bytes itself.
-    style: Option<Style>,
+    plan: &'a Plan<'a>,
+    /// Those that are still to come.
+    entries: &'a [Entry],
+    notes: &'a [(usize, Note)],
+    banks: &'a [(usize, u8)],
+    /// The setting of `s_set_vgpr_msb`.
+    bank: u8,
+    /// The first offset at which one of these has something to say.
+    next_event: usize,
     memo: Memo,
-    /// Where the piece in `out` ends, how many pieces it must pass over before its own, and one in how many that is.
-    piece_end: usize,
-    wait: usize,
-    shares: usize,
     /// The end of the line in hand. It goes to `out` after whatever has no bound on its length, such as a label.
     line: Text,
     /// UTF-8, which is cheaper to check once for a piece than once for each line.
     out: Vec<u8>,
-    sink: &'a mut dyn FnMut(&str) -> bool,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(image: &'a Image, labels: Labels, style: Option<Style>, sink: &'a mut dyn FnMut(&str) -> bool) -> Self {
-        let line = Text::default();
-        let out = Vec::with_capacity(20 * PIECE);
+    pub fn new(plan: &'a Plan<'a>) -> Self {
+        let memo = Memo::new(plan.image.bytes.len());
         Self {
-            image,
-            labels,
-            next_label: 0,
-            next_note: 0,
-            style,
-            memo: Memo::new(image.bytes.len()),
-            piece_end: PIECE,
-            wait: 0,
-            shares: 1,
-            line,
-            out,
-            sink,
+            plan,
+            entries: &[],
+            notes: &[],
+            banks: &[],
+            bank: 0,
+            next_event: 0,
+            memo,
+            line: Text::default(),
+            out: Vec::new(),
         }
     }
 
-    /// Writes only every `shares`th piece, from piece `share`.
-    pub fn share(self, share: usize, shares: usize) -> Self {
-        Self { wait: share, shares: shares.max(1), ..self }
+    pub fn piece(&mut self, piece: usize) -> &str {
+        let scan = &self.plan.scan;
+        self.write(scan.pieces[piece]..scan.pieces.get(piece + 1).copied().unwrap_or(scan.end));
+        str::from_utf8(&self.out).unwrap_or_default()
+    }
+
+    pub fn all(mut self) -> String {
+        self.write(0..self.plan.scan.end);
+        String::from_utf8(self.out).unwrap_or_default()
     }
 
     fn push(&mut self, text: &str) {
         self.out.extend_from_slice(text.as_bytes());
     }
 
-    /// Writes the image up to the offset `end`.
-    pub fn run(mut self, end: usize) {
-        let image = self.image;
-        let mut target = image.target();
-        let mut section = ".text";
-        self.name_target(target);
-        if let Some(first) = image.regions.first().filter(|first| first.address != 0 && self.style.is_none()) {
-            self.push(&format!("{BASE}{:#x}\n", first.address));
-        }
-        for (index, region) in image.regions.iter().enumerate().take_while(|(_, region)| region.start < end) {
-            let name = image.sections[region.section].name.as_deref().unwrap_or(section);
-            if name != section {
-                // Labels at the very end of a section come before the next section's own.
-                self.write_labels(region.start, Some(region.address));
-                section = name;
-                self.push(&format!("\n\t{}\n", section_directive(name, region.kind != RegionKind::Descriptor)));
-            }
-            if region.kind == RegionKind::Code && region.target != target {
-                target = region.target;
-                self.push("\n");
-                self.name_target(target);
-            }
-            if !self.region(region, image.extent(index).end, end) {
-                return;
-            }
-        }
-        if end == image.bytes.len() {
-            self.write_labels(end, None);
-        }
-        self.end_piece(end);
-    }
-
-    /// Returns whether the sink wants more.
-    fn end_piece(&mut self, offset: usize) -> bool {
-        let goes_on = self.wait != 0 || (self.sink)(str::from_utf8(&self.out).unwrap_or_default());
+    fn write(&mut self, bytes: Range<usize>) {
+        let Plan { image, scan, entries, .. } = self.plan;
         self.out.clear();
-        self.piece_end = offset + PIECE;
-        self.wait = self.wait.checked_sub(1).unwrap_or(self.shares - 1);
-        goes_on
+        self.entries = &entries[entries.partition_point(|entry| entry.spot.offset < bytes.start)..];
+        self.notes = image.notes_in(bytes.clone());
+        self.banks = &scan.banks[scan.banks.partition_point(|bank| bank.0 <= bytes.start).saturating_sub(1)..];
+        self.bank = 0;
+        self.next_event = 0;
+        self.push(if bytes.start == 0 { &self.plan.head } else { "" });
+        let regions =
+            (image.region_at(bytes.start)..image.regions.len()).take_while(|&it| image.regions[it].start < bytes.end);
+        for index in regions.filter(|&index| self.plan.has_region(&image.regions[index])) {
+            let extent = image.extent(index);
+            self.region(&image.regions[index], extent.start.max(bytes.start)..extent.end.min(bytes.end), extent.end);
+        }
+        let is_last = bytes.end == scan.end;
+        self.write_entries(bytes.end + usize::from(is_last && bytes.end == image.bytes.len()));
+        self.push(if is_last { &self.plan.tail } else { "" });
     }
 
-    fn name_target(&mut self, target: Target) {
-        self.push(&format!("; wavebits {target}\n"));
-    }
-
-    /// Writes the labels up to `offset`, and stops at one for the address `before`.
-    fn write_labels(&mut self, offset: usize, before: Option<u64>) {
-        while let Some(label) = self.labels.all.get(self.next_label).filter(|label| label.offset <= offset) {
-            if Some(label.address) == before {
-                break;
-            }
-            if self.wait == 0 {
-                label.write(self.image, &mut self.out);
-            }
-            self.next_label += 1;
+    /// Writes the lines of the plan before the offset `end`, up to the first that stands for bytes.
+    fn write_entries(&mut self, end: usize) {
+        while let [entry, rest @ ..] = self.entries
+            && entry.spot.offset < end
+            && !(matches!(entry.rank, Rank::Bytes(_)) && entry.spot.offset + 1 == end)
+        {
+            self.push(if matches!(entry.rank, Rank::Bytes(_)) { "" } else { &entry.text });
+            self.entries = rest;
         }
     }
 
-    fn next_label_offset(&self) -> usize {
-        self.labels.all.get(self.next_label).map_or(usize::MAX, |label| label.offset)
+    fn next_entry(&self) -> usize {
+        self.entries.first().map_or(usize::MAX, |entry| entry.spot.offset)
     }
 
-    /// Returns whether the sink wants more.
-    fn region(&mut self, region: &Region, region_end: usize, end: usize) -> bool {
-        let mut offset = region.start;
-        while offset < region_end.min(end) {
-            if self.next_label_offset() <= offset {
-                self.write_labels(offset, None);
-            }
-            offset = if self.wait == 0 {
-                self.line(region, offset, region_end)
-            } else {
-                self.pass(region, offset, region_end)
-            };
-            while let Some((_, note)) = self.image.notes.get(self.next_note).filter(|note| note.0 < offset) {
-                if *note != Note::Unresolved {
-                    self.push(" ; ");
-                    self.push(&printable(&note.to_string()));
+    fn region(&mut self, region: &Region, bytes: Range<usize>, region_end: usize) {
+        let is_in_code = self.plan.image.sections[region.section].attributes.is_code();
+        let shows_bytes = is_in_code && region.kind != RegionKind::Descriptor;
+        let mut offset = bytes.start;
+        while offset < bytes.end {
+            let planned = if offset >= self.next_event { self.catch_up(offset) } else { None };
+            let rest = &self.plan.image.bytes[offset..region_end];
+            let address = region.address.wrapping_add((offset - region.start) as u64);
+            let start = self.out.len();
+            self.line.truncate(0);
+            let (size, destination) = match (planned, region.kind) {
+                (Some((size, text)), _) => {
+                    self.push(text);
+                    (size, None)
                 }
-                self.next_note += 1;
+                (None, RegionKind::Code) => {
+                    match self.plan.style.is_none().then(|| self.fold(region.target, rest, offset)).flatten() {
+                        Some(size) => (size, None),
+                        None => self.instruction(region.target, rest, offset, address),
+                    }
+                }
+                (None, _) => (self.data(region, offset..region_end.min(self.next_entry()), is_in_code), None),
+            };
+            if let Some(style) = self.plan.style.filter(|_| shows_bytes) {
+                write_encoding(style, address, &rest[..size], self.out.len() - start, &mut self.line);
+            }
+            self.out.extend_from_slice(self.line.bytes());
+            if let Some(destination) = destination.filter(|_| self.plan.style.is_some()) {
+                self.plan.labels.write_place(offset, destination, &mut self.out);
+            }
+            offset += size;
+            if offset > self.next_event {
+                self.write_remarks(region, &rest[..size], offset, planned.is_some());
             }
             self.out.push(b'\n');
-            if offset >= self.piece_end && !self.end_piece(offset) {
-                return false;
-            }
         }
-        true
     }
 
-    /// Passes over the lines of another share, up to the end of the region or of the piece.
-    fn pass(&self, region: &Region, mut offset: usize, region_end: usize) -> usize {
-        if region_end <= self.piece_end {
-            return region_end;
+    /// Writes the lines that come before the bytes at `offset`. Returns the size and the text of those, if they are planned.
+    #[inline(never)]
+    fn catch_up(&mut self, offset: usize) -> Option<(usize, &'a str)> {
+        self.write_entries(offset + 1);
+        let planned = self.entries.split_first().filter(|(entry, _)| entry.spot.offset == offset);
+        self.entries = planned.map_or(self.entries, |(_, rest)| rest);
+        while let [(start, setting), rest @ ..] = self.banks
+            && *start <= offset
+        {
+            self.bank = *setting;
+            self.banks = rest;
         }
-        while offset < self.piece_end {
-            let rest = &self.image.bytes[offset..region_end];
-            offset += match region.kind {
-                RegionKind::Code => Instruction::decode(region.target, rest).bytes().len(),
-                kind => rest.len().min(kind.piece_size()),
-            };
-        }
-        offset
+        self.notes = &self.notes[self.notes.partition_point(|note| note.0 < offset)..];
+        let bank = if self.bank == 0 { self.banks.first().map(|bank| bank.0) } else { Some(offset) };
+        self.next_event =
+            bank.into_iter().chain(self.notes.first().map(|note| note.0)).fold(self.next_entry(), usize::min);
+        planned
+            .and_then(|(entry, _)| if let Rank::Bytes(size) = entry.rank { Some((size, &*entry.text)) } else { None })
     }
 
-    /// Writes the line for the bytes at `offset`, without its end. Returns the offset after them.
-    #[inline]
-    fn line(&mut self, region: &Region, offset: usize, region_end: usize) -> usize {
-        let rest = &self.image.bytes[offset..region_end];
-        let position = offset - region.start;
-        let address = region.address.wrapping_add(position as u64);
-        let start = self.out.len();
-        self.line.truncate(0);
-        let (size, destination) = match region.kind {
-            RegionKind::Code => match self.style.is_none().then(|| self.fold(region.target, rest, offset)).flatten() {
-                Some(size) => (size, None),
-                None => self.instruction(region.target, rest, offset, address),
-            },
-            kind => (self.data(kind, &rest[..rest.len().min(kind.piece_size())], position), None),
-        };
-        if let Some(style) = self.style.filter(|_| region.kind != RegionKind::Descriptor) {
-            write_encoding(style, address, &rest[..size], self.out.len() - start, &mut self.line);
+    /// Says what the `bytes` that end at `end` cannot.
+    #[inline(never)]
+    fn write_remarks(&mut self, region: &Region, bytes: &[u8], end: usize, is_planned: bool) {
+        let instruction = (region.kind == RegionKind::Code).then(|| Instruction::decode(region.target, bytes));
+        let banked = instruction.and_then(|instruction| bank::real_registers(&instruction, self.bank));
+        let is_news = |note: &&Note| **note != Note::Unresolved && !(is_planned && note.relocation().is_some());
+        let notes = self.notes.iter().take_while(|note| note.0 < end).map(|note| &note.1).filter(is_news);
+        for remark in banked.into_iter().chain(notes.map(Note::to_string)) {
+            self.push(" ; ");
+            self.push(&printable(&remark));
         }
-        self.out.extend_from_slice(self.line.bytes());
-        if let Some(destination) = destination.filter(|_| self.style.is_some()) {
-            self.labels.write_place(self.image, offset, destination, &mut self.out);
-        }
-        offset + size
     }
 
     /// Writes the text of the instruction that `rest` begins. Returns its size and, for a branch that names no label,
@@ -211,45 +183,50 @@ impl<'a> Writer<'a> {
         self.line.byte(b'\t');
         let instruction = Instruction::decode(target, rest);
         let is_ok = instruction.write_known(&mut self.line) == Status::Ok;
+        let distance = instruction.branch_offset();
+        if distance.is_some_and(|distance| self.name_branch(&instruction, distance, offset, is_ok)) {
+            return (instruction.bytes().len(), None);
+        }
         if !is_ok {
-            let mut text = String::from("\t");
-            write_instruction(&instruction, &mut text);
             self.line.truncate(0);
-            self.push(&text);
+            self.push("\t");
+            self.push(&instruction_text(&instruction));
+        } else if distance.is_none() {
+            // The length of an unknown opcode may depend on the dwords after it, so only these are remembered.
+            self.memo.remember(target, instruction.bytes(), &self.line);
         }
-        match instruction.branch_offset() {
-            Some(distance) if !is_ok || !self.name_branch(&instruction, distance, offset) => {
-                return (instruction.bytes().len(), branch_target(&instruction, address));
-            }
-            // The length of an unknown opcode may depend on the dwords after it.
-            None if is_ok => self.memo.remember(target, instruction.bytes(), &self.line),
-            _ => {}
-        }
-        (instruction.bytes().len(), None)
+        (instruction.bytes().len(), branch_target(&instruction, address))
     }
 
     /// Puts a label, or for an editor the signed distance, in the place of the last operand. Returns whether it did.
     #[inline(never)]
-    fn name_branch(&mut self, instruction: &Instruction, distance: i16, offset: usize) -> bool {
-        let label = self.labels.for_branch(self.image, instruction, offset);
-        // LLVM prints the offset without a sign, which in an editor would draw a warning.
-        if label.is_none() && self.style.is_some() {
-            return false;
+    fn name_branch(&mut self, instruction: &Instruction, distance: i16, offset: usize, is_ok: bool) -> bool {
+        let mut operand = String::new();
+        match branch_label(self.plan, offset, distance).filter(|_| instruction.bytes().len() == 4) {
+            Some((label, distance)) => self.plan.labels.write(label, distance, &mut operand),
+            None if is_ok && self.plan.style.is_none() => operand = distance.to_string(),
+            None => return false,
         }
-        let text = self.line.bytes();
-        self.out.extend_from_slice(&text[..text.iter().rposition(|&byte| byte == b' ').map_or(0, |space| space + 1)]);
+        let text = self.line.since(0);
+        let start = &text[..text.rfind(' ').map_or(0, |space| space + 1)];
+        // On gfx10.1, an assembler would move the label by adding an `s_nop`.
+        let is_faulty = i64::from(distance) == FAULTY_OFFSET && HAS_OFFSET_3F_BUG.has(instruction.target());
+        if !is_ok || is_faulty && !operand.starts_with(|first: char| first.is_ascii_digit()) {
+            let opcode = u16::from_le_bytes([instruction.bytes()[2], instruction.bytes()[3]]);
+            let mark = if is_ok { MACHINE_CODE.into() } else { format!(" ; {}", instruction.status().name()) };
+            operand = format!("\t.short ({operand}-.-4)/4, {opcode:#x}{mark}: {}{operand}", start.trim_start());
+        } else {
+            self.out.extend_from_slice(start.as_bytes());
+        }
+        self.push(&operand);
         self.line.truncate(0);
-        match label {
-            Some(label) => self.out.extend_from_slice(label.as_bytes()),
-            None => self.line.signed(distance.into()),
-        }
         true
     }
 
     /// Writes the run of padding that `rest` begins, if there is one, and returns its size.
     #[inline(never)]
     fn fold(&mut self, target: Target, rest: &[u8], offset: usize) -> Option<usize> {
-        let bytes = &rest[..rest.len().min(self.next_label_offset() - offset)];
+        let bytes = &rest[..rest.len().min(self.next_entry().min(self.plan.scan.end) - offset)];
         let first: &[u8; 4] = bytes.first_chunk()?;
         let mut run = bytes.chunks_exact(4).take_while(|other| *other == first);
         run.nth(FOLD - 1)?;
@@ -264,16 +241,27 @@ impl<'a> Writer<'a> {
         Some(4 * count)
     }
 
-    /// `position` counts from the start of the data.
+    /// Writes a line from the start of `bytes`, and returns its size.
     #[inline(never)]
-    fn data(&mut self, kind: RegionKind, bytes: &[u8], position: usize) -> usize {
+    fn data(&mut self, region: &Region, bytes: Range<usize>, is_in_code: bool) -> usize {
+        let image = self.plan.image;
+        let rest = &image.bytes[bytes.clone()];
+        let zeros = || rest.iter().take_while(|&&byte| byte == 0).count() & !15;
+        if let Some(zeros) = (!is_in_code && region.kind == RegionKind::Data).then(zeros).filter(|&it| it >= FOLD_ZEROS)
+        {
+            self.push(&format!("\t.zero {zeros}"));
+            return zeros;
+        }
+        let line = &rest[..rest.len().min(region.kind.piece_size())];
         let mut text = String::from("\t");
-        write_data(bytes, &mut text);
-        match kind {
-            RegionKind::Descriptor => text.extend([" ; ", &descriptor::describe(position, bytes)]),
-            _ => text.extend(self.style.map(|_| " ; data")),
+        write_data(line, &mut text);
+        if region.kind == RegionKind::Descriptor {
+            let whole = &image.bytes[image.extent(image.region_at(region.start))];
+            text.extend([" ; ", &describe_dword(region.target.processor(), whole, bytes.start - region.start)]);
+        } else if is_in_code && self.plan.style.is_some() {
+            text.push_str(" ; data");
         }
         self.push(&text);
-        bytes.len()
+        line.len()
     }
 }

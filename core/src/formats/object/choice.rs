@@ -75,6 +75,18 @@ impl<'a> Choice<'a> {
         Err(Error(format!("the file has code for several targets: choose one of {}", list(&self.open))))
     }
 
+    /// Keeps only the one at `index` of the objects that fit.
+    pub fn only(self, index: usize) -> Result<Self, Error> {
+        let Some(&chosen) = self.chosen.get(index) else {
+            return Err(Error(format!(
+                "there is no code object {}: the file has {} for the target",
+                index + 1,
+                self.chosen.len()
+            )));
+        };
+        Ok(Self { chosen: vec![chosen], ..self })
+    }
+
     /// The code of all the objects that fit, in order. `fallback` is as for [`Object::image`].
     pub fn image(&self, fallback: Option<Target>) -> Result<Image, Error> {
         if self.objects().map(Object::size).sum::<u64>() > MAX_FILE_SIZE as u64 {

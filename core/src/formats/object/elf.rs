@@ -1,7 +1,7 @@
 //! Reads a 64-bit ELF file with the `object` crate. Adds limits for damaged files, and errors that name the part at fault.
 
 use super::{Error, cut_off, part, printable, slice};
-use alloc::{format, string::String, vec::Vec};
+use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 use core::ops::Range;
 use object::elf::{self, FileHeader64, Rela64, SectionHeader64, Sym64};
 use object::read::elf::{FileHeader, Note, SectionHeader, SectionTable, Sym};
@@ -13,11 +13,11 @@ const MAX_NAME: usize = 16 << 10;
 const MAX_NAMES_RATIO: usize = 16;
 
 /// A section header or a symbol, after its name from the string table.
-pub(super) type Named<'a, T> = (&'a [u8], &'a T);
+pub(in crate::formats) type Named<'a, T> = (&'a [u8], &'a T);
 
 /// A file whose sections all lie within it.
-pub(super) struct Elf<'a> {
-    bytes: &'a [u8],
+pub(in crate::formats) struct Elf<'a> {
+    pub bytes: &'a [u8],
     table: SectionTable<'a, FileHeader64<LE>>,
     pub header: &'a FileHeader64<LE>,
     pub sections: Vec<Named<'a, SectionHeader64<LE>>>,
@@ -75,16 +75,38 @@ impl<'a> Elf<'a> {
     }
 
     pub fn is_code(&self, section: usize) -> bool {
-        self.sections.get(section).is_some_and(|(_, header)| header.sh_flags(LE).contains(elf::SHF_EXECINSTR))
+        let header = self.sections.get(section).filter(|(_, header)| header.sh_type(LE) != elf::SHT_NOBITS);
+        header.is_some_and(|(_, header)| header.sh_flags(LE).contains(elf::SHF_EXECINSTR))
     }
 
     /// The full symbol table or, in a stripped file, the dynamic one.
     pub fn symbols(&self) -> Result<Vec<Named<'a, Sym64<LE>>>, Error> {
-        let mut table = self.table.symbols(LE, self.bytes, elf::SHT_SYMTAB).map_err(damaged)?;
-        if table.is_empty() {
-            table = self.table.symbols(LE, self.bytes, elf::SHT_DYNSYM).map_err(damaged)?;
-        }
+        let all = self.symbols_in(elf::SHT_SYMTAB)?;
+        if all.is_empty() { self.dynamic_symbols() } else { Ok(all) }
+    }
+
+    pub fn dynamic_symbols(&self) -> Result<Vec<Named<'a, Sym64<LE>>>, Error> {
+        self.symbols_in(elf::SHT_DYNSYM)
+    }
+
+    fn symbols_in(&self, kind: elf::SectionType) -> Result<Vec<Named<'a, Sym64<LE>>>, Error> {
+        let table = self.table.symbols(LE, self.bytes, kind).map_err(damaged)?;
         with_names(self.bytes, table.iter(), |symbol| table.symbol_name(LE, symbol))
+    }
+
+    /// For each section that is in a group, the group's signature and whether it is a COMDAT.
+    pub fn groups(&self, symbols: &[Named<'a, Sym64<LE>>]) -> BTreeMap<usize, (String, bool)> {
+        let mut groups = BTreeMap::new();
+        for header in self.table.iter() {
+            let Ok(Some((flags, members))) = header.group(LE, self.bytes) else { continue };
+            let Some(&(signature, _)) = symbols.get(header.sh_info(LE) as usize) else { continue };
+            for member in members.iter().map(|member| member.get(LE) as usize).filter(|&it| it < self.sections.len()) {
+                groups
+                    .entry(member)
+                    .or_insert_with(|| (String::from_utf8_lossy(signature).into(), flags == elf::GRP_COMDAT));
+            }
+        }
+        groups
     }
 
     /// The index of a symbol's section, and its offset there.
@@ -103,15 +125,16 @@ impl<'a> Elf<'a> {
         sections.flat_map(|notes| notes.map_while(Result::ok))
     }
 
-    /// What the linker has yet to fill in, each after the index of the section that it applies to.
-    pub fn relocations(&self) -> Result<Vec<(usize, Rela64<LE>)>, Error> {
+    /// What the linker has yet to fill in or, once it has, the loader. Each comes after the index of the section that it
+    /// applies to, and before whether it has its addend.
+    pub fn relocations(&self) -> Result<Vec<(usize, Rela64<LE>, bool)>, Error> {
         let mut all = Vec::new();
-        for table in self.table.iter().filter(|_| self.is_relocatable()) {
+        for table in self.table.iter().filter(|it| self.is_relocatable() || it.sh_flags(LE).contains(elf::SHF_ALLOC)) {
             let section = table.info_link(LE).0;
             if let Some((entries, _)) = table.rela(LE, self.bytes).map_err(damaged)? {
-                all.extend(entries.iter().map(|&entry| (section, entry)));
+                all.extend(entries.iter().map(|&entry| (section, entry, true)));
             } else if let Some((entries, _)) = table.rel(LE, self.bytes).map_err(damaged)? {
-                all.extend(entries.iter().map(|&entry| (section, entry.into())));
+                all.extend(entries.iter().map(|&entry| (section, entry.into(), false)));
             }
         }
         Ok(all)

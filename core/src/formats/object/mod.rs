@@ -6,20 +6,21 @@
 mod archive;
 mod bundle;
 mod choice;
-mod code;
+pub(super) mod code;
 mod coff;
 mod compressed;
 mod container;
-pub(crate) mod descriptor;
-mod elf;
+pub(super) mod elf;
 mod extent;
 mod host;
 mod member;
 mod offload;
 mod opencl;
+mod relocations;
 mod search;
 mod stream;
 mod tar;
+mod waves;
 
 pub use choice::Choice;
 pub(super) use container::{is_container, refuse_foreign};

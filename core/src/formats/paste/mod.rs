@@ -5,7 +5,7 @@
 //! - [`arrays`] takes arrays and strings in program source.
 //!
 //! [`detect`] and [`guess`] choose one, [`wrapping`] cleans each line for it, and [`collect`] puts the lines together.
-//! [`source`] makes assembly of the same text.
+//! [`source`] makes assembly of the same text, and [`moved`] keeps its addresses right once it is edited.
 
 mod annotated;
 mod arrays;
@@ -13,6 +13,7 @@ mod collect;
 mod detect;
 mod guess;
 pub(crate) mod line;
+pub(crate) mod moved;
 mod rows;
 pub(crate) mod source;
 mod wrapping;

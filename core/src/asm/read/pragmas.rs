@@ -1,0 +1,62 @@
+//! Lines with no statement, among them the comments that a listing steers the assembler with.
+
+use super::Reader;
+use super::statement::Statement;
+use crate::asm::tasks::Task;
+use crate::code::marks::Pragma;
+use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Evaluator, Result, expression, lexical};
+use alloc::{format, string::String};
+
+const PREPROCESSOR: [&str; 9] = ["if", "ifdef", "ifndef", "elif", "else", "endif", "define", "undef", "include"];
+
+impl Reader<'_> {
+    #[inline]
+    pub(super) fn comment(&mut self, statement: &mut Statement<'_>) -> Result<()> {
+        let text = statement.cursor.rest();
+        if let Some(pragma) = Pragma::read(text) {
+            return self.pragma(statement, pragma);
+        }
+        text.strip_prefix('#').map_or(Ok(()), |rest| refuse_preprocessor(statement, rest))
+    }
+
+    #[cold]
+    fn pragma(&mut self, statement: &mut Statement<'_>, pragma: Pragma<'_>) -> Result<()> {
+        statement.is_barrier = true;
+        if self.is_edit {
+            return Ok(());
+        }
+        let text = statement.cursor.rest();
+        statement.resume = Some(statement.next());
+        statement.cursor.advance(text[..lexical::line_end(text, 0)].trim_end().len());
+        self.count_statement(statement)?;
+        match pragma {
+            Pragma::Target(options) => return self.target_options(statement, options),
+            Pragma::Object(original) => self.state.linkage.original = Some(original),
+            Pragma::Omits(names) => self.state.linkage.omitted.extend(names.split(' ').map(String::from)),
+            Pragma::Header(header) => self.state.linkage.header = Some(header),
+            Pragma::At(address) => self.state.sections[usize::from(self.section)].placed_at = Some(address),
+            Pragma::Excerpt(reason) => self.add_task(statement, Task::Obstacle(reason.into())),
+            Pragma::Keep { distance, bytes, reason } => {
+                let mut cursor = Cursor::new(distance, 0);
+                let read = self.scope().expression(&mut cursor);
+                let read = read.and_then(|value| expression::handle(&mut self.scope(), &cursor, value));
+                let distance = read.map_err(|error| Diagnostic { span: statement.span(), ..*error })?;
+                self.scratch.keep(self.state, &cursor);
+                self.state.linkage.is_pinned = true;
+                self.add_task(statement, Task::Keep { distance, bytes, reason: reason.into() });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// To `llvm-mc` these lines are comments, so it would assemble both arms of an `#if`. Nobody means that.
+fn refuse_preprocessor(statement: &Statement<'_>, rest: &str) -> Result<()> {
+    let word = &rest[..rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len())];
+    if !PREPROCESSOR.contains(&word) {
+        return Ok(());
+    }
+    let span = statement.start..statement.start + 1 + word.len();
+    let error = Diagnostic::error(DiagnosticKind::Syntax, span, format!("`#{word}` needs the C preprocessor"));
+    Err(error.with_help("preprocess the file first, as with `clang -E -x assembler-with-cpp`; a comment takes `;`"))
+}

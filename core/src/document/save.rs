@@ -1,0 +1,112 @@
+//! The bytes that leave a document, which are right or refused.
+
+use super::assembly::Assembly;
+use super::{Document, Item, Source};
+use crate::asm::Program;
+use crate::code::Shape;
+use crate::formats::output::raw;
+use crate::formats::paste::{Layout, moved};
+use crate::formats::{self, Fault, FileType, Output};
+use crate::syntax::{Diagnostic, DiagnosticKind, Level};
+use alloc::{borrow::Cow, vec, vec::Vec};
+
+/// The bytes of a document's items as raw code has them: with relocations filled in, and with the branches of a listing
+/// mended where lines were inserted or deleted.
+#[derive(Clone, Debug)]
+pub struct FinalBytes {
+    bytes: Vec<u8>,
+    errors: Vec<Diagnostic>,
+}
+
+impl FinalBytes {
+    /// The bytes of an item of the document.
+    pub fn of(&self, item: Item<'_>) -> &[u8] {
+        &self.bytes[item.code.extent()]
+    }
+
+    /// An error for each line whose bytes are missing or cannot be made right, in order.
+    pub fn errors(&self) -> &[Diagnostic] {
+        &self.errors
+    }
+}
+
+impl Document {
+    /// Writes the document as a file. A document with errors gives those, and so does one that this type cannot hold.
+    pub fn save(&self, file_type: FileType) -> Result<Output, Vec<Diagnostic>> {
+        let assembly = match &self.source {
+            Source::Assembly(assembly) => Cow::Borrowed(&**assembly),
+            Source::Machine(_) if file_type == FileType::Raw => {
+                let FinalBytes { bytes, errors } = self.final_bytes();
+                return if errors.is_empty() { Ok(Output { bytes, warnings: Vec::new() }) } else { Err(errors) };
+            }
+            // Only directives can give symbols, descriptors and metadata.
+            Source::Machine(_) if self.shape() == Shape::Listing => {
+                Cow::Owned(Assembly::new(&self.text, Layout { shape: Shape::Assembly, ..self.layout }, &self.options))
+            }
+            Source::Machine(_) => {
+                let message = "a code object is made from assembly, and this is only machine code";
+                return Err(vec![*Diagnostic::error(DiagnosticKind::Syntax, 0..0, message)]);
+            }
+        };
+        let errors = errors_of(&assembly);
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        let locate =
+            |faults: Vec<Fault>| faults.into_iter().map(|fault| self.locate(&assembly.program, fault)).collect();
+        formats::write(assembly.program.code(), file_type, &self.options).map_err(locate)
+    }
+
+    /// The type of file that it was listed from or, for a source, that a driver could load. Mere code has none.
+    pub fn object_type(&self) -> Option<FileType> {
+        let image = self.program()?.code();
+        let is_linked = image.sections.iter().any(|section| section.attributes.is_placed);
+        let is_relocatable = image.linkage.original.is_some() && !is_linked;
+        image.linkage.header.map(|_| if is_relocatable { FileType::Relocatable } else { FileType::Linked })
+    }
+
+    /// The bytes to copy or to save.
+    pub fn final_bytes(&self) -> FinalBytes {
+        let image = self.code();
+        let mut bytes = image.bytes.clone();
+        let mut errors = match &self.source {
+            Source::Assembly(assembly) => errors_of(assembly),
+            // An illegal instruction in hex still has its bytes.
+            Source::Machine(machine) => {
+                let is_lost = |fault: &&Diagnostic| fault.level == Level::Error && self.items_on(fault.line).is_empty();
+                machine.paste.faults.iter().filter(is_lost).cloned().collect()
+            }
+        };
+        for (offset, fault) in raw::resolve(image, self.options.base.is_some(), &mut bytes) {
+            errors.push(match &self.source {
+                Source::Assembly(assembly) => self.locate(&assembly.program, fault),
+                Source::Machine(machine) => self.error_on(machine.paste.line_at(offset), fault),
+            });
+        }
+        if let (Source::Machine(machine), Shape::Listing) = (&self.source, self.shape()) {
+            let offsets = &machine.paste.offsets;
+            let place =
+                |line: usize| (offsets[line]..offsets.get(line + 1).copied().unwrap_or(image.bytes.len()), true);
+            errors.extend(moved::follow(&self.text, self.layout, image, &place, &mut bytes));
+        }
+        errors.sort_by_key(|error| error.line);
+        FinalBytes { bytes, errors: errors.into_iter().map(|error| self.within_line(error)).collect() }
+    }
+
+    fn locate(&self, program: &Program, fault: Fault) -> Diagnostic {
+        let line = fault.origin.and_then(|origin| program.try_line_of(origin)).unwrap_or(0);
+        self.error_on((line + fault.lines).min(self.line_count() - 1), fault)
+    }
+
+    fn error_on(&self, line: usize, fault: Fault) -> Diagnostic {
+        let text = self.line(line);
+        let span =
+            text.len() - text.trim_start().len()..text.trim_end().len().max(text.len() - text.trim_start().len());
+        Diagnostic { line, ..*Diagnostic::error(DiagnosticKind::Symbol, span, fault.message) }
+    }
+}
+
+fn errors_of(assembly: &Assembly) -> Vec<Diagnostic> {
+    let all = assembly.program.diagnostics().chain(assembly.mismatches.iter().cloned());
+    all.filter(|diagnostic| diagnostic.level == Level::Error).collect()
+}

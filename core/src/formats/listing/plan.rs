@@ -1,0 +1,139 @@
+//! Every line of a listing that is more than the text of its bytes, in order.
+
+use super::labels::{Label, Labels, Scope, Spot};
+use super::scan::Scan;
+use super::{Style, data, directives, references};
+use crate::code::image::{Image, Region, RegionKind};
+use crate::code::marks::Pragma;
+use crate::code::section::{Placed, is_for_debugger};
+use crate::formats::printable;
+use alloc::{string::String, string::ToString, vec::Vec};
+
+/// The order of the lines at one spot.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rank {
+    Section,
+    /// What closes the bytes before.
+    End,
+    Alignment,
+    Target,
+    Symbol,
+    Label,
+    Keep,
+    /// It stands for so many bytes, and has no line end.
+    Bytes(usize),
+}
+
+pub(super) struct Entry {
+    pub spot: Spot,
+    pub rank: Rank,
+    pub text: String,
+}
+
+pub(super) struct Plan<'a> {
+    pub image: &'a Image,
+    /// `None` for an editor, which shows the bytes itself.
+    pub style: Option<Style>,
+    pub scan: Scan,
+    pub labels: Labels<'a>,
+    pub placed: Placed,
+    pub entries: Vec<Entry>,
+    pub head: String,
+    pub tail: String,
+    /// Whether it has only code and descriptors, and nothing for a linker.
+    pub is_excerpt: bool,
+    /// Why the listing cannot become a code object again.
+    pub obstacle: Option<String>,
+    /// The new labels that lines name.
+    named: Vec<Label>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(image: &'a Image, style: Option<Style>, max_lines: usize) -> Self {
+        let scan = Scan::new(image, max_lines);
+        let is_cut = scan.end < image.bytes.len();
+        let obstacle = image.linkage.obstacles.first().map(|(_, reason)| reason.clone());
+        let mut plan = Self {
+            image,
+            style,
+            scan,
+            labels: Labels::new(image),
+            placed: image.placed_sections(),
+            entries: Vec::new(),
+            head: String::new(),
+            tail: String::new(),
+            is_excerpt: is_cut || image.linkage.is_excerpt,
+            obstacle: if is_cut { Some("the listing is cut short".into()) } else { obstacle },
+            named: Vec::new(),
+        };
+        let defined = data::add(&mut plan);
+        references::add(&mut plan, &defined);
+        directives::add(&mut plan, &defined);
+        plan.add_labels();
+        plan.entries.sort_by_key(|entry| (entry.spot, entry.rank));
+        let excerpt = plan.obstacle.as_deref().map(|reason| Pragma::Excerpt(&printable(reason)).to_string());
+        plan.head.extend(excerpt);
+        plan
+    }
+
+    pub fn add(&mut self, spot: Spot, rank: Rank, text: String) {
+        self.entries.push(Entry { spot, rank, text });
+    }
+
+    /// The spot of a byte.
+    pub fn spot(&self, offset: usize) -> Spot {
+        Spot { offset, section: self.image.section_at(offset) }
+    }
+
+    /// Whether a section is there whole, with all its symbols.
+    pub fn has_section(&self, section: usize) -> bool {
+        let own = &self.image.sections[section];
+        own.attributes.is_code() || !self.is_excerpt && !is_for_debugger(own.name())
+    }
+
+    pub fn has_region(&self, region: &Region) -> bool {
+        region.start < self.scan.end && (region.kind == RegionKind::Descriptor || self.has_section(region.section))
+    }
+
+    /// Whether a label can stand for `offset` of `section`.
+    pub fn can_name(&self, section: usize, offset: i64) -> bool {
+        let bytes = self.image.bytes_of(section);
+        let inside = bytes.start + offset.clamp(0, bytes.len() as i64) as usize;
+        self.has_section(section) && (inside < self.scan.end || self.scan.end == self.image.bytes.len())
+    }
+
+    /// Makes sure that the listing has a label.
+    pub fn need(&mut self, label: Label) {
+        self.named.push(label);
+    }
+
+    /// A label that the listing then has.
+    pub fn spell(&mut self, label: Label) -> String {
+        let mut text = String::new();
+        self.need(label);
+        self.labels.write(label, 0, &mut text);
+        text
+    }
+
+    /// The label for `offset` of `section`, and how far from it that is.
+    pub fn name(&mut self, section: usize, offset: i64, scope: Scope) -> (String, i64) {
+        let (label, distance) = self.labels.find(&self.scan, section, offset, scope);
+        (self.spell(label), distance)
+    }
+
+    fn add_labels(&mut self) {
+        let mut named = core::mem::take(&mut self.named);
+        named.sort_unstable();
+        named.dedup();
+        for label in named {
+            let (spot, rank) = match label {
+                Label::Before(spot) => (spot, Rank::Label),
+                Label::After(spot) => (spot, Rank::End),
+                Label::Symbol(_) | Label::On(_) => continue,
+            };
+            let mut text = String::new();
+            self.labels.write(label, 0, &mut text);
+            self.add(spot, rank, text + ":\n");
+        }
+    }
+}

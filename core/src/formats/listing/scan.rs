@@ -1,0 +1,76 @@
+//! Walks the code once, for all that a line needs to know of the others.
+
+use crate::code::bank;
+use crate::code::image::{Image, RegionKind};
+use crate::isa::OpcodeTrait;
+use alloc::{vec, vec::Vec};
+
+/// The bytes of code in a piece: few enough that its text stays in the CPU's cache, and enough to make writes rare.
+const PIECE: usize = 4 << 10;
+
+pub(super) struct Scan {
+    /// The offset where the listing ends.
+    pub end: usize,
+    /// The offset where each piece starts.
+    pub pieces: Vec<usize>,
+    /// The offset of each branch, and its distance in dwords.
+    pub branches: Vec<(usize, i16)>,
+    /// The offsets of the instructions that read the program counter or add to it.
+    pub counters: Vec<usize>,
+    /// The offsets from which the VGPR banks are set differently, and the setting.
+    pub banks: Vec<(usize, u8)>,
+    /// A bit for each byte, which is set where an instruction starts.
+    starts: Vec<u64>,
+}
+
+impl Scan {
+    pub fn new(image: &Image, max_lines: usize) -> Self {
+        let most = image.bytes.len().min(max_lines.saturating_mul(32));
+        let starts = vec![0; most / 64 + 1];
+        let mut scan = Self { end: 0, pieces: vec![0], branches: vec![], counters: vec![], banks: vec![], starts };
+        scan.end = scan.walk(image, max_lines).unwrap_or(image.bytes.len());
+        scan
+    }
+
+    /// Returns the offset where the lines run out, if they do.
+    fn walk(&mut self, image: &Image, mut lines: usize) -> Option<usize> {
+        let mut piece_end = PIECE;
+        let mut setting = 0;
+        for (index, region) in image.regions.iter().enumerate() {
+            if region.kind != RegionKind::Code {
+                let Some(left) = lines.checked_sub(image.extent(index).len().div_ceil(16)) else {
+                    return Some(region.start);
+                };
+                lines = left;
+                continue;
+            }
+            let has_banks = bank::has_banks(region.target);
+            for (extent, instruction) in image.walk(index) {
+                let offset = extent.start;
+                let (Some(instruction), 1..) = (instruction, lines) else { return Some(offset) };
+                lines -= 1;
+                self.starts[offset / 64] |= 1 << (offset % 64);
+                if offset >= piece_end {
+                    self.pieces.push(offset);
+                    piece_end = offset + PIECE;
+                }
+                if let Some(distance) = instruction.branch_offset() {
+                    self.branches.push((offset, distance));
+                } else if instruction.has(OpcodeTrait::GetsPc) || instruction.has(OpcodeTrait::AddsToPc) {
+                    self.counters.push(offset);
+                }
+                if let Some(next) = has_banks.then(|| bank::setting(&instruction)).flatten().filter(|&it| it != setting)
+                {
+                    setting = next;
+                    self.banks.push((extent.end, setting));
+                }
+            }
+        }
+        None
+    }
+
+    /// The start of the instruction that holds a byte of code.
+    pub fn instruction_at(&self, offset: usize) -> usize {
+        (0..=offset).rfind(|&at| self.starts[at / 64] >> (at % 64) & 1 == 1).unwrap_or(0)
+    }
+}

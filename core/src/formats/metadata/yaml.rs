@@ -1,0 +1,206 @@
+//! Metadata as YAML, with the types that LLVM gives its scalars.
+
+use super::{MAX_DEPTH, Node};
+use alloc::{format, string::String, vec::Vec};
+use core::fmt::Write;
+use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
+
+type Result<T> = core::result::Result<T, (usize, String)>;
+
+pub(super) fn parse(text: &str, is_pal: bool) -> Result<Node> {
+    let text = without_comments(text);
+    let mut reader = Reader { parser: Parser::new_from_str(&text), line: 0, is_pal };
+    loop {
+        match reader.next()? {
+            Event::StreamStart | Event::DocumentStart(_) => {}
+            Event::StreamEnd => return Ok(Node::Map(Vec::new())),
+            event => return reader.node(event, 0),
+        }
+    }
+}
+
+/// The block is still assembly, so its comments are those of assembly, even within quotes.
+fn without_comments(text: &str) -> String {
+    let code = |line: &str| if line.trim_start().starts_with("//") { 0 } else { line.find(';').unwrap_or(line.len()) };
+    text.lines().flat_map(|line| [line[..code(line)].trim_end(), "\n"]).collect()
+}
+
+struct Reader<'a> {
+    parser: Parser<'a, StrInput<'a>>,
+    line: usize,
+    is_pal: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn next(&mut self) -> Result<Event<'a>> {
+        let Some(next) = self.parser.next() else { return Ok(Event::StreamEnd) };
+        let (event, span) =
+            next.map_err(|it| (it.marker().line(), format!("the metadata is not YAML: {}", it.info())))?;
+        self.line = span.start.line();
+        Ok(event)
+    }
+
+    fn node(&mut self, event: Event<'a>, depth: usize) -> Result<Node> {
+        match event {
+            _ if depth > MAX_DEPTH => Err((self.line, format!("the metadata passes the limit of {MAX_DEPTH} levels"))),
+            // LLVM reads a missing value as an empty list.
+            Event::Scalar(text, ScalarStyle::Plain, _, None) if text.is_empty() => Ok(Node::Array(Vec::new())),
+            Event::Scalar(text, _, _, tag) => {
+                let tag = tag.as_ref().map(|tag| tag.suffix.as_str());
+                scalar(&text, tag).ok_or_else(|| (self.line, format!("`{text}` is no `!{}`", tag.unwrap_or_default())))
+            }
+            Event::SequenceStart(..) => {
+                let mut elements = Vec::new();
+                loop {
+                    match self.next()? {
+                        Event::SequenceEnd => return Ok(Node::Array(elements)),
+                        event => elements.push(self.node(event, depth + 1)?),
+                    }
+                }
+            }
+            Event::MappingStart(..) => self.map(depth),
+            _ => Err((self.line, "the metadata cannot have an alias".into())),
+        }
+    }
+
+    fn map(&mut self, depth: usize) -> Result<Node> {
+        let line = self.line;
+        let mut pairs = Vec::new();
+        loop {
+            let key = match self.next()? {
+                Event::MappingEnd => break,
+                // PAL's registers have their names after their numbers.
+                Event::Scalar(text, ..) if self.is_pal && text.starts_with("0x") => {
+                    plain(text.split(' ').next().unwrap_or_default())
+                }
+                Event::Scalar(text, ..) => plain(&text),
+                _ => return Err((self.line, "a key of the metadata must be a word or a number".into())),
+            };
+            let event = self.next()?;
+            pairs.push((key, self.node(event, depth + 1)?));
+        }
+        pairs.sort_by(|a, b| a.0.cmp(&b.0));
+        match pairs.windows(2).find(|both| both[0].0 == both[1].0) {
+            Some(both) => Err((line, format!("this map has the key `{}` twice", spell(&both[0].0).0))),
+            None => Ok(Node::Map(pairs)),
+        }
+    }
+}
+
+fn scalar(text: &str, tag: Option<&str>) -> Option<Node> {
+    match (tag, plain(text)) {
+        (Some("str"), _) => Some(Node::String(text.into())),
+        (Some("nil"), _) => Some(Node::Nil),
+        (Some("float"), _) => float(text),
+        (Some("int"), node @ (Node::Negative(_) | Node::Unsigned(_))) | (Some("bool"), node @ Node::Bool(_)) => {
+            Some(node)
+        }
+        (Some(_), _) => None,
+        (None, node) => Some(node),
+    }
+}
+
+/// LLVM takes the first type that fits, with quotes or without.
+fn plain(text: &str) -> Node {
+    let negative = || 0i64.checked_sub_unsigned(integer(text.strip_prefix('-')?)?).map(Node::Negative);
+    let typed = integer(text).map(Node::Unsigned).or_else(negative).or_else(|| text.parse().ok().map(Node::Bool));
+    typed.or_else(|| float(text)).unwrap_or_else(|| Node::String(text.into()))
+}
+
+fn integer(text: &str) -> Option<u64> {
+    let (digits, radix) = match text.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (&text[2..], 16),
+        [b'0', b'b' | b'B', ..] => (&text[2..], 2),
+        [b'0', b'o', ..] => (&text[2..], 8),
+        [b'0', ..] => (text, 8),
+        _ => (text, 10),
+    };
+    u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))
+}
+
+fn float(text: &str) -> Option<Node> {
+    let value = if text.is_empty() { 0.0 } else { text.trim_start().parse::<f64>().ok()? };
+    Some(Node::Float(value.to_bits()))
+}
+
+/// Also returns whether parsing the text gives `root` back.
+pub(super) fn print(root: &Node) -> (String, bool) {
+    let mut text = String::from("---\n");
+    let is_exact = block(root, 0, false, &mut text);
+    text.push_str("...\n");
+    (text, is_exact && !root.pairs().is_empty())
+}
+
+/// Writes a value that starts a line, or that follows a dash.
+fn block(node: &Node, indent: usize, mut follows_dash: bool, out: &mut String) -> bool {
+    let mut start_line = |out: &mut String| {
+        let blanks = if core::mem::take(&mut follows_dash) { 0 } else { indent };
+        out.extend(core::iter::repeat_n(' ', blanks));
+    };
+    let mut is_exact = node.pairs().is_sorted_by(|a, b| a.0 < b.0);
+    for element in node.elements() {
+        start_line(out);
+        out.push_str("- ");
+        is_exact &= block(element, indent + 2, true, out);
+    }
+    for (key, value) in node.pairs() {
+        start_line(out);
+        let (word, is_key_exact) = spell(key);
+        // A key has no tag, and a line that looks like the end of the block would end it.
+        is_exact &= is_key_exact && is_word(&word) && !word.starts_with("0x") && !word.starts_with(".end_");
+        _ = match key {
+            Node::Unsigned(register) => write!(out, "{register:#x}:"),
+            _ => write!(out, "{word}:"),
+        };
+        let is_nested = !value.pairs().is_empty() || !value.elements().is_empty();
+        out.push(if is_nested { '\n' } else { ' ' });
+        is_exact &= block(value, indent + 2, false, out);
+    }
+    if node.pairs().is_empty() && node.elements().is_empty() {
+        let (word, is_word_exact) = spell(node);
+        out.extend([&word, "\n"]);
+        is_exact = is_word_exact;
+    }
+    is_exact
+}
+
+/// Whether `text` needs no quotes.
+fn is_word(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_alphanumeric())
+        && !text.starts_with(['-', '$'])
+        && !text.starts_with("..")
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-$".contains(&byte))
+}
+
+/// A scalar, or a collection as if it were empty, and whether it reads back the same.
+fn spell(node: &Node) -> (String, bool) {
+    let text = match node {
+        Node::Negative(value) => format!("{value}"),
+        Node::Unsigned(value) => format!("{value}"),
+        Node::Nil => "!nil \"\"".into(),
+        Node::Bool(value) => format!("{value}"),
+        &Node::Float(bits) => return (format!("{:e}", f64::from_bits(bits)), f64::from_bits(bits).is_finite()),
+        Node::String(text) => string(text),
+        Node::Array(_) => "[]".into(),
+        Node::Map(_) => "{}".into(),
+    };
+    (text, true)
+}
+
+fn string(text: &str) -> String {
+    // LLVM takes some more spellings for floats than `plain` does, and all of those start like a number.
+    let is_string = matches!(plain(text), Node::String(_)) && !text.starts_with(|c: char| "0123456789+- ".contains(c));
+    if is_string && is_word(text) {
+        return text.into();
+    }
+    let mut quoted = String::from(if is_string { "\"" } else { "!str \"" });
+    for c in text.chars() {
+        _ = match c {
+            '"' | '\\' => write!(quoted, "\\{c}"),
+            ' '..='~' if c != ';' => write!(quoted, "{c}"),
+            '\0'..='\u{ff}' => write!(quoted, "\\x{:02x}", u32::from(c)),
+            _ => write!(quoted, "\\U{:08x}", u32::from(c)),
+        };
+    }
+    quoted + "\""
+}
