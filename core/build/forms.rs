@@ -112,9 +112,11 @@ impl<'a> Forms<'a> {
                 row[3].split(',').map(|shape| shapes.add(format!("&[{}]", shape.replace('+', ",")))).collect();
             let extra = extra.trim_start_matches("extra=");
             let traits = union("image_trait", traits.split(','));
-            format!("Image {{ extra_arguments: {extra}, traits: {traits}, data: {data}, addresses: &{addresses:?} }}")
+            format!(
+                "ImageInfo {{ extra_arguments: {extra}, traits: {traits}, data: {data}, addresses: &{addresses:?} }}"
+            )
         });
-        out.array("IMAGES", "Image", images);
+        out.array("IMAGES", "ImageInfo", images);
         out.array("ADDRESS_SHAPES", "&[u8]", shapes.items);
     }
 }

@@ -7,7 +7,7 @@ use alloc::string::String;
 use core::fmt;
 
 /// How far the bytes of an instruction can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 #[non_exhaustive]
 pub enum Status {
@@ -22,6 +22,7 @@ pub enum Status {
     /// The bytes end before the instruction does.
     Truncated,
     /// Not code.
+    #[default]
     Data,
 }
 

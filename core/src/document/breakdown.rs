@@ -2,7 +2,6 @@
 
 use super::Document;
 use crate::code::ItemKind;
-use crate::explain::literal_bytes;
 use alloc::vec::Vec;
 use core::{cmp::Reverse, ops::Range};
 
@@ -44,7 +43,9 @@ impl Document {
             let size = item.bytes().len();
             match item.instruction() {
                 Some(instruction) => {
-                    let literal = literal_bytes(&instruction);
+                    let fixed = instruction.format().filter(|format| !format.has_nsa());
+                    let literal =
+                        fixed.map_or(0, |format| instruction.bytes().len().saturating_sub(format.size.into()));
                     let format = instruction.format().map_or("unknown", |format| format.name);
                     instructions += 1;
                     let known = parts.iter().position(|part| part.what == format).unwrap_or(parts.len());

@@ -66,10 +66,10 @@ impl Explanation {
             self.typed.as_ref().filter(|typed| assemble(home, typed).is_ok_and(|again| again.bytes() == self.bytes));
         let is_known = instruction.mnemonic().is_some() && !matches!(self.status, Status::Data | Status::Truncated);
         let mut text = if is_known { text_across(home, typed.unwrap_or(&self.text)) } else { Vec::new() };
-        let counters =
+        let number =
             instruction.unpack().and_then(|operands| Some(operands.values[operands.find_kind(Kind::Waitcnt)?]));
-        for row in text.iter_mut().filter(|row| counters.is_some() && row.remark.is_empty()) {
-            let number = format!("s_waitcnt {:#x}", counters.unwrap_or(0));
+        for (row, number) in text.iter_mut().filter(|row| row.remark.is_empty()).zip(number.iter().cycle()) {
+            let number = format!("s_waitcnt {number:#x}");
             let there =
                 Processor::from_name(row.processor).and_then(|processor| assemble(processor.into(), &number).ok());
             if let Some(there) = there.filter(|there| there.bytes() != row.bytes).and_then(|there| there.unpack()) {
@@ -144,7 +144,7 @@ fn relatives(name: Mnemonic) -> Vec<Mnemonic> {
     let mut names = vec![name];
     let mut next = 0;
     while let Some(&name) = names.get(next) {
-        for (other, _) in name.stands_for().chain(name.aliases()) {
+        for other in name.relatives() {
             if !names.contains(&other) {
                 names.push(other);
             }

@@ -61,7 +61,7 @@ fn describe(field: &mut Field, row: &FormatField, format: &Format, processor: Pr
         let half = operands
             .and_then(|operands| if row.name == FieldName::Opy { operands.second } else { Some(operands.first) });
         field.role = FieldRole::Opcode;
-        return field.set_meaning(half.map_or("unknown", |half| half.opcode.mnemonic().text()), &phrase(field.name));
+        return field.set_meaning(half.map_or("unknown", |half| half.opcode.name()), &phrase(field.name));
     }
     // If the opcode has no SDWA or DPP form, no operand describes the fields of that dword.
     match operands.filter(|operands| row.lo < 8 * operands.form().format().size || !format.is_extended()) {

@@ -1,12 +1,12 @@
 //! A constant as its operand reads it, why it is or is not inline, and what became of the number that was typed.
 
 use super::field::Field;
-use super::float::{F64, shortest, split};
+use super::float_parts::split;
 use super::mix;
 use crate::codec::Origin;
 use crate::isa::{self, Kind, OpcodeTrait, Processor, Type, slot_flag, takes};
 use crate::operand::constant::{self, FIRST_FLOAT, LITERAL64};
-use crate::operand::float::{BF16, F16, F32};
+use crate::operand::float::{BF16, F16, F32, F64};
 use crate::operand::register::{ABS, CODE, NEG};
 use crate::operand::source::is_constant;
 use crate::operand::{Meaning, Operands, Text, Typed};
@@ -48,14 +48,8 @@ pub struct Literal {
 
 /// The operands that read the literal.
 pub(super) fn readers(operands: &Operands) -> Vec<u8> {
-    let mut readers = Vec::new();
-    for (index, (slot, value)) in operands.iter().enumerate() {
-        let is_called = value & CODE >= LITERAL64 && is_constant(operands, value & CODE);
-        if slot.kind == Kind::Constant || slot.kind == Kind::Register && is_called {
-            readers.push(index as u8);
-        }
-    }
-    readers
+    let all = (0..).zip(operands.iter());
+    all.filter(|&(_, (slot, value))| constant::reads_literal(operands, slot, value)).map(|(index, _)| index).collect()
 }
 
 /// The literal, unless the bytes end before it does.
@@ -163,7 +157,7 @@ impl Literal {
         let mut remark = String::new();
         for lo in [0, 16].into_iter().take(count) {
             values.push(match (float, kind) {
-                (Some(float), _) => shortest(float, split(&mut parts, float, bits, lo, is_wide)),
+                (Some(float), _) => float.shortest(split(&mut parts, float, bits, lo, is_wide)),
                 (_, Type::I16 | Type::V2i16) => i64::from((bits >> lo) as i16).to_string(),
                 (_, Type::I64) => {
                     let value = if is_signed { signed } else { bits as i64 };
@@ -172,7 +166,7 @@ impl Literal {
                 }
                 // Moves and selects carry floats too. Show one if the exponent is that of an everyday float.
                 _ if (100..154).contains(&(bits >> 23 & 0xff)) => {
-                    remark = format!(" ({} as an f32)", shortest(F32, split(&mut parts, F32, bits, 0, false)));
+                    remark = format!(" ({} as an f32)", F32.shortest(split(&mut parts, F32, bits, 0, false)));
                     signed.to_string()
                 }
                 _ => signed.to_string(),

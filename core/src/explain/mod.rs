@@ -16,7 +16,7 @@ pub(crate) mod context;
 pub mod diagram;
 mod field;
 mod fields;
-mod float;
+mod float_parts;
 #[cfg(feature = "serde")]
 mod json;
 mod literal;
@@ -37,8 +37,6 @@ pub use notes::Note;
 pub use properties::Reason;
 pub use size::{Argument, SizePart, instruction_size};
 
-pub(crate) use size::literal_bytes;
-
 use crate::codec::{Instruction, Origin, RegisterSet, Sink, Status};
 use crate::isa::Bits;
 use crate::operand::Role;
@@ -46,7 +44,7 @@ use alloc::{format, string::String, vec, vec::Vec};
 use tsflags::Layout;
 
 /// All that is known about one instruction, or one run of data. It serialises to the documented JSON.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Explanation {
@@ -135,16 +133,14 @@ impl Explanation {
         let operands = instruction.unpack();
         let mut lost = Bits::default();
         let mut this = Self::blank(instruction.bytes(), address, instruction.status());
-        let mut tokens = Tokens(Vec::new());
-        instruction.print(&mut tokens);
-        tokens.0.iter().for_each(|token| this.text += &token.text);
-        this.tokens = tokens.0;
+        instruction.print(&mut this.tokens);
+        this.text = this.tokens.iter().map(|token| token.text.as_str()).collect();
         this.format = instruction.format().map_or("", |format| format.name).into();
         this.size_parts = size::parts(instruction, operands.as_ref());
         this.max_size = instruction.full_size() + if size::may_grow(instruction) { 4 } else { 0 };
         if let Some(operands) = &operands {
             lost = notes::lost_bits(instruction, operands, this.status);
-            this.summary = crate::explain::reference::summary_of(operands);
+            this.summary = reference::summary_of(operands);
             this.size_note = shorter::note(instruction, operands, this.status);
             this.literal = literal::trailing(operands, origin);
             this.inline_constants = literal::inline(operands, origin);
@@ -178,45 +174,13 @@ impl Explanation {
     }
 
     fn blank(bytes: &[u8], address: u64, status: Status) -> Self {
-        Self {
-            address,
-            bytes: bytes.to_vec(),
-            size: bytes.len(),
-            text: String::new(),
-            tokens: Vec::new(),
-            summary: String::new(),
-            format: String::new(),
-            status,
-            fields: Vec::new(),
-            size_parts: Vec::new(),
-            max_size: bytes.len(),
-            size_note: String::new(),
-            literal: None,
-            inline_constants: Vec::new(),
-            branch: None,
-            tsflags: 0,
-            tsflags_r248657: 0,
-            flags: Vec::new(),
-            properties: Vec::new(),
-            reasons: Vec::new(),
-            implicit_uses: Vec::new(),
-            implicit_defs: Vec::new(),
-            reads: RegisterSet::default(),
-            writes: RegisterSet::default(),
-            mix: None,
-            notes: Vec::new(),
-            generations: None,
-            typed: None,
-        }
+        Self { address, bytes: bytes.to_vec(), size: bytes.len(), max_size: bytes.len(), status, ..Self::default() }
     }
 }
 
-/// Collects an instruction's text in pieces.
-struct Tokens(Vec<Token>);
-
-impl Sink for Tokens {
+impl Sink for Vec<Token> {
     fn token(&mut self, text: &str, role: Role) {
         let operand = if let Role::Operand(index) | Role::Modifier(index) = role { Some(index) } else { None };
-        self.0.push(Token { text: text.into(), mnemonic: role == Role::Mnemonic, operand });
+        self.push(Token { text: text.into(), mnemonic: role == Role::Mnemonic, operand });
     }
 }

@@ -91,7 +91,7 @@ impl Explanation {
         let mut messages = Vec::new();
         let target = operands.target;
         let own = operands.form().format();
-        let name = operands.first.opcode.mnemonic().text();
+        let name = operands.first.opcode.name();
         if instruction.format().is_some_and(|format| format != own) {
             messages.push(format!("`{name}` has no {} form", self.format));
         }
@@ -177,7 +177,7 @@ impl Explanation {
     /// Legal code that is unlikely to do what was meant.
     pub(super) fn note_surprises(&mut self, instruction: &Instruction, origin: Option<&Origin>) {
         let Some(offset) = instruction.branch_offset() else { return };
-        if offset == 0x3f && super::size::may_grow(instruction) {
+        if i64::from(offset) == isa::FAULTY_OFFSET && super::size::may_grow(instruction) {
             let message = "gfx10.1 mishandles a branch with the offset 0x3f. Given a label, the assembler avoids it with an `s_nop`.";
             self.note(Level::Warning, message.into());
         }

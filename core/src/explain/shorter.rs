@@ -1,9 +1,8 @@
 //! Finds a shorter encoding of an instruction, or what stands in its way. Each candidate is assembled to check it.
 
 use super::notes::refusal;
-use super::size::has_nsa;
 use crate::codec::{Instruction, Status, encode};
-use crate::isa::{Form, FormatTrait, Kind, OpName, OpcodeTrait, Suffix, Type, slot_flag, takes};
+use crate::isa::{Encoding, Form, FormatTrait, Kind, OpName, OpcodeTrait, Suffix, Type, slot_flag, takes};
 use crate::operand::register::{ABS, CODE, NEG, SEXT, VCC, VECTOR};
 use crate::operand::{Operands, Role, Text, constant, image, is_omitted};
 use alloc::{format, string::String, vec, vec::Vec};
@@ -12,7 +11,7 @@ pub(super) fn note(instruction: &Instruction, operands: &Operands, status: Statu
     let form = operands.form();
     let size = instruction.bytes().len();
     let format = form.format();
-    let name = operands.first.opcode.mnemonic().text();
+    let name = operands.first.opcode.name();
     if size == 4 || status != Status::Ok {
         return String::new();
     }
@@ -29,13 +28,12 @@ pub(super) fn note(instruction: &Instruction, operands: &Operands, status: Statu
             return format!("`{shorter}` does the same in {} bytes.", shorter.bytes().len());
         }
     }
-    if let Some(index) = operands.find_kind(Kind::ImageAddress).filter(|_| has_nsa(format) && size > 8) {
+    if let Some(index) = operands.find_kind(Kind::ImageAddress).filter(|_| format.has_nsa() && size > 8) {
         let count = image::total(image::shape(operands.values[index]));
         return format!("With its {count} address registers in one range, it would take 8 bytes.");
     }
-    let forms = operands.first.opcode.encodings().map(|encoding| encoding.form());
-    let mut shorter = forms.filter(|other| other.assembles_on(operands.target) && other.format().size < format.size);
-    match shorter.find(|other| other.format().has_same_extension(format)) {
+    let mut forms = operands.first.opcode.encodings_on(operands.target).map(Encoding::form);
+    match forms.find(|other| other.format().size < format.size && other.format().has_same_extension(format)) {
         Some(other) if format.is_dual => {
             format!("{} is shorter, but has fewer operands and stricter rules.", other.format().name)
         }
@@ -52,10 +50,9 @@ pub(super) fn note(instruction: &Instruction, operands: &Operands, status: Statu
 
 /// The first operand that `shorter` has no bits for.
 fn obstacle(operands: &Operands, shorter: &Form) -> Option<String> {
-    let slots = || shorter.slots().iter().map(|id| id.get());
     operands.iter().enumerate().find_map(|(index, (slot, value))| {
-        let reason = match (slots().find(|other| other.name == slot.name), slot.kind) {
-            (None, Kind::Register) if slots().any(|other| other.kind == Kind::Vcc) => {
+        let reason = match (shorter.iter().find(|other| other.name == slot.name), slot.kind) {
+            (None, Kind::Register) if shorter.iter().any(|other| other.kind == Kind::Vcc) => {
                 (value != VCC).then_some("it can have only VCC in place of")
             }
             (Some(other), Kind::Register) if value & (NEG | ABS) != 0 && !other.takes(takes::NEG) => {

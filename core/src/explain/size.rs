@@ -1,7 +1,9 @@
 //! The size of an instruction as a sum, worked out from its opcode and operands.
 
 use crate::codec::Instruction;
-use crate::isa::{self, Form, Format, FormatTrait, Kind, Mnemonic, Target, form_flag, slot_flag, takes};
+use crate::isa::{
+    self, Encoding, Form, Format, FormatTrait, Kind, Mnemonic, Slot, Target, form_flag, slot_flag, takes,
+};
 use crate::operand::{Operands, Typed, constant, number};
 use alloc::{string::String, vec::Vec};
 
@@ -53,11 +55,9 @@ pub enum Argument {
 /// ```
 pub fn instruction_size(target: Target, mnemonic: &str, format: &str, arguments: &[Argument]) -> Option<Vec<SizePart>> {
     let forms = |name: &str, is_second: bool| {
-        let opcode = Mnemonic::find(Mnemonic::split_suffix(name.trim()).0).and_then(|name| name.on(target.processor()));
-        let is_it = move |form: &&Form| {
-            form.format().name == format && form.assembles_on(target) && form.has(form_flag::Y) == is_second
-        };
-        opcode.into_iter().flat_map(|opcode| opcode.encodings()).map(|encoding| encoding.form()).filter(is_it)
+        let opcode = Mnemonic::from_typed(name.trim()).and_then(|name| name.on(target.processor()));
+        let forms = opcode.into_iter().flat_map(|opcode| opcode.encodings_on(target)).map(Encoding::form);
+        forms.filter(move |form| form.format().name == format && form.has(form_flag::Y) == is_second)
     };
     let (first, second) = mnemonic.split_once("::").unwrap_or((mnemonic, ""));
     forms(first, false).find_map(|form| {
@@ -81,14 +81,14 @@ struct Tail {
 impl Tail {
     /// Counts the arguments of `form`, and returns those that are left.
     fn count<'a>(&mut self, target: Target, form: &Form, mut arguments: &'a [Argument]) -> Option<&'a [Argument]> {
-        for slot in form.slots().iter().map(|id| id.get()).filter(|slot| !slot.has(slot_flag::MODIFIER)) {
+        for slot in form.iter().filter(|slot| !slot.has(slot_flag::MODIFIER)) {
             let Some((&argument, rest)) = arguments.split_first() else {
                 return slot.has(slot_flag::OPTIONAL).then_some(arguments);
             };
             arguments = rest;
             let typed = match (argument, slot.kind) {
                 (Argument::Addresses(count @ 1..), Kind::ImageAddress) if count <= slot.runs().len() => {
-                    self.bytes = if has_nsa(form.format()) { 4 * (count - 1).div_ceil(4) } else { 0 };
+                    self.bytes = if form.format().has_nsa() { 4 * (count - 1).div_ceil(4) } else { 0 };
                     continue;
                 }
                 (Argument::Integer(value), Kind::Integer) if !number::is_allowed(slot, value) => return None,
@@ -103,7 +103,7 @@ impl Tail {
                 self.literal = Some(self.literal.map_or(Some(literal), |first| first.shared_with(literal))?);
                 self.bytes = literal.size.into();
             }
-            self.is_mandatory |= slot.kind == Kind::Constant && !slot.has(slot_flag::OFFSET);
+            self.is_mandatory |= is_mandatory(slot);
         }
         Some(arguments)
     }
@@ -112,7 +112,7 @@ impl Tail {
         let extra = if format.is_extended() { 4 } else { 0 };
         let base = usize::from(format.size) - extra;
         let tail = match self.bytes {
-            _ if has_nsa(format) => "NSA addresses",
+            _ if format.has_nsa() => "NSA addresses",
             _ if self.is_mandatory => "mandatory constant",
             8 => "64-bit literal",
             _ => "literal",
@@ -127,8 +127,8 @@ impl Tail {
     }
 }
 
-pub(super) fn has_nsa(format: &Format) -> bool {
-    format.fields().last().is_some_and(|field| field.lo >= 8 * format.size)
+fn is_mandatory(slot: &Slot) -> bool {
+    slot.kind == Kind::Constant && !slot.has(slot_flag::OFFSET)
 }
 
 /// The terms of a decoded instruction. Where the bytes end early, so does the sum.
@@ -137,7 +137,6 @@ pub(super) fn parts(instruction: &Instruction, operands: Option<&Operands>) -> V
     let Some(format) = instruction.format() else {
         return alloc::vec![SizePart { what: "unknown".into(), bytes: left }];
     };
-    let is_mandatory = |slot: &isa::Slot| slot.kind == Kind::Constant && !slot.has(slot_flag::OFFSET);
     let is_mandatory = operands.is_some_and(|operands| operands.iter().any(|(slot, _)| is_mandatory(slot)));
     let bytes = instruction.full_size() - usize::from(format.size);
     let mut parts = Tail { bytes, literal: None, is_mandatory }.parts(format);
@@ -153,10 +152,4 @@ pub(super) fn parts(instruction: &Instruction, operands: Option<&Operands>) -> V
 pub(super) fn may_grow(instruction: &Instruction) -> bool {
     let is_sopp = instruction.format().is_some_and(|format| format.has(FormatTrait::ProgramControl));
     isa::HAS_OFFSET_3F_BUG.has(instruction.target()) && is_sopp && instruction.branch_offset().is_some()
-}
-
-/// How many of the bytes that are present belong to a literal.
-pub(crate) fn literal_bytes(instruction: &Instruction) -> usize {
-    let format = instruction.format().filter(|format| !has_nsa(format));
-    format.map_or(0, |format| instruction.bytes().len().saturating_sub(format.size.into()))
 }

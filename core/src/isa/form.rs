@@ -2,7 +2,7 @@
 
 use super::{
     BitSet, Bits, FORMATS, Format, IMAGES, PATTERNS, PROPERTIES, PROPERTY_COUNT, PROPERTY_NAMES, SLOT_LISTS, SUFFIXES,
-    Set, SlotId, Target, run,
+    Set, Slot, SlotId, Target, run,
 };
 
 pub(crate) mod form_flag {
@@ -109,7 +109,7 @@ pub(crate) struct Correction {
 }
 
 /// What the size of an image instruction's data and address depends on.
-pub(crate) struct Image {
+pub(crate) struct ImageInfo {
     /// Offsets, bias and depth to compare, which come before the gradients and coordinates.
     pub extra_arguments: u8,
     pub traits: u16,
@@ -173,7 +173,7 @@ impl Form {
     }
 
     #[inline]
-    pub fn image(&self) -> Option<&'static Image> {
+    pub fn image(&self) -> Option<&'static ImageInfo> {
         IMAGES.get(usize::from(self.image).checked_sub(1)?)
     }
 
@@ -191,5 +191,11 @@ impl Form {
     #[inline]
     pub fn slots(&self) -> &'static [SlotId] {
         run(&SLOT_LISTS, self.slots)
+    }
+
+    /// The rows of those slots.
+    #[inline]
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &'static Slot> + ExactSizeIterator + Clone + use<> {
+        self.slots().iter().map(|id| id.get())
     }
 }

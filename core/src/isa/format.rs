@@ -107,6 +107,11 @@ impl Format {
         self.triggers[0] != 0
     }
 
+    /// Whether non-sequential addresses can follow it.
+    pub fn has_nsa(&self) -> bool {
+        self.fields().last().is_some_and(|field| field.lo >= 8 * self.size)
+    }
+
     /// Lowest first, with no gaps. NSA addresses lie past its `size`.
     pub fn fields(&self) -> &'static [FormatField] {
         run(&FORMAT_FIELDS, self.fields)

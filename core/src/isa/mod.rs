@@ -23,7 +23,7 @@ mod suffix;
 mod target;
 
 pub(crate) use bits::{Bits, LONGEST};
-pub(crate) use form::{Correction, Form, Image, Pattern, Properties, PropertySet, form_flag, image_trait, tsflag};
+pub(crate) use form::{Correction, Form, ImageInfo, Pattern, Properties, PropertySet, form_flag, image_trait, tsflag};
 pub(crate) use format::{Format, FormatField};
 pub(crate) use names::{Name, Names};
 pub use opcode::Opcode;

@@ -2,7 +2,7 @@
 
 use super::index::index;
 use super::packed::*;
-use super::{Form, Processor, PropertySet, Set, Suffix, form_flag, run};
+use super::{Form, Processor, PropertySet, Set, Suffix, Target, form_flag, run};
 
 /// A name that some processor has for an instruction, without a suffix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,6 +60,11 @@ impl Mnemonic {
         index().mnemonic(name).map(Self)
     }
 
+    /// What a name means in any letter case, and with or without a suffix.
+    pub fn from_typed(name: &str) -> Option<Self> {
+        Self::find(Self::split_suffix(&name.to_ascii_lowercase()).0)
+    }
+
     #[inline]
     pub fn text(self) -> &'static str {
         index().span(self.0).map_or("", |span| &MNEMONIC_TEXT[span])
@@ -96,6 +101,11 @@ impl Mnemonic {
     /// Its aliases, and where they hold.
     pub fn aliases(self) -> impl Iterator<Item = (Self, Set)> {
         ALIASES.iter().filter(move |row| row.1 == self.0).map(|row| (Self(row.0), SETS[usize::from(row.2)]))
+    }
+
+    /// The names that it had before or took later, one step away.
+    pub fn relatives(self) -> impl Iterator<Item = Self> {
+        self.stands_for().chain(self.aliases()).map(|(other, _)| other)
     }
 
     /// The processors that take it, as a name or as an alias.
@@ -153,5 +163,16 @@ impl Opcode {
             number: number.wrapping_add_signed(entry.delta),
         };
         run(&ENTRIES, (start, count)).iter().map(encoding)
+    }
+
+    /// The forms that text can have on `target`.
+    #[inline]
+    pub(crate) fn encodings_on(self, target: Target) -> impl Iterator<Item = Encoding> + Clone {
+        self.encodings().filter(move |encoding| encoding.form().assembles_on(target))
+    }
+
+    /// `target` itself if it has a form there, or else the nearest mode that has one.
+    pub(crate) fn nearest_mode(self, target: Target) -> Option<Target> {
+        [target].into_iter().chain(target.other_modes()).find(|&mode| self.encodings_on(mode).next().is_some())
     }
 }

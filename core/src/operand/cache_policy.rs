@@ -82,9 +82,7 @@ pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
         let flag = flags(slot).iter().find(|(word, _)| name.strip_prefix("no").unwrap_or(name) == *word);
         if flag.is_some_and(|(_, bit)| slot.max as u32 & bit == 0) && slot.implied != 0 {
             // Report this flag now. Otherwise the error would be a missing `glc`, which may only come later.
-            return parser.refuse(DiagnosticKind::Operands, span, |parser| {
-                format!("{} cannot have `{name}` on {}", parser.form_name(), parser.processor_name())
-            });
+            return parser.refuse(DiagnosticKind::Operands, span, |parser| parser.cannot_have(name));
         }
         let bits = if let Some(&(word, bit)) = flag.filter(|(_, bit)| slot.max as u32 & bit != 0) {
             parser.cursor.advance(name.len());
@@ -95,18 +93,16 @@ pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
             value |= parse_hint(parser, slot)?;
             7
         } else if has_hints(slot) && parser.eat_key("scope") {
-            let named = SCOPES.iter().position(|scope| parser.eat_name(scope));
-            value |= match named {
-                Some(scope) => scope as u32,
-                None if parser.cursor.peek_name().is_empty() => parser.integer("the scope", 0..=3)?,
-                None => return Err(parser.unknown("scope", SCOPES.into_iter()).into()),
-            } << 3;
+            let is_named = !parser.cursor.peek_name().is_empty();
+            value |=
+                if is_named { parser.one_of("scope", &SCOPES)? as u32 } else { parser.integer("the scope", 0..=3)? }
+                    << 3;
             3 << 3
         } else {
             break;
         };
         if seen & bits != 0 {
-            return parser.refuse(DiagnosticKind::Operands, span, |_| format!("`{name}` is given twice"));
+            return parser.given_twice(span);
         }
         seen |= bits;
     }
@@ -137,10 +133,8 @@ fn parse_hint(parser: &mut Parser, slot: &Slot) -> Step<u32> {
             let mut names: Vec<_> = all().map(|entry| entry.0).collect();
             names.sort_unstable();
             names.dedup();
-            parser.unknown(
-                &format!("temporal hint of a{} {}", if slot.name == OpName::Atomic { "n" } else { "" }, slot.word()),
-                names.into_iter(),
-            )
+            let article = if slot.name == OpName::Atomic { "an" } else { "a" };
+            parser.unknown(&format!("temporal hint of {article} {}", slot.word()), &names)
         });
     };
     parser.cursor.advance(name.len());

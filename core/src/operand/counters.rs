@@ -3,7 +3,6 @@
 use super::glossary::phrase;
 use super::{Meaning, Parser, Step, Text};
 use crate::isa::{DEPCTR_NAMES, Kind, Names, Target, WAITCNT_NAMES};
-use crate::syntax::DiagnosticKind;
 use alloc::format;
 use alloc::string::String;
 
@@ -67,7 +66,7 @@ pub fn parse(parser: &mut Parser, kind: Kind) -> Step<u32> {
             return Err(parser.unknown_name(names(kind), "counter").into());
         };
         if kind == Kind::Depctr && seen & counter.mask != 0 {
-            return parser.refuse(DiagnosticKind::Operands, span, |_| format!("`{name}` is given twice"));
+            return parser.given_twice(span);
         }
         parser.cursor.advance(name.len());
         parser.cursor.expect(b'(')?;

@@ -31,11 +31,9 @@ pub fn parse(parser: &mut Parser) -> Step<u32> {
     let mut immediate = 0;
     loop {
         let Some((part, lo, _, names)) = PARTS.into_iter().find(|part| parser.cursor.eat_name_and(part.0, b'(')) else {
-            return Err(parser.unknown("part of a delay", PARTS.iter().map(|part| part.0)).into());
+            return Err(parser.unknown("part of a delay", &PARTS.map(|part| part.0)).into());
         };
-        let Some(value) = names.iter().position(|name| parser.eat_name(name)) else {
-            return Err(parser.unknown(&alloc::format!("value of `{part}`"), names.iter().copied()).into());
-        };
+        let value = parser.one_of(format_args!("value of `{part}`"), names)?;
         parser.cursor.expect(b')')?;
         immediate |= (value as u32) << lo;
         if !parser.cursor.eat(b'|') {

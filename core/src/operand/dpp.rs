@@ -70,18 +70,15 @@ pub fn parse_control(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
             parser.cursor.expect(b':')?;
             argument = Some(parser.constant()?);
         }
-        match choices.find(|entry| entry.0.map(i64::from) == argument) {
-            Some((_, value)) => value,
-            None => {
-                let first = first.unwrap_or(0);
-                let last = last.unwrap_or(0);
-                let joint = if control.value == ROW_BCAST { "or" } else { "to" };
-                let range = if first == last { format!("only {first}") } else { format!("{first} {joint} {last}") };
-                return parser.refuse(DiagnosticKind::OutOfRange, parser.cursor.since(start), |_| {
-                    format!("`{name}` takes {range}")
-                });
-            }
-        }
+        let Some((_, value)) = choices.find(|entry| entry.0.map(i64::from) == argument) else {
+            let first = first.unwrap_or(0);
+            let last = last.unwrap_or(0);
+            let joint = if control.value == ROW_BCAST { "or" } else { "to" };
+            let range = if first == last { format!("only {first}") } else { format!("{first} {joint} {last}") };
+            let span = parser.cursor.since(start);
+            return parser.refuse(DiagnosticKind::OutOfRange, span, |_| format!("`{name}` takes {range}"));
+        };
+        value
     } else if !DPP_CTRL_NAMES.processors(name).is_empty() {
         return Err(parser.unknown_name(&DPP_CTRL_NAMES, "DPP control").into());
     } else {

@@ -3,26 +3,14 @@
 use super::glossary::phrase;
 use super::register::{self, PRESENT, VECTOR};
 use super::{Meaning, Operands, Parser, Step, Text, source};
-use crate::isa::{EXPORT_TARGET_NAMES, OpName, Slot, Target};
+use crate::isa::{EXPORT_TARGET_NAMES, OpName, Slot};
 
 /// The sources are the four operands after the target.
 const SOURCES: core::ops::Range<usize> = 1..5;
 
 pub fn parse_target(parser: &mut Parser) -> Step<u32> {
-    Ok(parser
-        .name_in(&EXPORT_TARGET_NAMES)
-        .ok_or_else(|| parser.unknown_name(&EXPORT_TARGET_NAMES, "export target"))?)
-}
-
-pub fn target_name(target: Target, value: u32) -> Option<&'static str> {
-    EXPORT_TARGET_NAMES.text(target, value)
-}
-
-pub fn print_target(out: &mut Text, target: Target, value: u32) {
-    target_name(target, value).map(|name| out.push(name)).unwrap_or_else(|| {
-        out.push("invalid_target_");
-        out.decimal(value);
-    });
+    let value = parser.name_in(&EXPORT_TARGET_NAMES);
+    Ok(value.ok_or_else(|| parser.unknown_name(&EXPORT_TARGET_NAMES, "export target"))?)
 }
 
 pub fn parse_source(parser: &mut Parser, slot: &Slot) -> Step<u32> {

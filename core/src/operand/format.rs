@@ -119,16 +119,14 @@ pub fn explain(target: Target, value: u32, field_mask: u32) -> Meaning {
         1 => (&DATA_FORMAT_NAMES, value & 15, "BUF_DATA_FORMAT_"),
         _ => (&NUMBER_FORMAT_NAMES, value >> 4, "BUF_NUM_FORMAT_"),
     };
-    let Some(name) = names.text(target, value) else { return Meaning::unnamed("unnamed", "") };
+    let Some(name) = names.text(target, value) else { return Meaning::named_or(None, "unnamed", "") };
     let name = name.trim_start_matches(prefix);
     let (widths, number) = name.split_at(name.find(|letter: char| letter.is_ascii_alphabetic()).unwrap_or(name.len()));
     let widths = widths.trim_end_matches('_').replace('_', " + ");
-    let joint = if widths.is_empty() {
-        ""
-    } else if number.is_empty() {
-        " bits"
-    } else {
-        " bits, as "
+    let joint = match (widths.as_str(), number) {
+        ("", _) => "",
+        (_, "") => " bits",
+        _ => " bits, as ",
     };
     Meaning::new(name, &[widths.as_str(), joint, &phrase(&["BUF_", number].concat())].concat())
 }

@@ -17,6 +17,6 @@ pub(crate) fn phrase_on(processor: Processor, name: &str) -> String {
 
 /// The meaning in this instruction, if that is not the usual one.
 pub(crate) fn exception(operands: &Operands, name: &str) -> Option<String> {
-    let key = [name, " ", operands.first.opcode.mnemonic().text()].concat().to_ascii_lowercase();
+    let key = [name, " ", operands.first.opcode.name()].concat().to_ascii_lowercase();
     phrases::phrase(EXCEPTION_PHRASES, &key, Some(operands.target.processor()))
 }

@@ -1,7 +1,6 @@
 //! Which operands VGPR indexing applies to.
 
 use super::{Meaning, Parser, Step, Text};
-use crate::syntax::DiagnosticKind;
 
 /// By their bits.
 pub const MODES: [&str; 4] = ["SRC0", "SRC1", "SRC2", "DST"];
@@ -16,11 +15,9 @@ pub fn parse(parser: &mut Parser) -> Step<u32> {
             parser.cursor.expect(b',')?;
         }
         let span = parser.cursor.token_span();
-        let bit = MODES.iter().position(|mode| parser.eat_name(mode));
-        let bit = bit.ok_or_else(|| parser.unknown("index mode", MODES.into_iter()))?;
+        let bit = parser.one_of("index mode", &MODES)?;
         if value >> bit & 1 == 1 {
-            return parser
-                .refuse(DiagnosticKind::Operands, span, |_| alloc::format!("`{}` is given twice", MODES[bit]));
+            return parser.given_twice(span);
         }
         value |= 1 << bit;
     }

@@ -2,7 +2,6 @@
 
 use super::{Meaning, Parser, Step, Text};
 use crate::isa::{HWREG_NAMES, Target};
-use crate::syntax::DiagnosticKind;
 use alloc::format;
 
 const PARTS: [&str; 3] = ["id", "offset", "size"];
@@ -34,10 +33,9 @@ pub fn parse(parser: &mut Parser) -> Step<u32> {
         loop {
             let span = parser.cursor.token_span();
             let part = PARTS.iter().position(|part| parser.eat_key(part));
-            let part = part.ok_or_else(|| parser.unknown("part of a hardware register", PARTS.into_iter()))?;
+            let part = part.ok_or_else(|| parser.unknown("part of a hardware register", &PARTS))?;
             if parts[part].replace(parse_part(parser, part)?).is_some() {
-                return parser
-                    .refuse(DiagnosticKind::Operands, span, |_| alloc::format!("`{}` is given twice", PARTS[part]));
+                return parser.given_twice(span);
             }
             if !parser.cursor.eat(b',') {
                 break parser.cursor.expect(b'}')?;
@@ -52,7 +50,7 @@ pub fn parse(parser: &mut Parser) -> Step<u32> {
 pub fn print(out: &mut Text, target: Target, value: u32) {
     let [id, offset, width] = split(value);
     out.push("hwreg(");
-    HWREG_NAMES.text(target, id).map(|name| out.push(name)).unwrap_or_else(|| out.decimal(id));
+    out.name_or(HWREG_NAMES.text(target, id), "", id);
     for number in [offset, width].into_iter().filter(|_| (offset, width) != (0, 32)) {
         out.push(", ");
         out.decimal(number);
@@ -62,10 +60,7 @@ pub fn print(out: &mut Text, target: Target, value: u32) {
 
 pub fn explain(target: Target, value: u32, text: &str) -> Meaning {
     let [id, offset, width] = split(value);
-    let register = match HWREG_NAMES.text(target, id) {
-        Some(name) => Meaning::new(name, "the hardware register"),
-        None => Meaning::unnamed("an unnamed register", "the hardware register"),
-    };
+    let register = Meaning::named_or(HWREG_NAMES.text(target, id), "an unnamed register", "the hardware register");
     let mut meaning = Meaning::new(text, &format!("bits {}:{offset} of {}", offset + width - 1, register.short));
     meaning.add_part("ID", 63, register);
     meaning.add("OFFSET", 31 << 6, "", "its lowest bit to read or write");

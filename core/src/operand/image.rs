@@ -5,7 +5,7 @@
 
 use super::register::{self, PRESENT, Register, VECTOR};
 use super::{Meaning, Operands, Parser, Step, Text, source};
-use crate::isa::{self, ADDRESS_SHAPES, Bits, Image, Kind, OpName, Run, Slot, Target, image_trait};
+use crate::isa::{self, ADDRESS_SHAPES, Bits, ImageInfo, Kind, OpName, Run, Slot, image_trait};
 use crate::spelling::either;
 use crate::syntax::DiagnosticKind;
 use alloc::{format, string::ToString, vec::Vec};
@@ -24,12 +24,17 @@ pub fn shape(value: u32) -> &'static [u8] {
     ADDRESS_SHAPES[(value >> SIZE) as usize]
 }
 
+/// The shapes that an address can have, each after its index.
+fn shapes(image: &ImageInfo) -> impl Iterator<Item = (u32, &'static [u8])> + Clone {
+    image.addresses.iter().map(|&number| (number.into(), ADDRESS_SHAPES[usize::from(number)]))
+}
+
 pub fn total(shape: &[u8]) -> u32 {
     shape.iter().map(|&dwords| u32::from(dwords)).sum()
 }
 
 /// The dwords of data that the modifiers call for. Ray intersections have no mask, and one width.
-pub fn needed_data(operands: &Operands, image: &Image) -> Option<u32> {
+pub fn needed_data(operands: &Operands, image: &ImageInfo) -> Option<u32> {
     let is_on = |name| operands.get(name) == Some(1);
     let mask = operands.get(OpName::Dmask)?;
     let channels = if image.traits & image_trait::GATHER4 != 0 { 4 } else { mask.count_ones().max(1) };
@@ -40,7 +45,7 @@ pub fn needed_data(operands: &Operands, image: &Image) -> Option<u32> {
 }
 
 /// The dwords of address that the modifiers call for. Before gfx10 they do not say.
-pub fn needed_address(operands: &Operands, image: &Image) -> Option<u32> {
+pub fn needed_address(operands: &Operands, image: &ImageInfo) -> Option<u32> {
     let has = |wanted: u16| image.traits & wanted != 0;
     let (coordinates, gradients) = DIMENSIONS[operands.get(OpName::Dim)? as usize & 7];
     let components = if has(image_trait::COORDINATES) { coordinates } else { 0 } + u32::from(has(image_trait::LOD));
@@ -64,7 +69,7 @@ pub fn extra_dwords(slot: &Slot, bits: &Bits) -> u32 {
 }
 
 /// Works out the widths of decoded operands. Where the modifiers call for none that exists, it takes the nearest.
-pub fn infer_widths(operands: &mut Operands, image: &Image) {
+pub fn infer_widths(operands: &mut Operands, image: &ImageInfo) {
     for index in 0..operands.len() {
         let slot = operands.slot(index);
         let first = operands.values[index] & 0xff;
@@ -76,9 +81,7 @@ pub fn infer_widths(operands: &mut Operands, image: &Image) {
             Kind::ImageAddress => {
                 let counts = fields(slot).1.is_some();
                 let extra = extra_dwords(slot, &operands.bits) as usize;
-                let shapes =
-                    image.addresses.iter().map(|&number| (u32::from(number), ADDRESS_SHAPES[usize::from(number)]));
-                let possible = shapes
+                let possible = shapes(image)
                     .filter(|(_, shape)| !counts || (shape.len() == 1) == (extra == 0) && shape.len() <= 1 + 4 * extra);
                 let needed = needed_address(operands, image);
                 let rank = |(_, shape): &(u32, &[u8])| {
@@ -97,7 +100,7 @@ pub fn infer_widths(operands: &mut Operands, image: &Image) {
 fn parse_registers(parser: &mut Parser, slot: &Slot) -> Step<Register> {
     let start = parser.cursor.position();
     let Some(found) = register::parse(parser)? else {
-        return parser.refuse_with(|parser| parser.cursor.expected("VGPRs"));
+        return parser.expected("VGPRs");
     };
     // The slot's alignment is that of one sample width. In fact only ranges must be even, and only on gfx90a and later
     // CDNA.
@@ -149,14 +152,9 @@ pub fn parse_address(parser: &mut Parser, slot: &Slot) -> Step<u32> {
     if let Some(count) = count {
         parser.bits.merge(count.lo, count.width, (length as u32 + 2) / 4);
     }
-    let known = parser
-        .form
-        .image()
-        .map_or(&[][..], |image| image.addresses)
-        .iter()
-        .map(|&number| (number, ADDRESS_SHAPES[usize::from(number)]));
+    let known = parser.form.image().into_iter().flat_map(shapes);
     match known.clone().find(|(_, shape)| *shape == &widths[..length]) {
-        Some((number, _)) => Ok(first | u32::from(number) << SIZE),
+        Some((number, _)) => Ok(first | number << SIZE),
         None => parser.refuse(DiagnosticKind::Operands, parser.cursor.since(start), |parser| {
             let spell = |shape: &[u8]| shape.iter().map(u8::to_string).collect::<Vec<_>>().join("+");
             let shapes: Vec<_> = known.map(|(_, shape)| spell(shape)).collect();
@@ -170,20 +168,11 @@ pub fn parse_address(parser: &mut Parser, slot: &Slot) -> Step<u32> {
     }
 }
 
-pub fn print_data(out: &mut Text, target: Target, value: u32) {
-    register::print(out, target, value, data_dwords(value));
-}
-
 pub fn print_address(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) {
     let is_list = shape(value).len() > 1;
+    out.push(if is_list { "[" } else { "" });
     for (index, (&dwords, field)) in shape(value).iter().zip(fields(slot).0).enumerate() {
-        out.push(if index > 0 {
-            ", "
-        } else if is_list {
-            "["
-        } else {
-            ""
-        });
+        out.push(if index == 0 { "" } else { ", " });
         register::print(out, operands.target, operands.bits.get(field.lo, field.width) | VECTOR, dwords.into());
     }
     out.push(if is_list { "]" } else { "" });

@@ -22,7 +22,7 @@ pub fn parse_attribute(parser: &mut Parser) -> Step<u32> {
         Some((number, _)) => parser.refuse(DiagnosticKind::OutOfRange, span, |_| {
             alloc::format!("attribute {number} is out of range: they go from attr0 to attr32")
         }),
-        None => parser.refuse_with(|parser| parser.cursor.expected("an attribute and its channel, such as `attr0.x`")),
+        None => parser.expected("an attribute and its channel, such as `attr0.x`"),
     }
 }
 
@@ -30,18 +30,6 @@ pub fn print_attribute(out: &mut Text, value: u32) {
     out.push("attr");
     out.decimal(value & 0xff);
     out.push(CHANNELS[value as usize >> 8 & 3]);
-}
-
-pub fn parse_parameter(parser: &mut Parser) -> Step<u32> {
-    let value = PARAMETERS.iter().position(|name| parser.eat_name(name));
-    Ok(value.ok_or_else(|| parser.unknown("interpolation parameter", PARAMETERS.into_iter()))? as u32)
-}
-
-pub fn print_parameter(out: &mut Text, value: u32) {
-    PARAMETERS.get(value as usize).map(|name| out.push(name)).unwrap_or_else(|| {
-        out.push("invalid_param_");
-        out.decimal(value);
-    });
 }
 
 pub fn explain_attribute(value: u32, field_mask: u32) -> Meaning {

@@ -33,8 +33,10 @@ impl Meaning {
         Self { short: short.into(), detail: detail.into(), ..Self::default() }
     }
 
-    pub fn unnamed(short: &str, detail: &str) -> Self {
-        Self { status: ValueStatus::Unnamed, ..Self::new(short, detail) }
+    /// The value's `name`, or else the words for one that is `unnamed`.
+    pub fn named_or(name: Option<&str>, unnamed: &str, detail: &str) -> Self {
+        let status = if name.is_some() { ValueStatus::Defined } else { ValueStatus::Unnamed };
+        Self { status, ..Self::new(name.unwrap_or(unnamed), detail) }
     }
 
     pub fn reserved(detail: &str) -> Self {

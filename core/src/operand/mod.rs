@@ -38,8 +38,9 @@ pub(crate) use text::Text;
 pub use typed::Typed;
 pub(crate) use typed::{Fixup, FixupKind};
 
-use crate::isa::{Bits, Kind, OpName, Slot, slot_flag};
+use crate::isa::{Bits, EXPORT_TARGET_NAMES, Kind, OpName, Slot, slot_flag};
 use glossary::phrase;
+use interpolation::PARAMETERS;
 
 /// The result of checking one decoded operand, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -95,7 +96,7 @@ pub(crate) fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
         Kind::ExportTarget => export::parse_target(parser).map(Some),
         Kind::ExportSource => export::parse_source(parser, slot).map(Some),
         Kind::Attribute => interpolation::parse_attribute(parser).map(Some),
-        Kind::Parameter => interpolation::parse_parameter(parser).map(Some),
+        Kind::Parameter => Ok(Some(parser.one_of("interpolation parameter", &PARAMETERS)? as u32)),
         Kind::ImageData => image::parse_data(parser, slot).map(Some),
         Kind::ImageAddress => image::parse_address(parser, slot).map(Some),
     }
@@ -135,11 +136,11 @@ pub(crate) fn print(out: &mut Text, operands: &Operands, slot: &Slot, index: usi
         Kind::Version => version::print(out, value),
         Kind::Swizzle => swizzle::print(out, target, value),
         Kind::Format => format::print(out, target, value),
-        Kind::ExportTarget => export::print_target(out, target, value),
+        Kind::ExportTarget => out.name_or(EXPORT_TARGET_NAMES.text(target, value), "invalid_target_", value),
         Kind::ExportSource => export::print_source(out, operands, index),
         Kind::Attribute => interpolation::print_attribute(out, value),
-        Kind::Parameter => interpolation::print_parameter(out, value),
-        Kind::ImageData => image::print_data(out, target, value),
+        Kind::Parameter => out.name_or(PARAMETERS.get(value as usize).copied(), "invalid_param_", value),
+        Kind::ImageData => _ = register::print(out, target, value, image::data_dwords(value)),
         Kind::ImageAddress => image::print_address(out, operands, slot, value),
     }
 }
@@ -157,7 +158,7 @@ pub(crate) fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
         Kind::Constant => Verdict::fine_if(constant::mandatory_round_trips(operands, slot)),
         Kind::DppCtrl => dpp::check_control(target, slot, value),
         Kind::GprIdx => Verdict::reserved_unless(value < 16),
-        Kind::ExportTarget => Verdict::reserved_unless(export::target_name(target, value).is_some()),
+        Kind::ExportTarget => Verdict::reserved_unless(EXPORT_TARGET_NAMES.text(target, value).is_some()),
         Kind::Parameter => Verdict::reserved_unless(value < 3),
         Kind::Vcc | Kind::Token | Kind::Branch | Kind::Dpp8 | Kind::BoundCtrl => Verdict::Fine,
         // These print a number where their names would lose bits.

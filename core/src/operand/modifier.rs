@@ -38,11 +38,10 @@ fn allow(
     parser.refuse(DiagnosticKind::OutOfRange, span.clone(), |parser| {
         let text = parser.cursor.slice(&span);
         let form = parser.form_name();
-        let processor = parser.processor_name();
         let others = (0..32).filter(|&other| slot.allows(other) && other & !slot.value_mask() == 0);
         let others: Vec<String> = others.map(|other| Text::capture(|out| print(out, slot, other))).collect();
         match others.len() {
-            ..2 => format!("{form} cannot have `{text}` on {processor}"),
+            ..2 => parser.cannot_have(text),
             _ => format!("{form} cannot have `{text}` with these operands, only {}", either(&others)),
         }
     })
@@ -58,9 +57,8 @@ pub fn parse_flag(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
     }
     parser.cursor.advance(name.len());
     if !is_on && slot.has(slot_flag::HAS_NO_NEGATION) {
-        return parser.refuse(DiagnosticKind::NotOnTarget, parser.cursor.since(start), |parser| {
-            format!("{} cannot have `{name}` on {}", parser.form_name(), parser.processor_name())
-        });
+        return parser
+            .refuse(DiagnosticKind::NotOnTarget, parser.cursor.since(start), |parser| parser.cannot_have(name));
     }
     allow(parser, slot, is_on.into(), start, print_flag)
 }
@@ -135,9 +133,8 @@ pub fn parse_named(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
         }
         None => {
             let known: Vec<String> = names.iter().map(|name| format!("{prefix}{name}")).collect();
-            return Err(parser
-                .unknown(&format!("value of `{}`", slot.word()), known.iter().map(|name| &name[..]))
-                .into());
+            let known: Vec<&str> = known.iter().map(String::as_str).collect();
+            return Err(parser.unknown(&format!("value of `{}`", slot.word()), &known).into());
         }
     };
     allow(parser, slot, value, start, print_named)

@@ -11,14 +11,14 @@ pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
         return Ok(None);
     }
     if !parser.cursor.at_number() && register::is_at(parser.cursor) {
-        return parser.refuse_with(|parser| parser.cursor.expected(&format!("a number for `{}`", slot.word())));
+        return parser.expected(format_args!("a number for `{}`", slot.word()));
     }
     // LLVM accepts `lit()` here, and ignores it.
     let is_wrapped = parser.eat_call("lit");
     let mut ahead = parser.cursor;
     ahead.eat(b'-');
     if slot.max != i32::MAX && ahead.at_number() && matches!(ahead.number(), Ok(Number::Float(value)) if value != 0.0) {
-        return parser.refuse_with(|parser| parser.cursor.expected(&format!("an integer for `{}`", slot.word())));
+        return parser.expected(format_args!("an integer for `{}`", slot.word()));
     }
     let value = parse_value(parser, slot)?;
     if is_wrapped {
@@ -112,7 +112,7 @@ pub fn explain(operands: &Operands, value: u32, text: &str) -> Meaning {
     let mut meaning = Meaning::new(text, "");
     let has = |wanted| operands.has(wanted);
     if has(OpcodeTrait::WaitsForCounter) {
-        meaning.detail = counters::wait_for(operands.first.opcode.mnemonic().text(), value);
+        meaning.detail = counters::wait_for(operands.first.opcode.name(), value);
     } else if has(OpcodeTrait::WaitsForLoadAndDs) || has(OpcodeTrait::WaitsForStoreAndDs) {
         let other = if has(OpcodeTrait::WaitsForLoadAndDs) { "LOADCNT" } else { "STORECNT" };
         counters::explain_one(&mut meaning, other, 0x3f00, value);

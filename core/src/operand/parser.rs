@@ -5,7 +5,8 @@ use super::{Fixup, FixupKind, Typed, cache_policy};
 use crate::isa::{Bits, Encoding, Form, Names, Target};
 use crate::spelling::{either, nearest};
 use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Evaluator, Result, Value};
-use alloc::{boxed::Box, format, string::String, vec::Vec};
+use alloc::{boxed::Box, format, string::String, string::ToString, vec::Vec};
+use core::fmt::Display;
 use core::ops::{Range, RangeInclusive};
 
 /// Why the text is not this form. Most statements fail some form before one fits, so the reason is optional.
@@ -47,14 +48,11 @@ impl<'a, 'b> Parser<'a, 'b> {
         encoding: Encoding,
         explains: bool,
     ) -> Self {
-        let form = encoding.form();
-        let bits = Bits::default();
-        let warnings = Vec::new();
         Self {
             cursor,
             target,
-            form,
-            bits,
+            form: encoding.form(),
+            bits: Bits::default(),
             typed: None,
             encoding,
             evaluator,
@@ -62,7 +60,7 @@ impl<'a, 'b> Parser<'a, 'b> {
             literal: None,
             second_literal: None,
             fixup: None,
-            warnings,
+            warnings: Vec::new(),
         }
     }
 
@@ -81,6 +79,23 @@ impl<'a, 'b> Parser<'a, 'b> {
         Err(Refusal(self.explains.then(|| reason(self))))
     }
 
+    /// Refuses the token here, which is not `what`.
+    #[inline]
+    pub fn expected<T>(&self, what: impl Display) -> Step<T> {
+        self.refuse_with(|parser| parser.cursor.expected(&what.to_string()))
+    }
+
+    /// Refuses the word in `span`, which came before.
+    pub fn given_twice<T>(&self, span: Range<usize>) -> Step<T> {
+        self.refuse(DiagnosticKind::Operands, span.clone(), |_| {
+            format!("`{}` is given twice", self.cursor.slice(&span))
+        })
+    }
+
+    pub fn cannot_have(&self, text: &str) -> String {
+        format!("{} cannot have `{text}` on {}", self.form_name(), self.processor_name())
+    }
+
     #[cold]
     pub fn warn(&mut self, span: Range<usize>, message: String) {
         self.warnings.push(Diagnostic::warning(DiagnosticKind::ValueChanged, span, message));
@@ -88,7 +103,7 @@ impl<'a, 'b> Parser<'a, 'b> {
 
     /// The mnemonic, with the suffix of the form.
     pub fn form_name(&self) -> String {
-        [self.encoding.opcode.mnemonic().text(), self.form.suffix()].concat()
+        [self.encoding.opcode.name(), self.form.suffix()].concat()
     }
 
     pub fn processor_name(&self) -> &'static str {
@@ -181,6 +196,11 @@ impl<'a, 'b> Parser<'a, 'b> {
         Ok(kept)
     }
 
+    /// Takes one of `words`, and gives its place among them. `what` names it in the error.
+    pub fn one_of(&mut self, what: impl Display, words: &[&str]) -> Result<usize> {
+        words.iter().position(|word| self.eat_name(word)).ok_or_else(|| self.unknown(&what.to_string(), words))
+    }
+
     /// Takes one of `names`, if the target has it.
     pub fn name_in(&mut self, names: &Names) -> Option<u32> {
         let name = self.cursor.peek_name();
@@ -213,17 +233,13 @@ impl<'a, 'b> Parser<'a, 'b> {
                 Diagnostic::error(DiagnosticKind::NotOnTarget, span, message)
                     .with_help(format!("it exists on {others}"))
             }
-            _ => self.unknown(what, names.on(self.target).map(|name| name.text)),
+            _ => self.unknown(what, &names.on(self.target).map(|name| name.text).collect::<Vec<_>>()),
         }
     }
 
     /// The error for a word here that is none of `known`.
     #[cold]
-    pub fn unknown<'k>(&self, what: &str, known: impl Iterator<Item = &'k str>) -> Box<Diagnostic> {
-        self.unknown_among(what, &known.collect::<Vec<_>>())
-    }
-
-    fn unknown_among(&self, what: &str, known: &[&str]) -> Box<Diagnostic> {
+    pub fn unknown(&self, what: &str, known: &[&str]) -> Box<Diagnostic> {
         let span = self.cursor.token_span();
         let error = match self.cursor.slice(&span) {
             "" => Diagnostic::error(DiagnosticKind::Syntax, span.clone(), format!("the line ends before the {what}")),

@@ -53,7 +53,7 @@ pub fn parse(parser: &mut Parser) -> Step<u32> {
     let mut operation = None;
     let mut stream = None;
     if parser.cursor.eat(b',') {
-        let names = if id == SYSTEM { &SYSTEM_OPERATION_NAMES } else { operations(target, id).unwrap_or(&Names(&[])) };
+        let names = operations(target, id).unwrap_or(&Names(&[]));
         operation = Some(parser.name_or_integer(names, "_OP_", "operation of this message", 0..=7)?);
         stream = parser.cursor.eat(b',').then(|| parser.integer("the stream", 0..=3)).transpose()?;
     }
@@ -105,10 +105,7 @@ pub fn print(out: &mut Text, target: Target, value: u32) {
 pub fn explain(target: Target, value: u32, text: &str) -> Meaning {
     let [id, operation, _] = split(target, value);
     let mut meaning = Meaning::new(text, "a message to the hardware around the shader");
-    let message = match MESSAGE_NAMES.text(target, id) {
-        Some(name) => Meaning::new(name, "which message"),
-        None => Meaning::unnamed("unnamed", "which message"),
-    };
+    let message = Meaning::named_or(MESSAGE_NAMES.text(target, id), "unnamed", "which message");
     meaning.add_part("MSG", if has_wide_ids(target) { 0xff } else { 15 }, message);
     if !has_wide_ids(target) {
         let name = operations(target, id).and_then(|names| names.text(target, operation));

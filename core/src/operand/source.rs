@@ -17,6 +17,8 @@ struct Wrappers {
     force: LitModifier,
     parentheses: u8,
     has_bar: bool,
+    /// A further parenthesis, which closes before the bar does.
+    has_lit_in_bars: bool,
 }
 
 fn parse_opening(parser: &mut Parser) -> Result<Wrappers> {
@@ -51,24 +53,19 @@ fn parse_opening(parser: &mut Parser) -> Result<Wrappers> {
         wrappers.modifiers |= ABS;
         wrappers.has_bar = true;
         // Between bars, LLVM takes `lit()` and ignores it.
-        if cursor.eat_name_and("lit", b'(') || cursor.eat_name_and("lit64", b'(') {
-            wrappers.parentheses |= INSIDE_BARS;
-        }
+        wrappers.has_lit_in_bars = cursor.eat_name_and("lit", b'(') || cursor.eat_name_and("lit64", b'(');
     }
     Ok(wrappers)
 }
 
-/// Marks a further parenthesis, which closes before the bar does.
-const INSIDE_BARS: u8 = 0x80;
-
 fn parse_closing(parser: &mut Parser, wrappers: &Wrappers) -> Result<()> {
-    if wrappers.parentheses & INSIDE_BARS != 0 {
+    if wrappers.has_lit_in_bars {
         parser.cursor.expect(b')')?;
     }
     if wrappers.has_bar {
         parser.cursor.expect(b'|')?;
     }
-    (0..wrappers.parentheses & !INSIDE_BARS).try_for_each(|_| parser.cursor.expect(b')'))
+    (0..wrappers.parentheses).try_for_each(|_| parser.cursor.expect(b')'))
 }
 
 pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<u32> {
@@ -314,7 +311,7 @@ pub fn check_scalar(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
 pub fn explain(operands: &Operands, slot: &Slot, value: u32, field_mask: u32) -> Meaning {
     let code = value & CODE;
     let text = Text::capture(|out| print_bare(out, operands, slot, value));
-    let is_literal = code >= constant::LITERAL64 && is_constant(operands, code);
+    let is_literal = constant::reads_literal(operands, slot, value);
     let what = match code {
         _ if is_literal => "the literal that follows",
         _ if is_constant(operands, code) => "an inline constant, which takes no room",

@@ -38,8 +38,7 @@ pub fn parse(parser: &mut Parser) -> Step<Option<u32>> {
         return parser.integer("the offset", 0..=0xffff).map(Some);
     }
     let span = parser.cursor.token_span();
-    let mode = MODES.into_iter().find(|mode| parser.eat_name(mode));
-    let value = match mode.ok_or_else(|| parser.unknown("swizzle mode", MODES.into_iter()))? {
+    let value = match MODES[parser.one_of("swizzle mode", &MODES)?] {
         "QUAD_PERM" => (0..4).try_fold(QUAD_PERM, |value, lane| {
             argument(parser, "a lane", 0, 3).map(|from| value | from << (2 * lane))
         })?,

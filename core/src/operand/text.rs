@@ -148,6 +148,14 @@ impl Text {
         }
     }
 
+    /// `name`, or else `prefix` and the number that has no name.
+    pub fn name_or(&mut self, name: Option<&str>, prefix: &str, number: u32) {
+        self.push(name.unwrap_or(prefix));
+        if name.is_none() {
+            self.decimal(number);
+        }
+    }
+
     /// `[1,0,1]`.
     pub fn list(&mut self, numbers: impl Iterator<Item = u32>) {
         for (index, number) in numbers.enumerate() {

@@ -12,6 +12,10 @@ pub fn symbol(name: &str) -> Option<i64> {
     VERSIONS.iter().chain(&FLAGS).find(|symbol| symbol.0 == name).map(|symbol| symbol.1.into())
 }
 
+fn name(value: u32) -> Option<&'static str> {
+    VERSIONS.into_iter().find(|version| version.1 == value & 0xff).map(|version| version.0)
+}
+
 pub fn parse(parser: &mut Parser) -> Step<u32> {
     parser.integer("the version", -0x8000..=0xffff).map(|value| value & 0xffff)
 }
@@ -24,8 +28,7 @@ pub fn print(out: &mut Text, value: u32) {
     // LLVM prints the expression that it builds, with each `|` but the last in parentheses.
     let count = flags.clone().count();
     (1..count).for_each(|_| out.byte(b'('));
-    let version = VERSIONS.into_iter().find(|version| version.1 == value & 0xff);
-    version.map(|version| out.push(version.0)).unwrap_or_else(|| out.decimal(value & 0xff));
+    out.name_or(name(value), "", value & 0xff);
     for (index, (name, _)) in flags.enumerate() {
         ["|", name, if index + 1 < count { ")" } else { "" }].into_iter().for_each(|text| out.push(text));
     }
@@ -33,8 +36,7 @@ pub fn print(out: &mut Text, value: u32) {
 
 pub fn explain(value: u32, text: &str) -> Meaning {
     let mut meaning = Meaning::new(text, "a mark for tools, which the hardware ignores");
-    let version = VERSIONS.into_iter().find(|version| version.1 == value & 0xff);
-    meaning.add("VERSION", 0xff, version.map_or("", |version| version.0), "the instruction set");
+    meaning.add("VERSION", 0xff, name(value).unwrap_or(""), "the instruction set");
     for (name, bit) in FLAGS {
         meaning.add(&name["UC_VERSION_".len()..], bit, "", name);
     }

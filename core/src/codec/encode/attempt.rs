@@ -89,7 +89,7 @@ impl Attempt<'_, '_, '_> {
         let span = parser.cursor.token_span();
         let (opcode, _) = read_mnemonic(parser.target, &mut parser.cursor)?;
         let Some(second) = opcode.second_half(self.operands.form()) else {
-            let name = opcode.mnemonic().text();
+            let name = opcode.name();
             return parser
                 .refuse(DiagnosticKind::Operands, span, |_| format!("{name} cannot be the second half of this pair"));
         };

@@ -31,7 +31,7 @@ pub(super) fn mnemonic(target: Target, name: &str, span: Range<usize>) -> Box<Di
     // Where LLVM takes two names for one instruction, one is the other's new name.
     let relatives = |of: Mnemonic| of.stands_for().chain(of.aliases()).map(|(other, _)| other);
     let near = relatives(known).chain(relatives(known).flat_map(relatives));
-    match near.filter_map(|other| other.on(processor)).next().map(|opcode| opcode.mnemonic().text()) {
+    match near.filter_map(|other| other.on(processor)).next().map(|opcode| opcode.name()) {
         Some(renamed) => error.with_help(format!("here it is called {renamed}")).with_fix(span, renamed),
         None => error,
     }
@@ -104,10 +104,7 @@ pub(super) fn leftover(attempt: &Attempt) -> Box<Diagnostic> {
             format!("{} cannot have `{name}` with these operands", parser.form_name()),
         );
     }
-    parser.unknown(
-        &format!("modifier of {} on {}", parser.encoding.opcode.mnemonic().text(), parser.processor_name()),
-        known.into_iter(),
-    )
+    parser.unknown(&format!("modifier of {} on {}", parser.encoding.opcode.name(), parser.processor_name()), &known)
 }
 
 /// The error for a statement whose mnemonic is known.
@@ -167,7 +164,7 @@ pub(super) fn statement(statement: &Statement, evaluator: &mut dyn Evaluator) ->
 
 /// No form has the typed suffix, or works in this mode, or can begin a pair.
 fn no_form(statement: &Statement) -> Box<Diagnostic> {
-    let name = statement.opcode.mnemonic().text();
+    let name = statement.opcode.name();
     let target = statement.target;
     let span = statement.mnemonic.clone();
     let error = |kind, message| Diagnostic::error(kind, span.clone(), message);
@@ -222,7 +219,7 @@ fn missing_operand(statement: &Statement, evaluator: &mut dyn Evaluator) -> Opti
             let mut attempt = statement.attempt(encoding, evaluator, false, None);
             attempt.read(Omit::Operand(place)).ok()?;
             let next = (place + 1..form.slots().len()).map(|index| attempt.span(index)).find(|span| !span.is_empty());
-            let message = format!("{} is missing {}", encoding.opcode.mnemonic().text(), purpose(form, slot, target));
+            let message = format!("{} is missing {}", encoding.opcode.name(), purpose(form, slot, target));
             let error = Diagnostic::error(
                 DiagnosticKind::Operands,
                 next.clone().unwrap_or(attempt.parser.cursor.token_span()),

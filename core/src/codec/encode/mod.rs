@@ -69,7 +69,7 @@ pub(crate) fn reassemble(target: Target, text: &str) -> Option<Instruction> {
 
 /// Whether any processor has this mnemonic, in any letter case and with or without a suffix such as `_e64`.
 pub(crate) fn is_mnemonic(name: &str) -> bool {
-    Mnemonic::find(Mnemonic::split_suffix(&name.to_ascii_lowercase()).0).is_some()
+    Mnemonic::from_typed(name).is_some()
 }
 
 /// The opcode for `name` in lower case, and its suffix.

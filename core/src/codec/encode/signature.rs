@@ -64,7 +64,7 @@ pub(crate) fn signature(encoding: Encoding, target: Target) -> String {
 pub(crate) fn signature_with_spans(encoding: Encoding, target: Target) -> (String, Vec<Range<usize>>) {
     let form = encoding.form();
     let before = if form.has(form_flag::Y) { "... :: " } else { "" };
-    let mut text = [before, encoding.opcode.mnemonic().text(), form.suffix()].concat();
+    let mut text = [before, encoding.opcode.name(), form.suffix()].concat();
     let mut spans = Vec::new();
     for id in form.slots() {
         let slot = id.get();

@@ -1,12 +1,12 @@
 //! An image instruction's registers must be as many as its modifiers call for.
 
 use super::Violation;
-use crate::isa::{Image, Kind, OpName, image_trait};
+use crate::isa::{ImageInfo, Kind, OpName, image_trait};
 use crate::operand::Operands;
 use crate::operand::image::{data_dwords, needed_address, needed_data, shape, total};
 use alloc::{format, string::String};
 
-pub(super) fn check(operands: &Operands, image: &Image) -> Option<Violation> {
+pub(super) fn check(operands: &Operands, image: &ImageInfo) -> Option<Violation> {
     let broken = |operand: usize, describe| Some(Violation { operand, other: operand, describe });
     let has = |wanted: u16| image.traits & wanted != 0;
     if let Some(index) = operands.index_of(OpName::Dmask) {

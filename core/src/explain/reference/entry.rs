@@ -1,7 +1,7 @@
 //! All about one instruction.
 
 use super::example::example;
-use super::{find, forms_of, member, mode_for, newest, summary};
+use super::{member, newest, summary};
 use crate::codec::encode::signature::signature;
 use crate::explain::tsflags::Layout;
 use crate::isa::{Generation, Mnemonic, Opcode, Processor, Target};
@@ -72,7 +72,7 @@ pub fn mnemonics() -> impl Iterator<Item = &'static str> {
 
 /// A target to show `name` on: of the last generation that prints it, or else that takes it as an alias.
 pub fn home(name: &str) -> Option<Target> {
-    let mnemonic = find(name)?;
+    let mnemonic = Mnemonic::from_typed(name)?;
     let own = mnemonic.opcodes().map(Opcode::processors).collect();
     newest(own).or_else(|| newest(mnemonic.processors())).map(Target::from)
 }
@@ -80,24 +80,21 @@ pub fn home(name: &str) -> Option<Target> {
 impl Entry {
     /// The entry for `name`, which may be an alias or have a suffix. `None` if the processor lacks it.
     pub fn new(target: Target, name: &str) -> Option<Self> {
-        let opcode = find(name)?.on(target.processor())?;
-        let target = mode_for(opcode, target)?;
+        let opcode = Mnemonic::from_typed(name)?.on(target.processor())?;
+        let target = opcode.nearest_mode(target)?;
         let mnemonic = opcode.mnemonic();
         let mut entry = Self {
             mnemonic: mnemonic.text(),
             target,
             summary: summary(target.processor(), mnemonic.text()).unwrap_or_default(),
-            aliases: Vec::new(),
+            aliases: mnemonic.aliases().filter(|(_, set)| set.has(target)).map(|(alias, _)| alias.text()).collect(),
             flags: Vec::new(),
             properties: Vec::new(),
             forms: Vec::new(),
             generations: generations(mnemonic, target),
         };
-        for (alias, _) in mnemonic.aliases().filter(|(_, set)| set.has(target)) {
-            entry.aliases.push(alias.text());
-        }
         let mut tsflags = 0;
-        for encoding in forms_of(opcode, target) {
+        for encoding in opcode.encodings_on(target) {
             let form = encoding.form();
             tsflags |= form.properties().tsflags;
             for name in form.properties().names() {
@@ -136,7 +133,7 @@ fn generations(mnemonic: Mnemonic, target: Target) -> Vec<Presence> {
             generation,
             is_whole: processors.len() == generation.processors().count(),
             processors,
-            mnemonic: first.opcode.mnemonic().text(),
+            mnemonic: first.opcode.name(),
             format: first.form().format().name,
             opcode: first.number,
         }));

@@ -28,7 +28,7 @@ pub struct Example {
 /// An example of every form of every opcode that `target` has, by mnemonic.
 pub fn examples(target: Target) -> impl Iterator<Item = Example> {
     super::encodings(target).into_iter().filter_map(move |encoding| {
-        let mnemonic = encoding.opcode.mnemonic().text();
+        let mnemonic = encoding.opcode.name();
         let format = encoding.form().format().name;
         Some(Example { mnemonic, format, text: example(target, encoding)?.to_string() })
     })
@@ -76,9 +76,9 @@ fn line(target: Target, encoding: Encoding, variation: Variation) -> Option<Stri
         form if form.has(form_flag::Y) => (partner(target, encoding, form_flag::X)?, Some(encoding)),
         _ => (encoding, None),
     };
-    if first.form().slots().first().is_some_and(|id| id.get().kind == Kind::Version) {
+    if first.form().iter().any(|slot| slot.kind == Kind::Version) {
         // It prints as a symbol, which only a whole program knows.
-        return Some([first.opcode.mnemonic().text(), " 4"].concat());
+        return Some([first.opcode.name(), " 4"].concat());
     }
     let mut operands = Operands::new(target, first);
     operands.second = second;

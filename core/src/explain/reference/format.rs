@@ -79,16 +79,10 @@ impl Format {
 
     /// Each opcode number and its mnemonic, lowest first. For a pair they are those of either half.
     pub fn opcodes(&self) -> Vec<(u16, &'static str)> {
-        let mut opcodes = Vec::<(u16, &str)>::new();
-        for encoding in encodings(self.target) {
-            let form = encoding.form();
-            let row = (encoding.number, encoding.opcode.mnemonic().text());
-            if form.format == self.number
-                && let Err(at) = opcodes.binary_search(&row)
-            {
-                opcodes.insert(at, row);
-            }
-        }
+        let own = encodings(self.target).into_iter().filter(|encoding| encoding.form().format == self.number);
+        let mut opcodes: Vec<_> = own.map(|encoding| (encoding.number, encoding.opcode.name())).collect();
+        opcodes.sort_unstable();
+        opcodes.dedup();
         opcodes
     }
 }

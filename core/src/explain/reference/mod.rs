@@ -26,7 +26,7 @@ pub use search::{Hit, search};
 pub use summary::summary;
 pub(crate) use summary::summary_of;
 
-use crate::isa::{Encoding, Generation, Mnemonic, Opcode, Processor, Set, Target};
+use crate::isa::{Encoding, Generation, Mnemonic, Processor, Set, Target};
 use alloc::{string::String, vec::Vec};
 
 /// A generation's name in a URL, such as `rdna3.5`.
@@ -34,25 +34,10 @@ pub fn generation_slug(generation: Generation) -> String {
     generation.name().to_ascii_lowercase().replace(' ', "")
 }
 
-/// What a name means in any letter case, and with or without a suffix.
-fn find(name: &str) -> Option<Mnemonic> {
-    Mnemonic::find(Mnemonic::split_suffix(&name.to_ascii_lowercase()).0)
-}
-
-/// The forms of `opcode` that text can have on `target`.
-fn forms_of(opcode: Opcode, target: Target) -> impl Iterator<Item = Encoding> + Clone {
-    opcode.encodings().filter(move |encoding| encoding.form().assembles_on(target))
-}
-
 /// Every form of every opcode of `target`, by mnemonic.
 fn encodings(target: Target) -> Vec<Encoding> {
-    let mut all = Vec::new();
-    for mnemonic in Mnemonic::all() {
-        for opcode in mnemonic.opcodes().filter(|opcode| opcode.processors().has(target)) {
-            all.extend(forms_of(opcode, target));
-        }
-    }
-    all
+    let opcodes = Mnemonic::all().flat_map(Mnemonic::opcodes).filter(|opcode| opcode.processors().has(target));
+    opcodes.flat_map(|opcode| opcode.encodings_on(target)).collect()
 }
 
 /// The processor of `generation` that best stands for those in `set`.
@@ -64,9 +49,4 @@ fn member(generation: Generation, set: Set) -> Option<Processor> {
 /// The same, of the last generation that has one.
 fn newest(set: Set) -> Option<Processor> {
     Generation::all().filter_map(|generation| member(generation, set)).last()
-}
-
-/// `target` itself if `opcode` has a form there, or else the nearest mode that has one.
-fn mode_for(opcode: Opcode, target: Target) -> Option<Target> {
-    [target].into_iter().chain(target.other_modes()).find(|&mode| forms_of(opcode, mode).next().is_some())
 }

@@ -1,6 +1,6 @@
 //! Finds instructions by any mix of name, opcode, format, flag and property.
 
-use super::{forms_of, generation_slug, mode_for, newest, summary};
+use super::{generation_slug, newest, summary};
 use crate::explain::tsflags::Layout;
 use crate::isa::{Encoding, FORMATS, Generation, Mnemonic, Opcode, PROPERTY_NAMES, Processor, Set, Target};
 use alloc::{string::String, vec::Vec};
@@ -109,7 +109,7 @@ pub fn search(target: Target, query: &str) -> Vec<Hit> {
                 continue;
             }
             let place = if set.has(target) { Some(target) } else { newest(set).map(Target::from) };
-            let found = place.and_then(|place| rank(opcode, mode_for(opcode, place)?, &terms, reads_summaries));
+            let found = place.and_then(|place| rank(opcode, opcode.nearest_mode(place)?, &terms, reads_summaries));
             let merit =
                 |it: &Option<(usize, Hit)>| it.map(|(_, hit)| (hit.target == target, hit.target.processor().number()));
             if merit(&found) > merit(&best) {
@@ -126,7 +126,7 @@ pub fn search(target: Target, query: &str) -> Vec<Hit> {
 /// The rank of `opcode`, which is that of its worst term, if all hold.
 fn rank(opcode: Opcode, target: Target, terms: &[Term], reads_summaries: bool) -> Option<(usize, Hit)> {
     let mnemonic = opcode.mnemonic();
-    let forms = forms_of(opcode, target);
+    let forms = opcode.encodings_on(target);
     let prose = if reads_summaries { summary(target.processor(), mnemonic.text()) } else { None };
     let prose: String = prose.unwrap_or_default().to_ascii_lowercase();
     let mut worst = 0;

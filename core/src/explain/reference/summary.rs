@@ -1,9 +1,9 @@
 //! What an instruction does, in one line, from the rows of `core/tables/summaries.txt`.
 
 use crate::isa::phrases::sentence;
-use crate::isa::{INSTRUCTION_PHRASES, Processor};
+use crate::isa::{INSTRUCTION_PHRASES, Mnemonic, Processor};
 use crate::operand::Operands;
-use alloc::string::String;
+use alloc::{string::String, vec::Vec};
 
 /// What an instruction does, in one line. `None` if `processor` has no such name or alias.
 ///
@@ -14,16 +14,12 @@ use alloc::string::String;
 /// assert_eq!(summary(gfx900, "v_add_f32").unwrap(), "Adds two 32-bit floats.");
 /// ```
 pub fn summary(processor: Processor, mnemonic: &str) -> Option<String> {
-    sentence(INSTRUCTION_PHRASES, super::find(mnemonic)?.on(processor)?.mnemonic().text(), processor)
+    sentence(INSTRUCTION_PHRASES, Mnemonic::from_typed(mnemonic)?.on(processor)?.name(), processor)
 }
 
 /// The summary of an instruction. A pair has a sentence for each half.
 pub(crate) fn summary_of(operands: &Operands) -> String {
-    let mut text = String::new();
-    for half in operands.halves() {
-        text += if text.is_empty() { "" } else { " " };
-        text += &sentence(INSTRUCTION_PHRASES, half.opcode.mnemonic().text(), operands.target.processor())
-            .unwrap_or_default();
-    }
-    text
+    let processor = operands.target.processor();
+    let sentences = operands.halves().filter_map(|half| sentence(INSTRUCTION_PHRASES, half.opcode.name(), processor));
+    sentences.collect::<Vec<_>>().join(" ")
 }

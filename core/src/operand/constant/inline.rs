@@ -37,12 +37,13 @@ pub(super) fn layout(constant: Type) -> (u32, usize) {
 /// The code of the inline constant that has these bits.
 #[inline]
 pub fn inline_code(target: Target, constant: Type, bits: u64) -> Option<u32> {
-    let (integer, mut float) = match constant {
+    let integer = match constant {
         Type::V2f16NoInline => return None,
-        Type::F16 | Type::Bf16 => (i64::from(bits as i16), bits),
-        Type::I64 | Type::F64 => (bits as i64, bits),
-        _ => (i64::from(bits as i32), bits),
+        Type::F16 | Type::Bf16 => i64::from(bits as i16),
+        Type::I64 | Type::F64 => bits as i64,
+        _ => i64::from(bits as i32),
     };
+    let mut float = bits;
     if constant == Type::V2f16Splat && isa::HAS_GFX11_INSTS.has(target) {
         float = if bits >> 16 == bits & 0xffff { bits >> 16 } else { 0 };
     }

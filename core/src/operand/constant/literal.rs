@@ -20,7 +20,7 @@ pub struct Literal {
 impl Literal {
     /// The literal of `slot` for `typed`, unless that is inline.
     pub(super) fn new(target: Target, form: &Form, slot: &Slot, typed: Option<Typed>, fitted: Fitted) -> Option<Self> {
-        let has_mandatory = || form.slots().iter().any(|id| id.get().kind == Kind::Constant);
+        let has_mandatory = || form.iter().any(|slot| slot.kind == Kind::Constant);
         let (bits, size) = match fitted {
             Fitted::Inline(_) => return None,
             // An f64 has all 8 bytes of a mandatory constant.

@@ -73,14 +73,10 @@ pub fn parse(
         Typed::Integer(integer) if needs_float(slot, is_modified) && is_bits(integer) => Err(Mismatch::ModifiedBits),
         _ => fit(parser.target, slot, typed, force, folded),
     };
-    let fitted = match fitted {
-        Ok(fitted) => fitted,
-        Err(mismatch) => {
-            return parser.refuse(DiagnosticKind::OutOfRange, span.clone(), |parser| {
-                describe(mismatch, parser.cursor.slice(&span), slot)
-            });
-        }
-    };
+    let fitted = fitted.or_else(|mismatch| {
+        parser
+            .refuse(DiagnosticKind::OutOfRange, span.clone(), |_| describe(mismatch, parser.cursor.slice(&span), slot))
+    })?;
     let (code, class) = match fitted {
         Fitted::Inline(code) => (code, inline_class(code)),
         _ => (LITERAL, takes::LITERAL),
@@ -174,7 +170,7 @@ fn describe(mismatch: Mismatch, text: &str, slot: &Slot) -> String {
 pub fn parse_mandatory(parser: &mut Parser, slot: &Slot) -> Step<u32> {
     let start = parser.cursor.position();
     if register::is_at(parser.cursor) {
-        return parser.refuse_with(|parser| parser.cursor.expected("a constant"));
+        return parser.expected("a constant");
     }
     if slot.has(slot_flag::PLAIN) {
         let value = if slot.has(slot_flag::OFFSET) {

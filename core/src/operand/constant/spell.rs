@@ -2,7 +2,7 @@
 
 use super::fit::{Fitted, LitModifier, fit, needs_float};
 use super::inline::{FIRST_FLOAT, floats, inline_class, inline_code, inline_integer, layout};
-use super::{LITERAL, LITERAL64};
+use super::{LITERAL, LITERAL64, reads_literal};
 use crate::isa::{Kind, Slot, Type, slot_flag, takes};
 use crate::operand::float::F32;
 use crate::operand::register::{ABS, CODE, NEG};
@@ -12,12 +12,8 @@ use alloc::{format, string::String};
 /// Whether the operands that share the literal must all show it as a negative number, as a 16-bit one among them does.
 #[cold]
 fn is_shared_as_negative(operands: &Operands) -> bool {
-    let readers = || {
-        let reads = |&(slot, value): &(&Slot, u32)| {
-            slot.kind == Kind::Constant || slot.kind == Kind::Register && value & CODE == LITERAL
-        };
-        operands.iter().filter(reads).map(|(slot, _)| slot)
-    };
+    let readers =
+        || operands.iter().filter(|&(slot, value)| reads_literal(operands, slot, value)).map(|(slot, _)| slot);
     // The first operand gives the bits, and a 16-bit float drops the upper half.
     let keeps_upper_half = readers().next().is_some_and(|slot| !matches!(slot.constant, Type::F16 | Type::Bf16))
         || readers().any(|slot| slot.kind == Kind::Constant);

@@ -1,10 +1,8 @@
-//! Shows a float: as its sign, exponent and mantissa, and as decimal digits.
+//! Cuts a float into its sign, exponent and mantissa.
 
 use super::Field;
-use crate::operand::float::Float;
-use alloc::{format, string::String, vec::Vec};
-
-pub(super) const F64: Float = Float { exponent: 11, mantissa: 52 };
+use crate::operand::float::{F64, Float};
+use alloc::{format, vec::Vec};
 
 /// Adds the mantissa, the exponent and the sign of the float at bit `lo`, and returns its value. Unless `is_wide`, an
 /// f64 has only its high half.
@@ -40,30 +38,4 @@ pub(super) fn split(parts: &mut Vec<Field>, float: Float, bits: u64, lo: u32, is
     sign.set_meaning(["+", "-"][sign.value as usize], "");
     parts.extend([fraction, exponent, sign]);
     value
-}
-
-/// The fewest digits that round back to `value` in its own format.
-pub(super) fn shortest(float: Float, value: f64) -> String {
-    let mut best = value;
-    if float != F64 && value.is_finite() && value != 0.0 {
-        let mut scaled = value.abs();
-        let mut power = 0i64;
-        while scaled >= 10.0 {
-            scaled /= 10.0;
-            power += 1;
-        }
-        // Whole numbers stay as they are: 65504.0 says more than 65500.0.
-        while scaled < 1e9 && !(value.abs() < 1e9 && value == f64::from(value as i32)) {
-            let near = format!("{}e{power}", (scaled + 0.5) as u64).parse().unwrap_or(0f64).copysign(value);
-            // `round` refuses inexact denormals. They are evenly spaced, so half a step decides.
-            let is_close = (near - value).abs() < float.value(1) / 2.0;
-            if is_close || float.round(near).is_some_and(|bits| float.value(bits) == value) {
-                best = near;
-                break;
-            }
-            scaled *= 10.0;
-            power -= 1;
-        }
-    }
-    format!("{best:?}")
 }
