@@ -79,9 +79,11 @@ fn size(explanation: &Explanation) -> String {
 }
 
 fn constant(literal: &Literal) -> [String; 4] {
-    let parts = literal.parts.iter().rev().map(|part| {
-        format!("{} {:02$b}", part.name.to_ascii_lowercase(), part.value, (part.hi - part.lo + 1) as usize)
-    });
+    let parts = literal
+        .parts
+        .iter()
+        .rev()
+        .map(|part| format!("{} {:02$b}", part.name.to_ascii_lowercase(), part.value, part.width() as usize));
     let Literal { bits, value, read_as, signed, unsigned, .. } = literal;
     let digits = 2 + 2 * literal.size;
     let numbers = format!("{bits:#0digits$x} is {value} as {read_as} (signed {signed}, unsigned {unsigned})");

@@ -112,7 +112,7 @@ impl<'a> Page<'a> {
         width: usize,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        let bits = if field.hi == field.lo { field.lo.to_string() } else { format!("{}:{}", field.hi, field.lo) };
+        let bits = field.bits();
         let name = self.paint(style(colour), &format!("{:width$}", format!("{indent}{}", field.name)));
         let value = if field.value < 10 { field.value.to_string() } else { format!("{:#x}", field.value) };
         let separator = if field.meaning.is_empty() || field.detail.is_empty() { "" } else { ": " };

@@ -2,7 +2,7 @@
 
 use crate::isa::FieldName;
 use crate::operand::{Meaning, ValueStatus};
-use alloc::{string::String, string::ToString, vec::Vec};
+use alloc::{format, string::String, string::ToString, vec::Vec};
 
 /// A named run of at most 32 bits.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,8 +66,14 @@ impl Field {
         }
     }
 
-    pub(super) fn width(&self) -> u32 {
+    /// How many bits it has.
+    pub fn width(&self) -> u32 {
         self.hi - self.lo + 1
+    }
+
+    /// Its place as a manual writes it: `31:26`, or `15` for one bit.
+    pub fn bits(&self) -> String {
+        if self.hi == self.lo { self.lo.to_string() } else { format!("{}:{}", self.hi, self.lo) }
     }
 
     /// An empty `meaning` keeps the one that it has.

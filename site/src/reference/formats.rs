@@ -60,13 +60,12 @@ impl Layouts {
 }
 
 fn field_row(field: &Field) -> Vec<String> {
-    let width = (field.hi - field.lo + 1) as usize;
-    let bits = if width == 1 { field.lo.to_string() } else { format!("{}:{}", field.hi, field.lo) };
+    let width = field.width() as usize;
     let note = match field.role {
         FieldRole::Encoding => format!("always {}", code(&format!("{:0width$b}", field.value))),
         _ => prose(&field.meaning),
     };
-    vec![code(field.name), bits, width.to_string(), note]
+    vec![code(field.name), field.bits(), width.to_string(), note]
 }
 
 fn format_body(generation: Generation, Layout { format, processor, opcodes }: &Layout) -> String {

@@ -81,7 +81,7 @@ impl Palette {
             (FieldRole::Stray, _) => Colour::Stray,
             (FieldRole::Operand, [only]) => self.operand(*only),
             // Operands that share a literal hold the same value, so the first stands for all.
-            (FieldRole::Operand, [first, ..]) if field.hi - field.lo == 31 => self.operand(*first),
+            (FieldRole::Operand, [first, ..]) if field.width() == 32 => self.operand(*first),
             (FieldRole::Operand, _) => Colour::Neutral,
         }
     }
