@@ -1,6 +1,6 @@
 //! All the registers that an instruction reads and writes: those of its operands, and the implicit ones.
 
-use super::operand::{is_on, lane_mask};
+use super::operand_value::{is_on, lane_mask};
 use super::{Instruction, Register, RegisterRange, RegisterSet};
 use crate::isa::{HAS_1024_ADDRESSABLE_VGPRS, Kind, OpName, OpcodeTrait, PropertySet, property, slot_flag};
 use crate::operand::hwreg;

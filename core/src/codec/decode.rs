@@ -2,43 +2,46 @@
 
 use super::Instruction;
 use crate::isa::{
-    Bits, Encoding, FORMATS, FieldName, Form, Format, Kind, LONGEST, OpcodeMap, SlotId, Target, Type, form_flag,
+    Bits, Encoding, FORMATS, FieldName, Form, Format, Kind, LONGEST, OpcodeMap, Slot, Target, Type, form_flag,
     slot_flag, takes,
 };
 use crate::operand::constant::{LITERAL, LITERAL64, has_literal64};
 use crate::operand::register::{CODE, VECTOR};
 use crate::operand::{self, image};
 
-#[inline(always)]
-pub(super) fn decode(target: Target, bytes: &[u8]) -> Instruction {
-    let bits = Bits::from_bytes(bytes);
-    let processor = target.processor();
-    let mut format = None;
-    let mut halves = [None; 2];
-    let mut needs = 4;
-    if let Some(base) = Format::identify(processor, &bits).filter(|_| bytes.len() >= 4) {
-        let number = Format::extend(base, processor, &bits).unwrap_or(base);
-        let seen = &FORMATS[usize::from(number)];
-        let opcode_map = OpcodeMap::of(processor);
-        let find =
-            |format, half| best_match(target, &bits, opcode_map.numbered(format, seen.read_op(&bits, half), half));
-        format = Some(number);
-        halves[0] = match *opcode_map.numbered(number, seen.read_op(&bits, 0), 0) {
-            [only] => Some(only),
-            ref several => best_match(target, &bits, several),
-        };
-        match halves[0] {
-            // Formats such as VOP3 and VOP3B have the same ENCODING bits, so the opcode decides between them.
-            Some(first) if !seen.is_dual => format = Some(first.form().format),
-            Some(x) => halves = find(number, 1).map_or([None; 2], |y| [Some(x), Some(y)]),
-            // An opcode that cannot have the extra dword is still known.
-            None if number != base => halves[0] = find(base, 0),
-            None => {}
+impl Instruction {
+    /// Reads the instruction at the start of `bytes`. Any bytes give one, and it takes at least one of them.
+    #[inline]
+    pub fn decode(target: Target, bytes: &[u8]) -> Self {
+        let bits = Bits::from_bytes(bytes);
+        let processor = target.processor();
+        let mut format = None;
+        let mut halves = [None; 2];
+        let mut needs = 4;
+        if let Some(base) = Format::identify(processor, &bits).filter(|_| bytes.len() >= 4) {
+            let number = Format::extend(base, processor, &bits).unwrap_or(base);
+            let seen = &FORMATS[usize::from(number)];
+            let opcode_map = OpcodeMap::of(processor);
+            let find =
+                |format, half| best_match(target, &bits, opcode_map.numbered(format, seen.read_op(&bits, half), half));
+            format = Some(number);
+            halves[0] = match *opcode_map.numbered(number, seen.read_op(&bits, 0), 0) {
+                [only] => Some(only),
+                ref several => best_match(target, &bits, several),
+            };
+            match halves[0] {
+                // Formats such as VOP3 and VOP3B have the same ENCODING bits, so the opcode decides between them.
+                Some(first) if !seen.is_dual => format = Some(first.form().format),
+                Some(x) => halves = find(number, 1).map_or([None; 2], |y| [Some(x), Some(y)]),
+                // An opcode that cannot have the extra dword is still known.
+                None if number != base => halves[0] = find(base, 0),
+                None => {}
+            }
+            needs = seen.size + trailing_bytes(target, &bits, halves, seen);
         }
-        needs = seen.size + trailing_bytes(target, &bits, halves, seen);
+        let size = needs.min(bytes.len().min(LONGEST) as u8);
+        Self { target, bits: bits.truncated(size), size, needs, format, halves, vgpr_msb: 0 }
     }
-    let size = needs.min(bytes.len().min(LONGEST) as u8);
-    Instruction { target, bits: bits.truncated(size), size, needs, format, halves, vgpr_msb: 0 }
 }
 
 /// The candidate that explains most of `bits`.
@@ -78,13 +81,13 @@ fn cost(target: Target, bits: &Bits, form: &Form) -> u32 {
         }
     }
     if form.has(form_flag::CHOSEN_BY_VALUE) {
-        let is_foreign = |id: &&SlotId| match (id.get(), operand::read(id.get(), bits)) {
-            (slot, value) if slot.kind == Kind::Register => {
+        let is_foreign = |slot: &&Slot| match operand::read(slot, bits) {
+            value if slot.kind == Kind::Register => {
                 value & (VECTOR | 0x80) == VECTOR | 0x80 && slot.takes(takes::VGPR) && !slot.takes(takes::HIGH)
             }
-            (slot, value) => matches!(slot.kind, Kind::Number | Kind::Named) && !slot.allows(value),
+            value => matches!(slot.kind, Kind::Number | Kind::Named) && !slot.allows(value),
         };
-        cost += (form.slots().iter().filter(is_foreign).count() as u32) << 20;
+        cost += (form.iter().filter(is_foreign).count() as u32) << 20;
     }
     cost
 }
@@ -119,7 +122,7 @@ fn count_trailing_bytes(target: Target, bits: &Bits, halves: [Option<Encoding>; 
     }
     let mut size = 0;
     for encoding in halves.into_iter().flatten().filter(|_| !format.is_extended()) {
-        for slot in encoding.form().slots().iter().map(|id| id.get()) {
+        for slot in encoding.form().iter() {
             size = size.max(match slot.kind {
                 Kind::Register if slot.has(slot_flag::CALLS_LITERAL) => {
                     let code = &slot.runs()[0];

@@ -1,49 +1,7 @@
 //! One instruction: its bytes, and the table rows that give them meaning.
 
-use super::{decode, quick, status};
 use crate::isa::{Bits, Encoding, FORMATS, Format, Opcode, OpcodeTrait, PropertySet, Target, form_flag};
-use crate::operand::{Operands, Role, Text};
-use alloc::string::String;
-use core::fmt;
-
-/// How far the bytes of an instruction can be trusted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
-#[non_exhaustive]
-pub enum Status {
-    /// A legal instruction, whose text assembles to the same bytes.
-    Ok,
-    /// A known instruction, whose text loses bits.
-    Noncanonical,
-    /// A known instruction that breaks a rule.
-    Illegal,
-    /// No instruction of this target.
-    Unknown,
-    /// The bytes end before the instruction does.
-    Truncated,
-    /// Not code.
-    #[default]
-    Data,
-}
-
-impl Status {
-    /// The word for it, as in JSON: `ok`, `noncanonical` and so on.
-    pub fn name(self) -> &'static str {
-        ["ok", "noncanonical", "illegal", "unknown", "truncated", "data"][self as usize]
-    }
-}
-
-/// Takes an instruction's text, piece by piece.
-pub trait Sink {
-    /// The next piece.
-    fn token(&mut self, text: &str, role: Role);
-}
-
-impl Sink for String {
-    fn token(&mut self, text: &str, _: Role) {
-        self.push_str(text);
-    }
-}
+use crate::operand::Operands;
 
 /// One instruction of one target. `Display` gives its text.
 ///
@@ -74,12 +32,6 @@ pub struct Instruction {
 }
 
 impl Instruction {
-    /// Reads the instruction at the start of `bytes`. Any bytes give one, and it takes at least one of them.
-    #[inline]
-    pub fn decode(target: Target, bytes: &[u8]) -> Self {
-        decode::decode(target, bytes)
-    }
-
     /// The instruction that the encoder has laid out.
     #[inline]
     pub(crate) fn encoded(operands: &Operands, size: u8) -> Self {
@@ -97,17 +49,6 @@ impl Instruction {
     #[inline]
     pub fn bytes(&self) -> &[u8] {
         &self.bits.0[..usize::from(self.size)]
-    }
-
-    /// Checks the rules, and whether the text gives the bytes back.
-    pub fn status(&self) -> Status {
-        let Some(operands) = self.unpack().filter(|operands| !operands.is_cut_off) else { return self.lack() };
-        status::at_a_glance(self, &operands).unwrap_or_else(|| status::by_round_trip(self, &operands, &operands.text()))
-    }
-
-    /// The status of an instruction that lacks an opcode or some bytes.
-    fn lack(&self) -> Status {
-        if self.size < self.needs { Status::Truncated } else { Status::Unknown }
     }
 
     /// Its opcode, or `None` if the target has no such instruction. For a VOPD pair it is that of the first half.
@@ -145,57 +86,6 @@ impl Instruction {
         Some(form.slots().last()?.get().gather(&self.bits) as i16)
     }
 
-    /// Prints LLVM's text, or `.long` and `.byte` where the opcode is unknown.
-    pub fn print(&self, sink: &mut dyn Sink) {
-        match self.unpack() {
-            Some(operands) => {
-                operands.print(&mut Text::default(), |text, start, role| sink.token(text.since(start), role))
-            }
-            None => {
-                let mut text = String::new();
-                write_data(self.bytes(), &mut text);
-                sink.token(&text, Role::Mnemonic);
-            }
-        }
-    }
-
-    /// Appends the text to `out` and returns the status, in less time than the two take apart.
-    pub fn write(&self, out: &mut String) -> Status {
-        let mut text = Text::default();
-        let status = self.write_known(&mut text);
-        match text.len() {
-            0 => write_data(self.bytes(), out),
-            _ => out.push_str(text.since(0)),
-        }
-        status
-    }
-
-    /// Appends the text if the opcode is known, and returns the status.
-    #[inline(always)]
-    pub(crate) fn write_known(&self, text: &mut Text) -> Status {
-        let start = text.len();
-        if quick::write(self, text).is_some() {
-            debug_assert_eq!((text.since(start), Status::Ok), (&*alloc::format!("{self}"), self.status()));
-            return Status::Ok;
-        }
-        text.truncate(start);
-        self.write_in_full(text)
-    }
-
-    #[inline(never)]
-    fn write_in_full(&self, text: &mut Text) -> Status {
-        let Some(first) = self.halves[0] else { return self.lack() };
-        let start = text.len();
-        let mut operands = Operands::new(self.target, first);
-        operands.read(self);
-        operands.print(text, |_, _, _| {});
-        if operands.is_cut_off {
-            return Status::Truncated;
-        }
-        status::at_a_glance(self, &operands)
-            .unwrap_or_else(|| status::by_round_trip(self, &operands, text.since(start)))
-    }
-
     /// Its format, with the dword that follows it if it has one.
     #[inline]
     pub(crate) fn format(&self) -> Option<&'static Format> {
@@ -215,31 +105,5 @@ impl Instruction {
     /// Its bytes, with zeros after them.
     pub(crate) fn bits(&self) -> &Bits {
         &self.bits
-    }
-
-    /// Its operands, if its opcode is known. Bits that are cut off count as zeros.
-    pub(crate) fn unpack(&self) -> Option<Operands> {
-        let mut operands = Operands::new(self.target, self.halves[0]?);
-        operands.read(self);
-        Some(operands)
-    }
-}
-
-impl fmt::Display for Instruction {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = String::new();
-        self.print(&mut text);
-        f.pad(&text)
-    }
-}
-
-/// Writes one directive that gives `bytes`.
-pub(crate) fn write_data(bytes: &[u8], out: &mut String) {
-    let (directive, size) = if bytes.len().is_multiple_of(4) { (".long", 4) } else { (".byte", 1) };
-    out.push_str(directive);
-    for (index, word) in bytes.chunks(size).enumerate() {
-        out.push_str(if index == 0 { " 0x" } else { ", 0x" });
-        let digits = word.iter().rev().flat_map(|&byte| [byte >> 4, byte & 15]);
-        out.extend(digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])));
     }
 }

@@ -1,9 +1,36 @@
 //! Decides how far decoded bytes can be trusted.
 
-use super::{Instruction, Status, encode, rules};
+use super::{Instruction, encode, rules};
 use crate::isa::{Bits, Kind, Target, form_flag};
 use crate::operand::constant::mandatory_round_trips;
 use crate::operand::{self, Operands, Verdict};
+
+/// How far the bytes of an instruction can be trusted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+#[non_exhaustive]
+pub enum Status {
+    /// A legal instruction, whose text assembles to the same bytes.
+    Ok,
+    /// A known instruction, whose text loses bits.
+    Noncanonical,
+    /// A known instruction that breaks a rule.
+    Illegal,
+    /// No instruction of this target.
+    Unknown,
+    /// The bytes end before the instruction does.
+    Truncated,
+    /// Not code.
+    #[default]
+    Data,
+}
+
+impl Status {
+    /// The word for it, as in JSON: `ok`, `noncanonical` and so on.
+    pub fn name(self) -> &'static str {
+        ["ok", "noncanonical", "illegal", "unknown", "truncated", "data"][self as usize]
+    }
+}
 
 /// The bits that the instruction does not use, and that differ from what an assembler puts there.
 #[inline]
@@ -57,6 +84,17 @@ pub(super) fn by_round_trip(instruction: &Instruction, operands: &Operands, text
 }
 
 impl Instruction {
+    /// Checks the rules, and whether the text gives the bytes back.
+    pub fn status(&self) -> Status {
+        let Some(operands) = self.unpack().filter(|operands| !operands.is_cut_off) else { return self.lack() };
+        at_a_glance(self, &operands).unwrap_or_else(|| by_round_trip(self, &operands, &operands.text()))
+    }
+
+    /// The status of an instruction that lacks an opcode or some bytes.
+    pub(super) fn lack(&self) -> Status {
+        if self.size < self.needs { Status::Truncated } else { Status::Unknown }
+    }
+
     /// The status, with no second look in another mode.
     fn status_in_own_mode(&self) -> Status {
         let is_in_own_mode = self.unpack().is_some_and(|operands| assembling_mode(&operands) == self.target);

@@ -1,12 +1,16 @@
 use super::{assemble, target};
-use wavebits_core::assist::{choices, has_choices, with_bit_flipped, with_field};
+use wavebits_core::assist::{choices, has_choices, with_field};
 use wavebits_core::explain::{Explanation, Field, FieldRole};
 use wavebits_core::{Instruction, Status};
 
 #[test]
 fn the_bytes_grow_and_shrink_with_the_literal() {
-    let flip = |line: &str, bit| {
-        with_bit_flipped(&Instruction::decode(target("gfx900"), &assemble(target("gfx900"), line).unwrap()), bit)
+    let flip = |line: &str, bit: u32| {
+        let (instruction, mut one_bit) = field("gfx900", line, "ENCODING");
+        let old = instruction.bytes().get(bit as usize / 8).map_or(0, |byte| byte >> (bit % 8));
+        one_bit.lo = bit;
+        one_bit.hi = bit;
+        with_field(&instruction, &one_bit, (!old & 1).into())
     };
     assert_eq!(flip("s_mov_b32 s0, exec_hi", 7), [0xff, 0, 0x80, 0xbe, 0, 0, 0, 0]);
     assert_eq!(flip("s_mov_b32 s0, 0x1234", 7), [0x7f, 0, 0x80, 0xbe]);

@@ -5,7 +5,7 @@ use crate::codec::{Instruction, rules};
 use crate::isa::{Bits, Kind, OpName, Slot, form_flag, slot_flag, takes, tsflag};
 use crate::operand::register::{HIGH_HALF, VECTOR};
 use crate::operand::{self, MOST_OPERANDS, Operands, Parser, Step, export, format, image, modifier};
-use crate::syntax::{Diagnostic, DiagnosticKind};
+use crate::syntax::DiagnosticKind;
 use alloc::format;
 use core::ops::Range;
 
@@ -83,7 +83,7 @@ impl Attempt<'_, '_, '_> {
     fn read_second_half(&mut self) -> Step<()> {
         let parser = &mut self.parser;
         if !parser.cursor.rest().starts_with("::") {
-            return parser.refuse_with(|parser| parser.cursor.expected("`::` and the second half of the pair"));
+            return parser.expected("`::` and the second half of the pair");
         }
         parser.cursor.advance(2);
         let span = parser.cursor.token_span();
@@ -152,12 +152,8 @@ impl Attempt<'_, '_, '_> {
         };
         let is_untied = modifier::tied_op_sel(&self.operands).is_some() && (selected >> 2 ^ selected >> 3) & 1 == 1;
         let Some(index) = self.operands.iter().position(disagrees).or(is_untied.then_some(0)) else { return Ok(()) };
-        self.parser.refuse_with(|_| {
-            let message = format!(
-                "`op_sel` selects the other half than {} names: leave `op_sel` out",
-                self.operands.text_of(index)
-            );
-            Diagnostic::error(DiagnosticKind::Rule, self.span(index), message)
+        self.parser.refuse(DiagnosticKind::Rule, self.span(index), |_| {
+            format!("`op_sel` selects the other half than {} names: leave `op_sel` out", self.operands.text_of(index))
         })
     }
 }

@@ -29,8 +29,7 @@ pub(super) fn mnemonic(target: Target, name: &str, span: Range<usize>) -> Box<Di
     let message = format!("{} has no `{name}`, which exists on {}", processor.name(), known.processors());
     let error = Diagnostic::error(DiagnosticKind::NotOnTarget, span.clone(), message);
     // Where LLVM takes two names for one instruction, one is the other's new name.
-    let relatives = |of: Mnemonic| of.stands_for().chain(of.aliases()).map(|(other, _)| other);
-    let near = relatives(known).chain(relatives(known).flat_map(relatives));
+    let near = known.relatives().chain(known.relatives().flat_map(Mnemonic::relatives));
     match near.filter_map(|other| other.on(processor)).next().map(|opcode| opcode.name()) {
         Some(renamed) => error.with_help(format!("here it is called {renamed}")).with_fix(span, renamed),
         None => error,
@@ -42,11 +41,9 @@ pub(super) fn mnemonic(target: Target, name: &str, span: Range<usize>) -> Box<Di
 pub(super) fn missing(attempt: &Attempt, slot: &Slot) -> Box<Diagnostic> {
     let parser = &attempt.parser;
     let cursor = attempt.parser.cursor;
-    if slot.has(slot_flag::MODIFIER) && !cursor.at_end() && !words(slot, parser.target).contains(&cursor.peek_name()) {
-        let later = parser.form.slots().iter().any(|id| words(id.get(), parser.target).contains(&cursor.peek_name()));
-        if !later {
-            return leftover(attempt);
-        }
+    let is_known = parser.form.iter().any(|slot| words(slot, parser.target).contains(&cursor.peek_name()));
+    if slot.has(slot_flag::MODIFIER) && !cursor.at_end() && !is_known {
+        return leftover(attempt);
     }
     let wanted = match slot.name {
         OpName::Idxen | OpName::Offen if attempt.operands.get(OpName::Idxen).is_none() => {
@@ -67,15 +64,12 @@ pub(super) fn leftover(attempt: &Attempt) -> Box<Diagnostic> {
     let name = cursor.peek_name();
     let target = parser.target;
     if name.is_empty() || register::is_at(cursor) {
-        let count = parser.form.slots().iter().filter(|id| !id.get().has(slot_flag::MODIFIER)).count();
+        let count = parser.form.iter().filter(|slot| !slot.has(slot_flag::MODIFIER)).count();
         let form = parser.form_name();
         let text = cursor.slice(&span);
         let plural = if count == 1 { "" } else { "s" };
-        return Diagnostic::error(
-            DiagnosticKind::Operands,
-            span,
-            format!("{form} takes {count} operand{plural}, so `{text}` is one too many"),
-        );
+        let message = format!("{form} takes {count} operand{plural}, so `{text}` is one too many");
+        return Diagnostic::error(DiagnosticKind::Operands, span, message);
     }
     let operands = &attempt.operands;
     if let Some(index) = (0..operands.len()).find(|&index| words(operands.slot(index), target).contains(&name)) {
@@ -92,9 +86,8 @@ pub(super) fn leftover(attempt: &Attempt) -> Box<Diagnostic> {
         };
         return Diagnostic::error(DiagnosticKind::Syntax, span, message);
     }
-    let forms = parser.encoding.opcode.encodings().filter(|other| other.form().assembles_on(target));
-    let mut known: Vec<&str> =
-        forms.flat_map(|other| other.form().slots()).flat_map(|id| words(id.get(), target)).collect();
+    let slots = parser.encoding.opcode.encodings_on(target).flat_map(|other| other.form().iter());
+    let mut known: Vec<&str> = slots.flat_map(|slot| words(slot, target)).collect();
     known.sort_unstable();
     known.dedup();
     if known.contains(&name) {
@@ -154,7 +147,7 @@ pub(super) fn statement(statement: &Statement, evaluator: &mut dyn Evaluator) ->
     }
     if matches!(error.kind, DiagnosticKind::Operands | DiagnosticKind::Syntax) {
         let mut forms: Vec<String> =
-            statement.candidates().into_iter().map(|(encoding, _)| signature(encoding, statement.target)).collect();
+            statement.candidates().map(|(encoding, _)| signature(encoding, statement.target)).collect();
         forms.dedup();
         help.push(format!("the form{} here:", if forms.len() == 1 { "" } else { "s" }));
         help.extend(forms.iter().take(8).map(|form| format!("  {form}")));
@@ -169,12 +162,10 @@ fn no_form(statement: &Statement) -> Box<Diagnostic> {
     let span = statement.mnemonic.clone();
     let error = |kind, message| Diagnostic::error(kind, span.clone(), message);
     let forms = statement.opcode.encodings().map(Encoding::form);
-    if !forms.clone().any(|form| form.assembles_on(target)) {
-        let mode = target.other_modes().find(|&mode| forms.clone().any(|form| form.assembles_on(mode)));
-        return error(
-            DiagnosticKind::NotOnTarget,
-            format!("{name} needs {}", mode.unwrap_or(target).mode_unlike(target)),
-        );
+    let mode = statement.opcode.nearest_mode(target);
+    if mode != Some(target) {
+        let mode = mode.unwrap_or(target).mode_unlike(target);
+        return error(DiagnosticKind::NotOnTarget, format!("{name} needs {mode}"));
     }
     if forms.clone().all(|form| form.has(form_flag::Y)) {
         return swap_halves(
@@ -208,14 +199,11 @@ fn swap_halves(statement: &Statement, mut error: Box<Diagnostic>) -> Box<Diagnos
 
 /// The operand without which the rest would fit, if there is one.
 fn missing_operand(statement: &Statement, evaluator: &mut dyn Evaluator) -> Option<Box<Diagnostic>> {
-    statement.candidates().into_iter().find_map(|(encoding, _)| {
+    statement.candidates().find_map(|(encoding, _)| {
         let form = encoding.form();
         let target = statement.target;
-        let mut places = (0..form.slots().len())
-            .rev()
-            .filter(|&at| !form.slots()[at].get().has(slot_flag::MODIFIER | slot_flag::OPTIONAL));
-        places.find_map(|place| {
-            let slot = form.slots()[place].get();
+        let slots = form.iter().enumerate().rev();
+        slots.filter(|(_, slot)| !slot.has(slot_flag::MODIFIER | slot_flag::OPTIONAL)).find_map(|(place, slot)| {
             let mut attempt = statement.attempt(encoding, evaluator, false, None);
             attempt.read(Omit::Operand(place)).ok()?;
             let next = (place + 1..form.slots().len()).map(|index| attempt.span(index)).find(|span| !span.is_empty());

@@ -67,11 +67,6 @@ pub(crate) fn reassemble(target: Target, text: &str) -> Option<Instruction> {
     quick::encode(target, cursor.peek_name(), &mut cursor).or_else(|| full(cursor))
 }
 
-/// Whether any processor has this mnemonic, in any letter case and with or without a suffix such as `_e64`.
-pub(crate) fn is_mnemonic(name: &str) -> bool {
-    Mnemonic::from_typed(name).is_some()
-}
-
 /// The opcode for `name` in lower case, and its suffix.
 #[inline(always)]
 fn find_opcode(target: Target, name: &str) -> Option<(Opcode, Suffix)> {
@@ -115,12 +110,10 @@ impl<'a> Statement<'a> {
     }
 
     /// The ways to read it, in the order they are tried.
-    fn candidates(&self) -> Vec<(Encoding, Omit)> {
-        let mut all = Vec::new();
-        for encoding in self.opcode.encodings().filter(|encoding| can_be(encoding.form(), self.target, self.suffix)) {
-            all.extend(omissions(encoding.form()).iter().map(|&omit| (encoding, omit)));
-        }
-        all
+    #[inline]
+    fn candidates(&self) -> impl Iterator<Item = (Encoding, Omit)> {
+        let encodings = self.opcode.encodings().filter(|encoding| can_be(encoding.form(), self.target, self.suffix));
+        encodings.flat_map(|encoding| omissions(encoding.form()).iter().map(move |&omit| (encoding, omit)))
     }
 
     #[inline]
@@ -148,22 +141,20 @@ impl<'a> Statement<'a> {
         end: &mut Cursor<'a>,
     ) -> Option<Encoded> {
         let mut misfits = 0;
-        for encoding in self.opcode.encodings().filter(|encoding| can_be(encoding.form(), self.target, self.suffix)) {
-            for &omit in omissions(encoding.form()) {
-                let mut attempt = self.attempt(encoding, evaluator, false, origin.as_deref_mut());
-                if attempt.read(omit).is_err() {
-                    misfits += 1;
-                    continue;
+        for (encoding, omit) in self.candidates() {
+            let mut attempt = self.attempt(encoding, evaluator, false, origin.as_deref_mut());
+            if attempt.read(omit).is_err() {
+                misfits += 1;
+                continue;
+            }
+            match attempt.finish(misfits) {
+                Ok(encoded) => {
+                    *end = attempt.parser.cursor;
+                    return Some(encoded);
                 }
-                match attempt.finish(misfits) {
-                    Ok(encoded) => {
-                        *end = attempt.parser.cursor;
-                        return Some(encoded);
-                    }
-                    // VOPD3 has laxer rules than VOPD. For the rest, a longer form would break the same one.
-                    Err(_) if encoding.form().has(form_flag::X) => {}
-                    Err(_) => return None,
-                }
+                // VOPD3 has laxer rules than VOPD. For the rest, a longer form would break the same one.
+                Err(_) if encoding.form().has(form_flag::X) => {}
+                Err(_) => return None,
             }
         }
         None

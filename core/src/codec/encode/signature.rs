@@ -85,7 +85,7 @@ pub(crate) fn signature_with_spans(encoding: Encoding, target: Target) -> (Strin
 pub(crate) fn purpose(form: &Form, slot: &Slot, target: Target) -> String {
     let is_carry_out = slot.name == OpName::Sdst && form.slots()[0].get().name == OpName::Vdst;
     if slot.kind == Kind::Vcc || slot.is_lane_mask() || is_carry_out {
-        let place = form.slots().iter().position(|id| core::ptr::eq(id.get(), slot));
+        let place = form.iter().position(|other| core::ptr::eq(other, slot));
         let role = match place {
             Some(0) => "the result",
             Some(1) => "the carry-out operand",

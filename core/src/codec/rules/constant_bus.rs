@@ -3,30 +3,22 @@
 use super::Violation;
 use crate::isa::{self, Kind, OpName, Slot, Type, form_flag, slot_flag, takes};
 use crate::operand::Operands;
+use crate::operand::constant::{LITERAL, reads_literal};
 use crate::operand::register::{self, CODE, VCC, VECTOR};
 use crate::operand::source::is_constant;
 use crate::spelling::all_of;
 use alloc::{format, string::String, vec::Vec};
 
-/// A value on the bus.
-#[derive(Clone, Copy, Default)]
-pub struct Read {
-    /// The code of a register, or 255 for the literal.
-    code: u32,
-    dwords: u32,
-    /// The operand that names it, unless the opcode implies it.
-    pub operand: Option<usize>,
-}
-
 /// How many values the instruction may read.
 #[inline]
-pub fn limit(operands: &Operands) -> usize {
+fn limit(operands: &Operands) -> usize {
     1 + usize::from(isa::HAS_GFX10_INSTS.has(operands.target) && !operands.form().has(form_flag::NARROW_BUS))
 }
 
-/// Calls `each` for every distinct value that the instruction reads.
+/// Calls `each` for every distinct value that the instruction reads: with its code, its dwords, and the operand that
+/// names it unless the opcode implies it.
 #[inline]
-pub fn reads(operands: &Operands, mut each: impl FnMut(Read)) {
+fn reads(operands: &Operands, mut each: impl FnMut(u32, u32, Option<usize>)) {
     let target = operands.target;
     let mut seen = [(0, 0); 8];
     let mut count = 0;
@@ -34,7 +26,7 @@ pub fn reads(operands: &Operands, mut each: impl FnMut(Read)) {
         if !seen[..count].contains(&(code, dwords)) && count < seen.len() {
             seen[count] = (code, dwords);
             count += 1;
-            each(Read { code, dwords, operand });
+            each(code, dwords, operand);
         }
     };
     let flags = operands.halves().fold(0, |flags, half| flags | half.form().flags);
@@ -48,9 +40,8 @@ pub fn reads(operands: &Operands, mut each: impl FnMut(Read)) {
         // LLVM counts a literal again where operands of two widths read it.
         let literal_width = 1 + u32::from(matches!(slot.constant, Type::I64 | Type::F64));
         match slot.kind {
-            Kind::Constant => add(255, literal_width, Some(index)),
             Kind::Register if code & VECTOR != 0 || slot.has(slot_flag::RESULT) => {}
-            Kind::Register if is_constant(operands, code) && code >= 254 => add(255, literal_width, Some(index)),
+            _ if reads_literal(operands, slot, value) => add(LITERAL, literal_width, Some(index)),
             Kind::Register if is_constant(operands, code) => {}
             Kind::Register => match register::class_of(target, code) {
                 None | Some(takes::NULL | takes::LDS_DIRECT) => {}
@@ -80,21 +71,18 @@ pub(super) fn check(operands: &Operands) -> Option<Violation> {
 fn count_reads(operands: &Operands) -> Option<Violation> {
     let mut count = 0;
     let mut last = 0;
-    reads(operands, |read| {
+    reads(operands, |_, _, operand| {
         count += 1;
-        last = read.operand.unwrap_or(last);
+        last = operand.unwrap_or(last);
     });
     (count > limit(operands)).then_some(Violation { operand: last, other: last, describe })
 }
 
-fn describe(operands: &Operands, _: Violation) -> String {
+fn describe(operands: &Operands, _: &str, _: &str) -> String {
     let mut names = Vec::new();
-    reads(operands, |read| {
-        names.push(match (read.code, read.operand) {
-            (255, _) => "the literal".into(),
-            (code, Some(_)) => register::name(operands.target, code, read.dwords),
-            (code, None) => format!("{} (implied)", register::name(operands.target, code, read.dwords)),
-        });
+    reads(operands, |code, dwords, operand| {
+        let name = if code == LITERAL { "the literal".into() } else { register::name(operands.target, code, dwords) };
+        names.push(if operand.is_some() { name } else { name + " (implied)" });
     });
     let count = names.len();
     let limit = limit(operands);

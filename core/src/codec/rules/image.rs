@@ -13,12 +13,12 @@ pub(super) fn check(operands: &Operands, image: &ImageInfo) -> Option<Violation>
         let mask = operands.values[index];
         // LLVM applies the atomics' rule to samples without a result too.
         if (has(image_trait::ATOMIC) || operands.find_kind(Kind::ImageData).is_none()) && !matches!(mask, 1 | 3 | 15) {
-            return broken(index, |_, _| {
+            return broken(index, |_, _, _| {
                 "this takes `dmask:0x1`, `0x3` or `0xf`, for 32, 64 or 128 bits of data".into()
             });
         }
         if has(image_trait::GATHER4) && mask.count_ones() != 1 {
-            return broken(index, |_, _| {
+            return broken(index, |_, _, _| {
                 "a gather reads one channel of four texels, so `dmask` must have exactly one bit set".into()
             });
         }
@@ -26,7 +26,7 @@ pub(super) fn check(operands: &Operands, image: &ImageInfo) -> Option<Violation>
     if let Some(index) =
         operands.index_of(OpName::Dim).filter(|&index| has(image_trait::MSAA) && operands.values[index] < 6)
     {
-        return broken(index, |_, _| {
+        return broken(index, |_, _, _| {
             "this reads the samples of a pixel, so `dim` must be 2D_MSAA or 2D_MSAA_ARRAY".into()
         });
     }
@@ -45,16 +45,14 @@ pub(super) fn check(operands: &Operands, image: &ImageInfo) -> Option<Violation>
     if fits { None } else { broken(index, describe_address) }
 }
 
-fn describe_data(operands: &Operands, violation: Violation) -> String {
+fn describe_data(operands: &Operands, text: &str, _: &str) -> String {
     let needed = operands.form().image().and_then(|image| needed_data(operands, image)).unwrap_or(0);
-    let text = operands.text_of(violation.operand);
-    let dwords = data_dwords(operands.values[violation.operand]);
+    let dwords = operands.find_kind(Kind::ImageData).map_or(0, |index| data_dwords(operands.values[index]));
     format!("`dmask`, `d16` and `tfe` call for {needed} dwords of data, and {text} has {dwords}")
 }
 
-fn describe_address(operands: &Operands, violation: Violation) -> String {
+fn describe_address(operands: &Operands, text: &str, _: &str) -> String {
     let needed = operands.form().image().and_then(|image| needed_address(operands, image)).unwrap_or(0);
-    let text = operands.text_of(violation.operand);
-    let dwords = total(shape(operands.values[violation.operand]));
+    let dwords = operands.find_kind(Kind::ImageAddress).map_or(0, |index| total(shape(operands.values[index])));
     format!("`dim` and `a16` call for {needed} dwords of address, and {text} has {dwords}")
 }

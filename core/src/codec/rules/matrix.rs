@@ -15,8 +15,6 @@ pub(super) fn check(operands: &Operands) -> Option<Violation> {
     overlaps.then_some(Violation { operand, other: 0, describe })
 }
 
-fn describe(operands: &Operands, violation: Violation) -> String {
-    let result = operands.text_of(violation.other);
-    let source = operands.text_of(violation.operand);
+fn describe(_: &Operands, source: &str, result: &str) -> String {
     format!("the accumulator {source} partly overlaps the result {result}: they must be the same registers, or apart")
 }

@@ -1,6 +1,6 @@
 //! Rules about operands in combination. Typed text and decoded bytes go through the same checks.
 
-pub(crate) mod constant_bus;
+mod constant_bus;
 mod image;
 mod matrix;
 mod packed;
@@ -17,13 +17,14 @@ pub(crate) struct Violation {
     pub operand: usize,
     /// Another operand that has a part in it.
     other: usize,
-    describe: fn(&Operands, Self) -> String,
+    /// Takes the text of `operand`, and then that of `other`.
+    describe: fn(&Operands, &str, &str) -> String,
 }
 
 impl Violation {
     /// The rule, and the values that broke it.
     pub fn message(self, operands: &Operands) -> String {
-        (self.describe)(operands, self)
+        (self.describe)(operands, &operands.text_of(self.operand), &operands.text_of(self.other))
     }
 }
 

@@ -4,6 +4,7 @@ use super::Violation;
 use crate::isa::{self, OpName, Type, takes};
 use crate::operand::Operands;
 use crate::operand::register::{self, CODE};
+use alloc::{format, string::String};
 
 #[inline]
 pub(super) fn check(operands: &Operands) -> Option<Violation> {
@@ -17,14 +18,9 @@ pub(super) fn check(operands: &Operands) -> Option<Violation> {
             && high >> (operand - 1) & 1 == 1
             && class.is_some_and(|class| class != takes::NULL)
     };
-    (1..4).find(reads_high_scalar).map(|operand| Violation {
-        operand,
-        other: operand,
-        describe: |operands, it| {
-            alloc::format!(
-                "only the low dword of {} can be read, so its elements of `op_sel` and `op_sel_hi` must be 0",
-                operands.text_of(it.operand)
-            )
-        },
-    })
+    (1..4).find(reads_high_scalar).map(|operand| Violation { operand, other: operand, describe })
+}
+
+fn describe(_: &Operands, source: &str, _: &str) -> String {
+    format!("only the low dword of {source} can be read, so its elements of `op_sel` and `op_sel_hi` must be 0")
 }

@@ -22,28 +22,13 @@ pub(super) fn check(operands: &Operands) -> Option<Violation> {
     let is_vopd3 = !operands.slot(split).has(slot_flag::OTHER_PARITY);
     let number = |index: usize| operands.values[index] & 0xff;
     let width = |index: usize| operands.slot(index).dwords(target);
+    let broken = |describe| Some(Violation { operand: split, other: 0, describe });
     if is_vopd3 && number(0) < number(split) + width(split) && number(split) < number(0) + width(0) {
-        return Some(Violation {
-            operand: split,
-            other: 0,
-            describe: |operands, it| {
-                format!(
-                    "the halves write {} and {}, which overlap",
-                    operands.text_of(it.other),
-                    operands.text_of(it.operand)
-                )
-            },
-        });
+        return broken(|_, y, x| format!("the halves write {x} and {y}, which overlap"));
     }
     if !is_vopd3 && (number(0) ^ number(split)) & 1 == 0 {
-        return Some(Violation {
-            operand: split,
-            other: 0,
-            describe: |operands, it| {
-                let x = operands.text_of(it.other);
-                let y = operands.text_of(it.operand);
-                format!("one destination of a pair must be even and the other odd, and {x} and {y} are alike")
-            },
+        return broken(|_, y, x| {
+            format!("one destination of a pair must be even and the other odd, and {x} and {y} are alike")
         });
     }
     // From gfx12, the second of two moves reads through the port of the third source.
@@ -62,9 +47,7 @@ pub(super) fn check(operands: &Operands) -> Option<Violation> {
     })
 }
 
-fn describe_banks(operands: &Operands, violation: Violation) -> String {
-    let x = operands.text_of(violation.other);
-    let y = operands.text_of(violation.operand);
+fn describe_banks(_: &Operands, y: &str, x: &str) -> String {
     format!(
         "{x} and {y} are in the same VGPR bank, and the same source of both halves needs two banks: \
          the number modulo 4, or modulo 2 for a third source of VOPD"

@@ -125,7 +125,7 @@ pub(crate) fn complete_among(
 
 fn mnemonics(is_second_half: bool, target: Target, candidates: &mut Candidates) {
     let accepts = |opcode: Opcode| {
-        let mut forms = opcode.encodings().map(|encoding| encoding.form()).filter(|form| form.assembles_on(target));
+        let mut forms = opcode.encodings_on(target).map(|encoding| encoding.form());
         forms.any(|form| form.has(form_flag::Y) == is_second_half && Suffix::None.can_choose(form))
     };
     for mnemonic in Mnemonic::all() {
@@ -142,9 +142,9 @@ fn mnemonics(is_second_half: bool, target: Target, candidates: &mut Candidates) 
             candidates.put(rank, name, detail, TokenKind::Mnemonic);
         }
         // Suffixes would crowd out other names, so they wait until the name is whole.
-        for encoding in opcode.encodings().filter(|_| is_whole) {
+        for encoding in opcode.encodings_on(target).filter(|_| is_whole) {
             let form = encoding.form();
-            if !Suffix::None.is_of(form) && form.assembles_on(target) {
+            if !Suffix::None.is_of(form) {
                 let detail = format!("{}, {} bytes", form.format().name, form.format().size);
                 candidates.add_as(&[name, form.suffix()].concat(), detail, TokenKind::Mnemonic);
             }
@@ -163,8 +163,7 @@ fn operands(site: &Site, target: Target, candidates: &mut Candidates) {
     // Use the forms that fit best. None may fit fully, as the typed text can be the middle of a name.
     let fewest = fits.iter().map(|fit| fit.faults).min();
     for fit in fits.iter().filter(|fit| Some(fit.faults) == fewest) {
-        for (place, id) in fit.encoding.form().slots().iter().enumerate() {
-            let slot = id.get();
+        for (place, slot) in fit.encoding.form().iter().enumerate() {
             if slot.has(slot_flag::MODIFIER) && before.is_empty() {
                 for (word, opener) in signature::openings(slot, target).into_iter().filter(|_| fit.takes_modifiers) {
                     if !is_typed(word) {

@@ -1,4 +1,5 @@
-//! Helps an editor: it colours a line, completes a word, shows the forms of an instruction, and edits its bits.
+//! Helps an editor: it colours a line, completes a word, shows the forms of an instruction, and lists what a field
+//! can hold.
 //!
 //! Each function looks at one line, which may be half typed. Columns are byte offsets in that line.
 //!
@@ -19,8 +20,8 @@ mod site;
 mod tokens;
 mod values;
 
-pub(crate) use choices::whole_instruction;
-pub use choices::{Choice, choices, has_choices, with_bit_flipped, with_field};
+pub use super::bits::with_field;
+pub use choices::{Choice, choices, has_choices};
 pub(crate) use complete::complete_among;
 pub use complete::{Completion, Completions, complete};
 pub use forms::{Signature, forms};

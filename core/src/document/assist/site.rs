@@ -1,7 +1,8 @@
 //! Works out where in a half-typed statement the cursor is. The encoder cannot, as it stops at the first fault.
 
-use super::tokens::{TokenKind, is_word_byte, tokens, word_length};
+use super::tokens::{TokenKind, tokens, word_length};
 use crate::codec::encode::signature;
+use crate::formats::paste::line::is_word_byte;
 use crate::isa::{Encoding, Form, Kind, Mnemonic, Slot, Target, form_flag, slot_flag, takes};
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
@@ -85,24 +86,16 @@ impl Site {
     pub fn fits(&self, target: Target) -> Vec<Fit> {
         let name = self.code[self.mnemonic.clone()].to_ascii_lowercase();
         let (stem, suffix) = Mnemonic::split_suffix(&name);
-        let mut fits = Vec::new();
-        let Some(opcode) = Mnemonic::find(stem).and_then(|mnemonic| mnemonic.on(target.processor())) else {
-            return fits;
-        };
-        for encoding in opcode.encodings() {
-            let form = encoding.form();
-            let is_its_half = form.has(form_flag::Y) == self.is_second_half;
-            if suffix.can_choose(form) && form.assembles_on(target) && is_its_half {
-                fits.push(self.fit(encoding, target));
-            }
-        }
-        fits
+        let opcode = Mnemonic::find(stem).and_then(|mnemonic| mnemonic.on(target.processor()));
+        let can_be = |form: &Form| suffix.can_choose(form) && form.has(form_flag::Y) == self.is_second_half;
+        let encodings = opcode.into_iter().flat_map(|opcode| opcode.encodings_on(target));
+        encodings.filter(|encoding| can_be(encoding.form())).map(|encoding| self.fit(encoding, target)).collect()
     }
 
     fn fit(&self, encoding: Encoding, target: Target) -> Fit {
         let form = encoding.form();
         let mut next = 0;
-        let operand = |place: usize| form.slots().get(place).map(|id| id.get()).filter(|slot| !is_modifier(slot));
+        let operand = |place: usize| form.iter().nth(place).filter(|slot| !slot.has(slot_flag::MODIFIER));
         let mut fit = Fit { encoding, faults: 0, active: None, takes_modifiers: false };
         for piece in &self.pieces {
             let text = &self.code[piece.clone()];
@@ -132,16 +125,12 @@ impl Site {
     }
 }
 
-fn is_modifier(slot: &Slot) -> bool {
-    slot.has(slot_flag::MODIFIER)
-}
-
 /// The place of the modifier that `text` spells or, if it `is_unfinished`, could come to spell.
 fn modifier_named(form: &Form, target: Target, text: &str, is_unfinished: bool) -> Option<usize> {
     let word = &text[..word_length(text)];
     let mut begun = None;
-    for (place, id) in form.slots().iter().enumerate().filter(|_| !word.is_empty()) {
-        for known in signature::words(id.get(), target) {
+    for (place, slot) in form.iter().enumerate().filter(|_| !word.is_empty()) {
+        for known in signature::words(slot, target) {
             if known == word || word.strip_prefix("no") == Some(known) {
                 return Some(place);
             }

@@ -1,6 +1,7 @@
 //! Splits a line for highlighting. It needs no target, and takes any text.
 
-use crate::isa::{DPP_CTRL_NAMES, EXPORT_TARGET_NAMES, Kind, Mnemonic, SLOTS, slot_flag};
+use crate::formats::paste::line::split_word;
+use crate::isa::{DPP_CTRL_NAMES, EXPORT_TARGET_NAMES, Kind, Mnemonic, SLOTS, form_flag, slot_flag};
 use crate::operand::{cache_policy, interpolation, register};
 use crate::syntax::{Cursor, lexical};
 use alloc::vec::Vec;
@@ -45,12 +46,8 @@ impl TokenKind {
     }
 }
 
-pub(super) fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$')
-}
-
 pub(super) fn word_length(text: &str) -> usize {
-    text.bytes().take_while(|&byte| is_word_byte(byte)).count()
+    split_word(text).0.len()
 }
 
 /// The length of the comment that `text` begins with. `#` begins one only where a statement could.
@@ -106,7 +103,7 @@ pub fn tokens(line: &str) -> Vec<Token> {
 }
 
 fn first_word(text: &str, place: &mut Place) -> Option<TokenKind> {
-    let (word, after) = text.split_at(word_length(text));
+    let (word, after) = split_word(text);
     let after = after.trim_ascii_start();
     if after.starts_with(':') && !after.starts_with("::") {
         return Some(TokenKind::Label);
@@ -118,16 +115,16 @@ fn first_word(text: &str, place: &mut Place) -> Option<TokenKind> {
     if word.starts_with('.') {
         return Some(TokenKind::Directive);
     }
-    let mnemonic = Mnemonic::find(Mnemonic::split_suffix(&word.to_ascii_lowercase()).0)?;
+    let mnemonic = Mnemonic::from_typed(word)?;
     let encoding = mnemonic.opcodes().next().and_then(|opcode| opcode.encodings().next());
-    let last = encoding.and_then(|encoding| encoding.form().slots().last());
-    *place = if last.is_some_and(|id| id.get().kind == Kind::Branch) { Place::BranchOperands } else { Place::Operands };
+    let branches = encoding.is_some_and(|encoding| encoding.form().has(form_flag::BRANCHES));
+    *place = if branches { Place::BranchOperands } else { Place::Operands };
     Some(TokenKind::Mnemonic)
 }
 
 /// `is_value` says that it follows `word:`, or stands in brackets.
 fn later_word(text: &str, place: Place, is_value: bool) -> (usize, Option<TokenKind>) {
-    let (word, after) = text.split_at(word_length(text));
+    let (word, after) = split_word(text);
     if word.strip_prefix('.').unwrap_or(word).starts_with(|first: char| first.is_ascii_digit()) {
         let exponent = if word.starts_with("0x") { ['p', 'P'] } else { ['e', 'E'] };
         let signed = after.strip_prefix(['-', '+']).filter(|_| word.ends_with(exponent));
@@ -165,7 +162,7 @@ pub fn hex_tokens(line: &str) -> Vec<Token> {
     let mut found = Vec::new();
     let mut at = 0;
     while let Some(first) = line[at..].chars().next() {
-        let (word, after) = line[at..].split_at(word_length(&line[at..]));
+        let (word, after) = split_word(&line[at..]);
         let digits = word.strip_prefix(['x', 'X']).or(word.strip_prefix("0x")).or(word.strip_prefix("0X"));
         let digits = digits.unwrap_or(word).trim_end_matches(['u', 'U', 'l', 'L']);
         let (length, kind) = match comment_length(&line[at..], true) {

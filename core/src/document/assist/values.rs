@@ -19,7 +19,7 @@ fn add_names(candidates: &mut Candidates, names: &Names, target: Target) {
     }
 }
 
-/// Candidates what can follow `before`, which is the operand or modifier so far.
+/// Offers what can follow `before`, which is the operand or modifier so far.
 pub(super) fn offer(slot: &Slot, target: Target, before: &str, candidates: &mut Candidates) {
     let opening = before.rfind(['(', '[']).filter(|&at| !before[at..].contains([')', ']']));
     // The arguments so far, if the cursor is in brackets.

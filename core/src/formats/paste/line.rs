@@ -1,5 +1,6 @@
 //! What a reader finds on one line, whatever the shape.
 
+use crate::isa::Mnemonic;
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 
@@ -98,8 +99,7 @@ impl Line {
         self.text = None;
         self.role = Role::Plain;
         self.labels.clear();
-        self.bytes.clear();
-        self.words.clear();
+        self.clear_bytes();
     }
 
     pub fn clear_bytes(&mut self) {
@@ -157,10 +157,13 @@ pub(crate) fn columns(line: &str, part: &str) -> Range<usize> {
     column(line, part)..column(line, part) + part.len()
 }
 
+pub(crate) fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$')
+}
+
 /// Splits off the name or number at the start of `text`.
 pub(crate) fn split_word(text: &str) -> (&str, &str) {
-    let in_word = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$');
-    text.split_at(text.bytes().position(|byte| !in_word(byte)).unwrap_or(text.len()))
+    text.split_at(text.bytes().position(|byte| !is_word_byte(byte)).unwrap_or(text.len()))
 }
 
 /// Splits `line` where a comment starts, in any of the styles that tools and tests use.
@@ -184,7 +187,7 @@ pub(crate) fn is_instruction(text: &str) -> bool {
     let is_name =
         name.starts_with(|c: char| c.is_ascii_alphabetic()) && !rest.trim_ascii_start().starts_with([':', '=']);
     is_name
-        && (matches!(name.as_bytes(), [b's' | b'v' | b'S' | b'V', b'_', ..]) || crate::codec::encode::is_mnemonic(name))
+        && (matches!(name.as_bytes(), [b's' | b'v' | b'S' | b'V', b'_', ..]) || Mnemonic::from_typed(name).is_some())
 }
 
 /// Recognises what tools and shells write around their output.

@@ -1,15 +1,17 @@
 //! Edits the bits of one instruction, and turns each change into a change of text.
 
+mod bytes;
+
+pub use bytes::with_field;
+
 use super::item::data_text;
 use super::respell::{comments, respell};
-use super::{Document, Edit, Item, Source, assist};
+use super::{Document, Edit, Item, Source};
 use crate::asm::{self, Element, Trial};
-use crate::code::ItemKind;
-use crate::code::marks;
+use crate::code::{ItemKind, marks};
 use crate::codec::{Instruction, Status};
 use crate::formats::listing;
-use crate::formats::paste::line::split_comment;
-use crate::formats::paste::source;
+use crate::formats::paste::{line::split_comment, source};
 use crate::operand::FixupKind;
 use crate::spelling::all_of;
 use alloc::{format, string::String, vec::Vec};
@@ -92,7 +94,7 @@ impl BitEditor {
         *byte ^= 1 << (bit % 8);
         if self.can_resize(item) {
             let all = [&bytes, self.held.get(bytes.len()..).unwrap_or_default()].concat();
-            let resized = assist::whole_instruction(item.target(), all);
+            let resized = bytes::whole_instruction(item.target(), all);
             // The second half of a fused instruction may stop being part of it, and must not take the bit away.
             if at < resized.len() {
                 bytes = resized;
@@ -216,12 +218,10 @@ fn read(item: Item<'_>, statement: &str) -> Option<Trial> {
 fn data(item: Item<'_>, typed: &str, old: &[u8], new: &[u8]) -> Statement {
     let (directive, list) = typed.split_at(typed.find([' ', '\t']).unwrap_or(typed.len()));
     let code = data_list(directive, list, old, new).unwrap_or_else(|| data_text(new));
-    let Some(program) = item.document.program() else {
-        return Statement { code, comment: String::new(), note: None };
-    };
+    let is_symbol = |word: &&str| item.document.program().is_some_and(|program| program.has_symbol(word));
     let names = |text: &str| -> Vec<String> {
         let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"_.$".contains(c));
-        words.filter(|word| program.has_symbol(word)).map(String::from).collect()
+        words.filter(is_symbol).map(String::from).collect()
     };
     let mut lost = names(list);
     let kept = names(&code);

@@ -83,7 +83,9 @@ impl Instruction {
     /// # Ok::<(), wavebits_core::TargetError>(())
     /// ```
     pub fn operands(&self) -> impl Iterator<Item = Operand> + use<> {
-        let reader = self.reader();
+        let operands = self.unpack().filter(|operands| !operands.is_cut_off);
+        let reader =
+            operands.map(|operands| Reader { operands, properties: self.properties(), vgpr_msb: self.vgpr_msb });
         let mut index = 0;
         let mut part = 0;
         core::iter::from_fn(move || {
@@ -96,11 +98,6 @@ impl Instruction {
             }
             Some(operand)
         })
-    }
-
-    fn reader(&self) -> Option<Reader> {
-        let operands = self.unpack().filter(|operands| !operands.is_cut_off)?;
-        Some(Reader { operands, properties: self.properties(), vgpr_msb: self.vgpr_msb })
     }
 }
 
@@ -212,8 +209,8 @@ impl Reader {
             return (named, none);
         }
         let keeps_bits = is_tied || is_first_and(property::KEEPS_RESULT) || index == 0 && self.may_skip_bits(named);
-        let has_status = self.is_on(OpName::Tfe);
-        if has_status || self.is_on(OpName::Lwe) {
+        let has_status = is_on(&self.operands, OpName::Tfe);
+        if has_status || is_on(&self.operands, OpName::Lwe) {
             // A dword of status follows the data, and is written only after a fault. The text counts it only for `tfe`.
             let all = named.part(0, named.len() + u32::from(!has_status));
             return (if keeps_bits { all } else { all.part(all.len().saturating_sub(1), 1) }, all);
@@ -231,10 +228,6 @@ impl Reader {
         let skips_lanes =
             differs(OpName::RowMask, 15) || differs(OpName::BankMask, 15) || differs(OpName::BoundCtrl, 1);
         (preserves || skips_lanes) && named.first().is_some_and(|first| first.file() == RegisterFile::Vgpr)
-    }
-
-    fn is_on(&self, name: OpName) -> bool {
-        is_on(&self.operands, name)
     }
 }
 

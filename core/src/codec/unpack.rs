@@ -4,6 +4,15 @@ use super::{Instruction, encode::reassemble};
 use crate::isa::{form_flag, slot_flag};
 use crate::operand::{self, Operands, image, modifier};
 
+impl Instruction {
+    /// Its operands, if its opcode is known. Bits that are cut off count as zeros.
+    pub(crate) fn unpack(&self) -> Option<Operands> {
+        let mut operands = Operands::new(self.target, self.halves[0]?);
+        operands.read(self);
+        Some(operands)
+    }
+}
+
 impl Operands {
     /// Fills new operands from `instruction`. Filling them in place avoids a copy.
     #[inline]
