@@ -2,8 +2,7 @@
 //!
 //! The comparison with LLVM includes this file too.
 
-use super::rows::{Processors, read};
-use super::set::Set;
+use super::rows::{Processors, Set, read};
 use std::path::Path;
 
 pub struct Correction {
@@ -16,7 +15,7 @@ pub struct Correction {
 }
 
 impl Correction {
-    pub fn read_all(path: &Path, listed: &Processors) -> Vec<Self> {
+    pub fn read_all(tables: &Path, listed: &Processors) -> Vec<Self> {
         let parse = |row: Vec<String>| {
             let marked = |sign| row[0].split(',').filter_map(|it| it.strip_prefix(sign)).map(String::from).collect();
             Self {
@@ -27,7 +26,7 @@ impl Correction {
                 patterns: row[2..].into(),
             }
         };
-        read(path).into_iter().map(parse).collect()
+        read(&tables.join("corrections.txt")).into_iter().map(parse).collect()
     }
 
     pub fn covers(&self, mnemonic: &str) -> bool {

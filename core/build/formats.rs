@@ -1,10 +1,8 @@
 //! Packs the formats and their fields.
 
-use crate::output::{Output, Pool};
-use crate::rows::{Field, Format, Processors};
-use crate::set::Set;
+use crate::output::{Output, Pool, bit_set};
+use crate::rows::{Field, Format, Processors, Set};
 use crate::{names, traits};
-use std::path::Path;
 
 /// The source of `bits` as four dwords.
 pub fn words(bits: u128) -> String {
@@ -16,10 +14,10 @@ pub fn mask(format: &Format, is_wanted: impl Fn(&Field) -> bool) -> u128 {
     format.fields.iter().filter(|field| is_wanted(field)).fold(0, |mask, field| mask | field.mask())
 }
 
-pub fn pack(out: &mut Output, folder: &Path, formats: &[Format], listed: &Processors) {
+pub fn pack(out: &mut Output, formats: &[Format], listed: &Processors) {
     let mut fields = Pool::default();
     let format_names: Vec<&str> = formats.iter().map(|format| format.name.as_str()).collect();
-    let traits = traits::assign(out, folder, "format", &format_names);
+    let traits = traits::assign(out, "format", &format_names);
     let rows = formats.iter().zip(traits).map(|(format, traits)| {
         let own = format.fields.iter().map(source_of_field).collect();
         source_of_format(format, formats, fields.add_run(own), traits)
@@ -34,7 +32,7 @@ pub fn pack(out: &mut Output, folder: &Path, formats: &[Format], listed: &Proces
         let first = |top: u32| {
             let matches = |format: &Format| {
                 let (mask, value) = format.pattern();
-                format.processors.has(generation.first) && (top ^ value as u32 >> 23) & mask as u32 >> 23 == 0
+                format.processors.contains(&generation.first) && (top ^ value as u32 >> 23) & mask as u32 >> 23 == 0
             };
             formats.iter().position(matches).unwrap_or(255)
         };
@@ -70,15 +68,16 @@ fn source_of_format(format: &Format, all: &[Format], first_field: usize, traits:
     let family = all.iter().position(|other| other.pattern() == format.pattern()).expect("it is among them");
     let extends = |other: &&Format| {
         other.name.split_once('+').is_some_and(|name| name.0 == format.name)
-            && !other.processors.intersection(&format.processors).is_empty()
+            && !other.processors.is_disjoint(&format.processors)
     };
     format!(
-        "Format {{ name: {:?}, base_name: {base_name:?}, extension_name: {extension_name:?}, traits: {traits}, \
+        "Format {{ name: {:?}, base_name: {base_name:?}, extension_name: {extension_name:?}, traits: {}, \
          family: {family}, processors: {}, size: {}, mask: {}, value: {}, selectors: {}, \
          op: {:?}, is_dual: {is_dual}, sources: {sources:?}, src0: {:?}, triggers: {:?}, extensions: ({}, {}), \
          fields: ({first_field}, {}) }}",
         format.name,
-        format.processors,
+        bit_set(&traits),
+        bit_set(&format.processors),
         format.size,
         words(format.pattern().0),
         words(format.pattern().1),

@@ -3,9 +3,9 @@
 use crate::formats::{mask, words};
 use crate::output::{Output, Pool, union};
 use crate::processors::modes;
-use crate::rows::{Field, Format, SUFFIXES, number, read};
-use crate::slots::Slots;
-use std::{collections::HashMap, path::Path};
+use crate::rows::{Field, Format, SUFFIXES, number};
+use crate::{slots::Slots, table};
+use std::collections::HashMap;
 
 pub struct Forms<'a> {
     formats: &'a [Format],
@@ -20,15 +20,14 @@ pub struct Forms<'a> {
 }
 
 impl<'a> Forms<'a> {
-    pub fn read(folder: &Path, formats: &'a [Format]) -> Self {
-        let table = |name: &str| read(&folder.join(format!("generated/{name}.txt")));
+    pub fn read(formats: &'a [Format]) -> Self {
         Self {
             formats,
-            rows: table("forms").into_iter().map(|row| (row[0].clone(), row)).collect(),
-            properties: table("properties"),
-            images: table("images"),
+            rows: table("generated/forms.txt").into_iter().map(|row| (row[0].clone(), row)).collect(),
+            properties: table("generated/properties.txt"),
+            images: table("generated/images.txt"),
             placed: HashMap::new(),
-            slots: Slots::read(folder),
+            slots: Slots::read(),
             forms: Pool::default(),
             lists: Pool::default(),
             patterns: Pool::default(),
@@ -37,7 +36,8 @@ impl<'a> Forms<'a> {
 
     /// The number of the form for the row `name` on `processor`.
     pub fn place(&mut self, name: &str, processor: usize) -> usize {
-        let is_its = |format: &Format| format.processors.has(processor) && name.split('.').next() == Some(&format.name);
+        let is_its =
+            |format: &Format| format.processors.contains(&processor) && name.split('.').next() == Some(&format.name);
         let format = self.formats.iter().position(is_its).unwrap_or_else(|| panic!("{name} has no format"));
         if !self.placed.contains_key(&(name.into(), format)) {
             let form = self.form(name, format);
@@ -52,6 +52,7 @@ impl<'a> Forms<'a> {
         let mut free = mask(format, Field::is_opcode) | (!0u128).checked_shl(8 * format.size).unwrap_or(0);
         let mut list = Vec::new();
         let mut after_comma = false;
+        let operands = || row[8..].iter().map(|operand| operand.trim_end_matches(','));
         for operand in &row[8..] {
             let (slot, owned) = self.slots.place(operand.trim_end_matches(','), format);
             list.push(format!("SlotId({})", slot | usize::from(after_comma) << 15));
@@ -68,9 +69,8 @@ impl<'a> Forms<'a> {
             |text: &str| SUFFIXES.iter().position(|suffix| *suffix == text.trim_matches('-')).expect("a known suffix");
         let (images, mut flags): (Vec<&str>, Vec<&str>) =
             row[6].split(',').partition(|flag| flag.starts_with("image."));
-        let is_picky = row[8..].iter().any(|operand| self.slots.is_picky(operand.trim_end_matches(',')));
-        flags.extend(is_picky.then_some("chosen_by_value"));
-        let has = |kind: &str| row[8..].iter().any(|operand| self.slots.kind(operand.trim_end_matches(',')) == kind);
+        flags.extend(operands().any(|operand| self.slots.is_picky(operand)).then_some("chosen_by_value"));
+        let has = |kind: &str| operands().any(|operand| self.slots.kind(operand) == kind);
         flags.extend((has("constant") || !images.is_empty()).then_some("trails"));
         flags.extend(has("branch").then_some("branches"));
         flags.extend((format.name == "VOPD3").then_some("shadowed"));

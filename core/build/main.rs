@@ -10,26 +10,32 @@ mod phrases;
 mod processors;
 mod properties;
 mod rows;
-mod set;
 mod slots;
 mod traits;
 
 use std::{env, fs, path::Path};
 
+const FOLDER: &str = "tables";
+
+/// The rows of the table in the file `name`.
+fn table(name: &str) -> Vec<Vec<String>> {
+    rows::read(&Path::new(FOLDER).join(name))
+}
+
 fn main() {
-    println!("cargo::rerun-if-changed=tables");
-    let folder = Path::new("tables");
+    println!("cargo::rerun-if-changed={FOLDER}");
+    let folder = Path::new(FOLDER);
     let listed = rows::Processors::read(folder);
     let formats = rows::Format::read_all(folder, &listed);
     let mut out = output::Output::default();
     out.line(format!("pub const PROCESSOR_COUNT: usize = {};", listed.names.len()));
-    processors::pack(&mut out, folder, &listed);
-    phrases::pack(&mut out, folder, &listed);
-    let mut forms = forms::Forms::read(folder, &formats);
-    let mnemonics = opcodes::pack(&mut out, folder, &listed, &mut forms);
-    properties::pack(&mut out, folder, &listed, &mnemonics);
+    processors::pack(&mut out, &listed);
+    phrases::pack(&mut out, &listed);
+    let mut forms = forms::Forms::read(&formats);
+    let mnemonics = opcodes::pack(&mut out, &listed, &mut forms);
+    properties::pack(&mut out, &listed, &mnemonics);
     forms.pack(&mut out);
-    formats::pack(&mut out, folder, &formats, &listed);
+    formats::pack(&mut out, &formats, &listed);
     let path = Path::new(&env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("tables.rs");
     fs::write(path, out.source).expect("OUT_DIR is writable");
 }

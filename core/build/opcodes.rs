@@ -1,20 +1,17 @@
 //! Packs the opcodes, their profiles and their mnemonics.
 
 use crate::forms::Forms;
-use crate::output::{Output, Pool};
-use crate::rows::{Processors, read};
-use crate::set::Set;
-use crate::traits;
+use crate::output::{Output, Pool, bit_set};
+use crate::rows::{Processors, Set};
+use crate::{table, traits};
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
 
 /// Returns the mnemonics, in the order that numbers them.
-pub fn pack(out: &mut Output, folder: &Path, listed: &Processors, forms: &mut Forms) -> Vec<String> {
-    let table = |name: &str| read(&folder.join(format!("generated/{name}.txt")));
+pub fn pack(out: &mut Output, listed: &Processors, forms: &mut Forms) -> Vec<String> {
     let profiles: HashMap<String, Vec<String>> =
-        table("profiles").into_iter().map(|row| (row[0].clone(), row)).collect();
-    let rows = table("opcodes");
-    let aliases = table("aliases");
+        table("generated/profiles.txt").into_iter().map(|row| (row[0].clone(), row)).collect();
+    let rows = table("generated/opcodes.txt");
+    let aliases = table("generated/aliases.txt");
     let mnemonics: Vec<&String> =
         rows.iter().chain(&aliases).map(|row| &row[0]).collect::<BTreeSet<_>>().into_iter().collect();
     let mnemonic = |name: &String| mnemonics.binary_search(&name).expect("a known mnemonic");
@@ -27,7 +24,7 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors, forms: &mut Fo
         // Formats change between generations, so a row can give several opcodes.
         let mut variants: Vec<(Vec<String>, Set)> = Vec::new();
         for generation in &listed.generations {
-            let set = listed.set(&row[3]).intersection(&listed.set(&generation.id));
+            let set = &listed.set(&row[3]) & &listed.set(&generation.id);
             if set.is_empty() {
                 continue;
             }
@@ -37,15 +34,14 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors, forms: &mut Fo
                 let form = forms.place(name, generation.first);
                 profile.push(format!("Entry {{ form: {form}, delta: {delta} }}"));
             }
-            let at = variants.iter().position(|variant| variant.0 == profile).unwrap_or_else(|| {
-                variants.push((profile, Set::default()));
-                variants.len() - 1
-            });
-            variants[at].1.0.extend(set.0);
+            match variants.iter_mut().find(|variant| variant.0 == profile) {
+                Some(variant) => variant.1.extend(set),
+                None => variants.push((profile, set)),
+            }
         }
         for (profile, set) in variants {
             let count = profile.len();
-            let set = sets.add(set.to_string());
+            let set = sets.add(bit_set(&set));
             let name = mnemonic(&row[0]);
             let op = &row[1];
             let start = entries.add_run(profile);
@@ -61,14 +57,14 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors, forms: &mut Fo
     out.array("ENTRIES", "Entry", entries.items);
 
     let names: Vec<&str> = opcodes.iter().map(|opcode| mnemonics[opcode.0].as_str()).collect();
-    let traits = traits::assign(out, folder, "opcode", &names);
+    let traits = traits::assign(out, "opcode", &names);
     let mut trait_sets = Pool::default();
-    out.array("OPCODE_TRAITS", "u8", traits.iter().map(|set| trait_sets.add(set.to_string())));
+    out.array("OPCODE_TRAITS", "u8", traits.iter().map(|set| trait_sets.add(bit_set(set))));
     out.array("TRAIT_SETS", "OpcodeTraits", trait_sets.items);
 
     let alias = |row: &Vec<String>| {
         let name = row[1].trim_end_matches("_e64").to_string();
-        let set = sets.add(listed.set(&row[2]).to_string());
+        let set = sets.add(bit_set(&listed.set(&row[2])));
         format!("({}, {}, {set}, {})", mnemonic(&row[0]), mnemonic(&name), name != row[1])
     };
     out.array("ALIASES", "(u16, u16, u8, bool)", aliases.iter().map(alias));

@@ -1,5 +1,6 @@
 //! Writes Rust source.
 
+use crate::rows::Set;
 use std::collections::HashMap;
 use std::fmt::{Display, Write};
 
@@ -48,6 +49,11 @@ pub fn constant(name: &str) -> String {
 /// `a_b` as the variant `AB`.
 pub fn variant(name: &str) -> String {
     name.split('_').map(|part| part[..1].to_uppercase() + &part[1..]).collect()
+}
+
+/// The expression that makes `set` in `core`, where it takes as many words as the tables need.
+pub fn bit_set(set: &Set) -> String {
+    format!("BitSet::of(&{:?})", Vec::from_iter(set))
 }
 
 /// The union of these constants of `module`.

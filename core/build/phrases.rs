@@ -1,12 +1,13 @@
 //! Packs the tables of words. Each section becomes a string of rows. A row is a character that gives the length of the
 //! rest, so that it can be skipped at once, then the pattern, a tab and the words.
 
-use crate::output::{Output, Pool, constant};
-use crate::rows::Processors;
-use std::{fs, path::Path};
+use crate::output::{Output, Pool, bit_set, constant};
+use crate::{FOLDER, rows::Processors};
+use std::fs;
 
-pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
-    let read = |name: &str| fs::read_to_string(folder.join(name)).unwrap_or_else(|error| panic!("{name}: {error}"));
+pub fn pack(out: &mut Output, listed: &Processors) {
+    let read =
+        |name: &str| fs::read_to_string(format!("{FOLDER}/{name}")).unwrap_or_else(|error| panic!("{name}: {error}"));
     let text = read("summaries.txt") + &read("glossary.txt");
     // A pattern can begin with `#` too, but has no blank after it.
     let lines = text.lines().filter(|line| !line.is_empty() && *line != "#" && !line.starts_with("# "));
@@ -26,7 +27,7 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
             pattern = pattern.replace(&format!("<{name}>"), &format!("\0{mark}"));
         }
         assert!(!pattern.contains('<'), "unknown section, or too many, in `{line}`");
-        let set = set.map(|set| format!("{}@", sets.add(set.to_string()))).unwrap_or_default();
+        let set = set.map(|set| format!("{}@", sets.add(bit_set(&set)))).unwrap_or_default();
         let row = format!("{}\t{set}{}", pattern.replace('\0', "<"), words.trim());
         let section = sections.last_mut().expect("a section comes first");
         section.push(u8::try_from(row.len()).expect("a row is short").into());

@@ -1,15 +1,16 @@
 //! Packs what is known of each processor: its facts, its features and the names that its operands can hold.
 
-use crate::output::{Output, constant};
-use crate::rows::{Processors, number, read};
-use std::{collections::BTreeMap, path::Path};
+use crate::output::{Output, bit_set, constant};
+use crate::rows::{Processors, number};
+use crate::table;
+use std::collections::BTreeMap;
 
 /// A set of modes, from its digits.
 pub fn modes(digits: &str) -> u8 {
     if digits == "all" { 15 } else { digits.chars().filter_map(|digit| digit.to_digit(4)).map(|mode| 1 << mode).sum() }
 }
 
-pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
+pub fn pack(out: &mut Output, listed: &Processors) {
     let generations = listed.generations.iter().map(|generation| {
         let name = &generation.name;
         let representative = listed.index(&generation.representative);
@@ -17,10 +18,10 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
     });
     out.array("GENERATIONS", "GenerationRow", generations);
 
-    let products = read(&folder.join("products.txt"));
-    let names = read(&folder.join("generated/names.txt"));
+    let products = table("products.txt");
+    let names = table("generated/names.txt");
     let processor = |(index, row): (usize, Vec<String>)| {
-        let registers = names.iter().filter(|name| name[0] == "register" && listed.set(&name[4]).has(index));
+        let registers = names.iter().filter(|name| name[0] == "register" && listed.set(&name[4]).contains(&index));
         let code = |wanted: &str| registers.clone().find(|name| name[1] == wanted).map_or(0, |name| number(&name[2]));
         let mut specials = [0u32; 8];
         for code in registers.clone().map(|name| number(&name[2])) {
@@ -47,13 +48,17 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
             products.map_or(String::new(), |products| products[1..].join(" "))
         )
     };
-    let rows = read(&folder.join("generated/processors.txt"));
+    let rows = table("generated/processors.txt");
     out.array("PROCESSORS", "ProcessorRow", rows.into_iter().enumerate().map(processor));
 
-    let features = read(&folder.join("generated/features.txt"));
-    out.array("FEATURES", "(&str, Set)", features.iter().map(|row| format!("({:?}, {})", row[0], listed.set(&row[1]))));
+    let features = table("generated/features.txt");
+    out.array(
+        "FEATURES",
+        "(&str, Set)",
+        features.iter().map(|row| format!("({:?}, HAS_{})", row[0], constant(&row[0]))),
+    );
     for row in &features {
-        out.line(format!("pub const HAS_{}: Set = {};", constant(&row[0]), listed.set(&row[1])));
+        out.line(format!("pub const HAS_{}: Set = {};", constant(&row[0]), bit_set(&listed.set(&row[1]))));
     }
 
     let mut groups: BTreeMap<String, Vec<String>> = BTreeMap::new();
@@ -61,7 +66,7 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
         let text = &row[1];
         let value = &row[2];
         let is_alias = row[3] == "alias";
-        let set = listed.set(&row[4]);
+        let set = bit_set(&listed.set(&row[4]));
         let name = format!("Name {{ text: {text:?}, value: {value}, is_alias: {is_alias}, processors: {set} }}");
         groups.entry(constant(&row[0])).or_default().push(name);
     }

@@ -1,23 +1,22 @@
 //! Packs LLVM's properties, and the changes that `corrections.txt` makes to them.
 
 use crate::corrections::{Correction, matches};
-use crate::output::{Output, Pool};
-use crate::rows::{Processors, read};
-use crate::set::Set;
-use std::path::Path;
+use crate::output::{Output, Pool, bit_set};
+use crate::{FOLDER, rows::Processors, table};
 
 /// `mnemonics` are in the order that numbers them.
-pub fn pack(out: &mut Output, folder: &Path, listed: &Processors, mnemonics: &[String]) {
+pub fn pack(out: &mut Output, listed: &Processors, mnemonics: &[String]) {
     let mut names = Pool::default();
-    let set = |names: &mut Pool, members: &[String]| Set(members.iter().map(|name| names.add(name.clone())).collect());
-    let rows = read(&folder.join("generated/properties.txt"));
+    let set =
+        |names: &mut Pool, members: &[String]| bit_set(&members.iter().map(|name| names.add(name.clone())).collect());
+    let rows = table("generated/properties.txt");
     let properties =
         rows.iter().map(|row| format!("Properties {{ tsflags: {}, set: {} }}", row[1], set(&mut names, &row[2..])));
     out.array("PROPERTIES", "Properties", properties);
     // Only LLVM's names are shown and searched for.
     out.array("PROPERTY_NAMES", "&str", names.items.iter().map(|name| format!("{name:?}")));
 
-    let corrections = Correction::read_all(&folder.join("corrections.txt"), listed);
+    let corrections = Correction::read_all(FOLDER.as_ref(), listed);
     for row in &corrections {
         for pattern in row.patterns.iter().map(|pattern| pattern.trim_start_matches('!')) {
             assert!(mnemonics.iter().any(|name| matches(pattern, name)), "{pattern} matches nothing in `{}`", row.text);
@@ -26,7 +25,7 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors, mnemonics: &[S
     let packed = corrections.iter().map(|row| {
         let added = set(&mut names, &row.added);
         let removed = set(&mut names, &row.removed);
-        format!("Correction {{ processors: {}, added: {added}, removed: {removed} }}", row.processors)
+        format!("Correction {{ processors: {}, added: {added}, removed: {removed} }}", bit_set(&row.processors))
     });
     out.array("CORRECTIONS", "Correction", packed);
     let mut lists = Pool::default();

@@ -2,8 +2,10 @@
 //!
 //! The table generator includes this file too, so that it writes what the packer reads.
 
-use super::set::Set;
-use std::{fs, path::Path};
+use std::{collections::BTreeSet, fs, path::Path};
+
+/// Small numbers, such as those of processors or properties.
+pub type Set = BTreeSet<usize>;
 
 /// No suffix, then those that force an encoding, in the order that LLVM tries them. A form has a bit for each that it
 /// accepts.
@@ -77,11 +79,11 @@ impl Processors {
             let (from, to) = range.split_once("..").unwrap_or((range, range));
             bounds(from).0..=bounds(to).1
         });
-        Set(members.collect())
+        members.collect()
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Field {
     pub name: String,
     pub lo: u32,
@@ -154,13 +156,8 @@ impl Format {
             for (variant, name) in row[0].split('/').enumerate() {
                 let size = number(&row[2]) as u32;
                 let fields = fill_gaps(row[3..].iter().map(|field| Field::parse(field, variant)), size);
-                formats.push(Self {
-                    name: name.into(),
-                    processors: processors.set(&row[1]),
-                    size,
-                    fields,
-                    triggers: vec![],
-                });
+                let processors = processors.set(&row[1]);
+                formats.push(Self { name: name.into(), processors, size, fields, triggers: vec![] });
             }
         }
         for base in formats.clone() {
@@ -170,7 +167,7 @@ impl Format {
                 let kept = base.fields.iter().map(|field| Field { calls_literal: false, ..field.clone() });
                 formats.push(Self {
                     name: format!("{}{}", base.name, row[0]),
-                    processors: base.processors.intersection(&processors.set(&row[1])),
+                    processors: &base.processors & &processors.set(&row[1]),
                     size: base.size + 4,
                     fields: fill_gaps(kept.chain(added), base.size + 4),
                     triggers: row[3].split(',').map(|value| number(value) as u32).collect(),
@@ -188,14 +185,7 @@ fn fill_gaps(named: impl Iterator<Item = Field>, size: u32) -> Vec<Field> {
         let mut lo = fields.last().map_or(0, |last| last.lo + last.width);
         while lo < end {
             let width = end.min(lo / 32 * 32 + 32) - lo;
-            fields.push(Field {
-                name: "RESERVED".into(),
-                lo,
-                width,
-                value: None,
-                selects_form: false,
-                calls_literal: false,
-            });
+            fields.push(Field { name: "RESERVED".into(), lo, width, ..Field::default() });
             lo += width;
         }
     };

@@ -1,9 +1,9 @@
 //! Packs `operands.txt`. A row becomes a slot for each layout of fields that it is used with.
 
-use crate::names;
 use crate::output::{Output, Pool, union, variant};
-use crate::rows::{Format, bit, number, read};
-use std::{collections::HashMap, path::Path};
+use crate::rows::{Format, bit, number};
+use crate::{names, table};
+use std::collections::HashMap;
 
 #[derive(Default)]
 pub struct Slots {
@@ -13,8 +13,8 @@ pub struct Slots {
 }
 
 impl Slots {
-    pub fn read(folder: &Path) -> Self {
-        let rows = read(&folder.join("generated/operands.txt"));
+    pub fn read() -> Self {
+        let rows = table("generated/operands.txt");
         Self { rows: rows.into_iter().map(|row| (row[0].clone(), row)).collect(), ..Self::default() }
     }
 

@@ -2,13 +2,11 @@
 
 use crate::corrections::matches;
 use crate::output::{Output, variant};
-use crate::rows::read;
-use crate::set::Set;
-use std::path::Path;
+use crate::{rows::Set, table};
 
 /// Declares the traits of `subject`, which is `opcode` or `format`, and returns those that each of `names` has.
-pub fn assign(out: &mut Output, folder: &Path, subject: &str, names: &[&str]) -> Vec<Set> {
-    let mut rows = read(&folder.join("traits.txt"));
+pub fn assign(out: &mut Output, subject: &str, names: &[&str]) -> Vec<Set> {
+    let mut rows = table("traits.txt");
     rows.retain(|row| row[0] == subject);
     let mut sets = vec![Set::default(); names.len()];
     let mut variants = String::new();
@@ -18,7 +16,7 @@ pub fn assign(out: &mut Output, folder: &Path, subject: &str, names: &[&str]) ->
             let excluded = pattern.strip_prefix('!');
             let mut has_effect = false;
             for (_, set) in names.iter().zip(&mut sets).filter(|(name, _)| matches(excluded.unwrap_or(pattern), name)) {
-                has_effect |= if excluded.is_some() { set.0.remove(&number) } else { set.0.insert(number) };
+                has_effect |= if excluded.is_some() { set.remove(&number) } else { set.insert(number) };
             }
             assert!(has_effect, "traits.txt: `{pattern}` of `{}` matches no {subject} that it would change", row[1]);
         }

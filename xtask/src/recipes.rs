@@ -11,10 +11,8 @@ pub fn run(kind: Build) -> Result<()> {
     debian::ensure(&[CHROMIUM])?;
     let mut tools = Tools::ensure()?;
     python_programs(&mut tools)?;
-    if which("mdbook").is_none() && which("micromamba").is_some() {
-        let prefix = tools::cache()?.join("mdbook-0.5");
-        tools::conda(&prefix, &["mdbook=0.5"])?;
-        tools.prefer(&prefix);
+    if which("mdbook").is_none() {
+        tools.take_from_conda("mdbook-0.5", &["mdbook=0.5"])?;
     }
     tools.crate_program("mdbook", None)?;
     dist::build(&tools, kind)?;

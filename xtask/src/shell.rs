@@ -1,6 +1,6 @@
 //! Runs other programs, and says which one failed.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, ffi::OsStr};
@@ -38,17 +38,14 @@ pub trait Run {
 impl Run for Command {
     fn run(&mut self) -> Result<()> {
         let status = self.status().with_context(|| format!("cannot start `{}`", display(self)))?;
-        if !status.success() {
-            bail!("`{}` failed ({status})", display(self));
-        }
+        ensure!(status.success(), "`{}` failed ({status})", display(self));
         Ok(())
     }
 
     fn read(&mut self) -> Result<String> {
         let output = self.output().with_context(|| format!("cannot start `{}`", display(self)))?;
-        if !output.status.success() {
-            bail!("`{}` failed ({}):\n{}", display(self), output.status, String::from_utf8_lossy(&output.stderr));
-        }
+        let errors = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "`{}` failed ({}):\n{errors}", display(self), output.status);
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 

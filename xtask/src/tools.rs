@@ -2,9 +2,9 @@
 
 use crate::debian::{self, Package};
 use crate::shell::{self, Run, root};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
-use std::{env, ffi::OsStr, fs, process::Command};
+use std::{env, fs, process::Command};
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
@@ -65,17 +65,34 @@ impl Tools {
         self.folders.insert(0, prefix.join("bin"));
     }
 
+    /// Prefers conda-forge's `packages`, which are installed in the cache's folder `name` unless they are there. Returns
+    /// false if that needs micromamba, and there is none.
+    pub fn take_from_conda(&mut self, name: &str, packages: &[&str]) -> Result<bool> {
+        let prefix = cache()?.join(name);
+        if !is_complete(&prefix) {
+            if shell::which("micromamba").is_none() {
+                return Ok(false);
+            }
+            eprintln!("Installing {} into {} from conda-forge", packages.join(" "), prefix.display());
+            if prefix.exists() {
+                fs::remove_dir_all(&prefix)?;
+            }
+            let options = ["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"];
+            shell::command("micromamba").args(options).arg(&prefix).args(packages).run()?;
+            mark_complete(&prefix)?;
+        }
+        self.prefer(&prefix);
+        Ok(true)
+    }
+
     /// Takes a compiler with the wasm target from conda-forge, or else has rustup add the target.
     fn rust_for_wasm(&mut self) -> Result<()> {
         let library = self.command("rustc").args(["--print", "target-libdir", "--target", WASM_TARGET]).read()?;
         if Path::new(library.trim()).is_dir() {
             return Ok(());
         }
-        let prefix = cache()?.join(format!("rust-{CONDA_RUST}"));
-        if is_complete(&prefix) || shell::which("micromamba").is_some() {
-            conda(&prefix, &[&format!("rust={CONDA_RUST}"), &format!("rust-std-{WASM_TARGET}={CONDA_RUST}")])?;
-            self.prefer(&prefix);
-        } else {
+        let packages = [format!("rust={CONDA_RUST}"), format!("rust-std-{WASM_TARGET}={CONDA_RUST}")];
+        if !self.take_from_conda(&format!("rust-{CONDA_RUST}"), &packages.each_ref().map(String::as_str))? {
             eprintln!("Installing the {WASM_TARGET} target with rustup");
             self.command("rustup").args(["target", "add", WASM_TARGET]).run().with_context(|| {
                 format!("Rust lacks its wasm target. Run `rustup target add {WASM_TARGET}`, or install micromamba")
@@ -118,16 +135,10 @@ impl Tools {
         if self.has_node() {
             return Ok(());
         }
-        let prefix = cache()?.join("node-22");
-        if is_complete(&prefix) || shell::which("micromamba").is_some() {
-            conda(&prefix, &["nodejs=22"])?;
-            self.prefer(&prefix);
-        } else {
+        if !self.take_from_conda("node-22", &["nodejs=22"])? {
             debian::ensure(&[Package { name: "nodejs", proof: "node" }, Package { name: "npm", proof: "npm" }])?;
         }
-        if !self.has_node() {
-            bail!("Node.js is too old. Install version {OLDEST_NODE} or later from https://nodejs.org");
-        }
+        ensure!(self.has_node(), "Node.js is too old. Install version {OLDEST_NODE} or later from https://nodejs.org");
         Ok(())
     }
 
@@ -142,24 +153,6 @@ impl Tools {
         self.folders.insert(0, root().join("node_modules/.bin"));
         Ok(())
     }
-}
-
-/// Installs conda-forge's `packages` in `prefix`, unless they are there.
-pub fn conda(prefix: &Path, packages: &[&str]) -> Result<()> {
-    if is_complete(prefix) {
-        return Ok(());
-    }
-    let names = packages.join(" ");
-    if shell::which("micromamba").is_none() {
-        bail!("installing {names} needs micromamba (https://mamba.readthedocs.io) on PATH");
-    }
-    eprintln!("Installing {names} into {} from conda-forge", prefix.display());
-    if prefix.exists() {
-        fs::remove_dir_all(prefix)?;
-    }
-    let options = ["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"].map(OsStr::new);
-    shell::command("micromamba").args(options).arg(prefix).args(packages).run()?;
-    mark_complete(prefix)
 }
 
 /// An interrupted install also leaves a folder, so only the mark shows that it finished.

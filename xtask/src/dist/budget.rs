@@ -1,7 +1,7 @@
 //! Holds the explorer's download to its budget.
 
 use super::{folder, release::EXPLORER};
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use std::fs;
 
 /// The most that a first visit may fetch, gzipped.
@@ -22,8 +22,6 @@ pub fn check() -> Result<()> {
     let total: usize = files.iter().map(|file| file.1).sum();
     let parts: Vec<_> = files.iter().map(|(name, size)| format!("{name} {:.1}", *size as f64 / 1e3)).collect();
     eprintln!("A first visit fetches {:.1} KB gzipped: {}", total as f64 / 1e3, parts.join(", "));
-    if total > BUDGET {
-        bail!("that is over the budget of {} KB", BUDGET / 1000);
-    }
+    ensure!(total <= BUDGET, "that is over the budget of {} KB", BUDGET / 1000);
     Ok(())
 }

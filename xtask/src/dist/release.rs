@@ -17,7 +17,7 @@ const ARCHIVE: &str = "pages.bin";
 const PAGE_FOLDERS: [&str; 3] = ["manual", "reference", "sample"];
 
 fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    format!("{:x}", Sha256::digest(bytes))
 }
 
 /// The hash of each of `names` that has been built.

@@ -6,16 +6,10 @@ use crate::tools::Tools;
 use anyhow::{Result, ensure};
 use std::{fs, process::Command};
 
-/// The options that every run of esbuild shares.
-pub fn bundling(kind: Build) -> Vec<&'static str> {
-    let mut options = vec!["--bundle", "--log-level=warning", "--target=chrome123,firefox128,safari17.5"];
-    options.extend((!kind.quick).then_some("--minify"));
-    options
-}
-
 fn esbuild(tools: &Tools, kind: Build, arguments: &[&str]) -> Command {
     let mut esbuild = tools.command("esbuild");
-    esbuild.args(bundling(kind)).args(arguments);
+    esbuild.args(["--bundle", "--log-level=warning", "--target=chrome123,firefox128,safari17.5"]);
+    esbuild.args((!kind.quick).then_some("--minify")).args(arguments);
     esbuild
 }
 

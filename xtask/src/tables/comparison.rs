@@ -8,7 +8,7 @@ mod corrections;
 
 use super::descriptor::Descriptor;
 use super::oracle::{self, Oracle};
-use super::{rows, set, survey};
+use super::{rows, survey};
 use crate::shell::root;
 use corrections::Correction;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -139,7 +139,7 @@ fn names(set: RegisterSet) -> BTreeSet<String> {
 fn every_form_reads_and_writes_what_llvm_says() {
     let folder = root().join("core/tables");
     let listed = rows::Processors::read(&folder);
-    let corrections = Correction::read_all(&folder.join("corrections.txt"), &listed);
+    let corrections = Correction::read_all(&folder, &listed);
     let mut oracle = Oracle::start(&oracle::build().unwrap()).unwrap();
     let replies = oracle.ask_all((0..u16::MAX).map(|opcode| format!("opcode {opcode}")));
     let all: Vec<_> = replies.iter().enumerate().filter_map(|(at, reply)| Descriptor::parse(at, reply)).collect();
@@ -160,7 +160,7 @@ fn every_form_reads_and_writes_what_llvm_says() {
         let true16 = if target.is_true16() { "+real-true16" } else { "-real-true16" };
         oracle.choose(processor.name(), &format!("{wave},{true16}"));
         let rows: Vec<_> =
-            corrections.iter().filter(|row| row.processors.has(listed.index(processor.name()))).collect();
+            corrections.iter().filter(|row| row.processors.contains(&listed.index(processor.name()))).collect();
         let kind = (processor.generation().name(), rows.len(), wave64, target.is_true16());
         for example in examples(target).filter(|example| seen.insert((kind, example.text.clone()))) {
             let mut bytes = Vec::new();

@@ -96,7 +96,7 @@ pub fn encodings(oracle: &mut Oracle, sample: &Sample, context: &Context) -> Vec
         suffix: suffix.into(),
         accepts: accepts.join(","),
         tsflags: descriptor.tsflags,
-        properties: context.properties.replace(' ', ","),
+        properties: context.properties.into(),
         flags,
         fixed: fixed.collect::<Vec<_>>().join(","),
         operands: present.map(|(item, slot)| (item.after_comma, slot.row(format))).collect(),

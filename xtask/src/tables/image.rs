@@ -23,10 +23,10 @@ pub fn widen(slot: &mut Slot, format: &Format, is_list: bool) {
         let mut addresses: Vec<_> = format.fields.iter().filter(|field| field.name.contains("ADDR")).collect();
         addresses.sort_by_key(|field| field.name.trim_start_matches(char::is_alphabetic).parse().unwrap_or(0));
         for field in addresses {
-            slot.bits.extend((0..8).map(|bit| (bit, field.lo + bit)));
+            slot.place_run(0, field.lo, 8);
         }
         if let Some(field) = format.field("NSA") {
-            slot.bits.extend((0..field.width).map(|bit| (bit::PRESENT + bit, field.lo + bit)));
+            slot.place_run(bit::PRESENT, field.lo, field.width);
         }
     }
 }
@@ -40,5 +40,5 @@ pub fn facts(family: &[Descriptor]) -> String {
         family.iter().map(|member| data(member).unwrap_or(0)).collect::<BTreeSet<_>>().into_iter().collect();
     let shapes: BTreeSet<_> = family.iter().map(Descriptor::address_shape).map(|shape| (shape.len(), shape)).collect();
     let shapes: Vec<_> = shapes.iter().map(|shape| list(&shape.1, "+")).collect();
-    format!("image={} data={} addresses={}", family[0].image, list(&widths, ","), shapes.join(","))
+    format!("image={} {} {}", family[0].image, list(&widths, ","), shapes.join(","))
 }

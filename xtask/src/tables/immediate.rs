@@ -63,8 +63,7 @@ pub fn slot(probe: &mut Probe, item: usize) -> Slot {
     }
     if word == "fi" && probe.descriptor.find("dpp8").is_some() {
         // DPP8 has no bit for it: SRC0 holds one of two values.
-        let field = probe.format.field("SRC0").expect("DPP8 has SRC0");
-        slot.bits.extend((0..2).map(|bit| (bit, field.lo + bit)));
+        slot.place_run(0, probe.format.field("SRC0").expect("DPP8 has SRC0").lo, 2);
         slot.attributes.extend(["optional", "bias=1", "default=1", "min=0", "max=1", "decimal=all"].map(String::from));
         return slot;
     }
@@ -270,7 +269,7 @@ fn barrier(probe: &Probe) -> Slot {
     let mut slot = Slot::new("register", "ssrc0");
     slot.attributes.extend(["dwords=1", "takes=inline,float,inv_2pi"].map(String::from));
     let field = probe.format.field("SSRC0").expect("a barrier is SOP1");
-    slot.bits.extend((0..field.width).map(|bit| (bit, field.lo + bit)));
+    slot.place_run(0, field.lo, field.width);
     slot
 }
 

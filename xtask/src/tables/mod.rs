@@ -20,9 +20,6 @@ mod register;
 #[allow(dead_code, reason = "the packer uses the rest")]
 mod rows;
 mod sample;
-#[path = "../../../core/build/set.rs"]
-#[allow(dead_code, reason = "the packer uses the rest")]
-mod set;
 mod slot;
 mod survey;
 mod table;
@@ -32,7 +29,7 @@ use crate::shell::root;
 use anyhow::{Result, bail, ensure};
 use descriptor::Descriptor;
 use oracle::Oracle;
-use set::Set;
+use rows::Set;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{collections::BTreeMap, fs, thread};
 use table::{Table, spell_set};
@@ -89,7 +86,7 @@ fn generate() -> Result<Vec<Table>> {
     for (more, other_names) in results?.into_iter().flatten() {
         found.extend(more);
         for (alias, mnemonic, processor) in other_names {
-            aliases.entry((alias, mnemonic)).or_default().0.insert(processor);
+            aliases.entry((alias, mnemonic)).or_default().insert(processor);
         }
     }
 

@@ -2,8 +2,7 @@
 
 use super::oracle::{Code, Oracle};
 use super::processors::Processor;
-use super::rows::Processors;
-use super::set::Set;
+use super::rows::{Processors, Set};
 use super::table::{Table, spell_set};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
@@ -104,7 +103,7 @@ pub fn table(program: &Path, processors: &[Processor], listed: &Processors) -> R
                 let value = if group.name == "message" && code.text.contains(',') { value & 15 } else { value };
                 // A default is not printed at all.
                 let is_alias = !words(&code.text).any(|word| word == name) && group.templates != TBUFFER;
-                rows.entry((index, value, is_alias)).or_default().0.insert(processor.number);
+                rows.entry((index, value, is_alias)).or_default().insert(processor.number);
             }
         }
         for ((index, value, is_alias), set) in rows {

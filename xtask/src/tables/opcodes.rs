@@ -2,8 +2,7 @@
 
 use super::form::Form;
 use super::processors::Processor;
-use super::rows::Processors;
-use super::set::Set;
+use super::rows::{Processors, Set};
 use super::survey::{Found, Modes};
 use super::table::{Table, spell_set};
 use std::collections::BTreeMap;
@@ -50,11 +49,11 @@ impl Tables {
             operands += &self.operands.named_row(row.split(' ').nth(1).unwrap_or_default(), row.clone());
         }
         let mut flag = |flag: &String| match flag.strip_prefix("image=") {
-            Some(facts) => self.images.named_row("image", facts.replace("data=", "").replace("addresses=", "")),
+            Some(facts) => self.images.named_row("image", facts.into()),
             None => flag.clone(),
         };
         let flags = form.flags.iter().map(&mut flag).collect::<Vec<_>>().join(",");
-        let properties = format!("{:#018x} {}", form.tsflags, form.properties.replace(',', " "));
+        let properties = format!("{:#018x} {}", form.tsflags, form.properties);
         let properties = self.properties.named_row("p", properties);
         let columns = [
             &form.suffix,
@@ -116,8 +115,8 @@ pub fn tables(found: &[Found], processors: &[Processor], listed: &Processors) ->
                 profiles.named_row(&first.format.to_lowercase(), forms.iter().map(entry).collect::<Vec<_>>().join(" "));
             let row = format!("{mnemonic} {op} {profile}");
             match rows.iter_mut().find(|known| known.0 == row) {
-                Some(known) => _ = known.1.0.insert(processor),
-                None => rows.push((row, Set([processor].into()))),
+                Some(known) => _ = known.1.insert(processor),
+                None => rows.push((row, Set::from([processor]))),
             }
         }
         for (row, set) in rows {

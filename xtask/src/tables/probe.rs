@@ -140,12 +140,10 @@ fn switched(sample: &Sample, modifiers: Option<&str>) -> Vec<String> {
             name if name.ends_with("_modifiers") => (modifiers.unwrap_or("0").into(), "0".into()),
             "cpol" | "format" => ("3".into(), "2".into()),
             "fi" if operands[index] != "0" => ("234".into(), "233".into()),
-            "dpp_ctrl" => ("337".into(), "338".into()),
+            // Some processors lack both spellings of that DPP control.
+            "dpp_ctrl" if operands[index] == "337" => ("337".into(), "338".into()),
             _ => ("1".into(), "0".into()),
         };
-        // Some processors lack both spellings of that DPP control.
-        let (on, off) =
-            if operand.name == "dpp_ctrl" && operands[index] != on { ("1".into(), "0".into()) } else { (on, off) };
         operands = sample::with(&sample.descriptor, &operands, index, if modifiers.is_some() { on } else { off });
     }
     operands

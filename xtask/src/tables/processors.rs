@@ -1,8 +1,7 @@
 //! What LLVM says of each processor.
 
 use super::oracle::Oracle;
-use super::rows::Processors;
-use super::set::Set;
+use super::rows::{Processors, Set};
 use super::table::{Table, spell_set};
 use anyhow::{Result, ensure};
 
@@ -100,7 +99,7 @@ pub fn tables(oracle: &mut Oracle, processors: &[Processor], listed: &Processors
     let mut features =
         Table::new("features", "LLVM's subtarget features, where they are on by default.", "name processors");
     for feature in FEATURES.split(' ') {
-        let set = Set(processors.iter().filter(|p| p.has(feature)).map(|p| p.number).collect());
+        let set: Set = processors.iter().filter(|p| p.has(feature)).map(|p| p.number).collect();
         ensure!(!set.is_empty(), "no processor has the feature {feature}");
         features.row(format!("{feature} {}", spell_set(listed, &set)));
     }

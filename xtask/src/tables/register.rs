@@ -133,7 +133,7 @@ fn place_code(probe: &mut Probe, slot: &mut Slot, index: usize) {
         }
         // SMEM can keep a register in its wide offset field.
         let width = if field.width > 9 { 7 } else { field.width };
-        slot.bits.extend((0..width).map(|bit| (dropped + bit, field.lo + bit)));
+        slot.place_run(dropped, field.lo, width);
     }
 }
 

@@ -100,13 +100,8 @@ pub fn search(oracle: &mut Oracle, descriptor: &Descriptor) -> Option<Sample> {
     for operands in candidates(descriptor) {
         let printed = oracle.print(descriptor.opcode, &operands)?;
         let sample = |code, hides_suffix, is_decode_only| {
-            Some(Sample {
-                descriptor: descriptor.clone(),
-                operands: operands.clone(),
-                code,
-                hides_suffix,
-                is_decode_only,
-            })
+            let operands = operands.clone();
+            Some(Sample { descriptor: descriptor.clone(), operands, code, hides_suffix, is_decode_only })
         };
         match oracle.echo(&printed.text) {
             Ok(code) if code.opcode == descriptor.opcode => return sample(code, false, false),

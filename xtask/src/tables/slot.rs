@@ -1,7 +1,6 @@
 //! A row of `operands.txt`: the syntax of an operand or a modifier, and where its value lies.
 
 use super::rows::Format;
-use std::fmt::Write;
 
 #[derive(Clone, Default)]
 pub struct Slot {
@@ -33,6 +32,11 @@ impl Slot {
         self.bits.extend((0..128).filter(|bit| changed >> bit & 1 == 1).map(|bit| (value_bit, bit)));
     }
 
+    /// Records that `width` bits of the value, from `value_bit`, lie at bit `lo`.
+    pub fn place_run(&mut self, value_bit: u32, lo: u32, width: u32) {
+        self.bits.extend((0..width).map(|bit| (value_bit + bit, lo + bit)));
+    }
+
     pub fn mask(&self) -> u128 {
         self.bits.iter().fold(0, |mask, &(_, bit)| mask | 1u128.checked_shl(bit).unwrap_or(0))
     }
@@ -62,10 +66,7 @@ impl Slot {
             });
             rest = &rest[width as usize..];
         }
-        let mut row = format!("{} {} {}", self.kind, self.word, self.attributes.join(" "));
-        if !runs.is_empty() {
-            let _ = write!(row, " bits={}", runs.join(","));
-        }
-        row
+        let bits = if runs.is_empty() { String::new() } else { format!(" bits={}", runs.join(",")) };
+        format!("{} {} {}{bits}", self.kind, self.word, self.attributes.join(" "))
     }
 }

@@ -62,7 +62,7 @@ pub fn survey(oracle: &mut Oracle, processors: &[&Processor], all: &[Descriptor]
         find_in_mode(oracle, processors, mode, &mut families);
     }
 
-    let formats: Vec<&Format> = formats.iter().filter(|format| format.processors.has(leader.number)).collect();
+    let formats: Vec<&Format> = formats.iter().filter(|format| format.processors.contains(&leader.number)).collect();
     let by_name: HashMap<&str, &Descriptor> = all.iter().map(|descriptor| (&descriptor.name[..], descriptor)).collect();
     let mut found = Vec::new();
     for family in families.values() {

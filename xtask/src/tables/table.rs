@@ -1,7 +1,6 @@
 //! The text of a generated table.
 
-use super::rows::Processors;
-use super::set::Set;
+use super::rows::{Processors, Set};
 use std::collections::HashMap;
 
 pub struct Table {
@@ -64,7 +63,7 @@ impl Table {
 /// Spells a set of processors as [`Processors::set`] reads it.
 pub fn spell_set(processors: &Processors, set: &Set) -> String {
     let mut ranges = Vec::new();
-    for run in Vec::from_iter(set.0.iter().copied()).chunk_by(|one, next| one + 1 == *next) {
+    for run in Vec::from_iter(set.iter().copied()).chunk_by(|one, next| one + 1 == *next) {
         let first = run[0];
         let last = run[run.len() - 1];
         let mut whole = processors.generations.iter().filter(|g| first <= g.first && g.last <= last);
