@@ -127,14 +127,11 @@ impl Controller {
             Effect::SaveText(name) => platform.save(&name, editor.text().as_bytes()),
             Effect::StopReading => platform.cancel(),
             Effect::FadeToast { milliseconds } => {
-                self.toast.set(Some(self.later(milliseconds, Action::Tell(String::new()))))
+                let this = Rc::downgrade(self);
+                let fade = move || this.upgrade().into_iter().for_each(|this| this.run(Action::Tell(String::new())));
+                self.toast.set(Some(Timeout::new(milliseconds, fade)));
             }
             Effect::Continue { milliseconds } => platform.continue_later(milliseconds),
         }
-    }
-
-    fn later(self: &Rc<Self>, milliseconds: u32, action: Action) -> Timeout {
-        let this = Rc::downgrade(self);
-        Timeout::new(milliseconds, move || this.upgrade().into_iter().for_each(|this| this.run(action.clone())))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::settings::{names_panel, unknown_panel};
 use crate::views::diagram::Diagram;
-use crate::views::elements::{paragraph, table, tag, text};
+use crate::views::elements::{paragraph, row, table, tag, text};
 use crate::wording::count;
 use wasm_bindgen::prelude::*;
 use wavebits_core::Target;
@@ -46,10 +46,8 @@ fn view(format: &Format, shows: &dyn Fn(&str) -> bool) -> Html {
         parts.push(html! { <Diagram {fields} {colours} blank=true /> });
     }
     if shows("opcodes") {
-        let mut rows = Vec::new();
-        for (opcode, mnemonic) in format.opcodes() {
-            rows.push(tag("tr", "", vec![text("td", "", &opcode.to_string()), text("td", "", mnemonic)]));
-        }
+        let opcode = |(number, name): (u16, _)| row(vec![text("td", "", &number.to_string()), text("td", "", name)]);
+        let rows = format.opcodes().into_iter().map(opcode).collect();
         parts.push(table("opcodes", &["Opcode", "Instruction"], rows));
     }
     tag("div", "wavebits figure", vec![tag("div", "pane", vec![tag("div", "inspector", parts)])])
@@ -58,14 +56,8 @@ fn view(format: &Format, shows: &dyn Fn(&str) -> bool) -> Html {
 /// A line that assembles to `format`.
 fn example(target: Target, format: &Format) -> Option<String> {
     format.opcodes().into_iter().find_map(|(_, mnemonic)| {
-        Some(
-            Entry::new(target, mnemonic)
-                .filter(|entry| entry.target == target)?
-                .forms
-                .into_iter()
-                .find(|form| form.format == format.name)?
-                .example,
-        )
+        let entry = Entry::new(target, mnemonic).filter(|entry| entry.target == target)?;
+        Some(entry.forms.into_iter().find(|form| form.format == format.name)?.example)
     })
 }
 

@@ -3,6 +3,7 @@
 use crate::columns;
 use crate::state::Session;
 use serde::Serialize;
+use wavebits_core::assist;
 
 #[derive(Serialize)]
 pub struct Completions {
@@ -20,10 +21,8 @@ struct Completion {
 pub fn complete(session: &Session, line: usize, column: usize) -> Option<Completions> {
     let text = session.document.line(line);
     let found = session.document.complete(line, columns::byte(text, column));
-    let mut options = Vec::new();
-    for option in found.options {
-        options.push(Completion { label: option.label, detail: option.detail.replace('`', "") });
-    }
+    let plain = |option: assist::Completion| Completion { label: option.label, detail: option.detail.replace('`', "") };
+    let options: Vec<_> = found.options.into_iter().map(plain).collect();
     // Offer nothing if the only completion has already been typed.
     let is_typed = matches!(&options[..], [only] if text.get(found.span.clone()) == Some(&only.label));
     let from = columns::column(text, found.span.start);

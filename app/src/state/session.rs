@@ -122,13 +122,6 @@ impl Session {
         self.kernels.iter().rfind(|kernel| kernel.0 <= self.line())
     }
 
-    /// Where the assembly on `line` starts, its text, and the byte of it at the editor's `column`.
-    pub fn statement_at(&self, line: usize, column: usize) -> Option<(usize, &str, usize)> {
-        let text = self.document.line(line);
-        let span = self.document.statement_on(line)?;
-        Some((span.start, text.get(span.clone())?, columns::byte(text, column).checked_sub(span.start)?))
-    }
-
     pub fn is_holding(&self) -> bool {
         matches!(self.inspected, Inspected::Held(_))
     }

@@ -1,5 +1,6 @@
 //! Sends what the user does to the controller.
 
+use super::elements::tag;
 use crate::controller::Controller;
 use crate::state::{Action, Session};
 use std::rc::Rc;
@@ -37,6 +38,17 @@ impl Dispatch {
 
     pub fn button(&self, class: &'static str, label: &str, action: Action) -> Html {
         html! { <button {class} onclick={self.click(action)}>{ label }</button> }
+    }
+
+    /// A button for `false` and one for `true`, of which one is on.
+    pub fn switch(&self, labels: [&str; 2], on: bool, choose: &dyn Fn(bool) -> Action) -> Html {
+        let side = |side: bool| self.toggle("", labels[usize::from(side)], side == on, choose(side));
+        tag("span", "switch", vec![side(false), side(true)])
+    }
+
+    /// A message, with a button that answers it.
+    pub fn offer(&self, class: &'static str, message: Html, label: &str, action: Action) -> Html {
+        tag("div", class, vec![message, self.button("small", label, action)])
     }
 
     /// A button that is on or off.

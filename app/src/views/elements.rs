@@ -18,6 +18,15 @@ pub fn prose(message: &str) -> Html {
     message.split('`').enumerate().map(part).collect()
 }
 
+pub fn phrase(class: &'static str, message: &str) -> Html {
+    tag("span", class, vec![prose(message)])
+}
+
+/// As `tag`, but nothing if it has no children.
+pub fn optional(name: &'static str, class: &'static str, children: Vec<Html>) -> Html {
+    if children.is_empty() { Html::default() } else { tag(name, class, children) }
+}
+
 pub fn paragraph(class: &'static str, message: &str) -> Html {
     if message.is_empty() { Html::default() } else { tag("p", class, vec![prose(message)]) }
 }
@@ -29,6 +38,12 @@ pub fn code(value: &str) -> Html {
 /// A value with a caption before it.
 pub fn reading(name: &str, value: Html) -> Html {
     tag("p", "", vec![text("span", "caption", name), value])
+}
+
+/// Each value that is not empty, as code with its caption.
+pub fn readings(class: &'static str, values: &[(&str, &str)]) -> Html {
+    let given = values.iter().filter(|(_, value)| !value.is_empty());
+    tag("div", class, given.map(|(name, value)| reading(name, code(value))).collect())
 }
 
 pub fn panel(class: &'static str, title: &str, mut parts: Vec<Html>) -> Html {
@@ -45,8 +60,17 @@ pub fn terms(class: &'static str, terms: Vec<(&str, Html)>) -> Html {
     tag("dl", class, children)
 }
 
+/// The terms for those of `values` that are not empty, as code.
+pub fn code_terms<const N: usize>(values: [(&str, String); N]) -> Vec<(&str, Html)> {
+    values.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| (name, code(&value))).collect()
+}
+
+pub fn row(cells: Vec<Html>) -> Html {
+    tag("tr", "", cells)
+}
+
 pub fn table(class: &'static str, headings: &[&str], rows: Vec<Html>) -> Html {
-    let head = tag("tr", "", headings.iter().map(|heading| text("th", "", heading)).collect());
+    let head = row(headings.iter().map(|heading| text("th", "", heading)).collect());
     tag("table", class, vec![tag("thead", "", vec![head]), tag("tbody", "", rows)])
 }
 

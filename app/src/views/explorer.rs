@@ -1,7 +1,7 @@
 //! The root of the views.
 
 use super::dispatch::Dispatch;
-use super::elements::{prose, tag, text};
+use super::elements::{phrase, prose, tag, text};
 use super::{bar, compare, inspector, reference, shortcuts, source, status};
 use crate::settings::Layout;
 use crate::state::{Action, Session, View};
@@ -35,23 +35,14 @@ fn notices(session: &Session, dispatch: &Dispatch) -> Html {
     let mut rows = Vec::new();
     if session.paused {
         let message = "The page stopped while it was reading this text, so the text is not assembled now.";
-        rows.push(tag(
-            "div",
-            "notice",
-            vec![text("span", "", message), dispatch.button("small", "Try again", Action::Resume)],
-        ));
+        rows.push(dispatch.offer("notice", text("span", "", message), "Try again", Action::Resume));
     }
     if let Some(why) = &session.unkept {
-        let save = dispatch.button("small", "Save as a file", Action::SaveSource);
-        rows.push(tag("div", "notice unkept", vec![text("span", "", why), save]));
+        rows.push(dispatch.offer("notice unkept", text("span", "", why), "Save as a file", Action::SaveSource));
     }
     if !session.notices.is_empty() {
         let messages = session.notices.iter().take(8).map(|notice| tag("p", "", vec![prose(notice)])).collect();
-        rows.push(tag(
-            "div",
-            "notice",
-            vec![tag("div", "", messages), dispatch.button("small", "Dismiss", Action::Dismiss)],
-        ));
+        rows.push(dispatch.offer("notice", tag("div", "", messages), "Dismiss", Action::Dismiss));
     }
     html! { <div role="alert">{ for rows }</div> }
 }
@@ -64,7 +55,7 @@ fn toast(session: &Session, dispatch: &Dispatch) -> Html {
             tag("div", "toast", vec![text("span", "", what), bar, dispatch.button("small", "Cancel", Action::Cancel)])
         }
         None if session.toast.is_empty() => Html::default(),
-        None => tag("div", "toast", vec![tag("span", "", vec![prose(&session.toast)])]),
+        None => tag("div", "toast", vec![phrase("", &session.toast)]),
     };
     html! { <div role="status">{ content }</div> }
 }

@@ -2,6 +2,7 @@
 
 use super::dispatch::Dispatch;
 use super::elements::{prose, tag, text};
+use crate::columns;
 use crate::settings::Layout;
 use crate::state::Session;
 use wavebits_core::assist;
@@ -9,8 +10,10 @@ use yew::prelude::*;
 
 fn forms(session: &Session) -> Option<Html> {
     let line = Some(session.line()).filter(|_| session.typing && session.settings.layout != Layout::Figure)?;
-    let (_, statement, at) = session.statement_at(line, session.selection.head.1)?;
-    let forms = assist::forms(session.document.target_on(line), statement, at);
+    let source = session.document.line(line);
+    let statement = session.document.statement_on(line)?;
+    let at = columns::byte(source, session.selection.head.1).checked_sub(statement.start)?;
+    let forms = assist::forms(session.document.target_on(line), source.get(statement)?, at);
     let mut rows = Vec::new();
     for form in forms.iter().take(3) {
         let active = form.active.clone().unwrap_or(0..0);

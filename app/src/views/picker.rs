@@ -38,8 +38,7 @@ pub fn view(name: &'static str, target: Target, choose: fn(Target) -> Action, di
             rank={Rank(rank)} choices={move |()| processors(target, choose)} dispatch={dispatch.clone()} />
     }];
     let mut switch = |names: [&str; 2], on: bool, with: fn(Target, bool) -> Target| {
-        let side = |side: bool| dispatch.toggle("", names[usize::from(side)], side == on, choose(with(target, side)));
-        controls.push(tag("span", "switch", vec![side(false), side(true)]));
+        controls.push(dispatch.switch(names, on, &|side| choose(with(target, side))));
     };
     if processor.has_both_wave_sizes() {
         switch(["wave32", "wave64"], target.is_wave64(), Target::with_wave64);

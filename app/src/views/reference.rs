@@ -2,14 +2,13 @@
 
 use super::diagram::Diagram;
 use super::dispatch::Dispatch;
-use super::elements::{code, panel, paragraph, prose, table, tag, terms, text};
+use super::elements::{code, code_terms, panel, paragraph, row, table, tag, terms, text};
 use super::events::input_value;
 use super::tsflags;
 use crate::state::{Action, Lookup, Section, Session, Switches};
 use crate::wording::count;
 use wavebits_core::Target;
-use wavebits_core::explain::diagram::dwords;
-use wavebits_core::explain::diagram::format_colours;
+use wavebits_core::explain::diagram::{dwords, format_colours};
 use wavebits_core::explain::tsflags::parse;
 use wavebits_core::reference::{self, Entry, Format};
 use yew::prelude::*;
@@ -47,11 +46,8 @@ impl Props {
                 self.link(hit.mnemonic, Section::Instructions, hit.mnemonic, hit.target),
                 paragraph("muted", &summary),
             ];
-            rows.push(tag(
-                "tr",
-                "",
-                vec![tag("td", "", name), text("td", "mono", hit.format), text("td", "mono", &opcode(hit.opcode))],
-            ));
+            let number = text("td", "mono", &opcode(hit.opcode));
+            rows.push(row(vec![tag("td", "", name), text("td", "mono", hit.format), number]));
         }
         let hint = "Search by name, opcode (`0x1cb`), format, flag or property. `-word` leaves out, and `on gfx942` or `on all` looks elsewhere.";
         let mut parts = vec![
@@ -70,7 +66,6 @@ impl Props {
         let target = entry.target;
         let mut forms = Vec::new();
         let mut generations = Vec::new();
-        let mut facts = Vec::new();
         for form in &entry.forms {
             let open =
                 self.dispatch.button("small", "Open in the editor", Action::OpenText(form.example.clone(), target));
@@ -95,17 +90,15 @@ impl Props {
             ];
             let format = text("td", "mono", presence.format);
             let number = text("td", "mono", &opcode(presence.opcode));
-            generations.push(tag(
-                "tr",
-                "",
-                vec![text("th", "", presence.generation.name()), tag("td", "", name), format, number],
-            ));
+            generations.push(row(vec![
+                text("th", "", presence.generation.name()),
+                tag("td", "", name),
+                format,
+                number,
+            ]));
         }
-        for (name, list) in
-            [("Other names", &entry.aliases), ("TSFlags", &entry.flags), ("Properties", &entry.properties)]
-        {
-            facts.extend((!list.is_empty()).then(|| (name, code(&list.join(", ")))));
-        }
+        let facts = [("Other names", &entry.aliases), ("TSFlags", &entry.flags), ("Properties", &entry.properties)];
+        let facts = code_terms(facts.map(|(name, list)| (name, list.join(", "))));
         vec![
             title(entry.mnemonic, target),
             paragraph("", &entry.summary),
@@ -154,7 +147,7 @@ impl Props {
             tsflags::decoded(self.switches, value.unwrap_or(0), &self.dispatch),
         ));
         let all = tsflags::meanings(&layout.flags().collect::<Vec<_>>());
-        parts.push(panel("panel wide", "Every flag", vec![tag("p", "muted", vec![prose(layout.caption())]), all]));
+        parts.push(panel("panel wide", "Every flag", vec![paragraph("muted", layout.caption()), all]));
         parts
     }
 }

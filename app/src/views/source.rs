@@ -1,7 +1,7 @@
 //! The editor, with the strips above and below it that say how its text was read.
 
 use super::dispatch::Dispatch;
-use super::elements::{prose, tag, text};
+use super::elements::{optional, phrase, tag, text};
 use super::forms::Forms;
 use super::menu::{Choice, labelled};
 use super::status;
@@ -28,7 +28,7 @@ fn file(session: &Session, dispatch: &Dispatch) -> Html {
     if let Some(kernel) = session.kernel().or(session.kernels.first()) {
         parts.push(labelled("Kernel", kernel.1.clone(), "Find a kernel", dispatch.lazily(kernels), dispatch));
     }
-    if parts.is_empty() { Html::default() } else { tag("div", "strip file", parts) }
+    optional("div", "strip file", parts)
 }
 
 fn objects(session: &Session) -> Vec<Choice> {
@@ -54,14 +54,10 @@ fn assumptions(session: &Session, dispatch: &Dispatch) -> Html {
     let mut strips = Vec::new();
     if session.document.options().target.is_some() {
         let message = text("span", "", "Your target overrides the one that the text names.");
-        strips.push(tag(
-            "div",
-            "strip assumed",
-            vec![message, dispatch.button("small", "Use the text's", Action::ReleaseTarget)],
-        ));
+        strips.push(dispatch.offer("strip assumed", message, "Use the text's", Action::ReleaseTarget));
     }
     for assumption in session.document.assumptions() {
-        let mut parts = vec![tag("span", "", vec![prose(&assumption.message)])];
+        let mut parts = vec![phrase("", &assumption.message)];
         parts.extend(
             assumption.others.into_iter().map(|(label, other)| dispatch.button("small", &label, Action::Reread(other))),
         );

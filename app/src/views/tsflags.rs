@@ -19,11 +19,9 @@ pub fn meanings(flags: &[Flag]) -> Html {
 /// `value` is in the layout that `switches` choose.
 pub fn decoded(switches: Switches, value: u64, dispatch: &Dispatch) -> Vec<Html> {
     let layout = switches.layout();
-    let side = |old: bool| {
-        let switches = Switches { old_layout: old, ..switches };
-        dispatch.toggle("", switches.layout().name(), switches.layout() == layout, Action::Switch(switches))
-    };
-    let switch = tag("span", "switch", vec![side(false), side(true)]);
+    let with = |old_layout| Switches { old_layout, ..switches };
+    let names = [false, true].map(|old| with(old).layout().name());
+    let switch = dispatch.switch(names, switches.old_layout, &|old| Action::Switch(with(old)));
     let width = layout.width().max(64 - value.leading_zeros());
     let mut bytes = Vec::new();
     for low in (0..width).step_by(8).rev() {

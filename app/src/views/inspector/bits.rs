@@ -5,7 +5,7 @@ use crate::part::Part;
 use crate::settings::Layout;
 use crate::state::{Action, Lookup};
 use crate::views::diagram::Diagram;
-use crate::views::elements::{code, note, prose, reading, table, tag, text};
+use crate::views::elements::{code, note, optional, phrase, prose, reading, readings, table, tag, text};
 use crate::views::menu::{Choice, Menu};
 use crate::wording::count;
 use wavebits_core::explain::diagram::Colour;
@@ -64,8 +64,11 @@ impl InspectorProps {
 
     pub(super) fn notes(&self) -> Html {
         let notes = &self.subject.explanation.notes;
-        let notes: Vec<_> = notes.iter().map(|remark| note(remark.level, &remark.message, Html::default())).collect();
-        if notes.is_empty() { Html::default() } else { tag("div", "notes", notes) }
+        optional(
+            "div",
+            "notes",
+            notes.iter().map(|remark| note(remark.level, &remark.message, Html::default())).collect(),
+        )
     }
 
     pub(super) fn hex(&self) -> Html {
@@ -90,24 +93,23 @@ impl InspectorProps {
     pub(super) fn glance(&self) -> Html {
         let explanation = &self.subject.explanation;
         let sizes: Vec<_> = explanation.size_parts.iter().map(|part| part.bytes.to_string()).collect();
-        let mut readings = Vec::new();
-        for (name, value) in [
-            ("Address", format!("{:#x}", explanation.address)),
-            ("Size", sizes.join(" + ")),
-            ("Literal", explanation.literal.as_ref().map(|literal| literal.value.clone()).unwrap_or_default()),
-            ("Target", explanation.branch.as_ref().map(|branch| format!("{:#x}", branch.target)).unwrap_or_default()),
-            ("TSFlags", explanation.flags.join(" ")),
-        ] {
-            readings.extend((!value.is_empty()).then(|| reading(name, code(&value))));
-        }
-        tag("div", "hex glance", readings)
+        let address = format!("{:#x}", explanation.address);
+        let target = explanation.branch.as_ref().map(|branch| format!("{:#x}", branch.target));
+        let values = [
+            ("Address", address.as_str()),
+            ("Size", &sizes.join(" + ")),
+            ("Literal", explanation.literal.as_ref().map_or("", |literal| &literal.value)),
+            ("Target", &target.unwrap_or_default()),
+            ("TSFlags", &explanation.flags.join(" ")),
+        ];
+        readings("hex glance", &values)
     }
 
     pub(super) fn diagram(&self) -> Html {
         let fields = self.subject.explanation.fields.clone();
         let colours: Vec<_> = fields.iter().map(|field| self.subject.palette.field(field)).collect();
         let lit: Vec<_> = (0..fields.len()).map(|index| self.is_lit(Part::Field(index))).collect();
-        html! { <Diagram {fields} {colours} {lit} dispatch={self.can_edit().then(|| self.dispatch.clone())} /> }
+        html! { <Diagram {fields} {colours} {lit} dispatch={self.settings.editable.then(|| self.dispatch.clone())} /> }
     }
 
     pub(super) fn fields(&self) -> Html {
@@ -119,10 +121,8 @@ impl InspectorProps {
             let colour = self.subject.palette.field(field).name();
             let lit = self.is_lit(Part::Field(index));
             for (rank, shown) in [field].into_iter().chain(field.parts.iter().rev()).enumerate() {
-                let bits =
-                    if shown.hi == shown.lo { format!("{}", shown.lo) } else { format!("{}:{}", shown.hi, shown.lo) };
                 let value = match shown.value {
-                    value if shown.hi - shown.lo >= 15 && value > 9 => format!("{value:#x}"),
+                    value if shown.width() >= 16 && value > 9 => format!("{value:#x}"),
                     value => value.to_string(),
                 };
                 let class = classes!(colour, lit.then_some("lit"), (rank > 0).then_some("part"));
@@ -130,7 +130,7 @@ impl InspectorProps {
                 let key = format!("{} {} {rank}", shown.name, field.lo);
                 rows.push(html! {
                     <tr {key} {class} data-link={Part::Field(index).attribute()}>
-                        { [text("th", "", shown.name), text("td", "", &bits), text("td", "", &value)].to_vec() }
+                        { [text("th", "", shown.name), text("td", "", &shown.bits()), text("td", "", &value)].to_vec() }
                         { tag("td", "meanings", vec![self.meaning(shown)]) }
                     </tr>
                 });
@@ -141,30 +141,28 @@ impl InspectorProps {
 
     /// What the field's value means, which opens to the other meanings where it has some.
     fn meaning(&self, field: &Field) -> Html {
-        let editable =
-            self.subject.instruction.filter(|instruction| self.can_edit() && assist::has_choices(instruction, field));
+        let editable = self
+            .subject
+            .instruction
+            .filter(|instruction| self.settings.editable && assist::has_choices(instruction, field));
         let meaning = editable.map_or_else(
             || code(&field.meaning),
             |instruction| {
                 let label = if field.meaning.is_empty() { field.value.to_string() } else { field.meaning.clone() };
                 let name = field.name;
                 let field = field.clone();
-                let search = if field.hi - field.lo >= 4 { "Find a value" } else { "" };
+                let search = if field.width() > 4 { "Find a value" } else { "" };
                 html! { <Menu {name} {label} {search} choices={move |()| choices(&instruction, &field)} dispatch={self.dispatch.clone()} /> }
             },
         );
-        tag("div", "", vec![meaning, tag("span", "detail", vec![prose(&field.detail)])])
+        tag("div", "", vec![meaning, phrase("detail", &field.detail)])
     }
 }
 
 fn choices(instruction: &Instruction, field: &Field) -> Vec<Choice> {
-    let mut choices = Vec::new();
-    for choice in assist::choices(instruction, field) {
+    let offer = |choice: assist::Choice| {
         let action = Action::SetBytes(assist::with_field(instruction, field, choice.value));
-        choices.push(Choice {
-            current: choice.value == field.value,
-            ..Choice::new(choice.meaning, choice.value.to_string(), action)
-        });
-    }
-    choices
+        Choice { current: choice.value == field.value, ..Choice::new(choice.meaning, choice.value.to_string(), action) }
+    };
+    assist::choices(instruction, field).into_iter().map(offer).collect()
 }

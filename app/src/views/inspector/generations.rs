@@ -3,13 +3,14 @@
 use super::props::InspectorProps;
 use crate::state::{Action, Switches};
 use crate::views::elements::{code, panel, paragraph, table, tag, text};
-use wavebits_core::Status;
 use wavebits_core::explain::diagram::dwords;
 use wavebits_core::explain::{Elsewhere, bytes_across, text_across};
+use wavebits_core::{Status, Target};
 use yew::prelude::*;
 
-/// A row for each run of generations that agree. `own` is the name of the one in use.
-pub fn rows(rows: &[Elsewhere], own: &str) -> Html {
+/// A row for each run of generations that agree. That of `target` is marked.
+pub fn rows(rows: &[Elsewhere], target: Target) -> Html {
+    let own = target.processor().generation().name();
     let mut drawn = Vec::new();
     // Remarks that differ only in the processor that they name are one remark.
     let general = |row: &Elsewhere| row.remark.replace(row.processor, "these");
@@ -39,28 +40,14 @@ pub fn of_subject(props: &InspectorProps) -> Html {
     if explanation.status == Status::Data {
         return Html::default();
     }
-    let side = |label, on| {
-        props.dispatch.toggle(
-            "",
-            label,
-            on == same_bytes,
-            Action::Switch(Switches { same_bytes: on, ..props.switches }),
-        )
-    };
     let has_text = !matches!(explanation.status, Status::Unknown | Status::Truncated);
-    let switch = if has_text {
-        tag("p", "", vec![tag("span", "switch", vec![side("The same text", false), side("The same bytes", true)])])
-    } else {
-        Html::default()
-    };
+    let choose = |same_bytes| Action::Switch(Switches { same_bytes, ..props.switches });
+    let switch = props.dispatch.switch(["The same text", "The same bytes"], same_bytes, &choose);
+    let switch = if has_text { tag("p", "", vec![switch]) } else { Html::default() };
     let found = if same_bytes || !has_text {
         bytes_across(target, &explanation.bytes)
     } else {
         text_across(target, &explanation.text)
     };
-    panel(
-        "panel wide generations",
-        "Other generations",
-        vec![switch, rows(&found, target.processor().generation().name())],
-    )
+    panel("panel wide generations", "Other generations", vec![switch, rows(&found, target)])
 }

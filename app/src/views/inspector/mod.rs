@@ -68,8 +68,7 @@ fn fault(session: &Session, problems: &[Diagnostic], dispatch: &Dispatch) -> Htm
     let statement = session.document.statement_on(line).and_then(|span| source.get(span));
     let elsewhere = text_across(target, statement.unwrap_or_default());
     if elsewhere.iter().any(|row| row.status.is_some()) {
-        let rows = generations::rows(&elsewhere, target.processor().generation().name());
-        parts.push(panel("panel generations", "Other generations", vec![rows]));
+        parts.push(panel("panel generations", "Other generations", vec![generations::rows(&elsewhere, target)]));
     }
     tag("div", "inspector", parts)
 }

@@ -4,7 +4,7 @@ use super::generations;
 use super::props::{Draw, InspectorProps};
 use crate::state::{Action, Switches};
 use crate::views::diagram::Diagram;
-use crate::views::elements::{code, panel, paragraph, prose, reading, tag, terms, text};
+use crate::views::elements::{code, code_terms, panel, paragraph, prose, readings, tag, terms, text};
 use crate::views::tsflags;
 use crate::wording::count;
 use wavebits_core::Status;
@@ -41,35 +41,25 @@ fn size(props: &InspectorProps) -> Html {
 
 fn registers(props: &InspectorProps) -> Html {
     let explanation = &props.subject.explanation;
-    let mut rows = Vec::new();
-    for (name, set) in [("Reads", &explanation.reads), ("Writes", &explanation.writes)] {
-        rows.extend((!set.is_empty()).then(|| (name, code(&set.to_string()))));
-    }
+    let rows = code_terms([("Reads", explanation.reads.to_string()), ("Writes", explanation.writes.to_string())]);
     if rows.is_empty() { Html::default() } else { panel("panel registers", "Registers", vec![terms("terms", rows)]) }
 }
 
 fn branch(props: &InspectorProps) -> Html {
     let Some(branch) = &props.subject.explanation.branch else { return Html::default() };
     let label = branch.label.as_ref().map(|label| format!(" ({label})")).unwrap_or_default();
-    let rows = vec![
-        ("Offset", code(&format!("{} dwords", branch.offset))),
-        ("Target", code(&format!("{:#x}{label}", branch.target))),
-    ];
+    let target = format!("{:#x}{label}", branch.target);
+    let rows = code_terms([("Offset", format!("{} dwords", branch.offset)), ("Target", target)]);
     let follow = props.dispatch.button("link", "Follow the branch", Action::FollowInspected);
     panel("panel branch", "Branch", vec![text("p", "sum", &branch.sum), terms("terms", rows), follow])
 }
 
 fn mix(props: &InspectorProps) -> Html {
     let Some(mix) = &props.subject.explanation.mix else { return Html::default() };
-    let mut sources = Vec::new();
-    for source in &mix.sources {
-        sources.push((source.text.as_str(), text("span", "", source.read_as)));
-    }
+    let sources = mix.sources.iter().map(|source| (source.text.as_str(), text("span", "", source.read_as))).collect();
     let denormals = props.switches.denormals;
-    let side = |label, on| {
-        props.dispatch.toggle("", label, on == denormals, Action::Switch(Switches { denormals: on, ..props.switches }))
-    };
-    let switch = tag("span", "switch", vec![side("f32 denormals off", false), side("on", true)]);
+    let choose = |denormals| Action::Switch(Switches { denormals, ..props.switches });
+    let switch = props.dispatch.switch(["f32 denormals off", "on"], denormals, &choose);
     let fold = if denormals { &mix.denormals_on } else { &mix.denormals_off };
     let verdict = vec![
         code("isFPExtFoldable"),
@@ -85,16 +75,9 @@ fn mix(props: &InspectorProps) -> Html {
 
 fn literal(literal: &Literal) -> Html {
     let word = format!("{:#01$x}", literal.bits, 2 + 2 * literal.size.max(4));
-    let mut readings = Vec::new();
-    for (name, value) in [
-        (literal.read_as, &literal.value),
-        ("hex", &word),
-        ("signed", &literal.signed),
-        ("unsigned", &literal.unsigned),
-    ] {
-        readings.push(reading(name, code(value)));
-    }
-    let mut parts = vec![tag("div", "readings", readings)];
+    let Literal { read_as, value, signed, unsigned, .. } = literal;
+    let values = [(*read_as, value.as_str()), ("hex", &word), ("signed", signed), ("unsigned", unsigned)];
+    let mut parts = vec![readings("readings", &values)];
     if !literal.parts.is_empty() && literal.size > 0 {
         let colours = vec![Colour::Neutral; literal.parts.len()];
         parts.push(html! { <Diagram fields={literal.parts.clone()} {colours} linked=false /> });
@@ -126,11 +109,10 @@ fn properties(props: &InspectorProps) -> Html {
         let absent = if reason.holds { Html::default() } else { text("b", "", "Not set. ") };
         rows.push((reason.name, tag("span", "", vec![absent, prose(reason.text)])));
     }
-    for (name, registers) in
-        [("implicit uses", &explanation.implicit_uses), ("implicit defs", &explanation.implicit_defs)]
-    {
-        rows.extend((!registers.is_empty()).then(|| (name, code(&registers.join(", ")))));
-    }
+    rows.extend(code_terms([
+        ("implicit uses", explanation.implicit_uses.join(", ")),
+        ("implicit defs", explanation.implicit_defs.join(", ")),
+    ]));
     if rows.is_empty() {
         Html::default()
     } else {

@@ -27,9 +27,3 @@ impl PartialEq for InspectorProps {
             && self.settings == other.settings
     }
 }
-
-impl InspectorProps {
-    pub fn can_edit(&self) -> bool {
-        self.settings.editable
-    }
-}
