@@ -14,14 +14,14 @@ export async function copyOrShow(text, what, parent) {
     return true;
   } catch {
     // Pages served over plain HTTP have no clipboard.
-    const field = Object.assign(element("textarea", "mono"), { value: text, readOnly: true, ariaLabel: what });
+    const field = element("textarea", { className: "mono", value: text, readOnly: true, ariaLabel: what });
     const close = element("button", "small", "Close");
     const message = element(
       "p",
       "",
       `The browser does not let this page copy. Here is ${what}, selected for you to copy.`,
     );
-    const dialog = Object.assign(element("dialog", "copy", message, field, close), { ariaLabel: "Copy" });
+    const dialog = element("dialog", { className: "copy", ariaLabel: "Copy" }, message, field, close);
     close.addEventListener("click", () => dialog.close());
     dialog.addEventListener("close", () => dialog.remove());
     parent.append(dialog);

@@ -2,12 +2,13 @@
  * Makes an element. Strings become text nodes, so that users' text is never read as markup.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {string} className
+ * @param {string | Partial<HTMLElementTagNameMap[Tag]>} properties Its properties, or only its class.
  * @param {(Node | string)[]} children
  */
-export function element(tag, className, ...children) {
+export function element(tag, properties, ...children) {
   const node = document.createElement(tag);
-  node.className = className;
+  if (typeof properties === "string") node.className = properties;
+  else Object.assign(node, properties);
   node.append(...children);
   return node;
 }

@@ -1,6 +1,7 @@
 // What the explorer asks of its surroundings: the other side is app/src/platform.rs.
 
 import { copyOrShow } from "./clipboard.js";
+import { element } from "./dom.js";
 import { Editor } from "./editor/index.js";
 import { showPopup } from "./popup.js";
 import { steadyBits } from "./steady.js";
@@ -36,12 +37,12 @@ export class Platform {
   steps = 0;
 
   /**
-   * @param {Element} element The one that the explorer is mounted in.
+   * @param {Element} parent The element that the explorer is mounted in.
    * @param {Host} host
    */
-  createEditor(element, host) {
-    const root = element.getRootNode();
-    steadyBits(element);
+  createEditor(parent, host) {
+    const root = parent.getRootNode();
+    steadyBits(parent);
     this.editor = new Editor(root instanceof ShadowRoot ? root : document, host, (error) => this.failed(error));
     return this.editor;
   }
@@ -64,13 +65,7 @@ export class Platform {
   /** A text that was opened paused has now been assembled. */
   resumed() {}
 
-  /**
-   * @param {HTMLElement} popup
-   * @param {HTMLElement} button
-   */
-  showPopup(popup, button) {
-    showPopup(popup, button);
-  }
+  showPopup = showPopup;
 
   /**
    * @param {string} text
@@ -87,7 +82,7 @@ export class Platform {
    */
   save(name, bytes) {
     const href = URL.createObjectURL(new Blob([bytes]));
-    Object.assign(document.createElement("a"), { href, download: name }).click();
+    element("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 
@@ -143,9 +138,8 @@ export class Platform {
     reportError(error);
     const explorer = this.root();
     if (!explorer || explorer.querySelector(".stopped")) return;
-    const message = Object.assign(document.createElement("p"), { className: "notice stopped", role: "alert" });
-    message.textContent = `wavebits has stopped (${error}). Your text is still in the editor. Reload to go on.`;
-    explorer.prepend(message);
+    const message = `wavebits has stopped (${error}). Your text is still in the editor. Reload to go on.`;
+    explorer.prepend(element("p", { className: "notice stopped", role: "alert" }, message));
   }
 }
 

@@ -12,12 +12,9 @@ import { element } from "../dom.js";
  */
 export function askForPlace(view, host) {
   const content = (/** @type {EditorView} */ _view, /** @type {() => void} */ close) => {
-    const input = Object.assign(element("input", "cm-textfield"), {
-      placeholder: "12, 0x1c or loop",
-      spellcheck: false,
-    });
+    const input = element("input", { className: "cm-textfield", placeholder: "12, 0x1c or loop", spellcheck: false });
     const button = element("button", "cm-button", "Go");
-    const why = Object.assign(element("span", "why error"), { role: "alert" });
+    const why = element("span", { className: "why error", role: "alert" });
     const leave = () => {
       close();
       view.focus();

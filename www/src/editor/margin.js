@@ -62,7 +62,7 @@ function drawLanes(arrows) {
 }
 
 export class Margin {
-  node = Object.assign(element("div", "margin"), { ariaHidden: "true" });
+  node = element("div", { className: "margin", ariaHidden: "true" });
   /**
    * One for each line from `first` on.
    * @type {Row[]}

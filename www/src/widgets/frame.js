@@ -1,6 +1,7 @@
 // A widget's shadow root: its styles, the place for its view, its caption, and its way to the full explorer.
 
 import css from "../../../target/pkg/widget.css";
+import { element } from "../dom.js";
 import { shortestFragment } from "../links.js";
 
 /** @import { Attachments, State } from "../texts.js" */
@@ -11,18 +12,6 @@ const NOTHING = { state: { options: "", mcpu: "", mattr: "" }, attachments: {}, 
 
 /** @type {CSSStyleSheet | undefined} */
 let sheet;
-
-/**
- * @template {keyof HTMLElementTagNameMap} Name
- * @param {Name} name
- * @param {Partial<HTMLElementTagNameMap[Name]>} properties
- * @param {(Node | string)[]} children
- */
-function create(name, properties, ...children) {
-  const element = Object.assign(document.createElement(name), properties);
-  element.append(...children);
-  return element;
-}
 
 /**
  * Outside a shadow root, typing seems to come from the element itself, so the page would take it for its shortcuts.
@@ -41,13 +30,13 @@ function keepOwnKeys(event) {
  * @param {string} text
  */
 function openDialog(parent, options, text) {
-  const explorer = create("wavebits-explorer", { className: "whole", value: text });
+  const explorer = element("wavebits-explorer", { className: "whole", value: text });
   const keys = new URLSearchParams(options);
   keys.set("line", keys.get("sel")?.match(/(\d+):\d+$/)?.[1] ?? "");
   for (const name of ["mcpu", "mattr", "from", "base", "line"]) explorer.setAttribute(name, keys.get(name) ?? "");
   explorer.addEventListener("change", (event) => event.stopPropagation());
-  const close = create("button", { className: "small", onclick: () => dialog.close() }, "Close");
-  const dialog = create(
+  const close = element("button", { className: "small", onclick: () => dialog.close() }, "Close");
+  const dialog = element(
     "dialog",
     { className: "tool", ariaLabel: "wavebits", onclose: () => dialog.remove() },
     close,
@@ -67,14 +56,14 @@ export function createFrame(host, explorerAddress) {
   root.adoptedStyleSheets = [sheet];
   for (const type of ["keydown", "keypress", "keyup"]) root.addEventListener(type, keepOwnKeys);
 
-  const stage = create("div", { className: "stage" });
-  const message = create("p", { className: "failure", role: "status" });
-  const target = create("span", {});
-  const link = create("a", { target: "_blank", rel: "noopener" }, "Open in wavebits");
-  const button = create("button", { className: "link", onclick: () => frame.open() }, "Open in wavebits");
-  const caption = create("p", { className: "credit" });
-  const box = create("div", { className: "wavebits frame" }, create("slot", {}), message, stage, caption);
-  root.append(create("div", { className: "reset" }, box));
+  const stage = element("div", "stage");
+  const message = element("p", { className: "failure", role: "status" });
+  const target = element("span", {});
+  const link = element("a", { target: "_blank", rel: "noopener" }, "Open in wavebits");
+  const button = element("button", { className: "link", onclick: () => frame.open() }, "Open in wavebits");
+  const caption = element("p", "credit");
+  const box = element("div", "wavebits frame", element("slot", {}), message, stage, caption);
+  root.append(element("div", "reset", box));
 
   let content = NOTHING;
   const address = async (/** @type {string} */ explorer) => {
