@@ -1,5 +1,6 @@
 //! Packs the tables of words. Each section becomes a string of rows. A row is a character that gives the length of the
-//! rest, so that it can be skipped at once, then the pattern, a tab and the words.
+//! rest, so that it can be skipped at once, then the pattern, a tab and the words. The flags of `tsflags.txt` stay
+//! lines of text. Every row must name its sources, which are dropped.
 
 use crate::output::{Output, Pool, constant};
 use crate::rows::Processors;
@@ -18,6 +19,7 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
             sections.push(String::new());
             continue;
         }
+        let line = without_sources(line, listed);
         let (pattern, words) = line.split_once("  ").unwrap_or((line, ""));
         let (pattern, set) = pattern.split_once(" @").map_or((pattern, None), |(it, set)| (it, Some(listed.set(set))));
         // A section is named by `<` and one character. They count from `=` and stop short of `|`.
@@ -37,4 +39,23 @@ pub fn pack(out: &mut Output, folder: &Path, listed: &Processors) {
     for (number, name) in names.iter().enumerate() {
         out.line(format!("pub const {}_PHRASES: usize = {number};", constant(name)));
     }
+    let flags = read("tsflags.txt");
+    let flags = flags.lines().filter(|line| !line.starts_with('#')).map(|line| without_sources(line, listed));
+    out.line(format!("pub const TSFLAG_ROWS: &str = {:?};", flags.collect::<Vec<_>>().join("\n")));
+}
+
+/// Checks the sources at the end of a row, and returns what comes before them.
+fn without_sources<'a>(line: &'a str, listed: &Processors) -> &'a str {
+    let (row, sources) = line.split_once("  # ").unwrap_or_else(|| panic!("`{line}` names no source"));
+    for source in sources.split("; ") {
+        let is_place = match source.split_once(' ') {
+            Some(("CLRX" | "LLVM", file)) => !file.is_empty(),
+            Some((manuals, section)) => {
+                !listed.set(manuals).is_empty() && section.split('.').all(|number| number.parse::<u8>().is_ok())
+            }
+            None => false,
+        };
+        assert!(is_place, "`{source}` is no section of a manual, and no file of CLRX or LLVM, in `{line}`");
+    }
+    row
 }

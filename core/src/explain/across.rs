@@ -4,7 +4,7 @@ use super::Explanation;
 use crate::asm::assemble_line;
 use crate::codec::{Instruction, Status};
 use crate::isa::{Generation, Kind, Mnemonic, Processor, Target};
-use crate::operand::counters;
+use crate::operand::{counters, glossary::read_bits};
 use alloc::{format, string::String, string::ToString, vec, vec::Vec};
 
 /// An instruction on every generation, oldest first.
@@ -74,7 +74,10 @@ impl Explanation {
                 Processor::from_name(row.processor).and_then(|processor| assemble(processor.into(), &number).ok());
             if let Some(there) = there.filter(|there| there.bytes() != row.bytes).and_then(|there| there.unpack()) {
                 let counters = counters::explain(there.target, Kind::Waitcnt, there.values[0]);
-                row.remark = format!("`{number}` would wait for `{}`", counters.short);
+                row.remark = match read_bits(&there) {
+                    0 => format!("`{number}` would wait for everything"),
+                    _ => format!("`{number}` would wait for `{}`", counters.short),
+                };
             }
         }
         self.generations = Some(Generations { text, bytes: bytes_across(home, &self.bytes) });

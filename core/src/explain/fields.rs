@@ -4,7 +4,7 @@ use super::Literal;
 use super::field::{Field, FieldRole};
 use crate::codec::Instruction;
 use crate::isa::{Bits, FieldName, Format, FormatField, Kind, OpName, Processor, Run};
-use crate::operand::glossary::{exception, phrase, phrase_on};
+use crate::operand::glossary::{exception, phrase, phrase_in, phrase_on};
 use crate::operand::register::{CODE, PRESENT};
 use crate::operand::{self, Meaning, Operands, Verdict, export, source};
 use crate::spelling::all_of;
@@ -45,7 +45,8 @@ pub(super) fn cover(
     }
     for field in fields.iter_mut().filter(|field| stray.get(field.lo as u8, field.width() as u8) != 0) {
         if field.role == FieldRole::Unused {
-            field.set_meaning("stray", "the instruction does not use it, yet it is not what an assembler writes");
+            let usual = "the instruction does not use it, yet it is not what an assembler writes";
+            field.set_meaning("stray", operands.and_then(|it| hidden_use(it, field)).as_deref().unwrap_or(usual));
         }
         field.role = FieldRole::Stray;
     }
@@ -156,18 +157,21 @@ fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) 
                 operands.index_of(OpName::Offset).or(operands.index_of(OpName::Soffset)).map(|index| index as u8),
             );
         }
-        field.detail = phrase(field.name);
+        field.detail = phrase_in(operands, field.name);
     } else {
         is_switch = false;
         field.role = FieldRole::Unused;
-        field.set_meaning(
-            "unused",
-            if row.name == FieldName::Reserved { "" } else { "this instruction does not use it" },
-        );
+        let usual = if row.name == FieldName::Reserved { "" } else { "this instruction does not use it" };
+        field.set_meaning("unused", hidden_use(operands, field).as_deref().unwrap_or(usual));
     }
     if is_switch && field.value == 0 {
         field.detail.insert_str(0, "if set, ");
     }
+}
+
+/// What a field does that the hardware has, and no operand sets.
+fn hidden_use(operands: &Operands, field: &Field) -> Option<String> {
+    exception(operands, &["unused_", field.name].concat())
 }
 
 /// Whether the field's name says more than the operand's word.

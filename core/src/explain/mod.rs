@@ -156,6 +156,10 @@ impl Explanation {
         this.fields = fields::cover(instruction, operands.as_ref(), &lost, this.literal.as_ref());
         this.note_status(instruction, operands.as_ref(), &lost);
         this.note_surprises(instruction, origin);
+        if let Some(operands) = &operands {
+            this.note_unread_bits(operands);
+            this.note_broadcast(operands);
+        }
         this
     }
 

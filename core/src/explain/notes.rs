@@ -3,8 +3,9 @@
 use super::{Explanation, Field, FieldRole};
 use crate::codec::encode::{self, Plain};
 use crate::codec::{Instruction, Origin, Status, assembling_mode, rules, stray_bits};
-use crate::isa::{self, Bits, FormatTrait, Processor, Set, Target, takes};
+use crate::isa::{self, Bits, FormatTrait, Kind, OpName, OpcodeTrait, Processor, Set, Target, takes};
 use crate::operand::constant::LITERAL;
+use crate::operand::glossary::read_bits;
 use crate::operand::register::{self, CODE};
 use crate::operand::{self, Operands, Typed, ValueStatus, Verdict, source};
 use crate::spelling::all_of;
@@ -187,6 +188,34 @@ impl Explanation {
                 format!("The offset is signed, so {typed} reads as {offset} and this jumps backwards."),
             );
         }
+    }
+
+    /// The assembler takes any 16 bits, though the hardware may read fewer.
+    pub(super) fn note_unread_bits(&mut self, operands: &Operands) {
+        let Some(value) = operands.find_kind(Kind::Integer).map(|index| operands.values[index]) else { return };
+        let mask = read_bits(operands);
+        let read = value & mask;
+        if read != value {
+            let processor = operands.target.processor().name();
+            let message = format!("{processor} reads only the bits {mask:#x} here, so {value:#x} acts as {read:#x}.");
+            self.note(Level::Warning, message);
+        }
+    }
+
+    /// A broadcast must stay within the blocks that there are (CDNA 3 7.1.5.1, CDNA 4 7.1.6.1).
+    pub(super) fn note_broadcast(&mut self, operands: &Operands) {
+        let sides = [(OpcodeTrait::Blocks4x4, 4), (OpcodeTrait::Blocks16x16, 16), (OpcodeTrait::Blocks32x32, 32)];
+        let Some(&(_, side)) = sides.iter().find(|(shape, _)| operands.has(*shape)) else { return };
+        // The results fill the destination's 64 lanes.
+        let blocks = operands.slot(0).dwords(operands.target) * 64 / (side * side);
+        let group = 1 << operands.get(OpName::Cbsz).unwrap_or(0);
+        let source = operands.get(OpName::Abid).unwrap_or(0);
+        let fault = match () {
+            _ if group > blocks => format!("CBSZ asks for groups of {group} blocks, and this instruction has {blocks}"),
+            _ if source >= group => format!("ABID picks block {source}, and with this CBSZ the last is {}", group - 1),
+            _ => return,
+        };
+        self.note(Level::Warning, fault + ". AMD's manuals define no result for that.");
     }
 }
 

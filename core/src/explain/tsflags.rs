@@ -9,14 +9,13 @@
 //! assert_eq!(Layout::R248657.translate(value), 0x1010);
 //! ```
 
+use crate::isa::TSFLAG_ROWS;
 use alloc::vec::Vec;
-
-const TEXT: &str = include_str!("tsflags.txt");
 
 /// Which bit means what, in one version of LLVM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {
-    /// Its column in the table.
+    /// Its column in `core/tables/tsflags.txt`.
     column: usize,
     name: &'static str,
     caption: &'static str,
@@ -34,7 +33,7 @@ pub struct Flag {
     pub bit: u32,
     /// Whether it tells how the instruction is encoded.
     pub names_encoding: bool,
-    /// What it means, and what the compiler does with it.
+    /// What it means.
     pub sentence: &'static str,
 }
 
@@ -96,7 +95,7 @@ impl Layout {
 }
 
 fn rows() -> impl Iterator<Item = [&'static str; 5]> {
-    TEXT.lines().filter(|line| !line.starts_with('#')).map(|line| {
+    TSFLAG_ROWS.lines().map(|line| {
         let mut columns = line.splitn(5, ' ');
         [(); 5].map(|()| columns.next().unwrap_or_default())
     })

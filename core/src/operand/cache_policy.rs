@@ -1,8 +1,8 @@
 //! How a memory instruction uses the caches: flags such as `glc` before gfx12, and `th` and `scope` from then on.
 
-use super::glossary::phrase;
+use super::glossary::{phrase, phrase_on};
 use super::{Meaning, Parser, Step, Text};
-use crate::isa::{OpName, OpcodeTrait, Slot};
+use crate::isa::{OpName, OpcodeTrait, Slot, Target};
 use crate::syntax::DiagnosticKind;
 use alloc::{format, string::String, vec::Vec};
 
@@ -186,10 +186,8 @@ pub fn is_allowed(slot: &Slot, value: u32) -> bool {
     value & !(slot.max as u32) == 0 && slot.allows(value & 31)
 }
 
-/// Explains `th` and `scope`. For a single flag, the glossary has the words.
-pub fn explain(slot: &Slot, value: u32, field_mask: u32) -> Meaning {
-    const REACH: [&str; 4] =
-        ["its compute unit (on gfx1250, its WGP)", "its shader engine", "the whole GPU", "the whole system"];
+/// Explains `th` and `scope` (RDNA 4 and CDNA 5 4.1.1). For a single flag, the glossary has the words.
+pub fn explain(target: Target, slot: &Slot, value: u32, field_mask: u32) -> Meaning {
     if has_hints(slot) && field_mask & 7 != 0 {
         let Some(name) = hint(slot, value).and_then(|name| name.splitn(3, '_').nth(2)) else {
             return Meaning::reserved("the temporal hint: ");
@@ -203,8 +201,8 @@ pub fn explain(slot: &Slot, value: u32, field_mask: u32) -> Meaning {
         return Meaning::new(name, &["the temporal hint: ", &words.join(joint), end].concat());
     }
     if has_hints(slot) && field_mask >> 3 & 3 != 0 {
-        let scope = value as usize >> 3 & 3;
-        return Meaning::new(&SCOPES[scope]["SCOPE_".len()..], &["coherent with ", REACH[scope]].concat());
+        let scope = SCOPES[value as usize >> 3 & 3];
+        return Meaning::new(&scope["SCOPE_".len()..], &phrase_on(target.processor(), scope));
     }
     Meaning::default()
 }

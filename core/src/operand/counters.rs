@@ -1,6 +1,6 @@
 //! The counters that `s_waitcnt` and `s_waitcnt_depctr` wait for. A counter at its maximum does not wait.
 
-use super::glossary::phrase;
+use super::glossary::phrase_on;
 use super::{Meaning, Parser, Step, Text};
 use crate::isa::{DEPCTR_NAMES, Kind, Names, Target, WAITCNT_NAMES};
 use alloc::format;
@@ -98,11 +98,12 @@ pub fn print(out: &mut Text, target: Target, kind: Kind, immediate: u32) {
     }
 }
 
+/// A counter at its maximum does not wait (RDNA 2 12.5, RDNA 3 16.5).
 pub fn explain(target: Target, kind: Kind, immediate: u32) -> Meaning {
     let text = Text::capture(|out| print(out, target, kind, immediate & no_wait(target, kind)));
     let mut meaning = Meaning::new(&text, "waits until each counter is down to its number");
     for counter in counters(target, kind) {
-        explain_one(&mut meaning, field_name(counter), counter.mask, immediate);
+        explain_one(&mut meaning, target, field_name(counter), counter.mask, immediate);
     }
     meaning
 }
@@ -114,17 +115,21 @@ fn field_name(counter: Counter) -> &'static str {
 }
 
 /// Adds the part for one counter.
-pub fn explain_one(meaning: &mut Meaning, name: &'static str, mask: u32, immediate: u32) {
+pub fn explain_one(meaning: &mut Meaning, target: Target, name: &'static str, mask: u32, immediate: u32) {
     let count = Counter { name, mask }.read(immediate);
-    let detail =
-        if immediate & mask == mask { ["no wait for ", &phrase(name)].concat() } else { wait_for(name, count) };
+    let detail = match immediate & mask == mask {
+        true => ["no wait for ", &phrase_on(target.processor(), name)].concat(),
+        false => wait_for(target, name, count),
+    };
     meaning.add(name, mask, &format!("{count}"), &detail);
 }
 
 /// What a wait for `count` does. `name` is that of a counter, or of the instruction that waits for it.
-pub fn wait_for(name: &str, count: u32) -> String {
+pub fn wait_for(target: Target, name: &str, count: u32) -> String {
+    let counted = phrase_on(target.processor(), name);
     match count {
-        0 => ["waits for all ", &phrase(name)].concat(),
-        _ => format!("waits for all but {count} of the {}", phrase(name)),
+        0 => ["waits for all ", &counted].concat(),
+        // Not "all but": a scalar load can add more than 1 to its counter (Vega 4.4, RDNA 4 5.7.1).
+        _ => format!("waits until the counter of {counted} is down to {count}"),
     }
 }

@@ -54,6 +54,7 @@ pub fn print(out: &mut Text, immediate: u32) {
     }
 }
 
+/// The values are those of RDNA 3 and RDNA 4 16.5, and CDNA 5 15.5.
 pub fn explain(immediate: u32, text: &str) -> Meaning {
     let mut meaning = Meaning::new(text, "what later instructions depend on, so that other waves can run meanwhile");
     for ((_, lo, width, names), part) in PARTS.into_iter().zip(["INSTID0", "INSTSKIP", "INSTID1"]) {
@@ -69,7 +70,7 @@ pub fn explain(immediate: u32, text: &str) -> Meaning {
             0 => "waits for nothing".into(),
             1..5 => format!("needs the vector result from {value} back"),
             5..8 => format!("needs the transcendental result from {} back", value - 4),
-            8 => "waits a cycle for a multiply-add's accumulator".into(),
+            8 => "waits a cycle for a multiply-add's accumulator, though AMD reserves this value".into(),
             _ => format!("waits out a scalar result, with a penalty of {}", value - 8),
         };
         meaning.add(part, mask << lo, name, &[subject, " ", &detail].concat());

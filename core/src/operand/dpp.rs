@@ -137,7 +137,8 @@ pub fn parse_bound_control(parser: &mut Parser) -> Step<Option<u32>> {
 
 pub fn explain_control(target: Target, value: u32, text: &str) -> Meaning {
     let (name, argument) = control(target, value).unwrap_or(("quad_perm", None));
-    let mut meaning = Meaning::new(text, &phrase(name).replace('#', &format!("{}", argument.unwrap_or(0))));
+    let argument = argument.map(|argument| format!("{argument}")).unwrap_or_default();
+    let mut meaning = Meaning::new(text, &phrase(&[name, &argument].concat()).replace('#', &argument));
     if value < 0x100 {
         explain_quad(&mut meaning, value);
     }

@@ -2,7 +2,7 @@
 //! any letter case, and the words are empty for one that has no row.
 
 use super::Operands;
-use crate::isa::{EXCEPTION_PHRASES, Processor, TERM_PHRASES, phrases};
+use crate::isa::{EXCEPTION_PHRASES, Processor, READ_BITS_PHRASES, TERM_PHRASES, phrases};
 use alloc::string::String;
 
 /// For a name that means the same on every processor.
@@ -19,4 +19,15 @@ pub(crate) fn phrase_on(processor: Processor, name: &str) -> String {
 pub(crate) fn exception(operands: &Operands, name: &str) -> Option<String> {
     let key = [name, " ", operands.first.opcode.name()].concat().to_ascii_lowercase();
     phrases::phrase(EXCEPTION_PHRASES, &key, Some(operands.target.processor()))
+}
+
+/// The meaning in this instruction.
+pub(crate) fn phrase_in(operands: &Operands, name: &str) -> String {
+    exception(operands, name).unwrap_or_else(|| phrase_on(operands.target.processor(), name))
+}
+
+/// The bits of this instruction's plain immediate that the hardware reads.
+pub(crate) fn read_bits(operands: &Operands) -> u32 {
+    let mask = phrases::phrase(READ_BITS_PHRASES, operands.first.opcode.name(), Some(operands.target.processor()));
+    mask.and_then(|mask| u32::from_str_radix(&mask, 16).ok()).unwrap_or(u32::MAX)
 }

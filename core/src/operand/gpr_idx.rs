@@ -36,6 +36,7 @@ pub fn print(out: &mut Text, value: u32) {
     out.byte(b')');
 }
 
+/// The bits are those of Vega 12.5.
 pub fn explain(text: &str) -> Meaning {
     let mut meaning = Meaning::new(text, "the operands whose VGPR number has the index in M0 added");
     for (bit, name) in MODES.into_iter().enumerate() {

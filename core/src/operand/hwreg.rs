@@ -58,6 +58,7 @@ pub fn print(out: &mut Text, target: Target, value: u32) {
     out.byte(b')');
 }
 
+/// The parts are those of Vega 12.2 and RDNA 4 16.2.
 pub fn explain(target: Target, value: u32, text: &str) -> Meaning {
     let [id, offset, width] = split(value);
     let register = Meaning::named_or(HWREG_NAMES.text(target, id), "an unnamed register", "the hardware register");

@@ -1,8 +1,8 @@
 //! Small modifiers: flags such as `clamp`, arrays such as `op_sel:[0,1]`, names such as `dst_sel:WORD_1`, and omod.
 
-use super::glossary::phrase;
+use super::glossary::{phrase, phrase_on};
 use super::{Meaning, Operands, Parser, Step, Text, Verdict};
-use crate::isa::{Kind, OpName, Slot, slot_flag, takes};
+use crate::isa::{Kind, OpName, Slot, Target, slot_flag, takes};
 use crate::spelling::either;
 use crate::syntax::DiagnosticKind;
 use alloc::{format, string::String, vec::Vec};
@@ -169,8 +169,8 @@ pub fn parse_omod(parser: &mut Parser) -> Step<Option<u32>> {
     }
 }
 
-/// `text` is the value as printed, without its word.
-pub fn explain(slot: &Slot, value: u32, text: &str) -> Meaning {
+/// `text` is the value as printed, without its word. The values are those of Vega 13.3.
+pub fn explain(target: Target, slot: &Slot, value: u32, text: &str) -> Meaning {
     const FACTORS: [(&str, &str); 4] = [
         ("none", "leaves the result as it is"),
         ("× 2", "multiplies the result by 2"),
@@ -181,7 +181,11 @@ pub fn explain(slot: &Slot, value: u32, text: &str) -> Meaning {
         ["bits 7:0", "bits 15:8", "bits 23:16", "bits 31:24", "bits 15:0", "bits 31:16", "all 32 bits"];
     let text = text.trim_start_matches(names(slot).0);
     let choice = match slot.name {
-        OpName::Omod => return Meaning::new(FACTORS[value as usize & 3].0, FACTORS[value as usize & 3].1),
+        OpName::Omod => {
+            let (factor, effect) = FACTORS[value as usize & 3];
+            let limit = if value == 0 { String::new() } else { phrase_on(target.processor(), "omod_limit") };
+            return Meaning::new(factor, &[effect, &limit].concat());
+        }
         OpName::DstUnused => ["zeros", "the sign above, and zeros below", "what was there", ""][value as usize & 3],
         OpName::DstSel | OpName::Src0Sel | OpName::Src1Sel => SELECTED.get(value as usize).unwrap_or(&""),
         _ => return Meaning::new(text, ""),

@@ -1,7 +1,8 @@
 //! Plain numbers: positional ones, and those after a keyword, as in `offset:16`.
 
+use super::glossary::read_bits;
 use super::{Meaning, Operands, Parser, Step, Text, Typed, counters, register};
-use crate::isa::{self, Kind, OpcodeTrait, Slot, slot_flag};
+use crate::isa::{Kind, OpcodeTrait, Slot, slot_flag};
 use crate::spelling::either;
 use crate::syntax::{DiagnosticKind, Number};
 use alloc::{format, string::ToString, vec::Vec};
@@ -105,26 +106,32 @@ pub fn print(out: &mut Text, slot: &Slot, value: u32) {
     out.hex(number.unsigned_abs());
 }
 
-/// The immediates that LLVM prints as plain numbers, though some of them have parts.
+/// The immediates that LLVM prints as plain numbers, though some of them have parts. Each is described with
+/// its instruction (Vega and RDNA 2 12.5, RDNA 4 16.5, CDNA 5 15.5), and the modes in Vega 6.4.
 pub fn explain(operands: &Operands, value: u32, text: &str) -> Meaning {
     const DENORMALS: [&str; 4] = ["flush all", "flush results", "flush sources", "keep all"];
     const ROUNDING: [&str; 4] = ["to nearest even", "up", "down", "towards zero"];
     let mut meaning = Meaning::new(text, "");
+    let target = operands.target;
+    let value = value & read_bits(operands);
     let has = |wanted| operands.has(wanted);
     if has(OpcodeTrait::WaitsForCounter) {
-        meaning.detail = counters::wait_for(operands.first.opcode.name(), value);
+        meaning.detail = counters::wait_for(target, operands.first.opcode.name(), value);
     } else if has(OpcodeTrait::WaitsForLoadAndDs) || has(OpcodeTrait::WaitsForStoreAndDs) {
         let other = if has(OpcodeTrait::WaitsForLoadAndDs) { "LOADCNT" } else { "STORECNT" };
-        counters::explain_one(&mut meaning, other, 0x3f00, value);
-        counters::explain_one(&mut meaning, "DSCNT", 0x3f, value);
+        counters::explain_one(&mut meaning, target, other, 0x3f00, value);
+        counters::explain_one(&mut meaning, target, "DSCNT", 0x3f, value);
     } else if has(OpcodeTrait::Nop) {
-        meaning.detail = "the cycles to wait, minus one".into();
+        meaning.detail = format!("the wait states, minus one: {} in all", value + 1);
     } else if has(OpcodeTrait::StartsClause) {
         meaning.detail = format!("keeps the next {} instructions together", (value & 63) + 1);
-    } else if has(OpcodeTrait::Sleeps) && value >> 15 & 1 == 1 && isa::HAS_GFX12_INSTS.has(operands.target) {
+        if let span @ 1.. = value >> 8 & 15 {
+            meaning.detail += &format!(", with a break after every {span}");
+        }
+    } else if has(OpcodeTrait::Sleeps) && value >> 15 == 1 {
         meaning.detail = "sleeps until it is woken".into();
     } else if has(OpcodeTrait::Sleeps) {
-        meaning.detail = format!("sleeps for up to about {} cycles", 64 * (value & 127));
+        meaning.detail = format!("sleeps for about {} cycles", 64 * value);
     } else if has(OpcodeTrait::SetsRoundMode) || has(OpcodeTrait::SetsDenormMode) {
         let (modes, what) =
             if has(OpcodeTrait::SetsRoundMode) { (ROUNDING, "rounding") } else { (DENORMALS, "denormals") };
@@ -135,6 +142,7 @@ pub fn explain(operands: &Operands, value: u32, text: &str) -> Meaning {
             let added = format!("+{}", 256 * (value >> shift & 3));
             meaning.add(part, 3 << shift, &added, "added to that VGPR's number in the instructions that follow");
         }
+        // LLVM's AMDGPULowerVGPREncoding.cpp writes these bits.
         meaning.add("PREVIOUS", 0xff00, "", "the compiler notes the setting that this one replaces");
     } else if has(OpcodeTrait::SignedImmediate) {
         meaning = Meaning::new(&format!("{}", value as i16), "a 16-bit constant, sign-extended");

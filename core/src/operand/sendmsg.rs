@@ -102,6 +102,7 @@ pub fn print(out: &mut Text, target: Target, value: u32) {
     out.byte(b')');
 }
 
+/// The parts are those of LLVM's SIDefines.h.
 pub fn explain(target: Target, value: u32, text: &str) -> Meaning {
     let [id, operation, _] = split(target, value);
     let mut meaning = Meaning::new(text, "a message to the hardware around the shader");

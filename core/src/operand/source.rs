@@ -308,6 +308,7 @@ pub fn check_scalar(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
 }
 
 /// The register or constant that the code names. `field_mask` tells whether its field leaves out low bits.
+/// The kinds of register are those of section 3.1 in each manual.
 pub fn explain(operands: &Operands, slot: &Slot, value: u32, field_mask: u32) -> Meaning {
     let code = value & CODE;
     let text = Text::capture(|out| print_bare(out, operands, slot, value));
@@ -335,6 +336,7 @@ pub fn explain(operands: &Operands, slot: &Slot, value: u32, field_mask: u32) ->
 }
 
 /// What one of the bits above the code does to an operand.
+/// See the formats in Vega 13.3 and CDNA 3 13.3.
 pub fn explain_bit(bit: u32) -> &'static str {
     match bit {
         ACC => "takes accumulation registers for",

@@ -115,12 +115,13 @@ pub fn print(out: &mut Text, target: Target, value: u32) {
     out.byte(b')');
 }
 
+/// The modes are those of RDNA 4 16.15.
 pub fn explain(target: Target, value: u32, text: &str) -> Meaning {
     let mut meaning = Meaning::new(text, "which lane each lane reads");
     let has_more_modes = isa::HAS_GFX9_INSTS.has(target);
     let (mode, mask) = match value {
         FFT.. if has_more_modes => {
-            meaning.add("MASK", 31, "", "the bits of the lane number that stay, while the rest are reversed");
+            meaning.add("MASK", 31, "", "a lane reads its own number reversed, shifted right once for each 1 here, ORed with its bits under this mask");
             ("FFT", FFT)
         }
         ROTATE.. if has_more_modes => {

@@ -34,6 +34,7 @@ pub fn print(out: &mut Text, value: u32) {
     }
 }
 
+/// The hardware ignores it (RDNA 2 12.2, RDNA 4 16.2). The names are LLVM's.
 pub fn explain(value: u32, text: &str) -> Meaning {
     let mut meaning = Meaning::new(text, "a mark for tools, which the hardware ignores");
     meaning.add("VERSION", 0xff, name(value).unwrap_or(""), "the instruction set");

@@ -24,11 +24,11 @@ gfx1200 | global_load_b32 v0, v[2:3], off th:TH_LOAD_NT_RT | TH | 4 | NT_RT | in
 gfx1200 | global_load_b32 v0, v[2:3], off scope:SCOPE_DEV | SCOPE | 2 | DEV | whole GPU
 gfx900  | tbuffer_load_format_x v0, off, s[0:3], 0 format:[BUF_DATA_FORMAT_16_16] | DFMT | 5 | 16_16 | 16 + 16 bits
 gfx1100 | tbuffer_load_format_x v0, off, s[0:3], 0 format:[BUF_FMT_32_FLOAT] | FORMAT | 22 | 32_FLOAT | as floats
-gfx1100 | s_waitcnt 0xc07f | VMCNT | 48 | 48 | all but 48
-gfx1100 | s_waitcnt 0xc07f | LGKMCNT | 7 | 7 | all but 7
+gfx1100 | s_waitcnt 0xc07f | VMCNT | 48 | 48 | down to 48
+gfx1100 | s_waitcnt 0xc07f | LGKMCNT | 7 | 7 | down to 7
 gfx1100 | s_waitcnt 0xc07f | EXPCNT | 7 | 7 | no wait
 gfx900  | s_waitcnt 0xc07f | LGKMCNT | 0 | 0 | waits for all LDS
-gfx900  | s_waitcnt vmcnt(33) | VMCNT | 2 | 33 | all but 33
+gfx900  | s_waitcnt vmcnt(33) | VMCNT | 2 | 33 | down to 33
 gfx1200 | s_wait_loadcnt_dscnt 0x302 | LOADCNT | 3 | 3 | vector loads
 gfx1100 | s_waitcnt_depctr 0x0fff | VA_VDST | 0 | 0 | write a vector register
 gfx1100 | s_waitcnt_depctr 0x0fff | RESERVED | 3 | 3 |

@@ -7,6 +7,7 @@ mod compiler;
 mod constants;
 mod context;
 mod fields;
+mod manuals;
 mod sizes;
 mod statuses;
 mod tables;

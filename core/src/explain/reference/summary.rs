@@ -1,7 +1,7 @@
 //! What an instruction does, in one line, from the rows of `core/tables/summaries.txt`.
 
 use crate::isa::phrases::sentence;
-use crate::isa::{INSTRUCTION_PHRASES, Mnemonic, Processor};
+use crate::isa::{INSTRUCTION_PHRASES, Kind, Mnemonic, Processor, VARIANT_PHRASES};
 use crate::operand::Operands;
 use alloc::{string::String, vec::Vec};
 
@@ -17,9 +17,12 @@ pub fn summary(processor: Processor, mnemonic: &str) -> Option<String> {
     sentence(INSTRUCTION_PHRASES, Mnemonic::from_typed(mnemonic)?.on(processor)?.name(), processor)
 }
 
-/// The summary of an instruction. A pair has a sentence for each half.
+/// The summary of an instruction. A pair has a sentence for each half, and a modifier such as `lds` may add one.
 pub(crate) fn summary_of(operands: &Operands) -> String {
     let processor = operands.target.processor();
     let sentences = operands.halves().filter_map(|half| sentence(INSTRUCTION_PHRASES, half.opcode.name(), processor));
-    sentences.collect::<Vec<_>>().join(" ")
+    let present = operands.iter().filter(|(slot, value)| slot.kind != Kind::Flag || *value != 0);
+    let keys = present.map(|(slot, _)| [slot.word(), " ", operands.first.opcode.name()].concat());
+    let added = keys.filter_map(|key| sentence(VARIANT_PHRASES, &key, processor));
+    sentences.chain(added).collect::<Vec<_>>().join(" ")
 }
