@@ -1,13 +1,14 @@
 //! The wasm side of the JavaScript API. `www/src/api.js` checks the arguments, and shapes the results.
 
 use crate::json::to_js;
-use js_sys::{Array, Reflect};
+use js_sys::{Array, Reflect, Uint8Array};
 use serde::Serialize;
+use std::sync::Arc;
 use wasm_bindgen::prelude::*;
-use wavebits_core::code::{Image, Shape};
+use wavebits_core::code::{Image, Includes, Shape};
 use wavebits_core::document::{Document, Item, Options, TargetSource};
 use wavebits_core::formats::listing;
-use wavebits_core::formats::{self, Choice, Contents, Object};
+use wavebits_core::formats::{self, Choice, Contents, FileType, Object};
 use wavebits_core::{DiagnosticKind, Level, Status, Target};
 
 /// A text or a file, assembled or decoded.
@@ -33,6 +34,19 @@ struct Row {
     status: Status,
 }
 
+/// The file that a listing was made from.
+struct Original(Option<Vec<u8>>);
+
+impl Includes for Original {
+    fn read(&self, _name: &str, _from: &str) -> Result<Option<(String, String)>, String> {
+        Ok(None)
+    }
+
+    fn read_object(&self, _name: &str, _from: &str) -> Option<Vec<u8>> {
+        self.0.clone()
+    }
+}
+
 fn set(object: &JsValue, key: &str, value: impl Into<JsValue>) {
     _ = Reflect::set(object, &key.into(), &value.into());
 }
@@ -46,19 +60,28 @@ fn options(mcpu: &str, mattr: &str, base: Option<u64>) -> Result<Options, String
     Ok(options)
 }
 
-/// All the code objects for one target, in order.
-fn image(objects: &[Object], mcpu: &str, target: Option<Target>) -> Result<Image, String> {
+/// All the code objects for one target, in order, or `only` the one at that index.
+fn image(objects: &[Object], mcpu: &str, target: Option<Target>, only: Option<usize>) -> Result<Image, String> {
     let choice = Choice::new(objects, Some(mcpu).filter(|mcpu| !mcpu.is_empty())).map_err(|error| error.to_string())?;
     let choice = choice.unambiguous().map_err(|error| format!("{error} with `mcpu`"))?;
-    choice.image(target).map_err(|error| error.to_string())
+    let choice = if let Some(index) = only { choice.only(index) } else { Ok(choice) };
+    choice.and_then(|choice| choice.image(target)).map_err(|error| error.to_string())
 }
 
 #[wasm_bindgen]
 impl Code {
     /// Reads assembly, hex or a listing. Empty strings stand for options that were not given.
     #[wasm_bindgen(js_name = fromText)]
-    pub fn from_text(text: String, mcpu: &str, mattr: &str, from: &str, base: Option<u64>) -> Result<Code, String> {
+    pub fn from_text(
+        text: String,
+        mcpu: &str,
+        mattr: &str,
+        from: &str,
+        base: Option<u64>,
+        original: Option<Vec<u8>>,
+    ) -> Result<Code, String> {
         let mut options = options(mcpu, mattr, base)?;
+        options.includes = Some(Arc::new(Original(original)));
         if !from.is_empty() {
             options.shape = Some(Shape::from_name(from).ok_or_else(|| format!("text has no shape `{from}`"))?);
         }
@@ -75,7 +98,14 @@ impl Code {
 
     /// Reads a code object, a bundle or raw machine code.
     #[wasm_bindgen(js_name = fromBytes)]
-    pub fn from_bytes(bytes: &[u8], mcpu: &str, mattr: &str, from: &str, base: Option<u64>) -> Result<Code, String> {
+    pub fn from_bytes(
+        bytes: &[u8],
+        mcpu: &str,
+        mattr: &str,
+        from: &str,
+        base: Option<u64>,
+        only: Option<usize>,
+    ) -> Result<Code, String> {
         let target = options(mcpu, mattr, base)?.target;
         let contents = match from {
             "" => Some(formats::open(bytes.to_vec()).map_err(|error| error.to_string())?),
@@ -83,9 +113,9 @@ impl Code {
             _ => return Err(format!("bytes have no shape `{from}`, only `raw`")),
         };
         let mut image = match contents {
-            Some(Contents::Objects(objects)) => image(&objects, mcpu, target)?,
+            Some(Contents::Objects(objects)) => image(&objects, mcpu, target, only)?,
             // Text comes as a string, so these are instructions that happen to be printable.
-            _ => image(&[Object::raw(bytes.to_vec())], mcpu, target)?,
+            _ => image(&[Object::raw(bytes.to_vec())], mcpu, target, only)?,
         };
         image.target().with_mattr(mattr).map_err(|error| error.to_string())?;
         image.retarget(&|target| target.with_mattr(mattr).unwrap_or(target));
@@ -108,25 +138,21 @@ impl Code {
     }
 
     pub fn diagnostics(&self) -> Array {
-        let all = Array::new();
-        for problem in self.0.problems() {
-            let line = self.0.line(problem.line);
-            let column = |at: usize| line.get(..at).unwrap_or(line).encode_utf16().count() + 1;
-            all.push(&to_js(&Diagnostic {
-                level: problem.level,
-                kind: problem.kind,
-                line: problem.line + 1,
-                column: column(problem.span.start),
-                end_column: column(problem.span.end),
-                message: &problem.message,
-                help: problem.help.as_deref(),
-            }));
-        }
-        all
+        self.convert(self.0.problems())
     }
 
-    pub fn bytes(&self) -> Vec<u8> {
-        self.0.bytes().to_vec()
+    /// Gives `{bytes, warnings}`, or `{errors}`.
+    pub fn save(&self, filetype: &str) -> Result<JsValue, String> {
+        let unknown = || format!("`filetype` is `raw`, `obj` or `hsaco`, not `{filetype}`");
+        let result = js_sys::Object::new().into();
+        match self.0.save(FileType::from_name(filetype).ok_or_else(unknown)?) {
+            Ok(output) => {
+                set(&result, "bytes", Uint8Array::from(&output.bytes[..]));
+                set(&result, "warnings", to_js(&output.warnings));
+            }
+            Err(errors) => set(&result, "errors", self.convert(errors.into_iter())),
+        }
+        Ok(result)
     }
 
     pub fn listing(&self) -> String {
@@ -160,6 +186,24 @@ impl Code {
 }
 
 impl Code {
+    fn convert(&self, problems: impl Iterator<Item = wavebits_core::Diagnostic>) -> Array {
+        let all = Array::new();
+        for problem in problems {
+            let line = self.0.line(problem.line);
+            let column = |at: usize| line.get(..at).unwrap_or(line).encode_utf16().count() + 1;
+            all.push(&to_js(&Diagnostic {
+                level: problem.level,
+                kind: problem.kind,
+                line: problem.line + 1,
+                column: column(problem.span.start),
+                end_column: column(problem.span.end),
+                message: &problem.message,
+                help: problem.help.as_deref(),
+            }));
+        }
+        all
+    }
+
     /// Adds the item's processor and line.
     fn placed(&self, object: JsValue, item: Item<'_>) -> JsValue {
         set(&object, "mcpu", item.target().processor().name());

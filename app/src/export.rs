@@ -2,10 +2,10 @@
 
 use crate::json::to_js;
 use std::ops::Range;
-use wavebits_core::Level;
 use wavebits_core::code::Shape;
-use wavebits_core::document::{Document, Item};
+use wavebits_core::document::{Document, FinalBytes, Item};
 use wavebits_core::explain::diagram::dwords;
+use wavebits_core::{Diagnostic, Instruction, Level};
 
 /// JSON takes a few kilobytes an instruction, so more would be too large for the clipboard.
 const MOST_EXPLAINED: usize = 20_000;
@@ -42,14 +42,19 @@ pub fn first_error(document: &Document, lines: Range<usize>) -> Option<usize> {
     })
 }
 
-fn bytes(item: Item<'_>, between: &str) -> String {
-    item.bytes().iter().map(|byte| format!("{byte:#04x}")).collect::<Vec<_>>().join(between)
+/// Says why nothing was `done`.
+pub fn refusal(done: &str, error: &Diagnostic) -> String {
+    format!("Nothing was {done}, since line {} has an error: {}.", error.line + 1, error.message)
+}
+
+fn bytes(bytes: &[u8], between: &str) -> String {
+    bytes.iter().map(|byte| format!("{byte:#04x}")).collect::<Vec<_>>().join(between)
 }
 
 /// As dwords, or as bytes if `whole` is false.
-fn numbers(item: Item<'_>, whole: bool) -> String {
+fn numbers(all: &[u8], whole: bool) -> String {
     let dword = |word: &str| format!("0x{}", word.to_ascii_lowercase());
-    if whole { dwords(item.bytes()).split(' ').map(dword).collect::<Vec<_>>().join(", ") } else { bytes(item, ", ") }
+    if whole { dwords(all).split(' ').map(dword).collect::<Vec<_>>().join(", ") } else { bytes(all, ", ") }
 }
 
 fn json(document: &Document, index: usize) -> String {
@@ -57,20 +62,24 @@ fn json(document: &Document, index: usize) -> String {
     document.explain_pieces(index).filter_map(object).collect::<Vec<_>>().join("\n")
 }
 
-fn export(document: &Document, indices: Range<usize>, form: Export) -> String {
-    let items = || indices.clone().filter_map(|index| document.item(index));
+fn export(document: &Document, finals: &FinalBytes, items: &[Item<'_>], form: Export) -> String {
+    let items = || items.iter().copied();
     let is_whole = |item: Item<'_>| item.bytes().len().is_multiple_of(4);
     let whole = items().all(is_whole);
-    let comment = |item: Item<'_>| item.instruction().map(|_| format!(" // {}", item.text())).unwrap_or_default();
-    let line = |item: Item<'_>| match form {
-        Export::Bytes => bytes(item, ","),
-        Export::Dwords => dwords(item.bytes()),
-        Export::Long if is_whole(item) => format!(".long {}{}", numbers(item, true), comment(item)),
-        Export::Long => format!(".byte {}", numbers(item, false)),
-        Export::Array => format!("    {},{}", numbers(item, whole), comment(item)),
-        Export::Json => json(document, item.index()),
-        Export::LlvmTest if item.instruction().is_none() => item.text(),
-        Export::LlvmTest => format!("{0}\n// CHECK: {0} ; encoding: [{1}]", item.text(), bytes(item, ",")),
+    let text =
+        |item: Item<'_>| item.instruction().map(|_| Instruction::decode(item.target(), finals.of(item)).to_string());
+    let comment = |item: Item<'_>| text(item).map(|text| format!(" // {text}")).unwrap_or_default();
+    let line = |item: Item<'_>| match (form, finals.of(item)) {
+        (Export::Bytes, own) => bytes(own, ","),
+        (Export::Dwords, own) => dwords(own),
+        (Export::Long, own) if is_whole(item) => format!(".long {}{}", numbers(own, true), comment(item)),
+        (Export::Long, own) => format!(".byte {}", numbers(own, false)),
+        (Export::Array, own) => format!("    {},{}", numbers(own, whole), comment(item)),
+        (Export::Json, _) => json(document, item.index()),
+        (Export::LlvmTest, own) => match text(item) {
+            Some(text) => format!("{text}\n// CHECK: {text} ; encoding: [{}]", bytes(own, ",")),
+            None => item.text(),
+        },
     };
     let body = items().map(line).collect::<Vec<_>>().join("\n");
     match form {
@@ -83,23 +92,35 @@ fn export(document: &Document, indices: Range<usize>, form: Export) -> String {
     }
 }
 
-/// The text to copy, or why there is none.
-pub fn export_items(document: &Document, items: Range<usize>, form: Export) -> Result<String, String> {
+/// The text to copy, or why there is none. `lines` are those whose errors count.
+fn export_part(document: &Document, items: Range<usize>, lines: Range<usize>, form: Export) -> Result<String, String> {
+    let finals = document.final_bytes();
+    // JSON has a note wherever the linker has yet to fill something in.
+    let counts = |line: usize| {
+        lines.contains(&line) && (form != Export::Json || first_error(document, line..line + 1).is_some())
+    };
+    if let Some(error) = finals.errors().iter().find(|error| counts(error.line)) {
+        return Err(refusal("copied", error) + " Mend it, or select other lines.");
+    }
+    let mut items: Vec<_> = items.filter_map(|index| document.item(index)).collect();
+    // A descriptor is no part of the code, but can be copied by itself.
+    if items.iter().any(|item| item.is_in_code()) {
+        items.retain(|item| item.is_in_code());
+    }
     if items.is_empty() {
         Err("There are no bytes to copy.".into())
     } else if form == Export::Json && items.len() > MOST_EXPLAINED {
         Err("JSON is copied for at most 20,000 instructions. `wavebits explain --json` has no limit.".into())
     } else {
-        Ok(export(document, items, form))
+        Ok(export(document, &finals, &items, form))
     }
 }
 
+pub fn export_item(document: &Document, item: usize, form: Export) -> Result<String, String> {
+    let line = document.item(item).map_or(0, Item::line);
+    export_part(document, item..item + 1, line..line + 1, form)
+}
+
 pub fn export_lines(document: &Document, lines: Range<usize>, form: Export) -> Result<String, String> {
-    if let Some(line) = first_error(document, lines.clone()) {
-        return Err(format!(
-            "Nothing was copied, since line {} has an error. Mend it, or select other lines.",
-            line + 1
-        ));
-    }
-    export_items(document, document.items_on(lines.start).start..document.items_on(lines.end - 1).end, form)
+    export_part(document, document.items_on(lines.start).start..document.items_on(lines.end - 1).end, lines, form)
 }

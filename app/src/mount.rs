@@ -66,7 +66,7 @@ impl ExplorerHandle {
         problem
     }
 
-    /// Opens source files, code objects or raw bytes. Returns the index of a bundle that is to be kept with the text.
+    /// Opens source files, code objects or raw bytes. Returns the index of the file that is to be kept with the text.
     #[wasm_bindgen(js_name = openFiles)]
     pub fn open_files(&self, names: Vec<String>, contents: Vec<Uint8Array>) -> Option<usize> {
         let files = names.into_iter().zip(contents.iter().map(Uint8Array::to_vec)).collect();

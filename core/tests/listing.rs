@@ -132,7 +132,7 @@ fn the_shares_of_a_listing_make_up_the_whole() {
     for image in [&raw(target, &words), labelled.code()] {
         let pieces = |share, shares| {
             let mut pieces = Vec::new();
-            listing::write_share(image, Style::Dwords, share, shares, &mut |piece| {
+            listing::Listing::new(image, Style::Dwords).write_share(share, shares, &mut |piece| {
                 pieces.push(piece.to_string());
                 true
             });

@@ -1,7 +1,7 @@
 // Importing this package in a browser also defines the three custom elements.
 
-/** Turns assembly into the bytes of `.text`. It never throws. */
-export function assemble(source: string, options?: Omit<Options, "from">): Assembly | Failure;
+/** Turns assembly into raw code or a code object. It never throws. */
+export function assemble(source: string, options?: AssemblyOptions): Assembly | Failure;
 
 /** Turns machine code into text. Unknown words are results, not failures. It never throws. */
 export function disassemble(input: Input, options?: Options): Disassembly | Failure;
@@ -21,6 +21,15 @@ export interface Options {
   from?: "asm" | "bytes" | "dwords" | "listing" | "dump" | "array" | "raw";
   /** The address of the first byte. */
   base?: number | bigint | string;
+  /** Read only this one of the file's code objects for the target, counted from 1. */
+  object?: number;
+}
+
+export interface AssemblyOptions extends Omit<Options, "from" | "object"> {
+  /** Raw code, which is the default, a relocatable object, or a linked code object. */
+  filetype?: "raw" | "obj" | "hsaco";
+  /** The file that the source is a listing of. If no edit has moved anything, the result keeps all its other bytes. */
+  original?: ArrayBuffer | ArrayBufferView;
 }
 
 export interface Failure {
@@ -42,7 +51,10 @@ export interface Report {
 }
 
 export interface Assembly extends Report {
+  /** The file, of the type that `filetype` asks for. */
   bytes: Uint8Array;
+  /** What the file lacks, such as debug sections, in sentences. */
+  warnings: string[];
   instructions: Instruction[];
 }
 

@@ -2,7 +2,7 @@
 
 import { Code } from "../../target/pkg/wavebits.js";
 
-/** @import { Diagnostic, Failure, Options, Report } from "../npm/index.js" */
+/** @import { AssemblyOptions, Diagnostic, Failure, Options, Report } from "../npm/index.js" */
 
 /**
  * @param {string} error
@@ -26,30 +26,50 @@ function address(base) {
 }
 
 /**
- * Checks what TypeScript would have, since the wasm trusts its arguments.
- * @param {unknown} input
- * @param {Options} options
+ * @param {unknown} value
+ * @param {string} refusal
  */
-function read(input, options) {
-  if (typeof options !== "object") throw new Error('the options must be an object, such as { mcpu: "gfx1100" }');
-  const { mcpu = "", mattr = "", from = "", base, ...others } = options ?? {};
-  const [unknown] = Object.keys(others);
-  if (unknown) throw new Error(`there is no option \`${unknown}\`, only mcpu, mattr, from and base`);
-  for (const [name, value] of Object.entries({ mcpu, mattr, from })) {
-    if (typeof value !== "string") throw new Error(`\`${name}\` must be a string`);
-  }
-  const settings = /** @type {const} */ ([mcpu, mattr, from, address(base)]);
-  if (typeof input === "string") return Code.fromText(input, ...settings);
-  if (input instanceof ArrayBuffer) return Code.fromBytes(new Uint8Array(input), ...settings);
-  if (!ArrayBuffer.isView(input)) throw new Error("the input must be a string, an ArrayBuffer or a typed array");
-  return Code.fromBytes(new Uint8Array(input.buffer, input.byteOffset, input.byteLength), ...settings);
+function bytesOf(value, refusal) {
+  if (value instanceof ArrayBuffer) return new Uint8Array(value);
+  if (!ArrayBuffer.isView(value)) throw new Error(refusal);
+  return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
 }
 
 /**
- * @template T
+ * Checks what TypeScript would have, since the wasm trusts its arguments.
+ * @param {unknown} input
+ * @param {Options & AssemblyOptions} options
+ */
+function read(input, options) {
+  if (typeof options !== "object") throw new Error('the options must be an object, such as { mcpu: "gfx1100" }');
+  const { mcpu = "", mattr = "", from = "", filetype = "", base, object, original, ...others } = options ?? {};
+  const [unknown] = Object.keys(others);
+  const known = "mcpu, mattr, from, base, object, filetype and original";
+  if (unknown) throw new Error(`there is no option \`${unknown}\`, only ${known}`);
+  for (const [name, value] of Object.entries({ mcpu, mattr, from, filetype })) {
+    if (typeof value !== "string") throw new Error(`\`${name}\` must be a string`);
+  }
+  if (object !== undefined && (object < 1 || object !== object >>> 0)) throw new Error("`object` counts from 1");
+  const settings = /** @type {const} */ ([mcpu, mattr, from, address(base)]);
+  if (typeof input === "string") {
+    const file = original === undefined ? undefined : bytesOf(original, "`original` must be the bytes of a file");
+    return Code.fromText(input, ...settings, file);
+  }
+  const bytes = bytesOf(input, "the input must be a string, an ArrayBuffer or a typed array");
+  return Code.fromBytes(bytes, ...settings, object && object - 1);
+}
+
+/** @param {Diagnostic[]} diagnostics */
+function firstError(diagnostics) {
+  const fault = diagnostics.find(({ level }) => level === "error");
+  return fault && failure(`line ${fault.line}: ${fault.message}`, diagnostics);
+}
+
+/**
+ * @template {object} T
  * @param {unknown} input
  * @param {Options} options
- * @param {(code: Code) => T} answer
+ * @param {(code: Code) => T | { errors: Diagnostic[] }} answer
  * @returns {(Report & T) | Failure}
  */
 function run(input, options, answer) {
@@ -58,9 +78,10 @@ function run(input, options, answer) {
     code = read(input, options);
     /** @type {Diagnostic[]} */
     const diagnostics = code.diagnostics();
-    const fault = diagnostics.find(({ level }) => level === "error");
-    if (fault) return failure(`line ${fault.line}: ${fault.message}`, diagnostics);
-    return { ok: true, mcpu: code.mcpu(), diagnostics, assumptions: code.assumptions(), ...answer(code) };
+    const result = firstError(diagnostics) ?? answer(code);
+    if ("ok" in result) return /** @type {Failure} */ (result);
+    if ("errors" in result) return firstError([...diagnostics, ...result.errors]) ?? failure("nothing was written");
+    return { ok: true, mcpu: code.mcpu(), diagnostics, assumptions: code.assumptions(), ...result };
   } catch (error) {
     return failure(error instanceof Error ? error.message : String(error));
   } finally {
@@ -73,7 +94,9 @@ export function assemble(source, options = {}) {
   if (typeof source !== "string") return failure("the source must be a string");
   return run(source, typeof options === "object" ? { ...options, from: "asm" } : options, (code) => {
     if (code.isGuess()) throw new Error('the source names no target: give one, such as { mcpu: "gfx1100" }');
-    return { bytes: code.bytes(), instructions: code.rows() };
+    /** @type {{ bytes: Uint8Array, warnings: string[] } | { errors: Diagnostic[] }} */
+    const saved = code.save(options?.filetype ?? "raw");
+    return "errors" in saved ? saved : { ...saved, instructions: code.rows() };
   });
 }
 

@@ -27,7 +27,7 @@ export class Platform {
   /** @type {Attachments} */
   attachments = {};
   /**
-   * The file, if the text lists one object of a bundle.
+   * The file, if the text lists one of its code objects.
    * @type {Blob | undefined}
    */
   bundle;

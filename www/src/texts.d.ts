@@ -18,7 +18,7 @@ export interface Attachments {
   name?: string;
   /** The name and the text of each file that `.include` can find. */
   included?: [string, string][];
-  /** If the file is a bundle, which of its objects the text lists. */
+  /** If the file holds code objects, which of them the text lists. */
   object?: number | null;
   /** The edited listings of its other objects. */
   listings?: [number, string][];

@@ -1,9 +1,9 @@
 //! Opens source files and code objects, and lists a long object in steps.
 
 use crate::state::{Effect, Files, Loading, Origin, Selection, Session, Sources, options_for};
-use std::sync::Arc;
 use wasm_bindgen::UnwrapThrowExt;
-use wavebits_core::code::Image;
+use wavebits_core::Target;
+use wavebits_core::code::{Image, Options};
 use wavebits_core::document::Document;
 use wavebits_core::formats::{self, Choice, Contents, listing};
 use web_sys::TextDecoder;
@@ -27,7 +27,7 @@ fn includes(text: &str, name: &str) -> bool {
 }
 
 impl Session {
-    /// Returns the index of the file that is to be kept with the text, if it is a bundle.
+    /// Returns the index of the file that is to be kept with the text, if it holds code objects.
     pub fn open_files(&mut self, files: Vec<(String, Vec<u8>)>) -> Option<usize> {
         let mut texts = Vec::new();
         let mut binary = None;
@@ -54,7 +54,7 @@ impl Session {
                         self.leave();
                         self.files = Files { name, objects, chosen, ..Files::default() };
                         self.list(image);
-                        bundle = self.files.object().and(Some(index));
+                        bundle = self.files.is_kept().then_some(index);
                         break;
                     }
                     Err(error) => problems.push(format!("Cannot open {name}: {error}")),
@@ -75,18 +75,16 @@ impl Session {
             self.files.included.0.retain(|old| texts.iter().all(|new| new.0 != old.0));
             self.files.included.0.extend(texts);
             self.effects.extend([Effect::Attach(self.files.attachments()), Effect::NewText(Origin::Opened)]);
-            let included = Arc::new(self.files.included.clone());
-            return self.reread(&|options| options.includes = Some(included.clone()));
+            let includes = self.lent_options(self.document.target()).includes;
+            return self.reread(&|options| options.includes.clone_from(&includes));
         }
         let unused =
             roots.iter().skip(1).map(|&index| format!("{} is not shown, since nothing includes it.", texts[index].0));
         problems.extend(unused);
         let (name, text) = texts.remove(roots.first().copied().unwrap_or(0));
         self.leave();
-        let mut options = options_for(Some(self.document.target()));
         self.files = Files { name, included: Sources(texts), ..Files::default() };
-        self.files.lend(&mut options);
-        self.load(Document::new(text, options), None);
+        self.load(Document::new(text, self.lent_options(self.document.target())), None);
         self.effects.push(Effect::NewText(Origin::Opened));
     }
 
@@ -113,14 +111,21 @@ impl Session {
             return self.list(image);
         };
         let text = files.listings.swap_remove(index).1;
-        self.load(Document::new(text, options_for(Some(image.target()))), None);
+        self.load(Document::new(text, self.lent_options(image.target())), None);
         self.is_edited = true;
         self.effects.push(Effect::NewText(Origin::Opened));
     }
 
-    fn list(&mut self, image: Image) {
+    fn lent_options(&self, target: Target) -> Options {
+        let mut options = options_for(Some(target));
+        self.files.lend(&mut options);
+        options
+    }
+
+    fn list(&mut self, mut image: Image) {
+        image.name_file(&self.files.name);
         let (text, complete) = listing::source(&image, FIRST_LINES);
-        let document = Document::new(text, options_for(Some(image.target())));
+        let document = Document::new(text, self.lent_options(image.target()));
         self.files.loading = (!complete).then(|| Loading::Disassembling(Box::new(image)));
         self.load(document, None);
         self.report_loading(0.1);

@@ -20,7 +20,7 @@ impl Session {
     pub fn apply(&mut self, action: Action) {
         match action {
             Action::FlipBit(_) | Action::SetBytes(_) if self.is_holding() => self.act_on_held(action),
-            Action::Share | Action::Copy { everything: true, .. } | Action::SaveSource | Action::SaveBytes
+            Action::Share | Action::Copy { everything: true, .. } | Action::SaveSource | Action::Save(_)
                 if self.files.is_loading() =>
             {
                 self.tell("The listing is not whole yet. Try again when it has loaded.".into());
@@ -94,7 +94,7 @@ impl Session {
             Action::Copy { form, everything } => self.copy(form, everything),
             Action::SaveSource => self.save_source(),
             Action::SaveIncluded(index) => self.save_included(index),
-            Action::SaveBytes => self.save_bytes(),
+            Action::Save(file_type) => self.save(file_type),
 
             Action::Tell(message) => self.tell(message),
             Action::Warn(message) => {

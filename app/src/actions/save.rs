@@ -1,8 +1,9 @@
 //! Copying and saving.
 
-use crate::export::{Export, export_items, export_lines, first_error};
+use crate::export::{Export, export_item, export_lines, refusal};
 use crate::state::{Effect, Scope, Session};
 use wavebits_core::document::Document;
+use wavebits_core::formats::FileType;
 
 impl Session {
     pub(super) fn copy(&mut self, form: Export, everything: bool) {
@@ -12,7 +13,7 @@ impl Session {
             Some(Scope::Entry(examples)) => all(&examples),
             Some(Scope::Selection(lines)) => export_lines(&self.document, lines, form),
             Some(Scope::Line(line)) => export_lines(&self.document, line..line + 1, form),
-            Some(Scope::Instruction(item)) => export_items(&self.document, item..item + 1, form),
+            Some(Scope::Instruction(item)) => export_item(&self.document, item, form),
         };
         match text {
             Ok(text) => self.effects.push(Effect::Copy(text, "the code")),
@@ -29,11 +30,15 @@ impl Session {
         self.effects.extend(file.map(|(name, text)| Effect::Save(name, text.into())));
     }
 
-    pub(super) fn save_bytes(&mut self) {
-        match first_error(&self.document, 0..self.document.line_count()) {
-            Some(line) => self.tell(format!("Nothing was saved, since line {} has an error.", line + 1)),
-            None if self.document.bytes().is_empty() => self.tell("There are no bytes to save.".into()),
-            None => self.effects.push(Effect::Save(format!("{}.text.bin", self.stem()), self.document.bytes().into())),
+    pub(super) fn save(&mut self, file_type: FileType) {
+        match self.document.save(file_type) {
+            Ok(output) if output.bytes.is_empty() => self.tell("There are no bytes to save.".into()),
+            Ok(output) => {
+                let name = self.file_name(file_type);
+                self.notices.extend(output.warnings.iter().map(|warning| format!("Saved {name}, but {warning}.")));
+                self.effects.push(Effect::Save(name, output.bytes));
+            }
+            Err(errors) => self.tell(errors.first().map(|error| refusal("saved", error)).unwrap_or_default()),
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::part::Part;
 use wavebits_core::Target;
 use wavebits_core::code::Shape;
 use wavebits_core::document::Reading;
+use wavebits_core::formats::FileType;
 
 #[derive(Clone)]
 pub enum Action {
@@ -73,7 +74,7 @@ pub enum Action {
     },
     SaveSource,
     SaveIncluded(usize),
-    SaveBytes,
+    Save(FileType),
 
     Tell(String),
     Warn(String),

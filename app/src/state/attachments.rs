@@ -9,7 +9,7 @@ pub struct Attachments {
     pub name: String,
     /// The name and the text of each file that `.include` can find.
     pub included: Vec<(String, String)>,
-    /// If the file is a bundle, which of its objects the text lists.
+    /// If the file holds code objects, which of them the text lists.
     pub object: Option<usize>,
     /// The edited listings of its other objects.
     pub listings: Vec<(usize, String)>,
@@ -20,6 +20,6 @@ pub struct Saved {
     pub text: String,
     /// `None` leaves the files as they are if the text is the same.
     pub attachments: Option<Attachments>,
-    /// The file, if it is a bundle.
+    /// The file, if it holds code objects.
     pub bundle: Option<Vec<u8>>,
 }

@@ -36,11 +36,16 @@ impl Files {
         (self.objects.len() > 1).then_some(self.chosen)
     }
 
+    /// Whether the file is kept with the text. Saving a code object needs the bytes that its listing leaves out.
+    pub fn is_kept(&self) -> bool {
+        self.objects.first().is_some_and(|object| !object.is_raw())
+    }
+
     pub fn attachments(&self) -> Attachments {
         let name = self.name.clone();
         let included = self.included.0.clone();
         let listings = self.listings.clone();
-        Attachments { name, included, object: self.object(), listings }
+        Attachments { name, included, object: self.is_kept().then_some(self.chosen), listings }
     }
 
     pub fn restore(attachments: Attachments, bundle: Option<Vec<u8>>) -> Self {
@@ -59,10 +64,10 @@ impl Files {
         }
     }
 
-    /// Lets a document find the included files.
+    /// Lets a document find the included files, and the code object that it lists.
     pub fn lend(&self, options: &mut Options) {
         options.name.clone_from(&self.name);
-        options.includes = Some(Arc::new(self.included.clone()));
+        options.includes = Some(Arc::new(Lent(self.included.clone(), self.objects.get(self.chosen).cloned())));
     }
 }
 
@@ -70,9 +75,15 @@ impl Files {
 #[derive(Clone, Default)]
 pub struct Sources(pub Vec<(String, String)>);
 
-impl Includes for Sources {
+struct Lent(Sources, Option<Object>);
+
+impl Includes for Lent {
     fn read(&self, path: &str, _from: &str) -> Result<Option<(String, String)>, String> {
         let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-        Ok(self.0.iter().rfind(|file| file.0 == name).cloned())
+        Ok(self.0.0.iter().rfind(|file| file.0 == name).cloned())
+    }
+
+    fn read_object(&self, _name: &str, _from: &str) -> Option<Vec<u8>> {
+        Some(self.1.as_ref()?.bytes().ok()?.into())
     }
 }

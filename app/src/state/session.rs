@@ -14,6 +14,7 @@ use crate::settings::Settings;
 use std::{ops::Range, rc::Rc};
 use wavebits_core::document::{BitEditor, Document};
 use wavebits_core::explain::Explanation;
+use wavebits_core::formats::FileType;
 use wavebits_core::{Generation, Target};
 
 pub struct Session {
@@ -158,7 +159,7 @@ impl Session {
     }
 
     /// The opened file's name without its extension.
-    pub fn stem(&self) -> &str {
+    fn stem(&self) -> &str {
         self.files.name.rsplit_once('.').map_or("code", |name| name.0)
     }
 
@@ -166,6 +167,18 @@ impl Session {
     pub fn source_name(&self) -> String {
         let is_source = [".s", ".S", ".asm", ".inc", ".txt"].iter().any(|ending| self.files.name.ends_with(ending));
         if is_source { self.files.name.clone() } else { format!("{}.s", self.stem()) }
+    }
+
+    /// The name to save a file of this type under.
+    pub fn file_name(&self, file_type: FileType) -> String {
+        match file_type {
+            FileType::Raw => format!("{}.text.bin", self.stem()),
+            _ if FileType::of_file(&self.files.name) == file_type && self.files.object().is_none() => {
+                self.files.name.clone()
+            }
+            FileType::Relocatable => format!("{}.o", self.stem()),
+            _ => format!("{}.hsaco", self.stem()),
+        }
     }
 
     /// Shows `message` for a moment.

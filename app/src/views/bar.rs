@@ -11,6 +11,7 @@ use crate::settings::{Layout, Settings};
 use crate::state::{Action, Scope, Session, View};
 use std::rc::Rc;
 use wavebits_core::Target;
+use wavebits_core::formats::FileType;
 use yew::prelude::*;
 
 fn examples(_: &Session) -> Vec<Choice> {
@@ -45,10 +46,12 @@ fn exports(session: &Session) -> Vec<Choice> {
 }
 
 fn files(session: &Session) -> Vec<Choice> {
-    let mut choices = vec![
-        Choice::new("Source", session.source_name(), Action::SaveSource),
-        Choice::new("Machine code", "raw bytes", Action::SaveBytes),
-    ];
+    let mut choices = vec![Choice::new("Source", session.source_name(), Action::SaveSource)];
+    for (title, file_type) in [("Code object", FileType::Linked), ("Relocatable object", FileType::Relocatable)] {
+        let choice = Choice::new(title, session.file_name(file_type), Action::Save(file_type));
+        choices.extend(session.document.has_assembly().then_some(choice));
+    }
+    choices.push(Choice::new("Machine code", "raw bytes", Action::Save(FileType::Raw)));
     for (index, (name, _)) in session.files.included.0.iter().enumerate() {
         choices.push(Choice { group: "Included files", ..Choice::new(name, "", Action::SaveIncluded(index)) });
     }

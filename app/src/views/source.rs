@@ -23,7 +23,7 @@ fn file(session: &Session, dispatch: &Dispatch) -> Html {
         parts.push(text("span", "muted", &format!("with {}", count(files.included.0.len(), "other file"))));
     }
     if let Some(object) = files.objects.get(files.chosen).filter(|_| files.objects.len() > 1) {
-        parts.push(labelled("Code for", object.name().into(), "", dispatch.lazily(objects), dispatch));
+        parts.push(labelled("Code for", object.title(), "", dispatch.lazily(objects), dispatch));
     }
     if let Some(kernel) = session.kernel().or(session.kernels.first()) {
         parts.push(labelled("Kernel", kernel.1.clone(), "Find a kernel", dispatch.lazily(kernels), dispatch));
@@ -35,7 +35,7 @@ fn objects(session: &Session) -> Vec<Choice> {
     let mut choices = Vec::new();
     for (index, object) in session.files.objects.iter().enumerate() {
         let generation = object.target().map_or("", |target| target.processor().generation().name());
-        let choice = Choice::new(object.name(), generation, Action::ChooseObject(index));
+        let choice = Choice::new(object.title(), generation, Action::ChooseObject(index));
         choices.push(Choice { current: index == session.files.chosen, ..choice });
     }
     choices

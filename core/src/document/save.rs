@@ -40,7 +40,7 @@ impl Document {
                 return if errors.is_empty() { Ok(Output { bytes, warnings: Vec::new() }) } else { Err(errors) };
             }
             // Only directives can give symbols, descriptors and metadata.
-            Source::Machine(_) if self.shape() == Shape::Listing => {
+            Source::Machine(_) if self.has_assembly() => {
                 Cow::Owned(Assembly::new(&self.text, Layout { shape: Shape::Assembly, ..self.layout }, &self.options))
             }
             Source::Machine(_) => {
@@ -57,12 +57,9 @@ impl Document {
         formats::write(assembly.program.code(), file_type, &self.options).map_err(locate)
     }
 
-    /// The type of file that it was listed from or, for a source, that a driver could load. Mere code has none.
-    pub fn object_type(&self) -> Option<FileType> {
-        let image = self.program()?.code();
-        let is_linked = image.sections.iter().any(|section| section.attributes.is_placed);
-        let is_relocatable = image.linkage.original.is_some() && !is_linked;
-        image.linkage.header.map(|_| if is_relocatable { FileType::Relocatable } else { FileType::Linked })
+    /// Whether it has the text of its instructions, which a code object can be made from.
+    pub fn has_assembly(&self) -> bool {
+        matches!(self.shape(), Shape::Assembly | Shape::Listing)
     }
 
     /// The bytes to copy or to save.

@@ -16,7 +16,7 @@ import { openDB } from "idb";
  * @property {number} time When it last changed, in milliseconds since 1970.
  * @property {string} options The rest of the state, as in a link.
  * @property {boolean} isTyped Whether the user has edited it, and not only opened it.
- * @property {string} [bundle] The key of its file, if that is a bundle.
+ * @property {string} [bundle] The key of its file, if that holds code objects.
  */
 
 /**
