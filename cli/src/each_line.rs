@@ -6,8 +6,8 @@ use std::io::Write;
 use wavebits_core::code::Shape;
 use wavebits_core::document::{Document, Options, detect_shape};
 use wavebits_core::explain::Explanation;
-use wavebits_core::formats::{self, printable};
-use wavebits_core::{Instruction, Level, Target, asm};
+use wavebits_core::formats::{self, FileType, printable};
+use wavebits_core::{DiagnosticKind, Instruction, Level, Target, asm};
 
 /// Why one line failed.
 type Answer<T> = Result<T, String>;
@@ -64,11 +64,13 @@ impl Cases<'_> {
                 || self.options.shape.is_none() && matches!(detect_shape(line), Shape::Bytes | Shape::Dwords);
             match asm::assemble_line(self.target, line, &mut bytes) {
                 Ok(()) => return Ok(bytes),
-                Err(error) if !could_be_hex() => return Err(error.message),
+                // A document may resolve what the assembler leaves to a linker.
+                Err(error) if error.kind != DiagnosticKind::Symbol && !could_be_hex() => return Err(error.message),
                 Err(_) => {}
             }
         }
-        Ok(self.document(line)?.bytes().to_vec())
+        let saved = self.document(line)?.save(FileType::Raw);
+        saved.map(|output| output.bytes).map_err(|mut errors| errors.swap_remove(0).message)
     }
 
     /// The bytes of a line, if it is bare hex or has to be.

@@ -289,7 +289,11 @@ fn an_objects_listing_names_its_target_and_assembles_back() {
     let listing = run("disasm waves.hsaco", "").out;
     assert_has(
         &listing,
-        &["; wavebits --mcpu=gfx1100\n", "; wavebits --mcpu=gfx1100 --mattr=+wavefrontsize64\n", "<narrow+0xc>"],
+        &[
+            "; wavebits --mcpu=gfx1100\n",
+            "; wavebits --mcpu=gfx1100 --mattr=+wavefrontsize64\n",
+            "s_cbranch_vccz .L140c",
+        ],
     );
     let run = run_in(folder.path(), "asm -o out.bin", listing);
     assert_eq!((run.status, &*run.err), (0, ""));
@@ -338,4 +342,60 @@ fn svg_is_one_picture_or_nothing() {
         assert_eq!((refused.status, &*refused.out), (1, ""));
         assert_has(&refused.err, &[cause]);
     }
+}
+
+#[test]
+fn the_name_of_the_output_gives_its_type() {
+    let folder = tempfile::tempdir().unwrap();
+    // The bytes at 16 are `e_type`, where the file is an ELF.
+    for (options, e_type) in [
+        ("a.o", Some(1)),
+        ("a.co", Some(3)),
+        ("a.HSACO", Some(3)),
+        ("a.bin", None),
+        ("b.o --filetype=raw", None),
+        ("b -filetype=obj", Some(1)),
+    ] {
+        let run = run_in(folder.path(), &format!("asm --mcpu=gfx900 -o {options}"), "s_endpgm");
+        let file = fs::read(folder.path().join(options.split(' ').next().unwrap())).unwrap();
+        assert_eq!((run.status, &*run.err, file.get(16).copied()), (0, "", e_type), "{options}");
+    }
+    assert_eq!(run_in(folder.path(), "asm -o data.o", ".long 1").status, 2);
+}
+
+#[test]
+fn asm_never_overwrites_what_it_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.s"), "s_nop 0\n.include \"b.s\"").unwrap();
+    fs::write(folder.path().join("b.s"), "s_endpgm").unwrap();
+    fs::hard_link(folder.path().join("a.s"), folder.path().join("link")).unwrap();
+    for (output, status) in [("a.s", 2), ("./a.s", 2), ("link", 2), ("b.s", 1)] {
+        let run = run_in(folder.path(), &format!("asm --mcpu=gfx900 a.s -o {output}"), "");
+        assert!(run.status == status && run.err.contains("the output"), "{output}: {}", run.err);
+    }
+    assert_eq!(fs::read_to_string(folder.path().join("b.s")).unwrap(), "s_endpgm");
+}
+
+#[test]
+fn a_listing_finds_its_object_and_keeps_its_other_bytes() {
+    let folder = tempfile::tempdir().unwrap();
+    let original = include_bytes!("../../core/tests/objects/waves.hsaco");
+    fs::create_dir(folder.path().join("lib")).unwrap();
+    fs::write(folder.path().join("lib/k.co"), original).unwrap();
+    let listing = run_in(folder.path(), "disasm lib/k.co", "").out;
+    assert!(!listing.contains("lib/"));
+    for options in ["-I lib -o new.co", "-o lib/k.co"] {
+        assert_eq!(run_in(folder.path(), &format!("asm {options}"), &listing).status, 0);
+        assert_eq!(fs::read(folder.path().join(options.rsplit(' ').next().unwrap())).unwrap(), original);
+    }
+}
+
+#[test]
+fn one_of_several_objects_can_be_saved_and_all_of_them_cannot() {
+    let folder = tempfile::tempdir().unwrap();
+    let all = run_in(folder.path(), "asm -o k.co", run("disasm --mcpu=gfx1100 host.o", "").out);
+    assert!(all.status == 1 && all.err.contains("choose one of them with --object"), "{}", all.err);
+    let one = run_in(folder.path(), "asm -o k.co", run("disasm --mcpu=gfx1100 --object=2 host.o", "").out);
+    assert_eq!((one.status, &*one.err), (0, ""));
+    assert_has(&run("disasm --mcpu=gfx1100 --object=3 host.o", "").err, &["there is no code object 3: the file has 2"]);
 }

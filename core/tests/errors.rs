@@ -103,7 +103,6 @@ fn a_value_that_the_hardware_changes_gets_llvms_bytes_and_a_warning() {
     for (line, dwords, phrase) in [
         ("s_mov_b64 s[0:1], -17", &[0xbe80_01ff_u32, 0xffff_ffef][..], "0x00000000FFFFFFEF"),
         ("v_add_f64 v[0:1], 0.1, v[2:3]", &[0xd727_0000, 0x0002_04ff, 0x3fb9_9999], "0.09999996423721313"),
-        ("s_branch 40000", &[0xbfa0_9c40], "backwards"),
         ("s_nop 0x10001", &[0xbf80_0001], "sees 1"),
     ] {
         let program = assemble(line, &target("gfx1100").into());

@@ -75,7 +75,7 @@ fn descriptors_and_tables_are_data() {
     assert_eq!(document.item_at(0x150c).unwrap().status(), Status::Data);
     let first = document.explain(document.item_at(0x2c0).unwrap().index()).unwrap();
     assert_eq!(first.status, Status::Data);
-    assert!(first.notes[0].message.contains("group_segment_fixed_size: 128"));
+    assert_eq!((first.fields[0].name, first.fields[0].value), ("GROUP_SEGMENT_FIXED_SIZE", 128));
 }
 
 #[test]

@@ -26,8 +26,8 @@ fn a_repeated_line_follows_its_symbols() {
 #[test]
 fn a_repeated_line_follows_the_mode_and_warns_each_time() {
     let compare = "v_cmp_eq_u32 vcc_lo,v0,  v1\n".repeat(3000);
-    let branch = "s_branch 40000\n".repeat(3);
-    let source = format!("{compare}{branch}; wavebits --mcpu=gfx1100 --mattr=+wavefrontsize64\n{}", &compare[..28 * 2]);
+    let cut = "s_nop 0x10000\n".repeat(3);
+    let source = format!("{compare}{cut}; wavebits --mcpu=gfx1100 --mattr=+wavefrontsize64\n{}", &compare[..28 * 2]);
     let program = assemble(source, &Target::new("gfx1100", "").unwrap().into());
     assert_eq!((program.text().len(), program.diagnostics().len()), (4 * 3003, 5));
 }

@@ -1,9 +1,9 @@
 //! What the fuzz targets share.
 
-use wavebits_core::code::Image;
+use wavebits_core::code::{Image, Note};
 use wavebits_core::document::{Document, Options};
-use wavebits_core::formats::listing;
-use wavebits_core::{Processor, Target, asm};
+use wavebits_core::formats::{self, Contents, FileType, listing};
+use wavebits_core::{DiagnosticKind, Level, Processor, Target, asm};
 
 /// Inputs that make more bytes than this are only read, since looking at all of their output would slow the search.
 pub const MOST_BYTES: usize = 1 << 14;
@@ -16,17 +16,40 @@ pub fn target_and_text(data: &[u8]) -> Option<(Target, &str)> {
     Some((target, str::from_utf8(text).ok()?))
 }
 
-/// The listing of `image` assembles back to its bytes.
+/// The listing of `image` assembles back to its code, and can be written.
 pub fn check_listing(image: Image) {
     let (source, _) = listing::source(&image, usize::MAX);
     let again = asm::assemble(&*source, &Default::default());
-    assert!(!again.has_errors(), "{:?} in\n{source}", again.diagnostics().next());
+    let mut errors = again.diagnostics().filter(|diagnostic| diagnostic.level == Level::Error);
+    if let Some(error) = errors.next() {
+        // A file may state a `.bss` of any size.
+        return assert!(error.kind == DiagnosticKind::Limit, "{error:?} in\n{source}");
+    }
     let document = Document::from_image(image);
-    // A program gives only the bytes of `.text`, which comes first unless the listing names it.
-    if !source.contains("\n\t.section ") {
-        assert!(document.bytes() == again.text(), "other bytes from\n{source}");
-    } else if !source.contains("\n\t.text\n") {
-        assert!(document.bytes().starts_with(again.text()), "other bytes from\n{source}");
+    if !document.code().items().any(|item| item.notes().any(|note| matches!(note, Note::Relocation(_)))) {
+        assert!(code_of(document.code()) == code_of(again.code()), "other bytes from\n{source}");
+    }
+    check_files(again.code());
+}
+
+fn code_of(image: &Image) -> Vec<u8> {
+    let mut items: Vec<_> = image.items().filter(|item| item.is_in_code()).collect();
+    // A listing goes back to `.text`, which an assembler has first.
+    items.sort_by_key(|item| item.section() != ".text");
+    items.iter().flat_map(|item| item.bytes()).copied().collect()
+}
+
+/// Each type of file is refused, or opens again with all the code.
+pub fn check_files(image: &Image) {
+    for file_type in FileType::ALL {
+        let Ok(output) = formats::write(image, file_type, &Options::default()) else { continue };
+        if file_type == FileType::Raw {
+            assert!(output.bytes.len() >= image.size());
+        } else if image.size() > 0 {
+            let Ok(Contents::Objects(objects)) = formats::open(output.bytes) else { panic!("{file_type:?} does not open") };
+            let again = objects[0].image(Some(image.target())).unwrap_or_else(|error| panic!("{file_type:?}: {error}"));
+            assert!(again.size() >= image.size(), "{file_type:?} has lost code");
+        }
     }
 }
 

@@ -139,3 +139,13 @@ test("a Vite build shows a widget", async (t) => {
   await editAdd(tab);
   assert.equal(await tab.page.title(), "1,0,128,191");
 });
+
+test("assemble writes code objects, and refuses raw bytes that would be wrong", () => {
+  const original = readFileSync(join(ROOT, "core/tests/objects/waves.hsaco"));
+  const { listing } = succeeded(disassemble(original));
+  assert.deepEqual(Buffer.from(succeeded(assemble(listing, { filetype: "hsaco", original })).bytes), original);
+  const source = ".extern far\ns_add_u32 s0, s0, far@rel32@lo";
+  writeFileSync(join(cwd, "far.o"), succeeded(assemble(source, { mcpu: "gfx900", filetype: "obj" })).bytes);
+  assert.match(execFileSync("llvm-objdump-22", ["-r", "far.o"], { cwd, encoding: "utf8" }), /4 R_AMDGPU_REL32_LO +far/);
+  assert.match(JSON.stringify(assemble(source, { mcpu: "gfx900" })), /"error":"line 2: `far` is not defined here/);
+});

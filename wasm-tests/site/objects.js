@@ -15,11 +15,12 @@ kernel void chase(global int *next) {
  * Compiles the kernels into a code object.
  * @param {string} folder
  * @param {string} mcpu
+ * @param {string[]} more Other options for the compiler.
  */
-export function compile(folder, mcpu) {
+export function compile(folder, mcpu, ...more) {
   const path = join(folder, `${mcpu}.hsaco`);
   const options = ["-x", "cl", "--target=amdgcn-amd-amdhsa", `-mcpu=${mcpu}`, "-nogpulib", "-O2"];
-  execFileSync("clang-22", [...options, "-o", path, "-"], { input: KERNELS });
+  execFileSync("clang-22", [...options, ...more, "-o", path, "-"], { input: KERNELS });
   return path;
 }
 

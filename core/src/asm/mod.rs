@@ -41,8 +41,8 @@ use crate::code::{Image, Options};
 use crate::codec::encode::{encode, quick};
 use crate::isa::{Processor, Target};
 use crate::syntax::Lines;
-use crate::syntax::{Cursor, Diagnostic, Level, lexical};
-use alloc::{boxed::Box, string::String, vec::Vec};
+use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Level, lexical};
+use alloc::{boxed::Box, string::String, string::ToString, vec::Vec};
 use core::cell::OnceCell;
 use resolve::Resolver;
 use scope::{Scope, Scratch};
@@ -87,6 +87,7 @@ fn write_bytes(state: &mut State, source: &str, options: &Options) -> Image {
 }
 
 /// Assembles `line` as a program of its own, and appends its bytes to `out`. It is cheap for a plain instruction.
+/// Bytes that are left to a linker are an error.
 pub fn assemble_line(target: Target, line: &str, out: &mut Vec<u8>) -> Result<(), Box<Diagnostic>> {
     let mut cursor = Cursor::new(line, 0);
     let mut ahead = cursor;
@@ -107,6 +108,9 @@ pub fn assemble_line(target: Target, line: &str, out: &mut Vec<u8>) -> Result<()
     let program = assemble(line, &target.into());
     if let Some(error) = program.diagnostics().find(|diagnostic| diagnostic.level == Level::Error) {
         return Err(Box::new(error));
+    }
+    if let Some(note) = program.code.notes.iter().map(|(_, note)| note).find(|note| !note.leaves_bytes_final()) {
+        return Err(Diagnostic::error(DiagnosticKind::Symbol, 0..line.len(), note.to_string()));
     }
     out.extend_from_slice(program.text());
     Ok(())

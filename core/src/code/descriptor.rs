@@ -4,6 +4,7 @@ use super::kernel_code::Bits;
 use crate::isa::{self, Processor, Setting, Target};
 use crate::syntax::extra_sgprs;
 use alloc::{format, string::String, vec::Vec};
+use object::elf::{self, SymbolVisibility};
 
 pub(crate) const SIZE: usize = 64;
 pub(crate) const ALIGNMENT: u64 = 64;
@@ -187,6 +188,12 @@ pub(crate) fn dword_name(offset: usize) -> Option<&'static str> {
     names.into_iter().find(|&(low, _)| low == 8 * offset).map(|(_, name)| name)
 }
 
+/// What `.amdhsa_kernel` makes of its kernel's visibility. The distance to the code is fixed, so no other file may take
+/// the kernel's place.
+pub(crate) fn kernel_visibility(declared: SymbolVisibility) -> SymbolVisibility {
+    if declared == elf::STV_DEFAULT { elf::STV_PROTECTED } else { declared }
+}
+
 pub(crate) fn is_wave64(descriptor: &[u8]) -> bool {
     WAVE32.read(descriptor) == 0
 }
@@ -259,8 +266,8 @@ impl Settings {
             }
         }
         self.count_vgprs(processor, &mut bytes)?;
-        self.count_sgprs(target, &mut bytes)?;
-        self.count_user_sgprs(processor, &mut bytes)?;
+        let user_sgprs = self.count_user_sgprs(processor, &mut bytes)?;
+        self.count_sgprs(target, user_sgprs, &mut bytes)?;
         Ok(bytes)
     }
 
@@ -285,7 +292,7 @@ impl Settings {
         }
     }
 
-    fn count_sgprs(&self, target: Target, bytes: &mut [u8]) -> Result<(), Fault> {
+    fn count_sgprs(&self, target: Target, user_sgprs: i64, bytes: &mut [u8]) -> Result<(), Fault> {
         let processor = target.processor();
         let sgprs = self.required("next_free_sgpr")?;
         let xnack = target.allows(Setting::Xnack);
@@ -300,11 +307,13 @@ impl Settings {
         let extra = extra_sgprs(processor, reserves("reserve_vcc"), reserves("reserve_flat_scratch"), xnack);
         let fixed = isa::HAS_SGPR_INIT_BUG.has(processor).then_some(96);
         within("next_free_sgpr", sgprs, 0, most_sgprs(processor, extra))?;
+        // Preloaded arguments take their SGPRs even if the code names none of them.
+        let sgprs = if PRELOAD_LENGTH.read(bytes) > 0 { sgprs.max(user_sgprs) } else { sgprs };
         SGPR_BLOCKS.write(bytes, (fixed.unwrap_or(sgprs + extra).max(1) - 1) / 8);
         Ok(())
     }
 
-    fn count_user_sgprs(&self, processor: Processor, bytes: &mut [u8]) -> Result<(), Fault> {
+    fn count_user_sgprs(&self, processor: Processor, bytes: &mut [u8]) -> Result<i64, Fault> {
         let [length, offset] = ["user_sgpr_kernarg_preload_length", "user_sgpr_kernarg_preload_offset"];
         let get = |name| self.get(name).unwrap_or(0);
         within(length, get(length), 0, if GFX125(processor) { 32 } else { 16 })?;
@@ -312,10 +321,10 @@ impl Settings {
             return Err((length, format!("the arguments to preload pass the {} bytes of all", get("kernarg_size"))));
         }
         let needed: i64 = USER_SGPRS.iter().map(|&(name, count)| count * get(name)).sum();
-        let Ok(field) = find(processor, "user_sgpr_count") else { return Ok(()) };
+        let Ok(field) = find(processor, "user_sgpr_count") else { return Ok(needed) };
         let count = self.get(field.setting).unwrap_or(needed);
         field.bits.write(bytes, within(field.setting, count, needed, (1 << field.bits.width) - 1)?);
-        Ok(())
+        Ok(count)
     }
 
     /// The settings that give `descriptor`, but for the distance to its code, if any do.

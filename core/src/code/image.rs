@@ -264,11 +264,13 @@ impl Image {
 
     /// The instructions from `offset` to the end of the code there, each after its offset.
     pub(crate) fn instructions_from(&self, mut offset: usize) -> impl Iterator<Item = (usize, Instruction)> {
-        let end = self.bytes_of(self.section_at(offset)).end;
+        let first = offset;
         core::iter::from_fn(move || {
             let start = offset;
-            let is_code = start < end && self.regions[self.region_at(start)].kind == RegionKind::Code;
-            let instruction = is_code.then(|| self.decode(start))?;
+            let region = self.regions.get(self.region_at(start)).filter(|_| start < self.bytes.len())?;
+            let section = &self.sections[region.section];
+            let is_elsewhere = start != first && section.start == start && section.name.is_some();
+            let instruction = (region.kind == RegionKind::Code && !is_elsewhere).then(|| self.decode(start))?;
             offset += instruction.bytes().len();
             Some((start, instruction))
         })

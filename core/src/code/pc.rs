@@ -6,7 +6,7 @@ use crate::isa::OpcodeTrait;
 use alloc::vec::Vec;
 
 /// How many instructions are searched for the sum.
-const REACH: usize = 24;
+const REACH: usize = 64;
 
 /// The offset of the literal in a scalar instruction.
 pub(crate) const LITERAL: usize = 4;
@@ -14,8 +14,8 @@ pub(crate) const LITERAL: usize = 4;
 /// What becomes of a program counter.
 pub(crate) enum Use {
     Sum(Sum),
-    /// Its low half is thrown away, as by shaders that want only the upper bits of their address.
-    HighHalf,
+    /// It only goes to prefetches, or its low half is thrown away, as by shaders that want only the upper bits.
+    Harmless,
     /// It is used in some other way, or further on.
     Unknown,
 }
@@ -91,13 +91,16 @@ pub(crate) fn follow(getpc: &Instruction, after: impl Iterator<Item = Instructio
     let mut after = (1..).zip(after.take(REACH));
     let mut temporary = None::<Temporary>;
     let mut is_high_changed = false;
+    let mut fate = Use::Unknown;
     while let Some((step, instruction)) = after.next() {
         if !matches!(instruction.flow(), Flow::Next | Flow::Branch { conditional: true, .. }) {
             break;
         }
-        if instruction.reads().overlaps(pair.part(0, 1)) {
+        if instruction.reads().overlaps(pair.part(0, 1)) && instruction.has(OpcodeTrait::Prefetches) {
+            fate = Use::Harmless;
+        } else if instruction.reads().overlaps(pair.part(0, 1)) {
             let Some((low, is_negated)) = addend(&instruction, step, temporary).filter(|_| !is_high_changed) else {
-                break;
+                return Use::Unknown;
             };
             let result = instruction.writes();
             return match () {
@@ -107,13 +110,13 @@ pub(crate) fn follow(getpc: &Instruction, after: impl Iterator<Item = Instructio
             };
         }
         if instruction.writes().overlaps(pair.part(0, 1)) {
-            return Use::HighHalf;
+            return Use::Harmless;
         }
         // gfx12 gives the address without its sign extended, which the next instruction mends.
         is_high_changed |= instruction.writes().overlaps(pair) && !instruction.has(OpcodeTrait::ExtendsI16);
         temporary = next_temporary(&instruction, step, temporary);
     }
-    Use::Unknown
+    fate
 }
 
 fn sum(value: i64, is_negated: bool, terms: [Option<Term>; 2], last: usize) -> Sum {

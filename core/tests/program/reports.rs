@@ -97,7 +97,7 @@ fn items_and_labels_have_addresses() {
     assert_eq!(items, expected);
     assert_eq!(program.code().item_at(0x112).unwrap().bytes(), [7, 0, 0, 0]);
     let symbols: Vec<_> = program.code().symbols().iter().map(|it| (&*it.name, it.address)).collect();
-    assert_eq!(symbols, [("a", 0x100), ("b", 0x110)]);
+    assert_eq!(symbols, [("a", 0x100), ("b", 0x110), ("d", 0x114)]);
 }
 
 #[test]

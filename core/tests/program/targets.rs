@@ -6,14 +6,14 @@ use wavebits_core::code::Options;
 
 fn targets(program: &Program) -> Vec<String> {
     assert!(!program.has_errors(), "{:?}", messages(program));
-    program.code().items().map(|item| item.target().to_string()).collect()
+    program.code().items().filter(|item| item.is_in_code()).map(|item| item.target().to_string()).collect()
 }
 
 fn kernel(name: &str, wave_size: u32) -> String {
     let (vcc, is_wave32) = if wave_size == 32 { ("vcc_lo", 1) } else { ("vcc", 0) };
     format!(
         ".text\n{name}: v_cmp_eq_u32 {vcc}, v0, v1\n.rodata\n\
-         .amdhsa_kernel {name}\n.amdhsa_wavefront_size32 {is_wave32}\n.end_amdhsa_kernel\n"
+         .amdhsa_kernel {name}\n.amdhsa_next_free_vgpr 2\n.amdhsa_next_free_sgpr 0\n.amdhsa_wavefront_size32 {is_wave32}\n.end_amdhsa_kernel\n"
     )
 }
 
@@ -65,7 +65,7 @@ fn each_kernel_takes_the_wave_size_of_its_descriptor() {
     let program = assemble(source, &options("gfx1100"));
     assert_eq!(targets(&program), [WAVE64, WAVE64, WAVE32, WAVE64]);
     assert_eq!(
-        program.code().symbols().iter().map(|label| label.is_kernel).collect::<Vec<_>>(),
+        program.code().symbols()[..4].iter().map(|label| label.is_kernel).collect::<Vec<_>>(),
         [false, true, true, true]
     );
     assert_eq!(

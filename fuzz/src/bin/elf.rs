@@ -1,4 +1,5 @@
-//! Any file: an ELF, a bundle or raw bytes. What opens has a listing that assembles back.
+//! Any file: an ELF, a bundle or raw bytes. What opens has a listing that assembles back, and whose
+//! code objects open in turn.
 
 #![no_main]
 

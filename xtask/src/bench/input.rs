@@ -1,14 +1,19 @@
 //! Makes a long program out of compiled kernels. Its copies differ, since a listing reuses the text of repeats.
 
 use crate::shell::{Run, command};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use std::fmt::Write;
 
-/// The labels and instructions of `kernels.cl`, compiled for `mcpu`.
-fn compile(mcpu: &str) -> Result<Vec<String>> {
+/// What the compiler makes of `kernels.cl` for `mcpu`.
+fn assembly(mcpu: &str) -> Result<String> {
     let mut clang = command("clang-22");
     clang.args(["--target=amdgcn-amd-amdhsa", &format!("-mcpu={mcpu}"), "-nogpulib", "-O3", "-S", "-o", "-"]);
-    let compiled = clang.arg("xtask/src/bench/kernels.cl").read()?;
+    clang.arg("xtask/src/bench/kernels.cl").read()
+}
+
+/// Its labels and instructions.
+fn compile(mcpu: &str) -> Result<Vec<String>> {
+    let compiled = assembly(mcpu)?;
     let code = compiled.split(".amdgpu_metadata").next().unwrap_or_default();
     let lines = code.lines().map(|line| line.split(';').next().unwrap_or_default().trim_end());
     // Clang gives each kernel a twin that other kernels can call, which a program would not keep.
@@ -47,6 +52,29 @@ pub fn program(mcpu: &str, count: usize) -> Result<String> {
         }
     }
     Ok(text)
+}
+
+/// Makes each function of `program` a kernel, with the descriptor and the metadata that the compiler gave its original.
+pub fn with_kernels(mcpu: &str, program: &str) -> Result<String> {
+    let compiled = assembly(mcpu)?;
+    let between = |start: &str, end: &str| compiled.split_once(start)?.1.split_once(end).map(|(part, _)| part);
+    let entries = between("amdhsa.kernels:", "\namdhsa.").context("the compiler gave no metadata")?;
+    let mut text = format!(".amdgcn_target \"amdgcn-amd-amdhsa--{mcpu}\"\n");
+    let mut descriptors = String::from(".rodata\n");
+    let mut metadata = String::from(".amdgpu_metadata\namdhsa.version: [1, 2]\namdhsa.kernels:");
+    for line in program.lines() {
+        if let Some(name) = line.strip_suffix(':').filter(|name| !name.starts_with('.')) {
+            let original = name.rsplit_once('_').map_or(name, |(original, _)| original);
+            let settings = between(&format!(".amdhsa_kernel {original}\n"), ".end_amdhsa_kernel");
+            let entry = entries.split("\n  - ").find(|entry| entry.contains(&format!(" {original}.kd\n")));
+            let (settings, entry) = settings.zip(entry).with_context(|| format!("{original} is no kernel"))?;
+            writeln!(text, ".globl {name}\n.p2align 8\n.type {name},@function")?;
+            writeln!(descriptors, ".p2align 6\n.amdhsa_kernel {name}\n{settings}.end_amdhsa_kernel")?;
+            write!(metadata, "\n  - {}", entry.replace(&format!(" {original}"), &format!(" {name}")))?;
+        }
+        writeln!(text, "{line}")?;
+    }
+    Ok(text + &descriptors + &metadata + "\n.end_amdgpu_metadata\n")
 }
 
 /// Writes `line` with other registers, offsets and literals. Equal ones stay equal, and a register keeps its number

@@ -11,6 +11,7 @@ use std::fmt;
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Measure {
     Asm,
+    Object,
     Disasm,
     Scale,
     Download,
@@ -68,6 +69,7 @@ pub fn run(chosen: &[Measure]) -> Result<()> {
     let result = measures.try_for_each(|measure| {
         rows.extend(match measure {
             Measure::Asm => native::asm()?,
+            Measure::Object => native::object()?,
             Measure::Disasm => native::disasm()?,
             Measure::Scale => native::scale()?,
             Measure::Download => vec![page::download()?],

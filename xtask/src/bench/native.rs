@@ -112,6 +112,33 @@ pub fn asm() -> Result<Vec<Row>> {
     PROCESSORS.into_iter().map(row).collect()
 }
 
+/// The same code as for `asm`, with a symbol, a descriptor and metadata for each kernel.
+pub fn object() -> Result<Vec<Row>> {
+    prepare()?;
+    let row = |mcpu| {
+        let stem = format!("{FOLDER}/{mcpu}-object");
+        fs::create_dir_all(root().join(FOLDER))?;
+        fs::write(root().join(format!("{stem}.s")), input::with_kernels(mcpu, &input::program(mcpu, INSTRUCTIONS)?)?)?;
+        fs::write(
+            root().join(format!("{stem}.sh")),
+            format!("{} && ld.lld-22 -shared {stem}.o -o {stem}.so", llvm_mc(mcpu, &stem)),
+        )?;
+        let costs = race([&format!("{WAVEBITS} asm {stem}.s -o {stem}.hsaco"), &format!("sh {stem}.sh")])?;
+        for section in [".text", ".note"] {
+            let read = |extension| {
+                output(&format!("llvm-objcopy-22 --dump-section={section}={stem}.part {stem}.{extension} /dev/null"))?;
+                Ok::<_, anyhow::Error>(fs::read(root().join(format!("{stem}.part")))?)
+            };
+            ensure!(read("hsaco")? == read("so")?, "{section} of {stem}.hsaco differs from LLVM's");
+        }
+        let megabytes = fs::metadata(root().join(format!("{stem}.hsaco")))?.len() as f64 / 1e6;
+        ensure!(megabytes >= 5.0, "{stem}.hsaco has only {megabytes} MB");
+        let measure = format!("`asm -o` of a {megabytes:.1} MB code object against `llvm-mc` and `ld.lld`, {mcpu}");
+        Ok(against_llvm(measure, costs, 10.0, 20.0))
+    };
+    PROCESSORS.into_iter().map(row).collect()
+}
+
 pub fn disasm() -> Result<Vec<Row>> {
     prepare()?;
     let mut rows = Vec::new();
@@ -133,11 +160,12 @@ pub fn disasm() -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-/// Both must have the same text, address and dwords for each instruction.
+/// Both must have the same text, address and dwords for each instruction, but that we name a branch's target.
 fn compare_listings(ours: &str, llvm: &str) -> Result<()> {
     fn instructions(listing: &str) -> Vec<(&str, &str)> {
         let lines = listing.lines().filter_map(|line| line.split(" <").next()?.split_once("//"));
-        lines.map(|(text, encoding)| (text.trim(), encoding.trim())).collect()
+        let lines = lines.map(|(text, encoding)| (text.trim(), encoding.trim()));
+        lines.map(|(text, encoding)| (text.split_once("branch").map_or(text, |(start, _)| start), encoding)).collect()
     }
     let ours = instructions(ours);
     let llvm = instructions(llvm);

@@ -98,10 +98,7 @@ impl Reader<'_> {
     fn name_descriptor(&mut self, statement: &Statement<'_>, name: &str, kernel: u32) -> Result<()> {
         let symbol = self.definable(statement, &format!("{name}{SUFFIX}"))?;
         let declaration = self.state.symbols[kernel].declaration();
-        // The distance to the code is fixed, so no other file may take the kernel's place.
-        if declaration.visibility == elf::STV_DEFAULT {
-            self.state.symbols[kernel].visibility = elf::STV_PROTECTED;
-        }
+        self.state.symbols[kernel].visibility = descriptor::kernel_visibility(declaration.visibility);
         let entry = &mut self.state.symbols[symbol];
         entry.kind = elf::STT_OBJECT;
         entry.binding = Some(declaration.binding);

@@ -21,6 +21,8 @@ use object::read::elf::NoteIterator;
 pub(super) struct Defined {
     /// By their indices.
     pub symbols: BTreeSet<usize>,
+    /// The kernels that they make protected, by their indices.
+    pub protected: BTreeSet<usize>,
     /// By their offsets.
     pub relocations: BTreeSet<usize>,
 }
@@ -93,6 +95,7 @@ fn add_descriptor(plan: &mut Plan<'_>, region: usize, bytes: &[u8; SIZE], define
         own.name.strip_suffix(SUFFIX) == Some(&kernel.name)
             && (own.section(), kernel.section()) == (Some(image.regions[region].section), Some(section))
             && own.declaration.binding == kernel.declaration.binding
+            && kernel.declaration.visibility == descriptor::kernel_visibility(own.declaration.visibility)
             // In a section before the kernel's, the directive would not see how that is declared.
             && kernel.offset < own.offset
     };
@@ -104,6 +107,7 @@ fn add_descriptor(plan: &mut Plan<'_>, region: usize, bytes: &[u8; SIZE], define
         text.extend(settings.0.iter().map(|(name, value)| format!("\t\t.amdhsa_{name} {value}\n")));
         plan.add(plan.spot(start), Rank::Bytes(SIZE), text + "\t.end_amdhsa_kernel");
         defined.symbols.insert(own);
+        defined.protected.extend((image.symbols[own].declaration.visibility == elf::STV_DEFAULT).then_some(kernel));
         defined.relocations.insert(start + ENTRY);
     } else if plan.can_name(section, offset as i64) {
         let (label, distance) = plan.name(section, offset as i64, Scope::Fixed);

@@ -7,7 +7,9 @@ use crate::code::header::{Header, Os};
 use crate::code::image::RegionKind;
 use crate::code::marks::{BASE, KERNEL, Pragma};
 use crate::code::section::{Attributes, FLAG_LETTERS, KIND_NAMES};
-use crate::code::symbol::{BINDING_DIRECTIVES, Place, STT_AMDGPU_HSA_KERNEL, TYPE_NAMES, VISIBILITY_DIRECTIVES};
+use crate::code::symbol::{
+    BINDING_DIRECTIVES, Declaration, Place, STT_AMDGPU_HSA_KERNEL, TYPE_NAMES, VISIBILITY_DIRECTIVES,
+};
 use crate::code::{Symbol, descriptor};
 use crate::formats::printable;
 use crate::isa::Target;
@@ -22,6 +24,9 @@ pub(super) fn add(plan: &mut Plan<'_>, defined: &Defined) {
     for (index, symbol) in image.symbols.iter().enumerate() {
         if defined.symbols.contains(&index) {
             add_alignment(plan, symbol);
+        } else if defined.protected.contains(&index) {
+            let declaration = Declaration { visibility: elf::STV_DEFAULT, ..symbol.declaration };
+            add_label(plan, index, &Symbol { declaration, ..symbol.clone() });
         } else {
             add_label(plan, index, symbol);
         }

@@ -81,7 +81,7 @@ fn add_counter(plan: &mut Plan<'_>, offset: usize, counted: &mut Counted) {
     let size = instruction.bytes().len();
     let sum = match pc::follow_at(image, offset) {
         Use::Sum(sum) if sum.terms.iter().all(|term| term.start(image, offset) < plan.scan.end) => sum,
-        Use::HighHalf => return,
+        Use::Harmless => return,
         _ => return keep_in_place(plan, offset, "the address that the code works out at {} cannot be followed"),
     };
     let counter = plan.spell(Label::On(plan.spot(offset)));

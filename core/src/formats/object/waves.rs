@@ -61,7 +61,7 @@ fn add_pipelines(root: &Option<Node>, kernels: &mut Kernels) {
 fn add_stages(stages: &Node, registers: Option<&Node>, kernels: &mut Kernels) {
     for (name, register, bit) in WAVE32_BITS {
         let stage = stages.get(&format!(".{name}"));
-        let by_register = registers.map(|all| {
+        let by_register = registers.filter(|all| !all.pairs().is_empty()).map(|all| {
             let value = all.pairs().iter().find(|pair| pair.0.number() == Some(register));
             value.and_then(|pair| pair.1.number()).unwrap_or(0) >> bit & 1 == 0
         });
@@ -113,9 +113,10 @@ pub(super) fn sign(target: Target, mut bytes: &[u8]) -> Sign {
         {
             return Sign::IsWave64(true);
         } else if writes.contains(Register::EXEC_LO) && !writes.contains(Register::EXEC_HI)
+            || as_wave32.contains(&Register::EXEC_LO.into())
             || names(mask.map(|mask| mask.part(0, 1)))
         {
-            // Wave64 code may set the halves of EXEC one after the other, so the search goes on.
+            // Wave64 code may use the halves of EXEC one after the other, so the search goes on.
             sign = Sign::IsWave64(false);
         } else {
             mask = mask.filter(|&mask| !writes.overlaps(mask));

@@ -143,7 +143,7 @@ impl<'a> Run<'a> {
         }
         let sum = match pc::follow_at(image, line.offset) {
             Use::Sum(sum) => sum,
-            Use::HighHalf => return Ok(()),
+            Use::Harmless => return Ok(()),
             Use::Unknown => return Err("the address that the code works out from here cannot be followed".into()),
         };
         let starts = Vec::from_iter(sum.terms.iter().map(|term| term.start(image, line.offset)));

@@ -1,0 +1,71 @@
+//! A listing of `llvm-objdump` stays right when lines are inserted and deleted. The dwords are those that `llvm-mc` gives
+//! for the same program with labels.
+
+use crate::{dwords, options, save};
+use wavebits_core::code::Shape;
+use wavebits_core::formats::FileType;
+
+const LISTING: &str = "\
+0000000000001000 <f>:
+\ts_setpc_b64 s[30:31]                 // 000000001000: BE801D1E
+
+0000000000001004 <k>:
+\ts_mov_b32 s0, 4                      // 000000001004: BE800084
+\ts_sub_u32 s0, s0, 1                  // 000000001008: 80808100
+\ts_getpc_b64 s[4:5]                   // 00000000100C: BE841C00
+\ts_add_u32 s4, s4, lit(0xfffffff0)    // 000000001010: 8004FF04 FFFFFFF0
+\ts_addc_u32 s5, s5, -1                // 000000001018: 8205C105
+\ts_swappc_b64 s[30:31], s[4:5]        // 00000000101C: BE9E1E04
+\ts_cbranch_scc1 65529                 // 000000001020: BF85FFF9 <k+0x4>
+\ts_endpgm                             // 000000001024: BF810000
+";
+
+/// Reads `text` by its bytes, as the page does, and by its text, as `asm` does.
+fn both_ways(text: &str) -> Result<Vec<u32>, String> {
+    let [by_bytes, by_text] = [Shape::Listing, Shape::Assembly].map(|shape| {
+        let mut options = options("gfx900");
+        options.shape = Some(shape);
+        save(text, options, FileType::Raw).map(|output| dwords(&output.bytes))
+    });
+    assert_eq!(by_bytes, by_text, "{text}");
+    by_text
+}
+
+fn inserted_before(text: &str, mnemonic: &str) -> String {
+    text.replacen(&format!("\t{mnemonic}"), &format!("\ts_nop 5\n\t{mnemonic}"), 1)
+}
+
+fn without(text: &str, mnemonic: &str) -> String {
+    text.split_inclusive('\n').filter(|line| !line.contains(mnemonic)).collect()
+}
+
+/// The literal of the call, and the branch.
+fn addresses(text: &str) -> [u32; 2] {
+    let all = both_ways(text).unwrap();
+    [all[all.iter().position(|&dword| dword == 0x8004_ff04).unwrap() + 1], all[all.len() - 2]]
+}
+
+#[test]
+fn branches_and_calls_follow_their_targets() {
+    assert_eq!(addresses(LISTING), [0xffff_fff0, 0xbf85_fff9]);
+    assert_eq!(addresses(&inserted_before(LISTING, "s_getpc")), [0xffff_ffec, 0xbf85_fff8]);
+    assert_eq!(addresses(&inserted_before(LISTING, "s_add_u32")), [0xffff_fff0, 0xbf85_fff8]);
+    assert_eq!(addresses(&inserted_before(LISTING, "s_sub_u32")), [0xffff_ffec, 0xbf85_fff9]);
+    assert_eq!(addresses(&inserted_before(LISTING, "s_setpc")), [0xffff_ffec, 0xbf85_fff9]);
+    assert_eq!(addresses(&without(LISTING, "s_mov_b32")), [0xffff_fff4, 0xbf85_fff9]);
+    assert_eq!(addresses(&without(LISTING, "s_sub_u32")), [0xffff_fff4, 0xbf85_fffa]);
+}
+
+#[test]
+fn an_edit_that_moves_what_cannot_be_followed_is_refused() {
+    let table = LISTING.replace("0xfffffff0", "0xfffff000").replace("FFFFFFF0", "FFFFF000");
+    assert_eq!(addresses(&inserted_before(&table, "s_swappc")), [0xffff_f000, 0xbf85_fff8]);
+    let error = both_ways(&inserted_before(&table, "s_getpc")).unwrap_err();
+    assert_eq!(
+        error,
+        "8: lines were inserted or deleted, but this leads to 0x10, which is outside the listing and cannot be followed"
+    );
+    let computed = LISTING.replace("s_addc_u32 s5, s5, -1 ", "s_addc_u32 s5, s5, s9 ").replace("8205C105", "82050905");
+    assert!(both_ways(&computed).is_ok());
+    assert!(both_ways(&inserted_before(&computed, "s_endpgm")).unwrap_err().ends_with("cannot be followed"));
+}
