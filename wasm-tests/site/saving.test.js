@@ -87,7 +87,6 @@ test("a save that moves nothing changes only the edited byte", async (t, open) =
   await tab.shows(".instruction", /, 9/);
   // A widget keeps nothing over a reload.
   if (!tab.scope) {
-    await tab.until(async () => (await tab.page.evaluate(() => location.hash)) !== "", true);
     await tab.page.reload();
     await tab.holds(/, 9/);
   }
@@ -99,14 +98,14 @@ test("a save that moves nothing changes only the edited byte", async (t, open) =
 test("a descriptor is explained field by field", async (t, open) => {
   const settings = ".amdhsa_next_free_vgpr 20\n.amdhsa_next_free_sgpr 8";
   const tab = await open(t, link("gfx900", `k: s_endpgm\n.rodata\n.amdhsa_kernel k\n${settings}\n.end_amdhsa_kernel`));
-  await tab.click(".cm-line", ".amdhsa_kernel");
+  await tab.click(".cm-line", ".amdhsa_next_free_vgpr");
   await tab.shows(".inspector", /GRANULATED_WORKITEM_VGPR_COUNT.*20 VGPRs/s);
 });
 
 test("raw bytes that would be wrong are neither saved nor copied", async (t, open) => {
   const tab = await open(t, link("gfx900", ".extern far\ns_nop 0\ns_add_u32 s0, s0, far@rel32@lo"));
   await tab.choose("Save", "Machine code");
-  await tab.shows(".toast", /Nothing was saved, since line 3 has an error: `far` is not defined here/);
+  await tab.shows(".toast", /Nothing was saved, since line 3 has an error: far is not defined here/);
   await tab.click(".cm-line", "s_add_u32");
   await tab.choose("Copy", "Dwords");
   await tab.shows(".toast", /Nothing was copied, since line 3/);

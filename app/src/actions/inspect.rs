@@ -79,9 +79,10 @@ impl Session {
                 self.inspected = Inspected::Fault(problems);
                 return;
             }
-            // On a label or a comment, inspect the next item.
+            // On a label or a comment, inspect the next item, and on a descriptor's setting the dword that it goes into.
             let next = self.document.items_on(line).start.min(self.document.item_count().saturating_sub(1));
-            subject = self.document.item(next).and_then(|item| self.subject_at(item.line(), 0));
+            let place = self.document.piece_of_setting(line).or(self.document.item(next).map(|item| (item, 0)));
+            subject = place.and_then(|(item, row)| self.subject_at(item.line(), row));
         }
         self.last_subject = subject.as_ref().map(|subject| Source {
             line: subject.line,

@@ -66,9 +66,9 @@ const fn row(bits: Bits, is_on: On, name: &'static str, setting: &'static str, p
     Field { name, setting, bits, is_on, purpose }
 }
 
-/// A setting of up to `width` bits that other fields are worked out from.
-const fn input(width: usize, is_on: On, setting: &'static str) -> Field {
-    row(at(0, width), is_on, "", setting, "")
+/// A setting of up to `width` bits, from which a field of the dword at bit `dword` is worked out.
+const fn input(dword: usize, width: usize, is_on: On, setting: &'static str) -> Field {
+    row(at(dword, width), is_on, "", setting, "")
 }
 
 /// The bits are those of LLVM's `AMDHSAKernelDescriptor.h`, in order, and the purposes those of its `AMDGPUUsage`.
@@ -144,12 +144,12 @@ static FIELDS: &[Field] = &[
     row(at(PROPERTIES + 11, 1), ALL, "USES_DYNAMIC_STACK", "uses_dynamic_stack", "the size of the stack is not known. It counts from code object version 5"),
     row(PRELOAD_LENGTH, PRELOADS, "KERNARG_PRELOAD_SPEC_LENGTH", "user_sgpr_kernarg_preload_length", "dwords of arguments that are loaded into user SGPRs"),
     row(at(PROPERTIES + 23, 9), PRELOADS, "KERNARG_PRELOAD_SPEC_OFFSET", "user_sgpr_kernarg_preload_offset", "the first dword of arguments to load"),
-    input(32, ALL, "next_free_vgpr"),
-    input(32, ALL, "next_free_sgpr"),
-    input(32, HAS_AGPR_OFFSET, "accum_offset"),
-    input(1, ALL, "reserve_vcc"),
-    input(1, |it| FROM_GFX7(it) && SGPR_SCRATCH(it), "reserve_flat_scratch"),
-    input(1, FROM_GFX8, "reserve_xnack_mask"),
+    input(RSRC1, 32, ALL, "next_free_vgpr"),
+    input(RSRC1, 32, ALL, "next_free_sgpr"),
+    input(RSRC3, 32, HAS_AGPR_OFFSET, "accum_offset"),
+    input(RSRC1, 1, ALL, "reserve_vcc"),
+    input(RSRC1, 1, |it| FROM_GFX7(it) && SGPR_SCRATCH(it), "reserve_flat_scratch"),
+    input(RSRC1, 1, FROM_GFX8, "reserve_xnack_mask"),
 ];
 
 const MUST_BE_0: &str = "it must be 0 here";

@@ -3,25 +3,30 @@
 use super::item::data_text;
 use super::{Document, Item};
 use crate::asm::Written;
-use crate::code::{self, ItemKind};
+use crate::code::{self, ItemKind, descriptor};
 use crate::codec::{Instruction, Status};
 use crate::explain::{Explanation, Note};
-use crate::syntax::Level;
+use crate::syntax::{Cursor, Level};
 use alloc::{
     format,
     string::{String, ToString},
     vec::Vec,
 };
-use core::ops::Range;
 
 /// The most bytes of data in one explanation.
 const DATA_PIECE: usize = 16;
 
 impl Document {
-    /// Explains an item. For a long run of data or padding, this is its first piece, but `.amdhsa_kernel` is explained whole.
+    /// Explains an item. For a long run of data or padding, this is its first piece.
     pub fn explain(&self, item: usize) -> Option<Explanation> {
-        let item = self.item(item)?;
-        Some(item.explain_descriptor(0..item.bytes().len()).unwrap_or_else(|| item.explain_piece(0)))
+        self.explain_pieces(item).next()
+    }
+
+    /// For a line within `.amdhsa_kernel`: the descriptor's item, and which of its pieces the line goes into.
+    pub fn piece_of_setting(&self, line: usize) -> Option<(Item<'_>, usize)> {
+        let item = self.item(self.items_on(line).start.checked_sub(1)?).filter(|it| it.code.descriptor().is_some())?;
+        let name = Cursor::new(self.line(line), 0).name()?.strip_prefix(".amdhsa_")?;
+        Some((item, descriptor::find(item.target().processor(), name).ok()?.bits.low / 32))
     }
 
     /// Explains all the bytes of an item: an instruction at once, padding and descriptors a word at a time, and data in
@@ -42,22 +47,7 @@ fn note(message: String) -> Note {
 }
 
 impl Item<'_> {
-    /// Explains some of its bytes field by field, if it is part of a kernel descriptor.
-    fn explain_descriptor(self, bytes: Range<usize>) -> Option<Explanation> {
-        let (whole, start) = self.code.descriptor()?;
-        let address = self.address().wrapping_add(bytes.start as u64);
-        let text = self.written().filter(|_| bytes.len() == whole.len()).map(|written| written.statement().into());
-        let text = text.unwrap_or_else(|| data_text(&self.bytes()[bytes.clone()]));
-        let mut explanation = Explanation::data(&self.bytes()[bytes.clone()], address, text);
-        explanation.add_descriptor(self.target().processor(), whole, start + bytes.start);
-        explanation.notes.extend(self.code.notes_in(bytes).map(|(_, found)| note(found.to_string())));
-        Some(explanation)
-    }
-
     fn explain_piece(self, position: usize) -> Explanation {
-        if let Some(explanation) = self.explain_descriptor(position..position + 4) {
-            return explanation;
-        }
         let rest = &self.bytes()[position..];
         let address = self.address().wrapping_add(position as u64);
         let decode = |size: usize| Instruction::decode(self.target(), &rest[..rest.len().min(size)]);
@@ -70,7 +60,14 @@ impl Item<'_> {
                 Explanation::new(&decode(4), address, None)
             }
             ItemKind::Padding => explain_data(&rest[..(rest.len() - 1) % 4 + 1], address),
-            _ => explain_data(&rest[..rest.len().min(DATA_PIECE)], address),
+            _ => match self.code.descriptor() {
+                Some((whole, start)) => {
+                    let mut explanation = explain_data(&rest[..rest.len().min(4)], address);
+                    explanation.add_descriptor(self.target().processor(), whole, start + position);
+                    explanation
+                }
+                None => explain_data(&rest[..rest.len().min(DATA_PIECE)], address),
+            },
         };
         // An expression with no value has its own error.
         let notes = self.code.notes_in(position..position + explanation.size).map(|(_, found)| found);

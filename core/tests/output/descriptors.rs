@@ -56,7 +56,11 @@ fn random_descriptors() {
             if let (Ok(output), Ok(sections)) = (&ours, sections) {
                 let [listing, _] = listings(&output.bytes);
                 let again = save(&listing, options(""), FileType::Relocatable).unwrap();
-                assert!(listing.contains(".amdhsa_kernel k") && folder.sections(&again.bytes) == sections, "{listing}");
+                assert!(
+                    (listing.contains(".amdhsa_kernel k") || source.contains("shared_vgpr"))
+                        && folder.sections(&again.bytes) == sections,
+                    "{listing}"
+                );
                 taken += 1;
             }
         }

@@ -85,7 +85,8 @@ fn a_save_that_moves_nothing_changes_only_the_edited_bytes() {
 #[test]
 fn a_part_of_a_listing_is_no_code_object() {
     let (start, is_complete) = listing::source(&image(include_bytes!("../objects/waves.hsaco")), 3);
-    assert!(!is_complete);
+    let [_, whole] = listings(include_bytes!("../objects/waves.hsaco"));
+    assert!(!is_complete && whole.starts_with(&start[..start.find("s_cbranch").unwrap()]), "{start}");
     assert!(save(&start, options(""), FileType::Linked).unwrap_err().ends_with("the listing is cut short"));
 }
 

@@ -69,8 +69,8 @@ fn each_kernel_takes_the_wave_size_of_its_descriptor() {
         [false, true, true, true]
     );
     assert_eq!(
-        messages(&assemble(kernel("a", 32), &options("gfx900"))).last().map(String::as_str),
-        Some("gfx900 has no wave32")
+        messages(&assemble(kernel("a", 64), &options("gfx1250"))).last().map(String::as_str),
+        Some("gfx1250 has no wave64")
     );
 }
 

@@ -6,9 +6,9 @@ use crate::isa::{FieldName, Processor};
 use alloc::{format, string::String};
 
 impl Explanation {
-    /// Gives data that lies `offset` bytes into the descriptor `whole` its fields.
+    /// Gives the dword that lies `offset` bytes into the descriptor `whole` its fields.
     pub(crate) fn add_descriptor(&mut self, processor: Processor, whole: &[u8], offset: usize) {
-        let bits = 8 * offset..8 * (offset + self.size);
+        let bits = 8 * offset..8 * offset + 32;
         let field = |name, low: usize, width: usize| {
             let dword = u32::from_le_bytes(whole.as_chunks().0[low / 32]);
             Field::new(name, (low - bits.start) as u32, width as u32, dword >> (low % 32))
@@ -26,7 +26,7 @@ impl Explanation {
                     Field { meaning, detail: format!("{}{setting}", row.purpose), ..own }
                 }
                 None => {
-                    let end = known.peek().map_or(bits.end, |row| row.bits.low).min(low / 32 * 32 + 32);
+                    let end = known.peek().map_or(bits.end, |row| row.bits.low);
                     let own = field(FieldName::Reserved.text(), low, end - low);
                     Field { role: if own.value == 0 { FieldRole::Unused } else { FieldRole::Stray }, ..own }
                 }
@@ -34,12 +34,9 @@ impl Explanation {
             low = bits.start + next.hi as usize + 1;
             self.fields.push(next);
         }
-        self.summary = match descriptor::dword_name(offset).filter(|_| self.size < whole.len()) {
+        self.summary = match descriptor::dword_name(offset) {
             Some(name) => format!("{name}, in a kernel descriptor."),
-            None if self.size < whole.len() => {
-                format!("Bytes {offset} to {} of a kernel descriptor.", offset + self.size - 1)
-            }
-            None => "A kernel descriptor, which says how to start the kernel.".into(),
+            None => format!("Bytes {offset} to {} of a kernel descriptor.", offset + 3),
         };
     }
 }

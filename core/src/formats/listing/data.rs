@@ -30,10 +30,10 @@ pub(super) struct Defined {
 pub(super) fn add(plan: &mut Plan<'_>) -> Defined {
     let image = plan.image;
     let mut defined = Defined::default();
-    for (index, region) in image.regions.iter().enumerate().filter(|_| !image.linkage.is_excerpt) {
+    for (index, region) in image.regions.iter().enumerate() {
         if let (RegionKind::Descriptor, Ok(bytes)) = (region.kind, image.bytes[image.extent(index)].try_into())
             && !plan.is_excerpt
-            && plan.has_section(region.section)
+            && (plan.is_cut || plan.has_section(region.section))
         {
             add_descriptor(plan, index, bytes, &mut defined);
         }
@@ -44,7 +44,7 @@ pub(super) fn add(plan: &mut Plan<'_>) -> Defined {
         // Labels and relocations would have no place between the lines.
         let is_plain = image.symbols_at(bytes.start).end == image.symbols_at(bytes.end.max(bytes.start + 1) - 1).end
             && image.notes_in(bytes).is_empty();
-        if !is_plain || plan.is_excerpt || !plan.has_section(section) || attributes.is_code() {
+        if !is_plain || plan.is_cut || !plan.has_section(section) || attributes.is_code() {
             continue;
         }
         if attributes.kind == elf::SHT_NOTE {
@@ -83,7 +83,8 @@ fn add_descriptor(plan: &mut Plan<'_>, region: usize, bytes: &[u8; SIZE], define
         return;
     };
     let code = image.bytes_of(section).start + offset as usize;
-    if descriptor::has_prologue(target.processor(), bytes)
+    if !plan.is_cut
+        && descriptor::has_prologue(target.processor(), bytes)
         && offset + descriptor::PRELOAD_PROLOGUE as u64 <= image.size_of(section)
     {
         let reason = "the firmware starts the kernel there once it has preloaded its arguments";

@@ -21,6 +21,7 @@ pub(super) fn add(plan: &mut Plan<'_>, defined: &Defined) {
     add_sections(plan);
     add_targets(plan);
     let image = plan.image;
+    let is_whole = !plan.is_excerpt && !plan.is_cut;
     for (index, symbol) in image.symbols.iter().enumerate() {
         if defined.symbols.contains(&index) {
             add_alignment(plan, symbol);
@@ -31,10 +32,10 @@ pub(super) fn add(plan: &mut Plan<'_>, defined: &Defined) {
             add_label(plan, index, symbol);
         }
     }
-    for (index, symbol) in (image.symbols.len()..).zip(&image.linkage.symbols).filter(|_| !image.linkage.is_excerpt) {
+    for (index, symbol) in (image.symbols.len()..).zip(&image.linkage.symbols).filter(|_| is_whole) {
         add_other_symbol(plan, index, symbol);
     }
-    for block in image.linkage.metadata.iter().filter(|_| !plan.is_excerpt) {
+    for block in image.linkage.metadata.iter().filter(|_| is_whole) {
         plan.tail += &super::data::metadata_block(&block.yaml, block.is_pal);
     }
 }
@@ -97,7 +98,7 @@ fn add_sections(plan: &mut Plan<'_>) {
         if section.attributes.is_placed && !plan.is_excerpt {
             text += &Pragma::At(section.address).to_string();
         }
-        if section.attributes.alignment > if name == ".text" { 4 } else { 1 } && !image.linkage.is_excerpt {
+        if section.attributes.alignment > if name == ".text" { 4 } else { 1 } && !plan.is_excerpt {
             text += &alignment(section.attributes.alignment);
         }
         let spot = Spot { offset: section.start, section: index };
@@ -165,7 +166,7 @@ fn add_alignment(plan: &mut Plan<'_>, symbol: &Symbol) {
     };
     let offset = (symbol.offset - home.start) as u64;
     let kept = needed.min(home.attributes.alignment).min(offset & offset.wrapping_neg());
-    if kept > if home.attributes.is_code() { 4 } else { 1 } && !plan.image.linkage.is_excerpt {
+    if kept > if home.attributes.is_code() { 4 } else { 1 } && !plan.is_excerpt {
         plan.add(Spot { offset: symbol.offset, section }, Rank::Alignment, alignment(kept));
     }
 }
@@ -188,7 +189,7 @@ fn add_label(plan: &mut Plan<'_>, index: usize, symbol: &Symbol) {
     if symbol.size > 0 && !plan.is_excerpt {
         let end = symbol.offset.saturating_add(symbol.size.try_into().unwrap_or(usize::MAX));
         let last = image.bytes_of(section).end;
-        if end == last || end < last && plan.labels.line_at(&plan.scan, end) == end {
+        if end == last || end < last && (end >= plan.scan.end || plan.labels.line_at(&plan.scan, end) == end) {
             plan.add(Spot { offset: end, section }, Rank::End, format!("\t.size {name}, .-{name}\n"));
         } else {
             text += &format!("\t.size {name}, {}\n", symbol.size);
@@ -228,7 +229,6 @@ fn add_other_symbol(plan: &mut Plan<'_>, index: usize, symbol: &Symbol) {
     let alignment = symbol.address.clamp(1, 1 << 31);
     let sized = if size > 0 { format!("\n\t.size {name}, {size}") } else { String::new() };
     let definition = match symbol.place {
-        _ if plan.is_excerpt => return,
         Place::Undefined => String::new(),
         Place::Absolute => format!("\t.set {name}, {}{sized}", symbol.address as i64),
         Place::Common => format!("\t.comm {name}, {size}, {}", alignment.ilog2()),

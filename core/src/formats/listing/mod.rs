@@ -67,5 +67,5 @@ pub fn write(image: &Image, style: Style, sink: &mut dyn FnMut(&str) -> bool) {
 /// lines, and also returns whether that was all.
 pub fn source(image: &Image, max_lines: usize) -> (String, bool) {
     let plan = Plan::new(image, None, max_lines);
-    (Writer::new(&plan).all(), plan.scan.end == image.bytes.len())
+    (Writer::new(&plan).all(), !plan.is_cut)
 }

@@ -42,6 +42,8 @@ pub(super) struct Plan<'a> {
     pub tail: String,
     /// Whether it has only code and descriptors, and nothing for a linker.
     pub is_excerpt: bool,
+    /// Whether it stops before the bytes do. Up to there it has the lines of the whole, so that an editor can show it first.
+    pub is_cut: bool,
     /// Why the listing cannot become a code object again.
     pub obstacle: Option<String>,
     /// The new labels that lines name.
@@ -51,19 +53,19 @@ pub(super) struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub fn new(image: &'a Image, style: Option<Style>, max_lines: usize) -> Self {
         let scan = Scan::new(image, max_lines);
-        let is_cut = scan.end < image.bytes.len();
         let obstacle = image.linkage.obstacles.first().map(|(_, reason)| reason.clone());
         let mut plan = Self {
             image,
             style,
-            scan,
             labels: Labels::new(image),
             placed: image.placed_sections(),
             entries: Vec::new(),
             head: String::new(),
             tail: String::new(),
-            is_excerpt: is_cut || image.linkage.is_excerpt,
-            obstacle: if is_cut { Some("the listing is cut short".into()) } else { obstacle },
+            is_excerpt: image.linkage.is_excerpt,
+            is_cut: scan.end < image.bytes.len(),
+            obstacle,
+            scan,
             named: Vec::new(),
         };
         let defined = data::add(&mut plan);
@@ -73,6 +75,9 @@ impl<'a> Plan<'a> {
         plan.entries.sort_by_key(|entry| (entry.spot, entry.rank));
         let excerpt = plan.obstacle.as_deref().map(|reason| Pragma::Excerpt(&printable(reason)).to_string());
         plan.head.extend(excerpt);
+        if plan.is_cut {
+            plan.tail = Pragma::Excerpt("the listing is cut short").to_string();
+        }
         plan
     }
 
@@ -85,10 +90,11 @@ impl<'a> Plan<'a> {
         Spot { offset, section: self.image.section_at(offset) }
     }
 
-    /// Whether a section is there whole, with all its symbols.
+    /// Whether a section is there, with its symbols.
     pub fn has_section(&self, section: usize) -> bool {
         let own = &self.image.sections[section];
-        own.attributes.is_code() || !self.is_excerpt && !is_for_debugger(own.name())
+        let is_wanted = own.attributes.is_code() || !self.is_excerpt && !is_for_debugger(own.name());
+        is_wanted && (own.start < self.scan.end || !self.is_cut)
     }
 
     pub fn has_region(&self, region: &Region) -> bool {
@@ -99,7 +105,7 @@ impl<'a> Plan<'a> {
     pub fn can_name(&self, section: usize, offset: i64) -> bool {
         let bytes = self.image.bytes_of(section);
         let inside = bytes.start + offset.clamp(0, bytes.len() as i64) as usize;
-        self.has_section(section) && (inside < self.scan.end || self.scan.end == self.image.bytes.len())
+        self.has_section(section) && (inside < self.scan.end || !self.is_cut)
     }
 
     /// Makes sure that the listing has a label.

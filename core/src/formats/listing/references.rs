@@ -221,7 +221,7 @@ fn name_target(plan: &mut Plan<'_>, relocation: &Relocation, addend: i64) -> Opt
             return Some((label, distance.wrapping_add(rest)));
         }
     }
-    let name = relocation.symbol.as_deref().filter(|_| !relocation.is_local || plan.is_excerpt)?;
+    let name = relocation.symbol.as_deref().filter(|_| !relocation.is_local || plan.is_excerpt || plan.is_cut)?;
     // An instruction would take a name such as `vcc` for a register.
     let name = spell(name).map(|it| {
         if crate::formats::paste::source::is_operand_name(name) { format!("\"{name}\"") } else { it.into() }
@@ -259,7 +259,7 @@ fn keep_in_place(plan: &mut Plan<'_>, offset: usize, reason: &str) {
 fn keep(plan: &mut Plan<'_>, spot: Spot, [from, to]: [Label; 2], bytes: i64, reason: &str) {
     // A listing of hex has an address on each line, by which the assembler sees what has moved.
     let has_addresses = plan.style.is_some() && plan.image.linkage.original.is_none();
-    if !plan.is_excerpt && !has_addresses {
+    if !plan.is_excerpt && !plan.is_cut && !has_addresses {
         let distance = format!("{}-{}", plan.spell(to), plan.spell(from));
         plan.add(spot, Rank::Keep, Pragma::Keep { distance: &distance, bytes, reason }.to_string());
     }
