@@ -95,6 +95,11 @@ pub(super) fn add_header(state: &State, code: &mut Image) {
     if os == Os::Hsa && target.processor().is_generic() && state.version.is_some_and(|it| it < 6) && !is_given {
         code.linkage.obstacles.push((0, format!("{name} needs code object version 6")));
     }
+    // Such an instruction has a warning, so most programs need no search.
+    if !state.reports.is_empty() {
+        let stray = state.pieces.iter().position(|it| it.kind.is_instruction() && !state.section(it).is_code);
+        code.linkage.stray_code = stray.map(|piece| piece as u32);
+    }
     // Most programs have one target, and then there is no need to look at their instructions.
     let is_other = |other: Option<Target>| other.is_some_and(|it| it.processor() != target.processor());
     if state.barriers.iter().any(|barrier| is_other(barrier.target))

@@ -218,6 +218,8 @@ impl<'a> Resolver<'a> {
                 Ok(if is_named { named } else { sum })
             }
             None if self.labels != Labels::LaidOut => Err(Fault::NotYet),
+            // The name of a section stands for its start.
+            None if symbol.section.is_some() => Ok(Sum::at(symbol.section.map(|it| Base::Start(it.into())), 0)),
             None if symbol.is_numeric() || symbol.name.starts_with(".L") => Err(Fault::Undefined(index)),
             None => Ok(Sum { symbol: Some(index), ..Sum::at(Some(Base::External(index)), 0) }),
         }

@@ -31,6 +31,8 @@ pub(super) enum Task {
         yaml: Arc<str>,
         is_pal: bool,
     },
+    /// Record why nothing may move.
+    Pin(String),
     /// Record why no code object can be written.
     Obstacle(String),
 }
@@ -88,6 +90,10 @@ pub(super) fn run(state: &State, resolver: &mut Resolver<'_>, code: &mut Image, 
                 code.linkage.metadata.push(Metadata { yaml: yaml.clone(), is_pal, origin: piece, is_in_source });
                 Ok(())
             }
+            Task::Pin(reason) => {
+                code.linkage.pin.get_or_insert_with(|| (piece, reason.clone()));
+                Ok(())
+            }
             Task::Obstacle(reason) => {
                 code.linkage.obstacles.push((piece, reason.clone()));
                 Ok(())
@@ -103,6 +109,6 @@ fn keep(now: i64, before: i64, reason: &str) -> Result<()> {
         return Ok(());
     }
     let message = format!("an edit has moved code by {} bytes, but it must stay, since {reason}", now.abs_diff(before));
-    let help = "keep the size of the code as it was, or make sure of that address yourself and delete this line";
+    let help = "change instructions only in their places, or make sure of that address yourself and delete these lines";
     Err(Diagnostic::error(DiagnosticKind::Symbol, 0..0, message).with_help(help))
 }

@@ -27,8 +27,10 @@ pub(crate) struct Linkage {
     pub is_excerpt: bool,
     /// Whether the source asks for tables that are not written, without which its debug sections make no sense.
     pub lacks_line_tables: bool,
-    /// Whether it holds an address that cannot be followed, so that its sections must stay where they are.
-    pub is_pinned: bool,
+    /// Why nothing in it may move, after the origin of the line that says so.
+    pub pin: Option<(u32, String)>,
+    /// The origin of an instruction that lies in no section of code.
+    pub stray_code: Option<u32>,
 }
 
 /// A block of YAML. It is parsed only when a code object is written, since few edits have to do with it.

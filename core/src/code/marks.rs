@@ -32,6 +32,8 @@ pub(crate) enum Pragma<'a> {
     At(u64),
     /// The distance between two labels, which no edit may change.
     Keep { distance: &'a str, bytes: i64, reason: &'a str },
+    /// Why no instruction and no section may move.
+    Pinned(&'a str),
     /// Why the listing is too little to make a code object of.
     Excerpt(&'a str),
 }
@@ -68,6 +70,7 @@ impl<'a> Pragma<'a> {
                 let (bytes, reason) = rest.split_once(", since ")?;
                 Self::Keep { distance, bytes: bytes.parse().ok()?, reason }
             }
+            "pinned" => Self::Pinned(rest.strip_prefix("since ")?),
             "excerpt" => Self::Excerpt(rest),
             _ => return None,
         })
@@ -85,6 +88,7 @@ impl fmt::Display for Pragma<'_> {
             Self::Header(it) => writeln!(f, "header: {:#x} {:#x} {:#x}", it.os_abi, it.abi_version, it.flags),
             Self::At(address) => writeln!(f, "at: {address:#x}"),
             Self::Keep { distance, bytes, reason } => writeln!(f, "keep: {distance} = {bytes}, since {reason}"),
+            Self::Pinned(reason) => writeln!(f, "pinned: since {reason}"),
             Self::Excerpt(reason) => writeln!(f, "excerpt: {reason}"),
         }
     }

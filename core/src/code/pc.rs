@@ -1,8 +1,8 @@
 //! Follows the address that `s_getpc_b64` reads, to find what the code adds to it.
 
-use super::Image;
+use super::image::{Image, RegionKind};
 use crate::codec::{Destination, Flow, Instruction, OperandValue, Register, RegisterRange};
-use crate::isa::OpcodeTrait;
+use crate::isa::{OpcodeTrait, property};
 use alloc::vec::Vec;
 
 /// How many instructions are searched for the sum.
@@ -85,6 +85,44 @@ pub(crate) fn follow_at(image: &Image, offset: usize) -> Use {
     Use::Sum(sum(bytes.wrapping_sub(size as i64), false, [Some(term).filter(|term| term.size > 0), None], 0))
 }
 
+/// Whether `sum`, whose counter is read at `offset`, is all that decides which code is reached through it. It is not if a
+/// jump goes to what is worked out from it, or if it leads into code for another purpose than a jump, as to a table there.
+/// `target` is the byte that it leads to, if that is known.
+pub(crate) fn is_final(image: &Image, offset: usize, sum: &Sum, target: Option<usize>) -> bool {
+    let getpc = image.decode(offset);
+    let Some(pair) = getpc.operands().next().map(|it| it.writes).filter(|_| sum.length > 0) else { return true };
+    // The registers that hold the sum, and those that hold something that was added to it.
+    let mut own = Vec::from_iter(pair.iter());
+    let mut derived = Vec::<Register>::new();
+    let mut is_jumped_to = false;
+    let mut is_loaded_from = false;
+    for (_, instruction) in image.instructions_from(offset).skip(1 + sum.length).take(REACH) {
+        let reads = instruction.reads();
+        let uses = |registers: &[Register]| registers.iter().any(|&register| reads.contains(register));
+        let flow = instruction.flow();
+        if let Flow::Branch { target: Destination::Address(_), .. } | Flow::Call(Destination::Address(_)) = flow {
+            if uses(&derived) {
+                return false;
+            }
+            is_jumped_to |= uses(&own);
+        }
+        let is_used = uses(&own) || uses(&derived);
+        let is_sum = instruction.has(OpcodeTrait::AddsScalars) || instruction.has(OpcodeTrait::SubtractsScalars);
+        is_loaded_from |= is_used && instruction.properties().contains(property::MAY_LOAD);
+        let writes = instruction.writes();
+        own.retain(|&register| !writes.contains(register));
+        derived.retain(|&register| !writes.contains(register));
+        derived.extend(writes.iter().filter(|&register| is_used && is_sum && register != Register::SCC));
+        let goes_on = matches!(flow, Flow::Next | Flow::Call(_) | Flow::Branch { conditional: true, .. });
+        if !goes_on || own.is_empty() && derived.is_empty() {
+            break;
+        }
+    }
+    let code =
+        target.filter(|&at| at < image.bytes.len() && image.regions[image.region_at(at)].kind == RegionKind::Code);
+    code.is_none_or(|at| !is_loaded_from && (is_jumped_to || !image.symbols_at(at).is_empty()))
+}
+
 /// `after` gives the instructions that follow `getpc`.
 pub(crate) fn follow(getpc: &Instruction, after: impl Iterator<Item = Instruction>) -> Use {
     let Some(pair) = getpc.operands().next().map(|operand| operand.writes) else { return Use::Unknown };
@@ -92,14 +130,20 @@ pub(crate) fn follow(getpc: &Instruction, after: impl Iterator<Item = Instructio
     let mut temporary = None::<Temporary>;
     let mut is_high_changed = false;
     let mut fate = Use::Unknown;
+    // Past a branch, the other path may do anything with the counter.
+    let mut has_forked = false;
     while let Some((step, instruction)) = after.next() {
-        if !matches!(instruction.flow(), Flow::Next | Flow::Branch { conditional: true, .. }) {
-            break;
+        match instruction.flow() {
+            Flow::Next => {}
+            Flow::Branch { conditional: true, .. } if temporary.is_some() => has_forked = true,
+            _ => break,
         }
         if instruction.reads().overlaps(pair.part(0, 1)) && instruction.has(OpcodeTrait::Prefetches) {
             fate = Use::Harmless;
         } else if instruction.reads().overlaps(pair.part(0, 1)) {
-            let Some((low, is_negated)) = addend(&instruction, step, temporary).filter(|_| !is_high_changed) else {
+            // Only a test of the distance's sign leaves the other path the same sum.
+            let is_plain = !is_high_changed && (!has_forked || temporary.is_some_and(|it| it.is_magnitude));
+            let Some((low, is_negated)) = addend(&instruction, step, temporary).filter(|_| is_plain) else {
                 return Use::Unknown;
             };
             let result = instruction.writes();
@@ -110,7 +154,7 @@ pub(crate) fn follow(getpc: &Instruction, after: impl Iterator<Item = Instructio
             };
         }
         if instruction.writes().overlaps(pair.part(0, 1)) {
-            return Use::Harmless;
+            return if has_forked { Use::Unknown } else { Use::Harmless };
         }
         // gfx12 gives the address without its sign extended, which the next instruction mends.
         is_high_changed |= instruction.writes().overlaps(pair) && !instruction.has(OpcodeTrait::ExtendsI16);

@@ -54,10 +54,11 @@ pub(crate) const VISIBILITY_DIRECTIVES: [(&str, SymbolVisibility); 3] =
     [(".protected", elf::STV_PROTECTED), (".hidden", elf::STV_HIDDEN), (".internal", elf::STV_INTERNAL)];
 
 /// The two spellings of each operand of `.type`.
-pub(crate) const TYPE_NAMES: [(&str, &str, SymbolType); 6] = [
+pub(crate) const TYPE_NAMES: [(&str, &str, SymbolType); 7] = [
     ("function", "STT_FUNC", elf::STT_FUNC),
     ("object", "STT_OBJECT", elf::STT_OBJECT),
     ("common", "STT_COMMON", elf::STT_OBJECT),
+    ("gnu_unique_object", "STT_OBJECT", elf::STT_OBJECT),
     ("tls_object", "STT_TLS", elf::STT_TLS),
     ("gnu_indirect_function", "STT_GNU_IFUNC", elf::STT_GNU_IFUNC),
     ("notype", "STT_NOTYPE", elf::STT_NOTYPE),

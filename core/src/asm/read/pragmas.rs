@@ -7,7 +7,9 @@ use crate::code::marks::Pragma;
 use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Evaluator, Result, expression, lexical};
 use alloc::{format, string::String};
 
-const PREPROCESSOR: [&str; 9] = ["if", "ifdef", "ifndef", "elif", "else", "endif", "define", "undef", "include"];
+const PREPROCESSOR: [&str; 5] = ["ifdef", "ifndef", "elif", "endif", "undef"];
+/// After a blank, these start many a remark.
+const WORDS: [&str; 4] = ["if", "else", "define", "include"];
 
 impl Reader<'_> {
     #[inline]
@@ -35,6 +37,7 @@ impl Reader<'_> {
             Pragma::Omits(names) => self.state.linkage.omitted.extend(names.split(' ').map(String::from)),
             Pragma::Header(header) => self.state.linkage.header = Some(header),
             Pragma::At(address) => self.state.sections[usize::from(self.section)].placed_at = Some(address),
+            Pragma::Pinned(reason) => self.add_task(statement, Task::Pin(reason.into())),
             Pragma::Excerpt(reason) => self.add_task(statement, Task::Obstacle(reason.into())),
             Pragma::Keep { distance, bytes, reason } => {
                 let mut cursor = Cursor::new(distance, 0);
@@ -42,7 +45,6 @@ impl Reader<'_> {
                 let read = read.and_then(|value| expression::handle(&mut self.scope(), &cursor, value));
                 let distance = read.map_err(|error| Diagnostic { span: statement.span(), ..*error })?;
                 self.scratch.keep(self.state, &cursor);
-                self.state.linkage.is_pinned = true;
                 self.add_task(statement, Task::Keep { distance, bytes, reason: reason.into() });
             }
         }
@@ -52,11 +54,12 @@ impl Reader<'_> {
 
 /// To `llvm-mc` these lines are comments, so it would assemble both arms of an `#if`. Nobody means that.
 fn refuse_preprocessor(statement: &Statement<'_>, rest: &str) -> Result<()> {
-    let word = &rest[..rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len())];
-    if !PREPROCESSOR.contains(&word) {
+    let text = rest.trim_start_matches([' ', '\t']);
+    let word = &text[..text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len())];
+    if !PREPROCESSOR.contains(&word) && (text.len() < rest.len() || !WORDS.contains(&word)) {
         return Ok(());
     }
-    let span = statement.start..statement.start + 1 + word.len();
+    let span = statement.start..statement.start + 1 + rest.len() - text.len() + word.len();
     let error = Diagnostic::error(DiagnosticKind::Syntax, span, format!("`#{word}` needs the C preprocessor"));
     Err(error.with_help("preprocess the file first, as with `clang -E -x assembler-with-cpp`; a comment takes `;`"))
 }

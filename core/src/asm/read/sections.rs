@@ -4,11 +4,12 @@ use super::Reader;
 use super::statement::Statement;
 use crate::asm::limits::Limit;
 use crate::asm::state::SectionLayout;
+use crate::asm::tasks::Task;
 use crate::code::section::{Attributes, FLAG_LETTERS, KIND_NAMES};
 use crate::syntax::{Cursor, DiagnosticKind, Result, lexical};
 use alloc::{format, vec::Vec};
 use core::mem;
-use object::elf::{self, SectionFlags};
+use object::elf::{self, SectionFlags, SectionType};
 
 /// The sections that `.previous` and `.popsection` go back to.
 #[derive(Default)]
@@ -79,15 +80,15 @@ impl Reader<'_> {
         let mut attributes = Attributes::of_name(name);
         let mut id = None;
         if statement.cursor.eat(b',') {
+            let start = statement.cursor.position();
             attributes.flags |= flags(statement)?;
+            // `?` joins the group of the section before.
+            if statement.cursor.slice(&statement.cursor.since(start)).contains('?') {
+                attributes.group.clone_from(&self.state.sections[usize::from(self.section)].attributes.group);
+            }
         }
         if statement.cursor.eat(b',') {
-            let word = statement.type_word()?;
-            let Some(row) = KIND_NAMES.into_iter().find(|row| row.0 == word) else {
-                let message = format!("`{word}` is no type of section, as `@progbits`, `@nobits` and `@note` are");
-                return statement.error(DiagnosticKind::UnknownName, message);
-            };
-            attributes.kind = row.1;
+            attributes.kind = self.section_type(statement)?;
         }
         if attributes.flags.contains(elf::SHF_MERGE) {
             statement.cursor.expect(b',')?;
@@ -103,10 +104,31 @@ impl Reader<'_> {
             let signature = section_name(&mut statement.cursor)?;
             attributes.group = Some((signature.into(), eat_word(&mut statement.cursor, "comdat")));
         }
+        if attributes.group.is_some() {
+            attributes.flags |= elf::SHF_GROUP;
+        }
         if eat_word(&mut statement.cursor, "unique") {
             id = self.optional(&mut statement.cursor)?;
         }
         self.switch_section(statement, name, attributes, id)
+    }
+
+    fn section_type(&mut self, statement: &mut Statement<'_>) -> Result<SectionType> {
+        let mut ahead = statement.cursor;
+        if (ahead.eat(b'@') || ahead.eat(b'%')) && ahead.at_number() {
+            statement.cursor = ahead;
+            return Ok(SectionType(self.constant_in(&mut statement.cursor, "the type", 0..1 << 32)? as u32));
+        }
+        let word = statement.type_word()?;
+        if let Some(row) = KIND_NAMES.into_iter().find(|row| row.0 == word) {
+            return Ok(row.1);
+        }
+        if !word.starts_with("llvm_") {
+            let message = format!("`{word}` is no type of section, as `@progbits`, `@nobits` and `@note` are");
+            return statement.error(DiagnosticKind::UnknownName, message);
+        }
+        self.add_task(statement, Task::Obstacle(format!("a section of the type `@{word}` cannot be written")));
+        Ok(elf::SHT_PROGBITS)
     }
 
     pub(super) fn push_section(&mut self, statement: &mut Statement<'_>) -> Result<()> {
@@ -149,7 +171,11 @@ fn flags(statement: &mut Statement<'_>) -> Result<SectionFlags> {
     const WORDS: [(&str, char); 4] = [("alloc", 'a'), ("execinstr", 'x'), ("write", 'w'), ("tls", 'T')];
     let letters: Vec<char> = if statement.cursor.peek() == b'"' {
         let span = lexical::quoted(&mut statement.cursor)?;
-        statement.cursor.slice(&span).chars().collect()
+        let text = statement.cursor.slice(&span);
+        if let Ok(number) = text.parse() {
+            return Ok(SectionFlags(number));
+        }
+        text.chars().filter(|&letter| letter != '?').collect()
     } else {
         let words = statement.rest().split(',').map(|word| word.trim().trim_start_matches('#'));
         words.map(|word| WORDS.into_iter().find(|row| row.0 == word).map_or('#', |row| row.1)).collect()

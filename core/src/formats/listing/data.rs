@@ -38,6 +38,7 @@ pub(super) fn add(plan: &mut Plan<'_>) -> Defined {
             add_descriptor(plan, index, bytes, &mut defined);
         }
     }
+    let notes = image.sections.iter().position(|section| section.name() == NOTES);
     for section in 0..image.sections.len() {
         let attributes = &image.sections[section].attributes;
         let bytes = image.bytes_of(section);
@@ -48,7 +49,7 @@ pub(super) fn add(plan: &mut Plan<'_>) -> Defined {
             continue;
         }
         if attributes.kind == elf::SHT_NOTE {
-            add_notes(plan, section);
+            add_notes(plan, section, notes == Some(section));
         } else if image.sections[section].name() == ".comment" && !attributes.is_loaded() {
             add_strings(plan, section);
         }
@@ -136,7 +137,7 @@ pub(super) fn metadata_block(yaml: &str, is_pal: bool) -> String {
 
 /// An assembler puts metadata at the end of `.note`. Anywhere else, or if the YAML would give other bytes, it is shown
 /// as a comment above its bytes.
-fn add_notes(plan: &mut Plan<'_>, section: usize) {
+fn add_notes(plan: &mut Plan<'_>, section: usize, is_first: bool) {
     let image = plan.image;
     let all = image.bytes_of(section);
     let is_pal = image.linkage.header.is_some_and(|header| header.os() == Os::Pal);
@@ -154,7 +155,6 @@ fn add_notes(plan: &mut Plan<'_>, section: usize) {
         found.extend(yaml.map(|(yaml, is_exact)| (start..end, yaml, is_exact && is_usual)));
         start = end;
     }
-    let is_first = image.sections.iter().position(|other| other.name() == NOTES) == Some(section);
     let mut end = Some(all.end).filter(|_| is_first && (is_pal || is_hsa));
     for (bytes, yaml, is_exact) in found.into_iter().rev() {
         let spot = Spot { offset: bytes.start, section };

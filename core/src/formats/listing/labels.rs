@@ -62,6 +62,8 @@ pub(super) fn spell(name: &str) -> Option<Cow<'_, str>> {
     let is_quotable = |byte: u8| matches!(byte, b' '..=b'~') && !b"\"\\;".contains(&byte);
     match name.as_bytes() {
         [] | [b'.'] | [b'0'..=b'9', ..] => None,
+        // In a listing, `facade:` would be an address.
+        bytes if bytes.len() > 3 && bytes.iter().all(u8::is_ascii_hexdigit) => Some(format!("\"{name}\"").into()),
         bytes @ ([b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] | [b'.', b'L', ..]) if bytes.iter().all(|&it| is_plain(it)) => {
             Some(name.into())
         }

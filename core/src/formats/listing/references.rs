@@ -88,6 +88,16 @@ fn add_counter(plan: &mut Plan<'_>, offset: usize, counted: &mut Counted) {
     let fields = sum.terms.iter().map(|term| (term.start(image, offset) + pc::LITERAL, term));
     let is_relocated =
         fields.clone().any(|(field, _)| !image.notes_in(field..field + 1).iter().all(|it| it.1.relocation().is_none()));
+    let address = image.address_of(offset).wrapping_add(size as u64).wrapping_add_signed(sum.distance);
+    let target = locate(plan, offset, address)
+        .filter(|&(section, at)| !is_relocated && at < image.bytes_of(section).len() as u64);
+    if !pc::is_final(image, offset, &sum, target.map(|(section, at)| image.sections[section].start + at as usize)) {
+        keep_in_place(
+            plan,
+            offset,
+            "the code goes on from the address that it works out at {}, which cannot be followed",
+        );
+    }
     if is_relocated {
         counted.extend(fields.map(|(field, term)| (field, (counter.clone(), term.excess))));
     } else if add_sum(plan, offset, &sum, &counter).is_none() {
@@ -249,6 +259,9 @@ fn keep_in_place(plan: &mut Plan<'_>, offset: usize, reason: &str) {
     let end = ends
         .into_iter()
         .find(|&end| offset < end && end < bytes.end.min(plan.scan.end) && plan.labels.line_at(&plan.scan, end) == end);
+    if can_keep(plan) {
+        plan.add(spot, Rank::Keep, Pragma::Pinned(&reason).to_string());
+    }
     for edge in [Some(bytes.start), end, Some(bytes.end)].into_iter().flatten() {
         let edge_label = Label::After(Spot { offset: edge, ..spot });
         let labels = if edge <= offset { [edge_label, Label::Before(spot)] } else { [Label::Before(spot), edge_label] };
@@ -256,10 +269,13 @@ fn keep_in_place(plan: &mut Plan<'_>, offset: usize, reason: &str) {
     }
 }
 
+/// A listing of hex has an address on each line, by which the assembler sees what has moved.
+fn can_keep(plan: &Plan<'_>) -> bool {
+    !plan.is_excerpt && !plan.is_cut && (plan.style.is_none() || plan.image.linkage.original.is_some())
+}
+
 fn keep(plan: &mut Plan<'_>, spot: Spot, [from, to]: [Label; 2], bytes: i64, reason: &str) {
-    // A listing of hex has an address on each line, by which the assembler sees what has moved.
-    let has_addresses = plan.style.is_some() && plan.image.linkage.original.is_none();
-    if !plan.is_excerpt && !plan.is_cut && !has_addresses {
+    if can_keep(plan) {
         let distance = format!("{}-{}", plan.spell(to), plan.spell(from));
         plan.add(spot, Rank::Keep, Pragma::Keep { distance: &distance, bytes, reason }.to_string());
     }

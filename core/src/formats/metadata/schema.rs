@@ -100,7 +100,9 @@ fn check_map(map: &Node, keys: &[Key]) -> Result<(), String> {
             Type::Maps(_) if !is_list => "a list".into(),
             Type::Maps(keys) => {
                 for (number, element) in (1..).zip(all) {
-                    check_map(element, keys).map_err(|fault| format!(", in entry {number} of `{name}`,{fault}"))?;
+                    check_map(element, keys).map_err(|fault| {
+                        format!(", in entry {number} of `{name}`,{}", fault.trim_start_matches(','))
+                    })?;
                 }
                 continue;
             }

@@ -1,6 +1,7 @@
 //! Metadata as YAML, with the types that LLVM gives its scalars.
 
 use super::{MAX_DEPTH, Node};
+use crate::syntax::lexical;
 use alloc::{format, string::String, vec::Vec};
 use core::fmt::Write;
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
@@ -8,7 +9,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 type Result<T> = core::result::Result<T, (usize, String)>;
 
 pub(super) fn parse(text: &str, is_pal: bool) -> Result<Node> {
-    let text = without_comments(text);
+    let text = as_strict_yaml(text);
     let mut reader = Reader { parser: Parser::new_from_str(&text), line: 0, is_pal };
     loop {
         match reader.next()? {
@@ -19,10 +20,38 @@ pub(super) fn parse(text: &str, is_pal: bool) -> Result<Node> {
     }
 }
 
-/// The block is still assembly, so its comments are those of assembly, even within quotes.
-fn without_comments(text: &str) -> String {
-    let code = |line: &str| if line.trim_start().starts_with("//") { 0 } else { line.find(';').unwrap_or(line.len()) };
-    text.lines().flat_map(|line| [line[..code(line)].trim_end(), "\n"]).collect()
+/// The block is still assembly, so it has the comments of that. LLVM also lets a `[…]` or `{…}` go on at any indentation.
+fn as_strict_yaml(text: &str) -> String {
+    let mut strict = String::with_capacity(text.len());
+    let mut start = 0;
+    // How many brackets are open, and the widest line of the block so far.
+    let mut depth = 0usize;
+    let mut widest = 0;
+    while start < text.len() {
+        let end = lexical::statement_end(text, start).unwrap_or(text.len());
+        let mut rest = &text[start..end];
+        if depth > 0 {
+            strict.extend(core::iter::repeat_n(' ', widest));
+        } else {
+            widest = widest.max(rest.len().min(2 * MAX_DEPTH));
+        }
+        while let Some(at) = rest.find(['"', '\'', '/', '[', ']', '{', '}']) {
+            let length = match rest.as_bytes()[at..] {
+                [b'/', b'*', ..] => rest[at..].find("*/").map_or(rest.len() - at, |close| close + 2),
+                [b'"', ..] => lexical::quoted_length(&rest.as_bytes()[at..]).unwrap_or(1),
+                [b'\'', ..] => rest[at + 1..].find('\'').map_or(1, |close| close + 2),
+                _ => 1,
+            };
+            let (before, token) = rest[..at + length].split_at(at);
+            depth = (depth + usize::from(matches!(token, "[" | "{"))).saturating_sub(matches!(token, "]" | "}").into());
+            strict.push_str(before);
+            strict.extend(token.chars().filter(|&c| c == '\n' || !token.starts_with("/*")));
+            rest = &rest[at + length..];
+        }
+        strict.extend([rest.trim_end(), "\n"]);
+        start = lexical::line_end(text, end) + 1;
+    }
+    strict
 }
 
 struct Reader<'a> {

@@ -27,7 +27,7 @@ fn header(elf: &Elf<'_>) -> Header {
 }
 
 /// The target id, and the target if the processor is known.
-pub(in crate::formats) fn identify(elf: &Elf<'_>) -> Result<(String, Option<Target>), Error> {
+pub(super) fn identify(elf: &Elf<'_>) -> Result<(String, Option<Target>), Error> {
     let header = header(elf);
     let machine = header.flags as u8;
     if (1..0x20).contains(&machine) {
@@ -46,7 +46,7 @@ fn processor_in_notes(elf: &Elf<'_>) -> Option<Processor> {
     Processor::from_name(&format!("gfx{}{}{:x}", number(note, 4, 4)?, number(note, 8, 4)?, number(note, 12, 4)?))
 }
 
-pub(in crate::formats) fn read(elf: &Elf<'_>, target: Target) -> Result<Image, Error> {
+pub(super) fn read(elf: &Elf<'_>, target: Target) -> Result<Image, Error> {
     let symbols = elf.symbols()?;
     let mut labels = symbols.clone();
     labels.retain(|(name, symbol)| !name.is_empty() && !matches!(symbol.st_type(), elf::STT_SECTION | elf::STT_FILE));
@@ -121,7 +121,11 @@ impl Reader<'_> {
                 !flags.contains(elf::SHF_ALLOC) && kind != elf::SHT_NOTE && header.sh_size(LE) > MOST_UNLOADED;
             if self.elf.is_code(index) {
                 chosen.push(index);
-            } else if is_plain && (is_bulky || is_for_debugger(&name) || flags.contains(elf::SHF_LINK_ORDER)) {
+            } else if is_plain
+                && (is_bulky
+                    || is_for_debugger(&name)
+                    || flags.contains(elf::SHF_LINK_ORDER) && !flags.contains(elf::SHF_ALLOC))
+            {
                 self.image.linkage.omitted.push(name.into());
             } else if is_plain && name != ".relro_padding" {
                 chosen.push(index);

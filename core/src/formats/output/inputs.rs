@@ -44,7 +44,7 @@ impl<'a> Inputs<'a> {
     pub fn new(image: &'a Image) -> Result<Self, Vec<Fault>> {
         let header = image.linkage.header.unwrap_or_else(|| Header::new(Os::Hsa, None, image.target()));
         let sections = (0..image.sections.len()).map(|section| input(image, section)).collect();
-        let is_pinned = image.linkage.is_pinned;
+        let is_pinned = image.linkage.pin.is_some();
         let mut inputs = Self { header, sections, symbols: Vec::new(), by_name: HashMap::new(), is_pinned };
         inputs.add_metadata(image)?;
         let is_listed = |symbol: &&Symbol| !(is_temporary(&symbol.name) && symbol.declaration.is_local());
@@ -125,9 +125,13 @@ fn input(image: &Image, index: usize) -> Option<Input<'_>> {
     let section = &image.sections[index];
     let is_dropped = image.linkage.lacks_line_tables && is_for_debugger(section.name());
     let notes = image.notes_in(image.bytes_of(index)).iter();
-    (!is_dropped && !section.attributes.flags.contains(elf::SHF_LINK_ORDER)).then(|| Input {
+    // Only debuggers read the unloaded sections that are tied to another.
+    let is_tied = section.attributes.flags.contains(elf::SHF_LINK_ORDER) && !section.attributes.is_loaded();
+    let mut attributes = section.attributes.clone();
+    attributes.flags.0 &= !elf::SHF_LINK_ORDER.0;
+    (!is_dropped && !is_tied).then(|| Input {
         name: section.name(),
-        attributes: section.attributes.clone(),
+        attributes,
         address: section.address,
         bytes: image.bytes[image.bytes_of(index)].into(),
         relocations: notes.filter_map(|(offset, note)| Some((offset - section.start, note.relocation()?))).collect(),

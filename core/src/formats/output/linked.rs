@@ -174,8 +174,9 @@ impl<'a> Linker<'a> {
     }
 
     fn tables(&self, numbers: &[usize]) -> [Section<'a>; 6] {
-        let find =
-            |name: &str| self.merged.find(name).map(|it| (numbers[it] as u32, self.merged.sections[it].header.clone()));
+        // The tables are the last sections, once they are there.
+        let position = |name: &str| self.merged.sections.iter().rposition(|section| section.name == name);
+        let find = |name: &str| position(name).map(|it| (numbers[it] as u32, self.merged.sections[it].header.clone()));
         dynamic::tables(&self.final_symbols(numbers), &self.imports(), &find)
     }
 
@@ -200,7 +201,7 @@ impl<'a> Linker<'a> {
         }
         if self.inputs.is_pinned {
             let message =
-                "the sections no longer fit where they were linked, but a `keep` line says that none may move";
+                "the sections no longer fit where they were linked, but a `pinned` line says that none may move";
             return Err(vec![Fault::at(None, message.into())]);
         }
         let segments = layout::place(sections, &usual, wanted);

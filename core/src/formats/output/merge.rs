@@ -86,7 +86,7 @@ impl<'a> Merged<'a> {
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
-        self.sections.iter().position(|section| section.name == name)
+        self.by_name.get(name).copied()
     }
 
     pub fn address(&self, spot: Spot) -> u64 {

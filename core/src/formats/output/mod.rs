@@ -11,8 +11,9 @@ pub(crate) mod raw;
 mod relocatable;
 
 use crate::code::{Image, Options};
-use alloc::{string::String, vec, vec::Vec};
+use alloc::{format, string::String, vec, vec::Vec};
 use inputs::Inputs;
+use original::Original;
 
 /// The kinds of file that a program can be written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,11 +82,21 @@ impl Fault {
 /// Writes `image`, which was assembled under `options`. If it is the listing of a code object that `options.includes`
 /// can find, and no edit has moved anything, the result keeps all other bytes of that object.
 pub fn write(image: &Image, file_type: FileType, options: &Options) -> Result<Output, Vec<Fault>> {
+    let original =
+        (file_type != FileType::Raw || image.linkage.pin.is_some()).then(|| Original::find(image, options)).flatten();
+    if let Some((origin, reason)) =
+        image.linkage.pin.as_ref().filter(|_| original.as_ref().is_some_and(|it| it.has_moved(image)))
+    {
+        return Err(vec![Fault::at(
+            *origin,
+            format!("an edit has moved instructions, but they must stay, since {reason}"),
+        )]);
+    }
     if file_type == FileType::Raw {
         return raw::write(image, options.base.is_some()).map(|bytes| Output { bytes, warnings: Vec::new() });
     }
     let bytes = write_elf(image, file_type)?;
-    let mut output = original::carry_over(image, bytes, file_type, options);
+    let mut output = original::carry_over(image, original, bytes, file_type);
     if image.linkage.lacks_line_tables {
         output.warnings.push("the debug sections are left out, since no line tables or frame tables are made".into());
     }

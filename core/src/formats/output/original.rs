@@ -3,23 +3,51 @@
 use super::{FileType, Output, write_elf};
 use crate::asm::assemble_without_items;
 use crate::code::image::RegionKind;
-use crate::code::linkage::Original;
 use crate::code::{Image, Options};
-use crate::formats::object::{code, elf::Elf};
+use crate::formats::object::elf::Elf;
 use crate::formats::{Contents, listing, open, printable};
 use crate::spelling::all_of;
 use alloc::{format, string::String, vec::Vec};
+use core::ops::Range;
+use hashbrown::HashSet;
 use object::LittleEndian as LE;
 use object::read::elf::SectionHeader;
 
-/// How far an instruction is searched for, to see whether it has moved.
-const REACH: usize = 256;
+/// The code object that a listing was made from.
+pub(super) struct Original {
+    bytes: Vec<u8>,
+    image: Image,
+}
+
+impl Original {
+    /// Its file may hold it among others.
+    pub fn find(listing: &Image, options: &Options) -> Option<Self> {
+        let wanted = listing.linkage.original.as_ref()?;
+        let file = options.includes.as_ref()?.read_object(&wanted.file, &options.name)?;
+        let Contents::Objects(objects) = open(file).ok()? else { return None };
+        objects.iter().filter(|object| !object.is_raw()).find_map(|object| {
+            let bytes = object.bytes().ok().filter(|bytes| crc32fast::hash(bytes) == wanted.checksum)?;
+            Some(Self { bytes: bytes.into(), image: object.image(Some(listing.target())).ok()? })
+        })
+    }
+
+    /// Whether an instruction has left its place for another, as when one line is inserted and another deleted.
+    pub fn has_moved(&self, new: &Image) -> bool {
+        let old = &self.image;
+        let code = (0..old.regions.len()).filter(|&region| old.regions[region].kind == RegionKind::Code);
+        let is_changed = |extent: &Range<usize>| old.bytes.get(extent.clone()) != new.bytes.get(extent.clone());
+        let extents = code.flat_map(|region| old.walk(region)).map(|(extent, _)| extent);
+        let gone: HashSet<&[u8]> = extents.filter(is_changed).map(|extent| &old.bytes[extent]).collect();
+        let places = (0..new.size()).step_by(4).flat_map(|start| [4, 8, 12].map(|size| start..start + size));
+        old.size() != new.size()
+            || places.filter(is_changed).any(|it| new.bytes.get(it).is_some_and(|it| gone.contains(it)))
+    }
+}
 
 /// `fresh` is the file that `image` gives by itself.
-pub(super) fn carry_over(image: &Image, fresh: Vec<u8>, file_type: FileType, options: &Options) -> Output {
+pub(super) fn carry_over(image: &Image, found: Option<Original>, fresh: Vec<u8>, file_type: FileType) -> Output {
     let Some(original) = &image.linkage.original else { return Output { bytes: fresh, warnings: Vec::new() } };
-    let found = find(original, options);
-    if let Some(bytes) = found.as_ref().and_then(|bytes| patch(bytes, image, &fresh, file_type)) {
+    if let Some(bytes) = found.as_ref().and_then(|found| patch(found, image, &fresh, file_type)) {
         return Output { bytes, warnings: Vec::new() };
     }
     let cause = match (found, &*original.file) {
@@ -36,23 +64,15 @@ fn sections(names: &[String]) -> String {
     format!("the sections {}", all_of(names))
 }
 
-/// The bytes of the code object, which its file may hold among others.
-fn find(original: &Original, options: &Options) -> Option<Vec<u8>> {
-    let file = options.includes.as_ref()?.read_object(&original.file, &options.name)?;
-    let Contents::Objects(objects) = open(file).ok()? else { return None };
-    let mut all = objects.iter().filter(|object| !object.is_raw()).filter_map(|object| object.bytes().ok());
-    all.find(|bytes| crc32fast::hash(bytes) == original.checksum).map(Into::into)
-}
-
 /// Writes the unedited listing too. If that file differs from `fresh` only in the contents of sections that the
 /// original has as well, then those changes are all that the edits did.
-fn patch(original: &[u8], image: &Image, fresh: &[u8], file_type: FileType) -> Option<Vec<u8>> {
+fn patch(found: &Original, image: &Image, fresh: &[u8], file_type: FileType) -> Option<Vec<u8>> {
+    let Original { bytes: original, image: listed } = found;
     let elf = Elf::parse(original).ok().filter(|elf| elf.is_relocatable() == (file_type == FileType::Relocatable))?;
-    let listed = code::read(&elf, code::identify(&elf).ok()?.1.unwrap_or(image.target())).ok()?;
-    if listed.size() != image.size() || !listed.linkage.omitted.is_empty() && has_moved(&listed, image) {
+    if listed.size() != image.size() || !listed.linkage.omitted.is_empty() && found.has_moved(image) {
         return None;
     }
-    let unedited = assemble_without_items(listing::source(&listed, usize::MAX).0, &Options::default());
+    let unedited = assemble_without_items(listing::source(listed, usize::MAX).0, &Options::default());
     let unedited = write_elf(unedited.code(), file_type).ok().filter(|bytes| bytes.len() == fresh.len())?;
     let before = Elf::parse(&unedited).ok()?;
     let mut patched = original.to_vec();
@@ -90,16 +110,4 @@ impl<'a> Counterparts<'a> {
     fn next(&mut self, name: &[u8]) -> Option<usize> {
         self.0.get_mut(name)?.pop()
     }
-}
-
-/// Whether an instruction is now a little before or after its place, as when one line is inserted and another deleted.
-/// The code of both images has the same size.
-fn has_moved(old: &Image, new: &Image) -> bool {
-    let code = (0..old.regions.len()).filter(|&region| old.regions[region].kind == RegionKind::Code);
-    code.flat_map(|region| old.walk(region)).any(|(extent, _)| {
-        let own = &old.bytes[extent.clone()];
-        let is_at = |image: &Image, start: usize| image.bytes.get(start..).is_some_and(|rest| rest.starts_with(own));
-        let mut near = (extent.start.saturating_sub(REACH)..extent.start + REACH).step_by(4);
-        !is_at(new, extent.start) && near.any(|start| is_at(new, start) && !is_at(old, start))
-    })
 }

@@ -50,6 +50,12 @@ fn address(image: &Image, relocation: &Relocation, has_base: bool) -> Result<u64
 
 /// The code sections, each at its distance from the first.
 pub(super) fn write(image: &Image, has_base: bool) -> Result<Vec<u8>, Vec<Fault>> {
+    if let Some(origin) = image.linkage.stray_code {
+        return Err(vec![Fault::at(
+            origin,
+            "this instruction is in no code section, so raw code would lack it".into(),
+        )]);
+    }
     let sections: Vec<usize> = image.code_sections().filter(|&section| image.size_of(section) > 0).collect();
     let mut bytes = image.bytes[..sections.last().map_or(0, |&last| image.bytes_of(last).end)].to_vec();
     let faults = resolve(image, has_base, &mut bytes);

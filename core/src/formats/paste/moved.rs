@@ -1,160 +1,201 @@
 //! Keeps the branches and the addresses of a pasted listing right once lines were inserted or deleted. Each line that was
 //! there before still says which address it had.
 
+use super::line::Role;
 use super::{Layout, Reader};
 use crate::code::pc::{self, Use};
 use crate::code::{Image, RelocationKind};
-use crate::isa::OpcodeTrait;
+use crate::isa::{FAULTY_OFFSET, HAS_OFFSET_3F_BUG, OpcodeTrait};
 use crate::syntax::{Diagnostic, DiagnosticKind};
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, string::String, vec, vec::Vec};
 use core::ops::Range;
 
-/// A line that states its address.
-#[derive(Clone, Copy)]
+/// A line that has bytes or an address.
 struct Listed {
     line: usize,
-    /// Where its bytes are now, or those after it if it has none.
-    offset: usize,
-    address: u64,
+    /// Where its bytes are now. A heading has the empty range before the next ones.
+    extent: Range<usize>,
+    /// A line that was typed has none.
+    address: Option<u64>,
+    /// How many bytes it had.
     size: usize,
-    /// Whether its bytes are still the listed ones, with no label behind them.
-    is_as_listed: bool,
+    /// The start of the bytes beside it, which holds a branch's offset or a scalar literal.
+    beside: [u8; 12],
+    has_bytes_beside: bool,
+    /// Whether its bytes come from numbers alone, with no label behind them.
+    is_numeric: bool,
+}
+
+impl Listed {
+    /// Whether `field` of its bytes is still the number that was listed.
+    fn is_as_listed(&self, image: &Image, field: Range<usize>) -> bool {
+        let now = image.bytes[self.extent.clone()].get(field.clone());
+        self.is_numeric && (!self.has_bytes_beside || now == self.beside.get(field))
+    }
 }
 
 /// Where the bytes of a line are, and whether they come from numbers alone.
 pub(crate) type Place<'a> = &'a dyn Fn(usize) -> (Range<usize>, bool);
 
 /// Mends `bytes`, which are a copy of the image's and are to follow one another with no gaps. Returns an error for each
-/// line that cannot be mended.
-pub(crate) fn follow(text: &str, layout: Layout, image: &Image, place: Place<'_>, bytes: &mut [u8]) -> Vec<Diagnostic> {
+/// line that cannot be mended. If the code `leaves_its_place`, nothing outside the listing can be reached from it.
+pub(crate) fn follow(
+    text: &str,
+    layout: Layout,
+    image: &Image,
+    place: Place<'_>,
+    leaves_its_place: bool,
+    bytes: &mut [u8],
+) -> Vec<Diagnostic> {
     let mut reader = Reader::new(layout);
-    let mut all = Vec::new();
-    // The lines that start a section, which has its own addresses.
-    let mut runs = Vec::from([(0, 0)]);
+    let mut faults = Vec::new();
+    // The lines of each section, which has its own addresses.
+    let mut sections: Vec<Vec<Listed>> = vec![Vec::new()];
     for (line, text) in text.split('\n').enumerate() {
         reader.read(text);
         let found = &reader.line;
-        if matches!(found.role, super::line::Role::Section(_)) {
-            runs.push((all.len(), place(line).0.start));
-        }
-        let Some(address) = found.address else { continue };
+        faults.extend(relocation(text).map(|symbol| {
+            error(line, format!("a linker has yet to fill in `{symbol}` in the line above, so its bytes are not final"))
+        }));
         let (extent, is_numeric) = place(line);
-        let is_as_listed = is_numeric && image.bytes[extent.clone()].starts_with(&found.bytes);
-        let size = if found.bytes.is_empty() { extent.len() } else { found.bytes.len() };
         // Directives may lead to another section too.
-        let section = |offset| image.sections[..=image.section_at(offset)].iter().rposition(|it| it.name.is_some());
-        let is_elsewhere = |last: &Listed| {
-            !extent.is_empty()
-                && last.size > 0
-                && image.section_at(last.offset) != image.section_at(extent.start)
-                && section(last.offset) != section(extent.start)
-        };
-        if all.last().is_some_and(is_elsewhere) && runs.last().is_some_and(|run| run.0 < all.len()) {
-            runs.push((all.len(), image.sections[image.section_at(extent.start)].start));
+        let home = &image.sections.get(image.section_at(extent.start));
+        let starts_section = !extent.is_empty() && home.is_some_and(|it| it.start == extent.start && it.name.is_some());
+        let has_bytes = |lines: &Vec<Listed>| lines.iter().any(|line| !line.extent.is_empty());
+        if matches!(found.role, Role::Section(_)) || starts_section && sections.last().is_some_and(has_bytes) {
+            sections.push(Vec::new());
         }
-        all.push(Listed {
-            line,
-            offset: extent.start,
-            address,
-            size,
-            is_as_listed: is_as_listed && !extent.is_empty(),
-        });
+        let mut beside = [0; 12];
+        beside.iter_mut().zip(&found.bytes).for_each(|(to, from)| *to = *from);
+        let has_bytes_beside = !found.bytes.is_empty();
+        let size = if has_bytes_beside { found.bytes.len() } else { extent.len() };
+        if let Some(lines) = sections.last_mut().filter(|_| found.address.is_some() || !extent.is_empty()) {
+            lines.push(Listed { line, extent, address: found.address, size, beside, has_bytes_beside, is_numeric });
+        }
     }
-    let ends = runs.iter().skip(1).map(|run| run.0).chain([all.len()]);
-    let runs = runs.iter().zip(ends).filter_map(|(&(first, start), end)| Run::new(&all[first..end], start));
-    runs.flat_map(|run| run.mend(image, bytes)).collect()
+    for section in sections.iter().filter_map(|lines| Section::new(lines, leaves_its_place)) {
+        for line in section.lines.iter().filter(|line| !line.extent.is_empty()) {
+            let lead =
+                if section.is_edited { "lines were inserted or deleted" } else { "the code is to be linked anew" };
+            faults.extend(
+                section.mend(line, image, bytes).err().map(|cause| error(line.line, format!("{lead}, but {cause}"))),
+            );
+        }
+    }
+    faults
 }
 
-/// The lines of one section, if any of them has moved.
-struct Run<'a> {
+fn error(line: usize, message: String) -> Diagnostic {
+    let error = Diagnostic::error(DiagnosticKind::Symbol, 0..usize::MAX, message);
+    Diagnostic {
+        line,
+        ..*error.with_help("open the code object itself, whose listing has labels and all its sections")
+    }
+}
+
+/// The symbol on a line such as `0000000000000014:  R_AMDGPU_REL32_LO table+0x4`.
+fn relocation(text: &str) -> Option<&str> {
+    let mut words = text.split_ascii_whitespace();
+    words.next().filter(|address| address.ends_with(':'))?;
+    words.next().filter(|kind| kind.starts_with("R_AMDGPU_"))?;
+    words.next()
+}
+
+struct Section<'a> {
     lines: &'a [Listed],
-    by_address: Vec<Listed>,
-    /// The offset that stands for the lowest address.
-    start: usize,
+    /// Those that state an address, each after it, in that order.
+    by_address: Vec<(u64, &'a Listed)>,
+    is_edited: bool,
+    leaves_its_place: bool,
 }
 
-impl<'a> Run<'a> {
-    fn new(lines: &'a [Listed], start: usize) -> Option<Self> {
-        let mut run = Self { lines, by_address: lines.to_vec(), start };
-        run.by_address.sort_by_key(|line| (line.address, line.offset));
-        lines.iter().any(|line| run.has_moved(line)).then_some(run)
+impl<'a> Section<'a> {
+    /// `None` if there is nothing to mend or to check.
+    fn new(lines: &'a [Listed], leaves_its_place: bool) -> Option<Self> {
+        let mut by_address = Vec::from_iter(lines.iter().filter_map(|line| Some((line.address?, line))));
+        by_address.sort_by_key(|(address, line)| (*address, line.extent.start));
+        let mut section = Self { lines, by_address, is_edited: false, leaves_its_place };
+        section.is_edited = lines.iter().any(|line| section.has_moved(line));
+        (section.is_edited || leaves_its_place && !section.by_address.is_empty()).then_some(section)
     }
 
     fn has_moved(&self, line: &Listed) -> bool {
-        line.offset.wrapping_sub(self.start) as u64 != line.address - self.by_address[0].address
+        let distance = line.extent.start.wrapping_sub(self.lines[0].extent.start) as u64;
+        line.address.is_some_and(|address| address - self.by_address[0].0 != distance)
     }
 
-    /// Where the byte that had `address` is now, or what follows it if it was deleted. Of copies, the nearest counts.
-    fn find(&self, address: u64, from: &Listed) -> Option<usize> {
-        let after = self.by_address.partition_point(|line| line.address <= address);
-        let before = self.by_address[..after].last()?;
-        if address - before.address > before.size as u64
-            || address - before.address == before.size as u64 && before.size > 0 && after < self.by_address.len()
+    /// Where the byte that had `address` is now. If its line is gone, that is whatever follows the line before it.
+    fn find(&self, address: u64, from: &Listed) -> Result<Option<usize>, String> {
+        let after = self.by_address.partition_point(|line| line.0 <= address);
+        let Some(&(start, before)) = self.by_address[..after].last() else { return Ok(None) };
+        let distance = address - start;
+        if distance > 0 && distance >= before.size as u64 {
+            let is_next = distance == before.size as u64;
+            return match self.by_address.get(after) {
+                Some((_, next)) if !is_next && next.extent.start != before.extent.end => {
+                    Err(format!("this leads to {address:#x}, among lines that were replaced: give it a label"))
+                }
+                next => Ok((is_next || next.is_some()).then_some(before.extent.end)),
+            };
+        }
+        // Of copies of a line the nearest counts, and a heading stands for whatever was inserted after it.
+        let same = self.by_address[self.by_address.partition_point(|line| line.0 < start)..after].iter().take(64);
+        let rank = |line: &&Listed| (distance > 0 || line.size > 0, line.extent.start.abs_diff(from.extent.start));
+        Ok(same.map(|line| line.1).min_by_key(rank).map(|line| line.extent.start + distance as usize))
+    }
+
+    /// The new distance from the end of `line`, which has `size` bytes, to what was `distance` from there.
+    fn follow(&self, line: &Listed, size: usize, distance: i64) -> Result<i64, String> {
+        let own = line.address.ok_or("this line has no address to count its number from: use a label")?;
+        let address = own.wrapping_add(size as u64).wrapping_add_signed(distance);
+        match self.find(address, line)? {
+            Some(offset) => Ok(offset as i64 - (line.extent.start + size) as i64),
+            None if address < own && !self.has_moved(line) && !self.leaves_its_place => Ok(distance),
+            None => Err(format!("this leads to {address:#x}, which is outside the listing and cannot be followed")),
+        }
+    }
+
+    fn mend(&self, line: &Listed, image: &Image, bytes: &mut [u8]) -> Result<(), String> {
+        let offset = line.extent.start;
+        let Some((_, instruction)) = image.instructions_from(offset).next() else { return Ok(()) };
+        if instruction.has(OpcodeTrait::GetsPc) || instruction.has(OpcodeTrait::AddsToPc) {
+            return self.mend_sum(line, instruction.bytes().len(), image, bytes);
+        }
+        let Some(dwords) = instruction.branch_offset().filter(|_| line.is_as_listed(image, 0..2)) else {
+            return Ok(());
+        };
+        let distance = self.follow(line, 4, 4 * i64::from(dwords))?;
+        if distance / 4 == FAULTY_OFFSET
+            && i64::from(dwords) != FAULTY_OFFSET
+            && HAS_OFFSET_3F_BUG.has(instruction.target())
         {
-            return self.by_address.get(after).map(|next| next.offset);
+            return Err("this branch would get the offset that gfx10.1 mishandles: put an `s_nop 0` after it".into());
         }
-        let same = &self.by_address[self.by_address.partition_point(|line| line.address < before.address)..after];
-        // A heading stands for whatever was inserted after it.
-        let heading = same.iter().find(|line| line.size == 0 && line.address == address);
-        let nearest = || same.iter().take(64).min_by_key(|line| line.offset.abs_diff(from.offset));
-        heading.or_else(nearest).map(|line| line.offset + (address - line.address) as usize)
+        let filled = RelocationKind::REL16.apply(&mut bytes[offset..], 0, (distance + 4) as u64);
+        filled.ok_or_else(|| "this branch no longer reaches its target".into())
     }
 
-    fn mend(&self, image: &Image, bytes: &mut [u8]) -> Vec<Diagnostic> {
-        let mut faults = Vec::new();
-        for line in self.lines.iter().filter(|line| line.is_as_listed) {
-            if let Err(cause) = self.mend_line(line, image, bytes) {
-                let message = format!("lines were inserted or deleted, but {cause}");
-                let help = "keep the addresses as they were, or open the code object itself, whose listing has labels";
-                faults.push(Diagnostic {
-                    line: line.line,
-                    ..*Diagnostic::error(DiagnosticKind::Symbol, 0..usize::MAX, message).with_help(help)
-                });
-            }
-        }
-        faults
-    }
-
-    fn mend_line(&self, line: &Listed, image: &Image, bytes: &mut [u8]) -> Result<(), String> {
-        let Some((_, instruction)) = image.instructions_from(line.offset).next() else { return Ok(()) };
-        let size = instruction.bytes().len();
-        // The new distance from the next instruction to what was `distance` from it.
-        let follow = |distance: i64| {
-            let address = line.address.wrapping_add(size as u64).wrapping_add_signed(distance);
-            match self.find(address, line) {
-                Some(offset) => Ok(offset as i64 - (line.offset + size) as i64),
-                None if address < line.address && !self.has_moved(line) => Ok(distance),
-                None => Err(format!("this leads to {address:#x}, which is outside the listing and cannot be followed")),
-            }
-        };
-        if let Some(dwords) = instruction.branch_offset() {
-            let distance = follow(4 * i64::from(dwords))?;
-            let is_faulty = distance / 4 == crate::isa::FAULTY_OFFSET && i64::from(dwords) != distance / 4;
-            if is_faulty && crate::isa::HAS_OFFSET_3F_BUG.has(instruction.target()) {
-                return Err(
-                    "this branch would get the offset that gfx10.1 mishandles: put an `s_nop 0` after it".into()
-                );
-            }
-            let filled = RelocationKind::REL16.apply(&mut bytes[line.offset..], 0, (distance + 4) as u64);
-            return filled.ok_or_else(|| "this branch no longer reaches its target".into());
-        }
-        if !instruction.has(OpcodeTrait::GetsPc) && !instruction.has(OpcodeTrait::AddsToPc) {
-            return Ok(());
-        }
-        let sum = match pc::follow_at(image, line.offset) {
+    fn mend_sum(&self, line: &Listed, size: usize, image: &Image, bytes: &mut [u8]) -> Result<(), String> {
+        const LOST: &str = "the address that the code works out from here cannot be followed";
+        let offset = line.extent.start;
+        let sum = match pc::follow_at(image, offset) {
             Use::Sum(sum) => sum,
-            Use::Harmless => return Ok(()),
-            Use::Unknown => return Err("the address that the code works out from here cannot be followed".into()),
+            Use::Unknown if self.is_edited => return Err(LOST.into()),
+            _ => return Ok(()),
         };
-        let starts = Vec::from_iter(sum.terms.iter().map(|term| term.start(image, line.offset)));
-        let is_as_listed = |&start: &usize| {
-            let later = &self.lines[self.lines.partition_point(|other| other.offset < start)..];
-            later.iter().take_while(|other| other.offset == start).any(|other| other.is_as_listed)
+        let starts = Vec::from_iter(sum.terms.iter().map(|term| term.start(image, offset)));
+        let is_as_listed = |(term, &start): (&pc::Term, &usize)| {
+            let own = self.lines.get(self.lines.partition_point(|other| other.extent.end <= start));
+            own.is_some_and(|own| own.is_as_listed(image, pc::LITERAL..pc::LITERAL + term.size))
         };
-        if !starts.iter().all(is_as_listed) {
+        // A label or a new number is the user's own.
+        if !sum.terms.iter().zip(&starts).all(is_as_listed) {
             return Ok(());
         }
-        let distance = follow(sum.distance)?;
+        let distance = self.follow(line, size, sum.distance)?;
+        if self.is_edited && !pc::is_final(image, offset, &sum, (offset + size).checked_add_signed(distance as isize)) {
+            return Err(LOST.into());
+        }
         if sum.terms.is_empty() && distance != sum.distance {
             return Err("the sum that starts here has no literal to hold another distance".into());
         }
