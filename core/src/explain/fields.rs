@@ -157,7 +157,9 @@ fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) 
                 operands.index_of(OpName::Offset).or(operands.index_of(OpName::Soffset)).map(|index| index as u8),
             );
         }
-        field.detail = phrase_in(operands, field.name);
+        is_switch = can_set(operands, row) || field.value == 1 && exception(operands, field.name).is_some();
+        field.detail =
+            if is_switch { phrase_in(operands, field.name) } else { "LLVM has no form of this instruction that sets it".into() };
     } else {
         is_switch = false;
         field.role = FieldRole::Unused;
@@ -167,6 +169,12 @@ fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) 
     if is_switch && field.value == 0 {
         field.detail.insert_str(0, "if set, ");
     }
+}
+
+/// Whether any form of the opcode can have a 1 in the one-bit field `row`.
+fn can_set(operands: &Operands, row: &FormatField) -> bool {
+    let patterns = operands.first.opcode.encodings().map(|encoding| encoding.form().pattern());
+    patterns.flat_map(|pattern| [pattern.fixed, pattern.free]).any(|words| Bits::from_words(words).get(row.lo, 1) == 1)
 }
 
 /// What a field does that the hardware has, and no operand sets.

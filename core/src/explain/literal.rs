@@ -1,12 +1,15 @@
 //! A constant as its operand reads it, why it is or is not inline, and what became of the number that was typed.
+//!
+//! The readings are those of Vega 6.2.1, RDNA 3 4.1 and 7.5, CDNA 5 4.1 and CLRX GcnOperands.
 
 use super::field::Field;
 use super::float_parts::split;
 use super::mix;
 use crate::codec::Origin;
-use crate::isa::{self, Kind, OpcodeTrait, Processor, Type, slot_flag, takes};
+use crate::isa::{self, Kind, OpName, OpcodeTrait, Processor, Type, slot_flag, takes};
 use crate::operand::constant::{self, FIRST_FLOAT, LITERAL64};
 use crate::operand::float::{BF16, F16, F32, F64};
+use crate::operand::glossary::constant_type;
 use crate::operand::register::{ABS, CODE, NEG};
 use crate::operand::source::is_constant;
 use crate::operand::{Meaning, Operands, Text, Typed};
@@ -81,15 +84,25 @@ pub(super) fn inline(operands: &Operands, origin: Option<&Origin>) -> Vec<Litera
             }
             let mut literal = Literal::new(operands, index as u8, bits, 0, origin);
             literal.reason = format!("`{text}` is the inline constant with code {code}, so it takes no room.");
-            let is_float = code >= FIRST_FLOAT;
-            if is_float && matches!(kind, Type::Bf16 | Type::V2bf16) && isa::HAS_GFX1250_INSTS.has(operands.target) {
-                literal.reason +=
-                    " This is LLVM 22's reading. By AMD's manual it is an f32, whose high half `op_sel` must take.";
-            }
+            literal.reason += doubt(operands, index, code >= FIRST_FLOAT);
             constants.extend((!text.is_empty()).then_some(literal));
         }
     }
     constants
+}
+
+/// What to add where AMD's manuals do not give an inline constant the bits that LLVM does.
+fn doubt(operands: &Operands, index: usize, is_float: bool) -> &'static str {
+    const UNCONFIRMED: &str = " Its bits are LLVM 22's reading, which AMD's manuals do not confirm here.";
+    match type_of(operands, index) {
+        Type::Bf16 | Type::V2bf16 if is_float && isa::HAS_GFX1250_INSTS.has(operands.target) => {
+            " This is LLVM 22's reading. By AMD's manual it is an f32, whose high half `op_sel` must take."
+        }
+        Type::I16 | Type::V2i16 | Type::Bf16 | Type::V2bf16 if is_float => UNCONFIRMED,
+        Type::V2f16 | Type::V2bf16 if operands.has(OpcodeTrait::DotProduct) => UNCONFIRMED,
+        _ if reads_high_half(operands, index) => " That is its low half, and `op_sel` takes the high one.",
+        _ => "",
+    }
 }
 
 fn inline_text(operands: &Operands, index: usize, code: u32) -> String {
@@ -102,15 +115,29 @@ fn typed(origin: Option<&Origin>, index: u8) -> Option<Typed> {
 
 /// A mixed-precision source is as wide as `op_sel_hi` makes it.
 fn type_of(operands: &Operands, index: usize) -> Type {
-    if mix::reads_f32(operands, index) { Type::F32 } else { operands.slot(index).constant }
+    if mix::reads_f32(operands, index) { Type::F32 } else { constant_type(operands, index) }
+}
+
+/// Whether `op_sel` gives a 16-bit source the high half of its dword.
+fn reads_high_half(operands: &Operands, index: usize) -> bool {
+    let position = [OpName::Src0, OpName::Src1, OpName::Src2].iter().position(|&it| it == operands.slot(index).name);
+    matches!(type_of(operands, index), Type::I16 | Type::F16 | Type::Bf16)
+        && position.zip(operands.get(OpName::OpSel)).is_some_and(|(position, array)| array >> position & 1 == 1)
 }
 
 fn why_not_inline(operands: &Operands, readers: &[u8], literal: &Literal, typed: Option<Typed>) -> String {
     let index = usize::from(literal.operand);
     let target = operands.target;
     let slot = operands.slot(index);
-    let bits = literal.bits << if slot.constant == Type::F64 && literal.size == 4 { 32 } else { 0 };
-    let code = constant::inline_code(target, slot.constant, bits).filter(|_| slot.takes(takes::INLINE));
+    let kind = type_of(operands, index);
+    let bits = match kind {
+        Type::F64 if literal.size == 4 => literal.bits << 32,
+        Type::I64 if literal.size == 4 && operands.has(OpcodeTrait::SignExtendsLiteral) => literal.bits as i32 as u64,
+        Type::I16 => literal.bits as i16 as u64,
+        Type::F16 | Type::Bf16 => literal.bits & 0xffff,
+        _ => literal.bits,
+    };
+    let code = constant::inline_code(target, kind, bits).filter(|_| slot.takes(takes::INLINE));
     let newest = Processor::all().last().map_or(target, Into::into);
     match code {
         _ if slot.has(slot_flag::OFFSET) => "The offset is too large for its field, so it follows the instruction.",
@@ -118,6 +145,7 @@ fn why_not_inline(operands: &Operands, readers: &[u8], literal: &Literal, typed:
             "The constant is part of this instruction, and takes its room even if its value could be inline."
         }
         _ if typed == Some(Typed::Deferred) => "Its value was not known when the line was read, so it takes a literal.",
+        _ if reads_high_half(operands, index) => "`op_sel` takes its high half.",
         Some(code) => {
             let text = inline_text(operands, index, code);
             return format!("It could be the inline constant `{text}`, which would save {} bytes.", literal.size);
@@ -125,7 +153,7 @@ fn why_not_inline(operands: &Operands, readers: &[u8], literal: &Literal, typed:
         _ if slot.constant == Type::V2f16NoInline || !slot.takes(takes::INLINE) => {
             "This operand takes no inline constant."
         }
-        _ if constant::inline_code(newest, slot.constant, bits) == Some(248) => "1/(2π) is inline only from gfx8 on.",
+        _ if constant::inline_code(newest, kind, bits) == Some(248) => "1/(2π) is inline only from gfx8 on.",
         _ => "It is no inline constant: those are -16 to 64, ±0.5, ±1.0, ±2.0, ±4.0 and, from gfx8, 1/(2π).",
     }
     .into()
@@ -138,7 +166,12 @@ impl Literal {
         let is_wide = size == 8 || size == 0 && matches!(kind, Type::I64 | Type::F64);
         let signed = if is_wide { bits as i64 } else { (bits as i32).into() };
         let is_signed = operands.has(OpcodeTrait::SignExtendsLiteral);
+        let is_high = size != 0 && reads_high_half(operands, operand.into());
+        let first = if is_high { 16 } else { 0 };
         let (read_as, float, count) = match kind {
+            Type::I16 if is_high => ("16-bit integer in the high half", None, 1),
+            Type::F16 if is_high => ("f16 in the high half", Some(F16), 1),
+            Type::Bf16 if is_high => ("bf16 in the high half", Some(BF16), 1),
             Type::I16 => ("16-bit integer", None, 1),
             Type::V2i16 => ("packed 16-bit integers", None, 2),
             Type::I32 | Type::V2i32 => ("32-bit integer", None, 1),
@@ -155,7 +188,7 @@ impl Literal {
         let mut parts = Vec::new();
         let mut values = Vec::new();
         let mut remark = String::new();
-        for lo in [0, 16].into_iter().take(count) {
+        for lo in [first, 16].into_iter().take(count) {
             values.push(match (float, kind) {
                 (Some(float), _) => float.shortest(split(&mut parts, float, bits, lo, is_wide)),
                 (_, Type::I16 | Type::V2i16) => i64::from((bits >> lo) as i16).to_string(),
@@ -177,12 +210,14 @@ impl Literal {
         let is_plain = operands.values[usize::from(operand)] & (NEG | ABS) == 0;
         let rounding = match typed {
             Some(Typed::Float(typed)) => {
-                let seen = split(&mut Vec::new(), float.unwrap_or(F32), bits, 0, is_wide || kind == Type::I64);
+                let seen = split(&mut Vec::new(), float.unwrap_or(F32), bits, first, is_wide || kind == Type::I64);
                 // A modifier that the form has no bit for was applied to the number itself.
                 let typed = typed.copysign(seen);
-                let cause = match kind {
-                    Type::F64 if size == 4 => "loses its low 32 bits",
-                    _ if kind != operands.slot(operand.into()).constant => "is stored in 16 bits and read as an f32",
+                let cause = match (operands.slot(operand.into()).constant, kind) {
+                    (_, Type::F64) if size == 4 => "loses its low 32 bits",
+                    _ if is_high => "is stored in the low half",
+                    (Type::F16 | Type::Bf16, Type::F32) => "is stored in 16 bits and read as an f32",
+                    (Type::I32, Type::F16 | Type::V2f16) => "is stored as an f32 and read as an f16",
                     _ => "is rounded",
                 };
                 let is_changed = typed != seen && kind != Type::I64;
@@ -205,7 +240,7 @@ impl Literal {
             reason: String::new(),
             rounding,
             short_value,
-            is_narrow: matches!(kind, Type::I16 | Type::F16 | Type::Bf16),
+            is_narrow: !is_high && matches!(kind, Type::I16 | Type::F16 | Type::Bf16),
         }
     }
 

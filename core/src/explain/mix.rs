@@ -68,7 +68,7 @@ pub enum Precision {
 /// LLVM's `isFPExtFoldable`: whether `fpext(a * b) + c` may become one instruction that widens `a` and `b` for free.
 ///
 /// A `processor` of `None` stands for R600. An extension that feeds an existing `fma` does not depend on this answer,
-/// and folds in either denormal mode.
+/// and folds in either denormal mode. A test compares the answers with what `llc` gives.
 ///
 /// ```
 /// use wavebits_core::Processor;

@@ -159,6 +159,7 @@ impl Explanation {
         if let Some(operands) = &operands {
             this.note_unread_bits(operands);
             this.note_broadcast(operands);
+            this.note_clause(operands);
         }
         this
     }

@@ -175,7 +175,7 @@ impl Explanation {
         }
     }
 
-    /// Legal code that is unlikely to do what was meant.
+    /// Legal code that is unlikely to do what was meant. The bug is LLVM's feature `offset-3f-bug`.
     pub(super) fn note_surprises(&mut self, instruction: &Instruction, origin: Option<&Origin>) {
         let Some(offset) = instruction.branch_offset() else { return };
         if i64::from(offset) == isa::FAULTY_OFFSET && super::size::may_grow(instruction) {
@@ -198,6 +198,15 @@ impl Explanation {
         if read != value {
             let processor = operands.target.processor().name();
             let message = format!("{processor} reads only the bits {mask:#x} here, so {value:#x} acts as {read:#x}.");
+            self.note(Level::Warning, message);
+        }
+    }
+
+    /// A clause has 2 to 63 instructions (RDNA 1 and 2 12.5, RDNA 3 and 4 16.5, CDNA 5 15.5).
+    pub(super) fn note_clause(&mut self, operands: &Operands) {
+        let length = (operands.values[0] & 63) + 1;
+        if operands.has(OpcodeTrait::StartsClause) && !(2..=63).contains(&length) {
+            let message = format!("This asks for a clause of {length}, and AMD's manuals allow 2 to 63 instructions.");
             self.note(Level::Warning, message);
         }
     }

@@ -38,6 +38,9 @@ impl Explanation {
 }
 
 /// Why an instruction has `property`. An implicit operand needs no reason.
+///
+/// The meanings are those of LLVM's `MCInstrDesc.h`. The hook is `AdjustInstrPostInstrSelection`, in
+/// `SIISelLowering.cpp`.
 fn why(property: usize, operands: &Operands) -> Option<&'static str> {
     use property::*;
     let properties = operands.form().properties();
@@ -47,7 +50,7 @@ fn why(property: usize, operands: &Operands) -> Option<&'static str> {
         && properties.iter().any(|(own, _)| own == MAY_LOAD);
     Some(match property {
         HAS_POST_ISEL_HOOK if !is_image => {
-            "Selection may leave more scalar operands than the constant bus carries, so a hook copies some to VGPRs."
+            "After selection, a hook copies to VGPRs any scalar operands that the constant bus cannot carry."
         }
         HAS_POST_ISEL_HOOK if operands.has(OpcodeTrait::DropsChannels) => {
             "After selection, an image load or sample can drop its unused channels. In r248657 the hook then narrowed \
@@ -57,26 +60,26 @@ fn why(property: usize, operands: &Operands) -> Option<&'static str> {
         HAS_SIDE_EFFECTS if operands.has(OpcodeTrait::ReadsHwreg) => {
             "A hardware register such as a cycle counter changes by itself, so two reads must not be moved or merged."
         }
-        HAS_SIDE_EFFECTS => "It counts as doing more than its operands show, so the compiler does not move or drop it.",
+        HAS_SIDE_EFFECTS => "It counts as doing more than its operands show, so the compiler does not drop it as unused.",
         MAY_LOAD | MAY_STORE if is_atomic => {
-            "An atomic both reads and writes memory, so other accesses keep their order around it."
+            "An atomic both reads and writes memory, so it keeps its order with accesses that may touch the same place."
         }
         MAY_LOAD => "It counts as reading memory, so it stays behind stores that may touch the same place.",
         MAY_STORE => "It counts as writing memory, so it keeps its order with accesses that may touch the same place.",
         IS_BRANCH => "It can go on at another place in the function.",
-        IS_INDIRECT_BRANCH => "Its target is computed, so the compiler cannot read it from the instruction.",
+        IS_INDIRECT_BRANCH => "It counts as a jump to a computed address, and not to a label.",
         IS_CALL => "It saves the return address and jumps. The callee may change registers.",
-        IS_RETURN => "It leaves the program.",
+        IS_RETURN => "It counts as a return, so control does not go on in this function.",
         IS_TERMINATOR => "It stands at the end of a basic block.",
         IS_BARRIER => "Control never falls through to the next instruction. This has nothing to do with `s_barrier`.",
         IS_COMMUTABLE => {
-            "Two sources can trade places, perhaps under another opcode, to fit a constant or a shorter form."
+            "The compiler may try to swap two sources, perhaps under another opcode. That does not always succeed."
         }
         IS_CONVERGENT => {
-            "It depends on which lanes or waves run it together, so it cannot move into or out of a branch."
+            "It counts as depending on which lanes or waves run it together, so it cannot move under a new condition."
         }
         MAY_RAISE_FPEXCEPTION => {
-            "It can raise a floating-point exception, which matters only to strict floating point."
+            "It counts as able to raise a floating-point exception, which matters to strict floating point."
         }
         _ => return None,
     })
@@ -90,11 +93,11 @@ fn why_not(operands: &Operands) -> Option<(&'static str, &'static str)> {
     Some(match () {
         _ if operands.has(OpcodeTrait::ReadsHwreg) => ("mayLoad", "A hardware register is not memory."),
         _ if form.format().has(FormatTrait::ShortVectorAlu) && !operands.has(OpcodeTrait::MovesBetweenLanes) => {
-            (HOOK, "In the 32-bit form only the first source can be scalar, so selection leaves nothing to repair.")
+            (HOOK, "The hook is for the 64-bit forms. In the 32-bit form, only the field SRC0 can name an SGPR.")
         }
         _ if has_flag(tsflag::DS | tsflag::FLAT) && has_flag(tsflag::IS_ATOMIC_RET) => (
             HOOK,
-            "In r248657 a hook made such an atomic non-returning if its result was unused. Now selection does that.",
+            "In r248657 the hook made an atomic non-returning if its result was unused. It no longer does that.",
         ),
         _ => return None,
     })

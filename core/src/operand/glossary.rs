@@ -2,7 +2,7 @@
 //! any letter case, and the words are empty for one that has no row.
 
 use super::Operands;
-use crate::isa::{EXCEPTION_PHRASES, Processor, READ_BITS_PHRASES, TERM_PHRASES, phrases};
+use crate::isa::{CONSTANT_PHRASES, EXCEPTION_PHRASES, Processor, Type, READ_BITS_PHRASES, TERM_PHRASES, phrases};
 use alloc::string::String;
 
 /// For a name that means the same on every processor.
@@ -24,6 +24,21 @@ pub(crate) fn exception(operands: &Operands, name: &str) -> Option<String> {
 /// The meaning in this instruction.
 pub(crate) fn phrase_in(operands: &Operands, name: &str) -> String {
     exception(operands, name).unwrap_or_else(|| phrase_on(operands.target.processor(), name))
+}
+
+/// What operand `index` reads a constant as. The assembler's type for it may only tell how to encode one.
+pub(crate) fn constant_type(operands: &Operands, index: usize) -> Type {
+    let slot = operands.slot(index);
+    let key = [slot.word(), " ", operands.first.opcode.name()].concat();
+    match phrases::phrase(CONSTANT_PHRASES, &key, Some(operands.target.processor())).as_deref() {
+        Some("i16") => Type::I16,
+        Some("i32") => Type::I32,
+        Some("f16") => Type::F16,
+        Some("bf16") => Type::Bf16,
+        Some("packed f16") => Type::V2f16,
+        Some("f32") => Type::F32,
+        _ => slot.constant,
+    }
 }
 
 /// The bits of this instruction's plain immediate that the hardware reads.

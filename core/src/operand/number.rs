@@ -2,7 +2,7 @@
 
 use super::glossary::read_bits;
 use super::{Meaning, Operands, Parser, Step, Text, Typed, counters, register};
-use crate::isa::{Kind, OpcodeTrait, Slot, slot_flag};
+use crate::isa::{Kind, OpName, OpcodeTrait, Slot, slot_flag, takes};
 use crate::spelling::either;
 use crate::syntax::{DiagnosticKind, Number};
 use alloc::{format, string::ToString, vec::Vec};
@@ -115,7 +115,13 @@ pub fn explain(operands: &Operands, value: u32, text: &str) -> Meaning {
     let target = operands.target;
     let value = value & read_bits(operands);
     let has = |wanted| operands.has(wanted);
-    if has(OpcodeTrait::WaitsForCounter) {
+    let adds_register = operands.index_of(OpName::Sdst).is_some_and(|index| {
+        register::class_of(target, operands.values[index]) != Some(takes::NULL)
+    });
+    if has(OpcodeTrait::WaitsForCounter) && adds_register {
+        // RDNA 1 and 2 12.2.
+        meaning.detail = format!("waits until the counter is down to SDST + {value}");
+    } else if has(OpcodeTrait::WaitsForCounter) {
         meaning.detail = counters::wait_for(target, operands.first.opcode.name(), value);
     } else if has(OpcodeTrait::WaitsForLoadAndDs) || has(OpcodeTrait::WaitsForStoreAndDs) {
         let other = if has(OpcodeTrait::WaitsForLoadAndDs) { "LOADCNT" } else { "STORECNT" };

@@ -53,7 +53,7 @@ fn a_bare_value_decodes() {
 fn properties_have_their_reasons() {
     for (text, property, holds, words) in [
         ("v_add_f32_e64 v0, v1, v2", "hasPostISelHook", true, "constant bus"),
-        ("v_add_f32_e32 v0, v1, v2", "hasPostISelHook", false, "nothing to repair"),
+        ("v_add_f32_e32 v0, v1, v2", "hasPostISelHook", false, "only the field SRC0"),
         ("image_load v[0:3], v4, s[0:7] dmask:15", "hasPostISelHook", true, "channels"),
         ("image_gather4 v[0:3], v4, s[0:7], s[8:11] dmask:1", "hasPostISelHook", true, "aligns"),
         ("ds_write_b32 v0, v1", "mayStore", true, "writing memory"),

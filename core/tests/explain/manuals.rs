@@ -58,6 +58,16 @@ gfx1250 | v_cvt_pk_fp8_f32 v0, v1, v2 clamp | CM | E5M3 | 7.6.3
 gfx900  | v_cvt_i32_f32 v0, v1 clamp | CLMP | inexact | 12.8
 gfx1100 | v_dot2_f32_f16 v0, v1, v2, v3 clamp | CLMP | ignored | 7.2.3.1
 gfx900  | v_add_f32 v0, v1, v2 mul:2 | OMOD | IEEE mode | 6.2.2
+gfx803  | v_add_f32 v0, v1, v2 mul:2 | OMOD | output denormals | CLRX
+gfx90a  | flat_store_dword v[0:1], v2 | LDS | no form | 10.1
+gfx1010 | global_store_dword v[0:1], v2, off | LDS | no form | 9.1
+gfx900  | buffer_load_dwordx2 v[0:1], off, s[0:3], 0 | LDS | no form | 8.1.9
+gfx900  | buffer_load_dword v0, off, s[0:3], 0 | LDS | if set, the data goes | 8.1.9
+gfx90a  | ds_add_u32 v0, v1 | GDS | only global wave sync | 2.2.2
+gfx900  | buffer_wbinvl1 | OFFEN | no form | LLVM
+gfx1030 | s_atc_probe 7, s[0:1], 0 | GLC | no documented effect | 12.6
+gfx1030 | s_waitcnt_vscnt s0, 0 | SIMM16 | SDST + 0 | 12.2
+gfx1030 | s_waitcnt_vscnt null, 0 | SIMM16 | waits for all | 12.2
 gfx942  | v_mfma_f64_4x4x4_4b_f64 a[0:1], v[0:1], v[2:3], 0 cbsz:1 | CBSZ | ignored | 7.1.5.3";
 
 #[test]
@@ -94,6 +104,30 @@ fn a_summary_follows_the_generation_and_the_modifiers() {
     }
 }
 
+/// Processor | input | how its first constant is read | its value | words of its reason | section.
+const CONSTANTS: &str = "
+gfx1100 | v_wmma_f32_16x16x16_f16 v[0:7], v[8:15], v[16:23], 1.0 | f32 | 1.0 | code 242 | 16.10
+gfx1100 | v_wmma_f16_16x16x16_f16 v[0:7], v[8:15], v[16:23], 1.0 | f16 | 1.0 | code 242 | 7.5.1
+gfx1100 | v_wmma_i32_16x16x16_iu8 v[0:7], v[8:11], v[16:19], 1 | 32-bit integer | 1 | code 129 | 16.10
+gfx942  | v_mfma_f32_32x32x8_f16 a[0:15], v[0:1], v[2:3], 1.0 | f32 | 1.0 | code 242 | 12.10
+gfx1200 | s_cmp_eq_f16 s0, 1.0 | f16 | 1.0 | code 242 | 4.1
+gfx1200 | s_ceil_f16 s0, 0x3e00 | f16 | 1.5 | no inline | 16.3
+gfx1200 | s_cmp_eq_f32 s0, 1.5 | f32 | 1.5 | no inline | 16.4
+gfx1100 | v_fma_mix_f32 v0, 0x1234, v1, v2 op_sel:[1,0,0] op_sel_hi:[1,0,0] | f16 in the high half | 0.0 | high half | 7.5
+gfx1100 | v_dot2_f32_f16 v0, 1.0, v1, v2 | packed f16 | low 1.0, high 0.0 | do not confirm | 7.5.1
+gfx1100 | v_pk_add_u16 v0, 1.0, v1 | packed 16-bit integers | low 0, high 16256 | do not confirm | 4.1
+gfx900  | s_ashr_i64 s[0:1], 0xffffffff, s2 | 64-bit integer, sign-extended | -1 (0xffffffffffffffff) | `-1` | 6.2.1";
+
+#[test]
+fn a_constant_is_read_as_the_instruction_reads_it() {
+    for [name, input, read_as, value, words, _] in cases(CONSTANTS) {
+        let explanation = explain(name, input);
+        let constant = explanation.literal.as_ref().or(explanation.inline_constants.first()).unwrap();
+        assert_eq!((constant.read_as, constant.value.as_str()), (read_as, value), "{input}");
+        assert_says(&constant.reason, words);
+    }
+}
+
 /// Processor | an input at the limit | one beyond it | words of its warning | section.
 const LIMITS: &str = "
 gfx700  | s_nop 7 | s_nop 8 | acts as 0x0 | CLRX
@@ -106,6 +140,8 @@ gfx1200 | s_wait_bvhcnt 7 | s_wait_bvhcnt 8 | acts as 0x0 | 16.5
 gfx1200 | s_wait_loadcnt_dscnt 0x3f3f | s_wait_loadcnt_dscnt 0x140 | acts as 0x100 | 16.5
 gfx1100 | s_waitcnt_vscnt null, 63 | s_waitcnt_vscnt null, 64 | acts as 0x0 | 16.5
 gfx900  | s_sleep 127 | s_sleep 128 | acts as 0x0 | 12.5
+gfx1030 | s_clause 62 | s_clause 63 | clause of 64 | 12.5
+gfx1200 | s_clause 1 | s_clause 0 | clause of 1 | 16.5
 gfx900  | s_setprio 3 | s_setprio 4 | acts as 0x0 | 12.5
 gfx942  | v_mfma_f32_16x16x16_f16 a[0:3], v[0:1], v[2:3], 0 | v_mfma_f32_16x16x16_f16 a[0:3], v[0:1], v[2:3], 0 cbsz:1 | has 1 | 7.1.5.1
 gfx942  | v_mfma_f32_32x32x1_2b_f32 a[0:31], v0, v1, 0 cbsz:1 | v_mfma_f32_32x32x1_2b_f32 a[0:31], v0, v1, 0 cbsz:2 | has 2 | 7.1.5.1
