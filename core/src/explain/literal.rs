@@ -76,7 +76,7 @@ pub(super) fn inline(operands: &Operands, origin: Option<&Origin>) -> Vec<Litera
             && is_constant(operands, code)
             && slot.takes(takes::INLINE | takes::FLOAT)
         {
-            let kind = type_of(operands, index);
+            let kind = inline_type(operands, index);
             let text = inline_text(operands, index, code);
             let mut bits = constant::inline_bits(kind, code);
             if kind == Type::V2f16Splat && isa::HAS_GFX11_INSTS.has(operands.target) {
@@ -85,6 +85,9 @@ pub(super) fn inline(operands: &Operands, origin: Option<&Origin>) -> Vec<Litera
             let mut literal = Literal::new(operands, index as u8, bits, 0, origin);
             literal.reason = format!("`{text}` is the inline constant with code {code}, so it takes no room.");
             literal.reason += doubt(operands, index, code >= FIRST_FLOAT);
+            if is_partly_selected(operands, slot.name) {
+                literal.reason += " SDWA then selects a part of these bits.";
+            }
             constants.extend((!text.is_empty()).then_some(literal));
         }
     }
@@ -94,7 +97,7 @@ pub(super) fn inline(operands: &Operands, origin: Option<&Origin>) -> Vec<Litera
 /// What to add where AMD's manuals do not give an inline constant the bits that LLVM does.
 fn doubt(operands: &Operands, index: usize, is_float: bool) -> &'static str {
     const UNCONFIRMED: &str = " Its bits are LLVM 22's reading, which AMD's manuals do not confirm here.";
-    match type_of(operands, index) {
+    match inline_type(operands, index) {
         Type::Bf16 | Type::V2bf16 if is_float && isa::HAS_GFX1250_INSTS.has(operands.target) => {
             " This is LLVM 22's reading. By AMD's manual it is an f32, whose high half `op_sel` must take."
         }
@@ -103,6 +106,13 @@ fn doubt(operands: &Operands, index: usize, is_float: bool) -> &'static str {
         _ if reads_high_half(operands, index) => " That is its low half, and `op_sel` takes the high one.",
         _ => "",
     }
+}
+
+/// Whether SDWA takes less than the dword of `source`.
+fn is_partly_selected(operands: &Operands, source: OpName) -> bool {
+    const DWORD: u32 = 6;
+    let selector = if source == OpName::Src0 { OpName::Src0Sel } else { OpName::Src1Sel };
+    operands.get(selector).is_some_and(|part| part != DWORD)
 }
 
 fn inline_text(operands: &Operands, index: usize, code: u32) -> String {
@@ -116,6 +126,14 @@ fn typed(origin: Option<&Origin>, index: u8) -> Option<Typed> {
 /// A mixed-precision source is as wide as `op_sel_hi` makes it.
 fn type_of(operands: &Operands, index: usize) -> Type {
     if mix::reads_f32(operands, index) { Type::F32 } else { constant_type(operands, index) }
+}
+
+/// The type that an inline constant arrives in. An integer source may get a float as an f16 (RDNA 1 12.7).
+fn inline_type(operands: &Operands, index: usize) -> Type {
+    match (operands.slot(index).constant, type_of(operands, index)) {
+        (Type::F16, Type::I16) => Type::F16,
+        (_, kind) => kind,
+    }
 }
 
 /// Whether `op_sel` gives a 16-bit source the high half of its dword.

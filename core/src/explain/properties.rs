@@ -1,7 +1,7 @@
 //! What LLVM's passes know about an instruction, and why.
 
 use super::Explanation;
-use crate::isa::{FormatTrait, OpcodeTrait, property, tsflag};
+use crate::isa::{FormatTrait, OpName, OpcodeTrait, property, tsflag};
 use crate::operand::Operands;
 
 /// Why an instruction has a property, or lacks one that a reader might expect.
@@ -52,7 +52,8 @@ fn why(property: usize, operands: &Operands) -> Option<&'static str> {
         HAS_POST_ISEL_HOOK if !is_image => {
             "After selection, a hook copies to VGPRs any scalar operands that the constant bus cannot carry."
         }
-        HAS_POST_ISEL_HOOK if operands.has(OpcodeTrait::DropsChannels) => {
+        // `adjustWritemask` leaves 16-bit data alone.
+        HAS_POST_ISEL_HOOK if operands.has(OpcodeTrait::DropsChannels) && operands.get(OpName::D16) != Some(1) => {
             "After selection, an image load or sample can drop its unused channels. In r248657 the hook then narrowed \
                  the result. Now `PostISelFolding` does that, and the hook aligns the address."
         }

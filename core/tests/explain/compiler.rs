@@ -56,6 +56,7 @@ fn properties_have_their_reasons() {
         ("v_add_f32_e32 v0, v1, v2", "hasPostISelHook", false, "only the field SRC0"),
         ("image_load v[0:3], v4, s[0:7] dmask:15", "hasPostISelHook", true, "channels"),
         ("image_gather4 v[0:3], v4, s[0:7], s[8:11] dmask:1", "hasPostISelHook", true, "aligns"),
+        ("image_load v[0:1], v4, s[0:7] dmask:15 d16", "hasPostISelHook", true, "on processors that need it"),
         ("ds_write_b32 v0, v1", "mayStore", true, "writing memory"),
         ("ds_add_u32 v0, v1", "mayStore", true, "atomic"),
         ("ds_add_rtn_u32 v0, v1, v2", "hasPostISelHook", false, "r248657"),

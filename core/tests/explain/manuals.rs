@@ -59,6 +59,7 @@ gfx900  | v_cvt_i32_f32 v0, v1 clamp | CLMP | inexact | 12.8
 gfx1100 | v_dot2_f32_f16 v0, v1, v2, v3 clamp | CLMP | ignored | 7.2.3.1
 gfx900  | v_add_f32 v0, v1, v2 mul:2 | OMOD | IEEE mode | 6.2.2
 gfx803  | v_add_f32 v0, v1, v2 mul:2 | OMOD | output denormals | CLRX
+gfx1250 | v_wmma_f32_16x16x64_fp8_bf8 v[32:39], v[0:7], v[8:15], v[64:71] | OPSEL | if set, hints | 7.12
 gfx90a  | flat_store_dword v[0:1], v2 | LDS | no form | 10.1
 gfx1010 | global_store_dword v[0:1], v2, off | LDS | no form | 9.1
 gfx900  | buffer_load_dwordx2 v[0:1], off, s[0:3], 0 | LDS | no form | 8.1.9
@@ -80,6 +81,8 @@ fn a_field_means_what_its_generation_and_its_instruction_make_of_it() {
 /// Processor | input | words of its summary | section.
 const SUMMARIES: &str = "
 gfx1200 | s_waitcnt lgkmcnt(0) | Ignores its operand | 16.5
+gfx1030 | v_movreld_b32 v0, s1 | 32 bits to a VGPR | 12.8
+gfx1200 | s_movreld_b64 s[0:1], 1 | 64 bits to SGPRs | 16.3
 gfx900  | ds_bpermute_b32 v0, v1, v2 | times 4 | 12.13
 gfx900  | ds_dec_u32 v0, v1 | zero or above the limit | 12.13
 gfx1200 | global_atomic_dec_u64 v[0:1], v[2:3], off | zero or above the limit | 16.20.3
@@ -116,6 +119,10 @@ gfx1200 | s_cmp_eq_f32 s0, 1.5 | f32 | 1.5 | no inline | 16.4
 gfx1100 | v_fma_mix_f32 v0, 0x1234, v1, v2 op_sel:[1,0,0] op_sel_hi:[1,0,0] | f16 in the high half | 0.0 | high half | 7.5
 gfx1100 | v_dot2_f32_f16 v0, 1.0, v1, v2 | packed f16 | low 1.0, high 0.0 | do not confirm | 7.5.1
 gfx1100 | v_pk_add_u16 v0, 1.0, v1 | packed 16-bit integers | low 0, high 16256 | do not confirm | 4.1
+gfx90a  | v_cndmask_b32 v0, 32, v1, vcc | 32-bit integer | 32 | code 160 | 12.7
+gfx1100 | v_ldexp_f16_e64 v0.l, v1.l, 2 | 16-bit integer | 2 | code 130 | 16.7
+gfx900  | v_add_u32 v0, 52, v1 src0_sel:BYTE_1 | 32-bit integer | 52 | selects a part | 13.3.7
+gfx1010 | v_ldexp_f16_e64 v0, v1, 1.0 | 16-bit integer | 15360 | code 242 | 12.7
 gfx900  | s_ashr_i64 s[0:1], 0xffffffff, s2 | 64-bit integer, sign-extended | -1 (0xffffffffffffffff) | `-1` | 6.2.1";
 
 #[test]
