@@ -158,8 +158,11 @@ fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) 
             );
         }
         is_switch = can_set(operands, row) || field.value == 1 && exception(operands, field.name).is_some();
-        field.detail =
-            if is_switch { phrase_in(operands, field.name) } else { "LLVM has no form of this instruction that sets it".into() };
+        field.detail = if is_switch {
+            phrase_in(operands, field.name)
+        } else {
+            "LLVM has no form of this instruction that sets it".into()
+        };
     } else {
         is_switch = false;
         field.role = FieldRole::Unused;

@@ -61,7 +61,9 @@ fn why(property: usize, operands: &Operands) -> Option<&'static str> {
         HAS_SIDE_EFFECTS if operands.has(OpcodeTrait::ReadsHwreg) => {
             "A hardware register such as a cycle counter changes by itself, so two reads must not be moved or merged."
         }
-        HAS_SIDE_EFFECTS => "It counts as doing more than its operands show, so the compiler does not drop it as unused.",
+        HAS_SIDE_EFFECTS => {
+            "It counts as doing more than its operands show, so the compiler does not drop it as unused."
+        }
         MAY_LOAD | MAY_STORE if is_atomic => {
             "An atomic both reads and writes memory, so it keeps its order with accesses that may touch the same place."
         }
@@ -96,10 +98,9 @@ fn why_not(operands: &Operands) -> Option<(&'static str, &'static str)> {
         _ if form.format().has(FormatTrait::ShortVectorAlu) && !operands.has(OpcodeTrait::MovesBetweenLanes) => {
             (HOOK, "The hook is for the 64-bit forms. In the 32-bit form, only the field SRC0 can name an SGPR.")
         }
-        _ if has_flag(tsflag::DS | tsflag::FLAT) && has_flag(tsflag::IS_ATOMIC_RET) => (
-            HOOK,
-            "In r248657 the hook made an atomic non-returning if its result was unused. It no longer does that.",
-        ),
+        _ if has_flag(tsflag::DS | tsflag::FLAT) && has_flag(tsflag::IS_ATOMIC_RET) => {
+            (HOOK, "In r248657 the hook made an atomic non-returning if its result was unused. It no longer does that.")
+        }
         _ => return None,
     })
 }

@@ -2,7 +2,7 @@
 //! any letter case, and the words are empty for one that has no row.
 
 use super::Operands;
-use crate::isa::{CONSTANT_PHRASES, EXCEPTION_PHRASES, Processor, Type, READ_BITS_PHRASES, TERM_PHRASES, phrases};
+use crate::isa::{CONSTANT_PHRASES, EXCEPTION_PHRASES, Processor, READ_BITS_PHRASES, TERM_PHRASES, Type, phrases};
 use alloc::string::String;
 
 /// For a name that means the same on every processor.

@@ -115,9 +115,9 @@ pub fn explain(operands: &Operands, value: u32, text: &str) -> Meaning {
     let target = operands.target;
     let value = value & read_bits(operands);
     let has = |wanted| operands.has(wanted);
-    let adds_register = operands.index_of(OpName::Sdst).is_some_and(|index| {
-        register::class_of(target, operands.values[index]) != Some(takes::NULL)
-    });
+    let adds_register = operands
+        .index_of(OpName::Sdst)
+        .is_some_and(|index| register::class_of(target, operands.values[index]) != Some(takes::NULL));
     if has(OpcodeTrait::WaitsForCounter) && adds_register {
         // RDNA 1 and 2 12.2.
         meaning.detail = format!("waits until the counter is down to SDST + {value}");

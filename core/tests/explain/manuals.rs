@@ -66,7 +66,7 @@ gfx900  | buffer_load_dwordx2 v[0:1], off, s[0:3], 0 | LDS | no form | 8.1.9
 gfx900  | buffer_load_dword v0, off, s[0:3], 0 | LDS | if set, the data goes | 8.1.9
 gfx90a  | ds_add_u32 v0, v1 | GDS | only global wave sync | 2.2.2
 gfx900  | buffer_wbinvl1 | OFFEN | no form | LLVM
-gfx1030 | s_atc_probe 7, s[0:1], 0 | GLC | no documented effect | 12.6
+gfx1030 | s_atc_probe 7, s[0:1], 0 | GLC | no form | 12.6
 gfx1030 | s_waitcnt_vscnt s0, 0 | SIMM16 | SDST + 0 | 12.2
 gfx1030 | s_waitcnt_vscnt null, 0 | SIMM16 | waits for all | 12.2
 gfx942  | v_mfma_f64_4x4x4_4b_f64 a[0:1], v[0:1], v[2:3], 0 cbsz:1 | CBSZ | ignored | 7.1.5.3";
@@ -92,6 +92,11 @@ gfx1250 | v_add_max_u32 v0, v1, v2, v3 | with saturation | 15.14
 gfx950  | v_lshl_add_u64 v[0:1], v[2:3], 1, v[4:5] | 0 to 4 | 12.11
 gfx900  | v_mov_b32 v0, v1 quad_perm:[0,0,0,0] | from the lane that DPP picks | 13.3.9
 gfx1030 | v_mov_b32 v0, v1 dpp8:[0,0,0,0,0,0,0,0] | from the lane that DPP picks | 13.3.10
+gfx1200 | v_subrev_nc_u32 v0, v1, v2 row_mirror | takes `src1` | LLVM
+gfx803  | v_subbrev_u32 v0, vcc, v1, v2, vcc row_mirror | takes `src1` | LLVM
+gfx1030 | v_lshlrev_b32 v0, v1, v2 dpp8:[0,0,0,0,0,0,0,0] | takes `src1` | LLVM
+gfx1100 | v_lshlrev_b32 v0, v1, v2 row_mirror | takes `src0` | LLVM
+gfx900  | v_subrev_f32 v0, v1, v2 row_mirror | takes `src0` | LLVM
 gfx900  | v_mov_b32 v0, v1 src0_sel:BYTE_0 | SDWA selects | 13.3.7
 gfx900  | buffer_load_dword off, s[0:3], 0 lds | straight into LDS | 8.1.2
 gfx1030 | global_load_dword v[0:1], off lds | straight into LDS | 13.8.1
