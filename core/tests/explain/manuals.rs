@@ -58,6 +58,17 @@ gfx1250 | v_cvt_pk_fp8_f32 v0, v1, v2 clamp | CM | E5M3 | 7.6.3
 gfx900  | v_cvt_i32_f32 v0, v1 clamp | CLMP | inexact | 12.8
 gfx1100 | v_dot2_f32_f16 v0, v1, v2, v3 clamp | CLMP | ignored | 7.2.3.1
 gfx900  | v_add_f32 v0, v1, v2 mul:2 | OMOD | IEEE mode | 6.2.2
+gfx803  | v_add_f32 v0, v1, v2 mul:2 | OMOD | output denormals | CLRX
+gfx1250 | v_wmma_f32_16x16x64_fp8_bf8 v[32:39], v[0:7], v[8:15], v[64:71] | OPSEL | if set, hints | 7.12
+gfx90a  | flat_store_dword v[0:1], v2 | LDS | no form | 10.1
+gfx1010 | global_store_dword v[0:1], v2, off | LDS | no form | 9.1
+gfx900  | buffer_load_dwordx2 v[0:1], off, s[0:3], 0 | LDS | no form | 8.1.9
+gfx900  | buffer_load_dword v0, off, s[0:3], 0 | LDS | if set, the data goes | 8.1.9
+gfx90a  | ds_add_u32 v0, v1 | GDS | only global wave sync | 2.2.2
+gfx900  | buffer_wbinvl1 | OFFEN | no form | LLVM
+gfx1030 | s_atc_probe 7, s[0:1], 0 | GLC | no form | 12.6
+gfx1030 | s_waitcnt_vscnt s0, 0 | SIMM16 | SDST + 0 | 12.2
+gfx1030 | s_waitcnt_vscnt null, 0 | SIMM16 | waits for all | 12.2
 gfx942  | v_mfma_f64_4x4x4_4b_f64 a[0:1], v[0:1], v[2:3], 0 cbsz:1 | CBSZ | ignored | 7.1.5.3";
 
 #[test]
@@ -70,6 +81,8 @@ fn a_field_means_what_its_generation_and_its_instruction_make_of_it() {
 /// Processor | input | words of its summary | section.
 const SUMMARIES: &str = "
 gfx1200 | s_waitcnt lgkmcnt(0) | Ignores its operand | 16.5
+gfx1030 | v_movreld_b32 v0, s1 | 32 bits to a VGPR | 12.8
+gfx1200 | s_movreld_b64 s[0:1], 1 | 64 bits to SGPRs | 16.3
 gfx900  | ds_bpermute_b32 v0, v1, v2 | times 4 | 12.13
 gfx900  | ds_dec_u32 v0, v1 | zero or above the limit | 12.13
 gfx1200 | global_atomic_dec_u64 v[0:1], v[2:3], off | zero or above the limit | 16.20.3
@@ -79,6 +92,11 @@ gfx1250 | v_add_max_u32 v0, v1, v2, v3 | with saturation | 15.14
 gfx950  | v_lshl_add_u64 v[0:1], v[2:3], 1, v[4:5] | 0 to 4 | 12.11
 gfx900  | v_mov_b32 v0, v1 quad_perm:[0,0,0,0] | from the lane that DPP picks | 13.3.9
 gfx1030 | v_mov_b32 v0, v1 dpp8:[0,0,0,0,0,0,0,0] | from the lane that DPP picks | 13.3.10
+gfx1200 | v_subrev_nc_u32 v0, v1, v2 row_mirror | takes `src1` | LLVM
+gfx803  | v_subbrev_u32 v0, vcc, v1, v2, vcc row_mirror | takes `src1` | LLVM
+gfx1030 | v_lshlrev_b32 v0, v1, v2 dpp8:[0,0,0,0,0,0,0,0] | takes `src1` | LLVM
+gfx1100 | v_lshlrev_b32 v0, v1, v2 row_mirror | takes `src0` | LLVM
+gfx900  | v_subrev_f32 v0, v1, v2 row_mirror | takes `src0` | LLVM
 gfx900  | v_mov_b32 v0, v1 src0_sel:BYTE_0 | SDWA selects | 13.3.7
 gfx900  | buffer_load_dword off, s[0:3], 0 lds | straight into LDS | 8.1.2
 gfx1030 | global_load_dword v[0:1], off lds | straight into LDS | 13.8.1
@@ -94,6 +112,34 @@ fn a_summary_follows_the_generation_and_the_modifiers() {
     }
 }
 
+/// Processor | input | how its first constant is read | its value | words of its reason | section.
+const CONSTANTS: &str = "
+gfx1100 | v_wmma_f32_16x16x16_f16 v[0:7], v[8:15], v[16:23], 1.0 | f32 | 1.0 | code 242 | 16.10
+gfx1100 | v_wmma_f16_16x16x16_f16 v[0:7], v[8:15], v[16:23], 1.0 | f16 | 1.0 | code 242 | 7.5.1
+gfx1100 | v_wmma_i32_16x16x16_iu8 v[0:7], v[8:11], v[16:19], 1 | 32-bit integer | 1 | code 129 | 16.10
+gfx942  | v_mfma_f32_32x32x8_f16 a[0:15], v[0:1], v[2:3], 1.0 | f32 | 1.0 | code 242 | 12.10
+gfx1200 | s_cmp_eq_f16 s0, 1.0 | f16 | 1.0 | code 242 | 4.1
+gfx1200 | s_ceil_f16 s0, 0x3e00 | f16 | 1.5 | no inline | 16.3
+gfx1200 | s_cmp_eq_f32 s0, 1.5 | f32 | 1.5 | no inline | 16.4
+gfx1100 | v_fma_mix_f32 v0, 0x1234, v1, v2 op_sel:[1,0,0] op_sel_hi:[1,0,0] | f16 in the high half | 0.0 | high half | 7.5
+gfx1100 | v_dot2_f32_f16 v0, 1.0, v1, v2 | packed f16 | low 1.0, high 0.0 | do not confirm | 7.5.1
+gfx1100 | v_pk_add_u16 v0, 1.0, v1 | packed 16-bit integers | low 0, high 16256 | do not confirm | 4.1
+gfx90a  | v_cndmask_b32 v0, 32, v1, vcc | 32-bit integer | 32 | code 160 | 12.7
+gfx1100 | v_ldexp_f16_e64 v0.l, v1.l, 2 | 16-bit integer | 2 | code 130 | 16.7
+gfx900  | v_add_u32 v0, 52, v1 src0_sel:BYTE_1 | 32-bit integer | 52 | selects a part | 13.3.7
+gfx1010 | v_ldexp_f16_e64 v0, v1, 1.0 | 16-bit integer | 15360 | code 242 | 12.7
+gfx900  | s_ashr_i64 s[0:1], 0xffffffff, s2 | 64-bit integer, sign-extended | -1 (0xffffffffffffffff) | `-1` | 6.2.1";
+
+#[test]
+fn a_constant_is_read_as_the_instruction_reads_it() {
+    for [name, input, read_as, value, words, _] in cases(CONSTANTS) {
+        let explanation = explain(name, input);
+        let constant = explanation.literal.as_ref().or(explanation.inline_constants.first()).unwrap();
+        assert_eq!((constant.read_as, constant.value.as_str()), (read_as, value), "{input}");
+        assert_says(&constant.reason, words);
+    }
+}
+
 /// Processor | an input at the limit | one beyond it | words of its warning | section.
 const LIMITS: &str = "
 gfx700  | s_nop 7 | s_nop 8 | acts as 0x0 | CLRX
@@ -106,6 +152,8 @@ gfx1200 | s_wait_bvhcnt 7 | s_wait_bvhcnt 8 | acts as 0x0 | 16.5
 gfx1200 | s_wait_loadcnt_dscnt 0x3f3f | s_wait_loadcnt_dscnt 0x140 | acts as 0x100 | 16.5
 gfx1100 | s_waitcnt_vscnt null, 63 | s_waitcnt_vscnt null, 64 | acts as 0x0 | 16.5
 gfx900  | s_sleep 127 | s_sleep 128 | acts as 0x0 | 12.5
+gfx1030 | s_clause 62 | s_clause 63 | clause of 64 | 12.5
+gfx1200 | s_clause 1 | s_clause 0 | clause of 1 | 16.5
 gfx900  | s_setprio 3 | s_setprio 4 | acts as 0x0 | 12.5
 gfx942  | v_mfma_f32_16x16x16_f16 a[0:3], v[0:1], v[2:3], 0 | v_mfma_f32_16x16x16_f16 a[0:3], v[0:1], v[2:3], 0 cbsz:1 | has 1 | 7.1.5.1
 gfx942  | v_mfma_f32_32x32x1_2b_f32 a[0:31], v0, v1, 0 cbsz:1 | v_mfma_f32_32x32x1_2b_f32 a[0:31], v0, v1, 0 cbsz:2 | has 2 | 7.1.5.1
