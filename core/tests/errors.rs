@@ -74,6 +74,8 @@ fn a_fix_mends_the_line() {
         ("gfx1030", "v_add_co_u32 v1, v2, v3", "v_add_co_u32 v1, vcc_lo, v2, v3"),
         ("gfx1100", "v_cmp_eq_u32 vcc, v0, v1", "v_cmp_eq_u32 vcc_lo, v0, v1"),
         ("gfx942", "v_mov_b64 v[5:6], 3", "v_mov_b64 v[4:5], 3"),
+        ("gfx1030", "v_cmpx_gt_u32 exec, 4, v1", "v_cmpx_gt_u32 4, v1"),
+        ("gfx1100", "v_add_co_ci_u32 v0, vcc, v1, v2, vcc", "v_add_co_ci_u32 v0, vcc_lo, v1, v2, vcc_lo"),
         ("gfx900", "s_mov_b64 s0, 0", "s_mov_b64 s[0:1], 0"),
         ("gfx900", "v_mvo_b32_e32 v0, 0", "v_mov_b32_e32 v0, 0"),
         ("gfx900", "v_add_nc_u32 v0, v1, v2", "v_add_u32 v0, v1, v2"),
@@ -88,6 +90,31 @@ fn a_fix_mends_the_line() {
         text.replace_range(fix.span, &fix.replacement);
         assert_eq!(text, mended);
         assemble_line(target(name), mended, &mut Vec::new()).expect(mended);
+    }
+}
+
+#[test]
+fn every_fix_that_is_offered_assembles() {
+    let mut fixes = 0;
+    for (from, to) in [("gfx900", "gfx1100"), ("gfx1100", "gfx942"), ("gfx1030", "gfx1100 +wavefrontsize64")] {
+        for example in wavebits_core::reference::examples(target(from)).step_by(7) {
+            let mut text = example.text;
+            let Some(fix) = assemble_line(target(to), &text, &mut Vec::new()).err().and_then(|error| error.fix) else {
+                continue;
+            };
+            text.replace_range(fix.span, &fix.replacement);
+            assemble_line(target(to), &text, &mut Vec::new()).expect(&text);
+            fixes += 1;
+        }
+    }
+    assert!(fixes > 50);
+}
+
+#[test]
+fn a_word_of_prose_is_not_corrected() {
+    for line in ["Illegal", "nop", "Invalid value"] {
+        let error = error("gfx1030", line);
+        assert_eq!((error.help, error.fix), (None, None), "{line}");
     }
 }
 

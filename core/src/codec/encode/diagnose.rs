@@ -3,6 +3,7 @@
 use super::attempt::{Attempt, Omit};
 use super::signature::{purpose, signature, words};
 use super::{Statement, read_mnemonic};
+use crate::codec::Register;
 use crate::isa::{
     Encoding, Generation, Kind, Mnemonic, OpName, OpcodeMap, Set, Slot, Suffix, Target, form_flag, slot_flag,
 };
@@ -19,6 +20,10 @@ pub(super) fn mnemonic(target: Target, name: &str, span: Range<usize>) -> Box<Di
     let Some(known) = Mnemonic::find(name) else {
         let error =
             Diagnostic::error(DiagnosticKind::UnknownMnemonic, span.clone(), format!("`{name}` is no instruction"));
+        // A word of prose is a few letters from many a mnemonic.
+        if !name.contains('_') {
+            return error;
+        }
         let opcode_map = OpcodeMap::of(processor);
         let here = nearest(name, Mnemonic::all().filter(|&it| opcode_map.named(it).is_some()).map(Mnemonic::text));
         return match here.first() {
@@ -131,6 +136,10 @@ pub(super) fn statement(statement: &Statement, evaluator: &mut dyn Evaluator) ->
         error = better;
         help = Vec::new();
     }
+    if let Some(better) = written_exec(statement, evaluator) {
+        error = better;
+        help = Vec::new();
+    }
     let wider =
         failures.iter().find(|(other, _, why)| Suffix::E64.is_of(other.form()) && why.span.start < error.span.start);
     if let Some((.., why)) = wider.filter(|_| Suffix::E32.is_of(chosen.form()) && error.fix.is_none()) {
@@ -222,6 +231,20 @@ fn missing_operand(statement: &Statement, evaluator: &mut dyn Evaluator) -> Opti
     })
 }
 
+/// Older generations name the `exec` that a comparison writes. This is the error if the rest fits without it.
+fn written_exec(statement: &Statement, evaluator: &mut dyn Evaluator) -> Option<Box<Diagnostic>> {
+    let mut operands = statement.operands;
+    let start = operands.position();
+    let name = operands.name().filter(|name| matches!(*name, "exec" | "exec_lo"))?;
+    operands.eat(b',').then_some(())?;
+    let encoded = Statement { operands, ..statement.clone() }.encode(evaluator, None, &mut { operands })?;
+    let writes_exec = encoded.instruction.writes().contains(Register::EXEC_LO);
+    let processor = statement.target.processor().name();
+    let message = format!("on {processor}, {} writes `{name}` without naming it", statement.opcode.name());
+    let error = Diagnostic::error(DiagnosticKind::NotOnTarget, start..start + name.len(), message);
+    writes_exec.then(|| error.with_fix(start..operands.position(), ""))
+}
+
 /// The other mode, or the other generations, in which the statement assembles as it stands.
 fn elsewhere(statement: &Statement, evaluator: &mut dyn Evaluator) -> Option<String> {
     let mut works_on = |target: Target| {
@@ -235,7 +258,12 @@ fn elsewhere(statement: &Statement, evaluator: &mut dyn Evaluator) -> Option<Str
     if let Some(mode) = statement.target.other_modes().find(|&mode| works_on(mode)) {
         return Some(format!("it assembles in {}", mode.mode_unlike(statement.target)));
     }
-    let others = Generation::all().filter(|generation| works_on(generation.representative().into()));
-    let set: Set = others.flat_map(Generation::processors).collect();
+    // Its own generation has at least one processor that refuses it.
+    let own = statement.target.processor().generation();
+    let mut all: Vec<_> =
+        own.processors().filter(|&it| it != statement.target.processor() && works_on(it.into())).collect();
+    let others = Generation::all().filter(|&other| other != own && works_on(other.representative().into()));
+    all.extend(others.flat_map(Generation::processors));
+    let set: Set = all.into_iter().collect();
     (!set.is_empty()).then(|| format!("it assembles on {set}"))
 }

@@ -5,6 +5,7 @@
 
 mod attempt;
 mod diagnose;
+mod mend;
 mod plain;
 pub(crate) mod quick;
 pub(crate) mod signature;
@@ -51,6 +52,18 @@ pub(crate) struct Encoded {
 
 /// Encodes the instruction whose mnemonic is at `cursor`, and leaves the cursor at the end of the statement.
 pub(crate) fn encode(
+    target: Target,
+    cursor: &mut Cursor<'_>,
+    evaluator: &mut dyn Evaluator,
+    origin: Option<&mut Origin>,
+) -> Result<Encoded> {
+    let start = *cursor;
+    encode_or_diagnose(target, cursor, evaluator, origin).map_err(|error| mend::check(target, start, evaluator, error))
+}
+
+/// The fix of its error is untried.
+#[inline]
+fn encode_or_diagnose(
     target: Target,
     cursor: &mut Cursor<'_>,
     evaluator: &mut dyn Evaluator,
