@@ -65,6 +65,9 @@ pub struct Common {
     /// Read only this one of the file's code objects for the target, counted from 1
     #[arg(long, value_name = "NUMBER")]
     pub object: Option<NonZeroUsize>,
+    /// Read only this one of a header's arrays
+    #[arg(long, value_name = "NAME")]
+    array: Option<String>,
     /// The address of the first byte
     #[arg(long, value_name = "ADDRESS", value_parser = address)]
     base: Option<u64>,
@@ -189,6 +192,7 @@ impl Arguments {
             Target::note_on(mcpu).inspect(|note| report::note(self.colours_messages(), note));
         }
         options.shape = self.common.from.as_deref().and_then(Shape::from_name);
+        options.array = self.common.array.clone();
         options.base = self.common.base;
         options.name = self.file().map_or("<stdin>".into(), |path| path.display().to_string());
         options.symbols = self.common.defsym.clone();

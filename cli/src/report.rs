@@ -4,13 +4,14 @@ use annotate_snippets::{AnnotationKind, Group, Patch, Renderer, Snippet};
 use std::io::{self, Write};
 use std::ops::Range;
 use wavebits_core::code::ByteOrder;
-use wavebits_core::document::{Document, Reading};
+use wavebits_core::document::{Array, Document, Reading};
 use wavebits_core::formats::printable;
 use wavebits_core::{Diagnostic, Level};
 
 /// After so many problems of one level, the rest are only counted.
 const MAX_SHOWN: [(Level, usize, &str); 3] =
     [(Level::Error, 100, "errors"), (Level::Warning, 20, "warnings"), (Level::Info, 20, "notes")];
+const MAX_ARRAYS: usize = 100;
 /// A deep recursion shows this many calls at each end.
 const MAX_CALLS: usize = 4;
 /// Bytes of a line that are kept on either side of the fault.
@@ -78,6 +79,21 @@ pub fn problems(colours: bool, document: &Document) {
             _ => String::new(),
         };
         note(colours, &(assumption.message + &advice));
+    }
+    if document.options().array.is_none() || document.item_count() == 0 {
+        offer_arrays(colours, document);
+    }
+}
+
+fn offer_arrays(colours: bool, document: &Document) {
+    let arrays = document.arrays();
+    if arrays.len() > usize::from(document.options().array.is_none()) {
+        let row = |array: &Array| format!("\n  --array={} {}  ({} bytes)", array.name, array.target, array.size);
+        let rows: String = arrays.iter().take(MAX_ARRAYS).map(row).collect();
+        note(
+            colours,
+            &format!("the text has {} arrays; to read one, on the target that it suggests, use:{rows}", arrays.len()),
+        );
     }
 }
 

@@ -37,6 +37,8 @@ pub struct Options {
     pub shape: Option<Shape>,
     /// How groups of hex digits read, in place of the order detected.
     pub order: Option<ByteOrder>,
+    /// The name of the only array to read, in a text that has several.
+    pub array: Option<String>,
     /// The path of the text, for messages and for `includes`.
     pub name: String,
     /// Symbols defined before the first line, as with `--defsym`.

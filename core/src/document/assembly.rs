@@ -1,9 +1,9 @@
 //! A document whose text is the truth.
 
-use super::{Options, assume, mismatch};
+use super::{Options, assume, exact, mismatch};
 use crate::asm::{self, Program, Reach};
 use crate::code::Shape;
-use crate::formats::paste::{Layout, moved, source};
+use crate::formats::paste::{Layout, lit, moved, source};
 use crate::syntax::Diagnostic;
 use alloc::vec::Vec;
 
@@ -25,6 +25,10 @@ impl Assembly {
         let base = options.stated_base(text);
         let options = Options { default_target: Some(target), base, shape: Some(layout.detected), ..options.clone() };
         let mut program = asm::assemble(source.text, &options);
+        let is_exact = lit::command(text).is_some();
+        if is_exact {
+            program = asm::assemble(exact::source(text, layout, &program), &options);
+        }
         let has_listed_bytes = layout.detected == Shape::Listing && layout.shape == Shape::Assembly;
         let mut mismatches = Vec::new();
         if has_listed_bytes {
@@ -35,7 +39,7 @@ impl Assembly {
                 mismatches.sort_by_key(|mismatch| mismatch.line);
             }
         }
-        Self { program, mismatches, base, has_context: source.has_context || has_listed_bytes }
+        Self { program, mismatches, base, has_context: source.has_context || has_listed_bytes || is_exact }
     }
 
     /// Takes over a program that was assembled straight from `text`, if there was no wrapping to remove.

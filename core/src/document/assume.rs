@@ -1,7 +1,7 @@
 //! What was assumed where the input is ambiguous, and how else it could be read.
 
 use super::{Document, Source, TargetSource, mismatch};
-use crate::asm::assemble_line;
+use crate::asm::{assemble, assemble_line};
 use crate::code::{ByteOrder, Shape};
 use crate::formats::fit::{self, Fit};
 use crate::formats::paste::line::{is_instruction, split_comment};
@@ -43,13 +43,21 @@ pub(super) fn guess_from_text(text: &str, source: &str, layout: Layout) -> Targe
             samples.push((statement, reader.line.bytes.clone()));
         }
     }
+    // A kernel's descriptor has fields and modes that only some generations have.
+    let descriptor = source.find(".amdhsa_kernel").map_or("", |at| &source[at..]);
+    let descriptor: String =
+        descriptor.split_inclusive('\n').take(80).take_while(|line| !line.contains(".end_")).collect();
+    let faults = |target: Target| match &*descriptor {
+        "" => 0,
+        block => assemble(format!("{block}\n.end_amdhsa_kernel"), &target.into()).count(Level::Error) as isize,
+    };
     let score = |target| {
         let points = |(statement, listed_bytes): &(&str, Vec<u8>)| {
             let mut bytes = Vec::new();
             assemble_line(target, statement, &mut bytes)
                 .map_or(0, |()| 1 + isize::from(bytes.starts_with(listed_bytes)))
         };
-        samples.iter().map(points).sum::<isize>()
+        samples.iter().map(points).sum::<isize>() - faults(target)
     };
     let best = fit::best(&|target| score(target).max(score(target.with_wave64(true))));
     if score(best.with_wave64(true)) > score(best) { best.with_wave64(true) } else { best }
@@ -78,7 +86,7 @@ fn offer(targets: &[Target]) -> Vec<(String, Reading)> {
 impl Document {
     /// What was assumed in reading the text.
     pub fn assumptions(&self) -> Vec<Assumption> {
-        [self.assumed_order(), self.assumed_target()].into_iter().flatten().collect()
+        [self.assumed_order(), self.other_target().or_else(|| self.assumed_target())].into_iter().flatten().collect()
     }
 
     fn assumed_order(&self) -> Option<Assumption> {
@@ -88,6 +96,13 @@ impl Document {
             message: format!("the groups of hex digits were read as {}", words(order)),
             others: vec![(words(order.other()).into(), Reading::Order(order.other()))],
         })
+    }
+
+    fn other_target(&self) -> Option<Assumption> {
+        let others = self.elsewhere.get_or_init(|| self.targets_that_assemble());
+        let what = if self.is_tried_whole() { "it assembles" } else { "the first lines that fail assemble" };
+        let message = format!("the source has errors on {}, but {what} on {}", name(self.target()), names(others));
+        (!others.is_empty()).then(|| Assumption { message, others: offer(others) })
     }
 
     fn assumed_target(&self) -> Option<Assumption> {
@@ -128,7 +143,8 @@ impl Document {
     fn fitting(&self) -> &[Target] {
         let find = |paste: &paste::Paste| {
             let mismatched: Vec<usize> = self.mismatched_lines().take(16).collect();
-            let all = mismatch::fitting(&self.text, &self.lines, self.layout, paste, &mismatched);
+            let mut all = mismatch::fitting(&self.text, &self.lines, self.layout, paste, &mismatched);
+            all.retain(|other| (other.processor(), other.mode()) != (self.target().processor(), self.target().mode()));
             let has = |processor: Processor| all.iter().find(|target| target.processor() == processor).copied();
             let pick = |usual: Target| {
                 let generation = usual.processor().generation();
@@ -146,7 +162,7 @@ impl Document {
     }
 
     fn mismatched_lines(&self) -> impl Iterator<Item = usize> {
-        self.mismatches().iter().filter(|mismatch| mismatch.level == Level::Warning).map(|mismatch| mismatch.line)
+        self.mismatches().iter().filter(|it| mismatch::is_disagreement(it)).map(|mismatch| mismatch.line)
     }
 
     pub(super) fn mismatch_help(&self) -> String {

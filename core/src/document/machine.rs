@@ -1,7 +1,7 @@
 //! A document whose bytes are the truth.
 
 use super::assembly::Assembly;
-use super::{Options, mismatch};
+use super::{Options, arrays, mismatch};
 use crate::asm::{self, Program};
 use crate::code::marks::{self, Pragma};
 use crate::code::{Image, Shape};
@@ -9,8 +9,8 @@ use crate::formats::fit::{self, Fit};
 use crate::formats::paste::{self, Assembled, Earlier, Layout, Paste};
 use crate::isa::LONGEST;
 use crate::syntax::Lines;
-use crate::syntax::{Diagnostic, Level};
-use alloc::{vec, vec::Vec};
+use crate::syntax::{Diagnostic, DiagnosticKind, Level};
+use alloc::{format, vec, vec::Vec};
 use core::{cell::OnceCell, ops::Range};
 
 #[derive(Clone)]
@@ -84,8 +84,14 @@ fn read_hex(text: &str, layout: Layout, options: &Options, earlier: Option<Earli
     let mut paste =
         paste::collect(text, layout, provisional, options.base_in(text), earlier, &|_, _| Assembled::default());
     if target.is_none() {
-        let best = fit::best(&|target| Fit::of(target, &paste.image.bytes).score());
+        let best = match options.array.as_ref().filter(|_| layout.array.is_some()) {
+            Some(name) => arrays::suggest(name, &paste.image.bytes),
+            None => fit::best(&|target| Fit::of(target, &paste.image.bytes).score()),
+        };
         paste.image.retarget(&|_| best);
+    }
+    if let Some(name) = options.array.as_ref().filter(|_| paste.image.bytes.is_empty() && paste.faults.is_empty()) {
+        paste.faults.push(*Diagnostic::error(DiagnosticKind::Symbol, 0..0, format!("the text has no array `{name}`")));
     }
     (paste, named.is_some())
 }

@@ -5,7 +5,7 @@ use crate::code::Shape;
 use crate::code::image::{Image, branch_target};
 use crate::codec::Instruction;
 use crate::formats::fit;
-use crate::formats::paste::line::{Role, is_instruction, split_word};
+use crate::formats::paste::line::{Cause, Role, is_instruction, split_word};
 use crate::formats::paste::{Layout, Paste, Reader};
 use crate::isa::{LONGEST, Processor, Target};
 use crate::syntax::Lines;
@@ -16,6 +16,8 @@ use core::ops::Range;
 enum Verdict {
     Agrees,
     Disagrees,
+    /// The bytes are right as far as they go, and so many are missing.
+    Short(usize),
     /// The mnemonic is right, and the operands are in some other tool's syntax.
     Unchecked(Box<Diagnostic>),
 }
@@ -26,6 +28,9 @@ struct ListedText<'a> {
     columns: Range<usize>,
     text: &'a str,
     offset: usize,
+    /// How many bytes stand beside it, and whether more of them may stand on the next line.
+    size: usize,
+    may_go_on: bool,
 }
 
 /// Calls `visit` with the text of each instruction in these lines, while it returns true.
@@ -45,7 +50,14 @@ fn each_listed_text(
         let has_bytes = was_read && reader.line.role == Role::Plain && !reader.line.bytes.is_empty();
         if let Some(columns) =
             reader.line.text.clone().filter(|columns| has_bytes && is_instruction(&text[columns.clone()]))
-            && !visit(ListedText { line, text: &text[columns.clone()], columns, offset })
+            && !visit(ListedText {
+                line,
+                text: &text[columns.clone()],
+                columns,
+                offset,
+                size: reader.line.bytes.len(),
+                may_go_on: text.contains("pgm["),
+            })
         {
             return;
         }
@@ -68,6 +80,14 @@ pub(super) fn check(
         let instruction = paste.image.decode(listed.offset);
         let (level, message) = match judge(&listed, &instruction, &paste.image, &mut printed) {
             Verdict::Agrees => return true,
+            Verdict::Short(count) => {
+                let message = format!("the listing lacks the last {count} bytes of this instruction");
+                faults.push(Diagnostic {
+                    kind: DiagnosticKind::Operands,
+                    ..mismatch(listed.line, listed.columns, message)
+                });
+                return true;
+            }
             Verdict::Disagrees => {
                 let processor = instruction.target().processor().name();
                 (
@@ -83,6 +103,11 @@ pub(super) fn check(
         true
     });
     faults
+}
+
+/// Whether a problem is that of a text and bytes that mean different things.
+pub(super) fn is_disagreement(problem: &Diagnostic) -> bool {
+    problem.level == Level::Warning && problem.kind == DiagnosticKind::ValueChanged
 }
 
 fn mismatch(line: usize, columns: Range<usize>, message: String) -> Diagnostic {
@@ -124,16 +149,32 @@ fn judge(listed: &ListedText<'_>, instruction: &Instruction, image: &Image, prin
     }
     let mut bytes = Vec::new();
     match assemble_line(target, listed.text, &mut bytes) {
+        Ok(()) if is_short(listed, instruction, &bytes) => Verdict::Short(bytes.len() - listed.size),
         // Another spelling, or a shorter encoding of the same operation.
-        Ok(()) => verdict(
-            bytes == instruction.bytes() || stem(&Instruction::decode(target, &bytes).to_string()) == stem(printed),
-        ),
+        Ok(()) => verdict(bytes == instruction.bytes() || means_same(instruction, &bytes)),
         Err(error) => {
             let fits_mode = |mode: Target| Instruction::decode(mode, instruction.bytes()).to_string() == listed.text;
             let is_other_mode = fit::modes(target.processor()).into_iter().any(fits_mode);
             if has_mnemonic && !is_other_mode { Verdict::Unchecked(error) } else { Verdict::Disagrees }
         }
     }
+}
+
+/// Whether `bytes` differ from `listed` only in what text may leave out: unused bits, or a longer encoding.
+pub(super) fn means_same(listed: &Instruction, bytes: &[u8]) -> bool {
+    let text = listed.to_string();
+    let mut shortest = Vec::new();
+    // Older disassemblers print a literal that could be inline as a plain number.
+    let is_inline =
+        text.contains("lit(") && assemble_line(listed.target(), &text.replace("lit(", "("), &mut shortest).is_ok();
+    (is_inline && shortest == bytes) || stem(&Instruction::decode(listed.target(), bytes).to_string()) == stem(&text)
+}
+
+/// Whether the line has only the start of `bytes`, which its text gives.
+fn is_short(listed: &ListedText<'_>, instruction: &Instruction, bytes: &[u8]) -> bool {
+    let own = instruction.bytes().get(..listed.size).unwrap_or(instruction.bytes());
+    let is_cut = !listed.may_go_on || instruction.bytes().len() < bytes.len();
+    is_cut && bytes.len() > listed.size && bytes.starts_with(own) && bytes != instruction.bytes()
 }
 
 /// The symbols around one, as far as a search may go for every branch of a listing.
@@ -158,7 +199,7 @@ pub(super) fn fitting(text: &str, lines: &Lines, layout: Layout, paste: &Paste, 
             let mut unchecked = Vec::new();
             for &target in &targets {
                 match judge(&listed, &Instruction::decode(target, bytes), &paste.image, &mut printed) {
-                    Verdict::Agrees => agreeing.push(target),
+                    Verdict::Agrees | Verdict::Short(_) => agreeing.push(target),
                     Verdict::Unchecked(_) => unchecked.push(target),
                     Verdict::Disagrees => {}
                 }
@@ -179,6 +220,15 @@ pub(super) fn check_assembly(text: &str, layout: Layout, program: &Program) -> V
     for (number, text) in text.split('\n').enumerate() {
         reader.read(text);
         let line = &reader.line;
+        if let Role::Unread(span, cause) = &line.role
+            && layout.has_columns()
+            && *cause != Cause::WaveState
+        {
+            faults.push(Diagnostic {
+                kind: DiagnosticKind::Syntax,
+                ..mismatch(number, span.clone(), cause.message(text.get(span.clone()).unwrap_or_default()))
+            });
+        }
         let mut items = program.items_on(number).filter_map(|index| program.code().item(index));
         let Some((columns, item)) = line.text.clone().zip(items.next()).filter(|_| line.role != Role::Fixup) else {
             continue;
@@ -187,10 +237,14 @@ pub(super) fn check_assembly(text: &str, layout: Layout, program: &Program) -> V
         // What names a label changes as lines come and go.
         let is_fixed = program.written(item.index()).is_none_or(|written| !written.has_fixup());
         if is_fixed && !bytes.starts_with(&line.bytes) {
-            let mut message = String::from("the text and the bytes disagree: the text is used, and gives `");
+            let is_same = means_same(&Instruction::decode(item.target(), &line.bytes), bytes);
+            let cause =
+                if is_same { "the bytes hold more than the text can say" } else { "the text and the bytes disagree" };
+            let kind = if is_same { DiagnosticKind::Syntax } else { DiagnosticKind::ValueChanged };
+            let mut message = format!("{cause}: the text is used, and gives `");
             crate::codec::write_data(&bytes[..bytes.len().min(LONGEST)], &mut message);
             message.push('`');
-            faults.push(mismatch(number, columns, message));
+            faults.push(Diagnostic { kind, ..mismatch(number, columns, message) });
         }
     }
     faults

@@ -12,14 +12,19 @@
 //! # Ok::<(), wavebits_core::TargetError>(())
 //! ```
 
+mod arrays;
 mod assembly;
 pub mod assist;
 mod assume;
 mod bits;
 mod breakdown;
+mod checks;
 mod context;
+mod elsewhere;
+mod exact;
 mod explain;
 mod item;
+mod llvm_test;
 mod machine;
 mod mismatch;
 mod names;
@@ -30,20 +35,21 @@ mod rewrite;
 mod save;
 
 pub use crate::code::Options;
+pub use arrays::Array;
 pub use assume::{Assumption, Reading};
 pub use bits::{BitEditor, Rewrite};
 pub use breakdown::{SizeBreakdown, SizeShare};
 pub use item::Item;
+pub use llvm_test::llvm_test;
 pub use rewrite::Edit;
 pub use save::FinalBytes;
 
 use crate::asm::Program;
 use crate::code::{Image, Shape};
-use crate::formats::paste::{Layout, Reader};
+use crate::formats::paste::{Layout, Reader, lit, marker};
 use crate::formats::text::normalise;
 use crate::isa::Target;
-use crate::syntax::Level;
-use crate::syntax::Lines;
+use crate::syntax::{Diagnostic, Level, Lines};
 use alloc::{boxed::Box, string::String, vec::Vec};
 use assembly::Assembly;
 use core::cell::{Cell, OnceCell};
@@ -60,6 +66,11 @@ pub struct Document {
     source: Source,
     /// The targets on which a listing's text and bytes agree.
     fitting: OnceCell<Vec<Target>>,
+    /// The targets on which a source with errors has none.
+    elsewhere: OnceCell<Vec<Target>>,
+    /// The `RUN` lines of a test, and a warning for each `CHECK` line that fails.
+    runs: Vec<lit::Run>,
+    checks: Vec<Diagnostic>,
     /// An item, and the VGPR bank that was last found for it.
     bank_setting: Cell<(usize, u8)>,
     was_local: bool,
@@ -109,12 +120,15 @@ impl Document {
         let text = normalise(text.into());
         let lines = Lines::new(&text);
         let layout = options.layout(&text);
-        let source = Source::read(&text, &lines, layout, &options);
+        let source = Source::read(&text, &lines, layout, &options.under(&runs(&text, layout)));
         Self::of(text, lines, options, layout, source)
     }
 
     fn of(text: String, lines: Lines, options: Options, layout: Layout, source: Source) -> Self {
-        Self {
+        let mut document = Self {
+            runs: runs(&text, layout),
+            checks: Vec::new(),
+            elsewhere: OnceCell::new(),
             text,
             lines,
             options,
@@ -123,6 +137,15 @@ impl Document {
             fitting: OnceCell::new(),
             bank_setting: Cell::default(),
             was_local: false,
+        };
+        document.check_all();
+        document
+    }
+
+    fn check_all(&mut self) {
+        self.checks.clear();
+        if self.layout.is_test {
+            self.recheck(0..0, self.line_count());
         }
     }
 
@@ -133,8 +156,10 @@ impl Document {
         let lines = Lines::new(&text);
         let layout = options.layout(&text);
         let source = match layout.shape {
-            Shape::Assembly => Source::Assembly(Assembly::reuse(program, &text, layout, &options).into()),
-            _ => Source::read(&text, &lines, layout, &options),
+            Shape::Assembly if !layout.is_test => {
+                Source::Assembly(Assembly::reuse(program, &text, layout, &options).into())
+            }
+            _ => Source::read(&text, &lines, layout, &options.under(&runs(&text, layout))),
         };
         Self::of(text, lines, options, layout, source)
     }
@@ -174,8 +199,10 @@ impl Document {
     /// The columns of a line that hold assembly: all of them in source, and the instruction in a listing.
     pub fn statement_on(&self, line: usize) -> Option<Range<usize>> {
         match self.layout.shape {
-            Shape::Assembly => Some(0..self.line(line).len()),
-            Shape::Listing => {
+            Shape::Assembly if !self.layout.has_columns() => {
+                Some(self.layout.margin_of(self.line(line))..self.line(line).len())
+            }
+            Shape::Assembly | Shape::Listing => {
                 let mut reader = Reader::inside(self.layout);
                 reader.read(self.line(line));
                 reader.line.text
@@ -198,12 +225,18 @@ impl Document {
         self.text.replace_range(range.clone(), &text);
         self.bank_setting.take();
         self.fitting.take();
+        self.elsewhere.take();
+        let old_target = self.target();
         self.lines.replace(range.clone(), &text);
-        let survives = self.layout.survives(&self.text, range.start..range.start + text.len(), &old);
+        let survives = self.options.array.is_none()
+            && self.layout.survives(&self.text, range.start..range.start + text.len(), &old);
         let layout = if survives { self.layout } else { self.options.layout(&self.text) };
         let is_one_line = first == last && !text.contains('\n');
         self.was_local = false;
+        let runs = runs(&self.text, layout);
+        let options = self.options.under(&runs);
         let is_done = layout == self.layout
+            && runs == self.runs
             && self.target_source() != TargetSource::Guess
             && match &mut self.source {
                 Source::Assembly(assembly) => {
@@ -212,13 +245,19 @@ impl Document {
                     outcome.is_some()
                 }
                 Source::Machine(machine) => {
-                    machine.edit(first..last + 1, &self.text, &self.lines, layout, &self.options);
+                    machine.edit(first..last + 1, &self.text, &self.lines, layout, &options);
                     true
                 }
             };
         if !is_done {
             self.layout = layout;
-            self.source = Source::read(&self.text, &self.lines, layout, &self.options);
+            self.source = Source::read(&self.text, &self.lines, layout, &options);
+        }
+        self.runs = runs;
+        if !is_done || self.target() != old_target {
+            self.check_all();
+        } else if layout.is_test {
+            self.recheck(first..last + 1, first + text.split('\n').count());
         }
         if is_one_line { self.follow_text(first, &old) } else { None }
     }
@@ -250,7 +289,8 @@ impl Document {
             Source::Assembly(assembly) => assembly.program.names_target(),
             Source::Machine(machine) => machine.names_target,
         };
-        match (is_named, self.options.given_target()) {
+        let is_run = !self.runs.is_empty() && self.options.target.is_none();
+        match (is_named || is_run, self.options.given_target()) {
             (true, _) => TargetSource::Text,
             (false, Some(_)) => TargetSource::Options,
             (false, None) => TargetSource::Guess,
@@ -289,6 +329,12 @@ impl Document {
         }
     }
 
+    /// The line of the instruction that a wave dump or a debugger marks as the one where the wave stands.
+    pub fn marked_line(&self) -> Option<usize> {
+        let may_have_mark = self.shape() == Shape::Listing || self.text.contains("=>");
+        may_have_mark.then(|| marker::line(&self.text))?
+    }
+
     /// How many items there are.
     pub fn item_count(&self) -> usize {
         self.items().len()
@@ -318,6 +364,10 @@ impl Document {
     pub fn item_at(&self, address: u64) -> Option<Item<'_>> {
         Some(Item { document: self, code: self.code().item_at(address)? })
     }
+}
+
+fn runs(text: &str, layout: Layout) -> Vec<lit::Run> {
+    if layout.is_test { lit::runs(text) } else { Vec::new() }
 }
 
 impl Source {

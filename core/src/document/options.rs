@@ -2,8 +2,9 @@
 
 use crate::code::marks::{self, Pragma};
 use crate::code::{Options, Shape};
-use crate::formats::paste::{Layout, line};
+use crate::formats::paste::{self, Layout, line, lit, lit::Run};
 use crate::isa::Target;
+use alloc::borrow::Cow;
 
 impl Options {
     pub(super) fn given_target(&self) -> Option<Target> {
@@ -11,12 +12,25 @@ impl Options {
     }
 
     pub(super) fn layout(&self, text: &str) -> Layout {
-        Layout::detect(
+        let mut layout = Layout::detect(
             text,
             self.shape.or(lists_object(text).then_some(Shape::Assembly)),
             self.order,
             self.given_target(),
-        )
+        );
+        if let Some(name) = self.array.as_ref().filter(|_| layout.shape == Shape::Array) {
+            let arrays = paste::arrays(text, layout);
+            layout.array = Some(arrays.iter().position(|array| array.0 == *name).unwrap_or(arrays.len()));
+        }
+        layout
+    }
+
+    /// The options for a test, whose first `RUN` line names its target.
+    pub(super) fn under(&self, runs: &[Run]) -> Cow<'_, Self> {
+        match runs.first() {
+            Some(run) => Cow::Owned(Self { default_target: Some(run.target), ..self.clone() }),
+            None => Cow::Borrowed(self),
+        }
     }
 
     /// The listing of machine code for an editor gives its address in one of its first lines.
@@ -32,7 +46,8 @@ impl Options {
     }
 }
 
-/// Whether `text` is our own listing of a code object. That is made to be edited, so the bytes beside it are only comments.
+/// Whether `text` is a listing of a code object by us or by `amdgpu-dis`. That is made to be assembled, so the bytes beside it are only comments.
 fn lists_object(text: &str) -> bool {
-    text.lines().take(4).any(|line| matches!(Pragma::read(line), Some(Pragma::Object(_))))
+    lit::command(text).is_some()
+        || text.lines().take(4).any(|line| matches!(Pragma::read(line), Some(Pragma::Object(_))))
 }

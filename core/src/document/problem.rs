@@ -2,7 +2,7 @@
 
 use super::{Document, Source};
 use crate::asm::Program;
-use crate::syntax::{Diagnostic, Fix, Level};
+use crate::syntax::{Diagnostic, DiagnosticKind, Fix, Level};
 use alloc::vec::Vec;
 
 /// Those of `diagnostics`, which are in order, from `line` on.
@@ -15,7 +15,9 @@ impl Document {
     pub fn problems(&self) -> impl ExactSizeIterator<Item = Diagnostic> {
         let assembled = self.program().into_iter().flat_map(Program::diagnostics);
         let mut faults = assembled.chain(self.unread().iter().cloned()).peekable();
-        let mut mismatches = self.mismatches().iter().peekable();
+        let mut mismatches: Vec<_> = self.mismatches().iter().chain(&self.checks).collect();
+        mismatches.sort_by_key(|mismatch| mismatch.line);
+        let mut mismatches = mismatches.into_iter().peekable();
         let count = [Level::Error, Level::Warning, Level::Info].map(|level| self.count(level)).iter().sum();
         (0..count).map(move |_| {
             let is_next = |mismatch: &&Diagnostic| faults.peek().is_none_or(|fault| mismatch.line < fault.line);
@@ -28,7 +30,8 @@ impl Document {
     pub fn problems_on(&self, line: usize) -> Vec<Diagnostic> {
         let on_line = |all| from(all, line).take_while(move |diagnostic| diagnostic.line == line);
         let assembled = self.program().into_iter().flat_map(|program| program.diagnostics_on(line));
-        let mismatches = on_line(self.mismatches()).map(|mismatch| self.with_advice(mismatch));
+        let mismatches =
+            on_line(self.mismatches()).chain(on_line(&self.checks)).map(|mismatch| self.with_advice(mismatch));
         let all = assembled.chain(on_line(self.unread()).cloned()).chain(mismatches);
         all.map(|diagnostic| self.within_line(diagnostic)).collect()
     }
@@ -37,11 +40,16 @@ impl Document {
     pub fn next_problem(&self, line: usize) -> Option<usize> {
         let next = |all| from(all, line).find(|diagnostic| diagnostic.level > Level::Info).map(|found| found.line);
         let assembled = self.program().and_then(|program| program.next_problem(line));
-        [assembled, next(self.unread()), next(self.mismatches())].into_iter().flatten().min()
+        [assembled, next(self.unread()), next(self.mismatches()), next(&self.checks)].into_iter().flatten().min()
     }
 
     pub(super) fn count(&self, level: Level) -> usize {
-        let own = self.unread().iter().chain(self.mismatches()).filter(|diagnostic| diagnostic.level == level);
+        let own = self
+            .unread()
+            .iter()
+            .chain(self.mismatches())
+            .chain(&self.checks)
+            .filter(|diagnostic| diagnostic.level == level);
         own.count() + self.program().map_or(0, |program| program.count(level))
     }
 
@@ -60,8 +68,10 @@ impl Document {
 
     fn with_advice(&self, mismatch: &Diagnostic) -> Diagnostic {
         let mut mismatch = mismatch.clone();
-        if mismatch.level == Level::Warning {
+        if super::mismatch::is_disagreement(&mismatch) {
             mismatch.help = Some(self.mismatch_help());
+        }
+        if super::mismatch::is_disagreement(&mismatch) || mismatch.kind == DiagnosticKind::Operands {
             let edit = self.bytes_from_text(mismatch.line);
             mismatch.fix = edit.map(|edit| Fix { span: edit.columns, replacement: edit.text });
         }

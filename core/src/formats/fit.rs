@@ -37,9 +37,13 @@ pub(crate) struct Fit {
 }
 
 impl Fit {
-    pub fn of(target: Target, mut bytes: &[u8]) -> Self {
+    pub fn of(target: Target, bytes: &[u8]) -> Self {
+        Self::of_first(SAMPLE, target, bytes)
+    }
+
+    pub fn of_first(count: usize, target: Target, mut bytes: &[u8]) -> Self {
         let mut fit = Self::default();
-        while !bytes.is_empty() && fit.total < SAMPLE {
+        while !bytes.is_empty() && fit.total < count {
             let instruction = Instruction::decode(target, bytes);
             bytes = &bytes[instruction.bytes().len()..];
             fit.total += 1;

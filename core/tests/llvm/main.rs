@@ -1,5 +1,6 @@
 //! Walks the tables, and compares every opcode of every processor with `llvm-mc` in both directions.
 
+mod filecheck;
 mod mc;
 mod operands;
 

@@ -1,28 +1,38 @@
 //! Reads a line of a listing: an instruction's text, with its address or its bytes before it or in a comment.
 
 use super::line::{
-    Cause, Line, Role, Spelling, columns, digits, hex, is_hex, is_instruction, read_heading, split_comment, split_word,
+    Cause, Line, Role, Spelling, columns, demangled_label, digits, hex, is_ellipsis, is_hex, is_instruction,
+    read_heading, split_comment, split_labels, split_word,
 };
+use super::lit;
+use crate::codec::Instruction;
+use crate::formats::fit;
+use crate::isa::Mnemonic;
 
 pub(crate) fn read(text: &str, line: &mut Line) {
-    let trimmed = text.trim_ascii();
-    if trimmed.is_empty() || read_heading(text, line) || read_elision(trimmed, line) {
+    read_at(text, text, line);
+}
+
+/// Reads `rest`, which is the end of `text`.
+pub(super) fn read_at(text: &str, rest: &str, line: &mut Line) {
+    let trimmed = rest.trim_ascii();
+    if trimmed.is_empty() || read_heading(text, rest, line) || read_elision(text, trimmed, line) {
         return;
     }
-    // Debuggers mark the instruction where a wave stands.
-    let rest =
-        ["=>", "->", "* "].iter().find_map(|mark| trimmed.strip_prefix(mark)).unwrap_or(trimmed).trim_ascii_start();
-    let rest = read_prefix(text, rest, line).unwrap_or_else(|| {
+    let rest = read_prefix(text, without_mark(trimmed), line).unwrap_or_else(|| {
         line.clear();
         trimmed
     });
     let (mut statement, comment) = split_comment(rest);
-    if let (name, after) = split_word(statement.trim_ascii_start())
-        && let Some(after) = after.strip_prefix(':')
-        && !name.is_empty()
-        && (after.trim_ascii().is_empty() || is_instruction(after.trim_ascii_start()))
+    if let Some(name) = demangled_label(statement) {
+        line.label(name);
+        line.role = Role::Heading;
+        return;
+    }
+    if let (labels, after) = split_labels(statement)
+        && (after.trim_ascii().is_empty() || is_instruction(after))
     {
-        line.labels.push((0, name.into()));
+        line.labels.extend(labels.split_terminator(':').map(|name| (0, name.trim_ascii().into())));
         statement = after;
     }
     let statement = statement.trim_ascii();
@@ -31,7 +41,9 @@ pub(crate) fn read(text: &str, line: &mut Line) {
         if line.bytes.is_empty() {
             read_comment(text, comment, line);
         }
-        if statement.starts_with('.') && comment.starts_with("; data") {
+        let is_narrow = matches!(split_word(statement).0, ".short" | ".byte" | ".ascii" | ".asciz");
+        let is_narrow_data = is_narrow && !line.bytes.is_empty() && !crate::code::marks::marks_code(comment);
+        if statement.starts_with('.') && (comment.starts_with("; data") || is_narrow_data) {
             line.role = Role::Data;
         } else if statement.starts_with(".fill") && line.address.is_some() {
             line.role = Role::RepeatToAddress;
@@ -39,16 +51,46 @@ pub(crate) fn read(text: &str, line: &mut Line) {
     }
 }
 
+/// `text` without the mark that debuggers put where a wave stands.
+pub(super) fn without_mark(text: &str) -> &str {
+    ["=>", "->", "* "].iter().find_map(|mark| text.strip_prefix(mark)).unwrap_or(text).trim_ascii_start()
+}
+
+/// The size of the instruction at the start of `bytes`, if it has the mnemonic of `statement` on some generation.
+pub(super) fn encoded_size(statement: &str, bytes: &[u8]) -> Option<usize> {
+    let mnemonic = Mnemonic::from_typed(split_word(statement).0).filter(|_| bytes.len() >= 4)?;
+    fit::generations().find_map(|target| {
+        let name = mnemonic.on(target.processor())?.name();
+        let instruction = Instruction::decode(target, bytes);
+        (instruction.mnemonic() == Some(name)).then(|| instruction.bytes().len())
+    })
+}
+
+pub(super) fn encodes(statement: &str, bytes: &[u8]) -> bool {
+    encoded_size(statement, bytes).is_some()
+}
+
 /// Reads an encoding that stands in a comment of its own, as in LLVM's tests.
 pub(crate) fn read_check(text: &str, line: &mut Line) {
-    if let Some((_, list)) = text.split_once("encoding: [") {
+    if let Some((before, list)) = text.split_once("encoding: [") {
         read_encoding(text, list, line);
+        let pattern = lit::check(before).map_or(lit::comment(before).unwrap_or_default(), |check| check.1);
+        let statement = split_comment(pattern).0.trim_ascii();
+        if is_instruction(statement)
+            && line.role == Role::Plain
+            && !statement.contains("{{")
+            && !statement.contains("[[")
+        {
+            line.text = Some(columns(text, statement));
+        }
     }
 }
 
-fn read_elision(text: &str, line: &mut Line) -> bool {
-    if text == "..." {
-        line.role = Role::ZerosToAddress;
+fn read_elision(whole: &str, text: &str, line: &mut Line) -> bool {
+    if is_ellipsis(text) {
+        // objdump indents its dots deeply. Those that people type stand for code.
+        let is_objdumps = whole.contains("\t\t...") || whole.contains("        ...");
+        line.role = if is_objdumps { Role::ZerosToAddress } else { Role::Heading };
     } else if let Some(count) = text.strip_prefix("(then repeated ").and_then(|rest| split_word(rest).0.parse().ok()) {
         line.role = Role::Repeat(count);
     }
@@ -56,7 +98,7 @@ fn read_elision(text: &str, line: &mut Line) -> bool {
 }
 
 /// Reads an address and bytes before the text, and returns what follows them.
-fn read_prefix<'a>(text: &str, rest: &'a str, line: &mut Line) -> Option<&'a str> {
+pub(super) fn read_prefix<'a>(text: &str, rest: &'a str, line: &mut Line) -> Option<&'a str> {
     if let Some(rest) = rest.strip_prefix("/*") {
         let (inside, after) = rest.split_once("*/")?;
         let left = read_words(text, read_address(inside.trim_ascii(), line).unwrap_or(inside), line);
@@ -74,8 +116,16 @@ fn read_prefix<'a>(text: &str, rest: &'a str, line: &mut Line) -> Option<&'a str
     let after = read_words(text, after_address.unwrap_or(rest), line);
     // `0000 <name>:` is a heading, but `10:` may be a numeric label, and `beef:` a named one.
     let has_symbol = rest[..rest.len() - after.len()].contains('<');
-    let is_certain = has_symbol || !line.bytes.is_empty() || (after_address.is_some() && split_word(rest).0.len() >= 6);
-    let is_code = is_instruction(after) || is_data_directive(after);
+    // A line number or a count may look like a byte or a dword.
+    let is_foreign = || Mnemonic::from_typed(split_word(after).0).is_none() && line.bytes.len().is_multiple_of(4);
+    let has_bytes = !line.bytes.is_empty() && (after_address.is_some() || is_foreign() || encodes(after, &line.bytes));
+    let is_long = split_word(rest).0.len() >= 6 && line.address.is_some_and(|address| address.is_multiple_of(4));
+    let is_certain = has_symbol
+        || has_bytes
+        || (is_long
+            && line.bytes.is_empty()
+            && (rest.starts_with('0') || !is_instruction(after) || split_word(rest).0.len() > 6));
+    let is_code = (is_instruction(after) && line.bytes.len().is_multiple_of(4)) || is_data_directive(after);
     // llvm-objdump dumps an object among the code in rows of up to eight bytes, with their characters.
     let is_row = line.words.iter().all(|word| word.size == 1) && (1..=line.bytes.len().min(8)).contains(&after.len());
     if !is_code && is_row && after_address.is_some() {
@@ -134,7 +184,7 @@ fn read_words<'a>(text: &str, mut rest: &'a str, line: &mut Line) -> &'a str {
 }
 
 /// Tries the first few comments of the line, since a remark may come before the bytes.
-fn read_comment(text: &str, mut comment: &str, line: &mut Line) {
+pub(super) fn read_comment(text: &str, mut comment: &str, line: &mut Line) {
     let prefix_address = line.address;
     for _ in 0..8 {
         if comment.is_empty() {
@@ -149,7 +199,15 @@ fn read_comment(text: &str, mut comment: &str, line: &mut Line) {
         let after_address = (split_word(body).0.len() >= 4).then(|| read_address(body, line)).flatten();
         line.labels.truncate(labels);
         let words = after_address.unwrap_or(body);
-        let after = read_words(text, words, line);
+        let mut after = read_words(text, words, line);
+        // amdgpu-dis writes what is left of data as one shorter number.
+        let is_data = line.text.as_ref().is_some_and(|span| text[span.clone()].starts_with('.'));
+        if let (word, rest) = split_word(after)
+            && let Some(value) = hex(word).filter(|_| is_data && after_address.is_some() && matches!(word.len(), 4 | 6))
+        {
+            line.push(value, columns(text, word), word.len() / 2, Spelling::Number);
+            after = rest;
+        }
         let stray = split_word(after).0;
         if after_address.is_some() && stray.len() > 2 && is_hex(&stray[..3]) {
             line.clear_bytes();

@@ -8,6 +8,10 @@ use alloc::string::String;
 pub(crate) struct Arrays {
     /// The size of an element where no type gives it.
     default_unit: usize,
+    /// The only array to read, counted among those with a name.
+    wanted: Option<usize>,
+    /// How many named arrays have begun.
+    count: usize,
     in_comment: bool,
     /// The name of the declaration, until its first byte is read.
     name: Option<String>,
@@ -32,12 +36,15 @@ pub(crate) fn starts_array(code: &str) -> bool {
     let has_escape = code.split("\\x").skip(1).any(|rest| rest.get(..2).is_some_and(is_hex));
     let is_decimal =
         |list: &str| list.split(',').any(|number| matches!(number.trim_ascii().parse::<u32>(), Ok(..10 | 100..)));
+    // `[3] 12, 0` is a row of a table.
+    let is_index =
+        |list: &str| list.split_once(']').is_some_and(|(_, rest)| rest.contains(|c: char| c.is_ascii_alphanumeric()));
     match head {
         _ if code.starts_with('.') => false,
         "" => {
             has_escape
                 || VALUES[4..].iter().any(|start| value.starts_with(start))
-                || value.strip_prefix(['[', '{']).is_some_and(is_decimal)
+                || value.strip_prefix(['[', '{']).is_some_and(|list| is_decimal(list) && !is_index(list))
         }
         _ => {
             has_escape
@@ -60,8 +67,8 @@ fn type_size(name: &str) -> Option<usize> {
 }
 
 impl Arrays {
-    pub fn new(default_unit: usize) -> Self {
-        Self { default_unit, ..Self::default() }
+    pub fn new(default_unit: usize, wanted: Option<usize>) -> Self {
+        Self { default_unit, wanted, ..Self::default() }
     }
 
     pub fn read(&mut self, text: &str, line: &mut Line) {
@@ -76,7 +83,14 @@ impl Arrays {
             if rest.is_empty() || rest.starts_with("//") || rest.starts_with('#') {
                 break;
             }
+            let before = (line.bytes.len(), line.words.len(), line.labels.len(), line.role.clone());
             rest = self.step(text, rest, line);
+            if self.wanted.is_some_and(|wanted| wanted.wrapping_add(1) != self.count || self.count == 0) {
+                line.bytes.truncate(before.0);
+                line.words.truncate(before.1);
+                line.labels.truncate(before.2);
+                line.role = before.3;
+            }
         }
         // Python ends a statement with its line.
         if self.depth == 0 && (self.has_bytes || self.is_skipped) {
@@ -125,7 +139,7 @@ impl Arrays {
     }
 
     fn end_statement(&mut self) {
-        *self = Self { in_comment: self.in_comment, ..Self::new(self.default_unit) };
+        *self = Self { in_comment: self.in_comment, count: self.count, ..Self::new(self.default_unit, self.wanted) };
     }
 
     fn word(&mut self, text: &str, word: &str, line: &mut Line) {
@@ -149,6 +163,7 @@ impl Arrays {
 
     fn begin(&mut self, line: &mut Line) {
         self.has_bytes = true;
+        self.count += usize::from(self.name.is_some());
         self.name.take().inspect(|name| line.label(name));
     }
 

@@ -1,6 +1,7 @@
 //! Puts the lines of a paste together into an [`Image`].
 
 use super::line::{Cause, Line, Role, is_instruction};
+use super::survey::Frame;
 use super::{Layout, Reader};
 use crate::code::image::{Image, RegionKind};
 use crate::code::{Item, ItemKind, Shape};
@@ -73,6 +74,8 @@ struct Collector {
     /// The address of the next byte.
     address: u64,
     has_addresses: bool,
+    /// Then the only text that a line has is an instruction or a directive.
+    has_columns: bool,
     kind: RegionKind,
     /// Labels wait for their bytes, whose line may bring a new address.
     labels: Vec<(usize, String)>,
@@ -81,6 +84,8 @@ struct Collector {
     /// The line that left out bytes, and whether they were zeros.
     elision: Option<(usize, bool)>,
     repeated: usize,
+    /// The first line that shows a wave's state. A dump has hundreds, which matter only if it has no code.
+    wave_state: Option<(usize, Range<usize>)>,
 }
 
 /// Reads `text`. For a listing, `assembled` answers for a line that has text, and is told whether it lacks bytes.
@@ -98,11 +103,13 @@ pub(crate) fn collect<'a>(
         target,
         address: base,
         has_addresses: false,
+        has_columns: layout.has_columns(),
         kind: RegionKind::Code,
         labels: Vec::new(),
         last: 0..0,
         elision: None,
         repeated: 0,
+        wave_state: None,
     };
     let mut reader = Reader::new(layout);
     let has_plain_lines = layout.shape != Shape::Array && !layout.wrapping.fenced;
@@ -117,7 +124,7 @@ pub(crate) fn collect<'a>(
         let assembled = if reader.line.text.is_some() { assembled(number, lacks_bytes) } else { Assembled::default() };
         collector.line(number, &text, &mut reader.line, assembled);
     }
-    collector.finish(layout.shape)
+    collector.finish(layout)
 }
 
 fn plain(text: &str, line: &Line) -> Option<Plain> {
@@ -152,8 +159,9 @@ impl Collector {
                 self.paste.image.start_section(&text[name.clone()]);
                 self.kind = if text[name].contains("text") { RegionKind::Code } else { RegionKind::Data };
             }
+            Role::Unread(span, Cause::WaveState) => _ = self.wave_state.get_or_insert((number, span)),
             Role::Unread(span, cause) => {
-                let level = if cause == Cause::Prose { Level::Warning } else { Level::Error };
+                let level = if cause.is_skipped() { Level::Warning } else { Level::Error };
                 self.fault(number, level, span.clone(), cause.message(text.get(span).unwrap_or_default()));
             }
             Role::Repeat(count) => self.repeat(number, count.saturating_mul(self.last.len()), false),
@@ -191,7 +199,9 @@ impl Collector {
     /// Takes the bytes of a line from its text.
     fn assembled(&mut self, number: usize, span: Range<usize>, statement: &str, assembled: Assembled<'_>) {
         match assembled.error {
-            Some(error) if is_instruction(statement) => return self.paste.faults.push(error),
+            Some(error) if is_instruction(statement) || (self.has_columns && !statement.starts_with('.')) => {
+                return self.paste.faults.push(error);
+            }
             // Other assemblers' directives describe the kernel, and the listing has its bytes anyway.
             Some(_) if statement.starts_with('.') => return,
             // An address shows that there should be an instruction here.
@@ -276,7 +286,11 @@ impl Collector {
         self.paste.faults.insert(at, Diagnostic { level, line: number, ..*error });
     }
 
-    fn finish(mut self, shape: Shape) -> Paste {
+    fn finish(mut self, layout: Layout) -> Paste {
+        let shape = layout.shape;
+        if let Some((number, span)) = self.wave_state.take().filter(|_| self.paste.image.bytes.is_empty()) {
+            self.fault(number, Level::Error, span, Cause::WaveState.message(""));
+        }
         self.place_labels();
         if let Some((number, false)) = self.elision {
             self.fault(number, Level::Warning, 0..0, "no address follows, so the length of this run is unknown".into());
@@ -287,13 +301,15 @@ impl Collector {
             image.regions.iter_mut().for_each(|region| region.kind = RegionKind::Code);
         }
         // Prose before or after hex is harmless. Between rows of it, it may stand where bytes are missing.
+        let is_log = shape == Shape::Listing || layout.wrapping.frame == Frame::Hex;
+        let has_error = faults.iter().any(|fault| fault.level == Level::Error);
         for fault in faults.iter_mut().filter(|fault| fault.level == Level::Warning) {
-            let is_inside = shape != Shape::Listing && (1..image.bytes.len()).contains(&offsets[fault.line]);
-            if is_inside || image.bytes.is_empty() {
+            let is_inside = !is_log && (1..image.bytes.len()).contains(&offsets[fault.line]);
+            if is_inside || (image.bytes.is_empty() && !has_error) {
                 fault.level = Level::Error;
             }
         }
-        if image.bytes.is_empty() && faults.is_empty() && shape == Shape::Array {
+        if image.bytes.is_empty() && faults.is_empty() && shape == Shape::Array && layout.array.is_none() {
             self.fault(0, Level::Error, 0..0, "the text has no array of numbers and no byte string".into());
         }
         self.paste

@@ -1,14 +1,14 @@
 //! Decides how a text is read. It looks at a sample, so the cost does not grow with the text.
 
-use super::annotated;
+use super::annotated::{self, encodes};
 use super::arrays::starts_array;
 use super::guess::{address_radix, array_unit, guess_rows, is_row};
-use super::line::{Line, Role, is_instruction, split_comment};
+use super::line::{Line, Role, demangled_label, is_ellipsis, is_instruction, split_comment};
+use super::lit;
 use super::rows::{Rows, looks_like_hex};
+use super::survey::{Frame, Survey};
 use super::wrapping::Wrapping;
 use crate::code::{ByteOrder, Shape};
-use crate::codec::Instruction;
-use crate::formats::fit;
 use crate::isa::Target;
 use alloc::{borrow::Cow, vec::Vec};
 use core::ops::Range;
@@ -28,6 +28,12 @@ pub(crate) struct Layout {
     pub has_annotations: bool,
     /// Whether the only code is in comments, as in a `CHECK` line.
     pub only_checks: bool,
+    /// Whether it has `RUN` or `CHECK` lines, as a test of LLVM does.
+    pub is_test: bool,
+    /// The only array to read, counted among those with a name.
+    pub array: Option<usize>,
+    /// Whether any line is hex.
+    pub has_hex: bool,
     /// How many bytes at the start of the text decided, with a quarter as many at its end.
     pub sample_size: usize,
 }
@@ -41,7 +47,7 @@ struct Votes {
     hex: usize,
     arrays: usize,
     checks: usize,
-    /// Headings of a disassembly, which may have been made without its bytes.
+    /// Headings and gaps of a disassembly, which may have been made without its bytes.
     sections: usize,
 }
 
@@ -53,6 +59,24 @@ impl Layout {
         sizes
             .find_map(|size| Self::from_sample(text, size, shape, order, target))
             .expect("the last look always decides")
+    }
+
+    /// Whether instructions stand among columns, so that each has to be found in its line.
+    pub fn has_columns(&self) -> bool {
+        matches!(self.wrapping.frame, Frame::Columns(_))
+    }
+
+    /// How many columns at the start of a line of source are no part of it.
+    pub fn margin_of(&self, line: &str) -> usize {
+        if let Frame::Margin(margin) = self.wrapping.frame { margin.width(line).unwrap_or(0) } else { 0 }
+    }
+
+    /// Reads a line of a listing, once it is unwrapped.
+    pub fn read_listed(&self, text: &str, line: &mut Line) {
+        match self.wrapping.frame {
+            Frame::Columns(columns) => columns.read(text, line),
+            _ => annotated::read(text, line),
+        }
     }
 
     /// Whether a look at `text` is sure to find the same, now that the lines at `range` have replaced `old`.
@@ -73,7 +97,7 @@ impl Layout {
             !text.as_bytes()[edges[0].min(edges[1]) - 3..edges[0].max(edges[1])].contains(&b'\n')
         };
         // The size of an array's elements depends on the numbers of every line.
-        (size == SAMPLE_SIZES[0] && self.shape != Shape::Array)
+        (size == SAMPLE_SIZES[0] && self.shape != Shape::Array && !self.has_hex && self.wrapping.frame == Frame::Whole)
             && plain_indent(old).is_some_and(|indent| plain_indent(new) == Some(indent))
             && (before + longer + after <= 2 * size || is_sampled && before + longer + 3 < size && stays_inside())
     }
@@ -87,19 +111,38 @@ impl Layout {
     ) -> Option<Self> {
         let sample = &sample(text, sample_size);
         let must_decide = text.len() <= 2 * sample_size || SAMPLE_SIZES.last() == Some(&sample_size);
-        let wrapping = Wrapping::detect(sample);
-        let mut unwrapping = wrapping;
-        let lines: Vec<Cow<'_, str>> = sample.iter().map(|line| unwrapping.unwrap(line)).collect();
+        let mut wrapping = Wrapping::detect(sample);
+        let unwrap =
+            |mut wrapping: Wrapping| -> Vec<Cow<'_, str>> { sample.iter().map(|line| wrapping.unwrap(line)).collect() };
+        let mut lines = unwrap(wrapping);
+        let survey = Survey::of(&lines);
+        // A wave's registers come before its code.
+        if survey.registers > 0 && !survey.has_instructions() && !must_decide {
+            return None;
+        }
+        wrapping.frame = match (survey.frame(&lines), shape) {
+            (Frame::Columns(_), Some(Shape::Bytes | Shape::Dwords | Shape::Dump)) => Frame::Hex,
+            (_, Some(Shape::Array)) => Frame::Whole,
+            (frame, _) => frame,
+        };
+        let has_columns = matches!(wrapping.frame, Frame::Columns(_));
+        let has_instructions = survey.has_instructions();
+        if wrapping.frame != Frame::Whole {
+            lines = unwrap(wrapping);
+        }
         let (votes, rows) = Votes::count(&lines);
         let source = votes.instructions + votes.directives;
         // Directives come before any kind of code, and a log may have the odd number in it.
-        if votes.instructions + votes.annotated + votes.arrays == 0 && 4 * votes.hex < lines.len() && !must_decide {
+        let has_code = votes.instructions + votes.annotated + votes.arrays > 0 || (has_columns && has_instructions);
+        if !has_code && 4 * votes.hex < lines.len() && !must_decide {
             return None;
         }
         let radix = address_radix(&rows);
-        let only_checks = votes.checks > 0 && source + votes.annotated + votes.hex == 0;
+        let only_checks = !has_columns && votes.checks > 0 && source + votes.annotated + votes.hex == 0;
         let family = match () {
-            () if only_checks || votes.annotated >= votes.instructions.max(votes.hex / 2).max(1) => Shape::Listing,
+            () if has_columns || only_checks || votes.annotated >= votes.instructions.max(votes.hex / 2).max(1) => {
+                Shape::Listing
+            }
             () if votes.arrays > 0 && votes.arrays + votes.hex > source => Shape::Array,
             () if radix.is_some() && votes.hex > source => Shape::Dump,
             () if votes.hex > 0 && source == 0 => Shape::Bytes,
@@ -134,13 +177,18 @@ impl Layout {
         }
         let order_is_assumed =
             is_assumed && order.is_none() && matches!(shape, Shape::Bytes | Shape::Dwords | Shape::Dump);
+        let has_checks = sample.iter().any(|line| matches!(lit::check(line), Some(("RUN" | "CHECK", _))));
+        let is_test = has_checks || lit::command(text).is_some();
         Some(Self {
             shape,
             detected,
             wrapping,
             rows,
             order_is_assumed,
-            has_annotations: votes.annotated + votes.sections > 0,
+            has_annotations: has_columns || votes.annotated + votes.sections > 0,
+            is_test,
+            array: None,
+            has_hex: votes.hex > 0,
             only_checks,
             sample_size,
         })
@@ -151,8 +199,12 @@ impl Layout {
 fn plain_indent(line: &str) -> Option<usize> {
     let is_plain = line.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_ \t,.:-+|[]()".contains(&byte));
     let code = line.trim_ascii_start();
-    (is_plain && is_instruction(code) && Votes::count(&[line.into()]).0.instructions == 1)
-        .then(|| line.len() - code.len())
+    let lines = [line.into()];
+    (is_plain
+        && is_instruction(code)
+        && Votes::count(&lines).0.instructions == 1
+        && Survey::of(&lines).is_one_plain_line())
+    .then(|| line.len() - code.len())
 }
 
 /// The lines of the first `size` bytes, and of a quarter as many at the end.
@@ -178,6 +230,8 @@ impl Votes {
         let mut in_comment = false;
         let mut doubtful = 0;
         let mut is_confirmed = false;
+        // YAML ends with the same dots.
+        let has_yaml = lines.iter().any(|line| line.contains("_metadata"));
         for text in lines {
             let code = split_comment(text).0.trim_ascii();
             let was_in_comment = in_comment;
@@ -202,6 +256,8 @@ impl Votes {
                 }
             } else if is_instruction(statement) {
                 votes.instructions += 1;
+            } else if demangled_label(code).is_some() || (is_ellipsis(text) && !has_yaml) {
+                votes.sections += 1;
             } else if code.starts_with("pgm[") || code.starts_with("*  pgm[") {
                 votes.annotated += 1;
             } else if starts_array(if code.contains("[u") { text } else { code })
@@ -227,10 +283,4 @@ impl Votes {
         }
         (votes, rows)
     }
-}
-
-fn encodes(statement: &str, bytes: &[u8]) -> bool {
-    let statement = statement.to_ascii_lowercase();
-    let fits = |target| Instruction::decode(target, bytes).mnemonic().is_some_and(|name| statement.starts_with(name));
-    fit::generations().any(fits)
 }

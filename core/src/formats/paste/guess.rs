@@ -24,7 +24,7 @@ pub(super) fn address_radix(rows: &[&str]) -> Option<u32> {
         let mut next = None;
         for row in rows {
             line.clear();
-            Rows { order: ByteOrder::Number, radix: Some(radix), unit: 1 }.read(row, &mut line);
+            Rows { radix: Some(radix), ..Rows::bare(ByteOrder::Number, 1) }.read(row, &mut line);
             matches += usize::from(next.is_some() && next == line.address);
             next = line.address.filter(|_| !line.bytes.is_empty()).map(|at| at.wrapping_add(line.bytes.len() as u64));
         }
@@ -37,9 +37,33 @@ pub(super) fn address_radix(rows: &[&str]) -> Option<u32> {
     let stands_out = !first.contains(',')
         && address.len() >= 4
         && digits(address).starts_with('0')
-        && matches!(word.len(), 2 | 4 | 8 | 16)
+        && (matches!(word.len(), 2 | 4 | 8 | 16)
+            || (word.starts_with("0x") && word.len() == 10 && (6..10).contains(&address.len())))
         && (word.len() != address.len() || words.any(|word| !is_hex(word) && word.contains('.')));
     (is_row(split_comment(first).0) || stands_out || (matches > 0 && 3 * matches >= rows.len())).then_some(radix)
+}
+
+/// Whether the first column grows by less than the bytes of a row, as an address cannot.
+fn is_indexed(rows: &[&str]) -> bool {
+    let place = |row: &&str| {
+        let mut line = Line::default();
+        Rows { radix: Some(16), ..Rows::bare(ByteOrder::Number, 1) }.read(row, &mut line);
+        Some((line.address?, line.bytes.len() as u64)).filter(|place| place.1 > 0)
+    };
+    let places: Vec<_> = rows.iter().filter_map(place).collect();
+    let overlaps = |pair: &&[(u64, u64)]| (1..pair[0].1).contains(&pair[1].0.wrapping_sub(pair[0].0));
+    places.len() > 1 && 2 * places.windows(2).filter(overlaps).count() >= places.len()
+}
+
+/// The size of the numbers, if all are in decimal. One must have too many digits to be of that size in hex.
+fn decimal_unit(rows: &[&str]) -> Option<usize> {
+    let value = |number: &str| number.parse::<u32>().ok().filter(|_| number == "0" || !number.starts_with('0'));
+    let values: Vec<u32> = rows.iter().flat_map(|row| tokens(row)).map(value).collect::<Option<_>>()?;
+    match values.iter().max()? {
+        100..=255 if values.len().is_multiple_of(4) => Some(1),
+        100_000_000.. => Some(4),
+        _ => None,
+    }
 }
 
 /// How the groups of `rows` read, and whether that is a guess.
@@ -59,7 +83,11 @@ pub(super) fn guess_rows(rows: &[&str], radix: Option<u32>, has_heading: bool, t
         3..=4 => 2,
         _ => 4,
     };
-    let with = |order| Rows { order, radix, unit };
+    let is_indexed = radix.is_some() && is_indexed(rows);
+    let with = |order| Rows { radix, is_indexed, ..Rows::bare(order, unit) };
+    if let Some(unit) = decimal_unit(rows).filter(|_| radix.is_none()) {
+        return (Rows { is_decimal: true, ..Rows::bare(ByteOrder::Number, unit) }, false);
+    }
     if width <= 2 || (has_prefix && width <= 16) {
         return (with(ByteOrder::Number), false);
     }

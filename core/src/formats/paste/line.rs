@@ -45,6 +45,9 @@ pub(crate) enum Role {
 pub(crate) enum Cause {
     /// It holds words, not code.
     Prose,
+    /// It is part of a wave dump, and shows no instruction.
+    WaveState,
+    Template,
     NotHex,
     Binary,
     OddDigits,
@@ -56,10 +59,17 @@ pub(crate) enum Cause {
 }
 
 impl Cause {
+    /// Whether the line is passed over. That is an error only if the text has no code.
+    pub fn is_skipped(self) -> bool {
+        matches!(self, Self::Prose | Self::WaveState | Self::Template)
+    }
+
     pub fn message(self, token: &str) -> String {
         let token: String = token.chars().take(40).collect();
         match self {
             Self::Prose => "this line is not machine code, and was skipped".into(),
+            Self::WaveState => "this is a wave's registers or memory: paste the dump's disassembly too".into(),
+            Self::Template => "this is a template of inline assembly, with no registers yet, and was skipped".into(),
             Self::NotHex => format!("`{token}` is not hex"),
             Self::Binary => "this row is in binary, but a dump must be in hex".into(),
             Self::OddDigits => format!("`{token}` has an odd number of digits, but a byte has two"),
@@ -170,8 +180,11 @@ pub(crate) fn split_word(text: &str) -> (&str, &str) {
 pub(crate) fn split_comment(line: &str) -> (&str, &str) {
     let bytes = line.as_bytes();
     let mut in_string = false;
+    let mut escaped = usize::MAX;
     for (at, byte) in bytes.iter().enumerate() {
         match byte {
+            b'\\' | b'"' if at == escaped => {}
+            b'\\' if in_string => escaped = at + 1,
             b'"' => in_string = !in_string,
             b';' | b'#' if !in_string => return line.split_at(at),
             b'/' if !in_string && bytes.get(at + 1) == Some(&b'/') => return line.split_at(at),
@@ -179,6 +192,46 @@ pub(crate) fn split_comment(line: &str) -> (&str, &str) {
         }
     }
     (line, "")
+}
+
+/// Registers and other operands that are names. A number may follow.
+const OPERANDS: &str = "V S A ACC TTMP M VCC VCC_LO VCC_HI VCCZ EXEC EXEC_LO EXEC_HI EXECZ SCC NULL OFF LDS_DIRECT \
+    FLAT_SCRATCH FLAT_SCRATCH_LO FLAT_SCRATCH_HI XNACK_MASK XNACK_MASK_LO XNACK_MASK_HI ATTR P MRT MRTZ POS PARAM PRIM \
+    TBA TBA_LO TBA_HI TMA TMA_LO TMA_HI SHARED_BASE SHARED_LIMIT PRIVATE_BASE PRIVATE_LIMIT POPS_EXITING_WAVE_ID";
+
+/// Whether an assembler would take `name`, in either case, for a register and not for a symbol.
+pub(crate) fn is_operand_name(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_source = stem.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("src_"));
+    is_source || OPERANDS.split_ascii_whitespace().any(|operand| operand.eq_ignore_ascii_case(stem))
+}
+
+/// Splits off the labels at the start of a statement, with their colons.
+pub(crate) fn split_labels(statement: &str) -> (&str, &str) {
+    let mut rest = statement.trim_ascii_start();
+    let start = rest;
+    while let (name, after) = split_word(rest)
+        && let Some(after) = after.strip_prefix(':').filter(|after| !name.is_empty() && !after.starts_with(':'))
+    {
+        rest = after.trim_ascii_start();
+    }
+    (start[..start.len() - rest.len()].trim_ascii_end(), rest)
+}
+
+/// Whether a line stands for lines that somebody left out.
+pub(crate) fn is_ellipsis(text: &str) -> bool {
+    let inner = text.trim_matches([' ', '\t', '[', ']', '(', ')', '<', '>']);
+    let is_dots = inner.len() >= 3 && inner.chars().all(|c| matches!(c, '.' | ' ' | '…' | '⋮'));
+    is_dots || inner.trim_matches(['.', ' ', '-']) == "snip"
+}
+
+/// The name of a label that a demangler wrote, such as `scale(float*, int):`.
+pub(crate) fn demangled_label(statement: &str) -> Option<&str> {
+    let name = statement.trim_ascii().strip_suffix(':')?;
+    let (head, _) = name.split_once('(')?;
+    let is_function = head.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_' || c == '>') || head.is_empty();
+    let is_name = !name.starts_with(|c: char| c.is_ascii_digit() || c == '<') && !is_instruction(name);
+    (is_function && is_name && name.contains(')') && !name.contains('"')).then_some(name)
 }
 
 /// Whether `text` starts with a mnemonic, or with what was meant to be one.
@@ -190,12 +243,12 @@ pub(crate) fn is_instruction(text: &str) -> bool {
         && (matches!(name.as_bytes(), [b's' | b'v' | b'S' | b'V', b'_', ..]) || Mnemonic::from_typed(name).is_some())
 }
 
-/// Recognises what tools and shells write around their output.
-pub(crate) fn read_heading(text: &str, line: &mut Line) -> bool {
+/// Recognises what tools and shells write around their output, in `rest`, which is the end of `text`.
+pub(crate) fn read_heading(text: &str, rest: &str, line: &mut Line) -> bool {
     const SECTIONS: [&str; 3] = ["Disassembly of section ", "Contents of section ", "Hex dump of section "];
     const FACTS: [&str; 5] = ["type", "asic", "sgpr_count", "vgpr_count", "wave_size"];
-    const STARTS: [&str; 7] = ["$ ", "(gdb)", "(rocgdb)", "End of assembler", "Address range ", "shader ", "^ "];
-    let trimmed = text.trim_ascii();
+    const STARTS: [&str; 7] = ["$ ", "(gdb)", "(rocgdb)", "End of ", "Address range ", "shader ", "^ "];
+    let trimmed = rest.trim_ascii();
     if let Some(name) = SECTIONS.iter().find_map(|start| trimmed.strip_prefix(start)) {
         line.role = Role::Section(columns(text, name.trim_matches([':', '\''])));
     } else if let Some(rest) = trimmed.strip_prefix("Dump of assembler code") {

@@ -4,18 +4,28 @@
 //! - [`rows`] takes hex, bare or in a dump;
 //! - [`arrays`] takes arrays and strings in program source.
 //!
-//! [`detect`] and [`guess`] choose one, [`wrapping`] cleans each line for it, and [`collect`] puts the lines together.
+//! Code may stand among other columns. [`find`] finds the instruction in a line and [`runs`] the hex, [`survey`] decides
+//! whether they are needed, and then [`margin`] or [`columns`] accounts for the rest of the line.
+//!
+//! [`detect`] and [`guess`] choose a reader, [`wrapping`] cleans each line for it, and [`collect`] puts the lines together.
 //! [`source`] makes assembly of the same text, and [`moved`] keeps its addresses right once it is edited.
 
 mod annotated;
 mod arrays;
 mod collect;
+mod columns;
 mod detect;
+mod find;
 mod guess;
 pub(crate) mod line;
+pub(crate) mod lit;
+mod margin;
+pub(crate) mod marker;
 pub(crate) mod moved;
 mod rows;
+mod runs;
 pub(crate) mod source;
+mod survey;
 mod wrapping;
 
 pub(crate) use collect::{Assembled, Earlier, Paste, collect};
@@ -34,7 +44,7 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub fn new(layout: Layout) -> Self {
-        Self { layout, arrays: arrays::Arrays::new(layout.rows.unit), line: Line::default() }
+        Self { layout, arrays: arrays::Arrays::new(layout.rows.unit, layout.array), line: Line::default() }
     }
 
     /// A reader for a single line in the midst of the code.
@@ -48,12 +58,29 @@ impl Reader {
         self.line.clear();
         match self.layout.shape {
             Shape::Listing if self.layout.only_checks => annotated::read_check(&text, &mut self.line),
-            Shape::Listing | Shape::Assembly => annotated::read(&text, &mut self.line),
+            Shape::Listing | Shape::Assembly => self.layout.read_listed(&text, &mut self.line),
             Shape::Bytes | Shape::Dwords | Shape::Dump => _ = self.layout.rows.read(&text, &mut self.line),
             Shape::Array => self.arrays.read(&text, &mut self.line),
         }
         text
     }
+}
+
+/// The name and the bytes of each named array.
+pub(crate) fn arrays(text: &str, layout: Layout) -> Vec<(String, Vec<u8>)> {
+    let mut arrays: Vec<(String, Vec<u8>)> = Vec::new();
+    let mut reader = Reader::new(Layout { array: None, ..layout });
+    for text in text.split('\n') {
+        reader.read(text);
+        let line = &mut reader.line;
+        let mut done = 0;
+        for (at, name) in line.labels.drain(..).map(|(at, name)| (at, Some(name))).chain([(line.bytes.len(), None)]) {
+            arrays.last_mut().into_iter().for_each(|last| last.1.extend(&line.bytes[done..at]));
+            arrays.extend(name.map(|name| (name, Vec::new())));
+            done = at;
+        }
+    }
+    arrays
 }
 
 pub(super) fn read_hex(text: &str, order: Option<ByteOrder>) -> Result<Vec<u8>, String> {
@@ -62,7 +89,7 @@ pub(super) fn read_hex(text: &str, order: Option<ByteOrder>) -> Result<Vec<u8>, 
     let unit = if order == Some(ByteOrder::Number) || is_wide { 4 } else { 1 };
     let order = order.unwrap_or(if is_run { ByteOrder::Memory } else { ByteOrder::Number });
     let mut line = Line::default();
-    rows::Rows { order, radix: None, unit }.read(text, &mut line);
+    rows::Rows::bare(order, unit).read(text, &mut line);
     match line.role {
         Role::Unread(span, Cause::Prose) => Err(Cause::NotHex.message(&text[span])),
         Role::Unread(span, cause) => Err(cause.message(&text[span])),

@@ -14,6 +14,10 @@ pub(crate) struct Rows {
     pub radix: Option<u32>,
     /// The size of a number that is written with `0x` and without its leading zeros.
     pub unit: usize,
+    /// Whether the first column counts dwords or rows, and so is no address.
+    pub is_indexed: bool,
+    /// Whether the numbers are in decimal.
+    pub is_decimal: bool,
 }
 
 /// The most bytes in a row that has a column of characters, as for `xxd -c`.
@@ -71,10 +75,15 @@ fn is_binary(row: &str) -> bool {
 }
 
 impl Rows {
+    /// Rows of hex with no address.
+    pub fn bare(order: ByteOrder, unit: usize) -> Self {
+        Self { order, radix: None, unit, is_indexed: false, is_decimal: false }
+    }
+
     /// Returns the row's column of characters, if it has one.
     pub fn read<'a>(self, text: &'a str, line: &mut Line) -> &'a str {
         let mut rest = text.trim_ascii();
-        if tokens(rest).next().is_none() || read_heading(text, line) {
+        if tokens(rest).next().is_none() || read_heading(text, text, line) {
             return "";
         }
         if rest == "*" && self.radix.is_some() {
@@ -94,7 +103,7 @@ impl Rows {
         let (token, after) = split_word(rest);
         match (u64::from_str_radix(digits(token), radix), read_address(rest, line).unwrap_or(after)) {
             (Ok(address), after) if is_hex(digits(split_word(after.trim_ascii_start()).0)) || after.is_empty() => {
-                line.address = Some(address);
+                line.address = Some(address).filter(|_| !self.is_indexed);
                 rest = after;
             }
             _ => {
@@ -113,7 +122,7 @@ impl Rows {
 
     fn read_bare(self, text: &str, line: &mut Line) {
         let is_bytes = tokens(text).nth(3).is_some() && tokens(text).all(|token| group(token).len() == 2);
-        let rows = if is_bytes { Self { unit: 1, ..self } } else { self };
+        let rows = if is_bytes && !self.is_decimal { Self { unit: 1, ..self } } else { self };
         for token in tokens(text) {
             if let Err(cause) = rows.read_group(text, token, line) {
                 line.clear_bytes();
@@ -163,6 +172,14 @@ impl Rows {
     }
 
     fn read_group(self, text: &str, token: &str, line: &mut Line) -> Result<(), Cause> {
+        if self.is_decimal {
+            let value = token.parse::<u32>().map_err(|_| Cause::NotNumber)?;
+            if self.unit == 1 && value > 0xff {
+                return Err(Cause::BadEscape);
+            }
+            line.push(value.into(), columns(text, token), self.unit, Spelling::Decimal);
+            return Ok(());
+        }
         let word = group(token);
         let count = word.len();
         let start = column(text, word);

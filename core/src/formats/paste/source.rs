@@ -1,26 +1,15 @@
 //! Makes assembly of a paste. Every line keeps its number, and its text keeps its columns.
 
+use super::Layout;
+pub(crate) use super::line::is_operand_name;
 use super::line::{Line, Role, is_instruction, split_comment, split_word};
 use super::rows::{Rows, looks_like_hex};
 use super::wrapping::plain_characters;
-use super::{Layout, annotated};
 use crate::code::ByteOrder;
 use crate::code::marks;
 use crate::codec::write_data;
 use crate::formats::listing;
 use alloc::{format, string::String};
-
-/// Registers and other operands that are names. A number may follow.
-const OPERANDS: &str = "V S A ACC TTMP M VCC VCC_LO VCC_HI VCCZ EXEC EXEC_LO EXEC_HI EXECZ SCC NULL OFF LDS_DIRECT \
-    FLAT_SCRATCH FLAT_SCRATCH_LO FLAT_SCRATCH_HI XNACK_MASK XNACK_MASK_LO XNACK_MASK_HI ATTR P MRT MRTZ POS PARAM PRIM \
-    TBA TBA_LO TBA_HI TMA TMA_LO TMA_HI SHARED_BASE SHARED_LIMIT PRIVATE_BASE PRIVATE_LIMIT POPS_EXITING_WAVE_ID";
-
-/// Whether an assembler would take `name`, in either case, for a register and not for a symbol.
-pub(crate) fn is_operand_name(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or(name).trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_source = stem.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("src_"));
-    is_source || OPERANDS.split_ascii_whitespace().any(|operand| operand.eq_ignore_ascii_case(stem))
-}
 
 /// The assembly in a paste.
 pub(crate) struct Source {
@@ -44,13 +33,14 @@ pub(crate) fn convert(text: &str, layout: &Layout) -> Source {
         let start = out.len();
         line.clear();
         if layout.has_annotations {
-            annotated::read(&text, &mut line);
+            layout.read_listed(&text, &mut line);
         }
         match &line.role {
             Role::Section(name) => *out += &listing::section_directive(&text[name.clone()], true),
             Role::ZerosToAddress => zeros = Some(start),
             Role::Data if line.text.is_none() => write_data(&line.bytes, out),
             &Role::Repeat(count) if dword.is_some() => *out += &format!(".fill {count}, 4, {}", dword.unwrap_or(0)),
+            _ if layout.has_columns() => annotation(&text, &line, out),
             _ if line.address.is_some() || !line.bytes.is_empty() || line.role == Role::Heading => {
                 annotation(&text, &line, out)
             }
@@ -82,7 +72,7 @@ pub(crate) fn convert_statement(text: &str) -> String {
 /// The words of a line of hex that stands among instructions.
 pub(crate) fn hex_words(text: &str) -> Line {
     let mut line = Line::default();
-    Rows { order: ByteOrder::Number, radix: None, unit: 1 }.read(text, &mut line);
+    Rows::bare(ByteOrder::Number, 1).read(text, &mut line);
     line
 }
 

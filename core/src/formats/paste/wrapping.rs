@@ -1,7 +1,10 @@
 //! Undoes what mail, Markdown, diffs, terminals, logs and web pages do to a line. Every column stays where it was.
 
+use super::annotated::without_mark;
 use super::line::{column, is_instruction};
-use alloc::{borrow::Cow, string::String};
+use super::survey::{Frame, outside_comments};
+use super::{find, lit, runs};
+use alloc::{borrow::Cow, string::String, vec::Vec};
 
 /// The wrapping that is detected once for the whole text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,6 +14,9 @@ pub(crate) struct Wrapping {
     /// Only what stands between Markdown fences counts.
     pub fenced: bool,
     inside_fence: bool,
+    /// Lines start with `<` or `>`, as from `diff` with no options. The new side is read.
+    is_plain_diff: bool,
+    pub frame: Frame,
 }
 
 const ENTITIES: [(&str, &str); 6] =
@@ -33,18 +39,26 @@ fn is_diff_heading(line: &str) -> bool {
 
 impl Wrapping {
     pub fn detect(lines: &[&str]) -> Self {
-        let is_added = |line: &&str| line.starts_with('+') || unquote(line).starts_with("@@ -");
+        let is_added =
+            |line: &&str| line.starts_with('+') && !line.starts_with("+-") || unquote(line).starts_with("@@ -");
         let is_marked =
             |line: &&str| line.is_empty() || line.starts_with(['+', '-', ' ', '\t']) || is_diff_heading(line);
-        let has_hunk = lines.iter().any(|line| unquote(line).starts_with("@@ -"));
-        let diff = has_hunk || (lines.iter().any(is_added) && lines.iter().all(is_marked));
+        let lines: Vec<&str> = match lines.iter().any(|line| is_fence(line)) {
+            true => outside_comments(lines.iter().copied()).collect(),
+            false => lines.into(),
+        };
         // A paste that starts inside a block has code before its first fence.
         let fence = lines.iter().position(|line| is_fence(line));
         let fenced = fence.is_some_and(|fence| lines[fence + 1..].iter().any(|line| !line.trim_ascii().is_empty()))
             && !lines[..fence.unwrap_or(0)]
                 .iter()
                 .any(|line| line.starts_with([' ', '\t']) && is_instruction(unquote(line)));
-        Self { diff, fenced, inside_fence: false }
+        let blocks = lines.split(|line| fenced && is_fence(line)).skip(usize::from(fenced)).step_by(2);
+        let code: Vec<&str> = blocks.flatten().copied().collect();
+        let is_named = lines.iter().any(|line| unquote(line).starts_with("@@ -") || line.trim_ascii() == "```diff");
+        let diff = is_named || (code.iter().any(is_added) && code.iter().all(is_marked));
+        let is_plain_diff = ["< ", "> "].iter().all(|mark| code.iter().any(|line| line.starts_with(mark)));
+        Self { diff, fenced, is_plain_diff, ..Self::default() }
     }
 
     /// The same wrapping for a line in the midst of the code.
@@ -59,10 +73,20 @@ impl Wrapping {
         if line.trim_ascii_start().starts_with('`') && !is_fence(&line) {
             line = line.replace('`', " ").into();
         }
-        match self.margin(&line) {
-            None => "".into(),
+        let line = match self.margin(&line) {
+            None => return "".into(),
             Some(margin) if line[..margin].trim_ascii().is_empty() => line,
             Some(margin) => (" ".repeat(margin) + &line[margin..]).into(),
+        };
+        match self.frame {
+            Frame::Whole | Frame::Margin(_) => line,
+            Frame::Columns(_) => find::join_operands(&line).map_or(line, Cow::Owned),
+            Frame::Hex => runs::best(find::before_comment(&line)).map(|run| run.alone(&line)).map_or(line, Cow::Owned),
+            Frame::HexLines if find::start(&line).is_some() => "".into(),
+            Frame::HexLines => line,
+            Frame::Checks => {
+                lit::checked_code(&line).map_or("".into(), |code| (" ".repeat(column(&line, code)) + code).into())
+            }
         }
     }
 
@@ -82,18 +106,18 @@ impl Wrapping {
             }
             rest = unquote(rest.strip_prefix('+').unwrap_or(rest));
         }
+        let is_hunk = |line: &str| line.bytes().all(|byte| b"0123456789,acd-".contains(&byte));
+        if self.is_plain_diff && (line.starts_with('<') || is_hunk(line)) {
+            return None;
+        }
         if rest.starts_with("On ") && rest.trim_ascii_end().ends_with("wrote:") {
             return None;
         }
-        // The kernel log's time stamp, then a line number from a web page.
-        if let Some((stamp, after)) = rest.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
-            let is_time = stamp.contains('.') && stamp.trim_ascii().bytes().all(|c| c.is_ascii_digit() || c == b'.');
-            rest = if is_time { after } else { rest };
+        if let Frame::Margin(margin) = self.frame {
+            rest = &rest[margin.width(rest).unwrap_or(0)..];
         }
-        let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-        let is_number = (1..=4).contains(&(rest.len() - after.len())) && !rest.starts_with('0');
-        if is_number && after.starts_with([' ', '\t']) && is_instruction(after.trim_ascii_start()) {
-            rest = after;
+        if rest.starts_with(['=', '-', '*']) && is_instruction(without_mark(rest)) {
+            rest = without_mark(rest);
         }
         Some(column(line, rest))
     }

@@ -1,0 +1,106 @@
+//! Reads the `RUN` and `CHECK` lines of one of LLVM's MC tests.
+
+use super::line::{is_instruction, split_comment, split_labels};
+use crate::isa::Target;
+use alloc::{string::String, vec::Vec};
+
+/// `RUN` lines stand among so many at the start.
+const HEAD: usize = 64;
+
+/// One call of `llvm-mc`, and the prefixes that FileCheck looks for in its output.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Run {
+    pub target: Target,
+    pub prefixes: Vec<String>,
+}
+
+/// The text of a line that is only a comment.
+pub(crate) fn comment(line: &str) -> Option<&str> {
+    let line = line.trim_ascii();
+    (line.starts_with([';', '#']) || line.starts_with("//"))
+        .then(|| line.trim_start_matches([';', '#', '/', ' ', '\t']))
+}
+
+/// The prefix and the pattern of a line such as `// GFX9-NEXT: pattern`. A prefix may have dashes of its own.
+pub(crate) fn check(line: &str) -> Option<(&str, &str)> {
+    let (head, pattern) = comment(line)?.split_once(':')?;
+    let prefix = ["-NEXT", "-DAG"].iter().find_map(|suffix| head.strip_suffix(suffix)).unwrap_or(head);
+    let is_prefix = prefix.starts_with(|c: char| c.is_ascii_alphabetic()) && !prefix.contains([' ', '\t']);
+    is_prefix.then(|| (prefix, pattern.trim_ascii()))
+}
+
+/// The instruction or the label that a check looks for.
+pub(crate) fn checked_code(line: &str) -> Option<&str> {
+    let (prefix, pattern) = check(line)?;
+    let is_wanted = !prefix.contains(|c: char| c.is_ascii_lowercase()) && !prefix.ends_with("-NOT");
+    let (labels, statement) = split_labels(split_comment(pattern).0);
+    let is_label = labels.starts_with('.') && statement.is_empty();
+    (is_wanted && (is_label || is_instruction(pattern))).then_some(pattern)
+}
+
+/// The command that assembles a listing of `amdgpu-dis`, which is its first line.
+pub(crate) fn command(text: &str) -> Option<&str> {
+    comment(text.trim_ascii_start().lines().next()?).filter(|line| line.starts_with("llvm-mc -"))
+}
+
+/// The runs whose target is known.
+pub(crate) fn runs(text: &str) -> Vec<Run> {
+    if let Some(mut run) = command(text).and_then(run) {
+        // It turns on both wave sizes, so only the code tells.
+        if command(text).is_some_and(|line| line.contains("+wavefrontsize32") && line.contains("+wavefrontsize64")) {
+            let is_wave64 = [" vcc,", " vcc ", " exec,"].iter().any(|mask| text.contains(mask));
+            run.target = run.target.with_wave64(is_wave64);
+        }
+        return Vec::from([run]);
+    }
+    let mut runs = Vec::new();
+    let mut command = String::new();
+    for line in text.split('\n').take(HEAD) {
+        let Some(("RUN", part)) = check(line) else { continue };
+        command.extend([part.trim_end_matches('\\'), " "]);
+        if !part.ends_with('\\') {
+            runs.extend(run(&core::mem::take(&mut command)));
+        }
+    }
+    runs
+}
+
+/// The values of an option, which may have one dash or two, and `=` or a blank before its value.
+fn values<'a>(command: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
+    let words = command.split([' ', '\t', '=']).filter(|word| !word.is_empty());
+    let pairs = words.clone().zip(words.skip(1));
+    pairs
+        .filter(move |(option, _)| option.strip_prefix('-').is_some_and(|it| it.trim_start_matches('-') == name))
+        .flat_map(|(_, value)| value.trim_matches(['"', '\'']).split(','))
+}
+
+fn run(command: &str) -> Option<Run> {
+    let mc = command.split('|').find(|stage| stage.contains("llvm-mc"))?;
+    // Without a processor, LLVM takes the features of the first generation.
+    let mcpu = values(mc, "mcpu").last().or(mc.contains("amdgcn").then_some("gfx600"))?;
+    let mut target = Target::new(mcpu, "").ok()?;
+    for feature in values(mc, "mattr") {
+        target = target.with_mattr(&feature.to_ascii_lowercase()).unwrap_or(target);
+    }
+    let named = values(command, "check-prefix").chain(values(command, "check-prefixes"));
+    let mut prefixes: Vec<String> = named.map(String::from).collect();
+    if prefixes.is_empty() && command.contains("FileCheck") {
+        prefixes.push("CHECK".into());
+    }
+    Some(Run { target, prefixes })
+}
+
+/// Whether FileCheck could find `pattern` in `output`. A regular expression or a variable stands for any text.
+pub(crate) fn matches(pattern: &str, output: &str) -> bool {
+    let mut output = output;
+    let pattern = pattern.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+    let mut rest = &*pattern;
+    loop {
+        let open = rest.as_bytes().windows(2).position(|pair| pair == b"{{" || pair == b"[[");
+        let (fixed, after) = rest.split_at(open.unwrap_or(rest.len()));
+        let Some((_, later)) = output.split_once(fixed) else { return false };
+        let Some((_, next)) = after.split_once(if after.starts_with('{') { "}}" } else { "]]" }) else { return true };
+        output = later;
+        rest = next;
+    }
+}
