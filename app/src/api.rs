@@ -1,19 +1,24 @@
 //! The wasm side of the JavaScript API. `www/src/api.js` checks the arguments, and shapes the results.
 
+use crate::actions::files::decode;
 use crate::json::to_js;
 use js_sys::{Array, Reflect, Uint8Array};
 use serde::Serialize;
 use std::sync::Arc;
 use wasm_bindgen::prelude::*;
 use wavebits_core::code::{Image, Includes, Shape};
-use wavebits_core::document::{Document, Item, Options, TargetSource};
+use wavebits_core::document::{self, Document, Item, Options, TargetSource};
 use wavebits_core::formats::listing;
 use wavebits_core::formats::{self, Choice, Contents, FileType, Object};
 use wavebits_core::{DiagnosticKind, Level, Status, Target};
 
 /// A text or a file, assembled or decoded.
 #[wasm_bindgen]
-pub struct Code(Document);
+pub struct Code {
+    document: Document,
+    /// Whether it came from bytes whose target nothing named.
+    is_guessed_file: bool,
+}
 
 /// Lines and columns count from 1, and columns in UTF-16 units, as JavaScript's strings do.
 #[derive(Serialize)]
@@ -32,6 +37,13 @@ struct Row {
     size: usize,
     text: String,
     status: Status,
+}
+
+#[derive(Serialize)]
+struct NamedArray {
+    name: String,
+    size: usize,
+    mcpu: &'static str,
 }
 
 /// The file that a listing was made from.
@@ -78,9 +90,11 @@ impl Code {
         mattr: &str,
         from: &str,
         base: Option<u64>,
+        array: Option<String>,
         original: Option<Vec<u8>>,
     ) -> Result<Code, String> {
         let mut options = options(mcpu, mattr, base)?;
+        options.array = array;
         options.includes = Some(Arc::new(Original(original)));
         if !from.is_empty() {
             options.shape = Some(Shape::from_name(from).ok_or_else(|| format!("text has no shape `{from}`"))?);
@@ -93,10 +107,10 @@ impl Code {
             }
             document.set_options(options);
         }
-        Ok(Self(document))
+        Ok(Self { document, is_guessed_file: false })
     }
 
-    /// Reads a code object, a bundle or raw machine code.
+    /// Reads a file as the command does: a code object, a bundle, raw machine code or text.
     #[wasm_bindgen(js_name = fromBytes)]
     pub fn from_bytes(
         bytes: &[u8],
@@ -104,48 +118,62 @@ impl Code {
         mattr: &str,
         from: &str,
         base: Option<u64>,
+        array: Option<String>,
         only: Option<usize>,
     ) -> Result<Code, String> {
         let target = options(mcpu, mattr, base)?.target;
-        let contents = match from {
-            "" => Some(formats::open(bytes.to_vec()).map_err(|error| error.to_string())?),
-            "raw" => None,
-            _ => return Err(format!("bytes have no shape `{from}`, only `raw`")),
+        let objects = match from {
+            "raw" => vec![Object::raw(bytes.to_vec())],
+            _ => match formats::open(bytes.to_vec()).map_err(|error| error.to_string())? {
+                Contents::Text(bytes) => return Self::from_text(decode(&bytes), mcpu, mattr, from, base, array, None),
+                Contents::Objects(_) if !from.is_empty() => {
+                    return Err(format!("machine code has no shape `{from}`, only `raw`"));
+                }
+                Contents::Objects(objects) => objects,
+            },
         };
-        let mut image = match contents {
-            Some(Contents::Objects(objects)) => image(&objects, mcpu, target, only)?,
-            // Text comes as a string, so these are instructions that happen to be printable.
-            _ => image(&[Object::raw(bytes.to_vec())], mcpu, target, only)?,
-        };
+        let is_guessed_file = target.is_none() && objects.iter().all(|object| object.target().is_none());
+        let mut image = image(&objects, mcpu, target, only)?;
         image.target().with_mattr(mattr).map_err(|error| error.to_string())?;
         image.retarget(&|target| target.with_mattr(mattr).unwrap_or(target));
         base.inspect(|&base| image.rebase(base));
-        Ok(Self(Document::from_image(image)))
+        Ok(Self { document: Document::from_image(image), is_guessed_file })
     }
 
     pub fn mcpu(&self) -> String {
-        self.0.target().processor().name().into()
+        self.document.target().processor().name().into()
     }
 
     /// Whether there are instructions, and nothing named their target.
     #[wasm_bindgen(js_name = isGuess)]
     pub fn is_guess(&self) -> bool {
-        self.0.target_source() == TargetSource::Guess && self.0.totals().instructions > 0
+        self.document.target_source() == TargetSource::Guess && self.document.totals().instructions > 0
     }
 
     pub fn assumptions(&self) -> Vec<String> {
-        self.0.assumptions().into_iter().map(|assumption| assumption.message).collect()
+        let guess = format!("the file names no target, and was read as {}, which fits best", self.mcpu());
+        let others = self.document.assumptions().into_iter().map(|assumption| assumption.message);
+        self.is_guessed_file.then_some(guess).into_iter().chain(others).collect()
+    }
+
+    pub fn arrays(&self) -> JsValue {
+        let row = |array: document::Array| NamedArray {
+            name: array.name,
+            size: array.size,
+            mcpu: array.target.processor().name(),
+        };
+        to_js(&self.document.arrays().into_iter().map(row).collect::<Vec<_>>())
     }
 
     pub fn diagnostics(&self) -> Array {
-        self.convert(self.0.problems())
+        self.convert(self.document.problems())
     }
 
     /// Gives `{bytes, warnings}`, or `{errors}`.
     pub fn save(&self, filetype: &str) -> Result<JsValue, String> {
         let unknown = || format!("`filetype` is `raw`, `obj` or `hsaco`, not `{filetype}`");
         let result = js_sys::Object::new().into();
-        match self.0.save(FileType::from_name(filetype).ok_or_else(unknown)?) {
+        match self.document.save(FileType::from_name(filetype).ok_or_else(unknown)?) {
             Ok(output) => {
                 set(&result, "bytes", Uint8Array::from(&output.bytes[..]));
                 set(&result, "warnings", to_js(&output.warnings));
@@ -157,7 +185,7 @@ impl Code {
 
     pub fn listing(&self) -> String {
         let mut text = String::new();
-        listing::write(self.0.code(), listing::Style::Dwords, &mut |piece| {
+        listing::write(self.document.code(), listing::Style::Dwords, &mut |piece| {
             text.push_str(piece);
             true
         });
@@ -166,7 +194,7 @@ impl Code {
 
     pub fn rows(&self) -> Array {
         let all = Array::new();
-        for item in self.0.items() {
+        for item in self.document.items() {
             let row = to_js(&Row { size: item.bytes().len(), text: item.text(), status: item.status() });
             set(&row, "address", format!("{:#x}", item.address()));
             all.push(&self.placed(row, item));
@@ -176,8 +204,8 @@ impl Code {
 
     pub fn explanations(&self) -> Array {
         let all = Array::new();
-        for item in self.0.items() {
-            for explanation in self.0.explain_pieces(item.index()) {
+        for item in self.document.items() {
+            for explanation in self.document.explain_pieces(item.index()) {
                 all.push(&self.placed(to_js(&explanation), item));
             }
         }
@@ -189,7 +217,7 @@ impl Code {
     fn convert(&self, problems: impl Iterator<Item = wavebits_core::Diagnostic>) -> Array {
         let all = Array::new();
         for problem in problems {
-            let line = self.0.line(problem.line);
+            let line = self.document.line(problem.line);
             let column = |at: usize| line.get(..at).unwrap_or(line).encode_utf16().count() + 1;
             all.push(&to_js(&Diagnostic {
                 level: problem.level,
@@ -207,7 +235,7 @@ impl Code {
     /// Adds the item's processor and line.
     fn placed(&self, object: JsValue, item: Item<'_>) -> JsValue {
         set(&object, "mcpu", item.target().processor().name());
-        if !self.0.text().is_empty() {
+        if !self.document.text().is_empty() {
             set(&object, "line", item.line() as u32 + 1);
         }
         object

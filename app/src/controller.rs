@@ -108,6 +108,10 @@ impl Controller {
             Effect::Find => editor.find(),
             Effect::AskForPlace => editor.ask_for_place(),
             Effect::Then(action) => self.run(action),
+            Effect::Later(action) => {
+                let controller = self.clone();
+                yew::platform::spawn_local(async move { controller.run(action) });
+            }
             Effect::Undo { again } if editor.undo(again) => {}
             Effect::Undo { again } => {
                 self.run(Action::Tell(format!("There is nothing to {}.", if again { "redo" } else { "undo" })));

@@ -3,7 +3,7 @@
 use crate::json::to_js;
 use std::ops::Range;
 use wavebits_core::code::Shape;
-use wavebits_core::document::{Document, FinalBytes, Item};
+use wavebits_core::document::{Document, FinalBytes, Item, llvm_test};
 use wavebits_core::explain::diagram::dwords;
 use wavebits_core::{Diagnostic, Instruction, Level};
 
@@ -76,18 +76,12 @@ fn export(document: &Document, finals: &FinalBytes, items: &[Item<'_>], form: Ex
         (Export::Long, own) => format!(".byte {}", numbers(own, false)),
         (Export::Array, own) => format!("    {},{}", numbers(own, whole), comment(item)),
         (Export::Json, _) => json(document, item.index()),
-        (Export::LlvmTest, own) => match text(item) {
-            Some(text) => format!("{text}\n// CHECK: {text} ; encoding: [{}]", bytes(own, ",")),
-            None => item.text(),
-        },
+        (Export::LlvmTest, _) => String::new(),
     };
     let body = items().map(line).collect::<Vec<_>>().join("\n");
     match form {
         Export::Array => format!("static const uint{}_t code[] = {{\n{body}\n}};", if whole { 32 } else { 8 }),
-        Export::LlvmTest => {
-            let target = items().next().map_or(document.target(), Item::target);
-            format!("// RUN: llvm-mc -triple=amdgcn {target} -show-encoding %s | FileCheck %s\n{body}")
-        }
+        Export::LlvmTest => llvm_test(&items().map(|item| (item, finals.of(item))).collect::<Vec<_>>()),
         _ => body,
     }
 }

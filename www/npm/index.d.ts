@@ -9,7 +9,7 @@ export function disassemble(input: Input, options?: Options): Disassembly | Fail
 /** Says what every bit of every instruction means. It never throws. */
 export function explain(input: Input, options?: Options): Explanations | Failure;
 
-/** A string holds assembly, hex, a listing or a dump. Bytes hold machine code, a code object or a bundle. */
+/** A string holds assembly, hex, a listing or a dump. Bytes hold any file, as for the command. */
 export type Input = string | ArrayBuffer | ArrayBufferView;
 
 export interface Options {
@@ -17,15 +17,17 @@ export interface Options {
   mcpu?: string;
   /** Modes, as for `llvm-mc`: `+wavefrontsize64,-real-true16`. */
   mattr?: string;
-  /** The shape of the input, in place of the one detected. `raw` is for bytes, and the others for strings. */
+  /** The shape of the input, in place of the one detected. `raw` is for bytes, and the others for text. */
   from?: "asm" | "bytes" | "dwords" | "listing" | "dump" | "array" | "raw";
   /** The address of the first byte. */
   base?: number | bigint | string;
   /** Read only this one of the file's code objects for the target, counted from 1. */
   object?: number;
+  /** Read only the array of this name, in a header that has several. */
+  array?: string;
 }
 
-export interface AssemblyOptions extends Omit<Options, "from" | "object"> {
+export interface AssemblyOptions extends Omit<Options, "from" | "object" | "array"> {
   /** Raw code, which is the default, a relocatable object, or a linked code object. */
   filetype?: "raw" | "obj" | "hsaco";
   /** The file that the source is a listing of. If no edit has moved anything, the result keeps all its other bytes. */
@@ -62,10 +64,21 @@ export interface Disassembly extends Report {
   /** A text that names its target, and assembles back to the same bytes. */
   listing: string;
   instructions: Instruction[];
+  arrays: NamedArray[];
 }
 
 export interface Explanations extends Report {
   instructions: Explanation[];
+  arrays: NamedArray[];
+}
+
+/** An array of a header, which the option `array` can pick. */
+export interface NamedArray {
+  name: string;
+  /** In bytes. */
+  size: number;
+  /** The processor that fits its name and its bytes best. */
+  mcpu: string;
 }
 
 export type Level = "info" | "warning" | "error";

@@ -42,15 +42,15 @@ function bytesOf(value, refusal) {
  */
 function read(input, options) {
   if (typeof options !== "object") throw new Error('the options must be an object, such as { mcpu: "gfx1100" }');
-  const { mcpu = "", mattr = "", from = "", filetype = "", base, object, original, ...others } = options ?? {};
+  const { mcpu = "", mattr = "", from = "", filetype = "", base, object, array, original, ...others } = options ?? {};
   const [unknown] = Object.keys(others);
-  const known = "mcpu, mattr, from, base, object, filetype and original";
+  const known = "mcpu, mattr, from, base, object, array, filetype and original";
   if (unknown) throw new Error(`there is no option \`${unknown}\`, only ${known}`);
-  for (const [name, value] of Object.entries({ mcpu, mattr, from, filetype })) {
+  for (const [name, value] of Object.entries({ mcpu, mattr, from, filetype, array: array ?? "" })) {
     if (typeof value !== "string") throw new Error(`\`${name}\` must be a string`);
   }
   if (object !== undefined && (object < 1 || object !== object >>> 0)) throw new Error("`object` counts from 1");
-  const settings = /** @type {const} */ ([mcpu, mattr, from, address(base)]);
+  const settings = /** @type {const} */ ([mcpu, mattr, from, address(base), array]);
   if (typeof input === "string") {
     const file = original === undefined ? undefined : bytesOf(original, "`original` must be the bytes of a file");
     return Code.fromText(input, ...settings, file);
@@ -102,10 +102,10 @@ export function assemble(source, options = {}) {
 
 /** @type {typeof import("../npm/index.js").disassemble} */
 export function disassemble(input, options = {}) {
-  return run(input, options, (code) => ({ listing: code.listing(), instructions: code.rows() }));
+  return run(input, options, (code) => ({ listing: code.listing(), instructions: code.rows(), arrays: code.arrays() }));
 }
 
 /** @type {typeof import("../npm/index.js").explain} */
 export function explain(input, options = {}) {
-  return run(input, options, (code) => ({ instructions: code.explanations() }));
+  return run(input, options, (code) => ({ instructions: code.explanations(), arrays: code.arrays() }));
 }

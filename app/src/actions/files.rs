@@ -16,7 +16,7 @@ const MOST_LINES: usize = 4_000_000;
 const PAUSE: Effect = Effect::Continue { milliseconds: 30 };
 
 /// The browser decodes, so that the wasm needs no tables. It reads a byte-order mark only of the encoding it is given.
-fn decode(bytes: &[u8]) -> String {
+pub fn decode(bytes: &[u8]) -> String {
     let decoder = TextDecoder::new_with_label(formats::encoding(bytes).unwrap_or("utf-8"));
     formats::normalise(decoder.and_then(|decoder| decoder.decode_with_u8_array(bytes)).unwrap_throw())
 }

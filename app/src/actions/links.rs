@@ -24,6 +24,7 @@ impl Session {
             .with("force", if options.target.is_some() { "1" } else { "" })
             .with("from", options.shape.map_or("", |shape| shape.name()))
             .with("order", options.order.map_or("", ByteOrder::name))
+            .with("array", options.array.as_deref().unwrap_or_default())
             .with("base", &options.base.map(|base| format!("{base:#x}")).unwrap_or_default())
             .with("object", &self.files.object().map(|object| object.to_string()).unwrap_or_default())
             .with("tsflags", if self.switches.old_layout { OLD_LAYOUT } else { "" })
@@ -76,6 +77,7 @@ impl Session {
         let shapes = format!("one of {}", Shape::all().map(Shape::name).collect::<Vec<_>>().join(", "));
         options.shape = self.value_in(link, "from", &shapes, Shape::from_name);
         options.order = self.value_in(link, "order", "`memory` or `number`", ByteOrder::from_name);
+        options.array = link.get("array").map(String::from);
         options.base = self.value_in(link, "base", "an address in hex", parse_address);
         self.base = link.get("base").filter(|_| options.base.is_some()).unwrap_or_default().into();
         options

@@ -1,7 +1,7 @@
 //! How each action changes a session. What must happen in the editor or the browser is queued as an `Effect`.
 
 mod compare;
-mod files;
+pub mod files;
 mod inspect;
 mod links;
 mod navigation;
@@ -30,6 +30,7 @@ impl Session {
             Action::ReleaseTarget => self.reread(&|options| options.target = None),
             Action::ReadAs(shape) => self.reread(&|options| options.shape = shape),
             Action::Reread(reading) => self.take_reading(reading),
+            Action::ChooseArray(array) => self.choose_array(array),
             Action::SetBase(text) => self.set_base(text),
             Action::Show(view) if view == self.view => {}
             Action::Show(view) => {

@@ -2,7 +2,7 @@
 
 use crate::state::{Effect, Session, parse_address};
 use wavebits_core::Target;
-use wavebits_core::document::{Options, Reading};
+use wavebits_core::document::{Array, Options, Reading};
 
 impl Session {
     pub(super) fn reread(&mut self, change: &dyn Fn(&mut Options)) {
@@ -35,6 +35,14 @@ impl Session {
             Reading::Shape(shape) => self.reread(&|options| options.shape = Some(shape)),
             _ => {}
         }
+    }
+
+    pub(super) fn choose_array(&mut self, array: Option<Array>) {
+        self.reread(&|options| options.array = array.as_ref().map(|array| array.name.clone()));
+        if let Some(array) = array {
+            self.set_target(array.target);
+        }
+        self.go_to(self.document.item(0).map_or(0, |item| item.line()), 0);
     }
 
     pub(super) fn set_base(&mut self, text: String) {

@@ -1,7 +1,7 @@
 //! The text: putting another in the editor, and following edits to it.
 
 use crate::examples::Example;
-use crate::state::{Effect, Files, Origin, Selection, Session, View, options_for, without_overrides};
+use crate::state::{Action, Effect, Files, Origin, Selection, Session, View, options_for, without_overrides};
 use std::ops::RangeInclusive;
 use wavebits_core::document::{Document, Edit, Options};
 
@@ -41,6 +41,9 @@ impl Session {
     }
 
     fn first_line_of_interest(&self) -> usize {
+        if let Some(line) = self.document.marked_line() {
+            return line;
+        }
         let start = self.kernels.first().map_or(0, |kernel| self.document.items_on(kernel.0).start);
         let problem = self.document.next_problem(0).filter(|_| self.kernels.is_empty());
         self.document.item(start).map(|item| item.line()).into_iter().chain(problem).min().unwrap_or(0)
@@ -82,6 +85,9 @@ impl Session {
             later.for_each(|kernel| kernel.0 = kernel.0 + after - before);
         }
         self.compare();
+        if before == 1 && after > 1 && totals.bytes + totals.errors == 0 {
+            self.open_marked_line();
+        }
         consequence
     }
 
@@ -101,6 +107,12 @@ impl Session {
         self.last_subject = None;
         self.find_kernels();
         self.compare();
+        self.open_marked_line();
+    }
+
+    /// After a paste, goes to where the wave stands. The editor is still in the midst of the paste, so this waits.
+    fn open_marked_line(&mut self) {
+        self.effects.extend(self.document.marked_line().map(|line| Effect::Later(Action::GoTo(line))));
     }
 
     fn note_edit(&mut self, origin: Origin) {

@@ -6,7 +6,7 @@ use crate::export::Export;
 use crate::part::Part;
 use wavebits_core::Target;
 use wavebits_core::code::Shape;
-use wavebits_core::document::Reading;
+use wavebits_core::document::{Array, Reading};
 use wavebits_core::formats::FileType;
 
 #[derive(Clone)]
@@ -17,6 +17,8 @@ pub enum Action {
     /// `None` detects the shape.
     ReadAs(Option<Shape>),
     Reread(Reading),
+    /// Reads one array of a header on the target that it suggests, or else all of them.
+    ChooseArray(Option<Array>),
     SetBase(String),
     Show(View),
     Look(Lookup),

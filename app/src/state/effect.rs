@@ -52,6 +52,8 @@ pub enum Effect {
     AskForPlace,
     /// Does this once the editor has made the changes before it.
     Then(Action),
+    /// Takes an action once the editor has finished its update, during which it cannot be changed.
+    Later(Action),
     Undo {
         again: bool,
     },

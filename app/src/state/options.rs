@@ -21,6 +21,7 @@ pub fn without_overrides(mut options: Options) -> Options {
     options.target = None;
     options.shape = None;
     options.order = None;
+    options.array = None;
     options
 }
 

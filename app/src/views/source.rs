@@ -25,6 +25,11 @@ fn file(session: &Session, dispatch: &Dispatch) -> Html {
     if let Some(object) = files.objects.get(files.chosen).filter(|_| files.objects.len() > 1) {
         parts.push(labelled("Code for", object.title(), "", dispatch.lazily(objects), dispatch));
     }
+    let document = &session.document;
+    let array = document.options().array.clone();
+    if document.shape() == Shape::Array && (array.is_some() || document.symbols().len() > 1) {
+        parts.push(labelled("Array", array.unwrap_or("All".into()), "", dispatch.lazily(arrays), dispatch));
+    }
     if let Some(kernel) = session.kernel().or(session.kernels.first()) {
         parts.push(labelled("Kernel", kernel.1.clone(), "Find a kernel", dispatch.lazily(kernels), dispatch));
     }
@@ -37,6 +42,17 @@ fn objects(session: &Session) -> Vec<Choice> {
         let generation = object.target().map_or("", |target| target.processor().generation().name());
         let choice = Choice::new(object.title(), generation, Action::ChooseObject(index));
         choices.push(Choice { current: index == session.files.chosen, ..choice });
+    }
+    choices
+}
+
+fn arrays(session: &Session) -> Vec<Choice> {
+    let chosen = session.document.options().array.as_ref();
+    let mut choices = vec![Choice { current: chosen.is_none(), ..Choice::new("All", "", Action::ChooseArray(None)) }];
+    for array in session.document.arrays() {
+        let choice =
+            Choice::new(&array.name, array.target.processor().name(), Action::ChooseArray(Some(array.clone())));
+        choices.push(Choice { current: chosen == Some(&array.name), ..choice });
     }
     choices
 }
