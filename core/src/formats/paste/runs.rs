@@ -93,9 +93,11 @@ pub(super) fn all(text: &str) -> Vec<Run<'_>> {
                     let is_like = word.len().abs_diff(run.width()) <= 1 && strays <= 2 && strays < word.len();
                     run.is_damaged = is_like && !is_address && word.contains(|c: char| c.is_ascii_digit());
                 }
-                let is_other = OTHER_NUMBERS.iter().any(|name| name.eq_ignore_ascii_case(previous)) && gap.len() <= 3;
+                let is_other = OTHER_NUMBERS.iter().any(|name| name.eq_ignore_ascii_case(previous))
+                    && gap.len() <= 3
+                    && word.len() > 2;
                 let is_fraction = gap == "." && previous.ends_with(|c: char| c.is_ascii_digit()) && word.len() > 2;
-                is_open = is_group && !is_address && !is_fraction && !(is_other && word.len() > 2);
+                is_open = is_group && !is_address && !is_fraction && !is_other;
                 runs.extend(is_open.then(|| Run { groups: Vec::from([token]), is_damaged: false }));
             }
         }

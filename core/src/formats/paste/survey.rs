@@ -119,7 +119,10 @@ impl<'a> Survey<'a> {
             let end = find::end(text, start, Ends { at_column: true, at_blank: true, at_comma: false });
             let after = find::before_comment(&text[end..]).trim_ascii();
             let before = text[..start].trim_ascii();
-            let has_more = !after.is_empty() && !after.starts_with("/*") && after != "\\";
+            // A symbol's name may stand in quotes, as an operand or as a label.
+            let is_symbol = text[end..].starts_with(" \"") && before.matches('"').count().is_multiple_of(2);
+            let is_quoted_label = before.starts_with('"') && before.ends_with("\":");
+            let has_more = !is_symbol && !after.is_empty() && !after.starts_with("/*") && after != "\\";
             // `1 | 2` may be an expression. It is two columns only if other lines have columns there too.
             let may_go_on = has_more && !before.ends_with(['|', '"', '`']) && text[start..end].contains([' ', '\t']);
             let is_doubtful = may_go_on && find::may_assemble(find::before_comment(&text[start..]).trim_ascii());
@@ -136,7 +139,7 @@ impl<'a> Survey<'a> {
             let is_comment = before.starts_with("/*") && before.ends_with("*/");
             if is_read && (line.address.is_some() || !line.bytes.is_empty()) && !is_trailed && !has_place {
                 survey.listed += 1;
-            } else if (is_read || is_comment) && !has_place {
+            } else if (is_read || is_comment || is_quoted_label) && !has_place {
                 let is_tag = !labels.is_empty() && !is_number && labels == last_label;
                 survey.tagged += usize::from(is_tag);
                 survey.only_trailed += usize::from(is_trailed);
