@@ -194,7 +194,11 @@ fn objdumps_labels_relocations_and_objects_are_read() {
         let mut options = on("gfx900");
         options.shape = shape;
         let document = Document::new(text, options);
-        assert_eq!((hex(document.bytes()), problems(&document)), ("ffff82bf41000000".into(), vec![]));
+        assert_eq!(hex(document.bytes()), "ffff82bf41000000");
+        // Assembly would lose the relocation, so there it is an error.
+        let lines: Vec<_> =
+            problems(&document).iter().map(|(line, _, cause)| (*line, cause.contains("linker"))).collect();
+        assert_eq!(lines, Vec::from_iter(shape.map(|_| (2, true))));
         assert_eq!(document.item(1).unwrap().status(), Status::Data);
     }
 }

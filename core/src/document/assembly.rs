@@ -68,6 +68,18 @@ impl Assembly {
 }
 
 fn follow_moves(text: &str, layout: Layout, program: &mut Program) -> Vec<Diagnostic> {
+    let mut bytes = program.code().bytes.clone();
+    let faults = mend(text, layout, program, false, &mut bytes);
+    program.patch(bytes);
+    faults
+}
+
+/// An error for each line of a listing that leads outside it, and so would be wrong in another code object.
+pub(super) fn check_leaving(text: &str, layout: Layout, program: &Program) -> Vec<Diagnostic> {
+    mend(text, layout, program, true, &mut program.code().bytes.clone())
+}
+
+fn mend(text: &str, layout: Layout, program: &Program, leaves_its_place: bool, bytes: &mut [u8]) -> Vec<Diagnostic> {
     let image = program.code();
     let place = |line: usize| {
         let items = program.items_on(line);
@@ -77,8 +89,5 @@ fn follow_moves(text: &str, layout: Layout, program: &mut Program) -> Vec<Diagno
         let is_numeric = program.written(items.start).is_some_and(|written| !written.has_fixup());
         (first.start..if items.is_empty() { first.start } else { first.end }, is_numeric)
     };
-    let mut bytes = image.bytes.clone();
-    let faults = moved::follow(text, layout, image, &place, &mut bytes);
-    program.patch(bytes);
-    faults
+    moved::follow(text, layout, image, &place, leaves_its_place, bytes)
 }

@@ -1,6 +1,6 @@
 //! The bytes that leave a document, which are right or refused.
 
-use super::assembly::Assembly;
+use super::assembly::{self, Assembly};
 use super::{Document, Item, Source};
 use crate::asm::Program;
 use crate::code::Shape;
@@ -33,28 +33,41 @@ impl FinalBytes {
 impl Document {
     /// Writes the document as a file. A document with errors gives those, and so does one that this type cannot hold.
     pub fn save(&self, file_type: FileType) -> Result<Output, Vec<Diagnostic>> {
+        let layout = Layout { shape: Shape::Assembly, ..self.layout };
         let assembly = match &self.source {
-            Source::Assembly(assembly) => Cow::Borrowed(&**assembly),
-            Source::Machine(_) if file_type == FileType::Raw => {
+            Source::Assembly(assembly) => Some(Cow::Borrowed(&**assembly)),
+            // Only text can give symbols, descriptors and metadata, or align a kernel that an edit has moved.
+            Source::Machine(_) => {
+                self.has_assembly().then(|| Cow::Owned(Assembly::new(&self.text, layout, &self.options)))
+            }
+        };
+        if file_type == FileType::Raw && self.program().is_none() {
+            let agrees = |it: &Assembly| it.mismatches.is_empty() && !it.program.has_errors();
+            if !assembly.as_ref().is_some_and(|it| agrees(it) && it.program.code().size() > self.code().size()) {
                 let FinalBytes { bytes, errors } = self.final_bytes();
                 return if errors.is_empty() { Ok(Output { bytes, warnings: Vec::new() }) } else { Err(errors) };
             }
-            // Only directives can give symbols, descriptors and metadata.
-            Source::Machine(_) if self.has_assembly() => {
-                Cow::Owned(Assembly::new(&self.text, Layout { shape: Shape::Assembly, ..self.layout }, &self.options))
-            }
-            Source::Machine(_) => {
-                let message = "a code object is made from assembly, and this is only machine code";
-                return Err(vec![*Diagnostic::error(DiagnosticKind::Syntax, 0..0, message)]);
-            }
+        }
+        let Some(assembly) = assembly else {
+            let message = "a code object is made from assembly, and this is only machine code";
+            return Err(vec![*Diagnostic::error(DiagnosticKind::Syntax, 0..0, message)]);
         };
-        let errors = errors_of(&assembly);
+        let image = assembly.program.code();
+        let is_foreign =
+            file_type != FileType::Raw && layout.detected == Shape::Listing && image.linkage.header.is_none();
+        let mut errors = errors_of(&assembly);
+        if errors.is_empty() && is_foreign {
+            errors = assembly::check_leaving(&self.text, layout, &assembly.program);
+        }
         if !errors.is_empty() {
-            return Err(errors);
+            return Err(errors.into_iter().map(|error| self.within_line(error)).collect());
         }
         let locate =
-            |faults: Vec<Fault>| faults.into_iter().map(|fault| self.locate(&assembly.program, fault)).collect();
-        formats::write(assembly.program.code(), file_type, &self.options).map_err(locate)
+            |faults: Vec<Fault>| Vec::from_iter(faults.into_iter().map(|it| self.locate(&assembly.program, it)));
+        let mut output = formats::write(image, file_type, &self.options).map_err(locate)?;
+        let lack = "this listing has no descriptors, metadata or data, so no driver will start its kernels";
+        output.warnings.extend(is_foreign.then(|| lack.into()));
+        Ok(output)
     }
 
     /// Whether it has the text of its instructions, which a code object can be made from.
@@ -84,7 +97,7 @@ impl Document {
             let offsets = &machine.paste.offsets;
             let place =
                 |line: usize| (offsets[line]..offsets.get(line + 1).copied().unwrap_or(image.bytes.len()), true);
-            errors.extend(moved::follow(&self.text, self.layout, image, &place, &mut bytes));
+            errors.extend(moved::follow(&self.text, self.layout, image, &place, false, &mut bytes));
         }
         errors.sort_by_key(|error| error.line);
         FinalBytes { bytes, errors: errors.into_iter().map(|error| self.within_line(error)).collect() }

@@ -95,14 +95,24 @@ fn an_edit_that_would_move_an_address_that_cannot_be_followed_is_refused() {
     let folder = Folder::new("pinned");
     let prologue = "s_branch 1f\ns_mov_b32 s9, 0\n.p2align 8\n1: s_endpgm\n.rodata\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 4\n\
         .amdhsa_next_free_sgpr 8\n.amdhsa_accum_offset 4\n.amdhsa_user_sgpr_kernarg_preload_length 2\n.end_amdhsa_kernel";
+    const SUM: &str = "s_getpc_b64 s[0:1]\n2: s_add_u32 s0, s0, 1f-2b\ns_addc_u32 s1, s1, 0\n";
     let cases = [
         ("s_getpc_b64 s[0:1]\ns_add_u32 s0, s0, s2\ns_mov_b32 s9, 0\ns_endpgm", "at 0x0 cannot be followed"),
-        ("s_getpc_b64 s[0:1]\ns_add_u32 s0, s0, 12\ns_addc_u32 s1, s1, 0\ns_mov_b32 s9, 0\ns_endpgm", "has no literal"),
+        (
+            "s_getpc_b64 s[0:1]\ns_add_u32 s0, s0, 16\ns_addc_u32 s1, s1, 0\ns_setpc_b64 s[0:1]\ns_mov_b32 s9, 0\ns_endpgm",
+            "has no literal",
+        ),
         (
             "s_getpc_b64 s[0:1]\ns_add_u32 s0, s0, 999\ns_addc_u32 s1, s1, 0\ns_mov_b32 s9, 0",
             "lies outside the listing",
         ),
         ("s_mov_b32 s9, 0\ns_branch -9", "the branch at 0x4 leaves the code"),
+        (
+            ".La: s_getpc_b64 s[0:1]\ns_cbranch_scc0 1f\ns_mov_b32 s0, 0\ns_mov_b32 s9, 0\n1: s_setpc_b64 s[0:1]",
+            "cannot be followed",
+        ),
+        (&format!("{SUM}s_add_u32 s0, s0, s2\ns_setpc_b64 s[0:1]\n1: s_mov_b32 s9, 0"), "the code goes on from"),
+        (&format!("{SUM}s_load_dword s2, s[0:1], 4\ns_endpgm\n1: s_mov_b32 s9, 0\n.long 7"), "the code goes on from"),
         (prologue, "once it has preloaded its arguments"),
     ];
     for (source, reason) in cases {
@@ -115,6 +125,13 @@ fn an_edit_that_would_move_an_address_that_cannot_be_followed_is_refused() {
             }
         }
     }
+    let object =
+        folder.assemble("-mcpu=gfx942", "s_getpc_b64 s[0:1]\ns_add_u32 s0, s0, s2\ns_sleep 1\ns_sleep 2\ns_sleep 3");
+    let [_, listing] = listings(&object);
+    let shifted = listing.replace("s_sleep 1", "s_sleep 1\ns_nop 0").replace("s_sleep 3", "");
+    assert!(
+        save(&shifted, with_original(&object), FileType::Raw).unwrap_err().contains("an edit has moved instructions")
+    );
     // A shader that wants only the upper half of its address does not mind, and nor does a prefetch.
     let shader = folder.assemble("-mcpu=gfx942", "s_getpc_b64 s[0:1]\ns_mov_b32 s0, s2\ns_load_dword s0, s[0:1]");
     assert!(!listings(&shader)[1].contains("keep:"));

@@ -69,3 +69,40 @@ fn an_edit_that_moves_what_cannot_be_followed_is_refused() {
     assert!(both_ways(&computed).is_ok());
     assert!(both_ways(&inserted_before(&computed, "s_endpgm")).unwrap_err().ends_with("cannot be followed"));
 }
+
+#[test]
+fn a_line_that_was_retyped_or_changed_keeps_its_part() {
+    let grown = inserted_before(LISTING, "s_getpc");
+    let retyped =
+        grown.replace("s_sub_u32 s0, s0, 1                  // 000000001008: 80808100", "s_sub_u32 s0, s0, 2");
+    assert_eq!(addresses(&retyped), [0xffff_ffec, 0xbf85_fff8]);
+    let mut by_text = options("gfx900");
+    by_text.shape = Some(Shape::Assembly);
+    let changed = save(&grown.replace("scc1", "scc0"), by_text, FileType::Raw).unwrap();
+    assert_eq!(dwords(&changed.bytes)[9], 0xbf84_fff8);
+    let bare = grown.replace("// 000000001020: BF85FFF9 <k+0x4>", "");
+    assert!(both_ways(&bare).unwrap_err().ends_with("use a label"));
+}
+
+#[test]
+fn a_kernel_stays_aligned() {
+    let padding = (0x28..0x100).step_by(4).map(|at| format!("\ts_nop 0 // {:012X}: BF800000\n", 0x1000 + at));
+    let two = format!(
+        "{LISTING}{}\n0000000000001100 <next>:\n\ts_sleep 1 // 000000001100: BF8E0001\n",
+        String::from_iter(padding)
+    );
+    let entry = |text: &str| 4 * both_ways(text).unwrap().iter().position(|&dword| dword == 0xbf8e_0001).unwrap();
+    assert_eq!(
+        [&two, &inserted_before(&two, "s_getpc"), &without(&two, "s_mov_b32")].map(|it| entry(it)),
+        [0x100, 0x200, 0x100]
+    );
+}
+
+#[test]
+fn what_a_listing_lacks_is_not_passed_over() {
+    let relocated = LISTING.replace("\ts_addc", "\t\t0000000000001014:  R_AMDGPU_REL32_LO\ttable+0x4\n\ts_addc");
+    assert!(both_ways(&relocated).unwrap_err().contains("fill in `table+0x4`"));
+    assert!(save(LISTING, options("gfx900"), FileType::Linked).unwrap().warnings[0].contains("no descriptors"));
+    let table = LISTING.replace("0xfffffff0", "0xfffff000").replace("FFFFFFF0", "FFFFF000");
+    assert!(save(&table, options("gfx900"), FileType::Linked).unwrap_err().contains("outside the listing"));
+}

@@ -105,11 +105,16 @@ counter:
 	.set alias, counter+8
 	.globl number
 	.set number, 7
+	.globl facade
+	.data
+facade:
+	.long 1
 	.ident "a test"
 
 	.amdgpu_metadata
 ---
-amdhsa.version: [1, 2] ; a comment
+amdhsa.version: [1, // Comments are those of assembly.
+  2] ; another
 amdhsa.printf:
   - '1:1:4:%d\n'
   - "tab\there, \u00e9 and \x3b"

@@ -37,6 +37,8 @@ fn the_rest_is_refused_by_name() {
         ("f: s_add_u32 s0, s0, f@gotpcrel32@lo", "1: `f` is reached through a table"),
         ("s_mov_b32 s0, later\nlater = 5", "1: raw code cannot hold the distance to a number"),
         ("#if 0\ns_nop 1\n#endif", "1: `#if` needs the C preprocessor"),
+        (".section .foo\ns_nop 1", "2: this instruction is in no code section"),
+        ("# if 0\ns_nop 1\n# endif", "3: `#endif` needs the C preprocessor"),
         ("#define N 1\ns_nop 0", "1: `#define` needs the C preprocessor"),
     ];
     for (source, expected) in cases {
@@ -70,4 +72,11 @@ fn a_listing_says_which_bank_a_register_is_in() {
     let text = listing::source(program.code(), usize::MAX).0;
     let moves: Vec<_> = text.lines().filter(|line| line.contains("v_mov")).collect();
     assert_eq!(moves, ["\tv_mov_b32_e32 v0, v1 ; v0 is v256", "\tv_mov_b32_e32 v0, v1"]);
+}
+
+#[test]
+fn directives_that_only_a_linker_reads_do_not_stand_in_the_way() {
+    let sections = [r#".a,"a",@0x70000001"#, r#".b,"",@llvm_offloading"#, r#".c,"a?""#, r#".d,"2""#];
+    let source = sections.map(|section| format!(".section {section}\n.long .text\n")).concat();
+    assert_eq!(raw(&format!("s_nop 0\n.type u,@gnu_unique_object\n{source}")).unwrap(), [0xbf80_0000]);
 }

@@ -6,10 +6,13 @@ use super::line::{Line, Role, is_instruction, split_comment, split_word};
 use super::rows::{Rows, looks_like_hex};
 use super::wrapping::plain_characters;
 use crate::code::ByteOrder;
+use crate::code::descriptor::ENTRY_ALIGNMENT;
 use crate::code::marks;
 use crate::codec::write_data;
 use crate::formats::listing;
 use alloc::{format, string::String};
+
+const ALIGNMENT: &str = ".p2align 8";
 
 /// The assembly in a paste.
 pub(crate) struct Source {
@@ -26,15 +29,42 @@ pub(crate) fn convert(text: &str, layout: &Layout) -> Source {
     let mut dword = None;
     let mut next_address = None::<u64>;
     let mut zeros = None;
+    // Whether the section started where a kernel could.
+    let mut is_aligned = None;
+    let mut is_in_yaml = false;
     for (number, text) in text.split('\n').enumerate() {
         let out = &mut source.text;
         out.extend((number > 0).then_some('\n'));
         let text = wrapping.unwrap(text);
-        let start = out.len();
+        let mut start = out.len();
         line.clear();
+        // A key such as `0x2e12:` is no address.
+        let directive = text.trim_ascii();
+        is_in_yaml &= !directive.starts_with(".end_amdgpu_");
+        if is_in_yaml && !layout.has_columns() {
+            out.push_str(&text);
+            continue;
+        }
+        is_in_yaml = directive.starts_with(".amdgpu_") && directive.ends_with("_metadata");
+        source.has_context |= is_in_yaml && layout.has_annotations;
         if layout.has_annotations {
             layout.read_listed(&text, &mut line);
         }
+        if let Some(address) = line.address {
+            let is_entry = address.is_multiple_of(ENTRY_ALIGNMENT);
+            // A heading may be a kernel's, whose entry must stay aligned. The blank line before it has room to say so.
+            if is_entry
+                && is_aligned == Some(true)
+                && line.bytes.is_empty()
+                && !line.labels.is_empty()
+                && out.ends_with("\n\n")
+            {
+                out.insert_str(start - 1, ALIGNMENT);
+                start += ALIGNMENT.len();
+            }
+            is_aligned = is_aligned.or(Some(is_entry));
+        }
+        is_aligned = is_aligned.filter(|_| !matches!(line.role, Role::Section(_)));
         match &line.role {
             Role::Section(name) => *out += &listing::section_directive(&text[name.clone()], true),
             Role::ZerosToAddress => zeros = Some(start),
