@@ -171,9 +171,29 @@ pub(crate) fn fields(processor: Processor) -> impl Iterator<Item = &'static Fiel
     FIELDS.iter().filter(move |field| !field.name.is_empty() && (field.is_on)(processor))
 }
 
+/// Tells nearly all settings apart, which mostly start alike.
+const fn hash(name: &str) -> usize {
+    match *name.as_bytes() {
+        [first, .., last] => (name.len() * 37 + first as usize * 5 + last as usize) % 256,
+        _ => 0,
+    }
+}
+
+/// For each hash, the first field whose setting has it. A library has many thousands of descriptors to look up.
+static FIRST_FIELDS: [u8; 256] = {
+    let mut first = [FIELDS.len() as u8; 256];
+    let mut index = FIELDS.len();
+    while index > 0 {
+        index -= 1;
+        first[hash(FIELDS[index].setting)] = index as u8;
+    }
+    first
+};
+
 /// The field of the setting `name`. The error says whether another processor has it.
 pub(crate) fn find(processor: Processor, name: &str) -> Result<&'static Field, bool> {
-    let named = || FIELDS.iter().filter(|field| field.setting == name && !name.is_empty());
+    let candidates = &FIELDS[FIRST_FIELDS[hash(name)].into()..];
+    let named = || candidates.iter().filter(|field| field.setting == name && !name.is_empty());
     named().find(|field| (field.is_on)(processor)).ok_or_else(|| named().next().is_some())
 }
 

@@ -34,7 +34,8 @@ pub(crate) fn statement_end(text: &str, mut position: usize) -> Option<usize> {
             [b'/', b'*', ..] => text[position + 2..].find("*/")? + 4,
             rest @ [b'"', ..] => quoted_length(rest).unwrap_or_else(|| line_end(text, position) - position),
             rest @ [b'\'', ..] => quoted_length(rest).unwrap_or(1),
-            _ => 1,
+            // All the bytes above come before the letters.
+            [_, rest @ ..] => 1 + rest.iter().take_while(|&&byte| byte > b';').count(),
         };
     }
 }

@@ -21,13 +21,14 @@ impl Reader<'_> {
         let mut position = start;
         while position < text.len() {
             let line = &text[position..lexical::line_end(text, position)];
-            if Cursor::new(line, 0).peek_name() == closer {
+            let word = line.trim_ascii_start();
+            if (word.starts_with(".end_") || word.starts_with("/*")) && Cursor::new(line, 0).peek_name() == closer {
                 statement.resume = Some(position + line.len() + 1);
                 self.add_metadata(statement, name, &text[start..position]);
                 return Ok(());
             }
             position += line.len() + 1;
-            if let Some(size) = line.trim_start_matches([' ', '\t', '-']).strip_prefix(".wavefront_size:") {
+            if let Some(size) = word.trim_start_matches([' ', '\t', '-']).strip_prefix(".wavefront_size:") {
                 self.metadata_waves[usize::from(size.trim_start().starts_with("64"))] = true;
             }
         }

@@ -1,13 +1,14 @@
 //! The metadata of a code object, which is MessagePack in a note and YAML in a source.
 
 mod msgpack;
+mod quick;
 mod schema;
 mod yaml;
 
 pub(super) use msgpack::decode;
 
 use crate::code::linkage::{Metadata, write_note};
-use alloc::{string::String, vec::Vec};
+use alloc::{borrow::Cow, string::String, vec::Vec};
 
 pub(super) const OWNER: &str = "AMDGPU";
 pub(super) const NT_AMDGPU_METADATA: u32 = 32;
@@ -17,19 +18,19 @@ const MAX_DEPTH: usize = 64;
 
 /// A value. LLVM sorts the keys of a map in the order of these variants.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Node {
+pub(super) enum Node<'a> {
     Negative(i64),
     Unsigned(u64),
     Nil,
     Bool(bool),
     /// The bits of an `f64`.
     Float(u64),
-    String(String),
-    Array(Vec<Node>),
-    Map(Vec<(Node, Node)>),
+    String(Cow<'a, str>),
+    Array(Vec<Self>),
+    Map(Vec<(Self, Self)>),
 }
 
-impl Node {
+impl Node<'_> {
     /// The pairs of a map. Anything else has none.
     pub fn pairs(&self) -> &[(Self, Self)] {
         if let Self::Map(pairs) = self { pairs } else { &[] }
@@ -55,7 +56,8 @@ impl Node {
 
 /// Appends the note for a block of YAML. An error comes after its line of the block, counted from 1, or after 0.
 pub(super) fn append_note(metadata: &Metadata, out: &mut Vec<u8>) -> Result<(), (usize, String)> {
-    let root = yaml::parse(&metadata.yaml, metadata.is_pal)?;
+    let quick = (!metadata.is_pal).then(|| quick::parse(&metadata.yaml)).flatten();
+    let root = quick.map_or_else(|| yaml::parse(&metadata.yaml, metadata.is_pal), Ok)?;
     if !metadata.is_pal {
         schema::check(&root).map_err(|message| (0, message))?;
     }

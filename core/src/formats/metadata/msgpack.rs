@@ -38,11 +38,11 @@ fn append(node: &Node, out: &mut Vec<u8>) {
 }
 
 /// The value that `bytes` start with, unless it is damaged.
-pub(in crate::formats) fn decode(mut bytes: &[u8]) -> Option<Node> {
+pub(in crate::formats) fn decode(mut bytes: &[u8]) -> Option<Node<'_>> {
     take(&mut bytes, 0)
 }
 
-fn take(bytes: &mut &[u8], depth: usize) -> Option<Node> {
+fn take<'a>(bytes: &mut &'a [u8], depth: usize) -> Option<Node<'a>> {
     let inner = Some(depth + 1).filter(|&depth| depth <= MAX_DEPTH)?;
     Some(match Marker::from_u8(*bytes.first()?) {
         Marker::Null => read::read_nil(bytes).map(|()| Node::Nil).ok()?,

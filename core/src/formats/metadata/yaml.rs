@@ -2,13 +2,13 @@
 
 use super::{MAX_DEPTH, Node};
 use crate::syntax::lexical;
-use alloc::{format, string::String, vec::Vec};
+use alloc::{borrow::Cow, format, string::String, vec::Vec};
 use core::fmt::Write;
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
 type Result<T> = core::result::Result<T, (usize, String)>;
 
-pub(super) fn parse(text: &str, is_pal: bool) -> Result<Node> {
+pub(super) fn parse(text: &str, is_pal: bool) -> Result<Node<'static>> {
     let text = as_strict_yaml(text);
     let mut reader = Reader { parser: Parser::new_from_str(&text), line: 0, is_pal };
     loop {
@@ -69,7 +69,7 @@ impl<'a> Reader<'a> {
         Ok(event)
     }
 
-    fn node(&mut self, event: Event<'a>, depth: usize) -> Result<Node> {
+    fn node(&mut self, event: Event<'a>, depth: usize) -> Result<Node<'static>> {
         match event {
             _ if depth > MAX_DEPTH => Err((self.line, format!("the metadata passes the limit of {MAX_DEPTH} levels"))),
             // LLVM reads a missing value as an empty list.
@@ -92,7 +92,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn map(&mut self, depth: usize) -> Result<Node> {
+    fn map(&mut self, depth: usize) -> Result<Node<'static>> {
         let line = self.line;
         let mut pairs = Vec::new();
         loop {
@@ -100,25 +100,32 @@ impl<'a> Reader<'a> {
                 Event::MappingEnd => break,
                 // PAL's registers have their names after their numbers.
                 Event::Scalar(text, ..) if self.is_pal && text.starts_with("0x") => {
-                    plain(text.split(' ').next().unwrap_or_default())
+                    plain(String::from(text.split(' ').next().unwrap_or_default()))
                 }
-                Event::Scalar(text, ..) => plain(&text),
+                Event::Scalar(text, ..) => plain(text.into_owned()),
                 _ => return Err((self.line, "a key of the metadata must be a word or a number".into())),
             };
             let event = self.next()?;
             pairs.push((key, self.node(event, depth + 1)?));
         }
-        pairs.sort_by(|a, b| a.0.cmp(&b.0));
-        match pairs.windows(2).find(|both| both[0].0 == both[1].0) {
-            Some(both) => Err((line, format!("this map has the key `{}` twice", spell(&both[0].0).0))),
-            None => Ok(Node::Map(pairs)),
-        }
+        sorted(pairs).map_err(|message| (line, message))
     }
 }
 
-fn scalar(text: &str, tag: Option<&str>) -> Option<Node> {
-    match (tag, plain(text)) {
-        (Some("str"), _) => Some(Node::String(text.into())),
+/// A map, with its keys in LLVM's order.
+pub(super) fn sorted<'a>(mut pairs: Vec<(Node<'a>, Node<'a>)>) -> core::result::Result<Node<'a>, String> {
+    if !pairs.is_sorted_by(|a, b| a.0 < b.0) {
+        pairs.sort_by(|a, b| a.0.cmp(&b.0));
+        if let Some(both) = pairs.windows(2).find(|both| both[0].0 == both[1].0) {
+            return Err(format!("this map has the key `{}` twice", spell(&both[0].0).0));
+        }
+    }
+    Ok(Node::Map(pairs))
+}
+
+fn scalar(text: &str, tag: Option<&str>) -> Option<Node<'static>> {
+    match (tag, plain(String::from(text))) {
+        (Some("str"), _) => Some(Node::String(String::from(text).into())),
         (Some("nil"), _) => Some(Node::Nil),
         (Some("float"), _) => float(text),
         (Some("int"), node @ (Node::Negative(_) | Node::Unsigned(_))) | (Some("bool"), node @ Node::Bool(_)) => {
@@ -130,10 +137,12 @@ fn scalar(text: &str, tag: Option<&str>) -> Option<Node> {
 }
 
 /// LLVM takes the first type that fits, with quotes or without.
-fn plain(text: &str) -> Node {
+pub(super) fn plain<'a>(source: impl Into<Cow<'a, str>>) -> Node<'a> {
+    let source = source.into();
+    let text = &*source;
     let negative = || 0i64.checked_sub_unsigned(integer(text.strip_prefix('-')?)?).map(Node::Negative);
     let typed = integer(text).map(Node::Unsigned).or_else(negative).or_else(|| text.parse().ok().map(Node::Bool));
-    typed.or_else(|| float(text)).unwrap_or_else(|| Node::String(text.into()))
+    typed.or_else(|| float(text)).unwrap_or(Node::String(source))
 }
 
 fn integer(text: &str) -> Option<u64> {
@@ -147,7 +156,7 @@ fn integer(text: &str) -> Option<u64> {
     u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))
 }
 
-fn float(text: &str) -> Option<Node> {
+fn float<'a>(text: &str) -> Option<Node<'a>> {
     let value = if text.is_empty() { 0.0 } else { text.trim_start().parse::<f64>().ok()? };
     Some(Node::Float(value.to_bits()))
 }
@@ -194,11 +203,11 @@ fn block(node: &Node, indent: usize, mut follows_dash: bool, out: &mut String) -
 }
 
 /// Whether `text` needs no quotes.
-fn is_word(text: &str) -> bool {
-    text.contains(|c: char| c.is_ascii_alphanumeric())
+pub(super) fn is_word(text: &str) -> bool {
+    text.bytes().any(|byte| byte.is_ascii_alphanumeric())
         && !text.starts_with(['-', '$'])
         && !text.starts_with("..")
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-$".contains(&byte))
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'-' | b'$'))
 }
 
 /// A scalar, or a collection as if it were empty, and whether it reads back the same.

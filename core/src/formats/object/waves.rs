@@ -46,7 +46,7 @@ pub(super) fn stated(elf: &Elf<'_>, symbols: &[Named<'_, Sym64<LE>>]) -> Kernels
     kernels
 }
 
-fn pairs_of(bytes: &[u8]) -> Node {
+fn pairs_of(bytes: &[u8]) -> Node<'static> {
     let words = bytes.as_chunks().0.iter().map(|&word| Node::Unsigned(u32::from_le_bytes(word).into()));
     Node::Map(words.clone().step_by(2).zip(words.skip(1).step_by(2)).collect())
 }
