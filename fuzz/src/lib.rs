@@ -46,7 +46,9 @@ pub fn check_files(image: &Image) {
         if file_type == FileType::Raw {
             assert!(output.bytes.len() >= image.size());
         } else if image.size() > 0 {
-            let Ok(Contents::Objects(objects)) = formats::open(output.bytes) else { panic!("{file_type:?} does not open") };
+            let Ok(Contents::Objects(objects)) = formats::open(output.bytes) else {
+                panic!("{file_type:?} does not open")
+            };
             let again = objects[0].image(Some(image.target())).unwrap_or_else(|error| panic!("{file_type:?}: {error}"));
             assert!(again.size() >= image.size(), "{file_type:?} has lost code");
         }
