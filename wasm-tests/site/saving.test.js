@@ -60,7 +60,10 @@ test("a line is inserted inside a loop of a linked object, and the saved object 
 
   const [before, after] = [instructions(original), instructions(saved)];
   const at = after.indexOf("s_sleep 3");
-  assert.ok(after.some((target, index) => target === at && index > at), "a branch goes back to the new line");
+  assert.ok(
+    after.some((target, index) => target === at && index > at),
+    "a branch goes back to the new line",
+  );
   const moved = before.map((it) => (typeof it === "number" && it > at ? it + 1 : it));
   assert.deepEqual(after, moved.toSpliced(at, 0, "s_sleep 3"));
 
