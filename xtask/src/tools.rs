@@ -111,8 +111,9 @@ impl Tools {
         if !is_complete(&prefix) {
             eprintln!("Installing {package} into {} with cargo, which takes a few minutes", prefix.display());
             let mut install = shell::command("cargo");
-            // The newest versions of its dependencies may need a newer Rust.
-            install.args(["install", "--force", "--locked", package, "--root"]).arg(&prefix);
+            install.args(["install", "--force", package, "--root"]).arg(&prefix);
+            // cargo-fuzz's newest dependencies need a newer Rust. A mirror may lack those that the others lock.
+            install.args((package == "cargo-fuzz").then_some("--locked"));
             install.args(version.iter().flat_map(|version| ["--version", version]));
             // Optimising only the crates that do the work saves most of the wait.
             install.args(["--config", "profile.release.opt-level=0"]);
