@@ -22,7 +22,8 @@ pub(super) enum Task {
     /// Check that no edit has changed a distance.
     Keep {
         distance: u32,
-        bytes: i64,
+        /// With none, any distance will do that is not negative.
+        bytes: Option<i64>,
         reason: String,
     },
     /// Encode a descriptor whose settings came later.
@@ -104,11 +105,12 @@ pub(super) fn run(state: &State, resolver: &mut Resolver<'_>, code: &mut Image, 
     sizes
 }
 
-fn keep(now: i64, before: i64, reason: &str) -> Result<()> {
-    if now == before {
-        return Ok(());
-    }
-    let message = format!("an edit has moved code by {} bytes, but it must stay, since {reason}", now.abs_diff(before));
+fn keep(now: i64, before: Option<i64>, reason: &str) -> Result<()> {
+    let message = match before.map(|before| now.abs_diff(before)) {
+        Some(moved @ 1..) => format!("an edit has moved code by {moved} bytes, but it must stay, since {reason}"),
+        None if now < 0 => format!("an edit has changed the order of code, but it must stay, since {reason}"),
+        _ => return Ok(()),
+    };
     let help = "change instructions only in their places, or make sure of that address yourself and delete these lines";
     Err(Diagnostic::error(DiagnosticKind::Symbol, 0..0, message).with_help(help))
 }

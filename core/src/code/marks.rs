@@ -32,6 +32,8 @@ pub(crate) enum Pragma<'a> {
     At(u64),
     /// The distance between two labels, which no edit may change.
     Keep { distance: &'a str, bytes: i64, reason: &'a str },
+    /// A distance that must not become negative.
+    Order { distance: &'a str, reason: &'a str },
     /// Why no instruction and no section may move.
     Pinned(&'a str),
     /// Why the listing is too little to make a code object of.
@@ -65,6 +67,10 @@ impl<'a> Pragma<'a> {
                 Self::Header(Header { os_abi, abi_version, flags: numbers.next()??.try_into().ok()? })
             }
             "at" => Self::At(hex(rest)?),
+            "order" => {
+                let (distance, reason) = rest.split_once(" >= 0, since ")?;
+                Self::Order { distance, reason }
+            }
             "keep" => {
                 let (distance, rest) = rest.split_once(" = ")?;
                 let (bytes, reason) = rest.split_once(", since ")?;
@@ -87,6 +93,7 @@ impl fmt::Display for Pragma<'_> {
             Self::Omits(names) => writeln!(f, "omits: {names}"),
             Self::Header(it) => writeln!(f, "header: {:#x} {:#x} {:#x}", it.os_abi, it.abi_version, it.flags),
             Self::At(address) => writeln!(f, "at: {address:#x}"),
+            Self::Order { distance, reason } => writeln!(f, "order: {distance} >= 0, since {reason}"),
             Self::Keep { distance, bytes, reason } => writeln!(f, "keep: {distance} = {bytes}, since {reason}"),
             Self::Pinned(reason) => writeln!(f, "pinned: since {reason}"),
             Self::Excerpt(reason) => writeln!(f, "excerpt: {reason}"),

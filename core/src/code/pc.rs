@@ -32,6 +32,13 @@ pub(crate) struct Sum {
     pub is_whole: bool,
 }
 
+impl Sum {
+    /// Whether the upper half of the distance has no literal, so that no other distance may have another sign.
+    pub fn has_fixed_sign(&self) -> bool {
+        self.is_whole && self.terms.iter().all(|term| !term.is_high && term.size < 8)
+    }
+}
+
 /// A literal that holds a distance, or half of one.
 #[derive(Clone, Copy)]
 pub(crate) struct Term {

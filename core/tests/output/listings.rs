@@ -91,6 +91,27 @@ fn a_branch_that_has_offset_63_on_gfx10_1_gains_no_nop() {
 }
 
 #[test]
+fn a_sum_with_an_inline_upper_half_cannot_be_turned_around() {
+    let folder = Folder::new("order");
+    let sum = |high| {
+        format!("s_getpc_b64 s[0:1]\n2: s_add_u32 s0, s0, 1f-2b\ns_addc_u32 s1, s1, {high}\ns_setpc_b64 s[0:1]\n")
+    };
+    let forward = format!("s_nop 7\n{}1: s_mov_b32 s9, 0\n", sum(0));
+    let backward = format!("s_nop 0\n1: s_mov_b32 s9, 0\n{}s_nop 7\n", sum(-1).replace("1f", "1b"));
+    for source in [forward, backward] {
+        for listing in listings(&folder.assemble("-mcpu=gfx942", &source)) {
+            assert!(save(&edited(&listing, "{}\ns_nop 1"), options(""), FileType::Linked).is_ok(), "{listing}");
+            let mut lines = Vec::from_iter(listing.lines());
+            let label = lines.iter().position(|line| line.contains("s_mov_b32 s9")).unwrap() - 1;
+            let other = lines.iter().position(|line| line.contains("s_nop 7")).unwrap();
+            lines.swap(label, other);
+            let error = save(&lines.join("\n"), options(""), FileType::Linked).unwrap_err();
+            assert!(error.contains("has changed the order of code"), "{error}");
+        }
+    }
+}
+
+#[test]
 fn an_edit_that_would_move_an_address_that_cannot_be_followed_is_refused() {
     let folder = Folder::new("pinned");
     let prologue = "s_branch 1f\ns_mov_b32 s9, 0\n.p2align 8\n1: s_endpgm\n.rodata\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 4\n\

@@ -39,7 +39,8 @@ impl Reader<'_> {
             Pragma::At(address) => self.state.sections[usize::from(self.section)].placed_at = Some(address),
             Pragma::Pinned(reason) => self.add_task(statement, Task::Pin(reason.into())),
             Pragma::Excerpt(reason) => self.add_task(statement, Task::Obstacle(reason.into())),
-            Pragma::Keep { distance, bytes, reason } => {
+            Pragma::Keep { distance, reason, .. } | Pragma::Order { distance, reason } => {
+                let bytes = if let Pragma::Keep { bytes, .. } = pragma { Some(bytes) } else { None };
                 let mut cursor = Cursor::new(distance, 0);
                 let read = self.scope().expression(&mut cursor);
                 let read = read.and_then(|value| expression::handle(&mut self.scope(), &cursor, value));

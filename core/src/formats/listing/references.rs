@@ -127,6 +127,12 @@ fn add_sum(plan: &mut Plan<'_>, offset: usize, sum: &Sum, counter: &str) -> Opti
     }
     (is_near || !sum.terms.is_empty() && sum.terms.iter().all(|term| !term.is_negated)).then_some(())?;
     let (label, distance) = plan.name(section, target as i64, if is_near { Scope::Any } else { Scope::Fixed });
+    if is_near && sum.length > 0 && sum.has_fixed_sign() && can_keep(plan) {
+        let forward = format!("{label}-{counter}{}", subtracted(size as i64 - distance));
+        let distance = if sum.distance < 0 { format!("~({forward})") } else { forward };
+        let reason = format!("the upper half of the sum at {:#x} has no literal", image.address_of(offset));
+        plan.add(plan.spot(offset), Rank::Keep, Pragma::Order { distance: &distance, reason: &reason }.to_string());
+    }
     for term in &sum.terms {
         let start = term.start(image, offset);
         let expression = |is_in_data: bool| {

@@ -199,6 +199,9 @@ impl<'a> Section<'a> {
         if sum.terms.is_empty() && distance != sum.distance {
             return Err("the sum that starts here has no literal to hold another distance".into());
         }
+        if sum.has_fixed_sign() && (distance < 0) != (sum.distance < 0) {
+            return Err("the sum that starts here cannot lead the other way, as its upper half has no literal".into());
+        }
         for (term, start) in sum.terms.iter().zip(starts) {
             bytes[start + pc::LITERAL..][..term.size].copy_from_slice(&term.value(distance).to_le_bytes()[..term.size]);
         }
