@@ -114,7 +114,7 @@ test("markup in a source, a comment, a symbol, a file's name or a link stays tex
   execFileSync("llvm-mc-22", ["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-filetype=obj", "-o", path], { input });
   await tab.open(path);
   await tab.shows(".file b", /<img src=x/);
-  await tab.holds(/; named <img src=x/);
+  await tab.holds(/^"<img src=x.*":$/m);
   await tab.shows("img:not(.cm-widgetBuffer)", []);
 
   await tab.visit(`#view=reference&entry=${encodeURIComponent(markup)}`);

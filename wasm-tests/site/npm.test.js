@@ -54,8 +54,9 @@ test("it assembles, disassembles and explains in Node", () => {
   assert.deepEqual([format, fields[0].name, fields[0].value, literal?.bits], ["VOP2", "SRC0", 255, "0x3fc00000"]);
 });
 
-test("bytes that happen to be printable are still machine code", () => {
-  const { instructions } = succeeded(disassemble(Buffer.from("AC 2"), { mcpu: "gfx900" }));
+test("printable bytes are text, unless they are called raw", () => {
+  assert.equal(succeeded(disassemble(Buffer.from("BF810000"), { mcpu: "gfx900" })).instructions[0].text, "s_endpgm");
+  const { instructions } = succeeded(disassemble(Buffer.from("AC 2"), { mcpu: "gfx900", from: "raw" }));
   assert.equal(instructions[0].text, "v_add_co_u32_e32 v16, vcc, v65, v33");
 });
 
