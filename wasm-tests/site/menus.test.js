@@ -152,7 +152,7 @@ test("code is copied in each form, and saved", async (t, open) => {
     ["C array", `static const uint32_t code[] = {\n    0x7e0202ff, 0x40490fdb, // ${text}\n};`],
     [
       "LLVM test",
-      /-mcpu=gfx900.*\nv_mov.*\n\/\/ CHECK: v_mov.* ; encoding: \[0xff,0x02,0x02,0x7e,0xdb,0x0f,0x49,0x40\]\n$/,
+      /-mcpu=gfx900.*\n\nv_mov.*\n\/\/ CHECK: v_mov.* ; encoding: \[0xff,0x02,0x02,0x7e,0xdb,0x0f,0x49,0x40\]\n$/,
     ],
     ["JSON", /^\{"address":"0x0","bytes":"ff02027edb0f4940"/],
   ]) {
