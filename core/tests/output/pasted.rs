@@ -71,6 +71,12 @@ fn an_edit_that_moves_what_cannot_be_followed_is_refused() {
 }
 
 #[test]
+fn a_sum_with_an_inline_upper_half_cannot_be_turned_around() {
+    let (callee, caller) = LISTING.split_once("\n\n").unwrap();
+    assert!(both_ways(&format!("{caller}{callee}\n")).unwrap_err().contains("cannot lead the other way"));
+}
+
+#[test]
 fn a_line_that_was_retyped_or_changed_keeps_its_part() {
     let grown = inserted_before(LISTING, "s_getpc");
     let retyped =
