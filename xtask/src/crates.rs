@@ -21,6 +21,9 @@ pub fn test() -> Result<()> {
         outside("git", &format!("--git-dir=origin {identity} {step}")).env("GIT_WORK_TREE", root()).run()?;
     }
 
+    // Cargo takes what it has built from git for unchanged, even if that was another commit.
+    let clean = "clean --quiet --package wavebits-core --package wavebits-cli --manifest-path";
+    outside("cargo", clean).arg(root().join("Cargo.toml")).run()?;
     let url = format!("file://{}", scratch.path().join("origin").display());
     outside("cargo", "install --quiet --debug --locked --root installed wavebits-cli --git").arg(url).run()?;
     fs::write(scratch.path().join("add.s"), "v_add_f32 v0, 1.5, v1\n")?;
