@@ -22,6 +22,8 @@ pub mod asm;
 
 pub mod formats;
 
+pub mod lanes;
+
 pub mod explain;
 
 pub mod document;

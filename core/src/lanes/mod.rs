@@ -1,0 +1,1 @@
+//! Which lane reads which, and where a matrix element lives.
