@@ -24,6 +24,8 @@ pub mod formats;
 
 pub mod lanes;
 
+pub mod analysis;
+
 pub mod explain;
 
 pub mod document;

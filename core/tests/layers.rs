@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 11] =
-    ["spelling", "isa", "syntax", "operand", "codec", "code", "asm", "formats", "lanes", "explain", "document"];
+const LAYERS: [&str; 12] = [
+    "spelling", "isa", "syntax", "operand", "codec", "code", "asm", "formats", "lanes", "analysis", "explain",
+    "document",
+];
 
 fn sources(path: PathBuf) -> Vec<PathBuf> {
     match fs::read_dir(&path) {

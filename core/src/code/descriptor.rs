@@ -155,7 +155,7 @@ static FIELDS: &[Field] = &[
 const MUST_BE_0: &str = "it must be 0 here";
 
 /// How many user SGPRs each setting takes.
-const USER_SGPRS: [(&str, i64); 8] = [
+pub(crate) const USER_SGPRS: [(&str, i64); 8] = [
     ("user_sgpr_private_segment_buffer", 4),
     ("user_sgpr_dispatch_ptr", 2),
     ("user_sgpr_queue_ptr", 2),
@@ -218,6 +218,21 @@ pub(crate) fn is_wave64(descriptor: &[u8]) -> bool {
     WAVE32.read(descriptor) == 0
 }
 
+/// How many SGPRs a descriptor asks for, VCC and the like among them. From gfx10 on, every wave gets all.
+pub(crate) fn sgprs(processor: Processor, descriptor: &[u8]) -> Option<i64> {
+    (!FROM_GFX10(processor)).then(|| 8 * SGPR_BLOCKS.read(descriptor) + 8)
+}
+
+/// Where the AGPRs start among the VGPRs, on a processor that has one file for both.
+pub(crate) fn accum_offset(processor: Processor, descriptor: &[u8]) -> Option<i64> {
+    HAS_AGPR_OFFSET(processor).then(|| 4 * ACCUM_BLOCKS.read(descriptor) + 4)
+}
+
+/// The value of a setting that has a field of its own. It is 0 where the processor lacks it.
+pub(crate) fn setting(processor: Processor, descriptor: &[u8], name: &str) -> i64 {
+    find(processor, name).map_or(0, |field| field.bits.read(descriptor))
+}
+
 /// Whether the firmware may skip the first [`PRELOAD_PROLOGUE`] bytes of the kernel.
 pub(crate) fn has_prologue(processor: Processor, descriptor: &[u8]) -> bool {
     HAS_AGPR_OFFSET(processor) && PRELOAD_LENGTH.read(descriptor) != 0
@@ -228,15 +243,15 @@ pub(crate) fn amount(processor: Processor, descriptor: &[u8], field: &Field) -> 
     let value = field.bits.read(descriptor);
     match field.bits {
         VGPR_BLOCKS => Some(format!("{} VGPRs", vgprs(processor, descriptor))),
-        SGPR_BLOCKS if !FROM_GFX10(processor) => Some(format!("{} SGPRs", 8 * value + 8)),
-        ACCUM_BLOCKS => Some(format!("from v{}", 4 * value + 4)),
+        SGPR_BLOCKS => Some(format!("{} SGPRs", sgprs(processor, descriptor)?)),
+        ACCUM_BLOCKS => Some(format!("from v{}", accum_offset(processor, descriptor)?)),
         WAVE32 => Some(if value == 0 { "wave64" } else { "wave32" }.into()),
         _ => None,
     }
 }
 
 /// How many VGPRs a descriptor asks for.
-fn vgprs(processor: Processor, descriptor: &[u8]) -> i64 {
+pub(crate) fn vgprs(processor: Processor, descriptor: &[u8]) -> i64 {
     (VGPR_BLOCKS.read(descriptor) + 1) * vgpr_granule(processor, is_wave64(descriptor))
 }
 
@@ -354,9 +369,9 @@ impl Settings {
         let mut all: Vec<_> = plain.map(|field| (field.setting, field.bits.read(descriptor))).collect();
         let extra = extra_sgprs(processor, true, true, target.allows(Setting::Xnack));
         let most = most_sgprs(processor, extra);
-        let sgprs = if FROM_GFX10(processor) { most } else { most.min(8 * SGPR_BLOCKS.read(descriptor) + 8 - extra) };
+        let sgprs = sgprs(processor, descriptor).map_or(most, |all| most.min(all - extra));
         all.extend([("next_free_vgpr", vgprs(processor, descriptor)), ("next_free_sgpr", sgprs)]);
-        all.extend(HAS_AGPR_OFFSET(processor).then(|| ("accum_offset", 4 * ACCUM_BLOCKS.read(descriptor) + 4)));
+        all.extend(accum_offset(processor, descriptor).map(|offset| ("accum_offset", offset)));
         let settings = Self(all);
         let mut bytes = settings.encode(target).ok()?;
         bytes[ENTRY..][..8].copy_from_slice(&descriptor[ENTRY..][..8]);

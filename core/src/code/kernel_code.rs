@@ -111,3 +111,14 @@ pub(crate) fn defaults(target: Target) -> [u8; SIZE] {
 pub(crate) fn is_wave64(header: &[u8]) -> bool {
     field("wavefront_size").is_none_or(|bits| bits.read(header) != 5)
 }
+
+/// The kernel descriptor that says the same, if `header` is one of these. The two share their registers' places.
+pub(crate) fn as_descriptor(header: &[u8; SIZE]) -> Option<[u8; 64]> {
+    let read = |name| field(name).map_or(0, |bits| bits.read(header) as u32);
+    let sizes =
+        ["workgroup_group_segment_byte_size", "workitem_private_segment_byte_size", "kernarg_segment_byte_size"];
+    let mut descriptor = [0; 64];
+    descriptor[..12].copy_from_slice(sizes.map(|name| read(name).to_le_bytes()).as_flattened());
+    descriptor[48..58].copy_from_slice(&header[48..58]);
+    (read("amd_code_version_major") == 1).then_some(descriptor)
+}

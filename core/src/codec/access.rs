@@ -4,6 +4,7 @@ use super::operand_value::{is_on, lane_mask};
 use super::{Instruction, Register, RegisterRange, RegisterSet};
 use crate::isa::{HAS_1024_ADDRESSABLE_VGPRS, Kind, OpName, OpcodeTrait, PropertySet, property, slot_flag};
 use crate::operand::hwreg;
+use alloc::vec::Vec;
 
 /// The id of MODE in `hwreg(…)`.
 const HW_REG_MODE: u32 = 1;
@@ -24,21 +25,45 @@ impl Instruction {
     /// # Ok::<(), wavebits_core::TargetError>(())
     /// ```
     pub fn reads(&self) -> RegisterSet {
-        use property::{USE_EXEC, USE_FLAT_SCR, USE_M0, USE_MODE, USE_SCC, USE_VCC};
-        let flat_scratch = RegisterRange::new(Register::FLAT_SCRATCH_LO, 2);
-        let properties = self.implicit();
-        let implicit = [USE_EXEC, USE_VCC, USE_SCC, USE_M0, USE_MODE].into_iter().zip(self.candidates(properties));
-        let implicit = implicit.chain([(USE_FLAT_SCR, flat_scratch)]).filter(|row| properties.contains(row.0));
-        self.operands().map(|operand| operand.reads).chain(implicit.map(|row| row.1)).collect()
+        self.operands().map(|operand| operand.reads).chain(self.implicit_reads(self.implicit())).collect()
     }
 
     /// The registers that it may write, implicit ones too. See [`reads`](Self::reads).
     pub fn writes(&self) -> RegisterSet {
-        use property::{DEF_EXEC, DEF_M0, DEF_MODE, DEF_SCC, DEF_VCC};
+        self.operands().map(|operand| operand.writes).chain(self.implicit_writes(self.implicit())).collect()
+    }
+
+    /// Appends what it reads and then what it writes, and returns where the writes start. It is faster than asking for
+    /// both sets.
+    pub(crate) fn append_accesses(&self, out: &mut Vec<RegisterRange>) -> usize {
         let properties = self.implicit();
-        let implicit = [DEF_EXEC, DEF_VCC, DEF_SCC, DEF_M0, DEF_MODE].into_iter().zip(self.candidates(properties));
-        let implicit = implicit.filter(|row| properties.contains(row.0));
-        self.operands().map(|operand| operand.writes).chain(implicit.map(|row| row.1)).collect()
+        let mut first_write = out.len();
+        for operand in self.operands() {
+            if !operand.reads.is_empty() {
+                out.insert(first_write, operand.reads);
+                first_write += 1;
+            }
+            out.extend(Some(operand.writes).filter(|range| !range.is_empty()));
+        }
+        for range in self.implicit_reads(properties) {
+            out.insert(first_write, range);
+            first_write += 1;
+        }
+        out.extend(self.implicit_writes(properties));
+        first_write
+    }
+
+    fn implicit_reads(&self, properties: PropertySet) -> impl Iterator<Item = RegisterRange> {
+        use property::{USE_EXEC, USE_FLAT_SCR, USE_M0, USE_MODE, USE_SCC, USE_VCC};
+        let flat_scratch = RegisterRange::new(Register::FLAT_SCRATCH_LO, 2);
+        let rows = [USE_EXEC, USE_VCC, USE_SCC, USE_M0, USE_MODE].into_iter().zip(self.candidates(properties));
+        rows.chain([(USE_FLAT_SCR, flat_scratch)]).filter(move |row| properties.contains(row.0)).map(|row| row.1)
+    }
+
+    fn implicit_writes(&self, properties: PropertySet) -> impl Iterator<Item = RegisterRange> {
+        use property::{DEF_EXEC, DEF_M0, DEF_MODE, DEF_SCC, DEF_VCC};
+        let rows = [DEF_EXEC, DEF_VCC, DEF_SCC, DEF_M0, DEF_MODE].into_iter().zip(self.candidates(properties));
+        rows.filter(move |row| properties.contains(row.0)).map(|row| row.1)
     }
 
     /// Whether it reaches registers that are known only when it runs, as `v_movrels_b32` does through M0.

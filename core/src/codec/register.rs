@@ -146,6 +146,11 @@ impl RegisterRange {
         (self.start..self.end).map(Register)
     }
 
+    /// Whether the two share a register.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.start.max(other.start) < self.end.min(other.end)
+    }
+
     /// `count` registers from its register number `skipped`. They may reach past its end.
     pub(crate) fn part(self, skipped: u32, count: u32) -> Self {
         let all = self.first().map(|first| Self::new(first, skipped + count)).unwrap_or_default();

@@ -11,7 +11,7 @@
 
 pub(crate) mod fit;
 pub mod listing;
-mod metadata;
+pub(crate) mod metadata;
 pub(crate) mod object;
 pub(crate) mod output;
 pub(crate) mod paste;

@@ -1,10 +1,13 @@
 //! The metadata of a code object, which is MessagePack in a note and YAML in a source.
 
+mod kernels;
 mod msgpack;
 mod quick;
 mod schema;
 mod yaml;
 
+pub use kernels::Argument;
+pub(crate) use kernels::{KernelMetadata, kernels};
 pub(super) use msgpack::decode;
 
 use crate::code::linkage::{Metadata, write_note};
@@ -54,10 +57,14 @@ impl Node<'_> {
     }
 }
 
+fn parse(metadata: &Metadata) -> Result<Node<'_>, (usize, String)> {
+    let quick = (!metadata.is_pal).then(|| quick::parse(&metadata.yaml)).flatten();
+    quick.map_or_else(|| yaml::parse(&metadata.yaml, metadata.is_pal), Ok)
+}
+
 /// Appends the note for a block of YAML. An error comes after its line of the block, counted from 1, or after 0.
 pub(super) fn append_note(metadata: &Metadata, out: &mut Vec<u8>) -> Result<(), (usize, String)> {
-    let quick = (!metadata.is_pal).then(|| quick::parse(&metadata.yaml)).flatten();
-    let root = quick.map_or_else(|| yaml::parse(&metadata.yaml, metadata.is_pal), Ok)?;
+    let root = parse(metadata)?;
     if !metadata.is_pal {
         schema::check(&root).map_err(|message| (0, message))?;
     }

@@ -1,0 +1,148 @@
+//! Splits a program into its kernels and functions.
+
+use crate::code::image::{Image, RegionKind, branch_target};
+use crate::code::symbol::{STT_AMDGPU_HSA_KERNEL, is_temporary};
+use crate::code::{Symbol, descriptor, kernel_code};
+use crate::codec::{Flow, Instruction};
+use crate::formats::metadata::{self, KernelMetadata};
+use crate::isa::{OpcodeTrait, Target};
+use alloc::{string::String, vec::Vec};
+use core::ops::Range;
+use hashbrown::HashMap;
+use object::elf;
+
+/// A kernel, a function, or code that no symbol starts.
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// Its symbol, as the file has it. It is empty if there is none.
+    pub name: String,
+    /// The address of its first byte.
+    pub address: u64,
+    /// Whether a dispatch starts it.
+    pub is_kernel: bool,
+    /// The target of its first instruction.
+    pub target: Target,
+    /// Whether a symbol says that a kernel or a function starts here. Otherwise it may be an excerpt.
+    pub(crate) is_declared: bool,
+    /// Among the bytes of the image. It lasts until the next function, so it has any padding too.
+    pub(crate) bytes: Range<usize>,
+    /// Its descriptor, after the offset of that. An `amd_kernel_code_t` is given in the same layout.
+    pub(crate) descriptor: Option<(usize, [u8; descriptor::SIZE])>,
+    pub(crate) metadata: Option<KernelMetadata>,
+}
+
+/// The functions of `image`, in the order of their bytes.
+///
+/// Each section of code starts one, and so does each kernel and each symbol of type `@function`. A paste has no types,
+/// so there a label starts one if no code before it leads to it or past it.
+pub fn functions(image: &Image) -> Vec<Function> {
+    let is_descriptor = |it: &&Symbol| it.name.ends_with(descriptor::SUFFIX);
+    let descriptors: HashMap<_, _> = image.symbols.iter().filter(is_descriptor).map(kernel_of).collect();
+    let mut metadata: HashMap<_, _> = metadata::kernels(image).into_iter().map(|it| (it.name.clone(), it)).collect();
+    let mut functions = Vec::new();
+    for bytes in spans(image) {
+        let here = &image.symbols[image.symbols_at(bytes.start)];
+        let section = image.section_at(bytes.start);
+        let here = here.iter().filter(|symbol| symbol.section() == Some(section) && !is_temporary(&symbol.name));
+        let symbol = here.rev().max_by_key(|symbol| (symbol.is_kernel, starts_function(symbol)));
+        let name = symbol.map_or("", |symbol| &symbol.name);
+        let descriptor = match descriptors.get(name) {
+            Some(&at) => image.bytes[at..].first_chunk().map(|&bytes| (at, bytes)),
+            None => symbol.and_then(|symbol| old_header(image, symbol)),
+        };
+        let metadata = metadata.remove(name);
+        functions.push(Function {
+            name: name.into(),
+            address: image.address_of(bytes.start),
+            is_kernel: symbol.is_some_and(|symbol| symbol.is_kernel) || metadata.is_some(),
+            target: image.regions[image.region_at(bytes.start)].target,
+            is_declared: symbol.is_some_and(starts_function),
+            bytes,
+            descriptor,
+            metadata,
+        });
+    }
+    functions
+}
+
+fn kernel_of(descriptor: &Symbol) -> (&str, usize) {
+    (&descriptor.name[..descriptor.name.len() - descriptor::SUFFIX.len()], descriptor.offset)
+}
+
+fn starts_function(symbol: &Symbol) -> bool {
+    symbol.is_kernel || symbol.declaration.kind == elf::STT_FUNC
+}
+
+fn old_header(image: &Image, symbol: &Symbol) -> Option<(usize, [u8; descriptor::SIZE])> {
+    let is_marked = symbol.is_kernel || symbol.declaration.kind == STT_AMDGPU_HSA_KERNEL;
+    let is_header = is_marked && image.regions[image.region_at(symbol.offset)].kind == RegionKind::Data;
+    let header = image.bytes[symbol.offset..].first_chunk().filter(|_| is_header)?;
+    Some((symbol.offset, kernel_code::as_descriptor(header)?))
+}
+
+/// The bytes of each function.
+fn spans(image: &Image) -> Vec<Range<usize>> {
+    let mut sections = Vec::<Range<usize>>::new();
+    for section in image.code_sections() {
+        let bytes = image.bytes_of(section);
+        match sections.last_mut().filter(|_| image.sections[section].name.is_none()) {
+            Some(last) => last.end = bytes.end,
+            None => sections.push(bytes),
+        }
+    }
+    let mut spans = Vec::new();
+    for section in sections.into_iter().filter(|bytes| !bytes.is_empty()) {
+        let symbols = &image.symbols[image.symbols_at(section.start).start..image.symbols_at(section.end).start];
+        let mut starts = Vec::from_iter(symbols.iter().filter(|it| starts_function(it)).map(|it| it.offset));
+        let undeclared = section.start..starts.first().copied().unwrap_or(section.end);
+        starts.splice(0..0, unreached_labels(image, undeclared));
+        starts.push(section.end);
+        starts.dedup();
+        spans.extend(starts.windows(2).map(|pair| pair[0]..pair[1]));
+    }
+    spans
+}
+
+/// The start of `bytes` if they hold more than padding, and each label in them that the code around it keeps clear of.
+fn unreached_labels(image: &Image, bytes: Range<usize>) -> Vec<usize> {
+    let mut starts = Vec::new();
+    let mut has_ended = true;
+    // The furthest byte that a branch so far goes to.
+    let mut reach = None;
+    let regions =
+        (image.region_at(bytes.start)..image.regions.len()).take_while(|&it| image.regions[it].start < bytes.end);
+    for (extent, instruction) in regions.flat_map(|region| image.walk(region)) {
+        let offset = extent.start;
+        let is_labelled = || image.symbols[image.symbols_at(offset)].iter().any(|it| !is_temporary(&it.name));
+        if has_ended && reach < Some(offset) && is_labelled() && offset > bytes.start {
+            starts.push(offset);
+        }
+        let Some(instruction) = instruction.filter(|it| !(has_ended && is_padding(it))) else { continue };
+        if starts.is_empty() {
+            starts.push(bytes.start);
+        }
+        has_ended = !falls_through(instruction.flow());
+        let target = branch_target(&instruction, image.address_of(offset));
+        if let Some(target) = target.and_then(|address| image.offset_near(offset, address)) {
+            reach = reach.max(Some(target));
+            starts.truncate(starts.partition_point(|&start| start <= target).max(1));
+        }
+    }
+    // Code that is nothing but no-ops, or is written as data, is still code.
+    if starts.is_empty() && !bytes.is_empty() && image.symbols.iter().all(|it| !starts_function(it)) {
+        starts.push(bytes.start);
+    }
+    starts
+}
+
+/// Whether a wave may go on to the next instruction.
+pub(super) fn falls_through(flow: Flow) -> bool {
+    !matches!(flow, Flow::Branch { conditional: false, .. } | Flow::Return | Flow::End)
+}
+
+/// Whether assemblers or linkers fill gaps with it.
+pub(super) fn is_padding(instruction: &Instruction) -> bool {
+    instruction.has(OpcodeTrait::EndsCode)
+        || instruction.has(OpcodeTrait::Nop)
+        || instruction.bytes().iter().all(|&byte| byte == 0)
+}
