@@ -14,7 +14,7 @@ pub fn run(kind: Build) -> Result<()> {
     if which("mdbook").is_none() {
         tools.take_from_conda("mdbook-0.5", &["mdbook=0.5"])?;
     }
-    tools.crate_program("mdbook", None)?;
+    tools.crate_program("mdbook", &[], None)?;
     dist::build(&tools, kind)?;
     tools.command("node").args(["--test", "--test-reporter=spec", "wasm-tests/recipes/recipes.test.js"]).run()
 }

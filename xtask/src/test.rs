@@ -72,7 +72,8 @@ fn native() -> Result<()> {
 fn views(tools: &mut Tools) -> Result<()> {
     debian::ensure(&[CHROMIUM, CHROMEDRIVER])?;
     let driver = tools.find(CHROMEDRIVER.proof).context("chromedriver is not on PATH")?;
-    tools.crate_program("wasm-bindgen-cli", Some(&locked_version("wasm-bindgen")?))?;
+    // Not `--locked`: a mirror may lack the versions that it locks.
+    tools.crate_program("wasm-bindgen-cli", &[], Some(&locked_version("wasm-bindgen")?))?;
     let mut cargo = tools.command("cargo");
     cargo.args(["test", "--package=wavebits-wasm-tests", "--profile=wasm-quick", "--target", WASM_TARGET]);
     cargo.env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER", "wasm-bindgen-test-runner");

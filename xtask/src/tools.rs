@@ -39,7 +39,8 @@ impl Tools {
     /// Only cargo-fuzz, which is installed if it is missing.
     pub fn for_fuzzing() -> Result<Self> {
         let mut tools = Self::on_path();
-        tools.crate_program("cargo-fuzz", None)?;
+        // Its newest dependencies need a newer Rust.
+        tools.crate_program("cargo-fuzz", &["--locked"], None)?;
         Ok(tools)
     }
 
@@ -101,8 +102,8 @@ impl Tools {
         Ok(())
     }
 
-    /// Builds a program from crates.io, unless it is there in the right version.
-    pub fn crate_program(&mut self, package: &str, version: Option<&str>) -> Result<()> {
+    /// Builds a program from crates.io, unless it is there in the right version. `options` go to `cargo install`.
+    pub fn crate_program(&mut self, package: &str, options: &[&str], version: Option<&str>) -> Result<()> {
         let found = self.command(package.trim_end_matches("-cli")).arg("--version").read();
         if found.is_ok_and(|found| version.is_none_or(|version| found.split_whitespace().any(|word| word == version))) {
             return Ok(());
@@ -111,9 +112,7 @@ impl Tools {
         if !is_complete(&prefix) {
             eprintln!("Installing {package} into {} with cargo, which takes a few minutes", prefix.display());
             let mut install = shell::command("cargo");
-            install.args(["install", "--force", package, "--root"]).arg(&prefix);
-            // cargo-fuzz's newest dependencies need a newer Rust. A mirror may lack those that the others lock.
-            install.args((package == "cargo-fuzz").then_some("--locked"));
+            install.args(["install", "--force", package, "--root"]).arg(&prefix).args(options);
             install.args(version.iter().flat_map(|version| ["--version", version]));
             // Optimising only the crates that do the work saves most of the wait.
             install.args(["--config", "profile.release.opt-level=0"]);
