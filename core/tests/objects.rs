@@ -165,3 +165,17 @@ fn raw_code_is_not_taken_for_text() {
         assert_eq!(names(bytes), ["raw bytes"]);
     }
 }
+
+/// clang's zstd streams have no checksum, and some flipped bits leave them well formed.
+#[test]
+fn no_flipped_bit_of_a_compressed_bundle_gives_other_code() {
+    let code = |file: Vec<u8>| {
+        let Ok(Contents::Objects(objects)) = formats::open(file) else { return None };
+        objects.iter().map(|object| object.bytes().ok().map(Vec::from)).collect::<Option<Vec<_>>>()
+    };
+    let sound = code(BUNDLE.into()).unwrap();
+    for at in 32..BUNDLE.len() {
+        let damaged = code(patched(BUNDLE, at, &[BUNDLE[at] ^ 1 << (at % 8)]));
+        assert!(damaged.is_none_or(|damaged| damaged == sound), "byte {at}");
+    }
+}

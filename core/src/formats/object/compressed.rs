@@ -8,8 +8,6 @@ use core::ops::Range;
 
 /// The most bytes that are kept before the stream has shown that it can give them. zstd's window comes on top.
 const MAX_UNPROVEN: u64 = 64 << 20;
-/// zlib's checksum is at the end of the stream, and is worth expanding this many more bytes for.
-const MAX_DETOUR: u64 = 64 << 20;
 /// Room for the table of any real bundle.
 const MAX_TABLE: u64 = 64 << 10;
 
@@ -26,6 +24,8 @@ enum Method {
 pub(super) struct Bundle<'a> {
     pub expanded_size: u64,
     method: Method,
+    /// The first half of the plain bundle's MD5 hash. A tool that works none out leaves 0.
+    hash: u64,
     header_size: usize,
     /// Version 1 states no size, so there this runs to the end of the file.
     stream: &'a [u8],
@@ -36,7 +36,6 @@ impl<'a> Bundle<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
         let read =
             |at, size| number(bytes, at, size).ok_or_else(|| cut_off("the bundle's header", at, size, bytes.len()));
-        // The header ends with a hash of eight bytes.
         let (stated, expanded_size, start) = match read(4, 2)? {
             1 => (None, read(8, 4)?, 20),
             2 => (Some(read(8, 4)?), read(12, 4)?, 24),
@@ -56,7 +55,8 @@ impl<'a> Bundle<'a> {
         let end = stated.unwrap_or(bytes.len() as u64).max(start);
         let stream =
             slice(bytes, start, end - start).ok_or_else(|| cut_off("the compressed bundle", 0, end, bytes.len()))?;
-        Ok(Self { expanded_size, method, header_size: start as usize, stream, has_size: stated.is_some() })
+        let hash = read(start - 8, 8)?;
+        Ok(Self { expanded_size, method, hash, header_size: start as usize, stream, has_size: stated.is_some() })
     }
 
     /// How many bytes it takes in the file. This also checks what is cheap to check.
@@ -64,24 +64,19 @@ impl<'a> Bundle<'a> {
         let used = match self.method {
             Method::Zstd => stream::zstd_frame_size(self.stream, self.expanded_size).ok_or_else(|| self.damaged())?,
             Method::Zlib if self.has_size => self.stream.len(),
-            Method::Zlib => self.expand(0..0, self.expanded_size)?.1,
+            Method::Zlib => self.expand(&mut Output::new(0..0), self.expanded_size)?,
         };
         Ok(self.header_size + if self.has_size { self.stream.len() } else { used })
     }
 
     /// The whole plain bundle.
     pub fn contents(&self) -> Result<Vec<u8>, Error> {
-        self.start(self.expanded_size)
+        self.read_checked(0..self.expanded_size).and_then(check_is_bundle)
     }
 
     /// Enough of the plain bundle to hold its table.
     pub fn head(&self) -> Result<Vec<u8>, Error> {
-        self.start(self.expanded_size.min(MAX_TABLE))
-    }
-
-    fn start(&self, size: u64) -> Result<Vec<u8>, Error> {
-        let bytes = self.read(0..size)?;
-        if bundle::is_at(&bytes) { Ok(bytes) } else { Err(Error("the compressed bundle holds no code objects".into())) }
+        self.read(0..self.expanded_size.min(MAX_TABLE)).and_then(check_is_bundle)
     }
 
     /// The code object in `entry` of the plain bundle. `name` is for errors.
@@ -89,23 +84,20 @@ impl<'a> Bundle<'a> {
         if entry.end - entry.start > MAX_FILE_SIZE as u64 {
             return Err(Error(format!("the entry for {name} is larger than the limit of {} MiB", MAX_FILE_SIZE >> 20)));
         }
-        let mut proven = 0;
         if entry.end - entry.start > MAX_UNPROVEN {
-            let (table_end, end) = self.measure(entry.clone(), name)?;
-            proven = table_end;
-            entry.end = end;
+            entry.end = self.measure(entry.clone(), name)?;
         }
-        let checks_sum = self.method == Method::Zlib && self.expanded_size - entry.end <= MAX_DETOUR;
-        let end = if checks_sum { self.expanded_size } else { entry.end };
-        if entry.end - entry.start > MAX_UNPROVEN && end > proven {
-            self.expand(0..0, end)?;
-        }
-        let bytes = self.expand(entry, end)?.0;
+        let bytes = if entry.end - entry.start > MAX_UNPROVEN {
+            self.read_checked(entry.end..entry.end)?;
+            self.read(entry)?
+        } else {
+            self.read_checked(entry)?
+        };
         check_is_code(&bytes, name).map(|()| bytes)
     }
 
-    /// Reads only the headers of the ELF file in `entry`. Returns where its section table ends, and where it ends.
-    fn measure(&self, entry: Range<u64>, name: &str) -> Result<(u64, u64), Error> {
+    /// Reads only the headers of the ELF file in `entry`. Returns where it ends.
+    fn measure(&self, entry: Range<u64>, name: &str) -> Result<u64, Error> {
         let damaged = || Error(format!("the entry for {name} is damaged: it has no sound table of sections"));
         let size = entry.end - entry.start;
         let header = self.read(entry.start..entry.start + extent::HEADER_SIZE)?;
@@ -116,15 +108,33 @@ impl<'a> Bundle<'a> {
         if end > size || !extent::has_code(&table) {
             return Err(damaged());
         }
-        Ok((entry.start + place.end, entry.start + end))
+        Ok(entry.start + end)
     }
 
     fn read(&self, range: Range<u64>) -> Result<Vec<u8>, Error> {
-        self.expand(range.clone(), range.end).map(|(bytes, _)| bytes)
+        let mut output = Output::new(range.clone());
+        self.expand(&mut output, range.end).map(|_| output.kept)
     }
 
-    /// Expands the first `end` bytes. Returns those in `wanted`, and how much of the stream was read.
-    fn expand(&self, wanted: Range<u64>, end: u64) -> Result<(Vec<u8>, usize), Error> {
+    /// Goes on to the end, since damage up to `range` often gives other bytes with no error. zlib has a checksum there.
+    /// clang's zstd streams have none, which leaves the hash.
+    fn read_checked(&self, range: Range<u64>) -> Result<Vec<u8>, Error> {
+        if self.method == Method::Zstd && self.hash == 0 {
+            return self.read(range);
+        }
+        let mut output = Output::new(range);
+        output.hash = (self.method == Method::Zstd).then(md5::Context::new);
+        self.expand(&mut output, self.expanded_size)?;
+        if output.hash.is_some_and(|hash| !hash.finalize().starts_with(&self.hash.to_le_bytes())) {
+            return Err(Error(
+                "the compressed bundle is damaged: what it expands to lacks the hash that it states".into(),
+            ));
+        }
+        Ok(output.kept)
+    }
+
+    /// Expands the first `end` bytes, and returns how much of the stream was read.
+    fn expand(&self, output: &mut Output, end: u64) -> Result<usize, Error> {
         let run = match self.method {
             Method::Zlib => stream::zlib,
             Method::Zstd => stream::zstd,
@@ -132,17 +142,20 @@ impl<'a> Bundle<'a> {
         // Asking for a byte too many shows that the stream stops where it should.
         let least = end + u64::from(end == self.expanded_size);
         let mut rest = self.stream;
-        let mut output = Output::new(wanted);
-        if run(&mut rest, least, &mut output).is_none() || !(end..=self.expanded_size).contains(&output.size) {
+        if run(&mut rest, least, output).is_none() || !(end..=self.expanded_size).contains(&output.size) {
             return Err(self.damaged());
         }
-        Ok((output.kept, self.stream.len() - rest.len()))
+        Ok(self.stream.len() - rest.len())
     }
 
     fn damaged(&self) -> Error {
         let size = self.expanded_size;
         Error(format!("the compressed bundle is damaged: it does not expand to the {size} bytes that it states"))
     }
+}
+
+fn check_is_bundle(bytes: Vec<u8>) -> Result<Vec<u8>, Error> {
+    if bundle::is_at(&bytes) { Ok(bytes) } else { Err(Error("the compressed bundle holds no code objects".into())) }
 }
 
 fn check_is_code(bytes: &[u8], name: &str) -> Result<(), Error> {

@@ -18,11 +18,13 @@ pub(super) struct Output {
     pub kept: Vec<u8>,
     /// How many bytes have come out.
     pub size: u64,
+    /// Of all of them.
+    pub hash: Option<md5::Context>,
 }
 
 impl Output {
     pub fn new(wanted: Range<u64>) -> Self {
-        Self { wanted, kept: Vec::new(), size: 0 }
+        Self { wanted, kept: Vec::new(), size: 0, hash: None }
     }
 
     fn push(&mut self, bytes: &[u8]) {
@@ -32,6 +34,7 @@ impl Output {
             self.kept.reserve_exact((self.wanted.end - self.wanted.start) as usize);
         }
         self.kept.extend_from_slice(wanted);
+        self.hash.iter_mut().for_each(|hash| hash.consume(bytes));
         self.size += bytes.len() as u64;
     }
 }
