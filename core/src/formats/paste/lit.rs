@@ -3,6 +3,7 @@
 use super::line::{is_instruction, split_comment, split_labels};
 use crate::isa::Target;
 use alloc::{string::String, vec::Vec};
+use core::ops::Range;
 
 /// `RUN` lines stand among so many at the start.
 const HEAD: usize = 64;
@@ -12,6 +13,65 @@ const HEAD: usize = 64;
 pub(crate) struct Run {
     pub target: Target,
     pub prefixes: Vec<String>,
+    /// Whether FileCheck gets each instruction with its encoding, straight from `llvm-mc`.
+    pub shows_encodings: bool,
+    /// Whether FileCheck gets the errors.
+    pub shows_errors: bool,
+    pub errors: Errors,
+    /// Whether each instruction means what it does alone: the test has no symbols, macros or conditions, and no filter.
+    pub is_plain: bool,
+}
+
+/// The errors that a run passes with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Errors {
+    None,
+    /// `not llvm-mc`, with `--implicit-check-not=error:`.
+    Checked,
+    /// `not llvm-mc`.
+    Any,
+}
+
+impl Run {
+    /// What a test with no `RUN` line is taken to have.
+    pub fn assumed(target: Target) -> Self {
+        let prefixes = Vec::from(["CHECK".into()]);
+        Self { target, prefixes, shows_encodings: true, shows_errors: true, errors: Errors::Any, is_plain: false }
+    }
+
+    /// The check on `line`, if it has one of this run's prefixes.
+    pub fn check<'a>(&self, line: &'a str) -> Option<Check<'a>> {
+        let (head, pattern) = check(line)?;
+        let suffixes = [("", Place::Later), ("-SAME", Place::SameLine), ("-NOT", Place::Nowhere)];
+        let is_own = |suffix| self.prefixes.iter().any(|own| Some(&**own) == head.strip_suffix(suffix));
+        suffixes.into_iter().find(|&(suffix, _)| is_own(suffix)).map(|(_, place)| Check { place, pattern })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Check<'a> {
+    pub place: Place,
+    pub pattern: &'a str,
+}
+
+/// Where a pattern must be, after the match before it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Place {
+    Later,
+    SameLine,
+    /// Up to the next match.
+    Nowhere,
+}
+
+impl Check<'_> {
+    pub fn is_of_error(self) -> bool {
+        self.pattern.contains("error:") || self.pattern == "error"
+    }
+
+    /// The number in `[[@LINE-1]]`.
+    pub fn line_offset(self) -> Option<isize> {
+        self.pattern.split_once("@LINE")?.1.split_once("]]")?.0.replace(' ', "").parse().ok()
+    }
 }
 
 /// The text of a line that is only a comment.
@@ -62,7 +122,15 @@ pub(crate) fn runs(text: &str) -> Vec<Run> {
             runs.extend(run(&core::mem::take(&mut command)));
         }
     }
+    if !runs.is_empty() && text.lines().any(affects_other_lines) {
+        runs.iter_mut().for_each(|run| run.is_plain = false);
+    }
     runs
+}
+
+fn affects_other_lines(line: &str) -> bool {
+    let code = split_comment(line).0.trim_ascii_start();
+    code.contains('=') || [".set", ".equ", ".if", ".macro", ".irp", ".end", "/*"].iter().any(|it| code.starts_with(it))
 }
 
 /// The values of an option, which may have one dash or two, and `=` or a blank before its value.
@@ -87,20 +155,42 @@ fn run(command: &str) -> Option<Run> {
     if prefixes.is_empty() && command.contains("FileCheck") {
         prefixes.push("CHECK".into());
     }
-    Some(Run { target, prefixes })
+    let (before, after) = command.split_once(mc)?;
+    let errors = match mc.trim_ascii_start().starts_with("not ") {
+        false => Errors::None,
+        true if values(after, "implicit-check-not").any(|pattern| pattern.starts_with("error")) => Errors::Checked,
+        true => Errors::Any,
+    };
+    let is_direct = after.trim_start_matches(['|', '&', ' ']).starts_with("FileCheck");
+    Some(Run {
+        target,
+        prefixes,
+        shows_encodings: is_direct && mc.contains("-show-encoding") && !mc.contains("-filetype"),
+        shows_errors: mc.contains("2>&1") || after.starts_with("|&"),
+        errors,
+        is_plain: before.is_empty() && mc.contains("%s") && !mc.contains("-defsym"),
+    })
 }
 
-/// Whether FileCheck could find `pattern` in `output`. A regular expression or a variable stands for any text.
-pub(crate) fn matches(pattern: &str, output: &str) -> bool {
-    let mut output = output;
+/// Where FileCheck could find `pattern` in `output`. A regular expression or a variable stands for any text.
+pub(crate) fn find(pattern: &str, output: &str) -> Option<Range<usize>> {
     let pattern = pattern.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
     let mut rest = &*pattern;
+    let mut start = None;
+    let mut end = 0;
     loop {
-        let open = rest.as_bytes().windows(2).position(|pair| pair == b"{{" || pair == b"[[");
-        let (fixed, after) = rest.split_at(open.unwrap_or(rest.len()));
-        let Some((_, later)) = output.split_once(fixed) else { return false };
-        let Some((_, next)) = after.split_once(if after.starts_with('{') { "}}" } else { "]]" }) else { return true };
-        output = later;
+        let (fixed, after) = rest.split_at(wildcard(rest).unwrap_or(rest.len()));
+        end += output[end..].find(fixed)?;
+        let start = *start.get_or_insert(end);
+        end += fixed.len();
+        let Some((_, next)) = after.split_once(if after.starts_with('{') { "}}" } else { "]]" }) else {
+            return Some(start..end);
+        };
         rest = next;
     }
+}
+
+/// Where the first regular expression or variable of `pattern` starts.
+pub(crate) fn wildcard(pattern: &str) -> Option<usize> {
+    pattern.as_bytes().windows(2).position(|pair| pair == b"{{" || pair == b"[[")
 }
