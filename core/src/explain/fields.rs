@@ -45,7 +45,7 @@ pub(super) fn cover(
     }
     for field in fields.iter_mut().filter(|field| stray.get(field.lo as u8, field.width() as u8) != 0) {
         if field.role == FieldRole::Unused {
-            let usual = "the instruction does not use it, yet it is not what an assembler writes";
+            let usual = "no operand of this instruction lies here, yet it is not what an assembler writes";
             field.set_meaning("stray", operands.and_then(|it| hidden_use(it, field)).as_deref().unwrap_or(usual));
         }
         field.role = FieldRole::Stray;

@@ -1,6 +1,8 @@
 //! Mixed precision: multiply-adds that widen 16-bit sources themselves, and when the compiler may use them.
 
-use crate::isa::{HAS_FMA_MIX_INSTS, HAS_MAD_MIX_INSTS, OpName, Opcode, OpcodeTrait, Processor};
+use crate::isa::{
+    HAS_FMA_MIX_BF16_INSTS, HAS_FMA_MIX_INSTS, HAS_MAD_MIX_INSTS, OpName, Opcode, OpcodeTrait, Processor,
+};
 use crate::operand::Operands;
 use alloc::{format, string::String, vec::Vec};
 
@@ -87,12 +89,19 @@ pub fn is_fpext_foldable(
 ) -> Fold {
     let (set, name) = match fusion {
         Fusion::Mad => (HAS_MAD_MIX_INSTS, "v_mad_mix_f32"),
+        Fusion::Fma if from == Precision::Bf16 => (HAS_FMA_MIX_BF16_INSTS, "v_fma_mix_f32_bf16"),
         Fusion::Fma => (HAS_FMA_MIX_INSTS, "v_fma_mix_f32"),
     };
+    let is_narrow = from == Precision::F16 || from == Precision::Bf16 && fusion == Fusion::Fma;
     let reason = match processor {
         None => "R600 has no mixed-precision instructions.".into(),
-        _ if (from, to) != (Precision::F16, Precision::F32) => "LLVM fuses only across an extension from f16 to f32.".into(),
+        _ if !is_narrow || to != Precision::F32 => {
+            "LLVM fuses only across an extension to f32 from f16 or, into an `fma`, from bf16.".into()
+        }
         Some(processor) if !set.has(processor) => format!("{} has no `{name}`.", processor.name()),
+        _ if f32_denormals && fusion == Fusion::Mad => {
+            "With f32 denormals on, `fpext(a*b) + c` stays a multiply and an add.".into()
+        }
         _ if f32_denormals => {
             "With f32 denormals on, `fpext(a*b) + c` stays a multiply and an add. An extension that feeds an existing `fma` still folds.".into()
         }

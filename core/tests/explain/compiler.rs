@@ -84,7 +84,7 @@ fn mixed_precision_sources_are_told_apart() {
 }
 
 #[test]
-fn only_f16_to_f32_folds_and_never_on_r600() {
+fn only_16_bits_to_f32_fold_and_never_on_r600() {
     let folds = |name, fusion, from, to| is_fpext_foldable(Processor::from_name(name), fusion, from, to, false).holds;
     let half = Precision::F16;
     let single = Precision::F32;
@@ -94,13 +94,15 @@ fn only_f16_to_f32_folds_and_never_on_r600() {
         [[false; 2], [true, false], [false, true], [false; 2]]
     );
     assert!(!folds("gfx906", Fusion::Fma, single, Precision::F64));
-    assert!(!folds("gfx1250", Fusion::Fma, Precision::Bf16, single));
+    let kept = explain("gfx900", "v_mad_mix_f32 v0, v1, v2, v3").mix.unwrap().denormals_on;
+    assert!(!kept.reason.contains("still folds"), "gfx900 has nothing that an `fma` could fold into");
 }
 
 /// Whether `llc` turns `body`, which makes `%r` of `%a`, `%b` and `%c`, into one mixed-precision instruction alone.
-fn llc_folds(processor: Processor, denormals: bool, body: &str) -> bool {
+fn llc_folds(processor: Processor, denormals: bool, narrow: &str, body: &str) -> bool {
     let mode = if denormals { "ieee,ieee" } else { "preserve-sign,preserve-sign" };
-    let header = format!(r#"define float @f(half %a, half %b, float %c) "denormal-fp-math-f32"="{mode}""#);
+    let header = format!(r#"define float @f({narrow} %a, {narrow} %b, float %c) "denormal-fp-math-f32"="{mode}""#);
+    let body = body.replace("half", narrow);
     let arguments = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu", processor.name()];
     let mut llc = Command::new("llc-22").args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     write!(llc.stdin.take().unwrap(), "{header} {{\n{body}\nret float %r\n}}").unwrap();
@@ -125,8 +127,16 @@ fn folding_agrees_with_llc() {
             // On gfx904 it holds for `fma`, which LLVM does not choose there. The reason says so.
             let fuses = |fold: Fold| fold.holds && fold.reason.contains("becomes one instruction");
             let expected = fuses(fold(Fusion::Mad, denormals)) || fuses(fold(Fusion::Fma, denormals));
-            assert_eq!(llc_folds(processor, denormals, product), expected, "{case}");
-            assert_eq!(llc_folds(processor, denormals, fma), fold(Fusion::Fma, false).holds, "{case}");
+            assert_eq!(llc_folds(processor, denormals, "half", product), expected, "{case}");
+            assert_eq!(llc_folds(processor, denormals, "half", fma), fold(Fusion::Fma, false).holds, "{case}");
+        }
+    }
+    for processor in ["gfx950", "gfx1200", "gfx1250"].map(|name| Processor::from_name(name).unwrap()) {
+        let fold =
+            |denormals| is_fpext_foldable(Some(processor), Fusion::Fma, Precision::Bf16, Precision::F32, denormals);
+        for denormals in [false, true] {
+            assert_eq!(llc_folds(processor, denormals, "bfloat", product), fold(denormals).holds);
+            assert_eq!(llc_folds(processor, denormals, "bfloat", fma), fold(false).holds);
         }
     }
 }

@@ -38,7 +38,7 @@ fn none_is_missing_on_any_processor() {
     for processor in Processor::all() {
         for hit in reference::search(Target::from(processor), "") {
             let text = summary(processor, hit.mnemonic).unwrap_or_default();
-            let is_sentence = text.starts_with(char::is_uppercase) && text.ends_with('.') && text.len() < 200;
+            let is_sentence = text.starts_with(char::is_uppercase) && text.ends_with('.') && text.len() < 240;
             missing.extend(
                 (!is_sentence || text.contains(['{', '@', '\t']) || text.contains("  ")).then_some(hit.mnemonic),
             );
@@ -53,6 +53,13 @@ fn a_name_can_mean_different_things_on_different_processors() {
     assert!(has_carry("gfx600", "v_add_i32") && has_carry("gfx803", "v_add_u32"));
     assert!(!has_carry("gfx900", "v_add_i32") && !has_carry("gfx900", "v_add_u32"));
     assert_eq!(summary(target("gfx600").processor(), "v_add_f16"), None);
+}
+
+#[test]
+fn words_from_another_generation_say_so() {
+    let is_borrowed = |mcpu, name| summary(target(mcpu).processor(), name).unwrap().contains("another generation");
+    assert_eq!(["gfx900", "gfx1010"].map(|mcpu| is_borrowed(mcpu, "s_atomic_swap")), [false, true]);
+    assert_eq!(["gfx1200", "gfx1250"].map(|mcpu| is_borrowed(mcpu, "s_barrier_join")), [true, false]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What an instruction does, in one line, from the rows of `core/tables/summaries.txt`.
 
 use crate::isa::phrases::sentence;
-use crate::isa::{INSTRUCTION_PHRASES, Kind, Mnemonic, Processor, VARIANT_PHRASES};
+use crate::isa::{CAVEAT_PHRASES, INSTRUCTION_PHRASES, Kind, Mnemonic, Processor, VARIANT_PHRASES};
 use crate::operand::Operands;
 use alloc::{string::String, vec::Vec};
 
@@ -14,13 +14,19 @@ use alloc::{string::String, vec::Vec};
 /// assert_eq!(summary(gfx900, "v_add_f32").unwrap(), "Adds two 32-bit floats.");
 /// ```
 pub fn summary(processor: Processor, mnemonic: &str) -> Option<String> {
-    sentence(INSTRUCTION_PHRASES, Mnemonic::from_typed(mnemonic)?.on(processor)?.name(), processor)
+    describe(Mnemonic::from_typed(mnemonic)?.on(processor)?.name(), processor)
+}
+
+fn describe(name: &str, processor: Processor) -> Option<String> {
+    let mut text = sentence(INSTRUCTION_PHRASES, name, processor)?;
+    text.extend(sentence(CAVEAT_PHRASES, name, processor).map(|caveat| [" ", &caveat].concat()));
+    Some(text)
 }
 
 /// The summary of an instruction. A pair has a sentence for each half, and a modifier such as `lds` may add one.
 pub(crate) fn summary_of(operands: &Operands) -> String {
     let processor = operands.target.processor();
-    let sentences = operands.halves().filter_map(|half| sentence(INSTRUCTION_PHRASES, half.opcode.name(), processor));
+    let sentences = operands.halves().filter_map(|half| describe(half.opcode.name(), processor));
     let present = operands.iter().filter(|(slot, value)| slot.kind != Kind::Flag || *value != 0);
     let keys = present.map(|(slot, _)| [slot.word(), " ", operands.first.opcode.name()].concat());
     let added = keys.filter_map(|key| sentence(VARIANT_PHRASES, &key, processor));
