@@ -136,9 +136,9 @@ impl Program {
         }
     }
 
-    /// Gives the code other bytes, until the next edit.
-    pub(crate) fn patch(&mut self, bytes: Vec<u8>) {
-        self.code.bytes = bytes;
+    /// The bytes of the code. A change to them lasts until the next edit.
+    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.code.bytes
     }
 
     /// All its sections. The others take the addresses after `.text`, unless a listing states theirs.

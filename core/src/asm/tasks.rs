@@ -6,6 +6,7 @@ use super::state::State;
 use crate::code::Image;
 use crate::code::descriptor::{self, Settings};
 use crate::code::linkage::Metadata;
+use crate::code::marks::Bound;
 use crate::isa::Target;
 use crate::syntax::{Diagnostic, DiagnosticKind, Result, Value};
 use alloc::{collections::BTreeMap, format, string::String, sync::Arc, vec::Vec};
@@ -22,8 +23,7 @@ pub(super) enum Task {
     /// Check that no edit has changed a distance.
     Keep {
         distance: u32,
-        /// With none, any distance will do that is not negative.
-        bytes: Option<i64>,
+        bound: Bound,
         reason: String,
     },
     /// Encode a descriptor whose settings came later.
@@ -73,7 +73,7 @@ pub(super) fn run(state: &State, resolver: &mut Resolver<'_>, code: &mut Image, 
         };
         let result = match task {
             &Task::Size { symbol, size } => number(size, 0..0).map(|size| _ = sizes.insert(symbol, size as u64)),
-            Task::Keep { distance, bytes, reason } => number(*distance, 0..0).and_then(|now| keep(now, *bytes, reason)),
+            Task::Keep { distance, bound, reason } => number(*distance, 0..0).and_then(|now| keep(now, *bound, reason)),
             Task::Descriptor(settings) => {
                 let values = settings.iter().map(|setting| match setting.value {
                     Value::Known(value) => Ok(value),
@@ -105,11 +105,13 @@ pub(super) fn run(state: &State, resolver: &mut Resolver<'_>, code: &mut Image, 
     sizes
 }
 
-fn keep(now: i64, before: Option<i64>, reason: &str) -> Result<()> {
-    let message = match before.map(|before| now.abs_diff(before)) {
-        Some(moved @ 1..) => format!("an edit has moved code by {moved} bytes, but it must stay, since {reason}"),
-        None if now < 0 => format!("an edit has changed the order of code, but it must stay, since {reason}"),
-        _ => return Ok(()),
+fn keep(distance: i64, bound: Bound, reason: &str) -> Result<()> {
+    let message = match (bound.miss(distance), bound) {
+        (0, _) => return Ok(()),
+        (moved, Bound::Exactly(_)) => {
+            format!("an edit has moved code by {moved} bytes, but it must stay, since {reason}")
+        }
+        (_, Bound::AtLeast(_)) => format!("an edit has changed the order of code, but it must stay, since {reason}"),
     };
     let help = "change instructions only in their places, or make sure of that address yourself and delete these lines";
     Err(Diagnostic::error(DiagnosticKind::Symbol, 0..0, message).with_help(help))

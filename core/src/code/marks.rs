@@ -30,14 +30,38 @@ pub(crate) enum Pragma<'a> {
     Header(Header),
     /// The address that the linker gave the current section.
     At(u64),
-    /// The distance between two labels, which no edit may change.
-    Keep { distance: &'a str, bytes: i64, reason: &'a str },
-    /// A distance that must not become negative.
-    Order { distance: &'a str, reason: &'a str },
+    /// The distance between two labels, which must stay within its bound.
+    Keep { distance: &'a str, bound: Bound, reason: &'a str },
     /// Why no instruction and no section may move.
     Pinned(&'a str),
     /// Why the listing is too little to make a code object of.
     Excerpt(&'a str),
+}
+
+/// What a distance in bytes is compared with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bound {
+    Exactly(i64),
+    AtLeast(i64),
+}
+
+impl Bound {
+    /// By how many bytes `distance` misses it.
+    pub fn miss(self, distance: i64) -> u64 {
+        match self {
+            Self::Exactly(bytes) => distance.abs_diff(bytes),
+            Self::AtLeast(bytes) => distance.min(bytes).abs_diff(bytes),
+        }
+    }
+}
+
+impl fmt::Display for Bound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exactly(bytes) => write!(f, "= {bytes}"),
+            Self::AtLeast(bytes) => write!(f, ">= {bytes}"),
+        }
+    }
 }
 
 impl<'a> Pragma<'a> {
@@ -67,14 +91,12 @@ impl<'a> Pragma<'a> {
                 Self::Header(Header { os_abi, abi_version, flags: numbers.next()??.try_into().ok()? })
             }
             "at" => Self::At(hex(rest)?),
-            "order" => {
-                let (distance, reason) = rest.split_once(" >= 0, since ")?;
-                Self::Order { distance, reason }
-            }
             "keep" => {
-                let (distance, rest) = rest.split_once(" = ")?;
-                let (bytes, reason) = rest.split_once(", since ")?;
-                Self::Keep { distance, bytes: bytes.parse().ok()?, reason }
+                let (comparison, reason) = rest.split_once(", since ")?;
+                let (left, bytes) = comparison.rsplit_once("= ")?;
+                let bytes = bytes.parse().ok()?;
+                let bound = if left.ends_with('>') { Bound::AtLeast(bytes) } else { Bound::Exactly(bytes) };
+                Self::Keep { distance: left.trim_end_matches(['>', ' ']), bound, reason }
             }
             "pinned" => Self::Pinned(rest.strip_prefix("since ")?),
             "excerpt" => Self::Excerpt(rest),
@@ -93,8 +115,7 @@ impl fmt::Display for Pragma<'_> {
             Self::Omits(names) => writeln!(f, "omits: {names}"),
             Self::Header(it) => writeln!(f, "header: {:#x} {:#x} {:#x}", it.os_abi, it.abi_version, it.flags),
             Self::At(address) => writeln!(f, "at: {address:#x}"),
-            Self::Order { distance, reason } => writeln!(f, "order: {distance} >= 0, since {reason}"),
-            Self::Keep { distance, bytes, reason } => writeln!(f, "keep: {distance} = {bytes}, since {reason}"),
+            Self::Keep { distance, bound, reason } => writeln!(f, "keep: {distance} {bound}, since {reason}"),
             Self::Pinned(reason) => writeln!(f, "pinned: since {reason}"),
             Self::Excerpt(reason) => writeln!(f, "excerpt: {reason}"),
         }

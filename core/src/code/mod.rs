@@ -11,6 +11,7 @@ pub(crate) mod marks;
 mod note;
 mod options;
 pub(crate) mod pc;
+pub(crate) mod prefetch;
 pub(crate) mod section;
 mod shape;
 pub(crate) mod symbol;

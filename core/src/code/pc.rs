@@ -6,7 +6,7 @@ use crate::isa::{OpcodeTrait, property};
 use alloc::vec::Vec;
 
 /// How many instructions are searched for the sum.
-const REACH: usize = 64;
+pub(super) const REACH: usize = 64;
 
 /// The offset of the literal in a scalar instruction.
 pub(crate) const LITERAL: usize = 4;

@@ -3,7 +3,8 @@
 use super::{Options, assume, exact, mismatch};
 use crate::asm::{self, Program, Reach};
 use crate::code::Shape;
-use crate::formats::paste::{Layout, lit, moved, source};
+use crate::formats::paste::moved::{self, Exit, Moves};
+use crate::formats::paste::{Layout, lit, source};
 use crate::syntax::Diagnostic;
 use alloc::vec::Vec;
 
@@ -13,6 +14,8 @@ pub(super) struct Assembly {
     pub program: Program,
     /// About the lines of a listing that give other bytes than those beside them, or that an edit has made wrong.
     pub mismatches: Vec<Diagnostic>,
+    /// The lines of a listing that lead outside it.
+    pub exits: Vec<Exit>,
     base: Option<u64>,
     /// Whether lines depend on others before they reach the assembler.
     has_context: bool,
@@ -31,15 +34,19 @@ impl Assembly {
         }
         let has_listed_bytes = layout.detected == Shape::Listing && layout.shape == Shape::Assembly;
         let mut mismatches = Vec::new();
+        let mut exits = Vec::new();
         if has_listed_bytes {
             mismatches = mismatch::check_assembly(text, layout, &program);
             // The listing of a code object has labels for all that can move.
             if program.code().linkage.original.is_none() {
-                mismatches.append(&mut follow_moves(text, layout, &mut program));
+                let moves = follow_moves(text, layout, &program);
+                moves.patch(program.bytes_mut());
+                mismatches.extend(moves.faults);
+                exits = moves.exits;
                 mismatches.sort_by_key(|mismatch| mismatch.line);
             }
         }
-        Self { program, mismatches, base, has_context: source.has_context || has_listed_bytes || is_exact }
+        Self { program, mismatches, exits, base, has_context: source.has_context || has_listed_bytes || is_exact }
     }
 
     /// Takes over a program that was assembled straight from `text`, if there was no wrapping to remove.
@@ -50,7 +57,7 @@ impl Assembly {
         drop(source.text);
         if is_same && program.target().is_some() {
             program.describe();
-            return Self { program, mismatches: Vec::new(), base, has_context: source.has_context };
+            return Self { program, mismatches: Vec::new(), exits: Vec::new(), base, has_context: source.has_context };
         }
         Self::new(text, layout, options)
     }
@@ -67,19 +74,7 @@ impl Assembly {
     }
 }
 
-fn follow_moves(text: &str, layout: Layout, program: &mut Program) -> Vec<Diagnostic> {
-    let mut bytes = program.code().bytes.clone();
-    let faults = mend(text, layout, program, false, &mut bytes);
-    program.patch(bytes);
-    faults
-}
-
-/// An error for each line of a listing that leads outside it, and so would be wrong in another code object.
-pub(super) fn check_leaving(text: &str, layout: Layout, program: &Program) -> Vec<Diagnostic> {
-    mend(text, layout, program, true, &mut program.code().bytes.clone())
-}
-
-fn mend(text: &str, layout: Layout, program: &Program, leaves_its_place: bool, bytes: &mut [u8]) -> Vec<Diagnostic> {
+fn follow_moves(text: &str, layout: Layout, program: &Program) -> Moves {
     let image = program.code();
     let place = |line: usize| {
         let items = program.items_on(line);
@@ -89,5 +84,5 @@ fn mend(text: &str, layout: Layout, program: &Program, leaves_its_place: bool, b
         let is_numeric = program.written(items.start).is_some_and(|written| !written.has_fixup());
         (first.start..if items.is_empty() { first.start } else { first.end }, is_numeric)
     };
-    moved::follow(text, layout, image, &place, leaves_its_place, bytes)
+    moved::follow(text, layout, image, &place)
 }

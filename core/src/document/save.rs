@@ -1,14 +1,15 @@
 //! The bytes that leave a document, which are right or refused.
 
-use super::assembly::{self, Assembly};
+use super::assembly::Assembly;
 use super::{Document, Item, Source};
 use crate::asm::Program;
 use crate::code::Shape;
 use crate::formats::output::raw;
-use crate::formats::paste::{Layout, moved};
+use crate::formats::paste::Layout;
+use crate::formats::paste::moved::{self, Moves};
 use crate::formats::{self, Fault, FileType, Output};
 use crate::syntax::{Diagnostic, DiagnosticKind, Level};
-use alloc::{borrow::Cow, vec, vec::Vec};
+use alloc::{vec, vec::Vec};
 
 /// The bytes of a document's items as raw code has them: with relocations filled in, and with the branches of a listing
 /// mended where lines were inserted or deleted.
@@ -16,6 +17,7 @@ use alloc::{borrow::Cow, vec, vec::Vec};
 pub struct FinalBytes {
     bytes: Vec<u8>,
     errors: Vec<Diagnostic>,
+    moves: Moves,
 }
 
 impl FinalBytes {
@@ -33,31 +35,43 @@ impl FinalBytes {
 impl Document {
     /// Writes the document as a file. A document with errors gives those, and so does one that this type cannot hold.
     pub fn save(&self, file_type: FileType) -> Result<Output, Vec<Diagnostic>> {
-        let layout = Layout { shape: Shape::Assembly, ..self.layout };
-        let assembly = match &self.source {
-            Source::Assembly(assembly) => Some(Cow::Borrowed(&**assembly)),
-            // Only text can give symbols, descriptors and metadata, or align a kernel that an edit has moved.
+        match &self.source {
+            Source::Assembly(assembly) => self.write(assembly, file_type),
+            Source::Machine(_) if file_type == FileType::Raw => self.save_pasted_bytes(),
+            Source::Machine(_) if self.has_assembly() => self.write(&self.as_assembly(), file_type),
             Source::Machine(_) => {
-                self.has_assembly().then(|| Cow::Owned(Assembly::new(&self.text, layout, &self.options)))
-            }
-        };
-        if file_type == FileType::Raw && self.program().is_none() {
-            let agrees = |it: &Assembly| it.mismatches.is_empty() && !it.program.has_errors();
-            if !assembly.as_ref().is_some_and(|it| agrees(it) && it.program.code().size() > self.code().size()) {
-                let FinalBytes { bytes, errors } = self.final_bytes();
-                return if errors.is_empty() { Ok(Output { bytes, warnings: Vec::new() }) } else { Err(errors) };
+                let message = "a code object is made from assembly, and this is only machine code";
+                Err(vec![*Diagnostic::error(DiagnosticKind::Syntax, 0..0, message)])
             }
         }
-        let Some(assembly) = assembly else {
-            let message = "a code object is made from assembly, and this is only machine code";
-            return Err(vec![*Diagnostic::error(DiagnosticKind::Syntax, 0..0, message)]);
-        };
+    }
+
+    /// A listing, read by its text. Only that can give symbols, descriptors and metadata.
+    fn as_assembly(&self) -> Assembly {
+        Assembly::new(&self.text, Layout { shape: Shape::Assembly, ..self.layout }, &self.options)
+    }
+
+    fn save_pasted_bytes(&self) -> Result<Output, Vec<Diagnostic>> {
+        let FinalBytes { bytes, errors, moves } = self.final_bytes();
+        // The text has what aligns a kernel that an edit has moved.
+        if moves.is_edited {
+            let assembly = self.as_assembly();
+            let agrees = assembly.mismatches.is_empty() && !assembly.program.has_errors();
+            if agrees && assembly.program.code().size() > bytes.len() {
+                return self.write(&assembly, FileType::Raw);
+            }
+        }
+        let warnings = Vec::from_iter(moves.exits.first().map(|exit| exit.warning()));
+        if errors.is_empty() { Ok(Output { bytes, warnings }) } else { Err(errors) }
+    }
+
+    fn write(&self, assembly: &Assembly, file_type: FileType) -> Result<Output, Vec<Diagnostic>> {
         let image = assembly.program.code();
         let is_foreign =
-            file_type != FileType::Raw && layout.detected == Shape::Listing && image.linkage.header.is_none();
-        let mut errors = errors_of(&assembly);
+            file_type != FileType::Raw && self.layout.detected == Shape::Listing && image.linkage.header.is_none();
+        let mut errors = errors_of(assembly);
         if errors.is_empty() && is_foreign {
-            errors = assembly::check_leaving(&self.text, layout, &assembly.program);
+            errors.extend(assembly.exits.iter().map(|exit| exit.error()));
         }
         if !errors.is_empty() {
             return Err(errors.into_iter().map(|error| self.within_line(error)).collect());
@@ -67,6 +81,7 @@ impl Document {
         let mut output = formats::write(image, file_type, &self.options).map_err(locate)?;
         let lack = "this listing has no descriptors, metadata or data, so no driver will start its kernels";
         output.warnings.extend(is_foreign.then(|| lack.into()));
+        output.warnings.extend(assembly.exits.first().map(|exit| exit.warning()));
         Ok(output)
     }
 
@@ -93,14 +108,17 @@ impl Document {
                 Source::Machine(machine) => self.error_on(machine.paste.line_at(offset), fault),
             });
         }
+        let mut moves = Moves::default();
         if let (Source::Machine(machine), Shape::Listing) = (&self.source, self.shape()) {
             let offsets = &machine.paste.offsets;
             let place =
                 |line: usize| (offsets[line]..offsets.get(line + 1).copied().unwrap_or(image.bytes.len()), true);
-            errors.extend(moved::follow(&self.text, self.layout, image, &place, false, &mut bytes));
+            moves = moved::follow(&self.text, self.layout, image, &place);
+            moves.patch(&mut bytes);
+            errors.append(&mut moves.faults);
         }
         errors.sort_by_key(|error| error.line);
-        FinalBytes { bytes, errors: errors.into_iter().map(|error| self.within_line(error)).collect() }
+        FinalBytes { bytes, errors: errors.into_iter().map(|error| self.within_line(error)).collect(), moves }
     }
 
     fn locate(&self, program: &Program, fault: Fault) -> Diagnostic {

@@ -19,7 +19,7 @@ fn check_unedited(folder: &Folder, mcpu: &str, object: &[u8]) {
             assert!(
                 listing.contains(".amdhsa_kernel")
                     && listing.contains("\n\t.amdgpu_metadata")
-                    && !listing.contains("keep:"),
+                    && !listing.lines().any(|line| line.contains("keep:") && line.contains(" = ")),
                 "{listing}"
             );
             let ours = save(&listing, options(""), FileType::Linked).unwrap().bytes;
@@ -72,6 +72,27 @@ fn an_edit_gives_what_the_same_edit_of_the_source_does() {
                 assert_same(&folder.describe_linked(&llvms, ""), &expected, with);
             }
         }
+    }
+}
+
+#[test]
+fn a_prefetch_follows_its_target_unless_it_sweeps() {
+    let folder = Folder::new("prefetch");
+    let source = |more: usize| {
+        let [far, near, back] = [0x24, 0xc, 0x28].map(|offset| offset + more);
+        format!(
+            "s_getpc_b64 s[0:1]\ns_prefetch_inst s[0:1], {far}, m0, 1\ns_prefetch_inst s[0:1], 0x1000, m0, 31\n\
+            s_prefetch_data_pc_rel {near}, s3, 2\ns_mov_b32 s9, 0\n.fill {}, 4, 0xbf800001\n\
+            s_prefetch_inst_pc_rel -{back}, null, 3\n.fill 2000, 4, 0xbf800002\n",
+            more / 4
+        )
+    };
+    let text = |file: &[u8]| folder.sections(file).remove(".text").unwrap().1;
+    let expected = text(&folder.assemble("-mcpu=gfx1200", &source(4)));
+    for listing in listings(&folder.assemble("-mcpu=gfx1200", &source(0))) {
+        let listing = edited(&listing, "{}\ns_nop 1");
+        assert_eq!(save(&listing, options(""), FileType::Raw).unwrap().bytes, expected);
+        assert_eq!(text(&folder.assemble("-mcpu=gfx1200", &listing)), expected);
     }
 }
 

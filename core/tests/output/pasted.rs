@@ -71,6 +71,42 @@ fn an_edit_that_moves_what_cannot_be_followed_is_refused() {
 }
 
 #[test]
+fn raw_code_that_has_lost_a_target_at_its_start_has_a_warning() {
+    let excerpt = "\
+\ts_sleep 1             // 000000001008: BF8E0001
+\ts_sub_u32 s0, s0, 1   // 00000000100C: 80808100
+\ts_cbranch_scc1 65533  // 000000001010: BF85FFFD
+";
+    for shape in [Shape::Listing, Shape::Assembly] {
+        let warnings = |text: &str| {
+            let mut options = options("gfx900");
+            options.shape = Some(shape);
+            save(text, options, FileType::Raw).unwrap().warnings
+        };
+        assert_eq!(warnings(excerpt), [""; 0]);
+        let lost = warnings(&without(excerpt, "s_sleep"));
+        assert!(
+            lost[0].starts_with("line 2 leads to 0x1008, outside the listing") && lost[0].contains("only at 0x100c")
+        );
+    }
+}
+
+#[test]
+fn a_prefetch_follows_its_target_unless_it_sweeps() {
+    let listing = "\
+\ts_getpc_b64 s[0:1]                     // 000000000000: BE804700
+\ts_prefetch_inst s[0:1], 0x1c, null, 0  // 000000000004: F4048000 F800001C
+\ts_prefetch_inst s[0:1], 0x0, null, 31  // 00000000000C: F40487C0 F8000000
+\ts_prefetch_inst_pc_rel 0x4, null, 3    // 000000000014: F404A0C0 F8000004
+\ts_sleep 1                              // 00000000001C: BF830001
+\ts_endpgm                               // 000000000020: BFB00000
+";
+    let edited = inserted_before(&inserted_before(listing, "s_sleep"), "s_prefetch");
+    let all = dwords(&save(&edited, options("gfx1200"), FileType::Raw).unwrap().bytes);
+    assert_eq!([all[3], all[5], all[7]], [0xf800_0024, 0xf800_0000, 0xf800_0008]);
+}
+
+#[test]
 fn a_sum_with_an_inline_upper_half_cannot_be_turned_around() {
     let (callee, caller) = LISTING.split_once("\n\n").unwrap();
     assert!(both_ways(&format!("{caller}{callee}\n")).unwrap_err().contains("cannot lead the other way"));

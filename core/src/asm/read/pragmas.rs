@@ -39,14 +39,13 @@ impl Reader<'_> {
             Pragma::At(address) => self.state.sections[usize::from(self.section)].placed_at = Some(address),
             Pragma::Pinned(reason) => self.add_task(statement, Task::Pin(reason.into())),
             Pragma::Excerpt(reason) => self.add_task(statement, Task::Obstacle(reason.into())),
-            Pragma::Keep { distance, reason, .. } | Pragma::Order { distance, reason } => {
-                let bytes = if let Pragma::Keep { bytes, .. } = pragma { Some(bytes) } else { None };
+            Pragma::Keep { distance, bound, reason } => {
                 let mut cursor = Cursor::new(distance, 0);
                 let read = self.scope().expression(&mut cursor);
                 let read = read.and_then(|value| expression::handle(&mut self.scope(), &cursor, value));
                 let distance = read.map_err(|error| Diagnostic { span: statement.span(), ..*error })?;
                 self.scratch.keep(self.state, &cursor);
-                self.add_task(statement, Task::Keep { distance, bytes, reason: reason.into() });
+                self.add_task(statement, Task::Keep { distance, bound, reason: reason.into() });
             }
         }
         Ok(())

@@ -4,11 +4,11 @@
 use super::data::Defined;
 use super::labels::{Label, Scope, Spot, spell};
 use super::plan::{Plan, Rank};
-use super::text::{with_literal, with_word};
+use super::text::{instruction_text, with_literal, with_word};
 use crate::code::image::{Image, RegionKind};
-use crate::code::marks::Pragma;
+use crate::code::marks::{Bound, Pragma};
 use crate::code::pc::{self, Sum, Term, Use};
-use crate::code::{Relocation, RelocationKind};
+use crate::code::{Relocation, RelocationKind, prefetch};
 use crate::codec::Instruction;
 use alloc::{collections::BTreeMap, format, string::String, string::ToString};
 
@@ -28,7 +28,16 @@ pub(super) fn add(plan: &mut Plan<'_>, defined: &Defined) {
     }
     let mut counted = Counted::new();
     for index in 0..plan.scan.counters.len() {
-        add_counter(plan, plan.scan.counters[index], &mut counted);
+        let offset = plan.scan.counters[index];
+        let counter = plan.spell(Label::On(plan.spot(offset)));
+        if add_counter(plan, offset, &counter, &mut counted) | add_prefetches(plan, offset, &counter) {
+            let instruction = plan.image.decode(offset);
+            let line = format!("{counter}: {}", instruction_text(&instruction));
+            plan.add(plan.spot(offset), Rank::Bytes(instruction.bytes().len()), line);
+        }
+    }
+    for index in 0..plan.scan.prefetches.len() {
+        add_prefetches(plan, plan.scan.prefetches[index], &format!("(.-{})", prefetch::FIELD));
     }
     // Where the last line with a relocation ends.
     let mut done = 0;
@@ -75,16 +84,18 @@ pub(super) fn locate(plan: &Plan<'_>, from: usize, address: u64) -> Option<(usiz
     placed.or_else(|| in_own_section(plan.image, from, address))
 }
 
-fn add_counter(plan: &mut Plan<'_>, offset: usize, counted: &mut Counted) {
+/// Says whether another line now names `counter`, the label of the instruction at `offset`.
+fn add_counter(plan: &mut Plan<'_>, offset: usize, counter: &str, counted: &mut Counted) -> bool {
     let image = plan.image;
-    let instruction = image.decode(offset);
-    let size = instruction.bytes().len();
+    let size = image.decode(offset).bytes().len();
     let sum = match pc::follow_at(image, offset) {
         Use::Sum(sum) if sum.terms.iter().all(|term| term.start(image, offset) < plan.scan.end) => sum,
-        Use::Harmless => return,
-        _ => return keep_in_place(plan, offset, "the address that the code works out at {} cannot be followed"),
+        Use::Harmless => return false,
+        _ => {
+            keep_in_place(plan, offset, "the address that the code works out at {} cannot be followed");
+            return false;
+        }
     };
-    let counter = plan.spell(Label::On(plan.spot(offset)));
     let fields = sum.terms.iter().map(|term| (term.start(image, offset) + pc::LITERAL, term));
     let is_relocated =
         fields.clone().any(|(field, _)| !image.notes_in(field..field + 1).iter().all(|it| it.1.relocation().is_none()));
@@ -99,17 +110,39 @@ fn add_counter(plan: &mut Plan<'_>, offset: usize, counted: &mut Counted) {
         );
     }
     if is_relocated {
-        counted.extend(fields.map(|(field, term)| (field, (counter.clone(), term.excess))));
-    } else if add_sum(plan, offset, &sum, &counter).is_none() {
-        return keep_in_place(plan, offset, "the address that the code works out at {} lies outside the listing");
+        counted.extend(fields.map(|(field, term)| (field, (counter.into(), term.excess))));
+    } else if add_sum(plan, offset, &sum, counter).is_none() {
+        keep_in_place(plan, offset, "the address that the code works out at {} lies outside the listing");
+        return false;
     }
-    if !sum.terms.is_empty() && sum.length > 0 {
+    !sum.terms.is_empty() && sum.length > 0
+}
+
+/// Gives labels to the prefetches that count from the instruction at `offset`, which `counter` names, and says whether
+/// there are any. They become data, since LLVM's instructions take only a number there.
+fn add_prefetches(plan: &mut Plan<'_>, offset: usize, counter: &str) -> bool {
+    let image = plan.image;
+    let size = image.decode(offset).bytes().len();
+    let mut has_any = false;
+    for prefetch in prefetch::counted_from(image, offset) {
+        let instruction = image.decode(prefetch.start);
+        let extent = prefetch.start..prefetch.start + instruction.bytes().len();
+        let is_free = extent.start < plan.scan.end && image.notes_in(extent.clone()).is_empty();
+        let address = image.address_of(offset).wrapping_add_signed(size as i64 + prefetch.distance);
+        let is_elsewhere = !(-(size as i64)..0).contains(&prefetch.distance);
+        let target = in_own_section(image, offset, address).filter(|_| is_free && is_elsewhere);
+        let Some((section, at)) = target.filter(|&(section, at)| plan.can_name(section, at as i64)) else { continue };
+        let (label, distance) = plan.name(section, at as i64, Scope::Any);
+        let whole = format!("{label}-{counter}{}", subtracted(size as i64 - distance));
+        let dword = format!("(({whole})&{:#x})|{:#x}", prefetch::MASK, prefetch.rest);
         plan.add(
-            plan.spot(offset),
-            Rank::Bytes(size),
-            format!("{counter}: {}", super::text::instruction_text(&instruction)),
+            plan.spot(extent.start),
+            Rank::Bytes(extent.len()),
+            with_word(&instruction, prefetch::FIELD, 4, &dword),
         );
+        has_any = true;
     }
+    has_any
 }
 
 /// Gives the literals of a sum that has no relocations their expressions.
@@ -131,7 +164,8 @@ fn add_sum(plan: &mut Plan<'_>, offset: usize, sum: &Sum, counter: &str) -> Opti
         let forward = format!("{label}-{counter}{}", subtracted(size as i64 - distance));
         let distance = if sum.distance < 0 { format!("~({forward})") } else { forward };
         let reason = format!("the upper half of the sum at {:#x} has no literal", image.address_of(offset));
-        plan.add(plan.spot(offset), Rank::Keep, Pragma::Order { distance: &distance, reason: &reason }.to_string());
+        let keep = Pragma::Keep { distance: &distance, bound: Bound::AtLeast(0), reason: &reason };
+        plan.add(plan.spot(offset), Rank::Keep, keep.to_string());
     }
     for term in &sum.terms {
         let start = term.start(image, offset);
@@ -283,6 +317,10 @@ fn can_keep(plan: &Plan<'_>) -> bool {
 fn keep(plan: &mut Plan<'_>, spot: Spot, [from, to]: [Label; 2], bytes: i64, reason: &str) {
     if can_keep(plan) {
         let distance = format!("{}-{}", plan.spell(to), plan.spell(from));
-        plan.add(spot, Rank::Keep, Pragma::Keep { distance: &distance, bytes, reason }.to_string());
+        plan.add(
+            spot,
+            Rank::Keep,
+            Pragma::Keep { distance: &distance, bound: Bound::Exactly(bytes), reason }.to_string(),
+        );
     }
 }

@@ -17,6 +17,8 @@ pub(super) struct Scan {
     pub branches: Vec<(usize, i16)>,
     /// The offsets of the instructions that read the program counter or add to it.
     pub counters: Vec<usize>,
+    /// The offsets of the prefetches that count from their own address.
+    pub prefetches: Vec<usize>,
     /// The offsets from which the VGPR banks are set differently, and the setting.
     pub banks: Vec<(usize, u8)>,
     /// A bit for each byte, which is set where an instruction starts.
@@ -27,7 +29,15 @@ impl Scan {
     pub fn new(image: &Image, max_lines: usize) -> Self {
         let most = image.bytes.len().min(max_lines.saturating_mul(32));
         let starts = vec![0; most / 64 + 1];
-        let mut scan = Self { end: 0, pieces: vec![0], branches: vec![], counters: vec![], banks: vec![], starts };
+        let mut scan = Self {
+            end: 0,
+            pieces: vec![0],
+            branches: vec![],
+            counters: vec![],
+            prefetches: vec![],
+            banks: vec![],
+            starts,
+        };
         scan.end = scan.walk(image, max_lines).unwrap_or(image.bytes.len());
         scan
     }
@@ -58,6 +68,8 @@ impl Scan {
                     self.branches.push((offset, distance));
                 } else if instruction.has(OpcodeTrait::GetsPc) || instruction.has(OpcodeTrait::AddsToPc) {
                     self.counters.push(offset);
+                } else if instruction.has(OpcodeTrait::PrefetchesFromPc) {
+                    self.prefetches.push(offset);
                 }
                 if let Some(next) = has_banks.then(|| bank::setting(&instruction)).flatten().filter(|&it| it != setting)
                 {

@@ -4,7 +4,7 @@
 use super::line::Role;
 use super::{Layout, Reader};
 use crate::code::pc::{self, Use};
-use crate::code::{Image, RelocationKind};
+use crate::code::{Image, RelocationKind, prefetch};
 use crate::isa::{FAULTY_OFFSET, HAS_OFFSET_3F_BUG, OpcodeTrait};
 use crate::syntax::{Diagnostic, DiagnosticKind};
 use alloc::{format, string::String, vec, vec::Vec};
@@ -37,24 +37,65 @@ impl Listed {
 /// Where the bytes of a line are, and whether they come from numbers alone.
 pub(crate) type Place<'a> = &'a dyn Fn(usize) -> (Range<usize>, bool);
 
-/// Mends `bytes`, which are a copy of the image's and are to follow one another with no gaps. Returns an error for each
-/// line that cannot be mended. If the code `leaves_its_place`, nothing outside the listing can be reached from it.
-pub(crate) fn follow(
-    text: &str,
-    layout: Layout,
-    image: &Image,
-    place: Place<'_>,
-    leaves_its_place: bool,
-    bytes: &mut [u8],
-) -> Vec<Diagnostic> {
+/// What a listing's branches and addresses need.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Moves {
+    /// Whether any line is not where its address says.
+    pub is_edited: bool,
+    /// New bytes, each with its offset in the image.
+    patches: Vec<(usize, Vec<u8>)>,
+    /// An error for each line that cannot be mended.
+    pub faults: Vec<Diagnostic>,
+    pub exits: Vec<Exit>,
+}
+
+impl Moves {
+    /// Mends the image's bytes, which are to follow one another with no gaps.
+    pub fn patch(&self, bytes: &mut [u8]) {
+        self.patches.iter().for_each(|(offset, new)| bytes[*offset..][..new.len()].copy_from_slice(new));
+    }
+}
+
+/// A line that leads outside the listing, and so is right only at its listed address. The text cannot show whether its
+/// target was never pasted, or was deleted from either end.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Exit {
+    line: usize,
+    target: u64,
+    /// The first address of its section that is listed.
+    first: u64,
+}
+
+impl Exit {
+    /// The error for a code object, in which the code has another place.
+    pub fn error(self) -> Diagnostic {
+        error(self.line, format!("the code is to be linked anew, but {}", outside(self.target)))
+    }
+
+    /// The warning for raw code.
+    pub fn warning(self) -> String {
+        let Self { line, target, first } = self;
+        format!(
+            "line {} leads to {target:#x}, outside the listing, so these bytes are right only at {first:#x}, among the code \
+            that was around them; if you deleted its target, give it a label",
+            line + 1
+        )
+    }
+}
+
+fn outside(address: u64) -> String {
+    format!("this leads to {address:#x}, which is outside the listing and cannot be followed")
+}
+
+pub(crate) fn follow(text: &str, layout: Layout, image: &Image, place: Place<'_>) -> Moves {
     let mut reader = Reader::new(layout);
-    let mut faults = Vec::new();
+    let mut moves = Moves::default();
     // The lines of each section, which has its own addresses.
     let mut sections: Vec<Vec<Listed>> = vec![Vec::new()];
     for (line, text) in text.split('\n').enumerate() {
         reader.read(text);
         let found = &reader.line;
-        faults.extend(relocation(text).map(|symbol| {
+        moves.faults.extend(relocation(text).map(|symbol| {
             error(line, format!("a linker has yet to fill in `{symbol}` in the line above, so its bytes are not final"))
         }));
         let (extent, is_numeric) = place(line);
@@ -73,16 +114,15 @@ pub(crate) fn follow(
             lines.push(Listed { line, extent, address: found.address, size, beside, has_bytes_beside, is_numeric });
         }
     }
-    for section in sections.iter().filter_map(|lines| Section::new(lines, leaves_its_place)) {
+    for section in sections.iter().filter_map(|lines| Section::new(lines)) {
+        moves.is_edited |= section.is_edited;
         for line in section.lines.iter().filter(|line| !line.extent.is_empty()) {
-            let lead =
-                if section.is_edited { "lines were inserted or deleted" } else { "the code is to be linked anew" };
-            faults.extend(
-                section.mend(line, image, bytes).err().map(|cause| error(line.line, format!("{lead}, but {cause}"))),
-            );
+            if let Err(cause) = section.mend(line, image, &mut moves) {
+                moves.faults.push(error(line.line, format!("lines were inserted or deleted, but {cause}")));
+            }
         }
     }
-    faults
+    moves
 }
 
 fn error(line: usize, message: String) -> Diagnostic {
@@ -106,17 +146,16 @@ struct Section<'a> {
     /// Those that state an address, each after it, in that order.
     by_address: Vec<(u64, &'a Listed)>,
     is_edited: bool,
-    leaves_its_place: bool,
 }
 
 impl<'a> Section<'a> {
-    /// `None` if there is nothing to mend or to check.
-    fn new(lines: &'a [Listed], leaves_its_place: bool) -> Option<Self> {
+    /// `None` if no line has an address.
+    fn new(lines: &'a [Listed]) -> Option<Self> {
         let mut by_address = Vec::from_iter(lines.iter().filter_map(|line| Some((line.address?, line))));
         by_address.sort_by_key(|(address, line)| (*address, line.extent.start));
-        let mut section = Self { lines, by_address, is_edited: false, leaves_its_place };
+        let mut section = Self { lines, by_address, is_edited: false };
         section.is_edited = lines.iter().any(|line| section.has_moved(line));
-        (section.is_edited || leaves_its_place && !section.by_address.is_empty()).then_some(section)
+        (!section.by_address.is_empty()).then_some(section)
     }
 
     fn has_moved(&self, line: &Listed) -> bool {
@@ -145,37 +184,68 @@ impl<'a> Section<'a> {
     }
 
     /// The new distance from the end of `line`, which has `size` bytes, to what was `distance` from there.
-    fn follow(&self, line: &Listed, size: usize, distance: i64) -> Result<i64, String> {
-        let own = line.address.ok_or("this line has no address to count its number from: use a label")?;
-        let address = own.wrapping_add(size as u64).wrapping_add_signed(distance);
-        match self.find(address, line)? {
+    fn follow(&self, line: &Listed, size: usize, distance: i64, exits: &mut Vec<Exit>) -> Result<i64, String> {
+        let Some(own) = line.address else {
+            let lack = "this line has no address to count its number from: use a label";
+            return if self.is_edited { Err(lack.into()) } else { Ok(distance) };
+        };
+        let target = own.wrapping_add(size as u64).wrapping_add_signed(distance);
+        match self.find(target, line)? {
             Some(offset) => Ok(offset as i64 - (line.extent.start + size) as i64),
-            None if address < own && !self.has_moved(line) && !self.leaves_its_place => Ok(distance),
-            None => Err(format!("this leads to {address:#x}, which is outside the listing and cannot be followed")),
+            None if !self.is_edited || target < own && !self.has_moved(line) => {
+                exits.push(Exit { line: line.line, target, first: self.by_address[0].0 });
+                Ok(distance)
+            }
+            None => Err(outside(target)),
         }
     }
 
-    fn mend(&self, line: &Listed, image: &Image, bytes: &mut [u8]) -> Result<(), String> {
+    fn mend(&self, line: &Listed, image: &Image, moves: &mut Moves) -> Result<(), String> {
         let offset = line.extent.start;
         let Some((_, instruction)) = image.instructions_from(offset).next() else { return Ok(()) };
+        let size = instruction.bytes().len();
+        if self.is_edited {
+            self.mend_prefetches(line, size, image, moves);
+        }
         if instruction.has(OpcodeTrait::GetsPc) || instruction.has(OpcodeTrait::AddsToPc) {
-            return self.mend_sum(line, instruction.bytes().len(), image, bytes);
+            return self.mend_sum(line, size, image, moves);
         }
         let Some(dwords) = instruction.branch_offset().filter(|_| line.is_as_listed(image, 0..2)) else {
             return Ok(());
         };
-        let distance = self.follow(line, 4, 4 * i64::from(dwords))?;
-        if distance / 4 == FAULTY_OFFSET
-            && i64::from(dwords) != FAULTY_OFFSET
-            && HAS_OFFSET_3F_BUG.has(instruction.target())
-        {
+        let distance = self.follow(line, 4, 4 * i64::from(dwords), &mut moves.exits)?;
+        if distance == 4 * i64::from(dwords) {
+            return Ok(());
+        }
+        if distance / 4 == FAULTY_OFFSET && HAS_OFFSET_3F_BUG.has(instruction.target()) {
             return Err("this branch would get the offset that gfx10.1 mishandles: put an `s_nop 0` after it".into());
         }
-        let filled = RelocationKind::REL16.apply(&mut bytes[offset..], 0, (distance + 4) as u64);
-        filled.ok_or_else(|| "this branch no longer reaches its target".into())
+        let mut bytes = instruction.bytes().to_vec();
+        let filled = RelocationKind::REL16.apply(&mut bytes, 0, (distance + 4) as u64);
+        filled.ok_or("this branch no longer reaches its target")?;
+        moves.patches.push((offset, bytes));
+        Ok(())
     }
 
-    fn mend_sum(&self, line: &Listed, size: usize, image: &Image, bytes: &mut [u8]) -> Result<(), String> {
+    /// Whether `field` of the instruction at `start` is still the number that was listed. A label or a new number is the
+    /// user's own.
+    fn is_as_listed(&self, image: &Image, start: usize, field: Range<usize>) -> bool {
+        let own = self.lines.get(self.lines.partition_point(|other| other.extent.end <= start));
+        own.is_some_and(|own| own.is_as_listed(image, field))
+    }
+
+    /// A prefetch that cannot be followed keeps its offset, which changes no result.
+    fn mend_prefetches(&self, line: &Listed, size: usize, image: &Image, moves: &mut Moves) {
+        for prefetch in prefetch::counted_from(image, line.extent.start) {
+            if self.is_as_listed(image, prefetch.start, prefetch::FIELD..prefetch::FIELD + 3)
+                && let Ok(distance) = self.follow(line, size, prefetch.distance, &mut Vec::new())
+            {
+                moves.patches.push((prefetch.start + prefetch::FIELD, prefetch.dword(distance).to_le_bytes().into()));
+            }
+        }
+    }
+
+    fn mend_sum(&self, line: &Listed, size: usize, image: &Image, moves: &mut Moves) -> Result<(), String> {
         const LOST: &str = "the address that the code works out from here cannot be followed";
         let offset = line.extent.start;
         let sum = match pc::follow_at(image, offset) {
@@ -184,15 +254,12 @@ impl<'a> Section<'a> {
             _ => return Ok(()),
         };
         let starts = Vec::from_iter(sum.terms.iter().map(|term| term.start(image, offset)));
-        let is_as_listed = |(term, &start): (&pc::Term, &usize)| {
-            let own = self.lines.get(self.lines.partition_point(|other| other.extent.end <= start));
-            own.is_some_and(|own| own.is_as_listed(image, pc::LITERAL..pc::LITERAL + term.size))
-        };
-        // A label or a new number is the user's own.
+        let is_as_listed =
+            |(term, &start): (&pc::Term, &usize)| self.is_as_listed(image, start, pc::LITERAL..pc::LITERAL + term.size);
         if !sum.terms.iter().zip(&starts).all(is_as_listed) {
             return Ok(());
         }
-        let distance = self.follow(line, size, sum.distance)?;
+        let distance = self.follow(line, size, sum.distance, &mut moves.exits)?;
         if self.is_edited && !pc::is_final(image, offset, &sum, (offset + size).checked_add_signed(distance as isize)) {
             return Err(LOST.into());
         }
@@ -203,7 +270,7 @@ impl<'a> Section<'a> {
             return Err("the sum that starts here cannot lead the other way, as its upper half has no literal".into());
         }
         for (term, start) in sum.terms.iter().zip(starts) {
-            bytes[start + pc::LITERAL..][..term.size].copy_from_slice(&term.value(distance).to_le_bytes()[..term.size]);
+            moves.patches.push((start + pc::LITERAL, term.value(distance).to_le_bytes()[..term.size].into()));
         }
         Ok(())
     }
