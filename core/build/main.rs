@@ -12,6 +12,7 @@ mod properties;
 mod rows;
 mod slots;
 mod traits;
+mod words;
 
 use std::{env, fs, path::Path};
 
@@ -31,6 +32,7 @@ fn main() {
     out.line(format!("pub const PROCESSOR_COUNT: usize = {};", listed.names.len()));
     processors::pack(&mut out, &listed);
     phrases::pack(&mut out, &listed);
+    words::pack(&mut out, &listed);
     let mut forms = forms::Forms::read(&formats);
     let mnemonics = opcodes::pack(&mut out, &listed, &mut forms);
     properties::pack(&mut out, &listed, &mnemonics);

@@ -46,17 +46,17 @@ pub fn pack(out: &mut Output, listed: &Processors) {
 }
 
 /// Checks the sources at the end of a row, and returns what comes before them.
-fn without_sources<'a>(line: &'a str, listed: &Processors) -> &'a str {
+pub fn without_sources<'a>(line: &'a str, listed: &Processors) -> &'a str {
     let (row, sources) = line.split_once("  # ").unwrap_or_else(|| panic!("`{line}` names no source"));
     for source in sources.split("; ") {
         let is_place = match source.split_once(' ') {
-            Some(("CLRX" | "LLVM", file)) => !file.is_empty(),
+            Some(("CLRX" | "HIP" | "Linux" | "LLVM" | "PAL", file)) => !file.is_empty(),
             Some((manuals, section)) => {
                 !listed.set(manuals).is_empty() && section.split('.').all(|number| number.parse::<u8>().is_ok())
             }
             None => false,
         };
-        assert!(is_place, "`{source}` is no section of a manual, and no file of CLRX or LLVM, in `{line}`");
+        assert!(is_place, "`{source}` is no section of a manual, and no file of a known project, in `{line}`");
     }
     row
 }

@@ -4,10 +4,12 @@
 //! and writes, and joins them into blocks. Every analysis starts from that graph.
 #![allow(dead_code)]
 
+mod constants;
 mod function;
 mod graph;
 mod jumps;
 mod step;
 
 pub use crate::formats::metadata::Argument;
+pub(crate) use constants::{Constants, Known};
 pub use function::{Function, functions};

@@ -15,6 +15,7 @@ pub(crate) mod prefetch;
 pub(crate) mod section;
 mod shape;
 pub(crate) mod symbol;
+mod words;
 
 pub use crate::isa::RelocationKind;
 pub use image::Image;
@@ -23,3 +24,5 @@ pub use note::{Note, Relocation};
 pub use options::{Includes, Options};
 pub use shape::{ByteOrder, Shape};
 pub use symbol::Symbol;
+pub use words::WordKind;
+pub(crate) use words::Words;

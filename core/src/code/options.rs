@@ -1,6 +1,6 @@
 //! What the caller decides before a program is read.
 
-use super::{ByteOrder, Shape};
+use super::{ByteOrder, Shape, WordKind};
 use crate::isa::Target;
 use alloc::{string::String, sync::Arc, vec::Vec};
 
@@ -37,6 +37,8 @@ pub struct Options {
     pub shape: Option<Shape>,
     /// How groups of hex digits read, in place of the order detected.
     pub order: Option<ByteOrder>,
+    /// Reads the text's dwords as descriptors or as values of a hardware register, and not as instructions.
+    pub read_as: Option<WordKind>,
     /// The name of the only array to read, in a text that has several.
     pub array: Option<String>,
     /// The path of the text, for messages and for `includes`.

@@ -77,6 +77,17 @@ impl Register {
         (number < FILES[file as usize].2.into()).then(|| Self(file.start() + number as u16))
     }
 
+    /// Finds a register by the name that `Display` gives.
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
+        let (stem, half) = name.strip_suffix("_hi").map_or((name.strip_suffix("_lo"), 0), |stem| (Some(stem), 1));
+        let pair = PAIRS.iter().position(|&pair| Some(pair) == stem).map(|pair| 2 * pair + half);
+        let single = || Some(2 * PAIRS.len() + SINGLES.iter().position(|&single| single == name)?);
+        let numbered = |&(file, prefix, _): &(_, &str, _)| {
+            Self::new(file, name.strip_prefix(prefix).filter(|_| !prefix.is_empty())?.parse().ok()?)
+        };
+        pair.or_else(single).map(|number| Self::special(number as u16)).or_else(|| FILES.iter().find_map(numbered))
+    }
+
     /// The file that it is in.
     pub fn file(self) -> RegisterFile {
         FILES.iter().map(|row| row.0).find(|file| self.0 < file.end()).unwrap_or(RegisterFile::Special)

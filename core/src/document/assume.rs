@@ -107,6 +107,9 @@ impl Document {
 
     fn assumed_target(&self) -> Option<Assumption> {
         let target = self.target();
+        if self.word_kind().is_some() {
+            return None;
+        }
         if self.mismatched_lines().next().is_some() && !self.fitting().is_empty() {
             let message = format!("the listing does not fit {}, but it fits {}", name(target), names(self.fitting()));
             return Some(Assumption { message, others: offer(self.fitting()) });

@@ -16,6 +16,7 @@ impl Item<'_> {
         if bank::has_banks(self.target()) {
             explanation.add_banks(instruction, self.bank_setting());
         }
+        self.add_words(instruction, explanation);
         let Some(target) = explanation.branch.as_ref().map(|branch| branch.target) else { return };
         // One instruction by itself has nowhere to land.
         if let Some(fault) = self.landing_fault(target).filter(|_| self.document.item_count() > 1) {
@@ -36,7 +37,7 @@ impl Item<'_> {
     }
 
     /// The VGPR bank that the code above leaves. The last answer is kept, so that a walk down the code stays linear.
-    fn bank_setting(self) -> u8 {
+    pub(super) fn bank_setting(self) -> u8 {
         let (known, last) = self.document.bank_setting.get();
         let start = if known <= self.index() { known } else { 0 };
         let found =

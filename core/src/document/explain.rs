@@ -50,6 +50,9 @@ impl Item<'_> {
     fn explain_piece(self, position: usize) -> Explanation {
         let rest = &self.bytes()[position..];
         let address = self.address().wrapping_add(position as u64);
+        if let Some(kind) = self.document.word_kind() {
+            return Explanation::words(kind, self.target().processor(), rest, address);
+        }
         let decode = |size: usize| Instruction::decode(self.target(), &rest[..rest.len().min(size)]);
         let mut explanation = match self.kind() {
             ItemKind::Code => {

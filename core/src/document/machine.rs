@@ -1,7 +1,7 @@
 //! A document whose bytes are the truth.
 
 use super::assembly::Assembly;
-use super::{Options, arrays, mismatch};
+use super::{Options, arrays, mismatch, words};
 use crate::asm::{self, Program};
 use crate::code::marks::{self, Pragma};
 use crate::code::{Image, Shape};
@@ -35,7 +35,11 @@ impl Machine {
 
     fn read(text: &str, layout: Layout, options: &Options, earlier: Option<Earlier<'_>>) -> Self {
         let read = if layout.shape == Shape::Listing { read_listing } else { read_hex };
-        let (paste, names_target) = read(text, layout, options, earlier);
+        let (mut paste, names_target) = read(text, layout, options, earlier);
+        if let Some(kind) = options.read_as {
+            words::find_items(&mut paste, kind);
+            return Self { paste, mismatches: Vec::new(), names_target };
+        }
         Self::of_paste(paste, names_target)
     }
 

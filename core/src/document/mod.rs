@@ -33,6 +33,7 @@ mod problem;
 mod respell;
 mod rewrite;
 mod save;
+mod words;
 
 pub use crate::code::Options;
 pub use arrays::Array;
@@ -74,6 +75,7 @@ pub struct Document {
     /// An item, and the VGPR bank that was last found for it.
     bank_setting: Cell<(usize, u8)>,
     was_local: bool,
+    memo: words::Memo,
 }
 
 /// Assembly has its text as the truth, and every other shape its bytes.
@@ -137,6 +139,7 @@ impl Document {
             fitting: OnceCell::new(),
             bank_setting: Cell::default(),
             was_local: false,
+            memo: words::Memo::default(),
         };
         document.check_all();
         document
@@ -224,6 +227,7 @@ impl Document {
         let old = String::from(&self.text[range.clone()]);
         self.text.replace_range(range.clone(), &text);
         self.bank_setting.take();
+        self.memo = words::Memo::default();
         self.fitting.take();
         self.elsewhere.take();
         let old_target = self.target();
@@ -332,7 +336,7 @@ impl Document {
     /// The line of the instruction that a wave dump or a debugger marks as the one where the wave stands.
     pub fn marked_line(&self) -> Option<usize> {
         let may_have_mark = self.shape() == Shape::Listing || self.text.contains("=>");
-        may_have_mark.then(|| marker::line(&self.text))?
+        may_have_mark.then(|| marker::line(&self.text).or_else(|| self.line_of_first_wave()))?
     }
 
     /// How many items there are.

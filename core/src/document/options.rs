@@ -18,6 +18,9 @@ impl Options {
             self.order,
             self.given_target(),
         );
+        if self.read_as.is_some() {
+            layout = layout.for_words(text, self.shape, self.order);
+        }
         if let Some(name) = self.array.as_ref().filter(|_| layout.shape == Shape::Array) {
             let arrays = paste::arrays(text, layout);
             layout.array = Some(arrays.iter().position(|array| array.0 == *name).unwrap_or(arrays.len()));

@@ -60,6 +60,9 @@ impl Explanation {
     /// Fills in [`generations`](Self::generations), which takes far longer than all the rest. `home` is the target
     /// that the instruction is for.
     pub fn compare_generations(&mut self, home: Target) {
+        if self.read_as.is_some() {
+            return;
+        }
         let instruction = Instruction::decode(home, &self.bytes);
         // What was typed may say more: `s_waitcnt 0xc07f` waits for other counters on each generation.
         let typed =

@@ -1,6 +1,6 @@
 //! Named runs of bits.
 
-use crate::isa::FieldName;
+use crate::isa::{FieldName, Processor, ValueList};
 use crate::operand::{Meaning, ValueStatus};
 use alloc::{format, string::String, string::ToString, vec::Vec};
 
@@ -29,6 +29,12 @@ pub struct Field {
     pub parts: Vec<Field>,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) status: ValueStatus,
+    /// Where the names of its values are, in a descriptor or a hardware register.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) names: Option<(ValueList, Processor)>,
+    /// The operand whose colour it takes, where there is no text to follow.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) colour: Option<u8>,
 }
 
 /// What a [`Field`] is for.
@@ -63,6 +69,8 @@ impl Field {
             operands: Vec::new(),
             parts: Vec::new(),
             status: ValueStatus::Defined,
+            names: None,
+            colour: None,
         }
     }
 
@@ -73,7 +81,7 @@ impl Field {
 
     /// Its place as a manual writes it: `31:26`, or `15` for one bit.
     pub fn bits(&self) -> String {
-        if self.hi == self.lo { self.lo.to_string() } else { format!("{}:{}", self.hi, self.lo) }
+        bit_range(self.hi, self.lo)
     }
 
     /// An empty `meaning` keeps the one that it has.
@@ -101,4 +109,8 @@ impl Field {
         }
         self.parts.push(part);
     }
+}
+
+pub(super) fn bit_range(hi: u32, lo: u32) -> String {
+    if hi == lo { lo.to_string() } else { format!("{hi}:{lo}") }
 }

@@ -13,6 +13,7 @@
 mod across;
 mod branch;
 pub(crate) mod context;
+pub(crate) mod decoded;
 pub mod diagram;
 mod field;
 mod fields;
@@ -27,15 +28,19 @@ pub mod reference;
 mod shorter;
 mod size;
 pub mod tsflags;
+pub(crate) mod wave;
+mod words;
 
 pub use across::{Elsewhere, Generations, bytes_across, text_across};
 pub use branch::Branch;
+pub use decoded::{Decoded, DecodedField};
 pub use field::{Field, FieldRole};
 pub use literal::Literal;
 pub use mix::{Fold, Fusion, Mix, MixSource, Precision, is_fpext_foldable};
 pub use notes::Note;
 pub use properties::Reason;
 pub use size::{Argument, SizePart, instruction_size};
+pub use wave::{Wave, WaveRegister};
 
 use crate::codec::{Instruction, Origin, RegisterSet, Sink, Status};
 use crate::isa::Bits;
@@ -104,6 +109,15 @@ pub struct Explanation {
     pub writes: RegisterSet,
     /// How it reads its sources, if it mixes precisions.
     pub mix: Option<Mix>,
+    /// The [name](crate::code::WordKind::name) of its kind, if it is a descriptor or a hardware register.
+    #[cfg_attr(feature = "serde", serde(rename = "as", skip_serializing_if = "Option::is_none"))]
+    pub read_as: Option<&'static str>,
+    /// The hardware register that it reads or writes, or those of its descriptors of which something is known.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub words: Vec<Decoded>,
+    /// The wave of a dump that stands at it.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub wave: Option<Wave>,
     /// Broken rules, stray bits and other remarks.
     pub notes: Vec<Note>,
     /// It is `None` until [`compare_generations`](Self::compare_generations) is called.
@@ -152,6 +166,7 @@ impl Explanation {
             this.reads = instruction.reads();
             this.writes = instruction.writes();
             this.mix = Mix::of(operands);
+            this.words = decoded::used_by(instruction, &|_| Default::default());
         }
         this.fields = fields::cover(instruction, operands.as_ref(), &lost, this.literal.as_ref());
         this.note_status(instruction, operands.as_ref(), &lost);

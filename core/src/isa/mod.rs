@@ -21,6 +21,7 @@ mod set;
 mod slot;
 mod suffix;
 mod target;
+mod words;
 
 pub(crate) use bits::{Bits, LONGEST};
 pub(crate) use form::{Correction, Form, ImageInfo, Pattern, Properties, PropertySet, form_flag, image_trait, tsflag};
@@ -37,6 +38,7 @@ pub(crate) use slot::{Kind, Run, Slot, SlotId, Type, slot_flag, takes};
 pub(crate) use suffix::Suffix;
 pub(crate) use target::Setting;
 pub use target::{Target, TargetError};
+pub(crate) use words::{Line, ValueRun, Values, WordRow, WordRun};
 
 #[allow(clippy::all, dead_code, reason = "generated, with a constant for every feature")]
 mod packed {

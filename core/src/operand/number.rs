@@ -2,7 +2,7 @@
 
 use super::glossary::read_bits;
 use super::{Meaning, Operands, Parser, Step, Text, Typed, counters, register};
-use crate::isa::{Kind, OpName, OpcodeTrait, Slot, slot_flag, takes};
+use crate::isa::{ValueList, Kind, OpName, OpcodeTrait, Slot, slot_flag, takes};
 use crate::spelling::either;
 use crate::syntax::{DiagnosticKind, Number};
 use alloc::{format, string::ToString, vec::Vec};
@@ -106,11 +106,12 @@ pub fn print(out: &mut Text, slot: &Slot, value: u32) {
     out.hex(number.unsigned_abs());
 }
 
+/// The parts of a mode of rounding or of denormals, each with its lowest bit.
+pub const PRECISIONS: [(&str, u32); 2] = [("F32", 0), ("F16_F64", 2)];
+
 /// The immediates that LLVM prints as plain numbers, though some of them have parts. Each is described with
 /// its instruction (Vega and RDNA 2 12.5, RDNA 4 16.5, CDNA 5 15.5), and the modes in Vega 6.4.
 pub fn explain(operands: &Operands, value: u32, text: &str) -> Meaning {
-    const DENORMALS: [&str; 4] = ["flush all", "flush results", "flush sources", "keep all"];
-    const ROUNDING: [&str; 4] = ["to nearest even", "up", "down", "towards zero"];
     let mut meaning = Meaning::new(text, "");
     let target = operands.target;
     let value = value & read_bits(operands);
@@ -140,9 +141,11 @@ pub fn explain(operands: &Operands, value: u32, text: &str) -> Meaning {
         meaning.detail = format!("sleeps for about {} cycles", 64 * value);
     } else if has(OpcodeTrait::SetsRoundMode) || has(OpcodeTrait::SetsDenormMode) {
         let (modes, what) =
-            if has(OpcodeTrait::SetsRoundMode) { (ROUNDING, "rounding") } else { (DENORMALS, "denormals") };
-        meaning.add("F32", 3, modes[value as usize & 3], what);
-        meaning.add("F16_F64", 3 << 2, modes[value as usize >> 2 & 3], what);
+            if has(OpcodeTrait::SetsRoundMode) { (ValueList::Rounding, "rounding") } else { (ValueList::Denormals, "denormals") };
+        for (part, shift) in PRECISIONS {
+            let mode = modes.name(operands.target.processor(), value >> shift & 3);
+            meaning.add(part, 3 << shift, mode.unwrap_or_default(), what);
+        }
     } else if has(OpcodeTrait::SetsVgprMsb) {
         for (part, shift) in [("SRC0", 0), ("SRC1", 2), ("SRC2", 4), ("DST", 6)] {
             let added = format!("+{}", 256 * (value >> shift & 3));

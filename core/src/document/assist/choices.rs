@@ -56,6 +56,14 @@ pub fn choices(instruction: &Instruction, field: &Field) -> Vec<Choice> {
     choices
 }
 
+/// The named values of a field of a descriptor or a hardware register, lowest first. Other fields have none.
+pub fn named_values(field: &Field) -> impl Iterator<Item = Choice> + use<> {
+    let all = field.names.filter(|_| field.width() > 1).map(|names| (names, 0..1 << field.width()));
+    all.into_iter().flat_map(|((list, processor), values)| {
+        values.filter_map(move |value| Some(Choice { value, meaning: list.name(processor, value)?.into() }))
+    })
+}
+
 /// Immediates take any number, and only their explanation knows which have a name.
 fn is_named(field: &Field) -> bool {
     !matches!(field.role, FieldRole::Stray | FieldRole::Unused) && field.status == ValueStatus::Defined

@@ -20,8 +20,8 @@ mod site;
 mod tokens;
 mod values;
 
-pub use super::bits::with_field;
-pub use choices::{Choice, choices, has_choices};
+pub use super::bits::{with_field, with_value};
+pub use choices::{Choice, choices, has_choices, named_values};
 pub(crate) use complete::complete_among;
 pub use complete::{Completion, Completions, complete};
 pub use forms::{Signature, forms};

@@ -12,14 +12,19 @@ use alloc::{string::ToString, vec::Vec};
 /// is dropped. Another opcode keeps only the bits that it has a use for.
 pub fn with_field(instruction: &Instruction, field: &Field, value: u32) -> Vec<u8> {
     let target = instruction.target();
-    let mut bytes = instruction.bytes().to_vec();
+    let bytes = whole_instruction(target, with_value(instruction.bytes(), field, value));
+    if field.role == FieldRole::Opcode && value != field.value { without_leftovers(target, bytes) } else { bytes }
+}
+
+/// `bytes` with `value` in `field`, and nothing else changed.
+pub fn with_value(bytes: &[u8], field: &Field, value: u32) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
     for (bit, from) in (field.lo..=field.hi).zip(0..32) {
         if let Some(byte) = bytes.get_mut(bit as usize / 8) {
             *byte = *byte & !(1 << (bit % 8)) | ((value >> from & 1) as u8) << (bit % 8);
         }
     }
-    let bytes = whole_instruction(target, bytes);
-    if field.role == FieldRole::Opcode && value != field.value { without_leftovers(target, bytes) } else { bytes }
+    bytes
 }
 
 /// The instruction that `bytes` begin, with zeros for any that it lacks.

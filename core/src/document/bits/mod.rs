@@ -2,13 +2,13 @@
 
 mod bytes;
 
-pub use bytes::with_field;
+pub use bytes::{with_field, with_value};
 
 use super::item::data_text;
 use super::respell::{comments, respell};
 use super::{Document, Edit, Item, Source};
 use crate::asm::{self, Element, Trial};
-use crate::code::{ItemKind, marks};
+use crate::code::{ItemKind, WordKind, marks};
 use crate::codec::{Instruction, Status};
 use crate::formats::listing;
 use crate::formats::paste::{line::split_comment, source};
@@ -110,7 +110,8 @@ impl BitEditor {
             return self.write(item, bytes);
         }
         let mut whole = Vec::from(item.bytes());
-        let size = Instruction::decode(item.target(), whole.get(offset..).unwrap_or_default()).bytes().len();
+        let instruction = || Instruction::decode(item.target(), whole.get(offset..).unwrap_or_default()).bytes().len();
+        let size = document.word_kind().map_or_else(instruction, WordKind::size);
         whole.iter_mut().skip(offset).take(size).zip(bytes).for_each(|(old, new)| *old = *new);
         self.write(item, &whole)
     }

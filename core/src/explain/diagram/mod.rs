@@ -82,7 +82,7 @@ impl Palette {
             (FieldRole::Operand, [only]) => self.operand(*only),
             // Operands that share a literal hold the same value, so the first stands for all.
             (FieldRole::Operand, [first, ..]) if field.width() == 32 => self.operand(*first),
-            (FieldRole::Operand, _) => Colour::Neutral,
+            (FieldRole::Operand, _) => field.colour.map_or(Colour::Neutral, Colour::Operand),
         }
     }
 }

@@ -19,7 +19,7 @@ pub(crate) struct Columns {
     /// Whether `name:` before an instruction is a label, and not a log's tag.
     has_labels: bool,
     /// Then the rows of numbers are registers and memory.
-    is_wave_dump: bool,
+    pub is_wave_dump: bool,
 }
 
 impl Columns {

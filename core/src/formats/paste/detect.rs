@@ -66,6 +66,11 @@ impl Layout {
         matches!(self.wrapping.frame, Frame::Columns(_))
     }
 
+    /// Whether the text shows the registers of waves.
+    pub fn is_wave_dump(&self) -> bool {
+        matches!(self.wrapping.frame, Frame::Columns(columns) if columns.is_wave_dump)
+    }
+
     /// How many columns at the start of a line of source are no part of it.
     pub fn margin_of(&self, line: &str) -> usize {
         if let Frame::Margin(margin) = self.wrapping.frame { margin.width(line).unwrap_or(0) } else { 0 }
@@ -81,6 +86,9 @@ impl Layout {
 
     /// Whether a look at `text` is sure to find the same, now that the lines at `range` have replaced `old`.
     pub fn survives(&self, text: &str, range: Range<usize>, old: &str) -> bool {
+        if self.rows.is_values {
+            return false;
+        }
         let size = self.sample_size;
         let new = &text[range.clone()];
         let before = range.start;

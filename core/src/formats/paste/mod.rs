@@ -8,6 +8,7 @@
 //! whether they are needed, and then [`margin`] or [`columns`] accounts for the rest of the line.
 //!
 //! [`detect`] and [`guess`] choose a reader, [`wrapping`] cleans each line for it, and [`collect`] puts the lines together.
+//! [`values`] reads descriptors and hardware registers, and [`wave`] the registers in a wave dump.
 //! [`source`] makes assembly of the same text, and [`moved`] keeps its addresses right once it is edited.
 
 mod annotated;
@@ -26,6 +27,8 @@ mod rows;
 mod runs;
 pub(crate) mod source;
 mod survey;
+mod values;
+pub(crate) mod wave;
 mod wrapping;
 
 pub(crate) use collect::{Assembled, Earlier, Paste, collect};
@@ -59,6 +62,7 @@ impl Reader {
         match self.layout.shape {
             Shape::Listing if self.layout.only_checks => annotated::read_check(&text, &mut self.line),
             Shape::Listing | Shape::Assembly => self.layout.read_listed(&text, &mut self.line),
+            Shape::Dwords if self.layout.rows.is_values => values::read(&text, self.layout.rows.is_decimal, &mut self.line),
             Shape::Bytes | Shape::Dwords | Shape::Dump => _ = self.layout.rows.read(&text, &mut self.line),
             Shape::Array => self.arrays.read(&text, &mut self.line),
         }

@@ -18,6 +18,8 @@ pub(crate) struct Rows {
     pub is_indexed: bool,
     /// Whether the numbers are in decimal.
     pub is_decimal: bool,
+    /// Whether they are the dwords of descriptors or hardware registers, which [`values`](super::values) reads.
+    pub is_values: bool,
 }
 
 /// The most bytes in a row that has a column of characters, as for `xxd -c`.
@@ -77,7 +79,7 @@ fn is_binary(row: &str) -> bool {
 impl Rows {
     /// Rows of hex with no address.
     pub fn bare(order: ByteOrder, unit: usize) -> Self {
-        Self { order, radix: None, unit, is_indexed: false, is_decimal: false }
+        Self { order, radix: None, unit, is_indexed: false, is_decimal: false, is_values: false }
     }
 
     /// Returns the row's column of characters, if it has one.
