@@ -51,6 +51,15 @@ pub fn pack(out: &mut Output, listed: &Processors) {
     let rows = table("generated/processors.txt");
     out.array("PROCESSORS", "ProcessorRow", rows.into_iter().enumerate().map(processor));
 
+    let limits = table("limits.txt");
+    let limits_of =
+        |index| limits.iter().rfind(|row| listed.set(&row[0]).contains(&index)).expect("each processor has limits");
+    out.array(
+        "LIMITS",
+        "[u32; 6]",
+        (0..listed.names.len()).map(|index| format!("[{}]", limits_of(index)[1..].join(", "))),
+    );
+
     let generics = table("generics.txt");
     let generics = generics.iter().map(|row| format!("({}, {})", listed.index(&row[0]), bit_set(&listed.set(&row[1]))));
     out.array("GENERICS", "(u8, Set)", generics);

@@ -45,7 +45,9 @@ pub(crate) struct Constants(Vec<(usize, Register, Known)>);
 impl Constants {
     /// Whether the constants that `instruction` reads are recorded.
     pub fn are_kept_for(instruction: &Instruction) -> bool {
-        [OpcodeTrait::UsesBuffer, OpcodeTrait::UsesImage, OpcodeTrait::WritesHwreg].iter().any(|&it| instruction.has(it))
+        [OpcodeTrait::UsesBuffer, OpcodeTrait::UsesImage, OpcodeTrait::WritesHwreg]
+            .iter()
+            .any(|&it| instruction.has(it))
     }
 
     pub fn new(image: &Image, function: &Function) -> Self {

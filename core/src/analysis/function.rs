@@ -6,8 +6,8 @@ use crate::code::{Symbol, descriptor, kernel_code};
 use crate::codec::{Flow, Instruction};
 use crate::formats::metadata::{self, KernelMetadata};
 use crate::isa::{OpcodeTrait, Target};
-use alloc::{string::String, vec::Vec};
-use core::ops::Range;
+use alloc::{format, string::String, vec::Vec};
+use core::{fmt, ops::Range};
 use hashbrown::HashMap;
 use object::elf;
 
@@ -63,6 +63,52 @@ pub fn functions(image: &Image) -> Vec<Function> {
         });
     }
     functions
+}
+
+impl Function {
+    /// Whether its symbol or its demangled name holds `text`, in any letter case.
+    pub fn matches(&self, text: &str) -> bool {
+        super::wording::is_in_names(text, [&self.name, &demangle(&self.name)])
+    }
+
+    /// Names the arguments that lie in these bytes of the segment.
+    pub(super) fn name_arguments(&self, bytes: Range<u64>) -> String {
+        let all = self.metadata.as_ref().map_or(&[][..], |metadata| &metadata.arguments);
+        let mut names = Vec::new();
+        for (index, argument) in all.iter().enumerate() {
+            let end = argument.offset.saturating_add(argument.size);
+            let shared = bytes.start.max(argument.offset)..bytes.end.min(end);
+            if shared == (argument.offset..end) {
+                names.push(argument.title(index));
+            } else if !shared.is_empty() {
+                let [first, last] = [shared.start, shared.end - 1].map(|byte| byte - argument.offset);
+                names.push(format!("bytes {first} to {last} of {}", argument.title(index)));
+            }
+        }
+        if names.is_empty() {
+            format!("bytes {} to {} of the arguments", bytes.start, bytes.end - 1)
+        } else {
+            names.join(", ")
+        }
+    }
+}
+
+/// A C++ symbol as the source writes it. Any other name stays as it is, and so does one that would grow too long.
+pub fn demangle(name: &str) -> String {
+    /// Back references let a short name stand for a vast one.
+    struct Bounded(String);
+
+    impl fmt::Write for Bounded {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            self.0 += text;
+            if self.0.len() > 16 << 10 { Err(fmt::Error) } else { Ok(()) }
+        }
+    }
+
+    let mut out = Bounded(String::new());
+    let symbol = name.starts_with("_Z").then(|| cpp_demangle::Symbol::new(name.as_bytes()).ok()).flatten();
+    let is_done = symbol.is_some_and(|it| it.structured_demangle(&mut out, &Default::default()).is_ok());
+    if is_done { out.0 } else { name.into() }
 }
 
 fn kernel_of(descriptor: &Symbol) -> (&str, usize) {

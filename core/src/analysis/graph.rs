@@ -58,6 +58,8 @@ pub(crate) struct Graph {
     /// Every block, in reverse postorder from the entries.
     pub order: Vec<usize>,
     predecessors: Vec<usize>,
+    /// The blocks that calls go to.
+    subroutines: Vec<usize>,
 }
 
 impl Graph {
@@ -116,9 +118,10 @@ impl Graph {
             let start = blocks.last().map_or(0, |block| block.steps.end);
             blocks.push(Block { steps: start..end, next, taken, is_entry: index == 0, predecessors: 0..0 });
         }
-        subroutines.into_iter().for_each(|step| blocks[block_of(step)].is_entry = true);
+        let subroutines = Vec::from_iter(subroutines.into_iter().map(block_of));
+        subroutines.iter().for_each(|&block| blocks[block].is_entry = true);
 
-        let mut graph = Self { steps, blocks, order: Vec::new(), predecessors: Vec::new() };
+        let mut graph = Self { steps, blocks, order: Vec::new(), predecessors: Vec::new(), subroutines };
         graph.find_predecessors();
         graph.find_order();
         graph
@@ -135,6 +138,49 @@ impl Graph {
     /// Whether some jump cannot be followed, so that any block may have more predecessors.
     pub fn has_indirect_jump(&self) -> bool {
         self.blocks.iter().any(|block| block.taken == Some(Edge::Indirect))
+    }
+
+    /// The steps that a wave can reach from a call within the function, before it returns.
+    pub fn subroutine_steps(&self) -> impl Iterator<Item = usize> + Clone {
+        let mut is_reached = vec![false; self.blocks.len()];
+        let mut pending = self.subroutines.clone();
+        while let Some(block) = pending.pop() {
+            if !core::mem::replace(&mut is_reached[block], true) {
+                pending.extend(self.blocks[block].successors());
+            }
+        }
+        self.blocks
+            .iter()
+            .zip(is_reached)
+            .filter(|(_, is_reached)| *is_reached)
+            .flat_map(|(block, _)| block.steps.clone())
+    }
+
+    /// Passes a state along the edges until it settles. `transfer` turns the state at a block's start into that at its
+    /// end, and its last call for each block has the final one. `meet` joins two paths.
+    pub fn flow_forward<State: Clone + PartialEq>(
+        &self,
+        at_entry: &dyn Fn(usize) -> State,
+        meet: &dyn Fn(&State, &State) -> State,
+        transfer: &mut dyn FnMut(usize, &mut State),
+    ) {
+        let entry = |(index, block): (usize, &Block)| block.is_entry.then(|| at_entry(index));
+        let mut starts = Vec::from_iter(self.blocks.iter().enumerate().map(entry));
+        let mut is_stale = Vec::from_iter(starts.iter().map(Option::is_some));
+        while is_stale.contains(&true) {
+            for &block in &self.order {
+                let Some(mut state) = core::mem::take(&mut is_stale[block]).then(|| starts[block].clone()).flatten()
+                else {
+                    continue;
+                };
+                transfer(block, &mut state);
+                for next in self.blocks[block].successors() {
+                    let joined = Some(starts[next].as_ref().map_or_else(|| state.clone(), |known| meet(known, &state)));
+                    is_stale[next] |= joined != starts[next];
+                    starts[next] = joined;
+                }
+            }
+        }
     }
 
     fn find_predecessors(&mut self) {

@@ -72,7 +72,7 @@ fn open_note(image: &Image, start: usize, end: usize) -> Option<&(usize, Note)> 
     image.notes_in(start..end).iter().find(|(_, note)| !note.leaves_bytes_final())
 }
 
-fn relocated(image: &Image, relocation: &Relocation, bias: i64) -> Place {
+pub(super) fn relocated(image: &Image, relocation: &Relocation, bias: i64) -> Place {
     let addend = if relocation.kind.is_through_got() { 0 } else { relocation.addend.wrapping_sub(bias) };
     let offset = relocation
         .place

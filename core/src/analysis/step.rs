@@ -3,7 +3,7 @@
 use super::function::{Function, falls_through, is_padding};
 use crate::code::image::{Image, RegionKind};
 use crate::code::{bank, kernel_code};
-use crate::codec::{Flow, Instruction, RegisterRange};
+use crate::codec::{Flow, Instruction, RegisterRange, RegisterSet};
 use crate::isa::LONGEST;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -98,6 +98,12 @@ impl Steps {
     /// Both.
     pub fn touches(&self, step: usize) -> &[RegisterRange] {
         self.part(step, 0..2)
+    }
+
+    /// All that any step reads or writes.
+    pub fn touched(&self) -> RegisterSet {
+        let end = self.all.last().map_or(0, |step| step.accesses[2]);
+        self.accesses[..end as usize].iter().copied().collect()
     }
 
     fn part(&self, step: usize, marks: Range<usize>) -> &[RegisterRange] {

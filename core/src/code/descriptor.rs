@@ -255,7 +255,12 @@ pub(crate) fn vgprs(processor: Processor, descriptor: &[u8]) -> i64 {
     (VGPR_BLOCKS.read(descriptor) + 1) * vgpr_granule(processor, is_wave64(descriptor))
 }
 
-fn vgpr_granule(processor: Processor, is_wave64: bool) -> i64 {
+/// The most that a descriptor can ask for and a wave can name, with the AGPRs where they share the file.
+pub(crate) fn most_vgprs(processor: Processor) -> u32 {
+    if isa::HAS_1024_ADDRESSABLE_VGPRS.has(processor) { 1024 } else { 256 << u32::from(HAS_AGPR_OFFSET(processor)) }
+}
+
+pub(crate) fn vgpr_granule(processor: Processor, is_wave64: bool) -> i64 {
     match () {
         () if isa::HAS_1024_ADDRESSABLE_VGPRS.has(processor) => 16,
         () if (FROM_GFX10(processor) && !is_wave64) || HAS_AGPR_OFFSET(processor) => 8,

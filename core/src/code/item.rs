@@ -49,7 +49,7 @@ impl Items {
     }
 
     /// The one that holds a byte.
-    fn at(&self, offset: usize) -> Option<usize> {
+    pub fn at(&self, offset: usize) -> Option<usize> {
         let has_begun = |item: &Extent| item.offset as usize <= offset;
         let last = match &self.by_offset[..] {
             [] => self.all.partition_point(has_begun).checked_sub(1)?,

@@ -5,6 +5,8 @@ pub(crate) mod descriptor;
 pub(crate) mod header;
 pub(crate) mod image;
 pub(crate) mod item;
+#[cfg(feature = "serde")]
+pub(crate) mod json;
 pub(crate) mod kernel_code;
 pub(crate) mod linkage;
 pub(crate) mod marks;

@@ -1,8 +1,8 @@
 //! All the registers that an instruction reads and writes: those of its operands, and the implicit ones.
 
 use super::operand_value::{is_on, lane_mask};
-use super::{Instruction, Register, RegisterRange, RegisterSet};
-use crate::isa::{HAS_1024_ADDRESSABLE_VGPRS, Kind, OpName, OpcodeTrait, PropertySet, property, slot_flag};
+use super::{Instruction, OperandValue, Register, RegisterRange, RegisterSet};
+use crate::isa::{HAS_1024_ADDRESSABLE_VGPRS, Kind, OpName, OpcodeTrait, PropertySet, property, slot_flag, tsflag};
 use crate::operand::hwreg;
 use alloc::vec::Vec;
 
@@ -70,6 +70,13 @@ impl Instruction {
     /// [`reads`](Self::reads) and [`writes`](Self::writes) then hold the registers that an index of 0 gives.
     pub fn is_indexed(&self) -> bool {
         self.properties().contains(property::IS_INDEXED)
+    }
+
+    /// Whether it may read a lane that EXEC leaves out.
+    pub(crate) fn reads_inactive_lanes(&self) -> bool {
+        let fetches_inactive =
+            || self.operands().any(|it| it.name == OpName::Fi.text() && it.value != OperandValue::Immediate(0));
+        self.has(OpcodeTrait::ReadsInactiveLanes) || self.tsflags() & tsflag::DPP != 0 && fetches_inactive()
     }
 
     /// The same instruction after `s_set_vgpr_msb setting`, which gives gfx1250's VGPRs their top two bits. Its

@@ -73,6 +73,11 @@ impl Instruction {
         halves.fold(PropertySet::EMPTY, |all, half| all | half.properties(self.target.processor()))
     }
 
+    /// LLVM's TSFlags. A pair has those of its first half.
+    pub(crate) fn tsflags(&self) -> u64 {
+        self.halves[0].map_or(0, |half| half.form().properties().tsflags)
+    }
+
     /// The mnemonic without a suffix such as `_e32`, or `None` if the opcode is unknown.
     #[inline]
     pub fn mnemonic(&self) -> Option<&'static str> {

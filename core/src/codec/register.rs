@@ -57,7 +57,7 @@ impl Register {
     pub const EXEC_LO: Self = Self::special(2);
     /// The high half of EXEC.
     pub const EXEC_HI: Self = Self::special(3);
-    pub(super) const FLAT_SCRATCH_LO: Self = Self::special(4);
+    pub(crate) const FLAT_SCRATCH_LO: Self = Self::special(4);
     pub(super) const XNACK_MASK_LO: Self = Self::special(6);
     pub(super) const TBA_LO: Self = Self::special(8);
     pub(super) const TMA_LO: Self = Self::special(10);
@@ -209,6 +209,25 @@ impl RegisterSet {
         for Register(index) in registers.into().iter() {
             self.0[usize::from(index / 64)] |= 1 << (index % 64);
         }
+    }
+
+    /// Takes out a register, or a range of them.
+    pub fn remove(&mut self, registers: impl Into<RegisterRange>) {
+        for Register(index) in registers.into().iter() {
+            self.0[usize::from(index / 64)] &= !(1 << (index % 64));
+        }
+    }
+
+    /// How many of its registers are in a file of VGPRs, AGPRs or SGPRs, each of which fills whole words.
+    pub(crate) fn count(&self, file: RegisterFile) -> u32 {
+        let words = &self.0[usize::from(file.start() / 64)..usize::from(file.end() / 64)];
+        words.iter().filter(|&&word| word != 0).map(|word| word.count_ones()).sum()
+    }
+
+    /// It without its VGPRs and AGPRs.
+    pub(crate) fn scalars(mut self) -> Self {
+        self.0[..usize::from(RegisterFile::Sgpr.start() / 64)].fill(0);
+        self
     }
 
     /// Whether `register` is in it.

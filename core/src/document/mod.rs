@@ -24,6 +24,7 @@ mod elsewhere;
 mod exact;
 mod explain;
 mod item;
+mod kernels;
 mod llvm_test;
 mod machine;
 mod mismatch;
@@ -33,6 +34,7 @@ mod problem;
 mod respell;
 mod rewrite;
 mod save;
+mod source_lines;
 mod words;
 
 pub use crate::code::Options;
@@ -41,9 +43,11 @@ pub use assume::{Assumption, Reading};
 pub use bits::{BitEditor, Rewrite};
 pub use breakdown::{SizeBreakdown, SizeShare};
 pub use item::Item;
+pub use kernels::AnalysisRow;
 pub use llvm_test::llvm_test;
 pub use rewrite::Edit;
 pub use save::FinalBytes;
+pub use source_lines::{SourceLines, SourceMap};
 
 use crate::asm::Program;
 use crate::code::{Image, Shape};

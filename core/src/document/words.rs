@@ -33,8 +33,13 @@ pub(super) fn find_items(paste: &mut Paste, kind: WordKind) {
         let [message, help] = kind.absence(processor);
         fault = Some(Diagnostic { line: paste.line_at(0), help: Some(help), ..error(message) });
     } else if rest > 0 && !kind.is_whole(size) {
-        let has = if rest.is_multiple_of(4) { format!("{} of its {} dwords", rest / 4, kind.size() / 4) } else { format!("{rest} of its {} bytes", kind.size()) };
-        fault = Some(Diagnostic { line: paste.line_at(size - 1), ..error(format!("the {} has only {has}", kind.title())) });
+        let has = if rest.is_multiple_of(4) {
+            format!("{} of its {} dwords", rest / 4, kind.size() / 4)
+        } else {
+            format!("{rest} of its {} bytes", kind.size())
+        };
+        fault =
+            Some(Diagnostic { line: paste.line_at(size - 1), ..error(format!("the {} has only {has}", kind.title())) });
     }
     if let Some(fault) = fault {
         paste.faults.insert(paste.faults.partition_point(|other| other.line <= fault.line), fault);
@@ -45,7 +50,8 @@ pub(super) fn find_items(paste: &mut Paste, kind: WordKind) {
         origin: paste.line_at(offset) as u32,
         kind: ItemKind::Data,
     };
-    paste.image.items = Items::new((0..size).step_by(kind.size()).filter(|_| kind.is_on(processor)).map(item).collect());
+    paste.image.items =
+        Items::new((0..size).step_by(kind.size()).filter(|_| kind.is_on(processor)).map(item).collect());
 }
 
 impl Document {
@@ -61,7 +67,8 @@ impl Document {
         }
         let image = &mut machine.paste.image;
         let firsts = image.items().filter(|item| kind == WordKind::KERNEL && matches!(item.descriptor(), Some((_, 0))));
-        let all = Vec::from_iter(firsts.map(|item| Extent { size: kind.size() as u32, ..image.items.all[item.index()] }));
+        let all =
+            Vec::from_iter(firsts.map(|item| Extent { size: kind.size() as u32, ..image.items.all[item.index()] }));
         if all.is_empty() {
             return Err(format!("this is a code object, and holds no {}", kind.title()));
         }

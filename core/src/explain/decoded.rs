@@ -54,7 +54,14 @@ impl DecodedField {
 
     fn known(field: &Field) -> Self {
         let Field { name, hi, lo, value, .. } = *field;
-        Self { name: name.into(), hi, lo, value: Some(value), meaning: field.meaning.clone(), detail: field.detail.clone() }
+        Self {
+            name: name.into(),
+            hi,
+            lo,
+            value: Some(value),
+            meaning: field.meaning.clone(),
+            detail: field.detail.clone(),
+        }
     }
 }
 

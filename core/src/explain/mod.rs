@@ -18,8 +18,7 @@ pub mod diagram;
 mod field;
 mod fields;
 mod float_parts;
-#[cfg(feature = "serde")]
-mod json;
+mod flow_chart;
 mod literal;
 mod mix;
 mod notes;
@@ -35,6 +34,7 @@ pub use across::{Elsewhere, Generations, bytes_across, text_across};
 pub use branch::Branch;
 pub use decoded::{Decoded, DecodedField};
 pub use field::{Field, FieldRole};
+pub use flow_chart::{Arrow, FlowChart, Node};
 pub use literal::Literal;
 pub use mix::{Fold, Fusion, Mix, MixSource, Precision, is_fpext_foldable};
 pub use notes::Note;
@@ -42,6 +42,8 @@ pub use properties::Reason;
 pub use size::{Argument, SizePart, instruction_size};
 pub use wave::{Wave, WaveRegister};
 
+#[cfg(feature = "serde")]
+use crate::code::json;
 use crate::codec::{Instruction, Origin, RegisterSet, Sink, Status};
 use crate::isa::Bits;
 use crate::operand::Role;

@@ -49,7 +49,8 @@ impl Wave {
         let reads = instruction.into_iter().flat_map(|instruction| instruction.reads().ranges());
         // MODE is among the status words.
         for range in reads.chain([exec]).filter(|range| range.first() != Some(Register::MODE)) {
-            let is_listed = |register| ranges.iter().any(|other: &(RegisterRange, _)| other.0.iter().any(|it| it == register));
+            let is_listed =
+                |register| ranges.iter().any(|other: &(RegisterRange, _)| other.0.iter().any(|it| it == register));
             if !range.iter().all(is_listed) {
                 ranges.push((range, None));
             }

@@ -41,7 +41,13 @@ pub(crate) mod form_flag {
 pub(crate) mod tsflag {
     /// VOP1, VOP2, VOPC, VOP3, VOP3P and SDWA.
     pub const USES_CONSTANT_BUS: u64 = 0b1111 << 7 | 1 << 12 | 1 << 14;
+    pub const SALU: u64 = 1;
+    pub const DPP: u64 = 1 << 15;
+    pub const MUBUF: u64 = 1 << 17;
     pub const MTBUF: u64 = 1 << 18;
+    pub const SMRD: u64 = 1 << 19;
+    pub const EXP: u64 = 1 << 23;
+    pub const LDSDIR: u64 = 1 << 28;
     /// MIMG, VIMAGE and VSAMPLE.
     pub const IMAGE: u64 = 0b111 << 20;
     pub const FLAT: u64 = 1 << 24;

@@ -1,6 +1,8 @@
 //! The rows of `words.txt` and `values.txt`: the fields of descriptors and hardware registers, and their values' names.
 
-use super::{DATA_FORMAT_NAMES, NUMBER_FORMAT_NAMES, UNIFIED_FORMAT_NAMES, VALUE_RUNS, WORD_RUNS, WORD_SETS, WORD_TEXT};
+use super::{
+    DATA_FORMAT_NAMES, NUMBER_FORMAT_NAMES, UNIFIED_FORMAT_NAMES, VALUE_RUNS, WORD_RUNS, WORD_SETS, WORD_TEXT,
+};
 use super::{Processor, ValueList, WordField, run};
 
 /// Where a line starts in `WORD_TEXT`.
@@ -48,7 +50,10 @@ pub(crate) enum Values {
     Unsigned(u8),
     Signed(u8),
     /// A count of blocks, each of `1 << shift`.
-    Count { is_less_1: bool, shift: u8 },
+    Count {
+        is_less_1: bool,
+        shift: u8,
+    },
     Names(ValueList),
     /// The list names each bit.
     Flags(ValueList),

@@ -2,7 +2,7 @@
 
 use super::glossary::read_bits;
 use super::{Meaning, Operands, Parser, Step, Text, Typed, counters, register};
-use crate::isa::{ValueList, Kind, OpName, OpcodeTrait, Slot, slot_flag, takes};
+use crate::isa::{Kind, OpName, OpcodeTrait, Slot, ValueList, slot_flag, takes};
 use crate::spelling::either;
 use crate::syntax::{DiagnosticKind, Number};
 use alloc::{format, string::ToString, vec::Vec};
@@ -140,8 +140,11 @@ pub fn explain(operands: &Operands, value: u32, text: &str) -> Meaning {
     } else if has(OpcodeTrait::Sleeps) {
         meaning.detail = format!("sleeps for about {} cycles", 64 * value);
     } else if has(OpcodeTrait::SetsRoundMode) || has(OpcodeTrait::SetsDenormMode) {
-        let (modes, what) =
-            if has(OpcodeTrait::SetsRoundMode) { (ValueList::Rounding, "rounding") } else { (ValueList::Denormals, "denormals") };
+        let (modes, what) = if has(OpcodeTrait::SetsRoundMode) {
+            (ValueList::Rounding, "rounding")
+        } else {
+            (ValueList::Denormals, "denormals")
+        };
         for (part, shift) in PRECISIONS {
             let mode = modes.name(operands.target.processor(), value >> shift & 3);
             meaning.add(part, 3 << shift, mode.unwrap_or_default(), what);

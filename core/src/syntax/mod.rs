@@ -11,7 +11,7 @@ mod operator;
 pub(crate) use cursor::Cursor;
 pub(crate) use lines::Lines;
 pub(crate) use number::{Number, plain_integer, single};
-pub(crate) use operator::{Binary, Function, Unary, extra_sgprs};
+pub(crate) use operator::{Binary, Function, Unary, extra_sgprs, waves_by_sgprs};
 
 pub(crate) use diagnostic::Result;
 pub use diagnostic::{Diagnostic, DiagnosticKind, Fix, Frame, Level};

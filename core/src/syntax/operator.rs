@@ -181,7 +181,7 @@ pub(crate) fn extra_sgprs(processor: Processor, vcc: bool, flat_scratch: bool, x
 }
 
 /// `generation` is LLVM's number, in which gfx8 is 7. From gfx10 on, SGPRs set no limit.
-fn waves_by_sgprs(generation: i64, sgprs: i64) -> Option<i64> {
+pub(crate) fn waves_by_sgprs(generation: i64, sgprs: i64) -> Option<i64> {
     let steps: &[i64] = match generation {
         9.. => return None,
         7.. => &[80, 88, 100],

@@ -10,7 +10,7 @@ const FEATURES: &str = "16-bit-insts 64-bit-literals architected-flat-scratch \
     fma-mix-bf16-insts fma-mix-insts g16 gfx10-insts gfx11-insts gfx12-insts gfx1250-insts gfx9-insts gfx90a-insts \
     gfx940-insts gfx950-insts inv-2pi-inline-imm mad-mac-f32-insts mad-mix-insts offset-3f-bug real-true16 true16 \
     unpacked-d16-vmem vop3-literal wavefrontsize32 wavefrontsize64 xnack-support sramecc-support 1024-addressable-vgprs \
-    cumode sgpr-init-bug";
+    cumode sgpr-init-bug mai-insts";
 
 pub struct Processor {
     pub name: String,

@@ -1,7 +1,7 @@
 //! Lays out an instruction's fields as in a manual: a row a dword, high bits on the left. The page and the SVG draw
 //! the same layout.
 
-mod svg;
+pub(super) mod svg;
 
 pub use svg::Svg;
 

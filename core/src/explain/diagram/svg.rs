@@ -15,9 +15,9 @@ const RULER: u32 = 14;
 const BAND: u32 = 22;
 
 /// The page's light theme.
-const INK: &str = "#1b2028";
-const MUTED: &str = "#555e6b";
-const FRAME: &str = "#828489";
+pub(crate) const INK: &str = "#1b2028";
+pub(crate) const MUTED: &str = "#555e6b";
+pub(crate) const FRAME: &str = "#828489";
 
 fn tone(colour: Colour) -> &'static str {
     const OPERANDS: [&str; 7] = ["#1650b0", "#11622f", "#7230b8", "#754d00", "#005e6b", "#a11d66", "#4c5c00"];
@@ -30,7 +30,7 @@ fn tone(colour: Colour) -> &'static str {
 }
 
 /// XML has no way to write most control characters, or U+FFFE and U+FFFF.
-fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -42,6 +42,19 @@ pub struct Argument {
     pub size: u64,
 }
 
+impl Argument {
+    /// Whether the runtime fills it in.
+    pub fn is_hidden(&self) -> bool {
+        self.kind.starts_with("hidden_")
+    }
+
+    /// What to call it, if it is the kernel's argument `index`.
+    pub fn title(&self, index: usize) -> String {
+        let unnamed = || if self.is_hidden() { self.kind.clone() } else { alloc::format!("argument {index}") };
+        self.name.clone().unwrap_or_else(unnamed)
+    }
+}
+
 /// The kernels of all the metadata of `image`. Metadata that cannot be read has none.
 pub(crate) fn kernels(image: &Image) -> Vec<KernelMetadata> {
     let mut roots = Vec::from_iter(image.linkage.metadata.iter().filter_map(|metadata| parse(metadata).ok()));

@@ -10,6 +10,7 @@ pub(super) mod code;
 mod coff;
 mod compressed;
 mod container;
+mod dwarf;
 pub(super) mod elf;
 mod extent;
 mod host;
@@ -24,6 +25,8 @@ mod waves;
 
 pub use choice::Choice;
 pub(super) use container::{is_container, refuse_foreign};
+pub(crate) use dwarf::LineTables;
+pub use dwarf::SourceLine;
 pub(super) use search::find_all;
 
 use super::fit::{self, Fit};

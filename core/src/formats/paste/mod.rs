@@ -62,7 +62,9 @@ impl Reader {
         match self.layout.shape {
             Shape::Listing if self.layout.only_checks => annotated::read_check(&text, &mut self.line),
             Shape::Listing | Shape::Assembly => self.layout.read_listed(&text, &mut self.line),
-            Shape::Dwords if self.layout.rows.is_values => values::read(&text, self.layout.rows.is_decimal, &mut self.line),
+            Shape::Dwords if self.layout.rows.is_values => {
+                values::read(&text, self.layout.rows.is_decimal, &mut self.line)
+            }
             Shape::Bytes | Shape::Dwords | Shape::Dump => _ = self.layout.rows.read(&text, &mut self.line),
             Shape::Array => self.arrays.read(&text, &mut self.line),
         }

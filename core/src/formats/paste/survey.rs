@@ -87,7 +87,8 @@ fn is_message(code: &str) -> bool {
 fn is_register_row(code: &str) -> bool {
     let (name, rest) = split_word(code);
     let value = digits(split_word(rest.trim_start_matches([':', ' '])).0);
-    ["GPRS[", "SQ_WAVE_STATUS:", "WAVE# WAVE_STATUS", "Wave_Status["].iter().any(|mark| code.contains(mark)) || is_operand_name(name) && rest.starts_with(':') && value.len() >= 8 && is_hex(value)
+    ["GPRS[", "SQ_WAVE_STATUS:", "WAVE# WAVE_STATUS", "Wave_Status["].iter().any(|mark| code.contains(mark))
+        || is_operand_name(name) && rest.starts_with(':') && value.len() >= 8 && is_hex(value)
 }
 
 impl<'a> Survey<'a> {

@@ -78,7 +78,8 @@ pub(crate) fn read(text: &str) -> Vec<WaveState> {
 }
 
 fn is_wave_heading(line: &str) -> bool {
-    let is_numbered = |prefix| line.strip_prefix(prefix).is_some_and(|it: &str| it.starts_with(|c: char| c.is_ascii_digit()));
+    let is_numbered =
+        |prefix| line.strip_prefix(prefix).is_some_and(|it: &str| it.starts_with(|c: char| c.is_ascii_digit()));
     is_numbered("wave_") || is_numbered("se") && line.contains(".wave")
 }
 
@@ -93,7 +94,11 @@ impl Reader {
     }
 
     fn start(&mut self, number: usize, name: &str) {
-        self.waves.push(WaveState { name: name.chars().take(200).collect(), lines: number..number, ..WaveState::default() });
+        self.waves.push(WaveState {
+            name: name.chars().take(200).collect(),
+            lines: number..number,
+            ..WaveState::default()
+        });
         self.file = None;
     }
 

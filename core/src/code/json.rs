@@ -24,3 +24,7 @@ pub fn bytes<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Err
 pub fn registers<S: Serializer>(set: &RegisterSet, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(set.iter().map(|register| register.to_string()))
 }
+
+pub fn text<S: Serializer>(value: &impl core::fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(value)
+}
