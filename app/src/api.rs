@@ -80,6 +80,13 @@ fn image(objects: &[Object], mcpu: &str, target: Option<Target>, only: Option<us
     choice.and_then(|choice| choice.image(target)).map_err(|error| error.to_string())
 }
 
+/// The ways to do a pattern of lanes.
+#[wasm_bindgen(js_name = findLanes)]
+pub fn find_lanes(pattern: &str, mcpu: &str, mattr: &str) -> Result<JsValue, String> {
+    let target = Target::new(mcpu, mattr).map_err(|error| error.to_string())?;
+    wavebits_core::lanes::find(target, pattern).map(|recipes| to_js(&recipes)).map_err(|error| error.to_string())
+}
+
 #[wasm_bindgen]
 impl Code {
     /// Reads assembly, hex or a listing. Empty strings stand for options that were not given.
@@ -202,11 +209,16 @@ impl Code {
         all
     }
 
-    pub fn explanations(&self) -> Array {
+    pub fn explanations(&self, with_lanes: bool) -> Array {
         let all = Array::new();
         for item in self.document.items() {
             for explanation in self.document.explain_pieces(item.index()) {
-                all.push(&self.placed(to_js(&explanation), item));
+                let object = self.placed(to_js(&explanation), item);
+                if with_lanes {
+                    let report: js_sys::Object = to_js(&explanation.lanes_report()).unchecked_into();
+                    js_sys::Object::assign(object.unchecked_ref::<js_sys::Object>(), &report);
+                }
+                all.push(&object);
             }
         }
         all

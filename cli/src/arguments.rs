@@ -1,7 +1,7 @@
 //! The command line.
 
 use crate::input::{Files, is_same_file};
-use crate::{Failure, Result, report};
+use crate::{Failure, Result, lanes, report};
 use clap::{Args, ColorChoice, Parser, Subcommand, builder::PossibleValuesParser};
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
@@ -44,12 +44,17 @@ enum Command {
         /// Print the diagrams as one SVG picture
         #[arg(long, conflicts_with_all = ["each_line", "json", "generations", "totals", "tsflags"])]
         svg: bool,
+        /// With --lanes: print the place of each matrix element as CSV
+        #[arg(long, requires = "lanes", conflicts_with_all = ["svg", "each_line", "json", "generations", "totals", "tsflags"])]
+        csv: bool,
         #[command(flatten)]
         common: Common,
     },
+    /// Find the instructions that move values between lanes in a pattern, such as `xor 4`
+    Lanes(lanes::Query),
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Common {
     /// The input. Without it, or with `-`, standard input is read
     pub file: Option<PathBuf>,
@@ -90,12 +95,15 @@ pub struct Common {
     pub detail: Detail,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "For explain and --json")]
 pub struct Detail {
     /// Show each instruction's text and bytes on every generation
     #[arg(long)]
     pub generations: bool,
+    /// Show which lane reads which, which bytes are taken, and where each matrix element lies
+    #[arg(long)]
+    pub lanes: bool,
     /// End with the total size, split by format
     #[arg(long, conflicts_with = "each_line")]
     pub totals: bool,
@@ -119,6 +127,9 @@ pub struct Arguments {
     pub common: Common,
     pub output: Option<(PathBuf, FileType)>,
     pub svg: bool,
+    pub csv: bool,
+    /// The question of `lanes`, which reads no input.
+    pub query: Option<lanes::Query>,
 }
 
 fn address(text: &str) -> Result<u64, String> {
@@ -167,16 +178,17 @@ fn parse() -> CommandLine {
 impl Arguments {
     /// Exits with status 2 if the command line is wrong.
     pub fn from_command_line() -> Self {
-        let (verb, common, output, svg) = match parse().command {
+        let plain = |verb, common| Self { verb, common, output: None, svg: false, csv: false, query: None };
+        match parse().command {
             Command::Asm { common, output, filetype } => {
                 let named = filetype.as_deref().and_then(FileType::from_name);
                 let file_type = |path: &PathBuf| named.unwrap_or_else(|| FileType::of_file(&path.to_string_lossy()));
-                (Verb::Asm, common, output.map(|path| (path.clone(), file_type(&path))), false)
+                Self { output: output.map(|path| (path.clone(), file_type(&path))), ..plain(Verb::Asm, common) }
             }
-            Command::Disasm(common) => (Verb::Disasm, common, None, false),
-            Command::Explain { common, svg } => (Verb::Explain, common, None, svg),
-        };
-        Self { verb, common, output, svg }
+            Command::Disasm(common) => plain(Verb::Disasm, common),
+            Command::Explain { common, svg, csv } => Self { svg, csv, ..plain(Verb::Explain, common) },
+            Command::Lanes(query) => Self { query: Some(query), ..plain(Verb::Explain, Common::default()) },
+        }
     }
 
     /// The file to read, unless it is standard input.

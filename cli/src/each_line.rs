@@ -28,7 +28,9 @@ pub fn run(arguments: &Arguments, options: &Options, out: &mut dyn Write) -> Res
     let mut result = Ok(());
     for line in text.lines() {
         let answer = match (arguments.common.json, arguments.verb) {
-            (true, _) => cases.explain(line).map(|explanations| json::write_case(&explanations, out)),
+            (true, _) => {
+                cases.explain(line).map(|explanations| json::write_case(&explanations, &arguments.common.detail, out))
+            }
             (false, verb) => cases.text(verb, line).map(|text| writeln!(out, "{text}")),
         };
         answer.unwrap_or_else(|message| {

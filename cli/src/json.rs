@@ -5,14 +5,29 @@ use serde::Serialize;
 use std::borrow::Cow;
 use std::io::{self, Write};
 use wavebits_core::document::{Document, TargetSource};
-use wavebits_core::explain::{Explanation, tsflags::Layout};
+use wavebits_core::explain::{Explanation, lanes::Report, tsflags::Layout};
 use wavebits_core::formats::printable;
+
+/// An explanation, with the keys of `--lanes` if they are asked for.
+#[derive(Serialize)]
+struct Explained<'a> {
+    #[serde(flatten)]
+    explanation: &'a Explanation,
+    #[serde(flatten)]
+    lanes: Option<Report>,
+}
+
+impl<'a> Explained<'a> {
+    fn new(explanation: &'a Explanation, detail: &Detail) -> Self {
+        Self { explanation, lanes: detail.lanes.then(|| explanation.lanes_report()) }
+    }
+}
 
 /// An explanation, and what only its document knows.
 #[derive(Serialize)]
 struct Object<'a> {
     #[serde(flatten)]
-    explanation: &'a Explanation,
+    explanation: Explained<'a>,
     mcpu: &'static str,
     /// Counted from 1. A binary file has none.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -23,12 +38,12 @@ struct Object<'a> {
 #[derive(Serialize)]
 struct Case<'a> {
     #[serde(flatten)]
-    first: Option<&'a Explanation>,
+    first: Option<&'a Explained<'a>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    next: &'a [Explanation],
+    next: &'a [Explained<'a>],
 }
 
-fn write_line(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_line(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     let text = serde_json::to_string(value)?;
     // JSON allows the controls from U+007F on as they are, but a terminal may act on them.
     let mut rest = &*text;
@@ -49,7 +64,8 @@ pub fn write_document(document: &Document, detail: &Detail, out: &mut dyn Write)
                 explanation.compare_generations(item.target());
             }
             let line = (!document.text().is_empty()).then(|| item.line() + 1);
-            write_line(&Object { explanation: &explanation, mcpu: item.target().processor().name(), line }, out)?;
+            let explanation = Explained::new(&explanation, detail);
+            write_line(&Object { explanation, mcpu: item.target().processor().name(), line }, out)?;
         }
     }
     if detail.totals {
@@ -65,7 +81,8 @@ pub fn write_tsflags(value: u64, layout: Layout, out: &mut dyn Write) -> io::Res
     )
 }
 
-pub fn write_case(explanations: &[Explanation], out: &mut dyn Write) -> io::Result<()> {
+pub fn write_case(explanations: &[Explanation], detail: &Detail, out: &mut dyn Write) -> io::Result<()> {
+    let explanations: Vec<_> = explanations.iter().map(|explanation| Explained::new(explanation, detail)).collect();
     write_line(&Case { first: explanations.first(), next: explanations.get(1..).unwrap_or_default() }, out)
 }
 

@@ -5,6 +5,7 @@ mod each_line;
 mod explain;
 mod input;
 mod json;
+mod lanes;
 mod list;
 mod output;
 mod report;
@@ -62,6 +63,9 @@ fn run(arguments: &Arguments, out: &mut dyn Write) -> Result {
     if arguments.common.mcpu.as_deref() == Some("help") {
         return Ok(survey::list_processors(out)?);
     }
+    if let Some(query) = &arguments.query {
+        return lanes::find(query, out);
+    }
     if let Some(value) = arguments.common.detail.tsflags {
         let write = if arguments.common.json { json::write_tsflags } else { explain::write_tsflags };
         return Ok(write(value, arguments.common.detail.layout, out)?);
@@ -118,7 +122,9 @@ fn finish(arguments: &Arguments, mut document: Document, out: &mut dyn Write) ->
                 table.trim_end()
             )));
         }
-        if let Some(table) = survey::table(&document).filter(|_| !arguments.common.json && !arguments.svg) {
+        if let Some(table) =
+            survey::table(&document).filter(|_| !arguments.common.json && !arguments.svg && !arguments.csv)
+        {
             let margin = if arguments.verb == Verb::Disasm { "; " } else { "" };
             table.lines().try_for_each(|line| writeln!(out, "{margin}{line}"))?;
             writeln!(out)?;
@@ -145,7 +151,8 @@ fn finish(arguments: &Arguments, mut document: Document, out: &mut dyn Write) ->
 fn show(arguments: &Arguments, document: &Document, out: &mut dyn Write) -> Result {
     match arguments.verb {
         _ if arguments.common.json => Ok(json::write_document(document, &arguments.common.detail, out)?),
-        Verb::Explain if arguments.svg => svg::write_document(document, out),
+        Verb::Explain if arguments.svg => svg::write_document(document, arguments.common.detail.lanes, out),
+        Verb::Explain if arguments.csv => lanes::write_csv(document, out),
         Verb::Explain => {
             Ok(explain::write_document(document, &arguments.common.detail, arguments.colours_output(), out)?)
         }

@@ -7,8 +7,10 @@ use wavebits_core::explain::diagram::Svg;
 
 /// More would be taller than viewers can draw.
 const MAX_DIAGRAMS: usize = 1000;
+/// Those of a matrix instruction are as tall as ten diagrams.
+const MAX_FIGURES: usize = 100;
 
-pub fn write_document(document: &Document, out: &mut dyn Write) -> Result {
+pub fn write_document(document: &Document, lanes: bool, out: &mut dyn Write) -> Result {
     // A picture with instructions missing would look complete.
     if document.totals().errors > 0 {
         return Ok(());
@@ -17,6 +19,7 @@ pub fn write_document(document: &Document, out: &mut dyn Write) -> Result {
         return Err(Failure::Input("the input has no instruction to draw".into()));
     }
     let mut svg = Svg::default();
+    let mut figures = 0;
     let pieces =
         document.items().flat_map(|item| document.explain_pieces(item.index()).map(move |piece| (item, piece)));
     for (count, (item, explanation)) in pieces.enumerate() {
@@ -27,6 +30,14 @@ pub fn write_document(document: &Document, out: &mut dyn Write) -> Result {
         }
         let target = item.target();
         svg.add_instruction(&explanation, format!("{} {}", target.processor().name(), target.mattr()).trim_end());
+        if lanes {
+            figures += usize::from(explanation.lanes.is_some());
+            if figures > MAX_FIGURES {
+                let message = format!("the input is over the limit of {MAX_FIGURES} figures of lanes in one picture");
+                return Err(Failure::Input(message));
+            }
+            svg.add_lanes(&explanation);
+        }
     }
     Ok(out.write_all(svg.finish().as_bytes())?)
 }

@@ -3,6 +3,7 @@
 mod corrections;
 mod formats;
 mod forms;
+mod matrices;
 mod names;
 mod opcodes;
 mod output;
@@ -36,6 +37,7 @@ fn main() {
     let mut forms = forms::Forms::read(&formats);
     let mnemonics = opcodes::pack(&mut out, &listed, &mut forms);
     properties::pack(&mut out, &listed, &mnemonics);
+    matrices::pack(&mut out, &listed, &mnemonics);
     forms.pack(&mut out);
     formats::pack(&mut out, &formats, &listed);
     let path = Path::new(&env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("tables.rs");

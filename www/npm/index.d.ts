@@ -7,7 +7,10 @@ export function assemble(source: string, options?: AssemblyOptions): Assembly | 
 export function disassemble(input: Input, options?: Options): Disassembly | Failure;
 
 /** Says what every bit of every instruction means. It never throws. */
-export function explain(input: Input, options?: Options): Explanations | Failure;
+export function explain(input: Input, options?: ExplainOptions): Explanations | Failure;
+
+/** Finds the instructions that do a pattern of lanes, such as `xor 4` or `1 0 3 2`. It never throws. */
+export function lanes(pattern: string, options: { mcpu: string; mattr?: string }): Recipes | Failure;
 
 /** A string holds assembly, hex, a listing or a dump. Bytes hold any file, as for the command. */
 export type Input = string | ArrayBuffer | ArrayBufferView;
@@ -72,6 +75,55 @@ export interface Explanations extends Report {
   arrays: NamedArray[];
 }
 
+export interface ExplainOptions extends Options {
+  /** Add the keys of `Lanes` to each instruction. */
+  lanes?: boolean;
+}
+
+export interface Recipes {
+  ok: true;
+  /** Ways to give `v1` the values of `v0`: first by DPP, last through the LDS hardware. It may be empty. */
+  recipes: { code: string[]; remark: string }[];
+}
+
+/** What an instruction does across lanes and bytes, with all lanes active. */
+export interface Lanes {
+  /** For a matrix instruction, if a source gives them. */
+  cycles: number | null;
+  /** On one SIMD. */
+  operations_per_cycle: number | null;
+  matrices: { [name in "A" | "B" | "C" | "D" | "index" | "scale_a" | "scale_b"]?: Matrix };
+  /** For each lane of `to`, the lane of `from` that it reads. It is `null` if that depends on an unknown value. */
+  lanes: { from: string; to: string; sources: (number | "zero" | "kept" | "undefined")[] | null }[];
+  /** Runs of the result's bits, each with what it is made from. */
+  parts: { to: string; from: string[] }[];
+  /** The sentences above the figures. */
+  lane_notes: string[];
+}
+
+export interface Matrix {
+  operand: number;
+  /** The type of an element, such as `bf16`, and its size in bits. */
+  element: string;
+  width: number;
+  blocks: number;
+  rows: number;
+  columns: number;
+  /** Statements of C, from an element to its lane and back. */
+  formulas: string;
+  /** Where each element is read or written. There are none if the operand is a constant or a scalar. */
+  cells: {
+    block: number;
+    row: number;
+    column: number;
+    register: string;
+    lane: number;
+    lo: number;
+    neg: boolean;
+    abs: boolean;
+  }[];
+}
+
 /** An array of a header, which the option `array` can pick. */
 export interface NamedArray {
   name: string;
@@ -115,7 +167,7 @@ export interface Instruction {
 }
 
 /** The object that `wavebits explain --json` prints. */
-export interface Explanation extends Instruction {
+export interface Explanation extends Instruction, Partial<Lanes> {
   /** Hex, in memory order. */
   bytes: string;
   /** `text` in pieces, each tied to its operand. */

@@ -3,6 +3,6 @@
 import { readFileSync } from "node:fs";
 import { initSync } from "../../target/pkg/wavebits.js";
 
-export { assemble, disassemble, explain } from "../src/api.js";
+export { assemble, disassemble, explain, lanes } from "../src/api.js";
 
 initSync({ module: readFileSync(new URL("wavebits.wasm", import.meta.url)) });

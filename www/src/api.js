@@ -1,6 +1,6 @@
 // The JavaScript API, once the wasm has started. Its types and its promises are in www/npm/index.d.ts.
 
-import { Code } from "../../target/pkg/wavebits.js";
+import { Code, findLanes } from "../../target/pkg/wavebits.js";
 
 /** @import { AssemblyOptions, Diagnostic, Failure, Options, Report } from "../npm/index.js" */
 
@@ -107,5 +107,26 @@ export function disassemble(input, options = {}) {
 
 /** @type {typeof import("../npm/index.js").explain} */
 export function explain(input, options = {}) {
-  return run(input, options, (code) => ({ instructions: code.explanations(), arrays: code.arrays() }));
+  const isObject = typeof options === "object";
+  const { lanes: withLanes = false, ...others } = (isObject && options) || {};
+  if (typeof withLanes !== "boolean") return failure("`lanes` must be true or false");
+  return run(input, isObject ? others : options, (code) => ({
+    instructions: code.explanations(withLanes),
+    arrays: code.arrays(),
+  }));
+}
+
+/** @type {typeof import("../npm/index.js").lanes} */
+export function lanes(pattern, options) {
+  const { mcpu, mattr = "", ...others } = (typeof options === "object" && options) || { mcpu: undefined };
+  const [unknown] = Object.keys(others);
+  if (unknown) return failure(`there is no option \`${unknown}\`, only mcpu and mattr`);
+  if (typeof pattern !== "string") return failure('the pattern must be a string, such as "xor 4"');
+  if (typeof mcpu !== "string") return failure('give a target, such as { mcpu: "gfx1100" }');
+  if (typeof mattr !== "string") return failure("`mattr` must be a string");
+  try {
+    return { ok: true, recipes: findLanes(pattern, mcpu, mattr) };
+  } catch (error) {
+    return failure(String(error));
+  }
 }

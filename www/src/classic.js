@@ -1,6 +1,6 @@
 // What the two classic scripts share: the elements, and the API as the global `wavebits`.
 
-import { assemble, disassemble, explain, failure } from "./api.js";
+import { assemble, disassemble, explain, failure, lanes } from "./api.js";
 import { defineElements } from "./widgets/index.js";
 
 /**
@@ -20,7 +20,7 @@ export function install(startWasm) {
       return start();
     },
   };
-  for (const [name, call] of Object.entries({ assemble, disassemble, explain })) {
+  for (const [name, call] of Object.entries({ assemble, disassemble, explain, lanes })) {
     /** @type {typeof call} */
     const guarded = (/** @type {any} */ input, /** @type {any} */ options) =>
       /** @type {any} */ (isReady ? call(input, options) : early());

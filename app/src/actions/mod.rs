@@ -93,6 +93,7 @@ impl Session {
             Action::Resume => self.effects.push(Effect::Resume),
             Action::Share => self.effects.push(Effect::Share),
             Action::Copy { form, everything } => self.copy(form, everything),
+            Action::CopyText(text, what) => self.effects.push(Effect::Copy(text, what)),
             Action::SaveSource => self.save_source(),
             Action::SaveIncluded(index) => self.save_included(index),
             Action::Save(file_type) => self.save(file_type),

@@ -74,6 +74,8 @@ pub enum Action {
         form: Export,
         everything: bool,
     },
+    /// Copies a text, which has this name in messages.
+    CopyText(String, &'static str),
     SaveSource,
     SaveIncluded(usize),
     Save(FileType),

@@ -8,14 +8,16 @@ pub enum Section {
     #[default]
     Instructions,
     Formats,
+    Lanes,
     Flags,
 }
 
 impl Section {
     /// Each value, its name in links, and its title.
-    pub const ALL: [(Self, &str, &str); 3] = [
+    pub const ALL: [(Self, &str, &str); 4] = [
         (Self::Instructions, "", "Instructions"),
         (Self::Formats, "formats", "Formats"),
+        (Self::Lanes, "lanes", "Lanes"),
         (Self::Flags, "tsflags", "TSFlags"),
     ];
 }
@@ -23,7 +25,7 @@ impl Section {
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Lookup {
     pub section: Section,
-    /// The words to search for, or a TSFlags value.
+    /// The words to search for, a pattern of lanes, or a TSFlags value.
     pub query: String,
     /// The instruction or the format on show.
     pub entry: String,

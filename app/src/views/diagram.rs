@@ -2,12 +2,13 @@
 
 use super::dispatch::Dispatch;
 use super::events::closest_number;
+use super::gauge::Gauge;
 use crate::part::Part;
 use crate::state::Action;
 use wasm_bindgen::prelude::*;
 use wavebits_core::explain::Field;
 use wavebits_core::explain::diagram::{Cell, Colour, Row, layout};
-use web_sys::{Element, HtmlElement, ResizeObserver};
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 /// Below this many pixels, 32 columns have too little room for the names that `layout` lays flat.
@@ -38,9 +39,7 @@ pub enum Message {
 }
 
 pub struct Diagram {
-    /// The element whose width is observed. It has no height, so adding rows does not trigger the observer.
-    gauge: NodeRef,
-    observer: Option<(ResizeObserver, Closure<dyn Fn()>)>,
+    gauge: Gauge,
     columns: u32,
     /// The one bit that Tab stops at.
     stop: u32,
@@ -112,14 +111,13 @@ impl Component for Diagram {
     type Properties = DiagramProps;
 
     fn create(_: &Context<Self>) -> Self {
-        Self { gauge: NodeRef::default(), observer: None, columns: 32, stop: 0 }
+        Self { gauge: Gauge::default(), columns: 32, stop: 0 }
     }
 
     fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
         match message {
             Message::Resized => {
-                let width = self.gauge.cast::<Element>().map_or(0, |gauge| gauge.client_width());
-                let columns = if (1..WIDE).contains(&width) { 16 } else { 32 };
+                let columns = if (1..WIDE).contains(&self.gauge.width()) { 16 } else { 32 };
                 std::mem::replace(&mut self.columns, columns) != columns
             }
             Message::Focused(bit) => std::mem::replace(&mut self.stop, bit) != bit,
@@ -138,23 +136,13 @@ impl Component for Diagram {
         let class = classes!("diagram", (columns == 16).then_some("narrow"), props.blank.then_some("blank"));
         html! {
             <div {class} role="group" aria-label="Bits" {onclick} {onfocusin} {onkeydown}>
-                <div class="gauge" ref={&self.gauge} />
+                { self.gauge.view() }
                 <div class="dwords">{ for rows.iter().map(|row| self.row(props, row)) }</div>
             </div>
         }
     }
 
-    fn rendered(&mut self, ctx: &Context<Self>, first: bool) {
-        let Some(gauge) = self.gauge.cast::<Element>().filter(|_| first) else { return };
-        let link = ctx.link().clone();
-        let resized = Closure::<dyn Fn()>::new(move || link.send_message(Message::Resized));
-        if let Ok(observer) = ResizeObserver::new(resized.as_ref().unchecked_ref()) {
-            observer.observe(&gauge);
-            self.observer = Some((observer, resized));
-        }
-    }
-
-    fn destroy(&mut self, _: &Context<Self>) {
-        self.observer.iter().for_each(|(observer, _)| observer.disconnect());
+    fn rendered(&mut self, ctx: &Context<Self>, _: bool) {
+        self.gauge.watch(ctx.link().callback(|()| Message::Resized));
     }
 }

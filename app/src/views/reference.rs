@@ -1,10 +1,10 @@
-//! The reference: instructions to search, formats with their opcode maps, and TSFlags.
+//! The reference: instructions to search, formats with their opcode maps, patterns of lanes, and TSFlags.
 
 use super::diagram::Diagram;
 use super::dispatch::Dispatch;
 use super::elements::{code, code_terms, panel, paragraph, row, table, tag, terms, text};
 use super::events::input_value;
-use super::tsflags;
+use super::{lanes, tsflags};
 use crate::state::{Action, Lookup, Section, Session, Switches};
 use crate::wording::count;
 use wavebits_core::Target;
@@ -177,6 +177,10 @@ fn Reference(props: &Props) -> Html {
             .map(|entry| props.entry(&entry))
             .unwrap_or_else(|| vec![paragraph("note warning", &format!("No processor has `{}`.", lookup.entry))]),
         Section::Formats => props.formats(target),
+        Section::Lanes => {
+            let field = props.field("A pattern of lanes", "xor 4");
+            [vec![field], lanes::search::results(target, &lookup.query, &props.dispatch)].concat()
+        }
         Section::Flags => props.flags(),
     };
     // Yew matches children from the last, so the field stands apart from what changes, and keeps the focus.

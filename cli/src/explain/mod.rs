@@ -1,6 +1,7 @@
 //! Prints a document's explanations for a terminal.
 
 mod facts;
+mod lanes;
 mod page;
 
 pub use facts::write_tsflags;
@@ -14,6 +15,8 @@ use wavebits_core::explain::Explanation;
 use wavebits_core::formats::printable;
 
 const INDENT: &str = "  ";
+/// In characters. It holds a bit diagram, or 32 lanes with their labels.
+const USUAL_WIDTH: usize = 112;
 
 pub fn write_document(document: &Document, detail: &Detail, colours: bool, out: &mut dyn Write) -> io::Result<()> {
     let terminal = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse::<usize>().ok());
@@ -38,6 +41,9 @@ pub fn write_document(document: &Document, detail: &Detail, colours: bool, out: 
                 explanation.compare_generations(item.target());
             }
             Page::new(&explanation, colours).write(columns, detail.layout, out)?;
+            if let Some(lanes) = explanation.lanes.as_ref().filter(|_| detail.lanes) {
+                lanes::write(lanes, terminal.unwrap_or(USUAL_WIDTH), colours, out)?;
+            }
         }
     }
     if detail.totals {

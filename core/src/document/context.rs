@@ -17,11 +17,22 @@ impl Item<'_> {
             explanation.add_banks(instruction, self.bank_setting());
         }
         self.add_words(instruction, explanation);
+        self.add_selectors(instruction, explanation);
         let Some(target) = explanation.branch.as_ref().map(|branch| branch.target) else { return };
         // One instruction by itself has nowhere to land.
         if let Some(fault) = self.landing_fault(target).filter(|_| self.document.item_count() > 1) {
             explanation.note(Level::Warning, format!("The target, {target:#x}, is {fault}."));
         }
+    }
+
+    fn add_selectors(self, instruction: &Instruction, explanation: &mut Explanation) {
+        let setting = if bank::has_banks(self.target()) { self.bank_setting() } else { 0 };
+        explanation.add_selectors(&instruction.with_vgpr_msb(setting), &|step| {
+            let item = self.document.item(self.index().checked_add_signed(step)?)?;
+            // A value that waits for a linker is not the one in the bits.
+            let instruction = item.instruction().filter(|_| step >= 0 || item.code.is_resolved())?;
+            Some((instruction.with_vgpr_msb(setting), item.address()))
+        });
     }
 
     fn landing_fault(self, target: u64) -> Option<String> {

@@ -19,6 +19,7 @@ mod field;
 mod fields;
 mod float_parts;
 mod flow_chart;
+pub mod lanes;
 mod literal;
 mod mix;
 mod notes;
@@ -47,7 +48,7 @@ use crate::code::json;
 use crate::codec::{Instruction, Origin, RegisterSet, Sink, Status};
 use crate::isa::Bits;
 use crate::operand::Role;
-use alloc::{format, string::String, vec, vec::Vec};
+use alloc::{format, string::String, sync::Arc, vec, vec::Vec};
 use tsflags::Layout;
 
 /// All that is known about one instruction, or one run of data. It serialises to the documented JSON.
@@ -125,6 +126,9 @@ pub struct Explanation {
     /// It is `None` until [`compare_generations`](Self::compare_generations) is called.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
     pub generations: Option<Generations>,
+    /// What it does across lanes and bytes, if there is a figure for that. Its JSON is a [`lanes::Report`].
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub lanes: Option<Arc<lanes::Lanes>>,
     /// The statement that gave it, if it was assembled.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) typed: Option<String>,
@@ -169,6 +173,7 @@ impl Explanation {
             this.writes = instruction.writes();
             this.mix = Mix::of(operands);
             this.words = decoded::used_by(instruction, &|_| Default::default());
+            this.lanes = lanes::Lanes::of(instruction, &|_| None).map(Arc::new);
         }
         this.fields = fields::cover(instruction, operands.as_ref(), &lost, this.literal.as_ref());
         this.note_status(instruction, operands.as_ref(), &lost);

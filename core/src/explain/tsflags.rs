@@ -37,6 +37,12 @@ pub struct Flag {
     pub sentence: &'static str,
 }
 
+impl Default for Layout {
+    fn default() -> Self {
+        Self::LLVM_22
+    }
+}
+
 impl Layout {
     /// The layout of [`Explanation::tsflags`](super::Explanation::tsflags).
     pub const LLVM_22: Self = Self { column: 0, name: "llvm-22", caption: "LLVM 22", width: 64 };

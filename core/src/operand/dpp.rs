@@ -7,15 +7,19 @@ use crate::syntax::DiagnosticKind;
 use alloc::format;
 
 // The value of each control with the argument 1, or with its only or first argument.
-const ROW_SHL: u16 = 0x101;
-const ROW_SHR: u16 = 0x111;
-const ROW_ROR: u16 = 0x121;
-const ROW_MIRROR: u16 = 0x140;
-const ROW_HALF_MIRROR: u16 = 0x141;
-const ROW_BCAST: u16 = 0x142;
+pub const ROW_SHL: u16 = 0x101;
+pub const ROW_SHR: u16 = 0x111;
+pub const ROW_ROR: u16 = 0x121;
+pub const WAVE_SHL: u16 = 0x130;
+pub const WAVE_ROL: u16 = 0x134;
+pub const WAVE_SHR: u16 = 0x138;
+pub const WAVE_ROR: u16 = 0x13c;
+pub const ROW_MIRROR: u16 = 0x140;
+pub const ROW_HALF_MIRROR: u16 = 0x141;
+pub const ROW_BCAST: u16 = 0x142;
 /// CDNA calls it `row_newbcast`.
-const ROW_SHARE: u16 = 0x151;
-const ROW_XMASK: u16 = 0x161;
+pub const ROW_SHARE: u16 = 0x151;
+pub const ROW_XMASK: u16 = 0x161;
 
 pub fn has_argument(control: &Name) -> bool {
     !matches!(control.value, ROW_MIRROR | ROW_HALF_MIRROR)
@@ -35,9 +39,14 @@ fn arguments(control: &Name) -> impl Iterator<Item = (Option<u32>, u32)> + Clone
     numbered.map(move |(argument, value)| (has_argument.then_some(argument), value))
 }
 
-/// The name and the argument of a control other than `quad_perm`.
+/// The row and the argument of a control other than `quad_perm`.
+pub fn find(target: Target, value: u32) -> Option<(&'static Name, Option<u32>)> {
+    DPP_CTRL_NAMES.on(target).find_map(|name| Some((name, arguments(name).find(|entry| entry.1 == value)?.0)))
+}
+
+/// Its name and its argument.
 pub fn control(target: Target, value: u32) -> Option<(&'static str, Option<u32>)> {
-    DPP_CTRL_NAMES.on(target).find_map(|name| Some((name.text, arguments(name).find(|entry| entry.1 == value)?.0)))
+    find(target, value).map(|(name, argument)| (name.text, argument))
 }
 
 /// Whether it makes every lane of a row read the same one.

@@ -6,12 +6,12 @@ use crate::syntax::DiagnosticKind;
 
 pub const MODES: [&str; 7] = ["QUAD_PERM", "BITMASK_PERM", "SWAP", "REVERSE", "BROADCAST", "FFT", "ROTATE"];
 
-const QUAD_PERM: u32 = 0x8000;
-const ROTATE: u32 = 0xc000;
-const FFT: u32 = 0xe000;
+pub const QUAD_PERM: u32 = 0x8000;
+pub const ROTATE: u32 = 0xc000;
+pub const FFT: u32 = 0xe000;
 
 /// A lane reads lane `(own & and | or) ^ xor`.
-fn masks(and: u32, or: u32, xor: u32) -> u32 {
+pub fn masks(and: u32, or: u32, xor: u32) -> u32 {
     and | or << 5 | xor << 10
 }
 

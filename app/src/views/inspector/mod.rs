@@ -22,12 +22,13 @@ fn pointed_at(event: &Event) -> Option<Action> {
 
 /// What stands above the panels, each with its name for `Settings::panels`. What changes height most comes last, so
 /// that the bits stay under the pointer while they are flipped.
-const FIGURE: [(&str, Draw); 6] = [
+const FIGURE: [(&str, Draw); 7] = [
     ("text", InspectorProps::heading),
     ("bits", InspectorProps::diagram),
     ("hex", InspectorProps::hex),
     ("glance", InspectorProps::glance),
     ("notes", InspectorProps::notes),
+    ("lanes", panels::lanes),
     ("fields", InspectorProps::fields),
 ];
 

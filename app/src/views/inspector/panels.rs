@@ -5,6 +5,7 @@ use super::props::{Draw, InspectorProps};
 use crate::state::{Action, Switches};
 use crate::views::diagram::Diagram;
 use crate::views::elements::{code, code_terms, panel, paragraph, prose, readings, tag, terms, text};
+use crate::views::lanes::Figures;
 use crate::views::tsflags;
 use crate::wording::count;
 use wavebits_core::Status;
@@ -23,6 +24,11 @@ pub const ALL: &[(&str, Draw)] = &[
     ("properties", properties),
     ("generations", generations::of_subject),
 ];
+
+pub fn lanes(props: &InspectorProps) -> Html {
+    let InspectorProps { subject, pointed, dispatch, .. } = props;
+    html! { if subject.explanation.lanes.is_some() { <Figures subject={subject.clone()} pointed={*pointed} dispatch={dispatch.clone()} /> } }
+}
 
 fn size(props: &InspectorProps) -> Html {
     let explanation = &props.subject.explanation;

@@ -88,7 +88,7 @@ fn conversion(source: RegisterRange, step: isize, neighbours: Neighbours) -> Opt
 }
 
 /// Whether a branch nearby lands after the instruction at `from`, and no later than that at `to`.
-fn is_entered(neighbours: Neighbours, from: isize, to: isize) -> Option<bool> {
+pub(super) fn is_entered(neighbours: Neighbours, from: isize, to: isize) -> Option<bool> {
     let start = neighbours(from)?.1;
     let end = neighbours(to)?.1;
     let mut targets = (from - REACH..=to + REACH).filter_map(|step| {

@@ -2,13 +2,15 @@
 
 mod descriptor;
 mod fold;
+pub(super) mod lane_values;
 mod long_jump;
 
 use super::Explanation;
+use super::lanes::Lanes;
 use crate::code::bank;
 use crate::codec::{Flow, Instruction};
 use crate::syntax::Level;
-use alloc::format;
+use alloc::{format, sync::Arc};
 
 /// Gives the instruction so many places after the one being explained, or before it, and its address.
 pub(crate) type Neighbours<'a> = &'a dyn Fn(isize) -> Option<(Instruction, u64)>;
@@ -23,6 +25,13 @@ impl Explanation {
         }
         if let Some(message) = fold::note(instruction, neighbours) {
             self.note(Level::Info, message);
+        }
+    }
+
+    /// Draws the figures again, with the selectors that the code above computes.
+    pub(crate) fn add_selectors(&mut self, instruction: &Instruction, neighbours: Neighbours) {
+        if self.lanes.is_some() {
+            self.lanes = Lanes::of(instruction, &|register| lane_values::before(register, neighbours)).map(Arc::new);
         }
     }
 

@@ -1,5 +1,7 @@
 //! Draws the diagram as a standalone picture, for PDFs and slides.
 
+mod lanes;
+
 use super::{Cell, Colour, Palette, dwords, format_colours, layout};
 use crate::codec::Status;
 use crate::explain::{Explanation, Field};
