@@ -180,6 +180,6 @@ fn selectors_come_from_the_straight_code_above_or_are_called_an_example() {
     {
         assert!(is_example(format!("{address}\n{between}\n{gather}")), "{between}");
     }
-    assert!(is_example(format!("{address}\nagain:\n{gather}\ns_branch again")));
+    assert!(is_example(format!("s_cbranch_scc0 past\n{address}\npast:\n{gather}")));
     assert!(is_example(format!("v_mov_b32 v1, elsewhere@abs32@lo\n{gather}")));
 }
