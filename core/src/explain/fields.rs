@@ -166,7 +166,7 @@ fn describe_operands(field: &mut Field, row: &FormatField, operands: &Operands) 
     } else {
         is_switch = false;
         field.role = FieldRole::Unused;
-        let usual = if row.name == FieldName::Reserved { "" } else { "this instruction does not use it" };
+        let usual = if row.name == FieldName::Reserved { "" } else { "no operand of this instruction lies here" };
         field.set_meaning("unused", hidden_use(operands, field).as_deref().unwrap_or(usual));
     }
     if is_switch && field.value == 0 {
