@@ -24,7 +24,17 @@ impl Build {
 pub fn build(tools: &Tools, kind: Build) -> Result<()> {
     let profile = if kind.quick { "wasm-quick" } else { "wasm-release" };
     let mut cargo = tools.command("cargo");
-    cargo.args(["build", "--package=wavebits-app", "--target", WASM_TARGET, "--profile", profile]);
+    // Cargo optimises across crates only if a library is built as nothing but a `cdylib`.
+    cargo.args([
+        "rustc",
+        "--package=wavebits-app",
+        "--lib",
+        "--crate-type=cdylib",
+        "--target",
+        WASM_TARGET,
+        "--profile",
+        profile,
+    ]);
     if let Some(home) = env::home_dir().filter(|_| !kind.quick) {
         // Panic messages name source files, and a published wasm should not name the builder's home folder.
         cargo.env("CARGO_ENCODED_RUSTFLAGS", format!("--remap-path-prefix={}=~", home.display()));
@@ -39,7 +49,15 @@ pub fn build(tools: &Tools, kind: Build) -> Result<()> {
         .typescript(true)
         // The scripts say where the wasm is. A default would make bundlers look for a file that is not there.
         .omit_default_module_path(true)
-        .remove_name_section(!kind.quick)
         .remove_producers_section(true)
-        .generate(root().join("target/pkg"))
+        .generate(root().join("target/pkg"))?;
+    if kind.quick { Ok(()) } else { arrange(tools) }
+}
+
+/// Makes the wasm deflate better, and drops its functions' names. In the order of those, the copies of a generic
+/// function lie within deflate's window of one another. `-Oz` gives fewer bytes, but more once they are deflated.
+fn arrange(tools: &Tools) -> Result<()> {
+    const WASM: &str = "target/pkg/wavebits_bg.wasm";
+    let passes = ["--reorder-locals", "--duplicate-function-elimination", "--reorder-functions-by-name"];
+    tools.command("wasm-opt").args(passes).args([WASM, "--output", WASM]).run()
 }
