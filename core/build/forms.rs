@@ -1,7 +1,7 @@
 //! Packs `forms.txt` with what it refers to.
 
 use crate::formats::{mask, words};
-use crate::output::{Output, Pool, union};
+use crate::output::{Output, Pool, byte, union};
 use crate::processors::modes;
 use crate::rows::{Field, Format, SUFFIXES, number};
 use crate::{slots::Slots, table};
@@ -77,29 +77,27 @@ impl<'a> Forms<'a> {
         let vgpr_msb = vgpr_msb(&row[8..], &format.name);
         let find =
             |table: &[Vec<String>], name: &str| table.iter().position(|row| row[0] == name).expect("a known row");
+        let pattern = format!("Pattern {{ fixed: {}, free: {}, open_selectors: {open} }}", words(fixed), words(free));
         format!(
-            "Form {{ format: {index}, suffix: {}, accepts: {}, assembles: {}, decodes: {}, properties: {}, flags: {}, \
-             image: {}, pattern: {}, vgpr_msb: {vgpr_msb}, slots: ({}, {}) }}",
-            suffix(&row[1]),
-            row[2].split(',').fold(1, |set, text| set | 1 << suffix(text)),
-            modes(&row[3]),
-            modes(&row[4]),
-            find(&self.properties, &row[5]),
-            union("form_flag", flags),
-            images.first().map_or(0, |name| find(&self.images, name) + 1),
-            self.patterns.add(format!(
-                "Pattern {{ fixed: {}, free: {}, open_selectors: {open} }}",
-                words(fixed),
-                words(free)
-            )),
-            self.lists.add_run(list),
-            row.len() - 8
+            "[{format}, {suffix}, {accepts}, {assembles}, {decodes}, {slot_count}, {first_slot}, {properties}, {flags}, \
+             {image}, {pattern}, {vgpr_msb}]",
+            format = byte(index),
+            suffix = suffix(&row[1]),
+            accepts = byte(row[2].split(',').fold(1, |set, text| set | 1 << suffix(text))),
+            assembles = modes(&row[3]),
+            decodes = modes(&row[4]),
+            slot_count = byte(list.len()),
+            first_slot = self.lists.add_run(list.clone()),
+            properties = find(&self.properties, &row[5]),
+            flags = union("form_flag", flags),
+            image = images.first().map_or(0, |name| find(&self.images, name) + 1),
+            pattern = self.patterns.add(pattern),
         )
     }
 
     pub fn pack(self, out: &mut Output) {
         out.line(format!("pub const SUFFIXES: [&str; {}] = {SUFFIXES:?};", SUFFIXES.len()));
-        out.array("FORMS", "Form", self.forms.items);
+        out.columns("FORM_COLUMNS", 12, &self.forms.items);
         out.array("SLOT_LISTS", "SlotId", self.lists.items);
         out.array("PATTERNS", "Pattern", self.patterns.items);
         self.slots.pack(out);

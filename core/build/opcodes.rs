@@ -1,7 +1,7 @@
 //! Packs the opcodes, their profiles and their mnemonics.
 
 use crate::forms::Forms;
-use crate::output::{Output, Pool, bit_set};
+use crate::output::{Output, Pool, bit_set, byte};
 use crate::rows::{Processors, Set};
 use crate::{table, traits};
 use std::collections::{BTreeSet, HashMap};
@@ -32,7 +32,7 @@ pub fn pack(out: &mut Output, listed: &Processors, forms: &mut Forms) -> Vec<Str
             for entry in &profiles[&row[2]][1..] {
                 let (name, delta) = entry.split_once('@').unwrap_or((entry, "0"));
                 let form = forms.place(name, generation.first);
-                profile.push(format!("Entry {{ form: {form}, delta: {delta} }}"));
+                profile.push(format!("[{form}, {}]", delta.parse::<i16>().expect("a number") as u16));
             }
             match variants.iter_mut().find(|variant| variant.0 == profile) {
                 Some(variant) => variant.1.extend(set),
@@ -40,21 +40,19 @@ pub fn pack(out: &mut Output, listed: &Processors, forms: &mut Forms) -> Vec<Str
             }
         }
         for (profile, set) in variants {
-            let count = profile.len();
-            let set = sets.add(bit_set(&set));
+            let count = byte(profile.len());
+            let set = byte(sets.add(bit_set(&set)));
             let name = mnemonic(&row[0]);
             let op = &row[1];
             let start = entries.add_run(profile);
-            opcodes.push((name, op, format!("({start}, {count}, {set})")));
+            opcodes.push((name, op, format!("[{start}, {count}, {set}]")));
         }
     }
-    // Columns compress far better than rows.
     let mut uses = Pool::default();
-    out.array("OPCODE_MNEMONICS", "u16", opcodes.iter().map(|opcode| opcode.0));
-    out.array("OPCODE_NUMBERS", "u16", opcodes.iter().map(|opcode| opcode.1));
-    out.array("OPCODE_PROFILES", "u16", opcodes.iter().map(|opcode| uses.add(opcode.2.clone())));
-    out.array("PROFILES", "(u16, u8, u8)", uses.items);
-    out.array("ENTRIES", "Entry", entries.items);
+    let numbers = opcodes.iter().map(|(name, op, profile)| format!("[{name}, {op}, {}]", uses.add(profile.clone())));
+    out.columns("OPCODE_COLUMNS", 3, &Vec::from_iter(numbers));
+    out.columns("PROFILE_COLUMNS", 3, &uses.items);
+    out.columns("ENTRY_COLUMNS", 2, &entries.items);
 
     let names: Vec<&str> = opcodes.iter().map(|opcode| mnemonics[opcode.0].as_str()).collect();
     let traits = traits::assign(out, "opcode", &names);

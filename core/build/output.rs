@@ -18,6 +18,17 @@ impl Output {
         let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
         self.line(format!("pub static {name}: [{element}; {}] = [{}];", items.len(), items.join(",\n")));
     }
+
+    /// A table that is stored by columns. Each row is an array of `width` numbers of 16 bits.
+    pub fn columns(&mut self, name: &str, width: usize, rows: &[String]) {
+        let height = rows.len();
+        self.line(format!("pub static {name}: Columns<{width}, {height}> = Columns::new(&[{}]);", rows.join(",\n")));
+    }
+}
+
+/// A number for a column that `core` reads as a byte.
+pub fn byte(number: impl TryInto<u8>) -> u8 {
+    number.try_into().ok().expect("the column holds bytes")
 }
 
 /// Numbers distinct items in the order they come.

@@ -1,7 +1,8 @@
 //! Finds mnemonics by name. A hash table compresses badly, so to keep the download small the first lookup builds
 //! it, in a fraction of a millisecond.
 
-use super::{MNEMONIC_TEXT, OPCODE_MNEMONICS};
+use super::MNEMONIC_TEXT;
+use super::columns::rows;
 use alloc::{boxed::Box, vec, vec::Vec};
 use core::ops::Range;
 use once_cell::race::OnceBox;
@@ -44,7 +45,7 @@ impl Index {
             }
             index.buckets[at] = number;
             index.starts.push(index.starts[usize::from(number)] + name.len() as u32 + 1);
-            index.first_opcodes.push(OPCODE_MNEMONICS.partition_point(|&mnemonic| mnemonic <= number) as u16);
+            index.first_opcodes.push(rows().opcodes.partition_point(|row| row.mnemonic <= number) as u16);
         }
         index
     }

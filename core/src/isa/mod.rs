@@ -8,6 +8,7 @@
 //! [`OpcodeTrait`] or a [`FormatTrait`]. The build makes all four from the tables.
 
 mod bits;
+mod columns;
 mod form;
 mod format;
 mod index;
@@ -45,6 +46,7 @@ pub(crate) use words::{Line, ValueRun, Values, WordRow, WordRun};
 
 #[allow(clippy::all, dead_code, reason = "generated, with a constant for every feature")]
 mod packed {
+    use super::columns::Columns;
     use super::*;
     include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 }

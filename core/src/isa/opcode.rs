@@ -1,5 +1,6 @@
 //! Mnemonics and opcodes, found by name or by number.
 
+use super::columns::{OpcodeRow, rows};
 use super::index::index;
 use super::packed::*;
 use super::{Form, Processor, PropertySet, Set, Suffix, Target, form_flag, run};
@@ -30,7 +31,7 @@ pub(crate) struct Encoding {
 impl Encoding {
     #[inline]
     pub fn form(self) -> &'static Form {
-        &FORMS[usize::from(self.form)]
+        &rows().forms[usize::from(self.form)]
     }
 
     /// LLVM's properties of its form, as `corrections.txt` changes them.
@@ -134,17 +135,17 @@ impl Opcode {
 
     #[inline]
     pub(crate) fn mnemonic(self) -> Mnemonic {
-        Mnemonic(OPCODE_MNEMONICS[usize::from(self.0)])
+        Mnemonic(self.row().mnemonic)
     }
 
     #[inline]
-    fn profile(self) -> (u16, u8, u8) {
-        PROFILES[usize::from(OPCODE_PROFILES[usize::from(self.0)])]
+    fn row(self) -> &'static OpcodeRow {
+        &rows().opcodes[usize::from(self.0)]
     }
 
     #[inline]
     pub(crate) fn processors(self) -> Set {
-        SETS[usize::from(self.profile().2)]
+        SETS[usize::from(self.row().processors)]
     }
 
     /// Its form as the Y half of a pair that `first` begins.
@@ -155,14 +156,13 @@ impl Opcode {
     /// Its forms, of all modes, in the order that text tries them.
     #[inline]
     pub(crate) fn encodings(self) -> impl Iterator<Item = Encoding> + Clone {
-        let (start, count, _) = self.profile();
-        let number = OPCODE_NUMBERS[usize::from(self.0)];
+        let &OpcodeRow { number, profile, .. } = self.row();
         let encoding = move |entry: &Entry| Encoding {
             opcode: self,
             form: entry.form,
             number: number.wrapping_add_signed(entry.delta),
         };
-        run(&ENTRIES, (start, count)).iter().map(encoding)
+        run(&rows().entries, profile).iter().map(encoding)
     }
 
     /// The forms that text can have on `target`.

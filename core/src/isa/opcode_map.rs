@@ -1,9 +1,8 @@
 //! The opcodes of one processor, by mnemonic and by number. Like the index of names, it is built at its first use.
 
+use super::columns::rows;
 use super::index::index;
-use super::{
-    ALIASES, Encoding, FORMATS, Mnemonic, OPCODE_MNEMONICS, Opcode, PROCESSOR_COUNT, Processor, SETS, form_flag,
-};
+use super::{ALIASES, Encoding, FORMATS, Mnemonic, Opcode, PROCESSOR_COUNT, Processor, SETS, form_flag};
 use alloc::{boxed::Box, vec, vec::Vec};
 use once_cell::race::OnceBox;
 
@@ -64,7 +63,7 @@ impl OpcodeMap {
 
         // A counting sort, from the back so that it keeps the order of the tables.
         let mut keyed = Vec::new();
-        for opcode in (0..OPCODE_MNEMONICS.len() as u16).map(Opcode).filter(|it| it.processors().has(processor)) {
+        for opcode in (0..rows().opcodes.len() as u16).map(Opcode).filter(|it| it.processors().has(processor)) {
             new.by_mnemonic[usize::from(opcode.mnemonic().0)].get_or_insert(opcode);
             for encoding in opcode.encodings() {
                 let key = new.key(encoding.form().format, encoding.number, encoding.form().has(form_flag::Y).into());
