@@ -41,8 +41,9 @@ impl Default for Rank {
     /// Blanks and letter case do not count.
     fn default() -> Self {
         Self(|choice, query| {
-            let squeezed = [choice.group, &choice.label, &choice.detail].join("|").replace(' ', "").to_lowercase();
-            query.to_lowercase().split_whitespace().all(|word| squeezed.contains(word)).then_some(0)
+            let squeezed =
+                [choice.group, &choice.label, &choice.detail].join("|").replace(' ', "").to_ascii_lowercase();
+            query.to_ascii_lowercase().split_whitespace().all(|word| squeezed.contains(word)).then_some(0)
         })
     }
 }

@@ -5,6 +5,7 @@ use super::report::Report;
 use super::state::{Piece, Span, State};
 use super::symbols::Binding;
 use super::{Program, read, write_bytes};
+use crate::sorting::CompactSort;
 use crate::syntax::lexical::{is_line_end, line_end};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -46,7 +47,7 @@ impl Program {
             self.state = read::program(&self.source, &self.options);
         }
         match reach {
-            Reach::Lines => self.state.reports.sort_by_key(|report| report.site().start),
+            Reach::Lines => self.state.reports.compact_sort_by_key(|report| report.site().start),
             _ => {
                 self.code = write_bytes(&mut self.state, &self.source, &self.options);
                 self.is_described = false;

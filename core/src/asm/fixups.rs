@@ -7,12 +7,14 @@ use super::state::{Fixup, FixupKind, State};
 use super::symbols::Binding;
 use crate::code::header::Os;
 use crate::code::{Image, Note, Relocation, RelocationKind};
+use crate::sorting::CompactSort;
 use crate::syntax::expression::Node;
 use crate::syntax::{Binary, Diagnostic, DiagnosticKind, Result};
-use alloc::{collections::BTreeMap, format, string::String, sync::Arc, vec::Vec};
+use alloc::{format, string::String, sync::Arc, vec::Vec};
+use hashbrown::HashMap;
 
 /// Relocations share the names of their symbols and sections, which may be long.
-type Names = BTreeMap<(Option<u32>, Option<u32>), Arc<str>>;
+type Names = HashMap<(Option<u32>, Option<u32>), Arc<str>>;
 
 pub(super) fn run(state: &State, resolver: &mut Resolver<'_>, code: &mut Image, reports: &mut Vec<Report>) {
     check_definitions(state, resolver, reports);
@@ -42,7 +44,7 @@ pub(super) fn run(state: &State, resolver: &mut Resolver<'_>, code: &mut Image, 
         let diagnostic = diagnostic.and_then(|it| if piece.expansion.is_some() { budget.admit(it) } else { Some(it) });
         reports.extend(diagnostic.map(|diagnostic| state.late_report(fixup.piece, diagnostic)));
     }
-    code.notes.sort_by_key(|note| note.0);
+    code.notes.compact_sort_by_key(|note| note.0);
 }
 
 /// A cycle is an error even if no code uses it. Its other members would only repeat the report.

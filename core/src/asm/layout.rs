@@ -5,6 +5,7 @@ use super::limits::Limit;
 use super::resolve::Resolver;
 use super::state::{Relaxable, Rule, State};
 use crate::isa::FAULTY_OFFSET;
+use crate::sorting::CompactSort;
 use crate::syntax::{Diagnostic, DiagnosticKind, Result};
 use alloc::{format, vec::Vec};
 
@@ -37,7 +38,7 @@ pub(super) fn run(state: &mut State, base: Option<u64>) {
 /// A section that a listing does not place follows the one before it, so that no two items share an address.
 fn give_addresses(state: &mut State, base: Option<u64>) {
     state.order = (0..state.sections.len()).map(|index| index as u16).collect();
-    state.order.sort_by_key(|&index| !state.sections[usize::from(index)].is_code);
+    state.order.compact_sort_by_key(|&index| !state.sections[usize::from(index)].is_code);
     let first = state.order.iter().find_map(|&index| state.sections[usize::from(index)].placed_at).unwrap_or(0);
     let base = base.unwrap_or(first);
     let mut end = 0u64;

@@ -40,6 +40,7 @@ pub use written::Written;
 use crate::code::{Image, Options};
 use crate::codec::encode::{encode, quick};
 use crate::isa::{Processor, Target};
+use crate::sorting::CompactSort;
 use crate::syntax::Lines;
 use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Level, lexical};
 use alloc::{boxed::Box, string::String, string::ToString, vec::Vec};
@@ -82,7 +83,7 @@ fn write_bytes(state: &mut State, source: &str, options: &Options) -> Image {
     linkage::add_symbols(state, source, &mut resolver, &sizes, &mut code);
     linkage::add_header(state, &mut code);
     state.reports.append(&mut reports);
-    state.reports.sort_by_key(|report| report.site().start);
+    state.reports.compact_sort_by_key(|report| report.site().start);
     code
 }
 

@@ -9,6 +9,7 @@ use crate::code::image::{Region, RegionKind};
 use crate::code::item::{Extent, Items};
 use crate::code::symbol::is_temporary;
 use crate::code::{Image, ItemKind, Note};
+use crate::sorting::CompactSort;
 use alloc::{vec, vec::Vec};
 
 /// Adds the regions, the items and the temporary labels to `code`, which has all the rest.
@@ -16,7 +17,7 @@ pub(super) fn describe(state: &State, source: &str, code: &mut Image) {
     // It stands in where the source had named none yet.
     let target = code.target();
     add_temporary_labels(state, source, code);
-    code.symbols.sort_unstable_by_key(|symbol| symbol.origin);
+    code.symbols.compact_sort_by_key(|symbol| symbol.origin);
     let mut items = Vec::with_capacity(state.pieces.len());
     let mut labels = code.symbols.iter().map(|symbol| symbol.origin).peekable();
     // For each section, what the region that it ends in holds.
@@ -44,12 +45,12 @@ pub(super) fn describe(state: &State, source: &str, code: &mut Image) {
         }
     }
     code.items = Items::new(items);
-    code.symbols.sort_by_key(|symbol| (symbol.offset, symbol.section()));
-    code.regions.sort_unstable_by_key(|region| region.start);
+    code.symbols.compact_sort_by_key(|symbol| (symbol.offset, symbol.section()));
+    code.regions.compact_sort_by_key(|region| region.start);
     for (index, section) in code.sections.iter_mut().enumerate() {
         section.first_region = code.regions.partition_point(|region| region.section < index);
     }
-    code.notes.sort_by_key(|note| note.0);
+    code.notes.compact_sort_by_key(|note| note.0);
 }
 
 /// Padding in code is listed as the instructions that it is made of, if it is whole dwords.

@@ -9,8 +9,9 @@ use crate::code::linkage::Metadata;
 use crate::code::marks::Bound;
 use crate::isa::Target;
 use crate::syntax::{Diagnostic, DiagnosticKind, Result, Value};
-use alloc::{collections::BTreeMap, format, string::String, sync::Arc, vec::Vec};
+use alloc::{format, string::String, sync::Arc, vec::Vec};
 use core::ops::Range;
+use hashbrown::HashMap;
 
 /// `size` and `distance` are indices in [`State::nodes`].
 #[derive(Clone, Debug)]
@@ -47,7 +48,7 @@ pub(super) struct Setting {
 }
 
 /// The sizes that `.size` gives, by symbol.
-pub(super) type Sizes = BTreeMap<u32, u64>;
+pub(super) type Sizes = HashMap<u32, u64>;
 
 /// Encodes a descriptor. A fault that no setting is to blame for gets the span `whole`.
 pub(super) fn encode(

@@ -6,6 +6,7 @@ use crate::codec::encode::encode;
 use crate::codec::{Instruction, Origin};
 use crate::isa::Target;
 use crate::operand::FixupKind;
+use crate::sorting::CompactSort;
 use crate::syntax::Cursor;
 use alloc::{string::String, vec::Vec};
 
@@ -28,7 +29,7 @@ pub(super) fn try_in(state: &State, visible_definitions: u32, target: Target, st
     let encoded = encode(target, &mut Cursor::new(statement, 0), &mut scope, Some(&mut origin)).ok()?;
     // Forms that did not fit have read the same names, and have taken registers for names.
     let mut spans = scratch.names.unwrap_or_default();
-    spans.sort_unstable_by_key(|span| span.start);
+    spans.compact_sort_by_key(|span| span.start);
     spans.dedup();
     let is_awaited = |at| encoded.fixup.as_ref().is_some_and(|fixup| fixup.span.contains(&at));
     spans.retain(|span| is_awaited(span.start) || state.symbols.find(&statement[span.clone()]).is_some());

@@ -4,6 +4,7 @@ use super::image::{Region, RegionKind, branch_target};
 use super::{Image, Note, Symbol, descriptor};
 use crate::codec::Instruction;
 use crate::isa::Target;
+use crate::sorting::CompactSort;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -43,7 +44,7 @@ impl Items {
         let mut by_offset = Vec::new();
         if !all.is_sorted_by_key(|item| item.offset) {
             by_offset.extend(0..all.len() as u32);
-            by_offset.sort_unstable_by_key(|&index| all[index as usize].offset);
+            by_offset.compact_sort_by_key(|&index| all[index as usize].offset);
         }
         Self { instructions: all.iter().filter(|item| item.kind == ItemKind::Code).count(), all, by_offset }
     }

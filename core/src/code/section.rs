@@ -2,6 +2,7 @@
 
 use super::header::Os;
 use super::linkage::NOTES;
+use crate::sorting::CompactSort;
 use alloc::{string::String, vec::Vec};
 use object::elf::{self, SectionFlags, SectionType};
 
@@ -28,7 +29,7 @@ pub(crate) struct Placed(Vec<(u64, u64, usize)>);
 
 impl Placed {
     pub fn new(mut sections: Vec<(u64, u64, usize)>) -> Self {
-        sections.sort_unstable();
+        sections.compact_sort();
         Self(sections)
     }
 

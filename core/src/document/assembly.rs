@@ -5,6 +5,7 @@ use crate::asm::{self, Program, Reach};
 use crate::code::Shape;
 use crate::formats::paste::moved::{self, Exit, Moves};
 use crate::formats::paste::{Layout, lit, source};
+use crate::sorting::CompactSort;
 use crate::syntax::Diagnostic;
 use alloc::vec::Vec;
 
@@ -43,7 +44,7 @@ impl Assembly {
                 moves.patch(program.bytes_mut());
                 mismatches.extend(moves.faults);
                 exits = moves.exits;
-                mismatches.sort_by_key(|mismatch| mismatch.line);
+                mismatches.compact_sort_by_key(|mismatch| mismatch.line);
             }
         }
         Self { program, mismatches, exits, base, has_context: source.has_context || has_listed_bytes || is_exact }

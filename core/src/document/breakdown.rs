@@ -2,6 +2,7 @@
 
 use super::Document;
 use crate::code::ItemKind;
+use crate::sorting::CompactSort;
 use alloc::vec::Vec;
 use core::{cmp::Reverse, ops::Range};
 
@@ -59,7 +60,7 @@ impl Document {
                 None => data.add(size),
             }
         }
-        parts.sort_unstable_by_key(|part| (Reverse(part.bytes), part.what));
+        parts.compact_sort_by_key(|part| (Reverse(part.bytes), part.what));
         parts.extend([literals, data, padding]);
         parts.retain(|part| part.bytes != 0);
         SizeBreakdown { instructions, bytes: parts.iter().map(|part| part.bytes).sum(), parts }

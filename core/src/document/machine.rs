@@ -8,6 +8,7 @@ use crate::code::{Image, Shape};
 use crate::formats::fit::{self, Fit};
 use crate::formats::paste::{self, Assembled, Earlier, Layout, Paste};
 use crate::isa::LONGEST;
+use crate::sorting::CompactSort;
 use crate::syntax::Lines;
 use crate::syntax::{Diagnostic, DiagnosticKind, Level};
 use alloc::{format, vec, vec::Vec};
@@ -73,7 +74,7 @@ impl Machine {
             !was_replaced && !is_stale(&kept.line)
         });
         mismatches.extend(mismatch::check(text, lines, &mut (0..lines.count()).filter(is_stale), layout, paste));
-        mismatches.sort_by_key(|mismatch| mismatch.line);
+        mismatches.compact_sort_by_key(|mismatch| mismatch.line);
         new.mismatches = mismatches;
         *self = new;
     }

@@ -2,6 +2,7 @@
 
 use super::{Document, Source};
 use crate::asm::Program;
+use crate::sorting::CompactSort;
 use crate::syntax::{Diagnostic, DiagnosticKind, Fix, Level};
 use alloc::vec::Vec;
 
@@ -16,7 +17,7 @@ impl Document {
         let assembled = self.program().into_iter().flat_map(Program::diagnostics);
         let mut faults = assembled.chain(self.unread().iter().cloned()).peekable();
         let mut mismatches: Vec<_> = self.mismatches().iter().chain(&self.checks).collect();
-        mismatches.sort_by_key(|mismatch| mismatch.line);
+        mismatches.compact_sort_by_key(|mismatch| mismatch.line);
         let mut mismatches = mismatches.into_iter().peekable();
         let count = [Level::Error, Level::Warning, Level::Info].map(|level| self.count(level)).iter().sum();
         (0..count).map(move |_| {

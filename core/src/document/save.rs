@@ -8,6 +8,7 @@ use crate::formats::output::raw;
 use crate::formats::paste::Layout;
 use crate::formats::paste::moved::{self, Moves};
 use crate::formats::{self, Fault, FileType, Output};
+use crate::sorting::CompactSort;
 use crate::syntax::{Diagnostic, DiagnosticKind, Level};
 use alloc::{vec, vec::Vec};
 
@@ -117,7 +118,7 @@ impl Document {
             moves.patch(&mut bytes);
             errors.append(&mut moves.faults);
         }
-        errors.sort_by_key(|error| error.line);
+        errors.compact_sort_by_key(|error| error.line);
         FinalBytes { bytes, errors: errors.into_iter().map(|error| self.within_line(error)).collect(), moves }
     }
 

@@ -9,6 +9,7 @@
 //! # Ok::<(), wavebits_core::formats::Error>(())
 //! ```
 
+mod checksum;
 pub(crate) mod fit;
 pub mod listing;
 pub(crate) mod metadata;

@@ -166,9 +166,10 @@ const BRANDS: [(&str, &str); 4] = [("MI", "Instinct"), ("RX", "Radeon"), ("HD", 
 /// The runs of letters and the runs of digits in `text`.
 fn words(mut text: &str) -> impl Iterator<Item = &str> {
     core::iter::from_fn(move || {
-        let rest = text.trim_start_matches(|c: char| !c.is_alphanumeric());
-        let is_digits = rest.chars().next()?.is_numeric();
-        let end = rest.find(|c: char| !c.is_alphanumeric() || c.is_numeric() != is_digits).unwrap_or(rest.len());
+        let rest = text.trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
+        let is_digits = rest.chars().next()?.is_ascii_digit();
+        let end =
+            rest.find(|c: char| !c.is_ascii_alphanumeric() || c.is_ascii_digit() != is_digits).unwrap_or(rest.len());
         text = &rest[end..];
         Some(&rest[..end])
     })

@@ -3,6 +3,7 @@
 use super::glossary::{phrase, phrase_on};
 use super::{Meaning, Parser, Step, Text};
 use crate::isa::{OpName, OpcodeTrait, Slot, Target};
+use crate::sorting::CompactSort;
 use crate::syntax::DiagnosticKind;
 use alloc::{format, string::String, vec::Vec};
 
@@ -131,7 +132,7 @@ fn parse_hint(parser: &mut Parser, slot: &Slot) -> Step<u32> {
     else {
         return parser.refuse_with(|parser| {
             let mut names: Vec<_> = all().map(|entry| entry.0).collect();
-            names.sort_unstable();
+            names.compact_sort();
             names.dedup();
             let article = if slot.name == OpName::Atomic { "an" } else { "a" };
             parser.unknown(&format!("temporal hint of {article} {}", slot.word()), &names)

@@ -8,6 +8,7 @@ use crate::isa::{
     Encoding, Generation, Kind, Mnemonic, OpName, OpcodeMap, Set, Slot, Suffix, Target, form_flag, slot_flag,
 };
 use crate::operand::{Refusal, register, word};
+use crate::sorting::CompactSort;
 use crate::spelling::{either, nearest};
 use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Evaluator};
 use alloc::{boxed::Box, format, string::String, vec::Vec};
@@ -93,7 +94,7 @@ pub(super) fn leftover(attempt: &Attempt) -> Box<Diagnostic> {
     }
     let slots = parser.encoding.opcode.encodings_on(target).flat_map(|other| other.form().iter());
     let mut known: Vec<&str> = slots.flat_map(|slot| words(slot, target)).collect();
-    known.sort_unstable();
+    known.compact_sort();
     known.dedup();
     if known.contains(&name) {
         return Diagnostic::error(

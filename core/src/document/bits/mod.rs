@@ -13,6 +13,7 @@ use crate::codec::{Instruction, Status};
 use crate::formats::listing;
 use crate::formats::paste::{line::split_comment, source};
 use crate::operand::FixupKind;
+use crate::sorting::CompactSort;
 use crate::spelling::all_of;
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
@@ -173,7 +174,7 @@ impl BitEditor {
         let respelled = before.as_ref().and_then(|before| {
             // A text names either halves or whole registers throughout, whichever of them LLVM prints on its target.
             let mut modes = [item.target(), item.target().with_true16(!item.target().is_true16())];
-            modes.sort_by_key(|&mode| !Instruction::decode(mode, &self.bytes).has_form_of(&before.instruction));
+            modes.compact_sort_by_key(|&mode| !Instruction::decode(mode, &self.bytes).has_form_of(&before.instruction));
             let [old, typed_mode, own_mode] = [(modes[0], &*self.bytes), (modes[0], bytes), (item.target(), bytes)]
                 .map(|(mode, bytes)| Instruction::decode(mode, bytes));
             [typed_mode, own_mode].iter().find_map(|new| respell(typed, &before.origin, &old, new, &fits))
@@ -254,7 +255,7 @@ fn data_list(directive: &str, list: &str, old: &[u8], new: &[u8]) -> Option<Stri
 }
 
 fn loss(mut symbols: Vec<String>) -> Option<String> {
-    symbols.sort_unstable();
+    symbols.compact_sort();
     symbols.dedup();
     let kind = if symbols.len() > 1 { "symbols" } else { "symbol" };
     let names: Vec<_> = symbols.iter().map(|name| format!("`{name}`")).collect();

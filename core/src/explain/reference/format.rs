@@ -5,6 +5,7 @@ use crate::explain::{Field, FieldRole};
 use crate::isa::phrases::sentence;
 use crate::isa::{self, Bits, FORMATS, FieldName, Target};
 use crate::operand::glossary::phrase_on;
+use crate::sorting::CompactSort;
 use alloc::{string::String, vec::Vec};
 
 /// An encoding, such as `VOP2`, or one with the dword that follows it, such as `VOP2+DPP16`.
@@ -81,7 +82,7 @@ impl Format {
     pub fn opcodes(&self) -> Vec<(u16, &'static str)> {
         let own = encodings(self.target).into_iter().filter(|encoding| encoding.form().format == self.number);
         let mut opcodes: Vec<_> = own.map(|encoding| (encoding.number, encoding.opcode.name())).collect();
-        opcodes.sort_unstable();
+        opcodes.compact_sort();
         opcodes.dedup();
         opcodes
     }

@@ -11,7 +11,8 @@ use crate::code::{RelocationKind, Symbol};
 use crate::formats::metadata::{self, NT_AMDGPU_METADATA, OWNER};
 use crate::formats::printable;
 use crate::isa::Processor;
-use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
+use hashbrown::HashSet;
 use object::LittleEndian as LE;
 use object::elf::{self, FileHeader64};
 use object::read::elf::NoteIterator;
@@ -20,11 +21,11 @@ use object::read::elf::NoteIterator;
 #[derive(Default)]
 pub(super) struct Defined {
     /// By their indices.
-    pub symbols: BTreeSet<usize>,
+    pub symbols: HashSet<usize>,
     /// The kernels that they make protected, by their indices.
-    pub protected: BTreeSet<usize>,
+    pub protected: HashSet<usize>,
     /// By their offsets.
-    pub relocations: BTreeSet<usize>,
+    pub relocations: HashSet<usize>,
 }
 
 pub(super) fn add(plan: &mut Plan<'_>) -> Defined {
@@ -106,7 +107,9 @@ fn add_descriptor(plan: &mut Plan<'_>, region: usize, bytes: &[u8; SIZE], define
     let is_hsa = image.linkage.header.is_some_and(|header| header.os() == Os::Hsa && header.abi_version > 0);
     if let Some(((own, kernel), settings)) = pair.filter(|_| is_hsa).zip(Settings::of(target, bytes)) {
         let mut text = format!("\t.amdhsa_kernel {}\n", plan.labels.name(kernel));
-        text.extend(settings.0.iter().map(|(name, value)| format!("\t\t.amdhsa_{name} {value}\n")));
+        // An editor is narrow, and the names are long.
+        let indent = if plan.style.is_some() { "\t\t" } else { "\t" };
+        text.extend(settings.0.iter().map(|(name, value)| format!("{indent}.amdhsa_{name} {value}\n")));
         plan.add(plan.spot(start), Rank::Bytes(SIZE), text + "\t.end_amdhsa_kernel");
         defined.symbols.insert(own);
         defined.protected.extend((image.symbols[own].declaration.visibility == elf::STV_DEFAULT).then_some(kernel));

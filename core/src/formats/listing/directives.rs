@@ -13,7 +13,8 @@ use crate::code::symbol::{
 use crate::code::{Symbol, descriptor};
 use crate::formats::printable;
 use crate::isa::Target;
-use alloc::{collections::BTreeSet, format, string::String, string::ToString};
+use alloc::{format, string::String, string::ToString};
+use hashbrown::HashSet;
 use object::elf;
 
 pub(super) fn add(plan: &mut Plan<'_>, defined: &Defined) {
@@ -75,7 +76,7 @@ fn head(plan: &Plan<'_>) -> String {
 fn add_sections(plan: &mut Plan<'_>) {
     let image = plan.image;
     let mut current = ".text";
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::new();
     for (index, section) in image.sections.iter().enumerate() {
         let regions = &image.regions
             [section.first_region..image.sections.get(index + 1).map_or(image.regions.len(), |it| it.first_region)];

@@ -6,6 +6,7 @@ use crate::code::image::{Image, RegionKind};
 use crate::code::section::Placed;
 use crate::formats::paste::source::is_operand_name;
 use crate::operand::Text;
+use crate::sorting::CompactSort;
 use alloc::{borrow::Cow, format, string::String, vec::Vec};
 use hashbrown::HashSet;
 use object::elf;
@@ -78,7 +79,9 @@ impl<'a> Labels<'a> {
         let mut names: Vec<Cow<'_, str>> = symbols.iter().map(spelled).collect();
         // A name that comes again gets its position as a suffix. Those that other files know keep theirs.
         let mut order: Vec<usize> = (0..symbols.len()).collect();
-        order.sort_by_key(|&index| (symbols[index].declaration.is_local(), spell(&symbols[index].name).is_none()));
+        order.compact_sort_by_key(|&index| {
+            (symbols[index].declaration.is_local(), spell(&symbols[index].name).is_none())
+        });
         let mut taken = HashSet::new();
         let repeats: Vec<usize> = order.into_iter().filter(|&index| !taken.insert(names[index].clone())).collect();
         for index in repeats {

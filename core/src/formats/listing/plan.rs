@@ -7,6 +7,7 @@ use crate::code::image::{Image, Region, RegionKind};
 use crate::code::marks::Pragma;
 use crate::code::section::{Placed, is_for_debugger};
 use crate::formats::printable;
+use crate::sorting::CompactSort;
 use alloc::{string::String, string::ToString, vec::Vec};
 
 /// The order of the lines at one spot.
@@ -72,7 +73,7 @@ impl<'a> Plan<'a> {
         references::add(&mut plan, &defined);
         directives::add(&mut plan, &defined);
         plan.add_labels();
-        plan.entries.sort_by_key(|entry| (entry.spot, entry.rank));
+        plan.entries.compact_sort_by_key(|entry| (entry.spot, entry.rank));
         let excerpt = plan.obstacle.as_deref().map(|reason| Pragma::Excerpt(&printable(reason)).to_string());
         plan.head.extend(excerpt);
         if plan.is_cut {
@@ -129,7 +130,7 @@ impl<'a> Plan<'a> {
 
     fn add_labels(&mut self) {
         let mut named = core::mem::take(&mut self.named);
-        named.sort_unstable();
+        named.compact_sort();
         named.dedup();
         for label in named {
             let (spot, rank) = match label {

@@ -10,10 +10,11 @@ use crate::code::marks::{Bound, Pragma};
 use crate::code::pc::{self, Sum, Term, Use};
 use crate::code::{Relocation, RelocationKind, prefetch};
 use crate::codec::Instruction;
-use alloc::{collections::BTreeMap, format, string::String, string::ToString};
+use alloc::{format, string::String, string::ToString};
+use hashbrown::HashMap;
 
 /// For each literal that is added to a program counter: the label of that, and what else the sum adds.
-type Counted = BTreeMap<usize, (String, i64)>;
+type Counted = HashMap<usize, (String, i64)>;
 
 pub(super) fn add(plan: &mut Plan<'_>, defined: &Defined) {
     for index in 0..plan.scan.branches.len() {

@@ -1,6 +1,7 @@
 //! Metadata as YAML, with the types that LLVM gives its scalars.
 
 use super::{MAX_DEPTH, Node};
+use crate::sorting::CompactSort;
 use crate::syntax::lexical;
 use alloc::{borrow::Cow, format, string::String, vec::Vec};
 use core::fmt::Write;
@@ -115,7 +116,7 @@ impl<'a> Reader<'a> {
 /// A map, with its keys in LLVM's order.
 pub(super) fn sorted<'a>(mut pairs: Vec<(Node<'a>, Node<'a>)>) -> core::result::Result<Node<'a>, String> {
     if !pairs.is_sorted_by(|a, b| a.0 < b.0) {
-        pairs.sort_by(|a, b| a.0.cmp(&b.0));
+        pairs.compact_sort_by(|a, b| a.0.cmp(&b.0));
         if let Some(both) = pairs.windows(2).find(|both| both[0].0 == both[1].0) {
             return Err(format!("this map has the key `{}` twice", spell(&both[0].0).0));
         }

@@ -9,8 +9,11 @@ use crate::code::linkage::Original;
 use crate::code::section::{Attributes, FLAG_LETTERS, KIND_NAMES, is_for_debugger};
 use crate::code::symbol::{Declaration, Place, STT_AMDGPU_HSA_KERNEL};
 use crate::code::{Note, Symbol, descriptor, kernel_code};
+use crate::formats::checksum::crc32;
 use crate::isa::{Processor, Target};
+use crate::sorting::CompactSort;
 use alloc::{format, string::String, vec, vec::Vec};
+use hashbrown::HashSet;
 use object::LittleEndian as LE;
 use object::elf::{self, NoteType, SectionFlags, Sym64, SymbolSection};
 use object::read::elf::{FileHeader, SectionHeader, Sym};
@@ -52,7 +55,7 @@ pub(super) fn read(elf: &Elf<'_>, target: Target) -> Result<Image, Error> {
     labels.retain(|(name, symbol)| !name.is_empty() && !matches!(symbol.st_type(), elf::STT_SECTION | elf::STT_FILE));
     labels.sort_by_cached_key(|(_, symbol)| elf.place(symbol));
     let mut kernels = waves::stated(elf, &symbols);
-    let names = alloc::collections::BTreeSet::from_iter(labels.iter().map(|label| label.0));
+    let names: HashSet<&[u8]> = labels.iter().map(|label| label.0).collect();
     kernels.retain(|name, _| names.contains(&name[..]));
     let wave64 = kernels.values().filter(|&&is_wave64| is_wave64).count();
     let usual = if kernels.is_empty() { target } else { target.with_wave64(2 * wave64 > kernels.len()) };
@@ -84,7 +87,7 @@ pub(super) fn read(elf: &Elf<'_>, target: Target) -> Result<Image, Error> {
     }
     relocations::add(elf, &symbols, &indices, &mut image)?;
     image.linkage.header = Some(header(elf));
-    image.linkage.original = Some(Original { checksum: crc32fast::hash(elf.bytes), file: String::new() });
+    image.linkage.original = Some(Original { checksum: crc32(elf.bytes), file: String::new() });
     Ok(image)
 }
 
@@ -132,7 +135,7 @@ impl Reader<'_> {
             }
         }
         // `.text` comes first, so that it keeps its addresses where the linker has yet to place the others.
-        chosen.sort_by_key(|&index| (!self.elf.is_code(index), self.elf.sections[index].0 != b".text"));
+        chosen.compact_sort_by_key(|&index| (!self.elf.is_code(index), self.elf.sections[index].0 != b".text"));
         chosen
     }
 

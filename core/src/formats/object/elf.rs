@@ -1,8 +1,9 @@
 //! Reads a 64-bit ELF file with the `object` crate. Adds limits for damaged files, and errors that name the part at fault.
 
 use super::{Error, cut_off, part, printable, slice};
-use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
+use hashbrown::HashMap;
 use object::elf::{self, FileHeader64, Rela64, SectionHeader64, Sym64};
 use object::read::elf::{FileHeader, Note, SectionHeader, SectionTable, Sym};
 use object::{LittleEndian as LE, ReadRef};
@@ -95,8 +96,8 @@ impl<'a> Elf<'a> {
     }
 
     /// For each section that is in a group, the group's signature and whether it is a COMDAT.
-    pub fn groups(&self, symbols: &[Named<'a, Sym64<LE>>]) -> BTreeMap<usize, (String, bool)> {
-        let mut groups = BTreeMap::new();
+    pub fn groups(&self, symbols: &[Named<'a, Sym64<LE>>]) -> HashMap<usize, (String, bool)> {
+        let mut groups = HashMap::new();
         for header in self.table.iter() {
             let Ok(Some((flags, members))) = header.group(LE, self.bytes) else { continue };
             let Some(&(signature, _)) = symbols.get(header.sh_info(LE) as usize) else { continue };

@@ -3,7 +3,9 @@
 use super::Error;
 use super::elf::{Elf, Named};
 use crate::code::{Image, Note, Relocation, RelocationKind};
-use alloc::{collections::BTreeMap, string::String, sync::Arc, vec::Vec};
+use crate::sorting::CompactSort;
+use alloc::{string::String, sync::Arc, vec::Vec};
+use hashbrown::HashMap;
 use object::LittleEndian as LE;
 use object::elf::{self, Sym64};
 
@@ -19,7 +21,7 @@ pub(super) fn add(
     let in_image = |section: usize| *indices.get(section)?;
     let placed = image.placed_sections();
     // Any number of relocations may have one symbol, and any number of symbols may stand for one section.
-    let mut names = BTreeMap::<_, Arc<str>>::new();
+    let mut names = HashMap::<_, Arc<str>>::new();
     let mut notes = Vec::new();
     for (section, entry, has_addend) in elf.relocations()? {
         let kind = RelocationKind(entry.r_type(LE, false).0);
@@ -47,6 +49,6 @@ pub(super) fn add(
         notes.extend((kind.0 != 0).then_some((offset, Note::Relocation(relocation))));
     }
     image.notes.append(&mut notes);
-    image.notes.sort_by_key(|&(offset, _)| offset);
+    image.notes.compact_sort_by_key(|&(offset, _)| offset);
     Ok(())
 }

@@ -6,7 +6,8 @@ use super::member::{Members, Role, short_name, target_id};
 use super::{Error, Format, Object, Span, in_member};
 use super::{archive, bundle, code, coff, compressed, extent, host, offload, opencl, tar};
 use crate::isa::Target;
-use alloc::{collections::BTreeMap, format, string::String, sync::Arc, vec::Vec};
+use alloc::{format, string::String, sync::Arc, vec::Vec};
+use hashbrown::HashMap;
 
 /// How many containers may lie around a code object. A tar file of libraries of objects with compressed bundles has five.
 const MAX_DEPTH: usize = 8;
@@ -266,7 +267,7 @@ fn says_as_much(id: &str, name: &str, target: Option<Target>) -> bool {
 
 /// Numbers the objects that have the same name and path, as those of a program's translation units do.
 fn number_namesakes(objects: &mut [Object]) {
-    let mut last = BTreeMap::new();
+    let mut last = HashMap::new();
     for index in 0..objects.len() {
         if let Some(before) = last.insert((objects[index].name.clone(), objects[index].path.clone()), index) {
             objects[index].number = Some(*objects[before].number.get_or_insert(1) + 1);

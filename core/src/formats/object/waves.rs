@@ -8,7 +8,8 @@ use crate::code::{descriptor, kernel_code};
 use crate::codec::{Instruction, Register, RegisterRange, Status};
 use crate::formats::metadata::{self, Node};
 use crate::isa::Target;
-use alloc::{collections::BTreeMap, format, vec::Vec};
+use alloc::{format, vec::Vec};
+use hashbrown::HashMap;
 use object::LittleEndian as LE;
 use object::elf::Sym64;
 
@@ -20,7 +21,7 @@ const WAVE32_BITS: [(&str, u64, u32); 5] =
 const SAMPLE: usize = 4096;
 
 /// Whether each kernel or shader is wave64, by its name.
-pub(super) type Kernels = BTreeMap<Vec<u8>, bool>;
+pub(super) type Kernels = HashMap<Vec<u8>, bool>;
 
 /// What descriptors and PAL's metadata say.
 pub(super) fn stated(elf: &Elf<'_>, symbols: &[Named<'_, Sym64<LE>>]) -> Kernels {

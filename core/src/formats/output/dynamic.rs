@@ -4,6 +4,7 @@ use super::elf::{Section, Symbols, encoder};
 use super::inputs::Name;
 use crate::code::RelocationKind;
 use crate::code::symbol::Place;
+use crate::sorting::CompactSort;
 use alloc::{vec, vec::Vec};
 use object::elf;
 use object::write::elf::{GnuHashTable, Rel, SectionHeader};
@@ -51,7 +52,7 @@ pub(super) fn tables<'a>(
 
     let mut records = Vec::new();
     let mut ordered: Vec<&Import> = imports.iter().collect();
-    ordered.sort_by_key(|import| (import.symbol.map(|symbol| numbers[symbol]), import.address));
+    ordered.compact_sort_by_key(|import| (import.symbol.map(|symbol| numbers[symbol]), import.address));
     for import in ordered {
         let kind = if import.symbol.is_some() { RelocationKind::ABS64 } else { RelocationKind::RELATIVE64 };
         let r_sym = import.symbol.map_or(0, |symbol| numbers[symbol]);

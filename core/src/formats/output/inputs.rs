@@ -7,6 +7,7 @@ use crate::code::section::{Attributes, is_for_debugger};
 use crate::code::symbol::{Declaration, Place, is_temporary};
 use crate::code::{Image, Relocation, Symbol};
 use crate::formats::metadata;
+use crate::sorting::CompactSort;
 use alloc::{borrow::Cow, vec, vec::Vec};
 use hashbrown::HashMap;
 use object::elf;
@@ -50,7 +51,7 @@ impl<'a> Inputs<'a> {
         let is_listed = |symbol: &&Symbol| !(is_temporary(&symbol.name) && symbol.declaration.is_local());
         // The order must not depend on whether the image has been sorted for a document.
         let mut labels: Vec<&Symbol> = image.symbols.iter().filter(is_listed).collect();
-        labels.sort_by_key(|symbol| (symbol.offset, symbol.section(), symbol.origin));
+        labels.compact_sort_by_key(|symbol| (symbol.offset, symbol.section(), symbol.origin));
         for symbol in labels.into_iter().chain(&image.linkage.symbols) {
             let start = symbol.section().map_or(0, |section| image.sections[section].address);
             let value = symbol.address.wrapping_sub(start);

@@ -8,8 +8,10 @@ use super::{Fault, layout, raw};
 use crate::code::section::Attributes;
 use crate::code::symbol::Place;
 use crate::code::{Relocation, RelocationKind};
-use alloc::{collections::BTreeMap, format, string::String, vec, vec::Vec};
+use crate::sorting::CompactSort;
+use alloc::{format, string::String, vec, vec::Vec};
 use core::ops::Range;
+use hashbrown::HashMap;
 use object::elf;
 use object::write::elf::ProgramHeader;
 
@@ -39,7 +41,7 @@ struct Linker<'a> {
     merged: Merged<'a>,
     patches: Vec<Patch<'a>>,
     /// The entry of the global offset table for each symbol that has one.
-    got: BTreeMap<usize, Spot>,
+    got: HashMap<usize, Spot>,
 }
 
 pub(super) fn write(mut inputs: Inputs<'_>) -> Result<Vec<u8>, Vec<Fault>> {
@@ -54,7 +56,7 @@ pub(super) fn write(mut inputs: Inputs<'_>) -> Result<Vec<u8>, Vec<Fault>> {
             uses.push((Spot { offset: start.offset + offset as u64, ..start }, relocation, symbol));
         }
     }
-    let mut linker = Linker { inputs, merged, patches: Vec::new(), got: BTreeMap::new() };
+    let mut linker = Linker { inputs, merged, patches: Vec::new(), got: HashMap::new() };
     linker.settle_symbols().ok_or_else(too_large)?;
     let faults = uses.into_iter().filter_map(|(at, relocation, symbol)| {
         linker.plan(at, relocation, symbol).err().map(|message| Fault::at(relocation.origin, message))
@@ -188,10 +190,11 @@ impl<'a> Linker<'a> {
         let loaded =
             (0..sections.len()).filter(|&it| sections[it].header.sh_flags.contains(elf::SHF_ALLOC) && is_used(it));
         let mut usual: Vec<usize> = loaded.collect();
-        usual
-            .sort_by_key(|&index| (rank(&sections[index], tables.contains(&index)), wanted[index].unwrap_or(u64::MAX)));
+        usual.compact_sort_by_key(|&index| {
+            (rank(&sections[index], tables.contains(&index)), wanted[index].unwrap_or(u64::MAX))
+        });
         let mut stated = usual.clone();
-        stated.sort_by_key(|&index| wanted[index].unwrap_or(u64::MAX));
+        stated.compact_sort_by_key(|&index| wanted[index].unwrap_or(u64::MAX));
         for order in [&usual, &stated] {
             let segments = layout::place(sections, order, wanted);
             if order.iter().all(|&index| wanted[index].is_none_or(|address| address == sections[index].header.sh_addr))

@@ -4,7 +4,9 @@ use super::elf::{Section, header_of};
 use super::inputs::{Input, Inputs};
 use crate::code::section::{Attributes, is_part_of};
 use crate::formats::MAX_FILE_SIZE;
-use alloc::{borrow::Cow, collections::BTreeMap, vec, vec::Vec};
+use crate::sorting::CompactSort;
+use alloc::{borrow::Cow, vec, vec::Vec};
+use hashbrown::HashMap;
 use object::elf;
 
 const FAMILIES: [&str; 7] = [".text", ".rodata", ".data.rel.ro", ".data", ".bss", ".init_array", ".fini_array"];
@@ -23,7 +25,7 @@ pub(super) struct Merged<'a> {
     pub wanted: Vec<Option<u64>>,
     /// Where each section of the program starts, if it is in the file.
     pub starts: Vec<Option<Spot>>,
-    by_name: BTreeMap<&'a str, usize>,
+    by_name: HashMap<&'a str, usize>,
     /// How many bytes of padding have been added.
     padding: u64,
 }
@@ -40,7 +42,7 @@ impl<'a> Merged<'a> {
             let is_array = matches!(input.attributes.kind, elf::SHT_INIT_ARRAY | elf::SHT_FINI_ARRAY);
             input.name.rsplit('.').next().and_then(|it| it.parse().ok()).filter(|_| is_array).unwrap_or(u32::MAX)
         };
-        kept.sort_by_key(|(_, input)| (!input.attributes.is_placed, priority(input)));
+        kept.compact_sort_by_key(|(_, input)| (!input.attributes.is_placed, priority(input)));
         for (index, input) in kept {
             let address = input.attributes.is_placed.then_some(input.address);
             let family = FAMILIES.into_iter().find(|family| address.is_none() && is_part_of(input.name, family));

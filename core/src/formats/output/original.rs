@@ -4,12 +4,13 @@ use super::{FileType, Output, write_elf};
 use crate::asm::assemble_without_items;
 use crate::code::image::RegionKind;
 use crate::code::{Image, Options};
+use crate::formats::checksum::crc32;
 use crate::formats::object::elf::Elf;
 use crate::formats::{Contents, listing, open, printable};
 use crate::spelling::all_of;
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use object::LittleEndian as LE;
 use object::read::elf::SectionHeader;
 
@@ -26,7 +27,7 @@ impl Original {
         let file = options.includes.as_ref()?.read_object(&wanted.file, &options.name)?;
         let Contents::Objects(objects) = open(file).ok()? else { return None };
         objects.iter().filter(|object| !object.is_raw()).find_map(|object| {
-            let bytes = object.bytes().ok().filter(|bytes| crc32fast::hash(bytes) == wanted.checksum)?;
+            let bytes = object.bytes().ok().filter(|bytes| crc32(bytes) == wanted.checksum)?;
             Some(Self { bytes: bytes.into(), image: object.image(Some(listing.target())).ok()? })
         })
     }
@@ -94,7 +95,7 @@ fn patch(found: &Original, image: &Image, fresh: &[u8], file_type: FileType) -> 
 }
 
 /// The sections of a file by name, the last first. Several may have one name.
-struct Counterparts<'a>(alloc::collections::BTreeMap<&'a [u8], Vec<usize>>);
+struct Counterparts<'a>(HashMap<&'a [u8], Vec<usize>>);
 
 impl<'a> Counterparts<'a> {
     fn new(elf: &Elf<'a>) -> Self {

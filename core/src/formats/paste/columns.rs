@@ -5,6 +5,7 @@ use super::find::{self, Ends};
 use super::line::{Cause, Line, Role, Spelling, column, columns, digits, hex, is_operand_name, split_word};
 use super::runs;
 use crate::isa::LONGEST;
+use crate::sorting::CompactSort;
 use alloc::vec::Vec;
 
 /// A tool's own columns, such as its address, start within so many words of the line.
@@ -37,7 +38,7 @@ impl Columns {
             }
         }
         let count = labels.len();
-        labels.sort_unstable();
+        labels.compact_sort();
         labels.dedup();
         Self { has_addresses: are_addresses(&places), has_labels: labels.len() == count, ..trusting }
     }

@@ -1,12 +1,14 @@
 //! Columns that start every line in the same pattern, such as a line number or a time stamp.
 
 use super::line::column;
+use core::hash::{BuildHasher, Hasher};
+use foldhash::quality::FixedState;
 
 /// A pattern of words and punctuation. Blanks, and what the words say, do not count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Margin {
     tokens: usize,
-    checksum: u32,
+    hash: u64,
 }
 
 /// Each run of letters and digits, and each other character but blanks.
@@ -29,11 +31,11 @@ impl Margin {
 
     /// The pattern of the first tokens, and where they end.
     fn read(text: &str, count: usize) -> (Self, usize) {
-        let mut hasher = crc32fast::Hasher::new();
+        let mut hasher = FixedState::default().build_hasher();
         let mut read = 0;
         let mut end = 0;
         for token in tokens(text).take(count) {
-            hasher.update(match token.as_bytes()[0] {
+            hasher.write(match token.as_bytes()[0] {
                 b'0'..=b'9' => b"0",
                 first if first.is_ascii_alphabetic() => b"a",
                 _ => token.as_bytes(),
@@ -41,7 +43,7 @@ impl Margin {
             read += 1;
             end = column(text, token) + token.len();
         }
-        (Self { tokens: read, checksum: hasher.finalize() }, end)
+        (Self { tokens: read, hash: hasher.finish() }, end)
     }
 
     /// How wide the margin of `line` is, if it has one.

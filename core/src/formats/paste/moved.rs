@@ -6,6 +6,7 @@ use super::{Layout, Reader};
 use crate::code::pc::{self, Use};
 use crate::code::{Image, RelocationKind, prefetch};
 use crate::isa::{FAULTY_OFFSET, HAS_OFFSET_3F_BUG, OpcodeTrait};
+use crate::sorting::CompactSort;
 use crate::syntax::{Diagnostic, DiagnosticKind};
 use alloc::{format, string::String, vec, vec::Vec};
 use core::ops::Range;
@@ -152,7 +153,7 @@ impl<'a> Section<'a> {
     /// `None` if no line has an address.
     fn new(lines: &'a [Listed]) -> Option<Self> {
         let mut by_address = Vec::from_iter(lines.iter().filter_map(|line| Some((line.address?, line))));
-        by_address.sort_by_key(|(address, line)| (*address, line.extent.start));
+        by_address.compact_sort_by_key(|(address, line)| (*address, line.extent.start));
         let mut section = Self { lines, by_address, is_edited: false };
         section.is_edited = lines.iter().any(|line| section.has_moved(line));
         (!section.by_address.is_empty()).then_some(section)

@@ -132,7 +132,8 @@ impl<'a> Survey<'a> {
             // No label has leading zeros or hex digits.
             let has_place = has_place
                 || (is_number
-                    && (labels.starts_with('0') && labels.len() > 2 || labels.contains(char::is_alphabetic))
+                    && (labels.starts_with('0') && labels.len() > 2
+                        || labels.contains(|c: char| c.is_ascii_alphabetic()))
                     && line.address.is_none());
             survey.messages += usize::from(after.starts_with("<==") || after.starts_with("<--"));
             survey.trailed += usize::from(is_trailed);
