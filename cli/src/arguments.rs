@@ -52,6 +52,17 @@ enum Command {
     },
     /// Find the instructions that move values between lanes in a pattern, such as `xor 4`
     Lanes(lanes::Query),
+    /// Find missing waits, hazards and other faults
+    Check {
+        /// Print the source with its waits and hazards mended
+        #[arg(long, conflicts_with = "json")]
+        fix: bool,
+        /// Leave out these kinds or rules, such as `hazard` or `mask-valu`
+        #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+        ignore: Vec<String>,
+        #[command(flatten)]
+        common: Common,
+    },
 }
 
 #[derive(Args, Default)]
@@ -120,6 +131,7 @@ pub enum Verb {
     Asm,
     Disasm,
     Explain,
+    Check { fix: bool },
 }
 
 pub struct Arguments {
@@ -130,6 +142,8 @@ pub struct Arguments {
     pub csv: bool,
     /// The question of `lanes`, which reads no input.
     pub query: Option<lanes::Query>,
+    /// The kinds and rules that `check` leaves out.
+    pub ignore: Vec<String>,
 }
 
 fn address(text: &str) -> Result<u64, String> {
@@ -178,7 +192,8 @@ fn parse() -> CommandLine {
 impl Arguments {
     /// Exits with status 2 if the command line is wrong.
     pub fn from_command_line() -> Self {
-        let plain = |verb, common| Self { verb, common, output: None, svg: false, csv: false, query: None };
+        let plain =
+            |verb, common| Self { verb, common, output: None, svg: false, csv: false, query: None, ignore: Vec::new() };
         match parse().command {
             Command::Asm { common, output, filetype } => {
                 let named = filetype.as_deref().and_then(FileType::from_name);
@@ -187,6 +202,7 @@ impl Arguments {
             }
             Command::Disasm(common) => plain(Verb::Disasm, common),
             Command::Explain { common, svg, csv } => Self { svg, csv, ..plain(Verb::Explain, common) },
+            Command::Check { common, fix, ignore } => Self { ignore, ..plain(Verb::Check { fix }, common) },
             Command::Lanes(query) => Self { query: Some(query), ..plain(Verb::Explain, Common::default()) },
         }
     }

@@ -105,7 +105,10 @@ pub fn bytes(arguments: &Arguments, options: &Options) -> Result<Vec<u8>> {
 }
 
 pub fn read(arguments: &Arguments, options: &Options) -> Result<Input> {
-    let bytes = bytes(arguments, options)?;
+    open(arguments, options, bytes(arguments, options)?)
+}
+
+pub fn open(arguments: &Arguments, options: &Options, bytes: Vec<u8>) -> Result<Input> {
     let objects = match arguments.common.from.as_deref() {
         Some(RAW) => vec![Object::raw(bytes)],
         _ => match formats::open(bytes).map_err(|error| refuse(options, error))? {

@@ -1,6 +1,7 @@
 //! The `wavebits` command. `docs/command.md` is its manual.
 
 mod arguments;
+mod check;
 mod each_line;
 mod explain;
 mod input;
@@ -71,6 +72,9 @@ fn run(arguments: &Arguments, out: &mut dyn Write) -> Result {
         return Ok(write(value, arguments.common.detail.layout, out)?);
     }
     let options = arguments.options()?;
+    if let Verb::Check { fix } = arguments.verb {
+        return check::run(arguments, options, fix, out);
+    }
     if arguments.common.each_line {
         return each_line::run(arguments, &options, out);
     }
@@ -104,13 +108,19 @@ fn assemble(arguments: &Arguments, text: String, mut options: Options, out: &mut
     finish(arguments, Document::new(text, options), out)
 }
 
-/// Reports on a document, and writes what the verb asks for.
-fn finish(arguments: &Arguments, mut document: Document, out: &mut dyn Write) -> Result {
+/// Applies `--mattr` to the processor that the text names.
+fn apply_modes(arguments: &Arguments, document: &mut Document) -> Result {
     if arguments.has_only_modes() && document.target_source() == TargetSource::Text {
         let mut options = document.options().clone();
         options.target = Some(arguments.with_modes(document.target())?);
         document.set_options(options);
     }
+    Ok(())
+}
+
+/// Reports on a document, and writes what the verb asks for.
+fn finish(arguments: &Arguments, mut document: Document, out: &mut dyn Write) -> Result {
+    apply_modes(arguments, &mut document)?;
     let totals = document.totals();
     let names_target = arguments.output.as_ref().is_some_and(|(_, file_type)| *file_type != FileType::Raw);
     if document.target_source() == TargetSource::Guess && (totals.instructions > 0 || names_target) {
@@ -158,6 +168,6 @@ fn show(arguments: &Arguments, document: &Document, out: &mut dyn Write) -> Resu
         }
         _ if document.item_count() == 0 => Ok(()),
         Verb::Asm => list(document.code(), listing::Style::Bytes, out),
-        Verb::Disasm => list(document.code(), listing::Style::Dwords, out),
+        _ => list(document.code(), listing::Style::Dwords, out),
     }
 }

@@ -3,6 +3,7 @@
 mod corrections;
 mod formats;
 mod forms;
+mod hazards;
 mod matrices;
 mod names;
 mod opcodes;
@@ -40,6 +41,11 @@ fn main() {
     matrices::pack(&mut out, &listed, &mnemonics);
     forms.pack(&mut out);
     formats::pack(&mut out, &formats, &listed);
-    let path = Path::new(&env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("tables.rs");
+    write("tables.rs", out);
+    write("hazards.rs", hazards::pack(&listed, &mnemonics));
+}
+
+fn write(name: &str, out: output::Output) {
+    let path = Path::new(&env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join(name);
     fs::write(path, out.source).expect("OUT_DIR is writable");
 }

@@ -18,6 +18,7 @@
 //! and writes, and joins them into blocks. Every analysis starts from that graph.
 
 pub(crate) mod align;
+pub(crate) mod check;
 mod constants;
 mod diff;
 mod entry;
@@ -41,6 +42,7 @@ mod wording;
 
 pub use crate::formats::metadata::Argument;
 pub use crate::formats::object::SourceLine;
+pub use check::{FindingKind, Relation};
 pub(crate) use constants::{Constants, Known};
 pub(crate) use diff::Side;
 pub use diff::{Change, DiffOptions, DiffRow, Difference, Figure, Hunk, Shown, pair_functions};

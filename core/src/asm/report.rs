@@ -90,7 +90,7 @@ impl Program {
         diagnostic
     }
 
-    fn frame(&self, location: &Location, call: Option<String>) -> Frame {
+    pub(super) fn frame(&self, location: &Location, call: Option<String>) -> Frame {
         let (path, text) = self.file(location.file);
         let before = text.get(..location.span.start).unwrap_or_default();
         let start = before.rfind('\n').map_or(0, |end| end + 1);

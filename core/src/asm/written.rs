@@ -7,6 +7,8 @@ use super::trial::{self, Trial};
 use crate::code::item::Extent;
 use crate::codec::Origin;
 use crate::isa::Target;
+use crate::syntax::Frame;
+use alloc::vec::Vec;
 use core::ops::Range;
 
 /// The statement that gave an item.
@@ -55,6 +57,20 @@ impl<'a> Written<'a> {
         let start = lines.span(lines.line_at(self.site().start)).start;
         let is_own = self.piece.expansion.is_none() && self.piece.kind != PieceKind::Nop;
         is_own.then(|| self.site().start - start..self.site().end - start)
+    }
+
+    /// If it comes from a macro, a loop or another file: where it is written, and then each call, innermost first.
+    pub(crate) fn trace(self) -> Vec<Frame> {
+        let Program { state, .. } = self.program;
+        let Some(expansion) = state.expansion(self.piece) else { return Vec::new() };
+        let calls = state.calls(Some(expansion.call)).into_iter();
+        let calls = calls.map(|call| self.program.frame(&call.location, Some(call.name)));
+        [self.program.frame(&state.location(self.piece), None)].into_iter().chain(calls).collect()
+    }
+
+    /// Whether it is written in the source itself, and not in a file that this includes.
+    pub(crate) fn is_in_source(self) -> bool {
+        self.program.state.location(self.piece).file == 0
     }
 
     /// Whether some of its bytes come from a label, or from another value that waited for the layout.

@@ -22,13 +22,13 @@ impl Document {
             ..self.checks.partition_point(|check| check.line < old.end + REACH);
         self.checks[stale.end..].iter_mut().for_each(|check| check.line = check.line + new_end - old.end);
         let lines = start..self.line_count().min(new_end + REACH);
-        let fresh: Vec<_> = lines.filter_map(|line| self.check(line)).collect();
+        let fresh: Vec<_> = lines.filter_map(|line| self.failed_check(line)).collect();
         self.was_local &= self.checks[stale.clone()] == fresh[..];
         self.checks.splice(stale, fresh);
     }
 
     /// The warning for a check that fails, or for an instruction that makes a run fail.
-    fn check(&self, line: usize) -> Option<Diagnostic> {
+    fn failed_check(&self, line: usize) -> Option<Diagnostic> {
         let text = self.line(line);
         let assumed = self.runs.is_empty().then(|| Run::assumed(self.target()));
         let (part, message) = self.runs.iter().chain(&assumed).find_map(|run| match run.check(text) {

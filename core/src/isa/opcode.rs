@@ -49,6 +49,11 @@ impl Mnemonic {
         (0..index().count()).map(Self)
     }
 
+    /// Its place among [`all`](Self::all).
+    pub fn number(self) -> usize {
+        self.0.into()
+    }
+
     #[inline]
     pub fn split_suffix(name: &str) -> (&str, Suffix) {
         let suffix = Suffix::of(name);
