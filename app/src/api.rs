@@ -1,12 +1,14 @@
 //! The wasm side of the JavaScript API. `www/src/api.js` checks the arguments, and shapes the results.
 
+mod kernels;
+
 use crate::actions::files::decode;
 use crate::json::to_js;
 use js_sys::{Array, Reflect, Uint8Array};
 use serde::Serialize;
 use std::sync::Arc;
 use wasm_bindgen::prelude::*;
-use wavebits_core::code::{Image, Includes, Shape};
+use wavebits_core::code::{Includes, Shape};
 use wavebits_core::document::{self, Document, Item, Options, TargetSource};
 use wavebits_core::formats::listing;
 use wavebits_core::formats::{self, Choice, Contents, FileType, Object};
@@ -18,6 +20,8 @@ pub struct Code {
     document: Document,
     /// Whether it came from bytes whose target nothing named.
     is_guessed_file: bool,
+    /// Those that it came from, which may have source lines.
+    objects: Vec<Object>,
 }
 
 /// Lines and columns count from 1, and columns in UTF-16 units, as JavaScript's strings do.
@@ -73,11 +77,10 @@ fn options(mcpu: &str, mattr: &str, base: Option<u64>) -> Result<Options, String
 }
 
 /// All the code objects for one target, in order, or `only` the one at that index.
-fn image(objects: &[Object], mcpu: &str, target: Option<Target>, only: Option<usize>) -> Result<Image, String> {
+fn choose<'a>(objects: &'a [Object], mcpu: &str, only: Option<usize>) -> Result<Choice<'a>, String> {
     let choice = Choice::new(objects, Some(mcpu).filter(|mcpu| !mcpu.is_empty())).map_err(|error| error.to_string())?;
     let choice = choice.unambiguous().map_err(|error| format!("{error} with `mcpu`"))?;
-    let choice = if let Some(index) = only { choice.only(index) } else { Ok(choice) };
-    choice.and_then(|choice| choice.image(target)).map_err(|error| error.to_string())
+    if let Some(index) = only { choice.only(index) } else { Ok(choice) }.map_err(|error| error.to_string())
 }
 
 /// The ways to do a pattern of lanes.
@@ -114,7 +117,7 @@ impl Code {
             }
             document.set_options(options);
         }
-        Ok(Self { document, is_guessed_file: false })
+        Ok(Self { document, is_guessed_file: false, objects: Vec::new() })
     }
 
     /// Reads a file as the command does: a code object, a bundle, raw machine code or text.
@@ -140,11 +143,13 @@ impl Code {
             },
         };
         let is_guessed_file = target.is_none() && objects.iter().all(|object| object.target().is_none());
-        let mut image = image(&objects, mcpu, target, only)?;
+        let choice = choose(&objects, mcpu, only)?;
+        let mut image = choice.image(target).map_err(|error| error.to_string())?;
+        let objects = choice.objects().cloned().collect();
         image.target().with_mattr(mattr).map_err(|error| error.to_string())?;
         image.retarget(&|target| target.with_mattr(mattr).unwrap_or(target));
         base.inspect(|&base| image.rebase(base));
-        Ok(Self { document: Document::from_image(image), is_guessed_file })
+        Ok(Self { document: Document::from_image(image), is_guessed_file, objects })
     }
 
     pub fn mcpu(&self) -> String {

@@ -1,5 +1,6 @@
 //! Programs that each teach one thing.
 
+use crate::state::Topic;
 use wavebits_core::{Processor, Target};
 
 pub struct Example {
@@ -8,20 +9,28 @@ pub struct Example {
     /// The line that the cursor starts on, from 0.
     pub line: usize,
     pub text: &'static str,
+    /// The title of a `Topic`, or nothing.
+    topic: &'static str,
 }
 
 impl Example {
+    /// The part of the Kernel pane that it teaches, if any.
+    pub fn topic(&self) -> Option<Topic> {
+        Topic::ALL.iter().find(|topic| topic.2 == self.topic).map(|topic| topic.0)
+    }
+
     pub fn target(&self) -> Option<Target> {
         Processor::from_name(self.mcpu).map(Target::from)
     }
 }
 
 macro_rules! examples {
-    ($($file:literal $mcpu:literal $line:literal $title:literal)*) => {
+    ($($file:literal $mcpu:literal $line:literal $title:literal $(in $topic:literal)?)*) => {
         &[$(Example {
             title: $title,
             mcpu: $mcpu,
             line: $line,
+            topic: concat!($($topic)?),
             text: include_str!(concat!("../../www/examples/", $file)),
         }),*]
     };
@@ -42,4 +51,6 @@ pub const EXAMPLES: &[Example] = examples! {
     "nsa.s" "gfx1030" 3 "NSA: scattered image addresses"
     "vopd.s" "gfx1100" 2 "VOPD: two operations at once"
     "mfma.s" "gfx942" 2 "MFMA: matrix multiply"
+    "occupancy.s" "gfx942" 5 "Occupancy: what a register costs" in "Summary"
+    "pressure.s" "gfx942" 7 "Pressure: which registers are live" in "Live registers"
 };

@@ -73,6 +73,12 @@ impl ExplorerHandle {
         self.controller.change(|session| session.open_files(files))
     }
 
+    /// Opens a file as the second of a comparison.
+    #[wasm_bindgen(js_name = openOther)]
+    pub fn open_other(&self, name: String, contents: Vec<u8>) {
+        self.controller.change(|session| session.open_other(name, contents));
+    }
+
     /// Takes a key that was pressed outside the explorer as one of its shortcuts.
     pub fn key(&self, event: &KeyboardEvent) {
         let action = shortcuts::action(&self.controller.session.borrow(), event);

@@ -35,7 +35,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn save(this: &Platform, name: &str, bytes: &[u8]);
     #[wasm_bindgen(method, js_name = readFiles)]
-    pub fn read_files(this: &Platform, event: &Event);
+    pub fn read_files(this: &Platform, event: &Event, is_other: bool);
     #[wasm_bindgen(method)]
     pub fn cancel(this: &Platform);
     #[wasm_bindgen(method, js_name = continueLater)]

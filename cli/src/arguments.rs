@@ -1,5 +1,7 @@
 //! The command line.
 
+use crate::analyze::AnalyzeOptions;
+use crate::diff::DiffOptions;
 use crate::input::{Files, is_same_file};
 use crate::{Failure, Result, lanes, report};
 use clap::{Args, ColorChoice, Parser, Subcommand, builder::PossibleValuesParser};
@@ -63,9 +65,23 @@ enum Command {
         #[command(flatten)]
         common: Common,
     },
+    /// Show each kernel's resources, occupancy, loops and live registers
+    Analyze {
+        #[command(flatten)]
+        options: AnalyzeOptions,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Compare two builds or two targets, kernel by kernel. The exit status is 1 if they differ
+    Diff {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten, next_help_heading = "Comparing")]
+        options: DiffOptions,
+    },
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct Common {
     /// The input. Without it, or with `-`, standard input is read
     pub file: Option<PathBuf>,
@@ -106,7 +122,7 @@ pub struct Common {
     pub detail: Detail,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "For explain and --json")]
 pub struct Detail {
     /// Show each instruction's text and bytes on every generation
@@ -132,8 +148,11 @@ pub enum Verb {
     Disasm,
     Explain,
     Check { fix: bool },
+    Analyze,
+    Diff,
 }
 
+#[derive(Clone)]
 pub struct Arguments {
     pub verb: Verb,
     pub common: Common,
@@ -144,6 +163,8 @@ pub struct Arguments {
     pub query: Option<lanes::Query>,
     /// The kinds and rules that `check` leaves out.
     pub ignore: Vec<String>,
+    pub analyze: AnalyzeOptions,
+    pub diff: DiffOptions,
 }
 
 fn address(text: &str) -> Result<u64, String> {
@@ -192,8 +213,17 @@ fn parse() -> CommandLine {
 impl Arguments {
     /// Exits with status 2 if the command line is wrong.
     pub fn from_command_line() -> Self {
-        let plain =
-            |verb, common| Self { verb, common, output: None, svg: false, csv: false, query: None, ignore: Vec::new() };
+        let plain = |verb, common| Self {
+            verb,
+            common,
+            output: None,
+            svg: false,
+            csv: false,
+            query: None,
+            ignore: Vec::new(),
+            analyze: AnalyzeOptions::default(),
+            diff: DiffOptions::default(),
+        };
         match parse().command {
             Command::Asm { common, output, filetype } => {
                 let named = filetype.as_deref().and_then(FileType::from_name);
@@ -204,7 +234,21 @@ impl Arguments {
             Command::Explain { common, svg, csv } => Self { svg, csv, ..plain(Verb::Explain, common) },
             Command::Check { common, fix, ignore } => Self { ignore, ..plain(Verb::Check { fix }, common) },
             Command::Lanes(query) => Self { query: Some(query), ..plain(Verb::Explain, Common::default()) },
+            Command::Analyze { common, options } => Self { analyze: options, ..plain(Verb::Analyze, common) },
+            Command::Diff { common, options } => Self { diff: options, ..plain(Verb::Diff, common) },
         }
+    }
+
+    /// Those for the second input of `diff`.
+    pub fn for_other_input(&self) -> Self {
+        let mut other = self.clone();
+        let DiffOptions { other: file, other_mcpu, other_mattr, .. } = self.diff.clone();
+        other.common.file = file.or(other.common.file);
+        other.common.mcpu = other_mcpu.or(other.common.mcpu);
+        if !other_mattr.is_empty() {
+            other.common.mattr = other_mattr;
+        }
+        other
     }
 
     /// The file to read, unless it is standard input.

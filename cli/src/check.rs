@@ -26,7 +26,7 @@ pub fn run(arguments: &Arguments, options: Options, fix: bool, out: &mut dyn Wri
     let bytes = input::bytes(arguments, &options)?;
     let original = fix.then(|| bytes.clone());
     let mut document = match input::open(arguments, &options, bytes)? {
-        Input::Code(image) => Document::from_image(*image),
+        Input::Code(image, _) => Document::from_image(*image),
         Input::Text(text) => Document::new(text, options.clone()),
     };
     crate::apply_modes(arguments, &mut document)?;

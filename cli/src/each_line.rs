@@ -53,7 +53,7 @@ impl Cases<'_> {
                 Some(bytes) => self.decode(&bytes?).map(|instruction| instruction.to_string()).collect(),
                 None => self.explain(line)?.into_iter().map(|explanation| explanation.text).collect(),
             },
-            Verb::Explain | Verb::Check { .. } => self.explain(line)?.iter().map(explain::summary).collect(),
+            _ => self.explain(line)?.iter().map(explain::summary).collect(),
         };
         Ok(parts.join(" ; "))
     }

@@ -16,7 +16,8 @@ const MAX_INCLUDED_SIZE: usize = 128 << 20;
 
 pub enum Input {
     Text(String),
-    Code(Box<Image>),
+    /// With the objects that it came from.
+    Code(Box<Image>, Vec<Object>),
 }
 
 pub struct Files {
@@ -135,7 +136,7 @@ pub fn open(arguments: &Arguments, options: &Options, bytes: Vec<u8>) -> Result<
     if let Some(base) = options.base {
         image.rebase(base);
     }
-    Ok(Input::Code(image.into()))
+    Ok(Input::Code(image.into(), choice.objects().cloned().collect()))
 }
 
 pub fn refuse(options: &Options, cause: impl Display) -> Failure {

@@ -8,7 +8,7 @@ use wavebits_core::explain::lanes::Report;
 use wavebits_core::formats::printable;
 use wavebits_core::{Target, lanes};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Query {
     /// `xor N`, `up N`, `down N`, `rotate up N`, `rotate down N`, `broadcast N` or `reverse`, perhaps followed by
     /// `in SIZE`; or the lane that each lane reads, such as `1 0 3 2`, with `_` for any

@@ -1,7 +1,9 @@
 //! The `wavebits` command. `docs/command.md` is its manual.
 
+mod analyze;
 mod arguments;
 mod check;
+mod diff;
 mod each_line;
 mod explain;
 mod input;
@@ -12,6 +14,7 @@ mod output;
 mod report;
 mod survey;
 mod svg;
+mod whole;
 
 use arguments::{Arguments, Verb};
 use input::Input;
@@ -71,6 +74,11 @@ fn run(arguments: &Arguments, out: &mut dyn Write) -> Result {
         let write = if arguments.common.json { json::write_tsflags } else { explain::write_tsflags };
         return Ok(write(value, arguments.common.detail.layout, out)?);
     }
+    match arguments.verb {
+        Verb::Analyze => return analyze::run(arguments, out),
+        Verb::Diff => return diff::run(arguments, out),
+        _ => {}
+    }
     let options = arguments.options()?;
     if let Verb::Check { fix } = arguments.verb {
         return check::run(arguments, options, fix, out);
@@ -79,10 +87,10 @@ fn run(arguments: &Arguments, out: &mut dyn Write) -> Result {
         return each_line::run(arguments, &options, out);
     }
     match input::read(arguments, &options)? {
-        Input::Code(image) if arguments.verb == Verb::Disasm && !arguments.common.json => {
+        Input::Code(image, _) if arguments.verb == Verb::Disasm && !arguments.common.json => {
             list(&image, listing::Style::Dwords, out)
         }
-        Input::Code(image) => show(arguments, &Document::from_image(*image), out),
+        Input::Code(image, _) => show(arguments, &Document::from_image(*image), out),
         Input::Text(text) if arguments.verb == Verb::Asm => assemble(arguments, text, options, out),
         Input::Text(text) => finish(arguments, Document::new(text, options), out),
     }

@@ -1,5 +1,9 @@
 // Importing this package in a browser also defines the three custom elements.
 
+import type { Analyses, AnalyzeOptions, Differences, DiffOptions } from "./kernels.js";
+
+export * from "./kernels.js";
+
 /** Turns assembly into raw code or a code object. It never throws. */
 export function assemble(source: string, options?: AssemblyOptions): Assembly | Failure;
 
@@ -11,6 +15,12 @@ export function explain(input: Input, options?: ExplainOptions): Explanations | 
 
 /** Finds the instructions that do a pattern of lanes, such as `xor 4` or `1 0 3 2`. It never throws. */
 export function lanes(pattern: string, options: { mcpu: string; mattr?: string }): Recipes | Failure;
+
+/** Finds each kernel's resources, occupancy, loops and live registers. It never throws. */
+export function analyze(input: Input, options?: AnalyzeOptions): Analyses | Failure;
+
+/** Compares two builds or two targets, kernel by kernel. It never throws. */
+export function diff(first: Input, second: Input, options?: DiffOptions): Differences | Failure;
 
 /** A string holds assembly, hex, a listing or a dump. Bytes hold any file, as for the command. */
 export type Input = string | ArrayBuffer | ArrayBufferView;

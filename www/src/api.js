@@ -39,12 +39,14 @@ function bytesOf(value, refusal) {
  * Checks what TypeScript would have, since the wasm trusts its arguments.
  * @param {unknown} input
  * @param {Options & AssemblyOptions} options
+ * @param {string[]} own The options that the caller looks after.
  */
-function read(input, options) {
+function read(input, options, own) {
   if (typeof options !== "object") throw new Error('the options must be an object, such as { mcpu: "gfx1100" }');
   const { mcpu = "", mattr = "", from = "", filetype = "", base, object, array, original, ...others } = options ?? {};
-  const [unknown] = Object.keys(others);
-  const known = "mcpu, mattr, from, base, object, array, filetype and original";
+  const unknown = Object.keys(others).find((name) => !own.includes(name));
+  const known =
+    own.map((name) => `${name}, `).join("") + "mcpu, mattr, from, base, object, array, filetype and original";
   if (unknown) throw new Error(`there is no option \`${unknown}\`, only ${known}`);
   for (const [name, value] of Object.entries({ mcpu, mattr, from, filetype, array: array ?? "" })) {
     if (typeof value !== "string") throw new Error(`\`${name}\` must be a string`);
@@ -59,9 +61,12 @@ function read(input, options) {
   return Code.fromBytes(bytes, ...settings, object && object - 1);
 }
 
-/** @param {Diagnostic[]} diagnostics */
-function firstError(diagnostics) {
-  const fault = diagnostics.find(({ level }) => level === "error");
+/**
+ * @param {Diagnostic[]} diagnostics
+ * @param {Diagnostic[]} faults Those of them that count.
+ */
+function firstError(diagnostics, faults = diagnostics) {
+  const fault = faults.find(({ level }) => level === "error");
   return fault && failure(`line ${fault.line}: ${fault.message}`, diagnostics);
 }
 
@@ -69,16 +74,18 @@ function firstError(diagnostics) {
  * @template {object} T
  * @param {unknown} input
  * @param {Options} options
- * @param {(code: Code) => T | { errors: Diagnostic[] }} answer
+ * @param {(code: Code) => T | { errors: Diagnostic[] } | Failure} answer
+ * @param {{ own?: string[], faults?: (code: Code) => Diagnostic[] }} settings The caller's own options, and the errors
+ * that it cannot do with, if not all.
  * @returns {(Report & T) | Failure}
  */
-function run(input, options, answer) {
+export function run(input, options, answer, { own = [], faults } = {}) {
   let code;
   try {
-    code = read(input, options);
+    code = read(input, options, own);
     /** @type {Diagnostic[]} */
     const diagnostics = code.diagnostics();
-    const result = firstError(diagnostics) ?? answer(code);
+    const result = firstError(diagnostics, faults?.(code)) ?? answer(code);
     if ("ok" in result) return /** @type {Failure} */ (result);
     if ("errors" in result) return firstError([...diagnostics, ...result.errors]) ?? failure("nothing was written");
     return { ok: true, mcpu: code.mcpu(), diagnostics, assumptions: code.assumptions(), ...result };

@@ -1,6 +1,7 @@
 // What the two classic scripts share: the elements, and the API as the global `wavebits`.
 
 import { assemble, disassemble, explain, failure, lanes } from "./api.js";
+import { analyze, diff } from "./kernels.js";
 import { defineElements } from "./widgets/index.js";
 
 /**
@@ -20,10 +21,8 @@ export function install(startWasm) {
       return start();
     },
   };
-  for (const [name, call] of Object.entries({ assemble, disassemble, explain, lanes })) {
-    /** @type {typeof call} */
-    const guarded = (/** @type {any} */ input, /** @type {any} */ options) =>
-      /** @type {any} */ (isReady ? call(input, options) : early());
+  for (const [name, call] of Object.entries({ assemble, disassemble, explain, lanes, analyze, diff })) {
+    const guarded = (/** @type {unknown[]} */ ...all) => (isReady ? Reflect.apply(call, undefined, all) : early());
     Object.assign(api, { [name]: guarded });
   }
   Object.assign(globalThis, { wavebits: api });

@@ -89,8 +89,9 @@ export class Platform {
   /**
    * Reads the files that were picked or dropped, and hands them to the explorer.
    * @param {Event} event
+   * @param {boolean} isOther Whether the file is the second of a comparison.
    */
-  async readFiles(event) {
+  async readFiles(event, isOther) {
     const input = /** @type {HTMLInputElement} */ (event.composedPath()[0]);
     const files = [...((event instanceof DragEvent ? event.dataTransfer?.files : input.files) ?? [])];
     if (!files.length) return;
@@ -98,7 +99,7 @@ export class Platform {
     if (!(event instanceof DragEvent)) input.value = "";
     const total = files.reduce((sum, file) => sum + file.size, 0);
     if (total > LARGEST_FILES) return this.explorer?.notify("The files are over the limit of 1 GiB.", true);
-    this.cancel();
+    this.#stopReading();
     const { signal } = this.reading;
     try {
       const contents = [];
@@ -108,6 +109,7 @@ export class Platform {
         contents.push(await readFile(file, signal, progress));
       }
       const names = files.map((file) => file.name);
+      if (isOther) return this.explorer?.openOther(names[0], contents[0]);
       const bundle = this.explorer?.openFiles(names, contents);
       if (bundle !== undefined) this.bundle = new Blob([contents[bundle]]);
     } catch (error) {
@@ -126,6 +128,11 @@ export class Platform {
   }
 
   cancel() {
+    this.steps++;
+    this.#stopReading();
+  }
+
+  #stopReading() {
     this.reading.abort();
     this.reading = new AbortController();
   }

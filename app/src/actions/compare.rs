@@ -5,13 +5,15 @@ use wavebits_core::document::Document;
 
 /// How many lines are compared between two frames.
 const STEP: usize = 20_000;
-/// A text with more lines is compared only after a pause in typing.
-const SHORT: usize = 2000;
+/// A text with more lines is compared or analysed only after a pause in typing.
+pub(super) const SHORT: usize = 2000;
+pub(super) const PAUSE: Effect = Effect::Continue { milliseconds: 300 };
 
 impl Session {
     /// Starts the comparison again, if it is on show.
     pub(super) fn compare(&mut self) {
         let old = self.comparison.take();
+        self.builds.work = None;
         if self.view != View::Compare {
             return self.progress = self.progress.take().filter(|_| old.is_none());
         }
@@ -22,11 +24,14 @@ impl Session {
             self.continue_comparing();
         } else {
             self.progress = Some(("Comparing".into(), 0.0));
-            self.effects.push(Effect::Continue { milliseconds: 300 });
+            self.effects.push(PAUSE);
         }
     }
 
     pub(super) fn continue_comparing(&mut self) {
+        if self.builds.is_shown && self.view == View::Compare {
+            return self.continue_diffing();
+        }
         let document = &self.document;
         let target = self.other_target;
         let Some(comparison) = self.comparison.as_mut().filter(|comparison| !comparison.stopped) else { return };

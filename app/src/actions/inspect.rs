@@ -29,6 +29,7 @@ impl Session {
         self.selection = selection;
         self.typing = typed;
         self.inspect();
+        self.follow_kernel();
         self.half_typed &= self.is_holding();
     }
 

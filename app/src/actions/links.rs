@@ -4,8 +4,9 @@ use crate::examples::EXAMPLES;
 use crate::link::Link;
 use crate::settings::Layout;
 use crate::state::{Attachments, Effect, Files, Lookup, Saved, Section, Selection, Session, Switches, View};
-use crate::state::{options_for, parse_address, usual_target};
+use crate::state::{Kernels, Topic, options_for, parse_address, usual_target};
 use wavebits_core::Target;
+use wavebits_core::analysis::Launch;
 use wavebits_core::code::{ByteOrder, Shape};
 use wavebits_core::document::{Document, Options};
 
@@ -35,6 +36,13 @@ impl Session {
         let lookup = &self.lookup;
         let link = match self.view {
             View::Inspect => link,
+            View::Kernel => {
+                let Kernels { topic, launch, .. } = self.kernel_pane;
+                let number = |number: u32| if number == 0 { String::new() } else { number.to_string() };
+                link.with("topic", Topic::ALL.iter().find(|known| known.0 == topic).map_or("", |found| found.1))
+                    .with("group", &number(launch.workgroup_size.unwrap_or(0)))
+                    .with("lds", &number(launch.dynamic_lds))
+            }
             View::Compare => with_target(link, ["vs", "vsattr"], self.other_target),
             View::Reference => with_target(link, ["on", "onattr"], lookup.target)
                 .with(
@@ -87,6 +95,14 @@ impl Session {
         let view = |name: &str| Some(View::ALL.iter().find(|view| view.1 == name)?.0);
         self.view = self.value_in(link, "view", "a view", view).unwrap_or(View::Inspect);
         self.other_target = self.target_in(link, ["vs", "vsattr"]);
+        self.builds.is_shown &= self.builds.other.is_some();
+        let topic = |name: &str| Some(Topic::ALL.iter().find(|topic| topic.1 == name)?.0);
+        self.kernel_pane.topic = self.value_in(link, "topic", "a part of the Kernel pane", topic).unwrap_or_default();
+        let size = |text: &str| text.parse().ok().filter(|size| (1..=Launch::MAX_WORKGROUP_SIZE).contains(size));
+        self.kernel_pane.launch = Launch {
+            workgroup_size: self.value_in(link, "group", "the size of a workgroup", size),
+            dynamic_lds: self.value_in(link, "lds", "a number of bytes", |text| text.parse().ok()).unwrap_or(0),
+        };
         let section = |name: &str| Some(Section::ALL.iter().find(|section| section.1 == name)?.0);
         let section = self.value_in(link, "section", "a section", section).unwrap_or_default();
         let query = link.get("q").unwrap_or_default().into();

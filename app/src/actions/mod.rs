@@ -1,8 +1,10 @@
 //! How each action changes a session. What must happen in the editor or the browser is queued as an `Effect`.
 
+mod builds;
 mod compare;
 pub mod files;
 mod inspect;
+mod kernels;
 mod links;
 mod navigation;
 mod reading;
@@ -36,12 +38,15 @@ impl Session {
             Action::Show(view) => {
                 self.effects.push(Effect::Leaving { other_text: false });
                 self.view = view;
-                self.compare();
+                self.progress.take_if(|_| !self.files.is_loading());
+                self.restart_pane();
+                self.effects.push(Effect::Refresh);
             }
             Action::Look(lookup) => {
                 self.effects.extend((lookup.more == self.lookup.more).then_some(Effect::Leaving { other_text: false }));
                 self.view = View::Reference;
                 self.lookup = lookup;
+                self.restart_analysis();
             }
             Action::Search(query) => {
                 self.lookup.query = query;
@@ -52,6 +57,11 @@ impl Session {
                 self.compare();
             }
             Action::ComparePage { first, all } => self.comparison.iter_mut().for_each(|page| page.turn(first, all)),
+            Action::Builds(action) => self.act_on_builds(action),
+            Action::Kernel(action) => {
+                self.act_on_kernel(action);
+                self.effects.push(Effect::Refresh);
+            }
 
             Action::Switch(switches) => self.switches = switches,
             Action::Point(part) => self.point(part),
@@ -105,6 +115,10 @@ impl Session {
             }
             Action::Dismiss => self.notices.clear(),
             Action::Continue if self.files.is_loading() => self.continue_loading(),
+            Action::Continue if self.view == View::Kernel => {
+                self.continue_analyzing();
+                self.effects.push(Effect::Refresh);
+            }
             Action::Continue => self.continue_comparing(),
             Action::Cancel => {
                 self.effects.push(Effect::StopReading);
@@ -113,6 +127,12 @@ impl Session {
                 self.progress = None;
             }
         }
+    }
+
+    /// Starts the work of the pane on show again, since the text or the view has changed.
+    fn restart_pane(&mut self) {
+        self.compare();
+        self.restart_analysis();
     }
 
     pub fn configure(&mut self, editable: bool, panels: Option<String>) {

@@ -13,7 +13,7 @@ impl Session {
         self.bit_editor = None;
         self.effects.push(Effect::Refresh);
         self.inspect();
-        self.compare();
+        self.restart_pane();
     }
 
     pub(super) fn set_target(&mut self, target: Target) {

@@ -1,7 +1,7 @@
 //! The text: putting another in the editor, and following edits to it.
 
 use crate::examples::Example;
-use crate::state::{Action, Effect, Files, Origin, Selection, Session, View, options_for, without_overrides};
+use crate::state::{Action, Effect, Files, Kernels, Origin, Selection, Session, View, options_for, without_overrides};
 use std::ops::RangeInclusive;
 use wavebits_core::document::{Document, Edit, Options};
 
@@ -12,11 +12,16 @@ impl Session {
         self.view = View::Inspect;
         self.files = Files::default();
         self.base.clear();
+        self.kernel_pane = Kernels::default();
         self.notices.clear();
     }
 
     pub(super) fn load_example(&mut self, example: &Example) {
         let options = options_for(example.target());
+        if let Some(topic) = example.topic() {
+            self.view = View::Kernel;
+            self.kernel_pane.topic = topic;
+        }
         self.load(Document::new(example.text, options), Some(Selection::at(example.line)));
     }
 
@@ -31,13 +36,14 @@ impl Session {
         self.typing = false;
         self.bit_editor = None;
         self.is_edited = false;
+        self.kernel_pane.forget_code();
         self.find_kernels();
         self.selection = selection.unwrap_or_else(|| Selection::at(self.first_line_of_interest()));
         self.effects
             .extend([Effect::Editable(self.can_edit()), Effect::Load(self.document.text().into(), self.selection)]);
         self.effects.push(Effect::Attach(self.files.attachments()));
         self.inspect();
-        self.compare();
+        self.restart_pane();
     }
 
     fn first_line_of_interest(&self) -> usize {
@@ -84,7 +90,7 @@ impl Session {
             let later = self.kernels.iter_mut().filter(|kernel| kernel.0 > last);
             later.for_each(|kernel| kernel.0 = kernel.0 + after - before);
         }
-        self.compare();
+        self.restart_pane();
         if before == 1 && after > 1 && totals.bytes + totals.errors == 0 {
             self.open_marked_line();
         }
@@ -105,8 +111,9 @@ impl Session {
         self.unfolded = Vec::new();
         self.trail = Vec::new();
         self.last_subject = None;
+        self.kernel_pane.forget_code();
         self.find_kernels();
-        self.compare();
+        self.restart_pane();
         self.open_marked_line();
     }
 

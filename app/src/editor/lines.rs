@@ -1,9 +1,9 @@
 //! Says what to draw in and beside the lines on screen.
 
-use super::arrows;
+use super::{arrows, pressure};
 use crate::columns::column;
 use crate::part::Part;
-use crate::state::Session;
+use crate::state::{Session, View};
 use crate::wording::{fix_label, help, level_name};
 use serde::Serialize;
 use std::fmt::Write;
@@ -27,6 +27,8 @@ const MOST_PROBLEMS: usize = 5;
 pub struct Screen {
     /// A row for each line: its arrows, its address, its dwords and any fold, with tabs between them.
     margins: String,
+    /// While the Kernel pane is open, a row for each line: its live registers, their share of the peak, and its role.
+    pressure: String,
     details: Vec<Details>,
 }
 
@@ -92,6 +94,12 @@ pub fn describe(session: &Session, first: usize, last: usize) -> Screen {
         screen.margins.extend([&arrows, "\t"]);
         code(session, &mut screen.margins, &mut details);
         screen.margins.push('\n');
+        if session.view == View::Kernel {
+            pressure::add_row(session, line, &mut screen.pressure);
+            let remark =
+                || Some(Row { text: pressure::remark(session, line)?, class: "remark".into(), ..Row::default() });
+            details.reading = details.reading.or_else(remark);
+        }
         let is_plain = details.marks.is_empty() && details.problems.is_empty() && details.rows.is_empty();
         if !is_plain || details.reading.is_some() {
             screen.details.push(details);

@@ -3,6 +3,7 @@
 mod arrows;
 mod completion;
 mod lines;
+mod pressure;
 
 use crate::controller::Controller;
 use crate::json::to_js;

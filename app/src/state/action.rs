@@ -1,5 +1,7 @@
 //! What the user can do.
 
+use super::builds::BuildAction;
+use super::kernels::KernelAction;
 use super::lookup::Lookup;
 use super::view::{Switches, View};
 use crate::export::Export;
@@ -29,6 +31,8 @@ pub enum Action {
         first: usize,
         all: bool,
     },
+    Builds(BuildAction),
+    Kernel(KernelAction),
 
     Switch(Switches),
     Point(Option<Part>),

@@ -2,9 +2,11 @@
 
 mod action;
 mod attachments;
+mod builds;
 mod comparison;
 mod effect;
 mod files;
+mod kernels;
 mod lookup;
 mod options;
 mod scope;
@@ -15,9 +17,11 @@ mod view;
 
 pub use action::Action;
 pub use attachments::{Attachments, Saved};
+pub use builds::{BuildAction, Found, OtherBuild, Work};
 pub use comparison::{Change, Comparison};
 pub use effect::{Effect, Origin, Replacement};
 pub use files::{Files, Loading, Sources};
+pub use kernels::{Current, KernelAction, Kernels, Topic};
 pub use lookup::{Lookup, Section};
 pub use options::{options_for, parse_address, usual_target, without_overrides};
 pub use scope::Scope;

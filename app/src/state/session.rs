@@ -1,8 +1,10 @@
 //! All that one explorer holds, and what follows from it.
 
+use super::builds::Builds;
 use super::comparison::Comparison;
 use super::effect::Effect;
 use super::files::Files;
+use super::kernels::Kernels;
 use super::lookup::Lookup;
 use super::options::{options_for, usual_target};
 use super::selection::Selection;
@@ -57,6 +59,8 @@ pub struct Session {
     pub switches: Switches,
     pub other_target: Option<Target>,
     pub comparison: Option<Comparison>,
+    pub builds: Builds,
+    pub kernel_pane: Kernels,
 
     pub notices: Vec<String>,
     /// Why the text would not survive a reload. It shows for as long as it is true.
@@ -95,6 +99,8 @@ impl Session {
             switches: Switches::default(),
             other_target: None,
             comparison: None,
+            builds: Builds::default(),
+            kernel_pane: Kernels::default(),
             notices: Vec::new(),
             unkept: None,
             toast: String::new(),
@@ -159,7 +165,7 @@ impl Session {
     }
 
     /// The opened file's name without its extension.
-    fn stem(&self) -> &str {
+    pub fn stem(&self) -> &str {
         self.files.name.rsplit_once('.').map_or("code", |name| name.0)
     }
 

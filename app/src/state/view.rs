@@ -6,6 +6,7 @@ use wavebits_core::explain::tsflags::Layout;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum View {
     Inspect,
+    Kernel,
     Compare,
     Reference,
 }
@@ -14,6 +15,7 @@ impl View {
     /// Each value, its name in links, and its title.
     pub const ALL: &[(Self, &str, &str)] = &[
         (Self::Inspect, "", "Inspect"),
+        (Self::Kernel, "kernel", "Kernel"),
         (Self::Compare, "compare", "Compare"),
         (Self::Reference, "reference", "Reference"),
     ];

@@ -2,8 +2,8 @@
 
 use super::dispatch::Dispatch;
 use super::elements::{paragraph, table, tag, text};
-use super::picker;
-use crate::state::{Action, Change, Comparison, Session};
+use super::{builds, picker};
+use crate::state::{Action, BuildAction, Change, Comparison, Session};
 use crate::wording::count;
 use wavebits_core::Level;
 use wavebits_core::document::Document;
@@ -99,9 +99,15 @@ fn results(session: &Session, comparison: &Comparison, other: &Document, dispatc
 }
 
 pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
+    let is_build = session.builds.is_shown;
+    let switch =
+        dispatch.switch(["Another target", "Another build"], is_build, &|on| Action::Builds(BuildAction::Show(on)));
+    if is_build {
+        return tag("div", "compare", [switch].into_iter().chain(builds::view(session, dispatch)).collect());
+    }
     let title = text("h2", "", &format!("Compare {} with", session.document.target().processor().name()));
     let picker = picker::view("Other target", session.compared_target(), Action::CompareWith, dispatch);
-    let mut parts = vec![tag("div", "title", vec![title, picker])];
+    let mut parts = vec![switch, tag("div", "title", vec![title, picker])];
     if let Some(comparison) = &session.comparison {
         if comparison.stopped && comparison.line < session.document.line_count() {
             parts.push(paragraph("note warning", &format!("Cancelled after {}.", count(comparison.line, "line"))));

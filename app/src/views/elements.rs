@@ -1,11 +1,26 @@
 //! Plain elements that the views share. Each `html!` adds to the wasm's size, so these are written only once.
 
 use crate::wording::level_name;
+use std::rc::Rc;
 use wavebits_core::Level;
 use yew::prelude::*;
 
 pub fn tag(name: &'static str, class: &'static str, children: Vec<Html>) -> Html {
     html! { <@{name} class={(!class.is_empty()).then_some(class)}>{ for children }</@> }
+}
+
+/// As `tag`, with attributes, which the parts of a picture need.
+pub fn shape(
+    name: &'static str,
+    class: &'static str,
+    attributes: &[(&'static str, &str)],
+    children: Vec<Html>,
+) -> Html {
+    let mut element = tag(name, class, children);
+    if let Html::VTag(element) = &mut element {
+        attributes.iter().for_each(|&(key, value)| Rc::make_mut(element).add_attribute(key, value.to_owned()));
+    }
+    element
 }
 
 pub fn text(name: &'static str, class: &'static str, text: &str) -> Html {

@@ -2,7 +2,7 @@
 
 use super::dispatch::Dispatch;
 use super::elements::{phrase, prose, tag, text};
-use super::{bar, compare, inspector, reference, shortcuts, source, status};
+use super::{bar, compare, inspector, kernel, reference, shortcuts, source, status};
 use crate::settings::Layout;
 use crate::state::{Action, Session, View};
 use wasm_bindgen::JsCast;
@@ -68,7 +68,7 @@ impl Component for Explorer {
         let controller = &ctx.props().dispatch.0;
         let platform = ctx.props().dispatch.0.platform.clone();
         controller.redraw.replace(ctx.link().callback(|()| ()));
-        let onfiles = Callback::from(move |event| platform.read_files(&event));
+        let onfiles = Callback::from(move |event| platform.read_files(&event, false));
         let frame = NodeRef::default();
         let pane = NodeRef::default();
         Self { onfiles, frame, pane, had_focus: false, page: (View::Inspect, String::new()) }
@@ -87,6 +87,7 @@ impl Component for Explorer {
         let is_figure = session.settings.layout == Layout::Figure;
         let pane = match session.view {
             View::Inspect => inspector::view(session, dispatch),
+            View::Kernel => kernel::view(session, dispatch),
             View::Reference => reference::view(session, dispatch),
             View::Compare => compare::view(session, dispatch),
         };

@@ -1,6 +1,7 @@
 //! Draws the session. Views emit no `style`, touch no global id, URL or storage, and know no instruction set.
 
 mod bar;
+mod builds;
 mod compare;
 pub mod diagram;
 mod dispatch;
@@ -10,6 +11,7 @@ mod explorer;
 mod forms;
 mod gauge;
 pub mod inspector;
+mod kernel;
 mod lanes;
 mod menu;
 mod picker;

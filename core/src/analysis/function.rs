@@ -65,10 +65,21 @@ pub fn functions(image: &Image) -> Vec<Function> {
     functions
 }
 
+/// Keeps the function called `name`, or else those whose symbols or demangled names hold it. Without a name, all stay.
+pub fn choose_functions(mut functions: Vec<Function>, name: Option<&str>) -> Vec<Function> {
+    if let Some(name) = name {
+        let is_exact = functions.iter().any(|function| function.name == name);
+        let holds =
+            |function: &Function| super::wording::is_in_names(name, [&function.name, &demangle(&function.name)]);
+        functions.retain(|function| if is_exact { function.name == name } else { holds(function) });
+    }
+    functions
+}
+
 impl Function {
-    /// Whether its symbol or its demangled name holds `text`, in any letter case.
-    pub fn matches(&self, text: &str) -> bool {
-        super::wording::is_in_names(text, [&self.name, &demangle(&self.name)])
+    /// How many bytes it has, with any padding after it.
+    pub fn size(&self) -> usize {
+        self.bytes.len()
     }
 
     /// Names the arguments that lie in these bytes of the segment.

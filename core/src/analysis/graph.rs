@@ -1,6 +1,6 @@
 //! The flow graph of one function.
 
-use super::function::{Function, falls_through};
+use super::function::{Function, falls_through, is_padding};
 use super::jumps::{self, Place};
 use super::step::Steps;
 use crate::code::Image;
@@ -37,6 +37,8 @@ pub(crate) struct Block {
     /// Whether a wave may come here in a way that no edge shows. That holds for the first block, for a subroutine, and
     /// for the first block of any code that nothing else reaches.
     pub is_entry: bool,
+    /// The first entry that reaches it.
+    pub origin: usize,
     predecessors: Range<usize>,
 }
 
@@ -116,10 +118,12 @@ impl Graph {
                 _ => edge,
             });
             let start = blocks.last().map_or(0, |block| block.steps.end);
-            blocks.push(Block { steps: start..end, next, taken, is_entry: index == 0, predecessors: 0..0 });
+            blocks.push(Block { steps: start..end, next, taken, is_entry: index == 0, origin: 0, predecessors: 0..0 });
         }
         let subroutines = Vec::from_iter(subroutines.into_iter().map(block_of));
         subroutines.iter().for_each(|&block| blocks[block].is_entry = true);
+
+        cut_off_padding(&mut blocks, &steps);
 
         let mut graph = Self { steps, blocks, order: Vec::new(), predecessors: Vec::new(), subroutines };
         graph.find_predecessors();
@@ -213,10 +217,11 @@ impl Graph {
             }
             self.blocks[root].is_entry = true;
             // The branch comes first, so that the order keeps close to that of the bytes.
-            let successors = |block: usize| self.blocks[block].edges().collect::<Vec<_>>();
+            let successors = |block: usize| [self.blocks[block].taken, self.blocks[block].next].into_iter().flatten();
+            let first = self.order.len();
             let mut path = vec![(root, successors(root))];
             while let Some((block, rest)) = path.last_mut() {
-                match rest.pop() {
+                match rest.next() {
                     Some(Edge::Block(next)) if !core::mem::replace(&mut is_seen[next], true) => {
                         path.push((next, successors(next)));
                     }
@@ -227,8 +232,18 @@ impl Graph {
                     }
                 }
             }
+            self.order[first..].iter().for_each(|&block| self.blocks[block].origin = root);
         }
         self.order.reverse();
+    }
+}
+
+/// No wave runs the no-ops that align a block after a jump, so they lead nowhere.
+fn cut_off_padding(blocks: &mut [Block], steps: &Steps) {
+    let mut is_reached = Vec::from_iter(blocks.iter().map(|block| block.is_entry));
+    blocks.iter().flat_map(Block::successors).for_each(|block| is_reached[block] = true);
+    for (block, _) in blocks.iter_mut().zip(is_reached).filter(|(_, is_reached)| !is_reached) {
+        block.next.take_if(|_| steps.all[block.steps.clone()].iter().all(|step| is_padding(&step.instruction)));
     }
 }
 

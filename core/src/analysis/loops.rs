@@ -1,6 +1,6 @@
 //! Natural loops: one for each block that dominates one of its predecessors.
 
-use super::graph::{Block, Graph};
+use super::graph::Graph;
 use alloc::{vec, vec::Vec};
 
 #[derive(Clone, Debug)]
@@ -25,16 +25,15 @@ impl Loops {
     pub fn new(graph: &Graph) -> Self {
         let count = graph.blocks.len();
         let mut loops = Self { all: Vec::new(), of_block: vec![None; count], is_irreducible: false };
-        let mut rank = vec![0; count];
-        graph.order.iter().enumerate().for_each(|(index, &block)| rank[block] = index);
+        let paths = Paths::new(graph);
         let latches = |header: usize| {
-            let rank = &rank;
-            graph.predecessors(header).iter().copied().filter(move |&from| rank[from] >= rank[header])
+            let rank = &paths.rank;
+            paths.predecessors(header).filter(move |&from| rank[from] >= rank[header])
         };
         if (0..count).all(|block| latches(block).next().is_none()) {
             return loops;
         }
-        let dominators = Dominators::new(graph, &rank);
+        let dominators = Dominators::new(&paths);
         // Each block leads to the header of the outermost loop so far that holds it.
         let mut outermost = Vec::from_iter(0..count);
         for &header in graph.order.iter().rev() {
@@ -56,7 +55,7 @@ impl Loops {
                     None => loops.of_block[block] = Some(index),
                 }
                 outermost[block] = header;
-                pending.extend(graph.predecessors(block));
+                pending.extend(paths.predecessors(block));
             }
         }
         for index in (0..loops.all.len()).rev() {
@@ -68,6 +67,29 @@ impl Loops {
     /// How many loops hold `block`.
     pub fn depth(&self, block: usize) -> usize {
         self.of_block[block].map_or(0, |index| self.all[index].depth)
+    }
+}
+
+/// The graph without the edges from code that only another entry reaches, so that dead code breaks up no loop.
+struct Paths<'a> {
+    graph: &'a Graph,
+    /// The place of each block in the graph's order.
+    rank: Vec<usize>,
+}
+
+impl<'a> Paths<'a> {
+    fn new(graph: &'a Graph) -> Self {
+        let mut rank = vec![0; graph.blocks.len()];
+        graph.order.iter().enumerate().for_each(|(index, &block)| rank[block] = index);
+        Self { graph, rank }
+    }
+
+    fn predecessors(&self, block: usize) -> impl DoubleEndedIterator<Item = usize> {
+        self.graph
+            .predecessors(block)
+            .iter()
+            .copied()
+            .filter(move |&from| self.graph.blocks[from].origin == self.graph.blocks[block].origin)
     }
 }
 
@@ -87,16 +109,17 @@ struct Dominators {
 
 impl Dominators {
     /// Cooper, Harvey and Kennedy's iteration. Node 0 stands above the entries, and node `n + 1` is the block of rank `n`.
-    fn new(graph: &Graph, rank: &[usize]) -> Self {
+    fn new(paths: &Paths) -> Self {
+        let Paths { graph, rank } = paths;
         const UNSET: usize = usize::MAX;
         let mut parents = vec![UNSET; rank.len() + 1];
         parents[0] = 0;
         let mut has_changed = true;
         while core::mem::take(&mut has_changed) {
             for (node, &block) in (1..).zip(&graph.order) {
-                let Block { is_entry, .. } = graph.blocks[block];
+                let is_entry = graph.blocks[block].origin == block;
                 // The last in the text come first. Many branches to one exit then each meet the one before at once.
-                let known = graph.predecessors(block).iter().rev().map(|&from| rank[from] + 1);
+                let known = paths.predecessors(block).rev().map(|from| rank[from] + 1);
                 let known = known.filter(|&from| parents[from] != UNSET).chain(is_entry.then_some(0));
                 let common = known.reduce(|mut one, mut other| {
                     while one != other {

@@ -47,7 +47,7 @@ pub(crate) use constants::{Constants, Known};
 pub(crate) use diff::Side;
 pub use diff::{Change, DiffOptions, DiffRow, Difference, Figure, Hunk, Shown, pair_functions};
 pub use entry::EntryValue;
-pub use function::{Function, demangle, functions};
+pub use function::{Function, choose_functions, demangle, functions};
 pub use kernel::Analysis;
 pub use life::Life;
 pub use mix::Mix;

@@ -4,7 +4,7 @@ use super::function::{Function, falls_through, is_padding};
 use crate::code::image::{Image, RegionKind};
 use crate::code::{bank, kernel_code};
 use crate::codec::{Flow, Instruction, RegisterRange, RegisterSet};
-use crate::isa::LONGEST;
+use crate::isa::{LONGEST, OpcodeTrait};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -63,9 +63,9 @@ impl Steps {
             let end = if here.kind == RegionKind::Code { region_end } else { function.bytes.end };
             let instruction = Instruction::decode(here.target, &image.bytes[offset..end]).with_vgpr_msb(setting);
             let step = steps.push(instruction, offset, here.address.wrapping_add((offset - here.start) as u64));
-            if is_reached || !is_padding(&instruction) || !image.symbols_at(offset).is_empty() {
+            if is_reached || !is_padding(&instruction) {
                 needed = steps.all.len();
-                is_reached = falls_through(step.flow) && !instruction.has(crate::isa::OpcodeTrait::EndsCode);
+                is_reached = falls_through(step.flow) && !instruction.has(OpcodeTrait::EndsCode);
             }
             if bank::has_banks(here.target) {
                 setting = bank::setting(&instruction).unwrap_or(setting);

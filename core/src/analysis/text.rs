@@ -19,8 +19,11 @@ impl Sink for Pieces<'_> {
 pub(crate) fn text(image: &Image, graph: &Graph, index: usize) -> String {
     let instruction = &graph.steps.all[index].instruction;
     let target = instruction.branch_offset().and_then(|_| {
-        let place = Some(jumps::destination(image, &graph.steps, index)).filter(|it| *it != jumps::Place::Outside)?;
-        Some((Role::Operand(instruction.operands().last()?.index), report::name_of(image, &place)?))
+        let name = match jumps::destination(image, &graph.steps, index) {
+            jumps::Place::Outside => "(outside)".into(),
+            place => report::name_of(image, &place)?,
+        };
+        Some((Role::Operand(instruction.operands().last()?.index), name))
     });
     let mut text = String::new();
     instruction.print(&mut Pieces(&mut |piece, role| {

@@ -1,6 +1,6 @@
 //! A summary in words and in a table's columns, which the page and the terminal share.
 
-use super::{Argument, Curve, Difference, Occupancy, Pressure, SizeSource, Summary};
+use super::{Argument, Curve, Difference, Occupancy, Pressure, Resource, SizeSource, Summary};
 use crate::spelling::all_of;
 use alloc::{format, string::String, vec::Vec};
 
@@ -92,6 +92,11 @@ impl Occupancy {
 }
 
 impl Curve {
+    /// Whether it is worth a plot. SGPRs are only where they make a difference.
+    pub fn is_of_interest(&self) -> bool {
+        self.resource != Resource::Sgprs || self.steps.len() > 1
+    }
+
     /// Such as "8 up to 64, 7 up to 72".
     pub fn describe(&self) -> String {
         Vec::from_iter(self.steps.iter().map(|(most, waves)| format!("{waves} up to {most}"))).join(", ")

@@ -3,6 +3,8 @@
 use super::Document;
 use super::source_lines::SourceMap;
 use crate::analysis::{self, Analysis, DiffOptions, Difference, Function, Launch, Registers, Side, SourceLine, Spot};
+use crate::code::{Image, Options};
+use crate::syntax::{Diagnostic, Level};
 use alloc::{string::String, vec::Vec};
 
 /// An instruction of a function, with what the analyses say of it.
@@ -31,6 +33,20 @@ impl Document {
         let items = &self.code().items;
         let item = items.at(offset).filter(|_| !self.text.is_empty())?;
         Some(self.line_of(items.all[item].origin) + 1)
+    }
+
+    /// As [`from_image`](Self::from_image), with the name and the included files of `options`, for its source lines.
+    pub fn from_image_with(image: Image, options: Options) -> Self {
+        let mut document = Self::from_image(image);
+        document.options = Options { name: options.name, includes: options.includes, ..document.options };
+        document
+    }
+
+    /// The first error on a line that gave no bytes, so that an analysis would miss an instruction. A branch to a label
+    /// that an excerpt leaves out is no such line.
+    pub fn missing_code(&self) -> Option<Diagnostic> {
+        let is_missing = |problem: &Diagnostic| problem.level == Level::Error && self.items_on(problem.line).is_empty();
+        (!self.text.is_empty() && self.totals().errors > 0).then(|| self.problems().find(is_missing))?
     }
 
     /// Its kernels and functions.

@@ -128,6 +128,7 @@ export function listing(host) {
       const screen = host.lines(first, last);
       const detailed = new Map(screen.details.map((details) => [details.line + 1, details]));
       const margins = screen.margins.split("\n");
+      const pressure = screen.pressure ? screen.pressure.split("\n") : [];
       const rows = this.margin.cover(first, margins.length - 1);
       for (let index = 0; index < rows.length; index++) {
         const line = doc.line(first + index + 1);
@@ -135,7 +136,8 @@ export function listing(host) {
         const details = detailed.get(number);
         const problems = details && !(this.typing && number === current) ? details.problems : [];
         rows[index].show(margins[index], (problems[0]?.level ?? "") + (number === current ? " current" : ""));
-        if (rows[index].slots > 1) decorations.push(SLOTS[rows[index].slots].range(from));
+        rows[index].showPressure(pressure[index]);
+        if (rows[index].slots > 1 && !screen.pressure) decorations.push(SLOTS[rows[index].slots].range(from));
         const tokens = this.colours(line);
         const faults = problems.map((problem) => ({ ...problem, class: `fault ${problem.level}` }));
         for (const mark of details ? tokens.concat([...details.marks, ...faults].map(decorate)) : tokens) {

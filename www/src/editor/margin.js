@@ -12,7 +12,12 @@ class Row {
   address = new Text();
   words = element("span", "words");
   node = element("div", "", this.lanes, element("span", "address", this.address), this.words);
-  /** What is on show, since reading it back from the page is slow. */
+  /** @type {HTMLElement | undefined} */
+  live;
+  /**
+   * What is on show, since reading it back from the page is slow.
+   * @type {{ text: string, arrows: string, words: string, state: string, height: number, pressure?: string }}
+   */
   shown = { text: "", arrows: "", words: "", state: "", height: 0 };
   /** How many dwords its line must be tall enough for. */
   slots = 0;
@@ -37,6 +42,22 @@ class Row {
     }
     this.slots = Math.ceil(dwords.length / "7E0202FF ".length);
     Object.assign(shown, { text, arrows, words });
+  }
+
+  /** @param {string | undefined} text One of `Screen.pressure`, if there are any. */
+  showPressure(text) {
+    if (text === this.shown.pressure) return;
+    this.shown.pressure = text;
+    this.live?.remove();
+    if (text === undefined) return;
+    const [count, share = "0", role = ""] = text.split("\t");
+    this.live = element(
+      "span",
+      { className: `live ${role}`, title: count && `${count} vector registers are live` },
+      count,
+    );
+    this.live.style.setProperty("--share", `${share}%`);
+    this.words.before(this.live);
   }
 
   /** @param {number} height */

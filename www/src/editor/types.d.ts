@@ -47,6 +47,11 @@ export interface Screen {
    * label of the button that opens or closes it.
    */
   margins: string;
+  /**
+   * Empty unless the Kernel pane is open, and then with a row for each line. Its cells are the live vector registers, their
+   * percentage of the peak, and what the line does with the chosen value. A line with no instruction has an empty row.
+   */
+  pressure: string;
   /** For the lines that have any. */
   details: Details[];
 }

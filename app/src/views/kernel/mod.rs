@@ -1,0 +1,71 @@
+//! The Kernel pane: what the kernel at the cursor uses, where its registers are live, and how it flows.
+
+mod flow;
+mod plot;
+mod registers;
+mod summary;
+mod table;
+
+use super::dispatch::Dispatch;
+use super::elements::{paragraph, tag, text};
+use crate::state::{Action, Current, KernelAction, Session, Topic};
+use wavebits_core::analysis::Spot;
+use yew::prelude::*;
+
+/// What each topic draws from.
+struct Pane<'a> {
+    session: &'a Session,
+    current: &'a Current,
+    dispatch: &'a Dispatch,
+}
+
+impl Pane<'_> {
+    /// A link to a place in the editor.
+    fn link(&self, spot: Spot) -> Html {
+        let line = spot.line.unwrap_or(1);
+        self.dispatch.button("link", &format!("line {line}"), Action::GoTo(line - 1))
+    }
+
+    fn button(&self, class: &'static str, label: &str, action: KernelAction) -> Html {
+        self.dispatch.button(class, label, Action::Kernel(action))
+    }
+}
+
+pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
+    let kernels = &session.kernel_pane;
+    let Some(current) = &kernels.current else {
+        let hint = "Type or open a kernel, to see its resources, its occupancy, its loops and its live registers.";
+        return paragraph("empty", if kernels.is_stale { "Analysing…" } else { hint });
+    };
+    let pane = Pane { session, current, dispatch };
+    let report = &current.analysis.report;
+    let topics = Topic::ALL
+        .iter()
+        .filter(|topic| topic.0 != Topic::Table || kernels.functions.len() > 1 || kernels.topic == topic.0);
+    let topics = topics.map(|&(topic, _, title)| {
+        dispatch.toggle("", title, topic == kernels.topic, Action::Kernel(KernelAction::Show(topic)))
+    });
+    let mut parts = vec![tag("span", "switch topics", topics.collect())];
+    if kernels.topic != Topic::Table {
+        parts.push(text("h2", "name", report.summary.title()));
+    }
+    if session.document.missing_code().is_some() {
+        parts.push(paragraph(
+            "note warning",
+            "Lines with errors give no instructions, so these figures leave them out.",
+        ));
+    }
+    parts.push(match kernels.topic {
+        Topic::Summary => tag("div", "panels", pane.summary()),
+        Topic::Registers => tag("div", "panels", pane.registers()),
+        Topic::Flow => tag("div", "panels", pane.flow()),
+        Topic::Table => pane.table(),
+    });
+    if kernels.topic != Topic::Table {
+        let problems = kernels.sources.iter().flat_map(|sources| &sources.problems);
+        let caveats =
+            report.caveats.iter().chain(problems).map(|caveat| tag("li", "", vec![super::elements::prose(caveat)]));
+        parts.insert(parts.len() - 1, super::elements::optional("ul", "caveats", caveats.collect()));
+    }
+    tag("div", if kernels.is_stale { "kernel stale" } else { "kernel" }, parts)
+}

@@ -1,0 +1,64 @@
+// The functions of the JavaScript API that look at whole kernels.
+
+import { run } from "./api.js";
+
+/** @import { Code } from "../../target/pkg/wavebits.js" */
+/** @import { Diagnostic } from "../npm/index.js" */
+
+/**
+ * An excerpt's branches may lead nowhere, so only an error that costs an instruction is a failure.
+ * @param {Code} code
+ * @returns {Diagnostic[]}
+ */
+const faults = (code) => code.missingCode();
+
+/**
+ * @param {string} name
+ * @param {unknown} value
+ * @param {[number, number]} range
+ */
+function checkCount(name, value, [least, most]) {
+  if (value === undefined || (Number.isInteger(value) && Number(value) >= least && Number(value) <= most)) return;
+  throw new Error(`\`${name}\` must be a whole number from ${least} to ${most}`);
+}
+
+/** @param {Record<string, unknown>} values */
+function checkTexts(values) {
+  const wrong = Object.keys(values).find((name) => !["string", "undefined"].includes(typeof values[name]));
+  if (wrong) throw new Error(`\`${wrong}\` must be a string`);
+}
+
+/** @type {typeof import("../npm/index.js").analyze} */
+export function analyze(input, options = {}) {
+  const own = ["kernel", "groupSize", "dynamicLds", "listing", "graph"];
+  return run(input, options, answer, { own, faults });
+
+  /** @param {Code} code */
+  function answer(code) {
+    const { kernel, groupSize, dynamicLds, listing, graph } = options ?? {};
+    checkTexts({ kernel, graph });
+    checkCount("groupSize", groupSize, [1, 1024]);
+    checkCount("dynamicLds", dynamicLds, [0, 2 ** 32 - 1]);
+    return code.analyze(kernel, groupSize, dynamicLds ?? 0, Boolean(listing), graph);
+  }
+}
+
+/** @type {typeof import("../npm/index.js").diff} */
+export function diff(first, second, options = {}) {
+  const settings = { own: ["kernel", "ignoreRenaming", "context", "other"], faults };
+  return run(first, options, answer, settings);
+
+  /** @param {Code} old */
+  function answer(old) {
+    const { kernel, ignoreRenaming, context = 3, other } = options ?? {};
+    checkTexts({ kernel });
+    checkCount("context", context, [0, 2 ** 32 - 1]);
+    const compare = (/** @type {Code} */ code) => ({
+      differences: old.diff(code, kernel, Boolean(ignoreRenaming), context),
+    });
+    const result = run(second, { ...options, ...other }, compare, settings);
+    if (!result.ok) return { ...result, error: `the second input: ${result.error}` };
+    const { differences, ...report } = result;
+    return { differences, other: report };
+  }
+}
