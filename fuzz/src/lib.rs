@@ -1,7 +1,11 @@
 //! What the fuzz targets share.
 
+use wavebits_core::analysis::{Change, DiffOptions, Launch};
 use wavebits_core::code::{Image, Note};
+use wavebits_core::document::SourceMap;
 use wavebits_core::document::{Document, Options};
+use wavebits_core::explain::FlowChart;
+use wavebits_core::formats::Object;
 use wavebits_core::formats::{self, Contents, FileType, listing};
 use wavebits_core::{DiagnosticKind, Level, Processor, Target, asm};
 
@@ -76,4 +80,15 @@ pub fn page_options(target: Target) -> Options {
     let mut options = Options::default();
     options.default_target = Some(target);
     options
+}
+
+/// Analyses the first few functions, each of which must equal itself. `objects` are those that the document came from.
+pub fn analyze(document: &Document, objects: &[&Object]) {
+    let sources = SourceMap::new(document, objects);
+    for function in document.functions().iter().take(8) {
+        let analysis = document.analyze(function, Launch::default());
+        std::hint::black_box((document.analysis_rows(&analysis, &sources), FlowChart::svg(&[&analysis.report]).ok()));
+        let options = DiffOptions { ignores_renaming: true, context: 1 };
+        assert_eq!(document.diff(document, [Some(function); 2], options).change, Change::Same);
+    }
 }

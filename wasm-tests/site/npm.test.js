@@ -21,7 +21,7 @@ const tarball = join(DIST, readdirSync(DIST).find((name) => name.endsWith(".tgz"
 execFileSync("npm", ["install", "--offline", "--no-audit", "--no-fund", tarball], { cwd });
 write("api.js", 'export * from "wavebits";');
 /** @type {typeof import("../../www/npm/index.js")} */
-const { assemble, disassemble, explain } = await import(pathToFileURL(join(cwd, "api.js")).href);
+const { analyze, diff, assemble, disassemble, explain } = await import(pathToFileURL(join(cwd, "api.js")).href);
 
 /**
  * @template {{ ok: boolean }} Result
@@ -52,6 +52,23 @@ test("it assembles, disassembles and explains in Node", () => {
   }
   const [{ format, fields, literal }] = succeeded(explain(bytes, { mcpu: "gfx942" })).instructions;
   assert.deepEqual([format, fields[0].name, fields[0].value, literal?.bits], ["VOP2", "SRC0", 255, "0x3fc00000"]);
+});
+
+test("it analyses and compares kernels", () => {
+  const text = "top: v_add_u32 v7, v0, v7\ns_cbranch_scc0 top\ns_cbranch_vccz .LBB0_9";
+  const options = { mcpu: "gfx942" };
+  const [kernel] = succeeded(analyze(text, { ...options, listing: true, graph: "dot", dynamicLds: 32768 })).kernels;
+  assert.deepEqual([kernel.used.vgprs, kernel.loops[0].line, kernel.occupancy.limited_by], [8, 1, ["lds"]]);
+  assert.deepEqual([kernel.listing[1].text, kernel.graph.includes("b0 -> b0")], ["s_cbranch_scc0 top", true]);
+  assert.match(analyze("v_ad_f32", options).error, /^line 1: .*v_ad_f32/);
+  assert.match(analyze(text, { ...options, groupSize: 0 }).error, /`groupSize` must be/);
+
+  const renamed = text.replace("v0", "v1");
+  const [{ hunks }] = succeeded(diff(text, renamed, { ...options, context: 0 })).differences;
+  assert.equal(hunks[0].rows[0].after.text, "v_add_u32_e32 v7, v1, v7");
+  assert.deepEqual(succeeded(diff(text, renamed, { ...options, ignoreRenaming: true })).differences, []);
+  assert.equal(succeeded(diff(text, text, { ...options, other: { mcpu: "gfx900" } })).other.mcpu, "gfx900");
+  assert.match(diff(text, "v_ad_f32", options).error, /^the second input: line 1/);
 });
 
 test("printable bytes are text, unless they are called raw", () => {

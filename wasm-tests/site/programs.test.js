@@ -19,7 +19,7 @@ test("a code object opens, a kernel is picked and a branch is followed", async (
   await tab.click(".popup button", "chase");
   await tab.shows(".cm-activeLine", /^chase:/);
 
-  await tab.click(".lanes[data-action]");
+  await tab.click(".arrows[data-action]");
   const back = await tab.find(".status button", "Back to line");
   const [landed] = await tab.texts(".glance > :first-child code");
   await back.click();
@@ -56,7 +56,7 @@ test("files that are opened together include each other", async (t, open) => {
 
 test("branches have arrows, and are followed by keyboard", async (t, open) => {
   const tab = await open(t, link("gfx900", "top:\ns_nop 1\ns_nop 2\ns_branch top", "&sel=4"));
-  await tab.until(async () => (await tab.texts(".lanes .lane0")).length, 3);
+  await tab.until(async () => (await tab.texts(".arrows .lane0")).length, 3);
   await tab.focus();
   await tab.press("Control+Enter");
   await tab.shows(".instruction", ["s_nop 1"]);

@@ -44,7 +44,6 @@ impl Session {
         self.notices.clear();
         let mut bundle = None;
         if let Some((index, name, objects)) = binary {
-            problems.extend(texts.iter().map(|text| format!("{} is left out, since {name} is a binary.", text.0)));
             let processor = self.document.target().processor();
             let chosen = Choice::new(&objects, Some(processor.name())).ok().map(|choice| choice.first());
             // Where one target does not open, another may.
@@ -52,7 +51,8 @@ impl Session {
                 match objects[chosen].image(Some(self.document.target())) {
                     Ok(image) => {
                         self.leave();
-                        self.files = Files { name, objects, chosen, ..Files::default() };
+                        // The texts may be the sources that its DWARF names.
+                        self.files = Files { name, objects, chosen, included: Sources(texts), ..Files::default() };
                         self.list(image);
                         bundle = self.files.is_kept().then_some(index);
                         break;

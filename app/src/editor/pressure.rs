@@ -29,8 +29,7 @@ pub fn add_row(session: &Session, line: usize, out: &mut String) {
 pub fn remark(session: &Session, line: usize) -> Option<String> {
     let current = session.kernel_pane.fresh()?;
     let step = session.document.steps_on(&current.analysis, line).next()?;
-    let source = |step| SourceLine::describe(current.source.of(step));
-    let own = Some(source(step)).filter(|own| !own.is_empty() && (step == 0 || *own != source(step - 1)));
+    let own = current.source.starting_at(step).map(SourceLine::describe);
     let parts = Vec::from_iter(current.analysis.remark(step).map(String::from).into_iter().chain(own));
     (!parts.is_empty()).then(|| parts.join(" · "))
 }

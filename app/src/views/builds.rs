@@ -59,7 +59,7 @@ fn side(shown: Option<&Shown>, other: Option<&Shown>, is_same: bool) -> Html {
     let words = shown.into_iter().flat_map(|shown| shown.text.split_inclusive(' '));
     let word = |word: &str| match theirs.next().map(str::trim) == Some(word.trim()) || is_same || other.is_none() {
         true => word.into(),
-        false => text("mark", "", word),
+        false => Html::from_iter([text("mark", "", word.trim_end()), word[word.trim_end().len()..].into()]),
     };
     tag("td", "", vec![tag("code", "", words.map(word).collect())])
 }
@@ -150,7 +150,7 @@ pub fn view(session: &Session, dispatch: &Dispatch) -> Vec<Html> {
     let (index, stop) = builds.shown();
     let Some(found) = work.differences.get(index) else { return parts };
     let title = found.difference.title().into();
-    let mut steps = vec![labelled("Kernel that differs", title, "Find a kernel", dispatch.lazily(kernels), dispatch)];
+    let mut steps = vec![labelled("In", title, "Find a kernel", dispatch.lazily(kernels), dispatch)];
     steps.extend(
         (!found.stops.is_empty())
             .then(|| text("span", "muted", &format!("change {} of {}", stop + 1, found.stops.len()))),

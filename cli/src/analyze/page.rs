@@ -89,8 +89,8 @@ pub fn write_listing(report: &Report, rows: &[AnalysisRow], colours: bool, out: 
             let label = block.label.clone().unwrap_or_else(|| format!("{:#x}", block.start.address));
             writeln!(out, "{margin}{bold}{}:{bold:#}", printable(&label))?;
         }
-        let source = SourceLine::describe(&row.source);
-        if !source.is_empty() && last.is_none_or(|last| SourceLine::describe(&last.source) != source) {
+        if row.starts_source {
+            let source = SourceLine::describe(&row.source);
             let text = row.source[0].text.as_ref().map(|text| format!("  {text}")).unwrap_or_default();
             writeln!(out, "{margin}  {dim}; {}{dim:#}", printable(&(source + &text)))?;
         }

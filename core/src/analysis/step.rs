@@ -95,11 +95,6 @@ impl Steps {
         self.part(step, 1..2)
     }
 
-    /// Both.
-    pub fn touches(&self, step: usize) -> &[RegisterRange] {
-        self.part(step, 0..2)
-    }
-
     /// All that any step reads or writes.
     pub fn touched(&self) -> RegisterSet {
         let end = self.all.last().map_or(0, |step| step.accesses[2]);

@@ -25,6 +25,9 @@ pub struct AnalysisRow {
     pub remark: Option<String>,
     /// Its source line, and then that of each inlined call around it.
     pub source: Vec<SourceLine>,
+    /// Whether that line starts here.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub starts_source: bool,
 }
 
 impl Document {
@@ -99,6 +102,7 @@ impl Document {
             live: analysis.pressure[index],
             remark: analysis.remark(index).map(String::from),
             source: lines.of(index).into(),
+            starts_source: lines.starting_at(index).is_some(),
         };
         analysis.graph.steps.all.iter().enumerate().map(row).collect()
     }

@@ -35,6 +35,13 @@ impl SourceLines {
         self.0[..self.0.partition_point(|run| run.0 <= index)].last().map_or(&[], |run| &run.1)
     }
 
+    /// Those lines, if they are not those of the last instruction that had any.
+    pub fn starting_at(&self, index: usize) -> Option<&[SourceLine]> {
+        let (own, earlier) = self.0[..self.0.partition_point(|run| run.0 <= index)].split_last()?;
+        let before = earlier.iter().rfind(|run| !run.1.is_empty()).map(|run| SourceLine::describe(&run.1));
+        (own.0 == index && !own.1.is_empty() && before != Some(SourceLine::describe(&own.1))).then_some(&own.1)
+    }
+
     fn set(&mut self, index: usize, lines: Vec<SourceLine>) {
         if self.of(index) != lines {
             self.0.push((index, lines));
@@ -48,12 +55,14 @@ impl SourceLine {
         self.file.rsplit(['/', '\\']).next().unwrap_or_default()
     }
 
-    /// Says where a line and the calls around it are: `dot at math.h:7, inlined at gemm.c:20`.
+    /// Says where a line is, and the calls that it is inlined at: `math.h:7 ← gemm.c:20 ← 31`.
     pub fn describe(lines: &[Self]) -> String {
-        let place = |line: &Self| format!("{}:{}", line.file_name(), line.line);
-        let function = lines.first().and_then(|line| line.function.as_ref()).filter(|_| lines.len() > 1);
-        let places = Vec::from_iter(lines.iter().map(place)).join(", inlined at ");
-        function.map_or(places.clone(), |function| format!("{function} at {places}"))
+        let place = |(index, line): (usize, &Self)| match index > 0 && lines[index - 1].file_name() == line.file_name()
+        {
+            true => format!("{}", line.line),
+            false => format!("{}:{}", line.file_name(), line.line),
+        };
+        Vec::from_iter(lines.iter().enumerate().map(place)).join(" ← ")
     }
 }
 
@@ -167,7 +176,7 @@ fn file(text: &str) -> Option<(u32, String)> {
 /// `; /work/gemm.c:20`.
 fn comment(text: &str) -> Option<Vec<SourceLine>> {
     let found = place(text.strip_prefix("; ")?)?;
-    (found.file.contains(['/', '\\']) && found.file_name().contains('.') && !found.file.contains(": "))
+    (found.file.contains(['/', '\\']) && (found.file.starts_with('/') || !found.file.contains(' ')))
         .then(|| vec![found])
 }
 

@@ -6,7 +6,7 @@
 use wavebits_core::Target;
 use wavebits_core::document::Document;
 use wavebits_core::formats::{Contents, open};
-use wavebits_fuzz::{MOST_BYTES, check_listing};
+use wavebits_fuzz::{MOST_BYTES, analyze, check_listing};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Ok(Contents::Objects(objects)) = open(data.to_vec()) else { return };
@@ -19,6 +19,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
                 document.items().filter_map(|item| item.destination()).count(),
                 document.explain(0),
             ));
+            analyze(&document, &[object]);
             check_listing(image);
         }
     }

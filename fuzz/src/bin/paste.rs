@@ -5,7 +5,7 @@
 use wavebits_core::code::Shape;
 use wavebits_core::document::Document;
 use wavebits_core::formats::read_hex;
-use wavebits_fuzz::{MOST_BYTES, look_at, page_options, target_and_text};
+use wavebits_fuzz::{MOST_BYTES, analyze, look_at, page_options, target_and_text};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((target, text)) = target_and_text(data) else { return };
@@ -18,6 +18,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let document = Document::new(text, options);
         if document.totals().bytes <= MOST_BYTES {
             look_at(&document);
+            analyze(&document, &[]);
         }
     }
 });

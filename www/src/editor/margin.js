@@ -8,7 +8,7 @@ import { acting, element } from "../dom.js";
 /** @import { EditorView } from "@codemirror/view" */
 
 class Row {
-  lanes = element("span", "lanes");
+  lanes = element("span", "arrows");
   address = new Text();
   words = element("span", "words");
   node = element("div", "", this.lanes, element("span", "address", this.address), this.words);
@@ -77,7 +77,7 @@ class Row {
 
 /** @param {string} arrows */
 function drawLanes(arrows) {
-  const lanes = element("span", "lanes", ...(arrows ? arrows.split(",") : []).map((piece) => element("i", piece)));
+  const lanes = element("span", "arrows", ...(arrows ? arrows.split(",") : []).map((piece) => element("i", piece)));
   if (arrows.includes("start")) acting(lanes, "follow").title = "Follow the branch";
   return lanes;
 }

@@ -1,6 +1,7 @@
 //! Measures speed and size, and prints the table of `docs/performance.md`, which gives the method.
 
 mod input;
+mod kernels;
 mod native;
 mod page;
 
@@ -14,6 +15,7 @@ pub enum Measure {
     Object,
     Disasm,
     Scale,
+    Analyze,
     Download,
     Keystroke,
     Open,
@@ -72,6 +74,7 @@ pub fn run(chosen: &[Measure]) -> Result<()> {
             Measure::Object => native::object()?,
             Measure::Disasm => native::disasm()?,
             Measure::Scale => native::scale()?,
+            Measure::Analyze => kernels::whole("analyze", 4.0)?,
             Measure::Download => vec![page::download()?],
             Measure::Keystroke => page::timed("keystroke")?,
             Measure::Open => page::timed("open")?,

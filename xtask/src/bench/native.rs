@@ -6,9 +6,9 @@ use crate::shell::{Run, command, root};
 use anyhow::{Context, Result, bail, ensure};
 use std::{collections::HashSet, fmt, fs, process::Stdio, time::Instant};
 
-const FOLDER: &str = "target/bench";
-const WAVEBITS: &str = "target/release/wavebits";
-const PROCESSORS: [&str; 2] = ["gfx942", "gfx1100"];
+pub(super) const FOLDER: &str = "target/bench";
+pub(super) const WAVEBITS: &str = "target/release/wavebits";
+pub(super) const PROCESSORS: [&str; 2] = ["gfx942", "gfx1100"];
 const INSTRUCTIONS: usize = 1_000_000;
 const ROUNDS: usize = 3;
 
@@ -16,7 +16,7 @@ const ROUNDS: usize = 3;
 const OUR_RUNS_IN_A_ROUND: usize = 3;
 
 #[derive(Clone, Copy)]
-struct Cost {
+pub(super) struct Cost {
     seconds: f64,
     mebibytes: f64,
 }
@@ -43,7 +43,7 @@ impl fmt::Display for Cost {
 }
 
 /// Times command lines in turns, so that all see the same load. The last, which is slow, runs once a round.
-fn race<const N: usize>(lines: [&str; N]) -> Result<[Cost; N]> {
+pub(super) fn race<const N: usize>(lines: [&str; N]) -> Result<[Cost; N]> {
     eprintln!("Timing `{}`", lines.join("` and `"));
     let mut costs = [Cost::NONE; N];
     for _ in 0..ROUNDS {
@@ -55,12 +55,12 @@ fn race<const N: usize>(lines: [&str; N]) -> Result<[Cost; N]> {
     Ok(costs)
 }
 
-fn output(line: &str) -> Result<String> {
+pub(super) fn output(line: &str) -> Result<String> {
     let (program, arguments) = line.split_once(' ').context("a command line has arguments")?;
     command(program).args(arguments.split(' ')).read()
 }
 
-fn prepare() -> Result<()> {
+pub(super) fn prepare() -> Result<()> {
     debian::ensure(debian::LLVM)?;
     debian::ensure(&[Package { name: "time", proof: "time" }])?;
     command("cargo").args(["build", "--quiet", "--release", "--package=wavebits-cli", "--target-dir=target"]).run()
@@ -86,7 +86,7 @@ fn llvm_mc(mcpu: &str, stem: &str) -> String {
     format!("llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu={mcpu} -filetype=obj {stem}.s -o {stem}.o")
 }
 
-fn against_llvm(measure: String, [ours, llvm]: [Cost; 2], must: f64, aim: f64) -> Row {
+pub(super) fn against_llvm(measure: String, [ours, llvm]: [Cost; 2], must: f64, aim: f64) -> Row {
     Row {
         measure,
         ours: ours.to_string(),
@@ -187,8 +187,12 @@ pub fn scale() -> Result<Vec<Row>> {
         ("asm -o", race([&our_asm(mcpu, &small), &our_asm(mcpu, &large)])?),
         ("disasm", race([&disasm(&small), &disasm(&large)])?),
     ];
-    let row = |(name, [small, large]): (&str, [Cost; 2])| Row {
-        measure: format!("`{name}` of ten times the input"),
+    Ok(costs.map(|(name, costs)| scaling(format!("`{name}` of ten times the input"), costs)).into())
+}
+
+pub(super) fn scaling(measure: String, [small, large]: [Cost; 2]) -> Row {
+    Row {
+        measure,
         ours: large.to_string(),
         other: small.to_string(),
         figure: (large.seconds / small.seconds).max(large.mebibytes / small.mebibytes),
@@ -196,6 +200,5 @@ pub fn scale() -> Result<Vec<Row>> {
         must: Some(Bar::AtMost(12.0)),
         aim: Some(Bar::AtMost(10.0)),
         fault: None,
-    };
-    Ok(costs.map(row).into())
+    }
 }

@@ -15,7 +15,7 @@ impl Pane<'_> {
     pub(super) fn registers(&self) -> Vec<Html> {
         let analysis = &self.current.analysis;
         let pressure = &analysis.report.pressure;
-        let verdict = format!("At the peak, {} live. At most {} SGPRs are.", pressure.describe(), pressure.live.sgprs);
+        let verdict = format!("The peak is {}. Live SGPRs reach {}.", pressure.describe(), pressure.live.sgprs);
         let jump = self.dispatch.button("small", "Go to the peak", Action::GoTo(pressure.peak.line.unwrap_or(1) - 1));
         let onclick = self.dispatch.maybe(|event: &MouseEvent| {
             Some(Action::Kernel(KernelAction::GoTo(closest_number(event, "data-step")? as usize)))
@@ -37,7 +37,7 @@ impl Pane<'_> {
     /// A button for each register.
     fn choices(&self, registers: RegisterSet, is_result: bool) -> Html {
         let choice = |register: Register| {
-            self.button("link mono", &register.to_string(), KernelAction::Choose { register, is_result })
+            self.button("link", &register.to_string(), KernelAction::Choose { register, is_result })
         };
         tag("span", "choices", registers.iter().map(choice).collect())
     }

@@ -1,6 +1,6 @@
 //! The resources and the counts that two builds are compared by.
 
-use crate::analysis::{Analysis, Mix};
+use crate::analysis::{Analysis, Mix, SizeSource};
 use crate::code::descriptor;
 use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
@@ -35,10 +35,7 @@ fn figures(analysis: &Analysis) -> Vec<(String, String)> {
     let report = &analysis.report;
     let summary = &report.summary;
     let count = |count: usize| u32::try_from(count).ok();
-    let has_metadata = matches!(
-        summary.workgroup_size_from,
-        crate::analysis::SizeSource::Required | crate::analysis::SizeSource::Largest
-    );
+    let has_metadata = matches!(summary.workgroup_size_from, SizeSource::Required | SizeSource::Largest);
     let numbers = [
         ("waves per SIMD", Some(report.occupancy.waves)),
         ("wave size", Some(summary.wave_size)),
@@ -58,9 +55,9 @@ fn figures(analysis: &Analysis) -> Vec<(String, String)> {
         ("bytes of code", count(summary.bytes)),
         ("instructions", count(summary.instructions)),
     ];
-    let mix = Mix::KINDS.iter().zip(summary.mix.counts()).map(|(kind, number)| (kind.1, count(number)));
-    let stated = numbers.into_iter().chain(mix).filter_map(|(name, number)| Some((name.into(), number?.to_string())));
-    let mut figures = Vec::from_iter(stated);
+    let mut figures = Vec::from_iter(numbers.into_iter().filter_map(|(name, it)| Some((name.into(), it?.to_string()))));
+    let mix = Mix::KINDS.iter().zip(summary.mix.counts());
+    figures.extend(mix.map(|(kind, count)| (format!("mix: {}", kind.1), count.to_string())));
     if has_metadata {
         let explicit = report.arguments.iter().filter(|argument| !argument.is_hidden());
         let layout = Vec::from_iter(explicit.map(|argument| format!("{} at {}", argument.size, argument.offset)));
