@@ -10,7 +10,7 @@ use wavebits_core::explain::lanes::{Fill, Grid, Lanes};
 pub fn write(lanes: &Lanes, width: usize, colours: bool, out: &mut dyn Write) -> io::Result<()> {
     fact("lanes", lanes.sentences(), out)?;
     for grid in lanes.grids(u64::MAX).iter().filter(|grid| !grid.needs_wires) {
-        writeln!(out, "\n{INDENT}{}: {}", grid.title, grid.caption)?;
+        writeln!(out, "\n{INDENT}{}  {}", grid.title, grid.caption)?;
         let [left, cell, right] = grid.widths();
         for band in grid.bands(width.saturating_sub(INDENT.len() + left + right + 2) / (cell + 1)) {
             write_band(grid, band, [left, cell + 1], colours, out)?;
@@ -41,7 +41,11 @@ fn write_band(
         width => format!(" {text:>width$}"),
     };
     for header in &grid.headers {
-        let label = |span: Range<usize>| boxed(&header.labels[span.start], &span, header.groups || has_spans);
+        let is_crowded = !header.groups && header.labels[band.end - 1].len() >= pitch;
+        let label = |span: Range<usize>| match &header.labels[span.start] {
+            label if is_crowded => format!("{:>pitch$}", if span.start.is_multiple_of(4) { label } else { "" }),
+            label => boxed(label, &span, header.groups || has_spans),
+        };
         line(header.name, header.spans(band.clone()).into_iter().map(label).collect(), "")?;
     }
     line("", format!("┌{}", "─".repeat(band.len() * pitch - 1)), "")?;

@@ -3,7 +3,7 @@
 use super::pattern::{Named, Pattern};
 use super::wave_size;
 use crate::codec::{Instruction, Operand};
-use crate::isa::{HAS_GFX10_INSTS, HAS_GFX12_INSTS, Kind, OpName, OpcodeTrait, Target};
+use crate::isa::{HAS_GFX10_INSTS, HAS_GFX11_INSTS, HAS_GFX12_INSTS, Kind, OpName, OpcodeTrait, Target};
 use crate::operand::Operands;
 
 /// Where a lane's value comes from.
@@ -159,9 +159,12 @@ impl Permutation {
             Rule::Fixed(_) => selectors = [None; 2],
             Rule::Swap(_) | Rule::Grouped(_) => {}
         }
+        let moves_second = operands.has(OpcodeTrait::SubtractsReversed)
+            || operands.has(OpcodeTrait::ShiftsReversed) && !HAS_GFX11_INSTS.has(operands.target);
+        let source = if moves_second { OpName::Src1 } else { OpName::Src0 };
         let mask = |name| operands.get(name).unwrap_or(15);
         Some(Self {
-            data: [OpName::Src0, OpName::Data0, OpName::Addr].into_iter().find_map(operand)?,
+            data: [source, OpName::Data0, OpName::Addr].into_iter().find_map(operand)?,
             result: instruction.operands().next()?,
             selectors,
             lanes,

@@ -1,6 +1,8 @@
-use super::{instruction, lanes, table};
+use super::{instruction, lanes, table, target};
+use wavebits_core::explain::Explanation;
 use wavebits_core::lanes::Permutation;
 use wavebits_core::lanes::Source::{self, *};
+use wavebits_core::reference::examples;
 
 const ALL: u64 = u64::MAX;
 const WAVE64: &str = "gfx1200 +wavefrontsize64";
@@ -182,4 +184,23 @@ fn selectors_come_from_the_straight_code_above_or_are_called_an_example() {
     }
     assert!(is_example(format!("s_cbranch_scc0 past\n{address}\npast:\n{gather}")));
     assert!(is_example(format!("v_mov_b32 v1, elsewhere@abs32@lo\n{gather}")));
+}
+
+#[test]
+fn dpp_moves_the_source_that_the_summary_names() {
+    let mut seconds = 0;
+    for name in ["gfx803", "gfx1030", "gfx1200"] {
+        let reversed = examples(target(name)).filter(|it| it.format.contains("DPP") && it.mnemonic.contains("rev"));
+        for example in reversed {
+            let instruction = instruction(name, &example.text);
+            let moved = Permutation::of(&instruction).unwrap().data.name;
+            assert!(
+                Explanation::new(&instruction, 0, None).summary.contains(&format!("takes `{moved}`")),
+                "{}",
+                example.text
+            );
+            seconds += usize::from(moved == "src1");
+        }
+    }
+    assert!(seconds > 0);
 }

@@ -14,6 +14,8 @@ use yew::prelude::*;
 
 /// The room that is assumed until it is measured, as for a print that cannot wait.
 const USUAL_WIDTH: usize = 600;
+/// Pictures of more pixels scroll in a box of their own, so that the panels below stay within reach.
+const TALL: usize = 2400;
 const ALL_LANES: u64 = u64::MAX;
 
 #[derive(Properties)]
@@ -200,9 +202,19 @@ impl Component for Figures {
         ];
         if !self.pictures.is_empty() {
             let starts: Vec<usize> = (0..self.pictures.len()).collect();
-            let pairs = starts.chunk_by(|_, &next| self.pictures[next].grid.is_second_view);
-            let pair = |pair: &[usize]| tag("div", "", pair.iter().map(|&index| self.figure(ctx, index)).collect());
-            parts.extend([readout, tag("div", "pictures", pairs.map(pair).collect())]);
+            let pairs = starts.chunk_by(|_, &next| self.pictures[next].is_beside);
+            let pair = |pair: &[usize]| {
+                tag(
+                    "div",
+                    if pair.len() > 1 { "pair" } else { "" },
+                    pair.iter().map(|&index| self.figure(ctx, index)).collect(),
+                )
+            };
+            let height: usize = pairs.clone().map(|pair| self.pictures[pair[0]].height).sum();
+            parts.extend([
+                readout,
+                tag("div", if height > TALL { "pictures tall" } else { "pictures" }, pairs.map(pair).collect()),
+            ]);
         }
         if !formulas.is_empty() {
             let code = html! { <pre tabindex="0">{ formulas }</pre> };

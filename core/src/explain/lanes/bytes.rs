@@ -66,7 +66,7 @@ impl Figure for Bytes {
     }
 
     fn grids(&self, _: u64) -> Vec<Grid> {
-        let offered = |byte: u32| Cell::new(byte.to_string(), true, Spot(Thing::Offered, byte));
+        let offered = |byte: u32| Cell::new(byte.to_string(), false, Spot(Thing::Offered, byte));
         let picked = |byte: u32| {
             let text = match self.picked(byte) {
                 Byte::Copy(from) => from.to_string(),

@@ -129,6 +129,8 @@ pub struct Grid {
     pub wires: Option<Vec<[usize; 2]>>,
     /// Whether it shows the grid before it in another way, and so belongs beside that.
     pub is_second_view: bool,
+    /// Whether it has so few cells that they may be wider than their texts need.
+    pub(super) is_small: bool,
     /// Whether it says nothing without its wires, so that a terminal leaves it out.
     pub needs_wires: bool,
 }
@@ -154,7 +156,8 @@ impl Grid {
         let mut width = 2;
         let mut fit =
             |text: &str, span: Range<usize>| width = width.max((text.chars().count() + 1).div_ceil(span.len()) - 1);
-        for header in &self.headers {
+        // The numbers above many columns are thinned out if they are wider than the cells.
+        for header in self.headers.iter().filter(|header| header.groups || columns <= 64) {
             header.spans(0..columns).into_iter().for_each(|span| fit(&header.labels[span.start], span));
         }
         for row in 0..self.rows.len() {

@@ -103,7 +103,7 @@ impl Moves {
         let mut caption = format!("The lane of `{}` that each reads.", self.names.of(from));
         for kind in [Source::Zero, Source::Kept, Source::Undefined] {
             if (0..lanes).any(|lane| self.source(back, lane, exec) == kind) {
-                caption += &format!(" `{}` {}.", mark(kind), self.effect(kind));
+                caption += &format!(" A lane with `{}` {}.", mark(kind), self.effect(kind));
             }
         }
         let row = |row| Row { label: format!("{}+", 16 * row), note: format!("row {row}"), operand: to.index };
@@ -115,6 +115,7 @@ impl Moves {
                 Header::new("lane", false, 16, &|lane| lane.to_string()),
             ],
             rows: (0..lanes / 16).map(row).collect(),
+            is_small: true,
             cells: (0..lanes).map(|lane| self.receiver(back, lane, exec)).collect(),
             ..Grid::default()
         }

@@ -15,7 +15,7 @@ pub(super) struct Parts {
 }
 
 /// The header of `count` bytes, the highest on the left.
-pub(super) fn byte_header(count: u32) -> Header {
+fn byte_header(count: u32) -> Header {
     Header::new("bits", false, count, &|column| format!("{}:{}", 8 * (count - column) - 1, 8 * (count - column - 1)))
 }
 
@@ -106,7 +106,8 @@ impl Figure for Parts {
         let parts: Vec<Part> = sources.chain(self.selection.first.result).collect();
         let size = |part: &Part| 4 * part.operand.value.registers().len().max(part.width / 32).max(1);
         let bytes = parts.iter().map(size).max().unwrap_or(4);
-        let mut grid = Grid { title: "Parts".into(), headers: vec![byte_header(bytes)], ..Grid::default() };
+        let mut grid =
+            Grid { title: "Parts".into(), headers: vec![byte_header(bytes)], is_small: true, ..Grid::default() };
         grid.caption = "Each letter is a part that is read.".into();
         for Part { operand, .. } in &parts {
             grid.rows.push(Row {

@@ -1,6 +1,6 @@
 //! Gives a grid its places in pixels, as SVG paths and labels that the page and the SVG file both draw.
 
-use super::{Fill, Grid, Spot};
+use super::{Fill, Grid, Header, Spot};
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 
@@ -13,7 +13,9 @@ const MARGIN: usize = 5;
 const BAND_GAP: usize = 7;
 const WIRES: usize = 56;
 /// Between a picture and its second view.
-const GUTTER: usize = 20;
+const GUTTER: usize = 16;
+/// What a column of a small figure gains where there is room.
+const PADDING: usize = 18;
 
 /// A short text on one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +49,8 @@ pub struct Picture {
     pub width: usize,
     /// In pixels.
     pub height: usize,
+    /// Whether it stands on the right of the picture before it.
+    pub is_beside: bool,
     /// The tinted cells, with the operand whose colour they take.
     pub tints: Vec<(u8, String)>,
     /// The thin lines around each cell.
@@ -67,21 +71,25 @@ fn rectangle([x, y, width, height]: [usize; 4]) -> String {
     format!("M{x} {y}h{width}v{height}h-{width}z")
 }
 
-/// Lays grids out for a column that is `room` pixels wide. One may come out a little wider, to be scaled down.
+/// Lays grids out for a column that is `room` pixels wide. A picture, or two side by side, may come out up to a fifth
+/// wider, to be scaled down.
 pub fn pictures(grids: Vec<Grid>, room: usize) -> Vec<Picture> {
     let mut pictures: Vec<Picture> = Vec::new();
     for grid in grids {
         let [left, text, right] = grid.widths().map(|characters| characters * CHARACTER + MARGIN);
         let columns = grid.columns();
         let inside = |room: usize| room.saturating_sub(left + right);
+        let taken = pictures.last().filter(|_| grid.is_second_view).map(|first| first.width + GUTTER);
+        let beside = taken.map(|taken| inside((room * 9 / 8).saturating_sub(taken)) / text).filter(|&fit| fit >= 16);
+        let band = grid.bands(beside.unwrap_or(inside(room * 6 / 5) / text))[0].len();
         let pitch = match grid.wires {
-            Some(_) => (inside(room) / columns).clamp(4, text + 2 * CHARACTER),
+            Some(_) => (inside(room) / columns).clamp(4, text + PADDING),
+            None if grid.is_small && band == columns => (inside(room) / columns).clamp(text, text + PADDING),
             None => text,
         };
-        let taken = pictures.last().filter(|_| grid.is_second_view).map_or(room, |first| first.width + GUTTER);
-        let beside = inside(room.saturating_sub(taken)) / pitch;
-        let band = grid.bands(if beside >= 16 { beside } else { inside(room * 6 / 5) / pitch })[0].len();
-        let mut picture = Picture { grid, width: left + band * pitch + right, left, pitch, band, ..Picture::default() };
+        let width = left + band * pitch + right;
+        let is_beside = beside.is_some();
+        let mut picture = Picture { grid, width, is_beside, left, pitch, band, ..Picture::default() };
         picture.height = columns / band * picture.band_height() - BAND_GAP + 1;
         for band in picture.grid.bands(band) {
             picture.draw_headers(band.clone());
@@ -130,12 +138,16 @@ impl Picture {
             let top = self.band_top(band.start) + line * HEADER;
             self.label_on_left(top + 9, header.name.into());
             // Labels that are wider than their columns are thinned out.
-            let step = (extent(&header.labels[band.end - 1]) + MARGIN).div_ceil(self.pitch).next_power_of_two();
+            let step = match (extent(&header.labels[band.end - 1]) + MARGIN).div_ceil(self.pitch) {
+                1 => 1,
+                columns => columns.next_power_of_two().max(4),
+            };
             for span in header.spans(band.clone()).into_iter().filter(|span| header.groups || span.start % step == 0) {
                 let x = self.x(span.start);
                 self.label(x + span.len() * self.pitch / 2, top + 9, header.labels[span.start].clone(), true);
                 if header.groups && span.start > band.start {
-                    let bottom = self.bounds(self.grid.rows.len() - 1, span)[1] + LINE;
+                    let last = if self.gap() > 0 { 0 } else { self.grid.rows.len() - 1 };
+                    let bottom = self.bounds(last, span)[1] + LINE;
                     self.frame += &format!("M{x} {top}V{bottom}");
                 }
             }
@@ -163,7 +175,9 @@ impl Picture {
             if let Some((_, tint)) = self.tints.last_mut().filter(|_| cell.fill == Fill::Tinted) {
                 *tint += &rectangle(bounds);
             }
-            if fits {
+            // Where the numbers have no room, the marks between them may have.
+            let is_mark = !cell.text.starts_with(|letter: char| letter.is_ascii_digit());
+            if fits || is_mark && extent(&cell.text) <= bounds[2] {
                 self.label(bounds[0] + bounds[2] / 2, y + 11, cell.text, false);
             }
         }
@@ -223,7 +237,9 @@ impl Picture {
                 (!self.grid.rows[row].note.is_empty()).then(|| rectangle([right, y, self.width - right, LINE])),
             );
             let first = span.start - span.start % self.band;
-            for (line, header) in self.grid.headers.iter().enumerate() {
+            // Above wires, a group belongs to the first row alone.
+            let applies = |header: &Header| !header.groups || row == 0 || self.gap() == 0;
+            for (line, header) in self.grid.headers.iter().enumerate().filter(|it| applies(it.1)) {
                 for above in header
                     .spans(first..first + self.band)
                     .into_iter()

@@ -19,26 +19,25 @@ impl Svg {
             self.paragraph(&[(&sentence.replace('`', ""), INK)], 11);
         }
         let pictures = pictures(lanes.grids(u64::MAX), WIDTH as usize);
-        let fit_together = |left: &Picture, right: &Picture| {
-            right.grid.is_second_view && (left.width + right.width) as u32 + GAP <= WIDTH
-        };
-        for line in pictures.chunk_by(fit_together) {
-            self.y += GAP;
-            for Picture { grid, .. } in line {
-                let colour = tone(palette.operand(grid.rows[grid.rows.len() - 1].operand));
-                self.paragraph(&[(&grid.title, colour), ("  ", INK), (&grid.caption.replace('`', ""), MUTED)], 11);
-            }
+        for line in pictures.chunk_by(|_, next| next.is_beside) {
+            let width = line.iter().map(|picture| picture.width as u32 + GAP).sum::<u32>() - GAP;
+            let percent = (100 * WIDTH / width).min(100);
+            let top = self.y + GAP;
             let mut x = 0;
-            let mut height = 0;
             for picture in line {
-                let percent = (100 * WIDTH / picture.width as u32).min(100);
-                self.body += &format!("<g transform=\"translate({x}.5 {}.5) scale({percent}e-2)\">\n", self.y);
+                let grid = &picture.grid;
+                let colour = tone(palette.operand(grid.rows[grid.rows.len() - 1].operand));
+                self.body += &format!("<g transform=\"translate({x} {top}) scale({percent}e-2)\">\n");
+                self.y = 0;
+                self.paragraph(&[(&grid.title, colour)], 11);
+                self.paragraph(&[(&grid.caption.replace('`', ""), MUTED)], 9);
+                self.body += &format!("<g transform=\"translate(0.5 {}.5)\">\n", self.y);
                 self.picture(picture, &palette);
-                self.body += "</g>\n";
-                x += picture.width as u32 + GAP;
-                height = height.max(picture.height as u32 * percent / 100);
+                self.body += "</g>\n</g>\n";
+                x += (picture.width as u32 + GAP) * percent / 100;
             }
-            self.y += height;
+            let height = line.iter().map(|picture| picture.height as u32).max().unwrap_or(0);
+            self.y = top + (self.y + height) * percent / 100;
         }
     }
 

@@ -73,7 +73,7 @@ impl Matrices {
         };
         headers.push(Header::new(corner, false, columns, &|column| (column % width).to_string()));
         let mut grid = Grid { title: self.heading(layout, &blocks), headers, ..Grid::default() };
-        grid.caption = format!("{}×{width} {}. Each cell has its lane.", layout.rows(), layout.element.name());
+        grid.caption = format!("{}×{width} {}: the lane of each", layout.rows(), layout.element.name());
         for row in 0..=last {
             let note = if lies_by_row(layout) { String::new() } else { register(row, 0) };
             grid.rows.push(Row { label: row.to_string(), note, operand: layout.operand.index });
@@ -115,7 +115,7 @@ impl Matrices {
         };
         let mut grid = Grid {
             title: format!("{} in {}", self.heading(layout, &blocks), self.names.of(&layout.operand)),
-            caption: format!("Each cell has its {inner}."),
+            caption: format!("the {inner} of each item"),
             is_second_view: true,
             ..Grid::default()
         };

@@ -106,12 +106,11 @@ impl Figure for Matrices {
                 k / 2
             ));
         }
-        sentences
-            .extend(self.scale_run().map(|run| format!("Scale s applies to the {run} values of k from {run} × s.")));
+        sentences.extend(self.scale_run().map(|run| format!("Each k has the scale s = k / {run}.")));
         for layout in product.layouts() {
             let name = self.names.of(&layout.operand);
             if layout.register(0).is_none() {
-                sentences.push(format!("{}: every element comes from `{name}`.", title(layout.matrix)));
+                sentences.push(format!("Every element of {} comes from `{name}`.", layout.matrix.name()));
             }
             sentences.extend(Self::signs(layout));
         }
