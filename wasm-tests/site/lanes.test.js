@@ -17,8 +17,8 @@ const outlined = (tab, kind) =>
 
 test("the keys reach an element of D, and all that feeds it lights up", async (t) => {
   const tab = await open(t, link("gfx942", MFMA));
-  await (await tab.find("svg[aria-label='B in v[2:3]']")).focus();
-  await tab.press("Tab", "ArrowDown", "ArrowRight", "ArrowRight");
+  await (await tab.find(".lanes button", "Copy CSV")).focus();
+  await tab.press("Tab", "Tab", "Tab", "Tab", "Tab", "ArrowDown", "ArrowRight", "ArrowRight");
   await tab.shows(".readout", /^D\[1\]\[2\] is in a1, lane 2, bits 31:0\./);
   assert.deepEqual(await outlined(tab, "linked"), [8, 8, 8, 8, 0, 0]);
   assert.deepEqual(await outlined(tab, "same"), [0, 0, 0, 0, 1, 1]);
@@ -53,7 +53,7 @@ test("in a widget a lane can be turned off, and its reader follows bound_ctrl", 
   tab.scope = ">>> ";
   await tab.find(".lanes svg");
   await tab.press("Tab");
-  await (await tab.find(".lanes svg")).focus();
+
   await tab.shows(".readout", ["Lane 0 of v1 goes to lane 1."]);
   await tab.press("Enter", "ArrowDown", "ArrowRight");
   await tab.shows(".readout", ["Lane 1 reads 0, since lane 0 is inactive."]);

@@ -25,14 +25,8 @@ fn line(labels: &[Label]) -> Html {
     html! { <text {class} x={places.trim_end().to_string()} y={labels[0].y.to_string()}>{ characters }</text> }
 }
 
-#[derive(Properties, PartialEq)]
-struct InkProps {
-    picture: Rc<Picture>,
-}
-
-/// What pointing does not change.
-#[component]
-fn Ink(InkProps { picture }: &InkProps) -> Html {
+/// The lines and the labels. As a component of their own, they could lag behind the tints when a print starts.
+fn ink(picture: &Picture) -> Html {
     let lines = picture.labels.chunk_by(|a, b| (a.y, a.is_margin) == (b.y, b.is_margin)).map(line);
     [path("rules", &picture.rules), path("frame", &picture.frame), path("wires", &picture.wires)]
         .into_iter()
@@ -115,7 +109,7 @@ impl View<'_> {
         let mut layers: Vec<Html> = picture.tints.iter().map(tint).collect();
         layers.extend([
             path("light margins", &picture.margins(&focus.same)),
-            html! { <Ink picture={picture.clone()} /> },
+            ink(picture),
             path("light linked", &picture.outline(&focus.linked)),
             path("light wires", &picture.wires_at(&focus.same)),
             path("light same", &picture.outline(&focus.same)),
