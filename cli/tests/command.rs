@@ -399,3 +399,30 @@ fn one_of_several_objects_can_be_saved_and_all_of_them_cannot() {
     assert_eq!((one.status, &*one.err), (0, ""));
     assert_has(&run("disasm --mcpu=gfx1100 --object=3 host.o", "").err, &["there is no code object 3: the file has 2"]);
 }
+
+#[test]
+fn lanes_come_as_tables_json_csv_and_svg() {
+    let mfma = "v_mfma_f32_32x32x8_f16 a[0:15], v[0:1], v[2:3], 0\ns_nop 0";
+    let explain = |more: &str| run(&format!("explain --mcpu=gfx942 --lanes{more}"), mfma);
+    let found = objects(&explain(" --json"));
+    assert_eq!([&found[0]["cycles"], &found[1]["cycles"]], [&Value::from(32), &Value::Null]);
+    assert_eq!(found[0]["matrices"]["D"]["cells"][4 * 32]["lane"], 32);
+    assert_eq!(objects(&explain(" --json --each-line"))[0]["matrices"], found[0]["matrices"]);
+    assert!(objects(&run("explain --mcpu=gfx942 --json", mfma))[0].get("matrices").is_none());
+    assert_has(&explain("").out, &["31│31 31 31 31 63 63 63 63", "int a_lane = i + 32 * (k / 4);"]);
+    assert_has(&explain(" --csv").out, &["\n0x0,A,0,3,7,v1,35,16,31,0,0\n"]);
+    assert_has(&explain(" --svg").out, &[">v1 31:16<"]);
+    assert_has(&run("explain --mcpu=gfx942 --lanes --csv", "s_nop 0").err, &["no matrix instruction"]);
+}
+
+#[test]
+fn lanes_finds_instructions_or_says_why_not() {
+    let found = run("lanes xor 4 --mcpu=gfx1100", "");
+    assert_has(&found.out, &["row_xmask:4", "swizzle(SWAP,4)"]);
+    assert_eq!(run("asm --mcpu=gfx1100", found.out).status, 0);
+    for (pattern, words) in [("xor 32", "no short sequence"), ("xor \u{1b}", "`\\u{1b}` is not")] {
+        let refused = run(&format!("lanes {pattern} --mcpu=gfx700"), "");
+        assert_eq!(refused.status, 1);
+        assert_has(&refused.err, &[words]);
+    }
+}

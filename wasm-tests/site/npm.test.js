@@ -21,7 +21,7 @@ const tarball = join(DIST, readdirSync(DIST).find((name) => name.endsWith(".tgz"
 execFileSync("npm", ["install", "--offline", "--no-audit", "--no-fund", tarball], { cwd });
 write("api.js", 'export * from "wavebits";');
 /** @type {typeof import("../../www/npm/index.js")} */
-const { analyze, diff, assemble, disassemble, explain } = await import(pathToFileURL(join(cwd, "api.js")).href);
+const { analyze, diff, assemble, disassemble, explain, lanes } = await import(pathToFileURL(join(cwd, "api.js")).href);
 
 /**
  * @template {{ ok: boolean }} Result
@@ -69,6 +69,17 @@ test("it analyses and compares kernels", () => {
   assert.deepEqual(succeeded(diff(text, renamed, { ...options, ignoreRenaming: true })).differences, []);
   assert.equal(succeeded(diff(text, text, { ...options, other: { mcpu: "gfx900" } })).other.mcpu, "gfx900");
   assert.match(diff(text, "v_ad_f32", options).error, /^the second input: line 1/);
+});
+
+test("it goes from a pattern of lanes to code, and back", () => {
+  const mcpu = "gfx1100";
+  const [code] = succeeded(lanes("xor 4", { mcpu })).recipes[0].code;
+  const [moved] = succeeded(explain(code, { mcpu, lanes: true })).instructions;
+  assert.deepEqual(moved.lanes?.[0].sources?.slice(3, 5), [7, 0]);
+  const wmma = "v_wmma_f32_16x16x16_f16 v[0:7], v[8:15], v[16:23], 0";
+  const [product] = succeeded(explain(wmma, { mcpu, lanes: true })).instructions;
+  assert.deepEqual([product.cycles, product.matrices?.D?.cells[16].lane], [32, 16]);
+  assert.match(JSON.stringify(lanes("xor 32", { mcpu })), /"ok":false.*from 0 to 31/);
 });
 
 test("printable bytes are text, unless they are called raw", () => {

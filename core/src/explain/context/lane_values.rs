@@ -55,9 +55,9 @@ pub fn before(register: Register, neighbours: Neighbours) -> Option<Values> {
         let result = result(&instruction, &|register| look_up(&known, register));
         let writes = instruction.writes();
         let changes_lanes = writes.overlaps(RegisterRange::new(Register::EXEC_LO, 2));
-        known.retain(|(register, _)| {
-            !writes.contains(*register) && !(changes_lanes && register.file() == RegisterFile::Vgpr)
-        });
+        let is_stale =
+            |register: Register| writes.contains(register) || changes_lanes && register.file() == RegisterFile::Vgpr;
+        known.retain(|entry| !is_stale(entry.0));
         known.extend(result);
     }
     look_up(&known, register)
