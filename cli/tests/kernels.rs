@@ -73,7 +73,7 @@ fn diff_exits_with_1_if_anything_differs() {
     let renamed = LOOP.replace("v0", "v2");
     let (status, out, _) = run("diff --mcpu=gfx942 a b", [LOOP, &renamed]);
     let changed = Vec::from_iter(
-        out.lines().filter(|line| line.starts_with(['-', '+'])).map(|line| line.split("  ").last().unwrap()),
+        out.lines().filter(|line| line.starts_with(['-', '+'])).map(|line| line.split("  ").last().unwrap().trim()),
     );
     assert_eq!((status, changed), (1, vec!["v_add_u32_e32 v7, v0, v7", "v_add_u32_e32 v7, v2, v7"]));
     assert_eq!(run("diff --mcpu=gfx942 --ignore-renaming a b", [LOOP, &renamed]).0, 0);

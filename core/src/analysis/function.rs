@@ -152,7 +152,8 @@ fn spans(image: &Image) -> Vec<Range<usize>> {
         let symbols = &image.symbols[image.symbols_at(section.start).start..image.symbols_at(section.end).start];
         let mut starts = Vec::from_iter(symbols.iter().filter(|it| starts_function(it)).map(|it| it.offset));
         let undeclared = section.start..starts.first().copied().unwrap_or(section.end);
-        starts.splice(0..0, unreached_labels(image, undeclared));
+        let labels = unreached_labels(image, undeclared, starts.is_empty());
+        starts.splice(0..0, labels);
         starts.push(section.end);
         starts.dedup();
         spans.extend(starts.windows(2).map(|pair| pair[0]..pair[1]));
@@ -160,10 +161,11 @@ fn spans(image: &Image) -> Vec<Range<usize>> {
     spans
 }
 
-/// The start of `bytes` if they hold more than padding, and each label in them that the code around it keeps clear of.
-fn unreached_labels(image: &Image, bytes: Range<usize>) -> Vec<usize> {
-    let mut starts = Vec::new();
-    let mut has_ended = true;
+/// The start of `bytes`, and each label of an instruction in them that the code around it keeps clear of. Padding or data
+/// before a function is no code, unless the bytes are the `whole` section.
+fn unreached_labels(image: &Image, bytes: Range<usize>, whole: bool) -> Vec<usize> {
+    let mut starts = Vec::from_iter(whole.then_some(bytes.start));
+    let mut has_ended = !whole;
     // The furthest byte that a branch so far goes to.
     let mut reach = None;
     let regions =
@@ -171,12 +173,13 @@ fn unreached_labels(image: &Image, bytes: Range<usize>) -> Vec<usize> {
     for (extent, instruction) in regions.flat_map(|region| image.walk(region)) {
         let offset = extent.start;
         let is_labelled = || image.symbols[image.symbols_at(offset)].iter().any(|it| !is_temporary(&it.name));
-        if has_ended && reach < Some(offset) && is_labelled() && offset > bytes.start {
+        let Some(instruction) = instruction else { continue };
+        if has_ended && reach < Some(offset) && is_labelled() {
             starts.push(offset);
-        }
-        let Some(instruction) = instruction.filter(|it| !(has_ended && is_padding(it))) else { continue };
-        if starts.is_empty() {
-            starts.push(bytes.start);
+        } else if has_ended && is_padding(&instruction) {
+            continue;
+        } else if starts.is_empty() {
+            starts.push(offset);
         }
         has_ended = !falls_through(instruction.flow());
         let target = branch_target(&instruction, image.address_of(offset));
@@ -184,10 +187,6 @@ fn unreached_labels(image: &Image, bytes: Range<usize>) -> Vec<usize> {
             reach = reach.max(Some(target));
             starts.truncate(starts.partition_point(|&start| start <= target).max(1));
         }
-    }
-    // Code that is nothing but no-ops, or is written as data, is still code.
-    if starts.is_empty() && !bytes.is_empty() && image.symbols.iter().all(|it| !starts_function(it)) {
-        starts.push(bytes.start);
     }
     starts
 }

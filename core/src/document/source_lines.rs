@@ -3,7 +3,7 @@
 use super::Document;
 use crate::analysis::align::{Keys, align};
 use crate::analysis::{Analysis, SourceLine, demangle};
-use crate::codec::{Flow, Instruction};
+use crate::codec::Instruction;
 use crate::formats::Object;
 use crate::formats::object::LineTables;
 use alloc::{format, string::String, vec, vec::Vec};
@@ -112,7 +112,7 @@ impl SourceMap {
         let target = steps.first()?.instruction.target();
         let mut keys = Keys::default();
         // An edit changes the offsets of branches.
-        let mut key = |it: &Instruction| keys.of(&it.bytes()[if it.flow() == Flow::Next { 0 } else { 2 }..]);
+        let mut key = |it: &Instruction| keys.of(&it.bytes()[if it.branch_offset().is_some() { 2 } else { 0 }..]);
         let mut original = (Vec::new(), Vec::new());
         while bytes.len() >= 4 {
             let instruction = Instruction::decode(target, bytes);

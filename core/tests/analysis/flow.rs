@@ -93,11 +93,11 @@ fn an_excerpt_may_branch_to_labels_that_it_lacks() {
 #[test]
 fn untyped_labels_start_functions_only_where_no_code_leads() {
     let source = "one: s_cbranch_scc0 tail | s_endpgm | tail: s_endpgm | s_nop 0 | two: s_branch body | back: s_endpgm | \
-                  body: s_branch back | three: .long 0xbf810000";
+                  body: s_branch back | table: .long 1, 2 | three: s_nop 0 | .long 0xbf810000";
     let names = Vec::from_iter(document("gfx900", source).functions().into_iter().map(|function| function.name));
     assert_eq!(names, ["one", "two", "three"]);
     let sizes = Vec::from_iter(all(&document("gfx900", source)).iter().map(|it| it.report.summary.instructions));
-    assert_eq!(sizes, [3, 3, 1]);
+    assert_eq!(sizes, [3, 3, 2]);
 }
 
 #[test]
