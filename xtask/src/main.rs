@@ -1,5 +1,6 @@
 //! The project's commands: `cargo xtask COMMAND`. Each installs what it lacks.
 
+mod background;
 mod bench;
 mod crates;
 mod debian;

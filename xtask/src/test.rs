@@ -1,5 +1,6 @@
 //! Runs every check and test, or the stages that are named.
 
+use crate::background::Background;
 use crate::debian::{self, Package};
 use crate::dist;
 use crate::shell::{Run, command, root};
@@ -22,12 +23,34 @@ pub enum Stage {
     Views,
     Browser,
     Crates,
+    Tables,
 }
+
+impl Stage {
+    fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+/// These need nothing that the others build, and have no deadlines. So they can use the cores that those leave idle.
+const UNHURRIED: [Stage; 2] = [Stage::Crates, Stage::Tables];
 
 pub fn run(kind: Build, chosen: &[Stage]) -> Result<()> {
     let mut tools = Tools::ensure()?;
-    for stage in Stage::value_variants().iter().filter(|stage| chosen.is_empty() || chosen.contains(stage)) {
-        let name = format!("{stage:?}").to_lowercase();
+    let mut stages = Stage::value_variants().to_vec();
+    stages.retain(|stage| if chosen.is_empty() { *stage != Stage::Tables } else { chosen.contains(stage) });
+    let (unhurried, others): (Vec<Stage>, Vec<Stage>) = stages.iter().partition(|stage| UNHURRIED.contains(stage));
+    let mut background = None;
+    if !unhurried.is_empty() && !others.is_empty() {
+        // apt runs only once at a time.
+        debian::ensure(debian::LLVM)?;
+        let names = Vec::from_iter(unhurried.into_iter().map(Stage::name));
+        eprintln!("In the background: {}", names.join(", "));
+        background = Some(Background::start(["test".into()].into_iter().chain(names))?);
+        stages = others;
+    }
+    for stage in stages {
+        let name = stage.name();
         eprintln!("\n== {name}");
         let result = match stage {
             Stage::Lint => lint(&tools),
@@ -35,8 +58,13 @@ pub fn run(kind: Build, chosen: &[Stage]) -> Result<()> {
             Stage::Views => views(&mut tools),
             Stage::Browser => browser(&tools, kind),
             Stage::Crates => crate::crates::test(),
+            Stage::Tables => crate::tables::run(true),
         };
         result.with_context(|| format!("stage `{name}`"))?;
+    }
+    // Its last line is then the verdict.
+    if let Some(background) = background {
+        return background.finish();
     }
     eprintln!("\nAll passed.");
     Ok(())
@@ -57,7 +85,7 @@ fn lint(tools: &Tools) -> Result<()> {
     let browser_tests = format!("--package wavebits-wasm-tests --tests --profile wasm-quick --target {WASM_TARGET}");
     cargo(&format!("clippy {browser_tests} -- --deny warnings"))?;
     // `core` is `no_std`, so this also fails on any use of `std`.
-    cargo(&format!("build --package wavebits-core --no-default-features --profile wasm-quick --target {WASM_TARGET}"))?;
+    cargo(&format!("check --package wavebits-core --no-default-features --profile wasm-quick --target {WASM_TARGET}"))?;
     tools.command("prettier").args(["--check", "--log-level=warn", "www", "wasm-tests"]).run()?;
     tools.command("oxlint").args(["--deny-warnings", "www", "wasm-tests"]).run()
 }

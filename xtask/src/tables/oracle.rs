@@ -21,7 +21,10 @@ pub fn build() -> Result<PathBuf> {
         let mut compile = command("g++");
         compile.arg("-O1").args(config("--cxxflags")?.split_whitespace()).arg(source);
         compile.args(config(&format!("--link-static --ldflags --libs {parts}"))?.split_whitespace());
-        compile.args(["-lz", "-lzstd", "-ltinfo", "-o"]).arg(&program).run()?;
+        // A test may build and start it meanwhile, and must not find half a file.
+        let partial = program.with_extension(std::process::id().to_string());
+        compile.args(["-lz", "-lzstd", "-ltinfo", "-o"]).arg(&partial).run()?;
+        fs::rename(partial, &program)?;
     }
     Ok(program)
 }
