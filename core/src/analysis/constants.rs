@@ -5,6 +5,7 @@ use super::graph::Graph;
 use crate::code::Image;
 use crate::codec::{Flow, Instruction, OperandValue, Register, RegisterFile};
 use crate::isa::OpcodeTrait;
+use crate::sorting::CompactSort;
 use alloc::{vec, vec::Vec};
 
 /// Real code settles in two or three. Where code does not, nothing is reported.
@@ -77,7 +78,7 @@ impl Constants {
                 has_changed |= ends[block].replace(state) != Some(state);
             }
             if !has_changed {
-                found.sort_by_key(|entry| entry.0);
+                found.compact_sort_by_key(|entry| entry.0);
                 return Self(found);
             }
         }

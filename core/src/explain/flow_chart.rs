@@ -6,6 +6,7 @@
 use super::diagram::svg::{FRAME, INK, MUTED, escape};
 use crate::analysis::{Block, Exit, Report};
 use crate::formats::printable;
+use crate::sorting::CompactSort;
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 
@@ -92,7 +93,7 @@ impl FlowChart {
         let branches = report.blocks.iter().enumerate().filter_map(|(from, block)| Some([from, block.taken?]));
         let mut branches = Vec::from_iter(branches.filter(is_shown).map(|ends| (ends[0].abs_diff(ends[1]), ends)));
         // Short ones take the inner lanes, so that nested ones do not cross.
-        branches.sort_unstable();
+        branches.compact_sort();
         // For each side and each block, how many lanes are taken beside it.
         let mut taken = [alloc::vec![0; shown.len()], alloc::vec![0; shown.len()]];
         let mut placed = Vec::new();

@@ -4,7 +4,8 @@ use super::{Error, Object};
 use crate::code::image::Image;
 use crate::formats::MAX_FILE_SIZE;
 use crate::isa::{Processor, Target};
-use alloc::{collections::BTreeSet, format, string::String, vec, vec::Vec};
+use crate::sorting::CompactSort;
+use alloc::{format, string::String, vec, vec::Vec};
 
 /// The code objects of a file that fit a target id. A program has a bundle for each translation unit, and each gives
 /// its best.
@@ -14,7 +15,7 @@ pub struct Choice<'a> {
     /// Indices into `objects`, in order. There is at least one.
     chosen: Vec<usize>,
     /// The targets that the id leaves to choose from.
-    open: BTreeSet<&'a str>,
+    open: Vec<&'a str>,
 }
 
 /// How well a code object fits a target id. Greater is better, and the fields count in their order.
@@ -55,7 +56,10 @@ impl<'a> Choice<'a> {
         let is_best = |&index: &usize| ranks[index].is_some() && ranks[index] == best[objects[index].bundle];
         let chosen: Vec<usize> = (0..objects.len()).filter(is_best).collect();
         if chosen.is_empty() {
-            return Err(Error(format!("the file has no code for {mcpu}, only for {}", list(&names(objects.iter())))));
+            return Err(Error(format!(
+                "the file has no code for {mcpu}, only for {}",
+                names(objects.iter()).join(", ")
+            )));
         }
         let unsure = chosen.iter().filter(|&&index| ranks[index].is_some_and(|rank| !rank.is_compatible));
         let open = names(unsure.map(|&index| &objects[index]));
@@ -72,7 +76,7 @@ impl<'a> Choice<'a> {
         if self.open.len() <= 1 {
             return Ok(self);
         }
-        Err(Error(format!("the file has code for several targets: choose one of {}", list(&self.open))))
+        Err(Error(format!("the file has code for several targets: choose one of {}", self.open.join(", "))))
     }
 
     /// Keeps only the one at `index` of the objects that fit.
@@ -143,12 +147,9 @@ fn settings(id: &str) -> impl Iterator<Item = (&str, bool)> {
     id.trim().split(':').skip(1).map(|setting| (setting.trim_end_matches(['+', '-']), setting.ends_with('+')))
 }
 
-fn names<'a>(objects: impl Iterator<Item = &'a Object>) -> BTreeSet<&'a str> {
-    let mut names = BTreeSet::new();
-    names.extend(objects.map(Object::name));
+fn names<'a>(objects: impl Iterator<Item = &'a Object>) -> Vec<&'a str> {
+    let mut names = Vec::from_iter(objects.map(Object::name));
+    names.compact_sort();
+    names.dedup();
     names
-}
-
-fn list(names: &BTreeSet<&str>) -> String {
-    Vec::from_iter(names.iter().copied()).join(", ")
 }

@@ -53,7 +53,7 @@ pub(super) fn read(elf: &Elf<'_>, target: Target) -> Result<Image, Error> {
     let symbols = elf.symbols()?;
     let mut labels = symbols.clone();
     labels.retain(|(name, symbol)| !name.is_empty() && !matches!(symbol.st_type(), elf::STT_SECTION | elf::STT_FILE));
-    labels.sort_by_cached_key(|(_, symbol)| elf.place(symbol));
+    labels.compact_sort_by_key(|(_, symbol)| elf.place(symbol));
     let mut kernels = waves::stated(elf, &symbols);
     let names: HashSet<&[u8]> = labels.iter().map(|label| label.0).collect();
     kernels.retain(|name, _| names.contains(&name[..]));

@@ -6,6 +6,7 @@ use super::elf::{self, Elf};
 use super::{Error, number, slice};
 use crate::code::image::{Image, RegionKind};
 use crate::isa::{Processor, Target};
+use crate::sorting::CompactSort;
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 use object::LittleEndian as LE;
@@ -101,7 +102,7 @@ pub(super) fn read(elf: &Elf<'_>, target: Target) -> Result<Image, Error> {
         let name = name.strip_prefix(b"__ISA_&__OpenCL_").and_then(|name| name.strip_suffix(b"_kernel_binary"));
         kernels.extend(name.map(|name| (elf.place(symbol), symbol.st_size(LE), name)));
     }
-    kernels.sort_by_cached_key(|&(place, ..)| place);
+    kernels.compact_sort_by_key(|&(place, ..)| place);
     let mut image = Image::new(target);
     for ((section, offset), size, name) in kernels {
         let name = String::from_utf8_lossy(name);
