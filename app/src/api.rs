@@ -1,5 +1,6 @@
 //! The wasm side of the JavaScript API. `www/src/api.js` checks the arguments, and shapes the results.
 
+mod check;
 mod kernels;
 
 use crate::actions::files::decode;

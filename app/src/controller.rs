@@ -3,7 +3,7 @@
 use crate::json::to_js;
 use crate::platform::{Editor, Platform};
 use crate::settings::Settings;
-use crate::state::{Action, Effect, Selection, Session};
+use crate::state::{Action, CheckAction, Effect, Selection, Session};
 use gloo_timers::callback::Timeout;
 use serde::Serialize;
 use std::cell::{Cell, RefCell};
@@ -39,6 +39,7 @@ pub struct Controller {
     /// The state last reported to the platform. `None` turns reports off.
     reported: RefCell<Option<State>>,
     toast: Cell<Option<Timeout>>,
+    check: Cell<Option<Timeout>>,
 }
 
 impl Controller {
@@ -52,6 +53,7 @@ impl Controller {
             redraw_forms: RefCell::default(),
             reported: RefCell::default(),
             toast: Cell::default(),
+            check: Cell::default(),
         })
     }
 
@@ -95,6 +97,12 @@ impl Controller {
         }
     }
 
+    /// Dropping the timeout calls the action off.
+    fn after(self: &Rc<Self>, milliseconds: u32, action: Action) -> Timeout {
+        let this = Rc::downgrade(self);
+        Timeout::new(milliseconds, move || this.upgrade().into_iter().for_each(|this| this.run(action.clone())))
+    }
+
     fn perform(self: &Rc<Self>, effect: Effect) {
         let editor = &self.editor;
         let platform = &self.platform;
@@ -131,9 +139,10 @@ impl Controller {
             Effect::SaveText(name) => platform.save(&name, editor.text().as_bytes()),
             Effect::StopReading => platform.cancel(),
             Effect::FadeToast { milliseconds } => {
-                let this = Rc::downgrade(self);
-                let fade = move || this.upgrade().into_iter().for_each(|this| this.run(Action::Tell(String::new())));
-                self.toast.set(Some(Timeout::new(milliseconds, fade)));
+                self.toast.set(Some(self.after(milliseconds, Action::Tell(String::new()))))
+            }
+            Effect::Check { milliseconds } => {
+                self.check.set(Some(self.after(milliseconds, Action::Check(CheckAction::Run))))
             }
             Effect::Continue { milliseconds } => platform.continue_later(milliseconds),
         }

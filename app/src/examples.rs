@@ -53,4 +53,5 @@ pub const EXAMPLES: &[Example] = examples! {
     "mfma.s" "gfx942" 2 "MFMA: matrix multiply"
     "occupancy.s" "gfx942" 5 "Occupancy: what a register costs" in "Summary"
     "pressure.s" "gfx942" 7 "Pressure: which registers are live" in "Live registers"
+    "waits.s" "gfx942" 4 "Waits and hazards: what the hardware does not check" in "Findings"
 };

@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 use wavebits_core::Diagnostic;
-use wavebits_core::{Fix, Level};
+use wavebits_core::analysis::Relation;
+use wavebits_core::document::{Edit, Finding, Relative};
+use wavebits_core::{Fix, Frame, Level};
 
 /// What the button that applies `fix` to `line` says.
 pub fn fix_label(line: &str, fix: &Fix) -> String {
@@ -21,12 +23,43 @@ pub fn help(problem: &Diagnostic) -> String {
     if let Some(expansion) = &problem.expansion {
         _ = write!(help, "\nthe line expands to `{}`", expansion.trim());
     }
-    for frame in &problem.trace {
+    with_trace(help, &problem.trace)
+}
+
+pub fn finding_help(finding: &Finding) -> String {
+    let help = finding.help.as_deref().map(|help| format!("{help} ")).unwrap_or_default();
+    with_trace(format!("{help}[{}/{}]", finding.kind.name(), finding.rule), &finding.site.trace)
+}
+
+fn with_trace(mut help: String, trace: &[Frame]) -> String {
+    for frame in trace {
         let lead = frame.call.as_ref().map_or("at".into(), |call| format!("in `{call}`, called at"));
         let file = if frame.path.is_empty() { "line ".into() } else { format!("{}:", frame.path) };
         _ = write!(help, "\n{lead} {file}{}: `{}`", frame.line + 1, frame.text.trim());
     }
     help.trim_start().into()
+}
+
+/// What the button that mends a finding says.
+pub fn finding_fix_label(fix: &Edit) -> String {
+    let mut lines = fix.text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let first = lines.next().unwrap_or_default();
+    match lines.count() {
+        0 if !fix.columns.is_empty() => format!("Use {first}"),
+        0 => format!("Add {first}"),
+        more => format!("Add {first} and {more} more"),
+    }
+}
+
+/// What an instruction is to the inspected wait or access.
+pub fn relation(relative: &Relative) -> String {
+    let words = match relative.relation {
+        Relation::Retired => "retired",
+        Relation::InFlight => "in flight",
+        Relation::Wait => "waits for it",
+        _ => "first use",
+    };
+    relative.counter.map_or(words.into(), |counter| format!("{words} ({counter})"))
 }
 
 pub fn level_name(level: Level) -> &'static str {

@@ -69,7 +69,7 @@ fn findings(arguments: &Arguments, document: &Document) -> Vec<Finding> {
 /// Prints the mended source, and reports and returns the faults that are left in it.
 fn mend(arguments: &Arguments, document: &Document, original: &[u8], out: &mut dyn Write) -> Result<Vec<Finding>> {
     let edits = document.mend(&arguments.ignore);
-    let text = String::from_utf8_lossy(&apply(document.text().as_bytes(), &edits)).into_owned();
+    let text = document.with_lines(&edits);
     // Lines that stay keep their very bytes, unless the file is UTF-16 or ends its lines in another way.
     let has_same_lines =
         original.split(|&byte| byte == b'\n').count() == document.line_count() && !original.contains(&0);

@@ -1,6 +1,6 @@
 // Importing this package in a browser also defines the three custom elements.
 
-import type { Analyses, AnalyzeOptions, Differences, DiffOptions } from "./kernels.js";
+import type { Analyses, AnalyzeOptions, CheckOptions, Differences, DiffOptions, Findings } from "./kernels.js";
 
 export * from "./kernels.js";
 
@@ -18,6 +18,9 @@ export function lanes(pattern: string, options: { mcpu: string; mattr?: string }
 
 /** Finds each kernel's resources, occupancy, loops and live registers. It never throws. */
 export function analyze(input: Input, options?: AnalyzeOptions): Analyses | Failure;
+
+/** Finds missing waits, hazards and other faults. It never throws. */
+export function check(input: Input, options?: CheckOptions): Findings | Failure;
 
 /** Compares two builds or two targets, kernel by kernel. It never throws. */
 export function diff(first: Input, second: Input, options?: DiffOptions): Differences | Failure;

@@ -1,4 +1,4 @@
-// The options and the results of `analyze` and `diff`. The manual's page on kernels says what each figure means.
+// The options and the results of `analyze`, `check` and `diff`. The manual's page on kernels says what each figure means.
 
 import type { Options, Report } from "./index.js";
 
@@ -135,4 +135,39 @@ export interface DiffRow {
   change: "same" | "changed" | "removed" | "added";
   before: (Spot & { text: string }) | null;
   after: (Spot & { text: string }) | null;
+}
+
+export interface CheckOptions extends Options {
+  /** Also gives the mended source. */
+  fix?: boolean;
+  /** The kinds and the rules to leave out. */
+  ignore?: string[];
+}
+
+export interface Findings extends Report {
+  /** Those of the input, in the order of its text. */
+  findings: Finding[];
+  fixed?: string;
+}
+
+/** Lines and columns count from 1. A binary file has none. */
+export interface Site {
+  line: number | null;
+  column: number | null;
+  address: string;
+  /** In a macro or a loop: where the instruction is written, and then each call, innermost first. */
+  trace?: { path: string; line: number; column: number; call: string | null }[];
+}
+
+export interface Finding extends Site {
+  kind: "wait" | "hazard" | "register" | "lds" | "metadata" | "flow";
+  /** Which of its kind it is, such as `vgpr-dpp`. */
+  rule: string;
+  level: "error" | "warning" | "note";
+  function: string;
+  message: string;
+  help: string | null;
+  /** The earlier instruction, or the descriptor. */
+  other: Site | null;
+  fix: { line: number; column: number; end_column: number; text: string } | null;
 }

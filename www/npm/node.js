@@ -6,4 +6,4 @@ import { initSync } from "../../target/pkg/wavebits.js";
 export { assemble, disassemble, explain, lanes } from "../src/api.js";
 
 initSync({ module: readFileSync(new URL("wavebits.wasm", import.meta.url)) });
-export { analyze, diff } from "../src/kernels.js";
+export { analyze, check, diff } from "../src/kernels.js";

@@ -1,7 +1,7 @@
 // What the two classic scripts share: the elements, and the API as the global `wavebits`.
 
 import { assemble, disassemble, explain, failure, lanes } from "./api.js";
-import { analyze, diff } from "./kernels.js";
+import { analyze, check, diff } from "./kernels.js";
 import { defineElements } from "./widgets/index.js";
 
 /**
@@ -21,7 +21,7 @@ export function install(startWasm) {
       return start();
     },
   };
-  for (const [name, call] of Object.entries({ assemble, disassemble, explain, lanes, analyze, diff })) {
+  for (const [name, call] of Object.entries({ assemble, disassemble, explain, lanes, analyze, check, diff })) {
     const guarded = (/** @type {unknown[]} */ ...all) => (isReady ? Reflect.apply(call, undefined, all) : early());
     Object.assign(api, { [name]: guarded });
   }

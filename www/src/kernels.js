@@ -43,6 +43,22 @@ export function analyze(input, options = {}) {
   }
 }
 
+/** @type {typeof import("../npm/index.js").check} */
+export function check(input, options = {}) {
+  return run(input, options, answer, { own: ["fix", "ignore"], faults });
+
+  /** @param {Code} code */
+  function answer(code) {
+    const { fix = false, ignore = [] } = options ?? {};
+    if (typeof fix !== "boolean") throw new Error("`fix` must be true or false");
+    if (!Array.isArray(ignore) || ignore.some((name) => typeof name !== "string")) {
+      throw new Error('`ignore` must be a list of kinds and rules, such as ["hazard"]');
+    }
+    if (code.isGuess()) throw new Error('the input names no target: give one, such as { mcpu: "gfx1100" }');
+    return code.check(fix, ignore);
+  }
+}
+
 /** @type {typeof import("../npm/index.js").diff} */
 export function diff(first, second, options = {}) {
   const settings = { own: ["kernel", "ignoreRenaming", "context", "other"], faults };

@@ -62,6 +62,7 @@ impl Session {
     }
 
     pub(super) fn inspect(&mut self) {
+        self.check_later();
         // Add up the items, since a listing's addresses may have gaps.
         let size = |index| self.document.item(index).map_or(0, |item| item.bytes().len());
         self.selected_bytes = self.selected_items().map(|items| items.map(size).sum());

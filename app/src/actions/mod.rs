@@ -1,6 +1,7 @@
 //! How each action changes a session. What must happen in the editor or the browser is queued as an `Effect`.
 
 mod builds;
+mod check;
 mod compare;
 pub mod files;
 mod inspect;
@@ -62,6 +63,8 @@ impl Session {
                 self.act_on_kernel(action);
                 self.effects.push(Effect::Refresh);
             }
+
+            Action::Check(action) => self.act_on_check(action),
 
             Action::Switch(switches) => self.switches = switches,
             Action::Point(part) => self.point(part),

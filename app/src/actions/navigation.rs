@@ -78,7 +78,8 @@ impl Session {
     }
 
     pub(super) fn next_problem(&mut self) {
-        if let Some(line) = self.document.next_problem(self.line() + 1).or_else(|| self.document.next_problem(0)) {
+        let next = |line| self.document.next_problem(line).into_iter().chain(self.findings.next(line)).min();
+        if let Some(line) = next(self.line() + 1).or_else(|| next(0)) {
             self.go_to(line, 0);
         }
     }

@@ -13,6 +13,7 @@ impl Session {
         self.bit_editor = None;
         self.effects.push(Effect::Refresh);
         self.inspect();
+        self.outdate_findings();
         self.restart_pane();
     }
 

@@ -1,12 +1,18 @@
 //! Edits that the user asks for without typing them.
 
-use crate::state::{Action, Effect, Replacement, Session};
+use crate::state::{Action, CheckAction, Effect, Replacement, Session};
+use wavebits_core::Level;
 use wavebits_core::document::{BitEditor, Document, Rewrite};
 
 impl Session {
     /// Applies the fix of a problem on `line`: the first that has one, from the `problem`th on.
     pub(super) fn fix(&mut self, line: usize, problem: usize) {
         let fix = self.document.problems_on(line).into_iter().skip(problem).find_map(|problem| problem.fix);
+        if fix.is_none() {
+            let mut findings = self.findings.on(line).filter(|&index| self.findings.all[index].level > Level::Info);
+            let first = findings.find(|&index| self.findings.all[index].fix.is_some());
+            first.into_iter().for_each(|index| self.act_on_check(CheckAction::Fix(index)));
+        }
         if let Some(fix) = fix.filter(|_| self.can_edit()) {
             let change = Replacement::new(&self.document, line, fix.span, fix.replacement);
             self.effects.extend([Effect::Replace(vec![change]), Effect::Focus]);

@@ -37,6 +37,7 @@ impl Session {
         self.bit_editor = None;
         self.is_edited = false;
         self.kernel_pane.forget_code();
+        self.forget_findings();
         self.find_kernels();
         self.selection = selection.unwrap_or_else(|| Selection::at(self.first_line_of_interest()));
         self.effects
@@ -112,6 +113,7 @@ impl Session {
         self.trail = Vec::new();
         self.last_subject = None;
         self.kernel_pane.forget_code();
+        self.forget_findings();
         self.find_kernels();
         self.restart_pane();
         self.open_marked_line();
@@ -125,6 +127,7 @@ impl Session {
     fn note_edit(&mut self, origin: Origin) {
         self.effects.push(Effect::NewText(origin));
         self.half_typed = false;
+        self.outdate_findings();
         self.is_edited = true;
         if !std::mem::take(&mut self.is_editing_bits) {
             self.bit_editor = None;
@@ -136,6 +139,7 @@ impl Session {
         let first = *lines.start();
         let old_count = lines.clone().count();
         let new_count = text.split('\n').count();
+        self.findings.move_lines(first..first + old_count, new_count);
         let document = &self.document;
         let moved = |line: usize| match line {
             _ if line < first || old_count == new_count => Some(line),

@@ -1,10 +1,10 @@
 //! Says what to draw in and beside the lines on screen.
 
-use super::{arrows, pressure};
+use super::{arrows, findings, pressure};
 use crate::columns::column;
 use crate::part::Part;
 use crate::state::{Session, View};
-use crate::wording::{fix_label, help, level_name};
+use crate::wording::{finding_fix_label, finding_help, fix_label, help, level_name};
 use serde::Serialize;
 use std::fmt::Write;
 use wavebits_core::Status;
@@ -59,6 +59,8 @@ struct Remark {
     message: String,
     help: String,
     fix: Option<String>,
+    /// The index of a finding. A problem of the text has none.
+    finding: Option<usize>,
 }
 
 #[derive(Default, Serialize)]
@@ -94,6 +96,13 @@ pub fn describe(session: &Session, first: usize, last: usize) -> Screen {
         screen.margins.extend([&arrows, "\t"]);
         code(session, &mut screen.margins, &mut details);
         screen.margins.push('\n');
+        if let Some((class, words)) = findings::role(session, line) {
+            let text = document.line(line);
+            let from = column(text, text.len() - text.trim_start().len());
+            details.marks.push(Mark { from, to: column(text, text.len()), class: class.into(), link: None });
+            let remark = (!words.is_empty()).then(|| Row { text: words, class: "remark".into(), ..Row::default() });
+            details.reading = details.reading.or(remark);
+        }
         if session.view == View::Kernel {
             pressure::add_row(session, line, &mut screen.pressure);
             let remark =
@@ -159,6 +168,20 @@ fn problems(session: &Session, line: usize) -> Vec<Remark> {
             message: problem.message.clone(),
             help: help(problem),
             fix: problem.fix.as_ref().filter(|_| session.can_edit()).map(|fix| fix_label(text, fix)),
+            finding: None,
+        });
+    }
+    for (index, finding) in findings::on(session, line).take(MOST_PROBLEMS) {
+        let text = session.document.line(line);
+        let cause = finding.other.as_ref().and_then(|other| other.line).map(|line| format!(" (see line {})", line + 1));
+        remarks.push(Remark {
+            from: column(text, finding.site.span.start),
+            to: column(text, finding.site.span.end),
+            level: level_name(finding.level),
+            message: finding.message.clone() + &cause.unwrap_or_default(),
+            help: finding_help(finding),
+            fix: finding.fix.as_ref().filter(|_| session.can_edit()).map(finding_fix_label),
+            finding: Some(index),
         });
     }
     remarks

@@ -2,13 +2,14 @@
 
 mod arrows;
 mod completion;
+mod findings;
 mod lines;
 mod pressure;
 
 use crate::controller::Controller;
 use crate::json::to_js;
 use crate::part::Part;
-use crate::state::{Action, Replacement, Selection, Session};
+use crate::state::{Action, CheckAction, Replacement, Selection, Session};
 use std::rc::Weak;
 use wasm_bindgen::prelude::*;
 
@@ -81,6 +82,7 @@ impl EditorHost {
             "follow" => Action::Follow(line),
             "back" => Action::Back,
             "fix" => Action::Fix { line, problem: index },
+            "mend" => Action::Check(CheckAction::Fix(index)),
             "fold" => Action::ToggleFold(line),
             "next-row" => Action::NextRow,
             "next-problem" => Action::NextProblem,

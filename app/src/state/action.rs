@@ -1,6 +1,7 @@
 //! What the user can do.
 
 use super::builds::BuildAction;
+use super::findings::CheckAction;
 use super::kernels::KernelAction;
 use super::lookup::Lookup;
 use super::view::{Switches, View};
@@ -33,6 +34,8 @@ pub enum Action {
     },
     Builds(BuildAction),
     Kernel(KernelAction),
+
+    Check(CheckAction),
 
     Switch(Switches),
     Point(Option<Part>),

@@ -75,6 +75,10 @@ pub enum Effect {
     FadeToast {
         milliseconds: u32,
     },
+    /// Checks the text after this pause, unless another of these comes first.
+    Check {
+        milliseconds: u32,
+    },
     Continue {
         milliseconds: u32,
     },

@@ -9,6 +9,7 @@ use wavebits_core::document::{SourceLines, SourceMap};
 pub enum Topic {
     #[default]
     Summary,
+    Findings,
     Registers,
     Flow,
     Table,
@@ -18,6 +19,7 @@ impl Topic {
     /// Each value, its name in links, and its title.
     pub const ALL: &[(Self, &str, &str)] = &[
         (Self::Summary, "", "Summary"),
+        (Self::Findings, "findings", "Findings"),
         (Self::Registers, "registers", "Live registers"),
         (Self::Flow, "flow", "Flow"),
         (Self::Table, "table", "All kernels"),

@@ -4,6 +4,7 @@ use super::builds::Builds;
 use super::comparison::Comparison;
 use super::effect::Effect;
 use super::files::Files;
+use super::findings::Findings;
 use super::kernels::Kernels;
 use super::lookup::Lookup;
 use super::options::{options_for, usual_target};
@@ -54,6 +55,8 @@ pub struct Session {
     /// Whether the text has changed since it was loaded.
     pub is_edited: bool,
 
+    pub findings: Findings,
+
     pub view: View,
     pub lookup: Lookup,
     pub switches: Switches,
@@ -94,6 +97,7 @@ impl Session {
             bit_editor: None,
             is_editing_bits: false,
             is_edited: false,
+            findings: Findings::default(),
             view: View::Inspect,
             lookup: Lookup::default(),
             switches: Switches::default(),

@@ -4,8 +4,9 @@ use super::dispatch::Dispatch;
 use super::elements::tag;
 use super::events::input_value;
 use super::menu::{Choice, Menu, labelled};
-use crate::state::{Action, Session};
+use crate::state::{Action, CheckAction, Session};
 use crate::wording::count;
+use wavebits_core::Level;
 use wavebits_core::code::Shape;
 use wavebits_core::document::Totals;
 use yew::prelude::*;
@@ -45,6 +46,8 @@ struct Props {
     /// The line of the last branch that was followed.
     back: Option<usize>,
     totals: Totals,
+    /// The errors and the warnings of `check`.
+    findings: [usize; 2],
     selected_bytes: Option<usize>,
     dispatch: Dispatch,
 }
@@ -65,6 +68,12 @@ fn Status(props: &Props) -> Html {
         (0, warnings) => dispatch.button("quiet small warning", &count(warnings, "warning"), Action::NextProblem),
         (errors, _) => dispatch.button("quiet small error", &count(errors, "error"), Action::NextProblem),
     };
+    let list = |class, number| dispatch.button(class, &count(number, "finding"), Action::Check(CheckAction::List));
+    let findings = match props.findings {
+        [0, 0] => Html::default(),
+        [0, warnings] => list("quiet small warning", warnings),
+        [errors, warnings] => list("quiet small error", errors + warnings),
+    };
     let label = match props.selected_bytes {
         Some(bytes) => format!("Selected: {}", count(bytes, "byte")),
         None => format!("{} · {}", count(totals.instructions, "instruction"), count(totals.bytes, "byte")),
@@ -75,7 +84,7 @@ fn Status(props: &Props) -> Html {
     tools.push(dispatch.button("quiet small", "Find", Action::Find));
     tools.push(dispatch.button("quiet small", "Go to", Action::AskForPlace));
     tools.push(back.unwrap_or_default());
-    let rows = vec![tag("div", "tools", tools), problems, total, tag("div", "reading", vec![shape, base])];
+    let rows = vec![tag("div", "tools", tools), problems, findings, total, tag("div", "reading", vec![shape, base])];
     tag("div", "strip status", rows)
 }
 
@@ -83,6 +92,6 @@ pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
     let document = &session.document;
     html! {
         <Status shape={document.shape()} base={session.base.clone()} editable={session.settings.editable} back={session.trail.last().map(|place| place.0)}
-            totals={document.totals()} selected_bytes={session.selected_bytes} dispatch={dispatch.clone()} />
+            totals={document.totals()} findings={[Level::Error, Level::Warning].map(|level| session.findings.count(level))} selected_bytes={session.selected_bytes} dispatch={dispatch.clone()} />
     }
 }

@@ -3,6 +3,8 @@
 use super::mend::Mender;
 use super::{Document, Edit, Item};
 use crate::analysis::check::{self, FindingKind, Relation};
+use crate::analysis::{Function, functions};
+use crate::sorting::CompactSort;
 use crate::syntax::{Frame, Level};
 use alloc::{string::String, sync::Arc, vec::Vec};
 use core::ops::Range;
@@ -91,8 +93,14 @@ impl Document {
     /// # Ok::<(), wavebits_core::TargetError>(())
     /// ```
     pub fn check(&self) -> Vec<Finding> {
-        let found = check::check(self.code(), &self.gaps());
-        let mender = found.iter().any(|(_, finding)| finding.fix.is_some()).then(|| Mender::new(self)).flatten();
+        self.check_functions(&functions(self.code()))
+    }
+
+    /// As [`check`](Self::check), for some of the document's functions.
+    pub fn check_functions(&self, functions: &[Function]) -> Vec<Finding> {
+        let found = check::check(self.code(), functions, &self.gaps());
+        let mender =
+            found.iter().any(|(_, finding)| finding.fix.is_some()).then(|| Mender::new(self, functions)).flatten();
         let locate = |(function, found): check::InFunction| {
             let site = self.site(self.item_holding(found.offset)?);
             let edit = mender.as_ref().zip(found.fix.as_ref()).map(|(mender, fix)| mender.edit(fix));
@@ -113,14 +121,14 @@ impl Document {
             })
         };
         let mut findings = Vec::from_iter(found.into_iter().filter_map(locate).filter(|it| !self.is_silenced(it)));
-        findings.sort_by_key(|finding| finding.site.item);
+        findings.compact_sort_by_key(|finding| finding.site.item);
         findings
     }
 
     /// For a wait, the accesses that it retires and those that it leaves in flight. For an access, its waits and the
-    /// first uses of its result. The cost grows with the document.
-    pub fn relatives(&self, item: usize) -> Vec<Relative> {
-        let found = self.item(item).map(|item| check::relatives(self.code(), item.code.extent().start));
+    /// first uses of its result. `function` is the one that holds the item.
+    pub fn relatives(&self, function: &Function, item: usize) -> Vec<Relative> {
+        let found = self.item(item).map(|item| check::relatives(self.code(), function, item.code.extent().start));
         let relative = |(offset, relation, counter): (usize, Relation, &'static str)| {
             let counter = Some(counter).filter(|name| !name.is_empty());
             Some(Relative { item: self.item_holding(offset)?.index(), relation, counter })
@@ -174,6 +182,7 @@ mod json {
     struct Place<'a> {
         line: Option<usize>,
         column: Option<usize>,
+        #[serde(serialize_with = "crate::code::json::hex")]
         address: u64,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         trace: Vec<Step<'a>>,

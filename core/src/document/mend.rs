@@ -1,8 +1,10 @@
 //! Turns the fixes of `check` into edits of the text.
 
 use super::{Document, Edit, Item};
+use crate::analysis::Function;
 use crate::analysis::check::{FindingKind, Fix};
 use crate::asm::assemble_line;
+use crate::code::ItemKind;
 use crate::code::pc::{self, Use};
 use crate::isa::OpcodeTrait;
 use crate::syntax::Level;
@@ -20,18 +22,23 @@ pub(super) struct Mender<'a> {
     document: &'a Document,
     /// For each item, whether an instruction before it would change a distance that no label holds.
     is_pinned: Vec<bool>,
-    has_numeric_branch: bool,
+    may_have_numeric_branch: bool,
 }
 
 impl<'a> Mender<'a> {
-    /// `None` where the bytes are the truth.
-    pub fn new(document: &'a Document) -> Option<Self> {
+    /// For the fixes in `functions`. It is `None` where the bytes are the truth.
+    pub fn new(document: &'a Document, functions: &[Function]) -> Option<Self> {
         document.program()?;
         let mut changes = vec![0i32; document.item_count() + 2];
-        let mut has_numeric_branch = false;
+        let bytes = functions.first()?.bytes.start..functions.last()?.bytes.end;
+        let mut may_have_numeric_branch = false;
         for item in document.items() {
+            if !bytes.contains(&item.code.extent().start) {
+                may_have_numeric_branch |= item.kind() == ItemKind::Code;
+                continue;
+            }
             let jump = numeric_jump(item);
-            has_numeric_branch |= jump.is_some();
+            may_have_numeric_branch |= jump.is_some();
             for pinned in jump.into_iter().chain(counter_sum(item)).filter(|range| !range.is_empty()) {
                 changes[pinned.start] += 1;
                 changes[pinned.end.min(document.item_count())] -= 1;
@@ -41,7 +48,7 @@ impl<'a> Mender<'a> {
             *depth += change;
             Some(*depth > 0)
         });
-        Some(Self { document, is_pinned: depths.collect(), has_numeric_branch })
+        Some(Self { document, is_pinned: depths.collect(), may_have_numeric_branch })
     }
 
     /// The error says why there is no edit.
@@ -61,7 +68,7 @@ impl<'a> Mender<'a> {
             _ if self.is_pinned[item.index()] => return Err(MOVES_CODE),
             [] => (item.line(), written.columns().ok_or(IS_ELSEWHERE)?.start),
             [.., call] if opens_call => (call.line, call.span.start),
-            _ if self.has_numeric_branch => return Err(MOVES_CODE),
+            _ if self.may_have_numeric_branch => return Err(MOVES_CODE),
             [body, ..] if written.is_in_source() => (body.line, body.span.start),
             _ => return Err(IS_ELSEWHERE),
         };
@@ -153,6 +160,13 @@ impl Document {
             (text != old).then(|| Edit { line: group[0], columns: 0..old.len(), text: text.into() })
         };
         origins.chunk_by(PartialEq::eq).filter_map(edit).collect()
+    }
+
+    /// The text after the edits of [`mend`](Self::mend).
+    pub fn with_lines(&self, edits: &[Edit]) -> String {
+        let mut lines = Vec::from_iter(self.text.split('\n'));
+        edits.iter().for_each(|edit| lines[edit.line] = &edit.text);
+        lines.join("\n")
     }
 
     /// At most one for each line, in order. Waits come first, since each is a wait state too.

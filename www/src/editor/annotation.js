@@ -33,9 +33,9 @@ export class Annotation extends WidgetType {
       const node = element("span", `expanded ${row.class}`, ...cells, element("span", "encoding", row.words));
       annotation.append(acting(node, "row", index));
     }
-    this.problems.forEach(({ level, message, help, fix }, index) => {
+    this.problems.forEach(({ level, message, help, fix, finding }, index) => {
       const node = element("span", `problem ${level}`, element("b", "", `${level}: `), ...withCode(message));
-      if (fix) node.append(" ", acting(element("button", "", fix), "fix", index));
+      if (fix) node.append(" ", acting(element("button", "", fix), finding === null ? "fix" : "mend", finding ?? index));
       if (help) node.append(element("span", "help", ...withCode(help)));
       annotation.append(node);
     });

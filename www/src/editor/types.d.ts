@@ -19,6 +19,8 @@ export interface Problem {
   help: string;
   /** The label of the button that mends it. */
   fix: string | null;
+  /** Its index, if it is a finding of `check`. */
+  finding: number | null;
 }
 
 /** One of the instructions that a line gives. */

@@ -8,4 +8,4 @@ export { assemble, disassemble, explain, lanes } from "../api.js";
 await startEmbedded();
 // A web worker has no `customElements`.
 if (globalThis.customElements && !customElements.get("wavebits-instruction")) defineElements(async () => {});
-export { analyze, diff } from "../kernels.js";
+export { analyze, check, diff } from "../kernels.js";

@@ -4,6 +4,7 @@ mod bits;
 mod generations;
 mod panels;
 mod props;
+mod waits;
 
 use super::dispatch::Dispatch;
 use super::elements::{note, panel, paragraph, tag, text};
@@ -88,5 +89,5 @@ pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
     };
     let held =
         if session.is_holding() { text("p", "held", "The last instruction that assembled") } else { Html::default() };
-    tag("div", "", vec![held, content])
+    tag("div", "", vec![held, content, waits::view(session, dispatch)])
 }

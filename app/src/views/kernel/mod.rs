@@ -1,5 +1,6 @@
 //! The Kernel pane: what the kernel at the cursor uses, where its registers are live, and how it flows.
 
+mod findings;
 mod flow;
 mod plot;
 mod registers;
@@ -46,7 +47,8 @@ pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
         dispatch.toggle("", title, topic == kernels.topic, Action::Kernel(KernelAction::Show(topic)))
     });
     let mut parts = vec![tag("span", "switch topics", topics.collect())];
-    if kernels.topic != Topic::Table {
+    let is_of_one = !matches!(kernels.topic, Topic::Table | Topic::Findings);
+    if is_of_one {
         parts.push(text("h2", "name", report.summary.title()));
     }
     if session.document.missing_code().is_some() {
@@ -57,11 +59,12 @@ pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
     }
     parts.push(match kernels.topic {
         Topic::Summary => tag("div", "panels", pane.summary()),
+        Topic::Findings => pane.findings(),
         Topic::Registers => tag("div", "panels", pane.registers()),
         Topic::Flow => tag("div", "panels", pane.flow()),
         Topic::Table => pane.table(),
     });
-    if kernels.topic != Topic::Table {
+    if is_of_one {
         let problems = kernels.sources.iter().flat_map(|sources| &sources.problems);
         let caveats =
             report.caveats.iter().chain(problems).map(|caveat| tag("li", "", vec![super::elements::prose(caveat)]));

@@ -24,9 +24,10 @@ mod waits;
 pub(crate) use cure::Fix;
 pub use timeline::Relation;
 
+use super::Function;
 use super::graph::Graph;
-use super::{Function, functions};
 use crate::code::Image;
+use crate::sorting::CompactSort;
 use crate::syntax::Level;
 use alloc::{string::String, sync::Arc, vec::Vec};
 use body::Body;
@@ -79,14 +80,14 @@ impl Finding {
 /// A finding, after the name of its function.
 pub(crate) type InFunction = (Arc<str>, Finding);
 
-/// The findings of every function. `gaps` are the offsets before which some code is missing.
-pub(crate) fn check(image: &Image, gaps: &[usize]) -> Vec<InFunction> {
+/// The findings of some functions. `gaps` are the offsets before which some code is missing.
+pub(crate) fn check(image: &Image, functions: &[Function], gaps: &[usize]) -> Vec<InFunction> {
     let mut gaps = Vec::from(gaps);
-    gaps.sort_unstable();
+    gaps.compact_sort();
     let mut all = Vec::new();
-    for function in functions(image) {
+    for function in functions {
         let name = Arc::<str>::from(&*function.name);
-        all.extend(check_function(image, &function, &gaps).into_iter().map(|finding| (name.clone(), finding)));
+        all.extend(check_function(image, function, &gaps).into_iter().map(|finding| (name.clone(), finding)));
     }
     all
 }
@@ -117,12 +118,9 @@ fn check_function(image: &Image, function: &Function, gaps: &[usize]) -> Vec<Fin
 }
 
 /// The instructions that the wait or the access at `offset` is related to: the offset of each, and the counter's name.
-pub(crate) fn relatives(image: &Image, offset: usize) -> Vec<(usize, Relation, &'static str)> {
-    let Some(function) = functions(image).into_iter().find(|function| function.bytes.contains(&offset)) else {
-        return Vec::new();
-    };
-    let graph = Graph::new(image, &function);
-    let body = Body::new(&function, &graph);
+pub(crate) fn relatives(image: &Image, function: &Function, offset: usize) -> Vec<(usize, Relation, &'static str)> {
+    let graph = Graph::new(image, function);
+    let body = Body::new(function, &graph);
     let found = graph.steps.at(offset).map(|step| timeline::relatives(&body, step)).unwrap_or_default();
     found.into_iter().map(|(step, relation, counter)| (body.offset(step), relation, counter)).collect()
 }

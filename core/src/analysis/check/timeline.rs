@@ -5,6 +5,7 @@ use super::counter::{COUNT, Counter, NO_WAIT};
 use super::flow;
 use super::scoreboard::{Counters, Scoreboard};
 use super::table::role;
+use crate::sorting::CompactSort;
 use alloc::{vec, vec::Vec};
 
 /// What another instruction is to the one that was asked about.
@@ -60,7 +61,7 @@ pub(super) fn relatives(body: &Body, asked: usize) -> Vec<(usize, Relation, &'st
     if !is_wait {
         found.extend(first_uses(body, asked).into_iter().map(|step| (step, Relation::FirstUse, "")));
     }
-    found.sort_by_key(|&(step, _, counter)| (step, counter));
+    found.compact_sort_by_key(|&(step, _, counter)| (step, counter));
     found.dedup();
     found
 }
