@@ -31,12 +31,20 @@ const FILES: [(RegisterFile, &str, u16); 5] = [
 const PAIRS: [&str; 6] = ["vcc", "exec", "flat_scratch", "xnack_mask", "tba", "tma"];
 const SINGLES: [&str; 3] = ["m0", "scc", "mode"];
 
+/// The index of each file's first register.
+const STARTS: [u16; FILES.len()] = {
+    let mut starts = [0; FILES.len()];
+    let mut file = 1;
+    while file < FILES.len() {
+        starts[file] = starts[file - 1] + FILES[file - 1].2;
+        file += 1;
+    }
+    starts
+};
+
 impl RegisterFile {
     const fn start(self) -> u16 {
-        match self as usize {
-            0 => 0,
-            file => FILES[file - 1].0.end(),
-        }
+        STARTS[self as usize]
     }
 
     const fn end(self) -> u16 {

@@ -30,6 +30,12 @@ impl Kernel<'_> {
         descriptor::setting(self.processor, self.descriptor, name)
     }
 
+    /// gfx9 gives SGPRs out in sixteens, though a descriptor counts eights.
+    fn granted_sgprs(&self) -> Option<i64> {
+        let granule = if isa::HAS_GFX9_INSTS.has(self.processor) { 16 } else { 8 };
+        descriptor::sgprs(self.processor, self.descriptor).map(|count| (count + granule - 1) / granule * granule)
+    }
+
     /// Reports the first use of the highest register of each file, since one change mends all.
     fn check_registers(&self, findings: &mut Vec<Finding>) {
         let body = self.body;
@@ -62,16 +68,11 @@ impl Kernel<'_> {
             let needed = i64::from(register.number()) + 1;
             let (value, level) = match file {
                 RegisterFile::Agpr => (needed + accum_offset.unwrap_or(0), Level::Error),
+                // Authors reach AGPRs this way on purpose.
                 RegisterFile::Vgpr if accum_offset.is_some() => {
-                    ((needed + 3) & !3, if needed > all { Level::Error } else { Level::Warning })
+                    ((needed + 3) & !3, if needed > all { Level::Error } else { Level::Info })
                 }
-                // From gfx8, SGPRs are given out in sixteens.
-                RegisterFile::Sgpr
-                    if isa::HAS_16_BIT_INSTS.has(self.processor)
-                        && needed <= (i64::from(first.number()) + 15) & !15 =>
-                {
-                    (needed, Level::Warning)
-                }
+                RegisterFile::Sgpr if Some(needed) <= self.granted_sgprs() => (needed, Level::Warning),
                 _ => (needed, Level::Error),
             };
             let message = format!(
@@ -80,7 +81,9 @@ impl Kernel<'_> {
                 first.number()
             );
             let finding = Finding::new(FindingKind::Register, level, body.offset(step), message);
-            findings.push(Finding { rule: "allocation", other: Some(self.offset), ..finding });
+            let alias = || format!("as it stands, {register} is a{}", register.number() - first.number());
+            let help = (level == Level::Info).then(alias);
+            findings.push(Finding { rule: "allocation", other: Some(self.offset), help, ..finding });
         }
     }
 
@@ -131,7 +134,7 @@ impl Kernel<'_> {
                 Level::Warning,
             ),
             (".vgpr_count", metadata.vgprs, Some(vgprs), false, Level::Warning),
-            (".sgpr_count", metadata.sgprs, descriptor::sgprs(self.processor, self.descriptor), false, Level::Warning),
+            (".sgpr_count", metadata.sgprs, self.granted_sgprs(), false, Level::Warning),
         ];
         for (key, stated, own, is_exact, level) in rows {
             let Some((stated, own)) = stated.zip(own) else { continue };

@@ -58,10 +58,11 @@ pub(super) fn check(body: &Body, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Compilers copy, select, merge and spill values that are undefined, and harm nothing by that.
+/// A select may pass over an undefined source, and a write to some lanes may leave the others undefined.
 fn is_value(body: &Body, step: usize, touch: &Touch) -> bool {
     let is_rewritten = || body.touches(step).iter().any(|other| other.has(role::WRITE) && other.overlaps(*touch));
     touch.has(role::SOURCE)
+        && !body.is(step, class::SELECT)
         && touch.file & (file::V | file::A | file::S) != 0
         && touch
             .registers
