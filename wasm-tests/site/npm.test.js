@@ -21,7 +21,7 @@ const tarball = join(DIST, readdirSync(DIST).find((name) => name.endsWith(".tgz"
 execFileSync("npm", ["install", "--offline", "--no-audit", "--no-fund", tarball], { cwd });
 write("api.js", 'export * from "wavebits";');
 /** @type {typeof import("../../www/npm/index.js")} */
-const { analyze, diff, assemble, disassemble, explain, lanes } = await import(pathToFileURL(join(cwd, "api.js")).href);
+const { analyze, check, diff, assemble, disassemble, explain, lanes } = await import(pathToFileURL(join(cwd, "api.js")).href);
 
 /**
  * @template {{ ok: boolean }} Result
@@ -52,6 +52,17 @@ test("it assembles, disassembles and explains in Node", () => {
   }
   const [{ format, fields, literal }] = succeeded(explain(bytes, { mcpu: "gfx942" })).instructions;
   assert.deepEqual([format, fields[0].name, fields[0].value, literal?.bits], ["VOP2", "SRC0", 255, "0x3fc00000"]);
+});
+
+test("it checks a kernel, and mends it", () => {
+  const text = "ds_read_b32 v1, v0\n/* é */ v_mov_b32 v2, v1";
+  const { findings, fixed } = succeeded(check(text, { mcpu: "gfx942", fix: true }));
+  const [{ kind, level, line, column, address, other }] = findings;
+  assert.deepEqual([kind, level, line, column, address, other.line], ["wait", "error", 2, 9, "0x8", 1]);
+  assert.deepEqual(succeeded(check(fixed, { mcpu: "gfx942" })).findings, []);
+  assert.deepEqual(succeeded(check(text, { mcpu: "gfx942", ignore: ["wait"] })).findings, []);
+  assert.match(check(text).error, /names no target/);
+  assert.match(check(text, { mcpu: "gfx942", ignore: "wait" }).error, /`ignore` must be/);
 });
 
 test("it analyses and compares kernels", () => {

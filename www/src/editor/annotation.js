@@ -35,7 +35,8 @@ export class Annotation extends WidgetType {
     }
     this.problems.forEach(({ level, message, help, fix, finding }, index) => {
       const node = element("span", `problem ${level}`, element("b", "", `${level}: `), ...withCode(message));
-      if (fix) node.append(" ", acting(element("button", "", fix), finding === null ? "fix" : "mend", finding ?? index));
+      if (fix)
+        node.append(" ", acting(element("button", "", fix), finding === null ? "fix" : "mend", finding ?? index));
       if (help) node.append(element("span", "help", ...withCode(help)));
       annotation.append(node);
     });

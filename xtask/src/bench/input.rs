@@ -33,6 +33,15 @@ fn compile(mcpu: &str) -> Result<Vec<String>> {
 
 /// A program of `count` instructions, and a few more to end its last kernel.
 pub fn program(mcpu: &str, count: usize) -> Result<String> {
+    repeat(mcpu, count, vary)
+}
+
+/// The same with the compiler's own registers, so that its waits still fit.
+pub fn copies(mcpu: &str, count: usize) -> Result<String> {
+    repeat(mcpu, count, |line, _, out| Ok(out.write_str(line)?))
+}
+
+fn repeat(mcpu: &str, count: usize, write: fn(&str, u64, &mut String) -> Result<()>) -> Result<String> {
     let lines = compile(mcpu)?;
     let mut text = String::new();
     let mut done = 0;
@@ -42,7 +51,7 @@ pub fn program(mcpu: &str, count: usize) -> Result<String> {
             Some(label) if done >= count && !label.starts_with('.') => break,
             Some(label) => writeln!(text, "{label}_{copy}:")?,
             None => {
-                vary(line, index as u64, &mut text)?;
+                write(line, index as u64, &mut text)?;
                 if line.contains(".LBB") {
                     write!(text, "_{copy}")?;
                 }

@@ -9,6 +9,9 @@ use std::fs;
 /// With their descriptors and metadata, so many make an object of a little over 5 MB.
 const INSTRUCTIONS: usize = 340_000;
 
+/// Gives so many instructions for a processor.
+type Program = fn(&str, usize) -> Result<String>;
+
 /// Assembles `source`, and returns the path of its code object.
 fn build(name: &str, mcpu: &str, source: &str) -> Result<String> {
     let stem = format!("{FOLDER}/{name}");
@@ -18,13 +21,13 @@ fn build(name: &str, mcpu: &str, source: &str) -> Result<String> {
     Ok(format!("{stem}.hsaco"))
 }
 
-fn library(mcpu: &str, count: usize) -> Result<String> {
-    build(&format!("{mcpu}-library-{count}"), mcpu, &input::with_kernels(mcpu, &input::program(mcpu, count)?)?)
+fn library(program: Program, mcpu: &str, count: usize) -> Result<String> {
+    build(&format!("{mcpu}-library-{count}"), mcpu, &input::with_kernels(mcpu, &program(mcpu, count)?)?)
 }
 
 /// The same kernels as one function, each falling into the next, inside one loop.
-fn huge_kernel(mcpu: &str, count: usize) -> Result<String> {
-    let code = input::program(mcpu, count)?.replace("\ts_endpgm\n", "");
+fn huge_kernel(program: Program, mcpu: &str, count: usize) -> Result<String> {
+    let code = program(mcpu, count)?.replace("\ts_endpgm\n", "");
     let back =
         "s_getpc_b64 s[0:1]\n.Lpc: s_add_u32 s0, s0, (.Ltop-.Lpc)&0xffffffff\ns_addc_u32 s1, s1, (.Ltop-.Lpc)>>32";
     let source = format!(
@@ -34,12 +37,12 @@ fn huge_kernel(mcpu: &str, count: usize) -> Result<String> {
 }
 
 /// `verb` against `llvm-objdump -d`, and on ten times the input.
-pub fn whole(verb: &str, must: f64) -> Result<Vec<Row>> {
+pub fn whole(verb: &str, must: f64, program: Program) -> Result<Vec<Row>> {
     prepare()?;
     let ours = |path: &str| format!("{WAVEBITS} {verb} {path}");
     let mut rows = Vec::new();
     for mcpu in PROCESSORS {
-        let path = library(mcpu, INSTRUCTIONS)?;
+        let path = library(program, mcpu, INSTRUCTIONS)?;
         let megabytes = fs::metadata(root().join(&path))?.len() as f64 / 1e6;
         ensure!(megabytes >= 5.0, "{path} has only {megabytes} MB");
         let costs = race([&ours(&path), &format!("llvm-objdump-22 -d {path}")])?;
@@ -47,9 +50,11 @@ pub fn whole(verb: &str, must: f64) -> Result<Vec<Row>> {
         rows.push(Row { aim: None, ..against_llvm(measure, costs, must, must) });
     }
     let mcpu = PROCESSORS[0];
-    let [small, large] = [library(mcpu, INSTRUCTIONS / 2)?, library(mcpu, 5 * INSTRUCTIONS)?];
+    let [small, large] = [library(program, mcpu, INSTRUCTIONS / 2)?, library(program, mcpu, 5 * INSTRUCTIONS)?];
     rows.push(scaling(format!("`{verb}` of ten times the kernels"), race([&ours(&small), &ours(&large)])?));
-    let [small, large] = [huge_kernel(mcpu, 100_000)?, huge_kernel(mcpu, 1_000_000)?];
+    let [small, large] = [huge_kernel(program, mcpu, 100_000)?, huge_kernel(program, mcpu, 1_000_000)?];
+    // Kernels that fall into one another lack waits where they meet, which would make the exit status 1.
+    let ours = |path: &str| ours(path) + if verb == "check" { " --ignore=wait,hazard" } else { "" };
     let report = output(&format!("{WAVEBITS} analyze --json {large}"))?;
     let loops = report.matches("\"header\"").count();
     ensure!(report.trim().lines().count() == 1 && loops >= 2000, "{large} is not one kernel with thousands of loops");
