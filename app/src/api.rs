@@ -9,7 +9,7 @@ use js_sys::{Array, Reflect, Uint8Array};
 use serde::Serialize;
 use std::sync::Arc;
 use wasm_bindgen::prelude::*;
-use wavebits_core::code::{Includes, Shape};
+use wavebits_core::code::{Includes, Shape, WordKind};
 use wavebits_core::document::{self, Document, Item, Options, TargetSource};
 use wavebits_core::formats::listing;
 use wavebits_core::formats::{self, Choice, Contents, FileType, Object};
@@ -77,6 +77,12 @@ fn options(mcpu: &str, mattr: &str, base: Option<u64>) -> Result<Options, String
     Ok(options)
 }
 
+const NEEDS_TARGET: &str = "descriptors and hardware registers differ between processors: choose one with `mcpu`";
+
+fn word_kind(name: &str) -> Result<Option<WordKind>, String> {
+    (!name.is_empty()).then(|| WordKind::parse(name)).transpose()
+}
+
 /// All the code objects for one target, in order, or `only` the one at that index.
 fn choose<'a>(objects: &'a [Object], mcpu: &str, only: Option<usize>) -> Result<Choice<'a>, String> {
     let choice = Choice::new(objects, Some(mcpu).filter(|mcpu| !mcpu.is_empty())).map_err(|error| error.to_string())?;
@@ -95,6 +101,7 @@ pub fn find_lanes(pattern: &str, mcpu: &str, mattr: &str) -> Result<JsValue, Str
 impl Code {
     /// Reads assembly, hex or a listing. Empty strings stand for options that were not given.
     #[wasm_bindgen(js_name = fromText)]
+    #[expect(clippy::too_many_arguments, reason = "JavaScript passes each option by itself")]
     pub fn from_text(
         text: String,
         mcpu: &str,
@@ -102,10 +109,12 @@ impl Code {
         from: &str,
         base: Option<u64>,
         array: Option<String>,
+        read_as: &str,
         original: Option<Vec<u8>>,
     ) -> Result<Code, String> {
         let mut options = options(mcpu, mattr, base)?;
         options.array = array;
+        options.read_as = word_kind(read_as)?;
         options.includes = Some(Arc::new(Original(original)));
         if !from.is_empty() {
             options.shape = Some(Shape::from_name(from).ok_or_else(|| format!("text has no shape `{from}`"))?);
@@ -118,11 +127,15 @@ impl Code {
             }
             document.set_options(options);
         }
+        if !read_as.is_empty() && document.lacks_target_for_words() {
+            return Err(NEEDS_TARGET.into());
+        }
         Ok(Self { document, is_guessed_file: false, objects: Vec::new() })
     }
 
     /// Reads a file as the command does: a code object, a bundle, raw machine code or text.
     #[wasm_bindgen(js_name = fromBytes)]
+    #[expect(clippy::too_many_arguments, reason = "JavaScript passes each option by itself")]
     pub fn from_bytes(
         bytes: &[u8],
         mcpu: &str,
@@ -130,13 +143,16 @@ impl Code {
         from: &str,
         base: Option<u64>,
         array: Option<String>,
+        read_as: &str,
         only: Option<usize>,
     ) -> Result<Code, String> {
         let target = options(mcpu, mattr, base)?.target;
         let objects = match from {
             "raw" => vec![Object::raw(bytes.to_vec())],
             _ => match formats::open(bytes.to_vec()).map_err(|error| error.to_string())? {
-                Contents::Text(bytes) => return Self::from_text(decode(&bytes), mcpu, mattr, from, base, array, None),
+                Contents::Text(bytes) => {
+                    return Self::from_text(decode(&bytes), mcpu, mattr, from, base, array, read_as, None);
+                }
                 Contents::Objects(_) if !from.is_empty() => {
                     return Err(format!("machine code has no shape `{from}`, only `raw`"));
                 }
@@ -150,7 +166,12 @@ impl Code {
         image.target().with_mattr(mattr).map_err(|error| error.to_string())?;
         image.retarget(&|target| target.with_mattr(mattr).unwrap_or(target));
         base.inspect(|&base| image.rebase(base));
-        Ok(Self { document: Document::from_image(image), is_guessed_file, objects })
+        let document = match word_kind(read_as)? {
+            Some(_) if is_guessed_file => return Err(NEEDS_TARGET.into()),
+            Some(kind) => Document::of_words(image, kind)?,
+            None => Document::from_image(image),
+        };
+        Ok(Self { document, is_guessed_file, objects })
     }
 
     pub fn mcpu(&self) -> String {
@@ -213,6 +234,14 @@ impl Code {
             all.push(&self.placed(row, item));
         }
         all
+    }
+
+    /// The waves for which a dump shows no code.
+    pub fn waves(&self) -> Result<JsValue, String> {
+        if self.document.lacks_target_for_words() {
+            return Err(NEEDS_TARGET.into());
+        }
+        Ok(to_js(&self.document.waves_without_code().map(|(_, wave)| wave).collect::<Vec<_>>()))
     }
 
     pub fn explanations(&self, with_lanes: bool) -> Array {

@@ -10,7 +10,7 @@ use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::{env, path::PathBuf, sync::Arc};
 use wavebits_core::Target;
-use wavebits_core::code::{ByteOrder, Shape};
+use wavebits_core::code::{ByteOrder, Shape, WordKind};
 use wavebits_core::document::Options;
 use wavebits_core::explain::tsflags::{self, Layout};
 use wavebits_core::formats::{FileType, printable};
@@ -49,6 +49,9 @@ enum Command {
         /// With --lanes: print the place of each matrix element as CSV
         #[arg(long, requires = "lanes", conflicts_with_all = ["svg", "each_line", "json", "generations", "totals", "tsflags"])]
         csv: bool,
+        /// Read dwords as a buffer, image, sampler or kernel descriptor, or as a hardware register such as STATUS
+        #[arg(long = "as", value_name = "KIND", value_parser = WordKind::parse, conflicts_with_all = ["generations", "lanes", "tsflags"])]
+        read_as: Option<WordKind>,
         #[command(flatten)]
         common: Common,
     },
@@ -165,6 +168,7 @@ pub struct Arguments {
     pub ignore: Vec<String>,
     pub analyze: AnalyzeOptions,
     pub diff: DiffOptions,
+    pub read_as: Option<WordKind>,
 }
 
 fn address(text: &str) -> Result<u64, String> {
@@ -223,6 +227,7 @@ impl Arguments {
             ignore: Vec::new(),
             analyze: AnalyzeOptions::default(),
             diff: DiffOptions::default(),
+            read_as: None,
         };
         match parse().command {
             Command::Asm { common, output, filetype } => {
@@ -231,7 +236,9 @@ impl Arguments {
                 Self { output: output.map(|path| (path.clone(), file_type(&path))), ..plain(Verb::Asm, common) }
             }
             Command::Disasm(common) => plain(Verb::Disasm, common),
-            Command::Explain { common, svg, csv } => Self { svg, csv, ..plain(Verb::Explain, common) },
+            Command::Explain { common, svg, csv, read_as } => {
+                Self { svg, csv, read_as, ..plain(Verb::Explain, common) }
+            }
             Command::Check { common, fix, ignore } => Self { ignore, ..plain(Verb::Check { fix }, common) },
             Command::Lanes(query) => Self { query: Some(query), ..plain(Verb::Explain, Common::default()) },
             Command::Analyze { common, options } => Self { analyze: options, ..plain(Verb::Analyze, common) },
@@ -264,6 +271,7 @@ impl Arguments {
             Target::note_on(mcpu).inspect(|note| report::note(self.colours_messages(), note));
         }
         options.shape = self.common.from.as_deref().and_then(Shape::from_name);
+        options.read_as = self.read_as;
         options.array = self.common.array.clone();
         options.base = self.common.base;
         options.name = self.file().map_or("<stdin>".into(), |path| path.display().to_string());

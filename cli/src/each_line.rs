@@ -78,7 +78,9 @@ impl Cases<'_> {
     /// The bytes of a line, if it is bare hex or has to be.
     fn hex(&self, line: &str) -> Option<Answer<Vec<u8>>> {
         let order = self.arguments.order();
-        if order.is_none() && (self.options.shape.is_some() || self.arguments.verb == Verb::Asm) {
+        if self.options.read_as.is_some()
+            || order.is_none() && (self.options.shape.is_some() || self.arguments.verb == Verb::Asm)
+        {
             return None;
         }
         let bytes = formats::read_hex(line, order).map_err(|error| error.to_string());

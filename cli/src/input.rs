@@ -143,6 +143,10 @@ pub fn refuse(options: &Options, cause: impl Display) -> Failure {
     Failure::Input(format!("{}: {cause}", formats::printable(&options.name)))
 }
 
+pub fn needs_target() -> Failure {
+    Failure::Usage("descriptors and hardware registers differ between processors: choose one with --mcpu".into())
+}
+
 /// Lets `--mcpu` and `--mattr` overrule the file, and says so where that is a surprise.
 fn retarget(arguments: &Arguments, object: &Object, wanted: Option<Target>, image: &mut Image) -> Result {
     let colours = arguments.colours_messages();
@@ -155,6 +159,7 @@ fn retarget(arguments: &Arguments, object: &Object, wanted: Option<Target>, imag
             let keeps_wave = own.processor().has_both_wave_sizes();
             image.retarget(&|target| if keeps_wave { wanted.with_wave64(target.is_wave64()) } else { wanted });
         }
+        (None, None) if arguments.read_as.is_some() => return Err(needs_target()),
         (None, None) => {
             let guess = image.target().processor().name();
             report::note(

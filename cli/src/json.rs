@@ -68,6 +68,10 @@ pub fn write_document(document: &Document, detail: &Detail, out: &mut dyn Write)
             write_line(&Object { explanation, mcpu: item.target().processor().name(), line }, out)?;
         }
     }
+    for (line, wave) in document.waves_without_code() {
+        let mcpu = document.target().processor().name();
+        write_line(&serde_json::json!({ "wave": wave, "mcpu": mcpu, "line": line + 1 }), out)?;
+    }
     if detail.totals {
         write_line(&serde_json::json!({ "totals": document.size_breakdown(0..document.item_count()) }), out)?;
     }

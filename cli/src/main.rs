@@ -90,7 +90,13 @@ fn run(arguments: &Arguments, out: &mut dyn Write) -> Result {
         Input::Code(image, _) if arguments.verb == Verb::Disasm && !arguments.common.json => {
             list(&image, listing::Style::Dwords, out)
         }
-        Input::Code(image, _) => show(arguments, &Document::from_image(*image), out),
+        Input::Code(image, _) => match options.read_as {
+            None => show(arguments, &Document::from_image(*image), out),
+            Some(kind) => {
+                let document = Document::of_words(*image, kind).map_err(|error| input::refuse(&options, error))?;
+                finish_in_modes(arguments, &document, out)
+            }
+        },
         Input::Text(text) if arguments.verb == Verb::Asm => assemble(arguments, text, options, out),
         Input::Text(text) => finish(arguments, Document::new(text, options), out),
     }
@@ -126,14 +132,21 @@ fn apply_modes(arguments: &Arguments, document: &mut Document) -> Result {
     Ok(())
 }
 
-/// Reports on a document, and writes what the verb asks for.
 fn finish(arguments: &Arguments, mut document: Document, out: &mut dyn Write) -> Result {
     apply_modes(arguments, &mut document)?;
+    finish_in_modes(arguments, &document, out)
+}
+
+/// Reports on a document, and writes what the verb asks for.
+fn finish_in_modes(arguments: &Arguments, document: &Document, out: &mut dyn Write) -> Result {
+    if document.lacks_target_for_words() && arguments.verb == Verb::Explain {
+        return Err(input::needs_target());
+    }
     let totals = document.totals();
     let names_target = arguments.output.as_ref().is_some_and(|(_, file_type)| *file_type != FileType::Raw);
     if document.target_source() == TargetSource::Guess && (totals.instructions > 0 || names_target) {
         if arguments.verb == Verb::Asm {
-            let table = survey::table(&document).map(|table| format!("\n\n{table}")).unwrap_or_default();
+            let table = survey::table(document).map(|table| format!("\n\n{table}")).unwrap_or_default();
             let example = document.target();
             return Err(Failure::Usage(format!(
                 "the input names no target: choose one, such as {example}{}",
@@ -141,14 +154,14 @@ fn finish(arguments: &Arguments, mut document: Document, out: &mut dyn Write) ->
             )));
         }
         if let Some(table) =
-            survey::table(&document).filter(|_| !arguments.common.json && !arguments.svg && !arguments.csv)
+            survey::table(document).filter(|_| !arguments.common.json && !arguments.svg && !arguments.csv)
         {
             let margin = if arguments.verb == Verb::Disasm { "; " } else { "" };
             table.lines().try_for_each(|line| writeln!(out, "{margin}{line}"))?;
             writeln!(out)?;
         }
     }
-    report::problems(arguments.colours_messages(), &document);
+    report::problems(arguments.colours_messages(), document);
     if totals.bytes + totals.errors == 0 && arguments.verb != Verb::Asm {
         report::note(arguments.colours_messages(), "the input holds no code");
     }
@@ -157,11 +170,11 @@ fn finish(arguments: &Arguments, mut document: Document, out: &mut dyn Write) ->
         Some((path, file_type)) => match document.save(*file_type) {
             Ok(output) => output::save(arguments, path, &output, out)?,
             Err(errors) => {
-                report::diagnostics(arguments.colours_messages(), &document, errors.into_iter());
+                report::diagnostics(arguments.colours_messages(), document, errors.into_iter());
                 return Err(Failure::Reported);
             }
         },
-        None => show(arguments, &document, out)?,
+        None => show(arguments, document, out)?,
     }
     if totals.errors > 0 { Err(Failure::Reported) } else { Ok(()) }
 }

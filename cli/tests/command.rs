@@ -426,3 +426,41 @@ fn lanes_finds_instructions_or_says_why_not() {
         assert_has(&refused.err, &[words]);
     }
 }
+
+#[test]
+fn explain_reads_dwords_as_a_descriptor_or_a_register() {
+    let buffer = run("explain --as buffer --mcpu=gfx1030 --json", "c0400000 00107f3a 00001000 31016fac");
+    let [object] = &objects(&buffer)[..] else { panic!("{}", buffer.err) };
+    assert_eq!((&object["as"], &object["fields"][2]["value"]), (&"buffer".into(), &16.into()));
+    assert_has(&run("explain --as hw_reg_mode --mcpu=gfx942", "0x3c0").out, &["FP_DENORM", "flush all", "DX10_CLAMP"]);
+    assert_has(&run("explain --as mode --mcpu=gfx942 --svg", "0x3c0").out, &[">FP_DENORM<"]);
+    assert_has(&run("explain --as mode --mcpu=gfx942 --from raw", [0xc0, 3, 0, 0]).out, &["000003C0"]);
+    assert_has(
+        &run("explain --as mode --mcpu=gfx942 --each-line", "000000c0\nzz").out,
+        &["FP_DENORM=0xc ", "\nerror: `zz`"],
+    );
+    assert_eq!(objects(&run("explain --as kernel program.hsaco --mattr=+cumode --json", ""))[0]["size"], 64);
+    for (arguments, status, message) in [
+        ("--as mode", 2, "choose one with --mcpu"),
+        ("--as moed --mcpu=gfx900", 2, "try MODE"),
+        ("--as buffer --mcpu=gfx900", 1, "only 1 of its 4 dwords"),
+        ("--as HW_ID --mcpu=gfx1100", 1, "HW_ID1, HW_ID2"),
+        ("--as image program.hsaco", 1, "holds no image descriptor"),
+    ] {
+        let run = run(&format!("explain {arguments}"), "0x3c0");
+        assert_eq!(run.status, status, "{arguments}");
+        assert_has(&run.err, &[message]);
+    }
+}
+
+#[test]
+fn explain_shows_a_wave_with_or_without_its_code() {
+    let dump = include_str!("../../core/tests/words/agent.txt");
+    let status = "TRAPSTS = 0x80000100  EXCP=MEM_VIOL";
+    assert_has(&run("explain --mcpu=gfx942", dump).out, &[status, "s4      0x00000040", "Buffer descriptor in s[0:3]"]);
+    let registers = dump.split("Disassembly").next().unwrap().replace("scale", "\x1b]scale");
+    let alone = run("explain --mcpu=gfx942", &registers);
+    assert_has(&alone.out, &[status]);
+    assert!(alone.status == 0 && !alone.out.contains('\x1b'));
+    assert_eq!(objects(&run("explain --mcpu=gfx942 --json", &registers))[0]["wave"]["pc"], "0x7f3ac0201610");
+}

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 /// The names that a file may test, because it looks for them in what the user typed.
 const TYPED: &[(&str, &[&str])] = &[
     ("isa/target.rs", &["wavefrontsize32", "wavefrontsize64", "real-true16"]),
+    ("codec/register.rs", &["_lo", "_hi"]),
     ("operand/branch.rs", &["neg"]),
     ("operand/counters.rs", &["_sat"]),
     ("operand/interpolation.rs", &["attr"]),

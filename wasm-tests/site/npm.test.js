@@ -126,6 +126,10 @@ test("errors are values that name their cause", () => {
     [disassemble, 7, {}, /must be a string, an ArrayBuffer/],
     [disassemble, "0", { base: -1 }, /`base`/],
     [disassemble, "0", { base: 2n ** 64n }, /`base`/],
+    [explain, "0", { as: "MODE" }, /choose one with `mcpu`/],
+    [explain, "0", { as: "MOED", mcpu: "gfx942" }, /try MODE/],
+    [explain, "0", { as: "buffer", mcpu: "gfx942" }, /only 1 of its 4 dwords/],
+    [disassemble, "0", { as: "MODE" }, /no option `as`/],
     [explain, "0", { from: "words" }, /no shape `words`/],
   ];
   for (const [call, input, options, cause] of cases) assert.match(call(input, options).error ?? "", cause);
@@ -134,6 +138,8 @@ test("errors are values that name their cause", () => {
 test("its types check, refuse misuse, and have exactly the keys of real results", () => {
   const source =
     "top: v_fma_f32 v0, 2.0, 1.5, s3\ns_waitcnt vmcnt(0)\nv_fma_mix_f32 v0, v1, v2, v3\ns_branch top\n.long 1";
+  const dump =
+    "wave_1: pc=0x8\n  s0: 00000001  mode: 000003f0\n => 0x8 <+8>:  s_getreg_b32 s0, hwreg(HW_REG_MODE, 0, 4)\n";
   const real = (/** @type {unknown} */ result) => JSON.stringify(result, null, 1);
   write(
     "use.ts",
@@ -152,6 +158,8 @@ test("its types check, refuse misuse, and have exactly the keys of real results"
     widget.addEventListener("change", (event) => event.detail.cpu);
     document.body.append(widget);
     export const explained: Explanations = ${real(explain(source, { mcpu: "gfx1100" }))};
+    export const words: Explanations = ${real(succeeded(explain(Uint32Array.of(0x3f0), { mcpu: "gfx942", as: "MODE" })))};
+    export const dumped: Explanations = ${real(explain(dump, { mcpu: "gfx942" }))};
     export const listed: Disassembly = ${real(disassemble("BF810000"))};
     export const failed: Failure = ${real(assemble("v_bogus", { mcpu: "gfx942" }))};`,
   );

@@ -43,6 +43,13 @@ export interface Options {
   array?: string;
 }
 
+export interface ExplainOptions extends Options {
+  /** Reads dwords as a `buffer`, `image`, `sampler` or `kernel` descriptor, or as a hardware register such as `STATUS`. */
+  as?: string;
+  /** Add the keys of `Lanes` to each instruction. */
+  lanes?: boolean;
+}
+
 export interface AssemblyOptions extends Omit<Options, "from" | "object" | "array"> {
   /** Raw code, which is the default, a relocatable object, or a linked code object. */
   filetype?: "raw" | "obj" | "hsaco";
@@ -84,13 +91,11 @@ export interface Disassembly extends Report {
 }
 
 export interface Explanations extends Report {
+  /** With the option `as`, there is one for each descriptor or register. */
   instructions: Explanation[];
+  /** The waves for which a dump shows no code. Any other is part of its instruction. */
+  waves: Wave[];
   arrays: NamedArray[];
-}
-
-export interface ExplainOptions extends Options {
-  /** Add the keys of `Lanes` to each instruction. */
-  lanes?: boolean;
 }
 
 export interface Recipes {
@@ -219,7 +224,37 @@ export interface Explanation extends Instruction, Partial<Lanes> {
   writes: string[];
   /** How it reads its sources, if it mixes precisions. */
   mix: Mix | null;
+  /** Its kind, if it was read as a descriptor or a hardware register. */
+  as?: string;
+  /** The hardware register that it reads or writes, or those of its descriptors of which something is known. */
+  words?: Decoded[];
+  /** The wave of a dump that stands at it. */
+  wave?: Wave;
   notes: { level: Level; message: string }[];
+}
+
+/** A descriptor or a hardware register, where some of its bits may be unknown. */
+export interface Decoded {
+  /** Its kind, as for the option. */
+  as: string;
+  /** Such as `Buffer descriptor in s[4:7]`. */
+  title: string;
+  /** Its known fields that are not 0, on one line. */
+  digest: string;
+  /** Where `value` is null, `meaning` says where the bits go to or come from. */
+  fields: { name: string; hi: number; lo: number; value: number | null; meaning: string; detail: string }[];
+  notes: string[];
+}
+
+export interface Wave {
+  /** The dump's heading for it. It may be empty. */
+  name: string;
+  /** In hex. It may be empty. */
+  pc: string;
+  /** `values` has one for each lane of a vector register, and none if the dump lacks it. `text` is the same in short. */
+  registers: { name: string; operand: number | null; values: string[]; text: string }[];
+  /** Its hardware registers. */
+  status: Decoded[];
 }
 
 /** A run of at most 32 bits, counted from bit 0 of the first dword. */

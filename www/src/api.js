@@ -2,7 +2,7 @@
 
 import { Code, findLanes } from "../../target/pkg/wavebits.js";
 
-/** @import { AssemblyOptions, Diagnostic, Failure, Options, Report } from "../npm/index.js" */
+/** @import { AssemblyOptions, Diagnostic, ExplainOptions, Failure, Options, Report } from "../npm/index.js" */
 
 /**
  * @param {string} error
@@ -38,7 +38,7 @@ function bytesOf(value, refusal) {
 /**
  * Checks what TypeScript would have, since the wasm trusts its arguments.
  * @param {unknown} input
- * @param {Options & AssemblyOptions} options
+ * @param {Options & AssemblyOptions & ExplainOptions} options
  * @param {string[]} own The options that the caller looks after.
  */
 function read(input, options, own) {
@@ -47,12 +47,13 @@ function read(input, options, own) {
   const unknown = Object.keys(others).find((name) => !own.includes(name));
   const known =
     own.map((name) => `${name}, `).join("") + "mcpu, mattr, from, base, object, array, filetype and original";
+  const { as = "" } = options ?? {};
   if (unknown) throw new Error(`there is no option \`${unknown}\`, only ${known}`);
-  for (const [name, value] of Object.entries({ mcpu, mattr, from, filetype, array: array ?? "" })) {
+  for (const [name, value] of Object.entries({ mcpu, mattr, from, as, filetype, array: array ?? "" })) {
     if (typeof value !== "string") throw new Error(`\`${name}\` must be a string`);
   }
   if (object !== undefined && (object < 1 || object !== object >>> 0)) throw new Error("`object` counts from 1");
-  const settings = /** @type {const} */ ([mcpu, mattr, from, address(base), array]);
+  const settings = /** @type {const} */ ([mcpu, mattr, from, address(base), array, as]);
   if (typeof input === "string") {
     const file = original === undefined ? undefined : bytesOf(original, "`original` must be the bytes of a file");
     return Code.fromText(input, ...settings, file);
@@ -117,10 +118,12 @@ export function explain(input, options = {}) {
   const isObject = typeof options === "object";
   const { lanes: withLanes = false, ...others } = (isObject && options) || {};
   if (typeof withLanes !== "boolean") return failure("`lanes` must be true or false");
-  return run(input, isObject ? others : options, (code) => ({
+  const answer = (/** @type {Code} */ code) => ({
     instructions: code.explanations(withLanes),
     arrays: code.arrays(),
-  }));
+    waves: code.waves(),
+  });
+  return run(input, isObject ? others : options, answer, { own: ["as"] });
 }
 
 /** @type {typeof import("../npm/index.js").lanes} */

@@ -4,6 +4,7 @@ use crate::part::Part;
 use crate::state::{Effect, Inspected, Selection, Session, Source, Subject};
 use std::{ops::Range, rc::Rc};
 use wavebits_core::Level;
+use wavebits_core::document::Item;
 use wavebits_core::explain::Explanation;
 use wavebits_core::explain::diagram::Palette;
 
@@ -81,9 +82,19 @@ impl Session {
                 self.inspected = Inspected::Fault(problems);
                 return;
             }
+            if let Some(wave) = self.document.wave_without_code_on(line) {
+                self.inspected = Inspected::Wave(wave);
+                return;
+            }
             // On a label or a comment, inspect the next item, and on a descriptor's setting the dword that it goes into.
             let next = self.document.items_on(line).start.min(self.document.item_count().saturating_sub(1));
-            let place = self.document.piece_of_setting(line).or(self.document.item(next).map(|item| (item, 0)));
+            let document = &self.document;
+            // Within a descriptor it is that, and among a wave's registers the instruction at which the wave stands.
+            let item = document.words_around(line).or(document.item_of_wave_on(line)).or(document.item(next));
+            let row_of = |item: Item<'_>| item.index() - document.items_on(item.line()).start;
+            let place = document
+                .piece_of_setting(line)
+                .or(item.map(|item| (item, document.word_kind().map_or(0, |_| row_of(item)))));
             subject = place.and_then(|(item, row)| self.subject_at(item.line(), row));
         }
         self.last_subject = subject.as_ref().map(|subject| Source {

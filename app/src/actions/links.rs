@@ -7,7 +7,7 @@ use crate::state::{Attachments, Effect, Files, Lookup, Saved, Section, Selection
 use crate::state::{Kernels, Topic, options_for, parse_address, usual_target};
 use wavebits_core::Target;
 use wavebits_core::analysis::Launch;
-use wavebits_core::code::{ByteOrder, Shape};
+use wavebits_core::code::{ByteOrder, Shape, WordKind};
 use wavebits_core::document::{Document, Options};
 
 const OLD_LAYOUT: &str = "r248657";
@@ -24,6 +24,7 @@ impl Session {
         let link = with_target(Link::default(), ["mcpu", "mattr"], options.target.or(options.default_target))
             .with("force", if options.target.is_some() { "1" } else { "" })
             .with("from", options.shape.map_or("", |shape| shape.name()))
+            .with("as", options.read_as.map_or("", WordKind::name))
             .with("order", options.order.map_or("", ByteOrder::name))
             .with("array", options.array.as_deref().unwrap_or_default())
             .with("base", &options.base.map(|base| format!("{base:#x}")).unwrap_or_default())
@@ -84,6 +85,7 @@ impl Session {
         options.target = options.default_target.filter(|_| link.get("force").is_some());
         let shapes = format!("one of {}", Shape::all().map(Shape::name).collect::<Vec<_>>().join(", "));
         options.shape = self.value_in(link, "from", &shapes, Shape::from_name);
+        options.read_as = self.value_in(link, "as", "a descriptor or a hardware register", WordKind::from_name);
         options.order = self.value_in(link, "order", "`memory` or `number`", ByteOrder::from_name);
         options.array = link.get("array").map(String::from);
         options.base = self.value_in(link, "base", "an address in hex", parse_address);

@@ -31,7 +31,8 @@ impl Session {
 
             Action::SetTarget(target) => self.set_target(target),
             Action::ReleaseTarget => self.reread(&|options| options.target = None),
-            Action::ReadAs(shape) => self.reread(&|options| options.shape = shape),
+            Action::ReadAs(shape) => self.read_as(shape, None),
+            Action::ReadWords(kind) => self.read_as(None, Some(kind)),
             Action::Reread(reading) => self.take_reading(reading),
             Action::ChooseArray(array) => self.choose_array(array),
             Action::SetBase(text) => self.set_base(text),

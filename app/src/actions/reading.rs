@@ -2,6 +2,7 @@
 
 use crate::state::{Effect, Session, parse_address};
 use wavebits_core::Target;
+use wavebits_core::code::{Shape, WordKind};
 use wavebits_core::document::{Array, Options, Reading};
 
 impl Session {
@@ -15,6 +16,14 @@ impl Session {
         self.inspect();
         self.outdate_findings();
         self.restart_pane();
+    }
+
+    pub(super) fn read_as(&mut self, shape: Option<Shape>, kind: Option<WordKind>) {
+        self.row = 0;
+        self.reread(&|options| {
+            options.shape = shape;
+            options.read_as = kind;
+        });
     }
 
     pub(super) fn set_target(&mut self, target: Target) {

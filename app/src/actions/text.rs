@@ -81,7 +81,7 @@ impl Session {
         self.half_typed = (self.typing && self.view == View::Inspect && first == self.line())
             && (was_bare && self.document.last_edit_was_local() && self.document.totals() == totals);
         if self.document.text().is_empty() {
-            self.document.set_options(without_overrides(self.document.options().clone()));
+            self.document.set_options(self.options_for_new_text());
         }
         // Finding kernels scans the whole text, so an ordinary key only shifts the known ones.
         let after = self.document.line_count();
@@ -104,9 +104,10 @@ impl Session {
         if self.paused {
             return;
         }
-        // The target, shape and byte order that were forced on the old text do not apply to a new one.
-        let options = without_overrides(Options::clone(self.document.options()));
-        self.document = Document::new(text, options);
+        self.document = Document::new(text, self.options_for_new_text());
+        if self.document.word_kind().is_some() && self.document.holds_no_words() {
+            self.document.set_options(without_overrides(self.document.options().clone()));
+        }
         self.files.forget_objects();
         self.effects.push(Effect::Attach(self.files.attachments()));
         self.unfolded = Vec::new();
@@ -117,6 +118,14 @@ impl Session {
         self.find_kernels();
         self.restart_pane();
         self.open_marked_line();
+    }
+
+    /// The target, shape and byte order that were forced on the old text do not apply to a new one. People choose a
+    /// descriptor or a register before they paste its value, so that choice stays.
+    fn options_for_new_text(&self) -> Options {
+        let mut options = without_overrides(self.document.options().clone());
+        options.read_as = self.document.word_kind();
+        options
     }
 
     /// After a paste, goes to where the wave stands. The editor is still in the midst of the paste, so this waits.

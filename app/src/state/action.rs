@@ -8,7 +8,7 @@ use super::view::{Switches, View};
 use crate::export::Export;
 use crate::part::Part;
 use wavebits_core::Target;
-use wavebits_core::code::Shape;
+use wavebits_core::code::{Shape, WordKind};
 use wavebits_core::document::{Array, Reading};
 use wavebits_core::formats::FileType;
 
@@ -19,6 +19,8 @@ pub enum Action {
     ReleaseTarget,
     /// `None` detects the shape.
     ReadAs(Option<Shape>),
+    /// Reads the dwords as descriptors, or as values of a hardware register.
+    ReadWords(WordKind),
     Reread(Reading),
     /// Reads one array of a header on the target that it suggests, or else all of them.
     ChooseArray(Option<Array>),

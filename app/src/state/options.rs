@@ -20,6 +20,7 @@ pub fn options_for(target: Option<Target>) -> Options {
 pub fn without_overrides(mut options: Options) -> Options {
     options.target = None;
     options.shape = None;
+    options.read_as = None;
     options.order = None;
     options.array = None;
     options

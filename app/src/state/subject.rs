@@ -3,8 +3,8 @@
 use crate::part::Part;
 use std::{ops::Range, rc::Rc};
 use wavebits_core::Diagnostic;
-use wavebits_core::explain::Explanation;
 use wavebits_core::explain::diagram::Palette;
+use wavebits_core::explain::{Explanation, Wave};
 use wavebits_core::{Instruction, Target};
 
 /// An instruction or a piece of data, with all that the inspector draws of it.
@@ -32,6 +32,8 @@ pub enum Inspected {
     Subject(Rc<Subject>),
     /// The last subject, kept while a line is half typed.
     Held(Rc<Subject>),
+    /// A wave for which its dump shows no code.
+    Wave(Wave),
     /// Why the cursor's line gives no bytes.
     Fault(Vec<Diagnostic>),
 }

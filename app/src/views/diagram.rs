@@ -53,7 +53,10 @@ impl Diagram {
             classes!("cell", format!("w{}", cell.width()), props.colours[cell.field].name(), lit.then_some("lit"));
         html! {
             <div {class} data-link={props.linked.then(|| Part::Field(cell.field).attribute())}>
-                <div class="ruler"><span>{ cell.hi }</span> if cell.hi != cell.lo { <span>{ cell.lo }</span> }</div>
+                <div class="ruler">
+                    if cell.width() > 1 { <span>{ cell.shows_hi().then_some(cell.hi) }</span> }
+                    <span>{ cell.lo }</span>
+                </div>
                 <div class="box">
                     <span class={if cell.sideways { "name sideways" } else { "name" }}>{ field.name }</span>
                     if !props.blank { <span class="meaning">{ &cell.caption }</span> }

@@ -7,17 +7,23 @@ use super::menu::{Choice, Menu, labelled};
 use crate::state::{Action, CheckAction, Session};
 use crate::wording::count;
 use wavebits_core::Level;
-use wavebits_core::code::Shape;
+use wavebits_core::code::{Shape, WordKind};
 use wavebits_core::document::Totals;
 use yew::prelude::*;
 
 fn shapes(session: &Session) -> Vec<Choice> {
     let document = &session.document;
     let detect = Choice::new("Detect", document.detected_shape().title(), Action::ReadAs(None));
-    let mut choices = vec![Choice { current: document.options().shape.is_none(), ..detect }];
+    let is_chosen = |shape| document.word_kind().is_none() && document.options().shape == shape;
+    let mut choices = vec![Choice { current: is_chosen(None), ..detect }];
     for shape in Shape::all() {
         let choice = Choice::new(shape.title(), "", Action::ReadAs(Some(shape)));
-        choices.push(Choice { current: document.options().shape == Some(shape), ..choice });
+        choices.push(Choice { current: is_chosen(Some(shape)), ..choice });
+    }
+    for kind in WordKind::all().filter(|kind| kind.is_on(document.target().processor())) {
+        let group = if kind.is_register() { "Hardware registers" } else { "Descriptors" };
+        let choice = Choice::new(kind.title(), "", Action::ReadWords(kind));
+        choices.push(Choice { group, current: document.word_kind() == Some(kind), ..choice });
     }
     choices
 }
@@ -41,6 +47,7 @@ pub fn history(dispatch: &Dispatch) -> Vec<Html> {
 #[derive(Properties, PartialEq)]
 struct Props {
     shape: Shape,
+    kind: Option<WordKind>,
     base: String,
     editable: bool,
     /// The line of the last branch that was followed.
@@ -57,7 +64,8 @@ struct Props {
 fn Status(props: &Props) -> Html {
     let dispatch = &props.dispatch;
     let totals = props.totals;
-    let shape = labelled("Read as", props.shape.title().into(), "", dispatch.lazily(shapes), dispatch);
+    let title = props.kind.map_or(props.shape.title().into(), WordKind::title);
+    let shape = labelled("Read as", title, "", dispatch.lazily(shapes), dispatch);
     let oninput = dispatch.maybe(|event: &InputEvent| Some(Action::SetBase(input_value(event))));
     let base = html! {
         <label>{ "Base" }<input class="mono" placeholder="0x0" spellcheck="false" value={props.base.clone()} {oninput} /></label>
@@ -91,7 +99,7 @@ fn Status(props: &Props) -> Html {
 pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
     let document = &session.document;
     html! {
-        <Status shape={document.shape()} base={session.base.clone()} editable={session.settings.editable} back={session.trail.last().map(|place| place.0)}
+        <Status shape={document.shape()} kind={document.word_kind()} base={session.base.clone()} editable={session.settings.editable} back={session.trail.last().map(|place| place.0)}
             totals={document.totals()} findings={[Level::Error, Level::Warning].map(|level| session.findings.count(level))} selected_bytes={session.selected_bytes} dispatch={dispatch.clone()} />
     }
 }

@@ -1,6 +1,6 @@
 //! The facts below a diagram: size, registers, constants, branch, flags, properties and other generations.
 
-use super::INDENT;
+use super::{INDENT, words};
 use std::io::{self, Write};
 use wavebits_core::Status;
 use wavebits_core::explain::diagram::dwords;
@@ -24,6 +24,8 @@ pub fn write(explanation: &Explanation, layout: Layout, out: &mut dyn Write) -> 
     fact("size", [size(explanation), explanation.size_note.clone()], out)?;
     fact("reads", [explanation.reads.to_string()], out)?;
     fact("writes", [explanation.writes.to_string()], out)?;
+    explanation.wave.iter().try_for_each(|wave| words::write_wave(wave, out))?;
+    explanation.words.iter().try_for_each(|decoded| words::write_decoded(decoded, out))?;
     if let Some(literal) = &explanation.literal {
         fact("literal", constant(literal), out)?;
     }

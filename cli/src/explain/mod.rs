@@ -3,6 +3,7 @@
 mod facts;
 mod lanes;
 mod page;
+mod words;
 
 pub use facts::write_tsflags;
 
@@ -45,6 +46,10 @@ pub fn write_document(document: &Document, detail: &Detail, colours: bool, out: 
                 lanes::write(lanes, terminal.unwrap_or(USUAL_WIDTH), colours, out)?;
             }
         }
+    }
+    for (_, wave) in document.waves_without_code() {
+        words::write_wave(&wave, out)?;
+        writeln!(out)?;
     }
     if detail.totals {
         let totals = document.size_breakdown(0..document.item_count());

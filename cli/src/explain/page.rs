@@ -51,7 +51,7 @@ impl<'a> Page<'a> {
             dwords(&explanation.bytes),
             tags(explanation)
         )?;
-        if explanation.status == Status::Data {
+        if explanation.status == Status::Data && explanation.read_as.is_none() {
             return self.write_notes(out);
         }
         if !explanation.summary.is_empty() {
@@ -71,8 +71,10 @@ impl<'a> Page<'a> {
                 .iter()
                 .try_for_each(|part| self.write_field(part, self.palette.field(field), INDENT, width, out))?;
         }
-        writeln!(out)?;
-        facts::write(explanation, layout, out)?;
+        if explanation.read_as.is_none() {
+            writeln!(out)?;
+            facts::write(explanation, layout, out)?;
+        }
         self.write_notes(out)?;
         writeln!(out)
     }
@@ -90,7 +92,7 @@ impl<'a> Page<'a> {
         };
         let ruler = |cell: &Cell| match cell.width() {
             1 => format!("{:2}", cell.lo % 100),
-            2 if cell.hi > 99 => format!("{:5}", cell.lo),
+            _ if !cell.shows_hi() => format!("{:5}", cell.lo),
             _ => format!("{:<1$}{2}", cell.hi, width(cell) - cell.lo.to_string().len(), cell.lo),
         };
         let bits = |cell: &Cell| {

@@ -140,6 +140,11 @@ impl Words<'_> {
         (width > 0).then_some((value, width))
     }
 
+    /// The run that starts at bit `lo`.
+    pub fn run_at(self, lo: u32) -> Option<&'static WordRun> {
+        self.kind.runs(self.processor).find(|run| u32::from(run.lo) == lo)
+    }
+
     pub fn get(self, field: WordField) -> Option<u64> {
         Some(self.get_with_width(field)?.0)
     }

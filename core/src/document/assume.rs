@@ -51,13 +51,16 @@ pub(super) fn guess_from_text(text: &str, source: &str, layout: Layout) -> Targe
         "" => 0,
         block => assemble(format!("{block}\n.end_amdhsa_kernel"), &target.into()).count(Level::Error) as isize,
     };
+    // So has a wave dump hardware registers.
+    let wave = layout.is_wave_dump().then(|| paste::wave::read(text).into_iter().next()).flatten().unwrap_or_default();
+    let lacks = |target: Target| wave.hardware.iter().filter(|(kind, _)| !kind.is_on(target.processor())).count();
     let score = |target| {
         let points = |(statement, listed_bytes): &(&str, Vec<u8>)| {
             let mut bytes = Vec::new();
             assemble_line(target, statement, &mut bytes)
                 .map_or(0, |()| 1 + isize::from(bytes.starts_with(listed_bytes)))
         };
-        samples.iter().map(points).sum::<isize>() - faults(target)
+        samples.iter().map(points).sum::<isize>() - faults(target) - lacks(target) as isize
     };
     let best = fit::best(&|target| score(target).max(score(target.with_wave64(true))));
     if score(best.with_wave64(true)) > score(best) { best.with_wave64(true) } else { best }

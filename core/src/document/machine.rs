@@ -41,6 +41,9 @@ impl Machine {
             words::find_items(&mut paste, kind);
             return Self { paste, mismatches: Vec::new(), names_target };
         }
+        if layout.is_wave_dump() {
+            words::excuse_missing_code(&mut paste, text);
+        }
         Self::of_paste(paste, names_target)
     }
 

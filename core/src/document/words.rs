@@ -1,14 +1,14 @@
 //! Descriptors and hardware registers in a document: as its whole text, behind its instructions, or in a wave dump.
 
-use super::{Document, Item, Source};
+use super::{Document, Item, Source, TargetSource};
 use crate::analysis::{self, Constants, Function, Known};
 use crate::code::item::{Extent, Items};
 use crate::code::{Image, ItemKind, WordKind};
 use crate::codec::{Instruction, Register};
 use crate::explain::{Explanation, Wave, decoded, wave};
 use crate::formats::paste::wave::WaveState;
-use crate::formats::paste::{self, Paste, marker};
-use crate::syntax::{Diagnostic, DiagnosticKind};
+use crate::formats::paste::{self, Paste, line::Cause, marker};
+use crate::syntax::{Diagnostic, DiagnosticKind, Level};
 use alloc::{format, string::String, vec::Vec};
 use core::cell::{OnceCell, RefCell};
 
@@ -28,6 +28,9 @@ pub(super) fn find_items(paste: &mut Paste, kind: WordKind) {
     let size = paste.image.bytes.len();
     let rest = size % kind.size();
     let error = |message| *Diagnostic::error(DiagnosticKind::Syntax, 0..usize::MAX, message);
+    for fault in paste.faults.iter_mut().filter(|fault| fault.help.is_none()) {
+        fault.help = Some(format!("the text is read as `{}`, so it must be dwords in hex", kind.name()));
+    }
     let mut fault = None;
     if !kind.is_on(processor) {
         let [message, help] = kind.absence(processor);
@@ -38,8 +41,13 @@ pub(super) fn find_items(paste: &mut Paste, kind: WordKind) {
         } else {
             format!("{rest} of its {} bytes", kind.size())
         };
-        fault =
-            Some(Diagnostic { line: paste.line_at(size - 1), ..error(format!("the {} has only {has}", kind.title())) });
+        fault = Some(Diagnostic {
+            line: paste.line_at(size - 1),
+            ..error(format!(
+                "this {} has only {has}",
+                if kind.is_register() { "register".into() } else { kind.title() }
+            ))
+        });
     }
     if let Some(fault) = fault {
         paste.faults.insert(paste.faults.partition_point(|other| other.line <= fault.line), fault);
@@ -52,6 +60,14 @@ pub(super) fn find_items(paste: &mut Paste, kind: WordKind) {
     };
     paste.image.items =
         Items::new((0..size).step_by(kind.size()).filter(|_| kind.is_on(processor)).map(item).collect());
+}
+
+/// A dump with status words has something to explain even without its code.
+pub(super) fn excuse_missing_code(paste: &mut Paste, text: &str) {
+    if paste.image.bytes.is_empty() && paste::wave::read(text).iter().any(|wave| !wave.hardware.is_empty()) {
+        let message = Cause::WaveState.message("");
+        paste.faults.iter_mut().filter(|fault| fault.message == message).for_each(|fault| fault.level = Level::Warning);
+    }
 }
 
 impl Document {
@@ -79,6 +95,17 @@ impl Document {
     /// The kind that its items are, if the options make them descriptors or hardware registers.
     pub fn word_kind(&self) -> Option<WordKind> {
         self.options.read_as
+    }
+
+    /// Whether it shows descriptors or hardware registers, which cannot be read without a target, and nothing names one.
+    pub fn lacks_target_for_words(&self) -> bool {
+        let has_status = || self.item_count() == 0 && self.wave_states().iter().any(|wave| !wave.0.hardware.is_empty());
+        self.target_source() == TargetSource::Guess && (self.word_kind().is_some() || has_status())
+    }
+
+    /// Whether more of its lines are unreadable than hold dwords, as when code is read as a descriptor.
+    pub fn holds_no_words(&self) -> bool {
+        self.count(Level::Error) > self.bytes().len() / 4
     }
 
     /// The item whose bytes are written on `line`, if it is a descriptor that starts on an earlier one.

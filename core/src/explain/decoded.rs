@@ -69,14 +69,19 @@ impl DecodedField {
 pub(crate) type Scalars<'a> = &'a dyn Fn(Register) -> Known;
 
 impl Decoded {
-    fn new(kind: WordKind, title: String, fields: Vec<DecodedField>, notes: Vec<String>) -> Self {
+    fn new(words: Words<'_>, title: String, fields: Vec<DecodedField>, notes: Vec<String>) -> Self {
         let entry = |field: &DecodedField| match field.meaning.as_str() {
             "on" => field.name.clone(),
             meaning if meaning.contains(' ') => format!("{}=({meaning})", field.name),
             meaning => format!("{}={meaning}", field.name),
         };
-        let set = fields.iter().filter(|field| field.value.is_some_and(|value| value != 0));
-        Self { kind: kind.name(), title, digest: Vec::from_iter(set.map(entry)).join(" "), fields, notes }
+        // A field that lies in several places has its whole meaning in the lowest.
+        let is_set = |field: &&DecodedField| match (field.value, words.run_at(field.lo)) {
+            (Some(_), Some(run)) if run.name.text() == field.name => run.from == 0 && words.get(run.field) != Some(0),
+            (value, _) => value.is_some_and(|value| value != 0),
+        };
+        let digest = Vec::from_iter(fields.iter().filter(is_set).map(entry)).join(" ");
+        Self { kind: words.kind.name(), title, digest, fields, notes }
     }
 
     /// The value of a hardware register.
@@ -84,7 +89,8 @@ impl Decoded {
         let title = format!("{} = {value:#010x}", kind.name());
         if !kind.is_on(processor) {
             let [absence, _] = kind.absence(processor);
-            return Self::new(kind, title, Vec::new(), [absence + ", so the target must be another."].into());
+            let notes = [absence + ", so the dump is from another processor."].into();
+            return Self::new(Words { kind, processor, bytes: &[] }, title, Vec::new(), notes);
         }
         Self::of_dwords(kind, processor, title, &[Known::exactly(value)])
     }
@@ -97,14 +103,14 @@ impl Decoded {
         let unknown = Words { bytes: &mask, ..own };
         let mut fields = words::fields(own);
         // A field's meaning may depend on its bits in another dword.
-        fields.retain(|field| match kind.runs(processor).find(|run| u32::from(run.lo) == field.lo) {
+        fields.retain(|field| match own.run_at(field.lo) {
             Some(run) => unknown.get(run.field).is_none_or(|bits| bits == 0),
             None => field.role != FieldRole::Unused,
         });
         let mut notes = words::doubts(own, &fields);
         let is_partial = mask.iter().any(|&byte| byte != 0);
         notes.extend(is_partial.then(|| "Its other fields are not known here.".into()));
-        Self::new(kind, title, fields.iter().map(DecodedField::known).collect(), notes)
+        Self::new(own, title, fields.iter().map(DecodedField::known).collect(), notes)
     }
 }
 
@@ -177,7 +183,7 @@ fn hardware_register(instruction: &Instruction, scalars: Scalars) -> Option<Deco
     let mut notes = words::doubts(own, &all);
     notes.extend(fields.is_empty().then(|| format!("No field on {} holds these bits.", processor.name())));
     let title = format!("{} {}", if is_read { "Reads" } else { "Writes" }, kind.name());
-    Some(Decoded::new(kind, title, fields, notes))
+    Some(Decoded::new(own, title, fields, notes))
 }
 
 impl Window {

@@ -45,10 +45,12 @@ impl Wave {
         for operand in instruction.into_iter().flat_map(Instruction::operands) {
             ranges.push((operand.value.registers(), Some(operand.index)));
         }
-        let exec = RegisterRange::new(Register::EXEC_LO, 1 + u32::from(target.is_wave64()));
+        let is_wave64 = target.is_wave64() || scalar(state, Register::EXEC_HI).value != 0;
+        let exec = RegisterRange::new(Register::EXEC_LO, 1 + u32::from(is_wave64));
         let reads = instruction.into_iter().flat_map(|instruction| instruction.reads().ranges());
-        // MODE is among the status words.
-        for range in reads.chain([exec]).filter(|range| range.first() != Some(Register::MODE)) {
+        // EXEC comes last and whole, and MODE is among the status words.
+        let others = reads.filter(|range| !matches!(range.first(), Some(Register::EXEC_LO | Register::MODE)));
+        for range in others.chain([exec]) {
             let is_listed =
                 |register| ranges.iter().any(|other: &(RegisterRange, _)| other.0.iter().any(|it| it == register));
             if !range.iter().all(is_listed) {

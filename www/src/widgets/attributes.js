@@ -1,6 +1,6 @@
 // A widget's attributes, and what can be wrong with them.
 
-export const ATTRIBUTES = "mcpu mattr editable panels theme line base from name explorer".split(" ");
+export const ATTRIBUTES = "mcpu mattr editable panels theme line base from as name explorer".split(" ");
 
 /** @type {Record<string, string[]>} */
 const VALUES = { editable: ["true", "false"], theme: ["light", "dark", "system"] };

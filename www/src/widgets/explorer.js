@@ -10,7 +10,7 @@ import { fragment, USUAL_MCPU } from "./view.js";
 /** @import { Attributes, Frame, View } from "./view.js" */
 /** @typedef {{ state: State, text: string, attachments: Attachments, bundle?: Blob, time: number }} Earlier */
 
-const USUAL_PANELS = { figure: "source text bits hex notes", explorer: "all" };
+const USUAL_PANELS = { figure: "source text bits hex notes wave words", explorer: "all" };
 
 /** @implements {View} */
 export class ExplorerView extends Platform {
@@ -59,12 +59,13 @@ export class ExplorerView extends Platform {
     const editable = (attribute("editable") ?? String(this.layout === "explorer")) !== "false";
     const mistake = this.explorer?.configure(editable, attribute("panels") ?? USUAL_PANELS[this.layout]);
 
-    const asked = { ...target, from: attribute("from"), base: attribute("base"), sel: attribute("line") };
+    const reading = { from: attribute("from"), as: attribute("as"), sel: attribute("line") };
+    const asked = { ...target, ...reading, base: attribute("base") };
     const isNewText = text !== (this.isOpen ? this.text() : this.parked);
     const changes = Object.entries(asked).filter(([key, value]) => value !== this.asked[key]);
     if (isNewText || changes.length || !this.isOpen) {
       const keys = { ...Object.fromEntries(new URLSearchParams(this.state.options)), ...Object.fromEntries(changes) };
-      if (isNewText) Object.assign(keys, { from: asked.from, order: undefined, sel: asked.sel });
+      if (isNewText) Object.assign(keys, reading, { order: undefined });
       if (changes.some(([key]) => key in target)) Object.assign(keys, target, { force: undefined });
       // While it is open, the wasm already has the files, so they are not passed again.
       const attachments = isNewText ? {} : this.isOpen ? undefined : { ...this.attachments, object: null };

@@ -3,14 +3,14 @@
 use super::props::InspectorProps;
 use crate::part::Part;
 use crate::settings::Layout;
-use crate::state::{Action, Lookup};
+use crate::state::{Action, Lookup, Subject};
 use crate::views::diagram::Diagram;
 use crate::views::elements::{code, note, optional, phrase, prose, reading, readings, table, tag, text};
 use crate::views::menu::{Choice, Menu};
 use crate::wording::count;
 use wavebits_core::explain::diagram::Colour;
 use wavebits_core::explain::{Field, Token};
-use wavebits_core::{Instruction, Status, assist};
+use wavebits_core::{Status, assist};
 use yew::prelude::*;
 
 impl InspectorProps {
@@ -19,7 +19,7 @@ impl InspectorProps {
     }
 
     /// Text that lights up with `part`.
-    fn linked(&self, part: Part, colour: Colour, content: &str, focusable: bool) -> Html {
+    pub(super) fn linked(&self, part: Part, colour: Colour, content: &str, focusable: bool) -> Html {
         let class = classes!(colour.name(), self.is_lit(part).then_some("lit"));
         html! { <span {class} data-link={part.attribute()} tabindex={focusable.then_some("0")}>{ content }</span> }
     }
@@ -136,33 +136,39 @@ impl InspectorProps {
                 });
             }
         }
-        table("fields", &["Field", "Bits", "Value", "Meaning"], rows)
+        let class = if self.subject.explanation.read_as.is_some() { "fields long" } else { "fields" };
+        table(class, &["Field", "Bits", "Value", "Meaning"], rows)
     }
 
     /// What the field's value means, which opens to the other meanings where it has some.
     fn meaning(&self, field: &Field) -> Html {
-        let editable = self
-            .subject
-            .instruction
-            .filter(|instruction| self.settings.editable && assist::has_choices(instruction, field));
-        let meaning = editable.map_or_else(
-            || code(&field.meaning),
-            |instruction| {
-                let label = if field.meaning.is_empty() { field.value.to_string() } else { field.meaning.clone() };
-                let name = field.name;
-                let field = field.clone();
-                let search = if field.width() > 4 { "Find a value" } else { "" };
-                html! { <Menu {name} {label} {search} choices={move |()| choices(&instruction, &field)} dispatch={self.dispatch.clone()} /> }
-            },
-        );
+        let has_choices = match &self.subject.instruction {
+            Some(instruction) => assist::has_choices(instruction, field),
+            None => assist::named_values(field).next().is_some(),
+        };
+        let meaning = if has_choices && self.settings.editable {
+            let label = if field.meaning.is_empty() { field.value.to_string() } else { field.meaning.clone() };
+            let name = field.name;
+            let field = field.clone();
+            let subject = self.subject.clone();
+            let search = if field.width() > 4 { "Find a value" } else { "" };
+            html! { <Menu {name} {label} {search} choices={move |()| choices(&subject, &field)} dispatch={self.dispatch.clone()} /> }
+        } else {
+            code(&field.meaning)
+        };
         tag("div", "", vec![meaning, phrase("detail", &field.detail)])
     }
 }
 
-fn choices(instruction: &Instruction, field: &Field) -> Vec<Choice> {
+fn choices(subject: &Subject, field: &Field) -> Vec<Choice> {
     let offer = |choice: assist::Choice| {
-        let action = Action::SetBytes(assist::with_field(instruction, field, choice.value));
-        Choice { current: choice.value == field.value, ..Choice::new(choice.meaning, choice.value.to_string(), action) }
+        let bytes = match &subject.instruction {
+            Some(instruction) => assist::with_field(instruction, field, choice.value),
+            None => assist::with_value(&subject.explanation.bytes, field, choice.value),
+        };
+        let offer = Choice::new(choice.meaning, choice.value.to_string(), Action::SetBytes(bytes));
+        Choice { current: choice.value == field.value, ..offer }
     };
-    assist::choices(instruction, field).into_iter().map(offer).collect()
+    let of_instruction = subject.instruction.iter().flat_map(|instruction| assist::choices(instruction, field));
+    of_instruction.chain(assist::named_values(field)).map(offer).collect()
 }

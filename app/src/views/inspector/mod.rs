@@ -5,6 +5,7 @@ mod generations;
 mod panels;
 mod props;
 mod waits;
+mod words;
 
 use super::dispatch::Dispatch;
 use super::elements::{note, panel, paragraph, tag, text};
@@ -23,12 +24,13 @@ fn pointed_at(event: &Event) -> Option<Action> {
 
 /// What stands above the panels, each with its name for `Settings::panels`. What changes height most comes last, so
 /// that the bits stay under the pointer while they are flipped.
-const FIGURE: [(&str, Draw); 7] = [
+const FIGURE: [(&str, Draw); 8] = [
     ("text", InspectorProps::heading),
     ("bits", InspectorProps::diagram),
     ("hex", InspectorProps::hex),
     ("glance", InspectorProps::glance),
     ("notes", InspectorProps::notes),
+    ("wave", words::wave_of_subject),
     ("lanes", panels::lanes),
     ("fields", InspectorProps::fields),
 ];
@@ -81,7 +83,11 @@ pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
             <Inspector subject={subject.clone()} pointed={session.pointed()} switches={session.switches}
                 settings={session.settings.clone()} dispatch={dispatch.clone()} />
         },
+        Inspected::Wave(wave) => tag("div", "inspector", vec![words::wave(wave, &|it| it.name.as_str().into())]),
         Inspected::Fault(problems) => fault(session, problems, dispatch),
+        Inspected::Nothing if session.document.word_kind().is_some() => {
+            paragraph("empty", "Type or paste its dwords in hex, lowest first, to see their fields.")
+        }
         Inspected::Nothing => {
             let hint = "Type an instruction such as `v_add_f32 v0, 1.5, v1`, or paste machine code, to see its bits.";
             paragraph("empty", hint)

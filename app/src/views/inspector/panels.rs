@@ -1,7 +1,7 @@
 //! The panels under the figure, one for each thing that the bits imply.
 
-use super::generations;
 use super::props::{Draw, InspectorProps};
+use super::{generations, words};
 use crate::state::{Action, Switches};
 use crate::views::diagram::Diagram;
 use crate::views::elements::{code, code_terms, panel, paragraph, prose, readings, tag, terms, text};
@@ -15,6 +15,7 @@ use yew::prelude::*;
 
 /// Each panel, with the name that `Settings::panels` knows it by.
 pub const ALL: &[(&str, Draw)] = &[
+    ("words", words::of_subject),
     ("size", size),
     ("registers", registers),
     ("branch", branch),
@@ -32,6 +33,9 @@ pub fn lanes(props: &InspectorProps) -> Html {
 
 fn size(props: &InspectorProps) -> Html {
     let explanation = &props.subject.explanation;
+    if explanation.read_as.is_some() {
+        return Html::default();
+    }
     let mut sum = Vec::new();
     for part in &explanation.size_parts {
         sum.push(format!("{}{}", if sum.is_empty() { "" } else { " + " }, part.bytes).into());

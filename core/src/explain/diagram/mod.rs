@@ -149,6 +149,11 @@ impl Cell {
     pub fn width(&self) -> u32 {
         self.hi - self.lo + 1
     }
+
+    /// Whether its ruler has room for the number of its highest bit, beside that of its lowest.
+    pub fn shows_hi(&self) -> bool {
+        self.width() > if self.hi > 99 { 2 } else { 1 }
+    }
 }
 
 /// Puts `fields`, lowest first, in rows of `columns` bits: 32, or 16 where room is short. It assumes that a column is

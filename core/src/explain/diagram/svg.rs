@@ -174,7 +174,7 @@ impl Svg {
             "<rect x=\"{left}\" y=\"{top}\" width=\"{width}\" height=\"{height}\" fill=\"{tone}\" fill-opacity=\"{tint}\" stroke=\"{FRAME}\"/>\n"
         );
         for bit in (cell.lo..=cell.hi).rev() {
-            if bit == cell.hi || bit == cell.lo {
+            if bit == cell.lo || bit == cell.hi && cell.shows_hi() {
                 self.text(centre_of(bit), top - 4, 9, MUTED, "", &format!("{bit}"));
             }
             if !blank || colour == Colour::Encoding {

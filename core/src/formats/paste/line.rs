@@ -53,6 +53,8 @@ pub(crate) enum Cause {
     OddDigits,
     NotDword,
     NotNumber,
+    /// It is in hex without `0x`, where that would mean decimal.
+    NoPrefix,
     TooWide,
     BadEscape,
     OpenString,
@@ -75,6 +77,7 @@ impl Cause {
             Self::OddDigits => format!("`{token}` has an odd number of digits, but a byte has two"),
             Self::NotDword => format!("`{token}` is not a dword, which has 8 hex digits"),
             Self::NotNumber => format!("`{token}` is not a number"),
+            Self::NoPrefix => format!("`{token}` needs `0x`, since other numbers here have it"),
             Self::TooWide => format!("`{token}` is too large for an element of this array"),
             Self::BadEscape => format!("`{token}` is not a byte"),
             Self::OpenString => "this string has no closing quote".into(),

@@ -1,7 +1,7 @@
 //! Reads the dwords of descriptors and hardware registers, which people copy from logs, debuggers and source.
 
 use super::Layout;
-use super::line::{Cause, Line, Spelling, column, columns, hex, is_hex, split_comment};
+use super::line::{Cause, Line, Spelling, columns, hex, is_hex, split_comment};
 use super::rows::{Rows, group, tokens};
 use super::survey::Frame;
 use crate::code::{ByteOrder, Shape};
@@ -26,7 +26,7 @@ impl Layout {
             _ => shape.is_none() && (order == Some(ByteOrder::Memory) || is_bytes()),
         };
         if !stays {
-            let is_decimal = sample().any(|token| token.starts_with("0x") || DIRECTIVES.contains(&token));
+            let is_decimal = sample().any(|it| it.starts_with("0x") && !it.ends_with(':') || DIRECTIVES.contains(&it));
             self.shape = Shape::Dwords;
             self.rows = Rows { is_decimal, is_values: true, ..Rows::bare(ByteOrder::Number, 4) };
             self.wrapping.frame = Frame::Whole;
@@ -41,7 +41,7 @@ impl Layout {
 }
 
 /// Reads the numbers of a line, and passes over the names before them, as in `s4: 00020000` and `[0..3] = { … }`.
-/// Numbers are in hex, but where `has_decimals`, a short one without `0x` is in decimal.
+/// Numbers are in hex, but where `has_decimals`, those without `0x` are in decimal.
 pub(super) fn read(text: &str, has_decimals: bool, line: &mut Line) {
     let code = split_comment(text).0;
     let list = code.split_once('{').map_or(text, |(name, _)| &text[name.len() + 1..]);
@@ -51,21 +51,30 @@ pub(super) fn read(text: &str, has_decimals: bool, line: &mut Line) {
         if is_name || DIRECTIVES.contains(&token) {
             continue;
         }
-        let digits = group(token);
-        let is_bare = digits.len() == token.len();
-        let is_decimal = is_bare && (token.starts_with('-') || digits.len() != 8 || list.contains('.')) && has_decimals;
-        let decimal = token.parse::<i64>().ok().filter(|value| (i32::MIN.into()..=u32::MAX.into()).contains(value));
-        let start = column(text, digits);
-        match (decimal.filter(|_| is_decimal || is_bare && matches!(digits.len(), 9 | 10)), digits.len()) {
-            (Some(value), _) => line.push((value as u32).into(), columns(text, token), 4, Spelling::Decimal),
-            (None, count @ ..=16) if is_hex(digits) => {
-                let size = if count <= 8 { 4 } else { 8 };
-                line.push(hex(digits).unwrap_or(0), start..start + count, size, Spelling::Number);
-            }
-            _ => {
-                line.clear_bytes();
-                return line.refuse(columns(text, token), if is_hex(digits) { Cause::NotDword } else { Cause::NotHex });
-            }
+        if let Err(cause) = read_number(text, token, has_decimals, line) {
+            line.clear_bytes();
+            return line.refuse(columns(text, token), cause);
         }
     }
+}
+
+/// The base does not depend on a number's own digits, or an edit of its bits could change how it is read.
+fn read_number(text: &str, token: &str, has_decimals: bool, line: &mut Line) -> Result<(), Cause> {
+    let digits = group(token);
+    let is_bare = digits.len() == token.len();
+    if is_bare && has_decimals {
+        let value = token.parse::<i64>().ok().filter(|_| token == "0" || !token.starts_with('0'));
+        let value = value.ok_or(if is_hex(token) { Cause::NoPrefix } else { Cause::NotNumber })?;
+        let dword = u32::try_from(value).or(i32::try_from(value).map(i32::cast_unsigned)).or(Err(Cause::NotDword))?;
+        line.push(dword.into(), columns(text, token), 4, Spelling::Decimal);
+        return Ok(());
+    }
+    let size = match digits.len() {
+        _ if !is_hex(digits) => return Err(Cause::NotHex),
+        ..=8 => 4,
+        count @ ..=16 if count == 16 || !is_bare => 8,
+        _ => return Err(Cause::NotDword),
+    };
+    line.push(hex(digits).unwrap_or(0), columns(text, digits), size, Spelling::Number);
+    Ok(())
 }

@@ -129,7 +129,8 @@ impl Reader {
     /// Reads umr's `SGPRS[4..7] = { … }`, and under a heading such as `VGPRS:`, `[  4] = { … }`.
     fn numbered_row(&mut self, line: &str) -> bool {
         let files = [("SGPRS", RegisterFile::Sgpr), ("VGPRS", RegisterFile::Vgpr), ("TTMP", RegisterFile::Ttmp)];
-        if line.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        // The heads of the lanes come again after every 16 VGPRs, with no colon.
+        if line.starts_with(|c: char| c.is_ascii_alphabetic()) && line.contains([':', '=']) {
             self.file = files.iter().find(|file| line.starts_with(file.0)).map(|file| file.1);
         }
         let Some((name, list)) = line.split_once("] = {") else { return false };
