@@ -5,7 +5,7 @@ use crate::code::image::Image;
 use crate::formats::MAX_FILE_SIZE;
 use crate::isa::{Processor, Target};
 use crate::sorting::CompactSort;
-use alloc::{format, string::String, vec, vec::Vec};
+use alloc::{format, vec, vec::Vec};
 
 /// The code objects of a file that fit a target id. A program has a bundle for each translation unit, and each gives
 /// its best.
