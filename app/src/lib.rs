@@ -7,6 +7,7 @@ mod actions;
 mod api;
 mod columns;
 mod controller;
+mod deferred;
 mod editor;
 mod examples;
 mod export;

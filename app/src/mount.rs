@@ -1,11 +1,12 @@
 //! Puts an explorer into an element, for the page and for widgets.
 
 use crate::controller::Controller;
+use crate::deferred;
 use crate::editor::EditorHost;
 use crate::json::to_js;
 use crate::platform::Platform;
 use crate::settings::{Layout, Settings, unknown_panel};
-use crate::state::{Action, Saved};
+use crate::state::{Action, Saved, Session};
 use crate::views::{Dispatch, Explorer, ExplorerProps, inspector, shortcuts};
 use js_sys::Uint8Array;
 use std::task::{Context, Waker};
@@ -70,13 +71,25 @@ impl ExplorerHandle {
     #[wasm_bindgen(js_name = openFiles)]
     pub fn open_files(&self, names: Vec<String>, contents: Vec<Uint8Array>) -> Option<usize> {
         let files = names.into_iter().zip(contents.iter().map(Uint8Array::to_vec)).collect();
-        self.controller.change(|session| session.open_files(files))
+        self.controller.change(|session| deferred::run(|| session.open_files(files))?)
     }
 
     /// Opens a file as the second of a comparison.
     #[wasm_bindgen(js_name = openOther)]
     pub fn open_other(&self, name: String, contents: Vec<u8>) {
-        self.controller.change(|session| session.open_other(name, contents));
+        self.controller.change(|session| deferred::run(|| session.open_other(name, contents)));
+    }
+
+    /// Says why the wasm's second part has not arrived.
+    #[wasm_bindgen(js_name = setCodeMissing)]
+    pub fn set_code_missing(&self, why: String) {
+        self.controller.change(|session| session.missing_code = Some(why));
+    }
+
+    /// Does what had to wait for the wasm's second part.
+    #[wasm_bindgen(js_name = catchUp)]
+    pub fn catch_up(&self) {
+        self.controller.change(Session::catch_up);
     }
 
     /// Takes a key that was pressed outside the explorer as one of its shortcuts.

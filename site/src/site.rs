@@ -41,7 +41,7 @@ impl Site {
         let contents: String =
             contents.iter().map(|(to, text)| link(to, text, (to == path).then_some("page"))).collect();
         let widgets =
-            format!("<script defer src=\"{root}wavebits.js{query}\" data-explorer=\"{root}index.html\"></script>");
+            format!("<script defer src=\"{root}widgets.js{query}\" data-explorer=\"{root}index.html\"></script>");
         let widgets = if body.contains("<wavebits-") { &widgets } else { "" };
         let html = format!(
             r#"<!doctype html>

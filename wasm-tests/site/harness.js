@@ -34,7 +34,7 @@ const TYPES = {
 export async function serve(folder = join(ROOT, "dist"), { prefix = "/", headers = {} } = {}) {
   /** @type {string[]} */
   const requests = [];
-  /** @type {{ fault?: "503" | "hang" }} */
+  /** @type {{ fault?: "503" | "hang", lacks?: string }} */
   const health = {};
   const server = createServer(async (request, response) => {
     if (health.fault === "hang") return;
@@ -42,7 +42,7 @@ export async function serve(folder = join(ROOT, "dist"), { prefix = "/", headers
     const path = new URL(request.url ?? "/", "http://localhost").pathname.replace(/\/$/, "/index.html");
     requests.push(path.replace(prefix, ""));
     const file = path.startsWith(prefix) ? join(folder, path.slice(prefix.length)) : "";
-    const body = await readFile(file).catch(() => undefined);
+    const body = requests.at(-1) === health.lacks ? undefined : await readFile(file).catch(() => undefined);
     response.writeHead(body ? 200 : 404, {
       "Content-Type": TYPES[extname(path)] ?? "application/octet-stream",
       ...headers,

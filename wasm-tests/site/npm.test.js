@@ -21,7 +21,9 @@ const tarball = join(DIST, readdirSync(DIST).find((name) => name.endsWith(".tgz"
 execFileSync("npm", ["install", "--offline", "--no-audit", "--no-fund", tarball], { cwd });
 write("api.js", 'export * from "wavebits";');
 /** @type {typeof import("../../www/npm/index.js")} */
-const { analyze, check, diff, assemble, disassemble, explain, lanes } = await import(pathToFileURL(join(cwd, "api.js")).href);
+const { analyze, check, diff, assemble, disassemble, explain, lanes } = await import(
+  pathToFileURL(join(cwd, "api.js")).href
+);
 
 /**
  * @template {{ ok: boolean }} Result

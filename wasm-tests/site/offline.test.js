@@ -64,26 +64,44 @@ test("one visit fetches each counted file once, and the explorer then runs with 
   await tab.visit();
   await installed(tab);
   // The files that xtask/src/dist/budget.rs weighs.
-  const counted = [
-    "app.webmanifest",
-    "explorer.css",
-    "explorer.js",
-    "icon.svg",
-    "index.html",
-    "sw.js",
-    "wavebits.wasm",
-  ];
+  const counted = ["app.webmanifest", "explorer.css", "explorer.js", "first.wasm", "icon.svg", "index.html", "sw.js"];
   await tab.until(async () => requests.some((path) => path.startsWith("manual/")), true);
   const beforeManual = requests.slice(
     0,
     requests.findIndex((path) => path.startsWith("manual/")),
   );
-  assert.deepEqual([...new Set(beforeManual)].toSorted(), counted.toSorted());
+  assert.deepEqual([...new Set(beforeManual)].toSorted(), [...counted, "second.wasm"].toSorted());
   const large = requests.filter((path) => /^explorer|\.wasm$/.test(path));
   assert.deepEqual(large, [...new Set(large)]);
   await stop();
   await tab.page.reload();
   await assembles(tab);
+  await tab.click(".views button", "Kernel");
+  await tab.shows(".verdict", /waves per SIMD/);
+});
+
+test("the page works without the wasm's second part, and catches up when that arrives", async (t) => {
+  const { tab, health } = await site(t);
+  health.lacks = "second.wasm";
+  await assembles(tab);
+  await tab.shows(".notice", /has not loaded .*status 404/);
+  await tab.retype("ds_load_b32 v1, v0\nv_mov_b32 v0, v1 row_shr:1");
+  await tab.shows(".lanes h2", ["Lanes"]);
+  await tab.click("[data-bit='17']");
+  await tab.holds(/\nv_mov_b32(_dpp)? v1, v1 row_shr:1/);
+  await tab.choose("Save", "Machine code");
+  await tab.shows(".toast", /has not loaded yet/);
+  for (const view of ["Reference", "Compare", "Kernel"]) {
+    await tab.click(".views button", view);
+    await tab.shows(".pane", ["Loading…"]);
+  }
+  assert.match(tab.errors.join(), /404/);
+
+  health.lacks = undefined;
+  await tab.shows(".verdict", /waves per SIMD/);
+  await tab.shows(".problem.error", /reads v1 before/);
+  await tab.shows(".notice", []);
+  tab.errors = tab.errors.filter((error) => !error.includes("404"));
 });
 
 /** Waits until the worker has the manual's last page. */

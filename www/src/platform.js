@@ -65,6 +65,9 @@ export class Platform {
   /** A text that was opened paused has now been assembled. */
   resumed() {}
 
+  /** Settles once no part of the wasm is missing. */
+  async allCode() {}
+
   showPopup = showPopup;
 
   /**
@@ -108,6 +111,8 @@ export class Platform {
         const progress = (/** @type {number} */ length) => this.explorer?.progress(file.name, (done += length) / total);
         contents.push(await readFile(file, signal, progress));
       }
+      await this.allCode();
+      signal.throwIfAborted();
       const names = files.map((file) => file.name);
       if (isOther) return this.explorer?.openOther(names[0], contents[0]);
       const bundle = this.explorer?.openFiles(names, contents);

@@ -99,9 +99,7 @@ export async function keepPage(path, response) {
   if (body.type.startsWith("text/html")) {
     const html = await body.text();
     if (!html.includes(RELEASE.query)) return;
-    // A page with widgets names their script, and not its wasm.
-    const isNeeded = (/** @type {string} */ file) => html.includes(file.replace(".wasm", ".js"));
-    await Promise.all(Object.keys(RELEASE.files).map((file) => isNeeded(file) && keepFile(file)));
+    await Promise.all(Object.keys(RELEASE.files).map((file) => html.includes(file) && keepFile(file)));
   }
   await put(pageName(path), respond(body, response.headers));
 }

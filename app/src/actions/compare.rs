@@ -1,5 +1,6 @@
 //! Compares the text on two targets, in steps that leave the page responsive.
 
+use crate::deferred;
 use crate::state::{Change, Comparison, Effect, Session, View};
 use wavebits_core::document::Document;
 
@@ -21,8 +22,8 @@ impl Session {
         let (first, all) = old.map_or((0, true), |old| (old.first, old.all));
         self.comparison = Some(Comparison { first, all, ..Comparison::default() });
         if self.document.line_count() <= SHORT {
-            self.continue_comparing();
-        } else {
+            deferred::run(|| self.continue_comparing());
+        } else if !deferred::is_missing() {
             self.progress = Some(("Comparing".into(), 0.0));
             self.effects.push(PAUSE);
         }

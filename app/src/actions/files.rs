@@ -1,5 +1,6 @@
 //! Opens source files and code objects, and lists a long object in steps.
 
+use crate::deferred;
 use crate::state::{Effect, Files, Loading, Origin, Selection, Session, Sources, options_for};
 use wasm_bindgen::UnwrapThrowExt;
 use wavebits_core::Target;
@@ -90,7 +91,7 @@ impl Session {
 
     pub(super) fn choose_object(&mut self, chosen: usize) {
         self.effects.push(Effect::Leaving { other_text: false });
-        self.show_object(chosen);
+        deferred::run(|| self.show_object(chosen));
     }
 
     /// Shows another object of the bundle, with any edits that were made to it.

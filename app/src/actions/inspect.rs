@@ -1,5 +1,6 @@
 //! Follows the cursor, and finds what to inspect there.
 
+use crate::deferred;
 use crate::part::Part;
 use crate::state::{Effect, Inspected, Selection, Session, Source, Subject};
 use std::{ops::Range, rc::Rc};
@@ -30,7 +31,7 @@ impl Session {
         self.selection = selection;
         self.typing = typed;
         self.inspect();
-        self.follow_kernel();
+        deferred::run(|| self.follow_kernel());
         self.half_typed &= self.is_holding();
     }
 

@@ -1,6 +1,7 @@
 //! Analyses the kernel at the cursor while the Kernel pane is open, and fills its table in steps.
 
 use super::compare::{PAUSE, SHORT};
+use crate::deferred;
 use crate::part::Part;
 use crate::state::{Current, Effect, KernelAction, Session, Topic, View};
 use wavebits_core::Register;
@@ -68,7 +69,7 @@ impl Session {
         if self.view != View::Kernel {
             kernels.current = None;
         } else if self.document.line_count() <= SHORT {
-            self.continue_analyzing();
+            deferred::run(|| self.continue_analyzing());
         } else if !self.files.is_loading() {
             self.effects.push(if self.typing { PAUSE } else { Effect::Continue { milliseconds: 0 } });
         }

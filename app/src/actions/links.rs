@@ -1,5 +1,6 @@
 //! The session as the keys of a link, and back.
 
+use crate::deferred;
 use crate::examples::EXAMPLES;
 use crate::link::Link;
 use crate::settings::Layout;
@@ -149,7 +150,9 @@ impl Session {
             // A saved listing may hold edits.
             self.is_edited = self.files.object().is_some();
         }
-        object.filter(|&object| object != self.files.chosen).into_iter().for_each(|object| self.show_object(object));
+        if let Some(object) = object.filter(|&object| object != self.files.chosen) {
+            deferred::run(|| self.show_object(object));
+        }
     }
 }
 

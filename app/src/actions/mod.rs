@@ -13,6 +13,7 @@ mod rewrite;
 mod save;
 mod text;
 
+use crate::deferred;
 use crate::examples::EXAMPLES;
 use crate::settings::Settings;
 use crate::state::{Action, Comparison, Effect, Origin, Session, View, options_for};
@@ -27,6 +28,9 @@ impl Session {
                 if self.files.is_loading() =>
             {
                 self.tell("The listing is not whole yet. Try again when it has loaded.".into());
+            }
+            Action::Save(_) if deferred::is_missing() => {
+                self.tell("The code that writes files has not loaded yet. Try again in a moment.".into());
             }
 
             Action::SetTarget(target) => self.set_target(target),
@@ -59,13 +63,13 @@ impl Session {
                 self.compare();
             }
             Action::ComparePage { first, all } => self.comparison.iter_mut().for_each(|page| page.turn(first, all)),
-            Action::Builds(action) => self.act_on_builds(action),
+            Action::Builds(action) => _ = deferred::run(|| self.act_on_builds(action)),
             Action::Kernel(action) => {
-                self.act_on_kernel(action);
+                deferred::run(|| self.act_on_kernel(action));
                 self.effects.push(Effect::Refresh);
             }
 
-            Action::Check(action) => self.act_on_check(action),
+            Action::Check(action) => _ = deferred::run(|| self.act_on_check(action)),
 
             Action::Switch(switches) => self.switches = switches,
             Action::Point(part) => self.point(part),
@@ -110,7 +114,7 @@ impl Session {
             Action::CopyText(text, what) => self.effects.push(Effect::Copy(text, what)),
             Action::SaveSource => self.save_source(),
             Action::SaveIncluded(index) => self.save_included(index),
-            Action::Save(file_type) => self.save(file_type),
+            Action::Save(file_type) => _ = deferred::run(|| self.save(file_type)),
 
             Action::Tell(message) => self.tell(message),
             Action::Warn(message) => {
@@ -118,12 +122,12 @@ impl Session {
                 self.notices.push(message);
             }
             Action::Dismiss => self.notices.clear(),
-            Action::Continue if self.files.is_loading() => self.continue_loading(),
+            Action::Continue if self.files.is_loading() => _ = deferred::run(|| self.continue_loading()),
             Action::Continue if self.view == View::Kernel => {
-                self.continue_analyzing();
+                deferred::run(|| self.continue_analyzing());
                 self.effects.push(Effect::Refresh);
             }
-            Action::Continue => self.continue_comparing(),
+            Action::Continue => _ = deferred::run(|| self.continue_comparing()),
             Action::Cancel => {
                 self.effects.push(Effect::StopReading);
                 self.stop_loading();
@@ -137,6 +141,14 @@ impl Session {
     fn restart_pane(&mut self) {
         self.compare();
         self.restart_analysis();
+    }
+
+    /// Follows the arrival of the wasm's second part.
+    pub fn catch_up(&mut self) {
+        self.missing_code = None;
+        self.restart_pane();
+        self.check_later();
+        self.effects.push(Effect::Refresh);
     }
 
     pub fn configure(&mut self, editable: bool, panels: Option<String>) {

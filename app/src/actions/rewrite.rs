@@ -11,7 +11,7 @@ impl Session {
         if fix.is_none() {
             let mut findings = self.findings.on(line).filter(|&index| self.findings.all[index].level > Level::Info);
             let first = findings.find(|&index| self.findings.all[index].fix.is_some());
-            first.into_iter().for_each(|index| self.act_on_check(CheckAction::Fix(index)));
+            first.into_iter().for_each(|index| self.apply(Action::Check(CheckAction::Fix(index))));
         }
         if let Some(fix) = fix.filter(|_| self.can_edit()) {
             let change = Replacement::new(&self.document, line, fix.span, fix.replacement);

@@ -2,6 +2,7 @@
 
 use super::{arrows, findings, pressure};
 use crate::columns::column;
+use crate::deferred;
 use crate::part::Part;
 use crate::state::{Session, View};
 use crate::wording::{finding_fix_label, finding_help, fix_label, help, level_name};
@@ -104,9 +105,14 @@ pub fn describe(session: &Session, first: usize, last: usize) -> Screen {
             details.reading = details.reading.or(remark);
         }
         if session.view == View::Kernel {
-            pressure::add_row(session, line, &mut screen.pressure);
-            let remark =
-                || Some(Row { text: pressure::remark(session, line)?, class: "remark".into(), ..Row::default() });
+            deferred::run(|| pressure::add_row(session, line, &mut screen.pressure));
+            let remark = || {
+                Some(Row {
+                    text: deferred::run(|| pressure::remark(session, line))??,
+                    class: "remark".into(),
+                    ..Row::default()
+                })
+            };
             details.reading = details.reading.or_else(remark);
         }
         let is_plain = details.marks.is_empty() && details.problems.is_empty() && details.rows.is_empty();

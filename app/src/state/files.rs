@@ -1,6 +1,7 @@
 //! The files that were opened: sources with what they include, and code objects.
 
 use super::attachments::Attachments;
+use crate::deferred;
 use std::sync::Arc;
 use wavebits_core::code::Image;
 use wavebits_core::code::Includes;
@@ -50,7 +51,7 @@ impl Files {
 
     pub fn restore(attachments: Attachments, bundle: Option<Vec<u8>>) -> Self {
         let Attachments { name, included, object, listings } = attachments;
-        let objects = match bundle.map(formats::open) {
+        let objects = match bundle.and_then(|bundle| deferred::run(|| formats::open(bundle))) {
             Some(Ok(Contents::Objects(objects))) => objects,
             _ => Vec::new(),
         };
@@ -84,6 +85,6 @@ impl Includes for Lent {
     }
 
     fn read_object(&self, _name: &str, _from: &str) -> Option<Vec<u8>> {
-        Some(self.1.as_ref()?.bytes().ok()?.into())
+        deferred::run(|| Some(self.1.as_ref()?.bytes().ok()?.into()))?
     }
 }

@@ -3,6 +3,7 @@
 use super::options::options_for;
 use super::session::Session;
 use super::view::View;
+use crate::deferred;
 use crate::export::first_error;
 use std::ops::Range;
 use wavebits_core::document::Document;
@@ -21,7 +22,7 @@ impl Session {
     pub fn scope(&self) -> Option<Scope> {
         let document = &self.document;
         if self.view == View::Reference {
-            let entry = self.lookup.instruction(document.target())?;
+            let entry = deferred::run(|| self.lookup.instruction(document.target()))??;
             let examples: Vec<_> = entry.forms.iter().map(|form| form.example.as_str()).collect();
             return Some(Scope::Entry(Box::new(Document::new(examples.join("\n"), options_for(Some(entry.target))))));
         }

@@ -68,6 +68,8 @@ pub struct Session {
     pub notices: Vec<String>,
     /// Why the text would not survive a reload. It shows for as long as it is true.
     pub unkept: Option<String>,
+    /// Why the wasm's second part has not arrived.
+    pub missing_code: Option<String>,
     pub toast: String,
     /// What long work is going on, and how far it is, from 0 to 1.
     pub progress: Option<(String, f32)>,
@@ -107,6 +109,7 @@ impl Session {
             kernel_pane: Kernels::default(),
             notices: Vec::new(),
             unkept: None,
+            missing_code: None,
             toast: String::new(),
             progress: None,
             effects: Vec::new(),

@@ -1,8 +1,9 @@
 //! The root of the views.
 
 use super::dispatch::Dispatch;
-use super::elements::{phrase, prose, tag, text};
+use super::elements::{paragraph, phrase, prose, tag, text};
 use super::{bar, compare, inspector, kernel, reference, shortcuts, source, status};
+use crate::deferred;
 use crate::settings::Layout;
 use crate::state::{Action, Session, View};
 use wasm_bindgen::JsCast;
@@ -40,6 +41,7 @@ fn notices(session: &Session, dispatch: &Dispatch) -> Html {
     if let Some(why) = &session.unkept {
         rows.push(dispatch.offer("notice unkept", text("span", "", why), "Save as a file", Action::SaveSource));
     }
+    rows.extend(session.missing_code.as_ref().map(|why| tag("div", "notice", vec![text("span", "", why)])));
     if !session.notices.is_empty() {
         let messages = session.notices.iter().take(8).map(|notice| tag("p", "", vec![prose(notice)])).collect();
         rows.push(dispatch.offer("notice", tag("div", "", messages), "Dismiss", Action::Dismiss));
@@ -86,11 +88,12 @@ impl Component for Explorer {
         let settings = &session.settings;
         let is_figure = session.settings.layout == Layout::Figure;
         let pane = match session.view {
-            View::Inspect => inspector::view(session, dispatch),
-            View::Kernel => kernel::view(session, dispatch),
-            View::Reference => reference::view(session, dispatch),
-            View::Compare => compare::view(session, dispatch),
+            View::Inspect => Some(inspector::view(session, dispatch)),
+            View::Kernel => deferred::run(|| kernel::view(session, dispatch)),
+            View::Reference => deferred::run(|| reference::view(session, dispatch)),
+            View::Compare => deferred::run(|| compare::view(session, dispatch)),
         };
+        let pane = pane.unwrap_or_else(|| paragraph("empty", "Loading…"));
         let takes_files = settings.editable && !is_figure;
         let ondrop = takes_files.then(|| self.onfiles.reform(|event: DragEvent| event.into()));
         let ondragover = takes_files.then_some(|event: DragEvent| {

@@ -15,6 +15,9 @@ import { Library } from "./library.js";
 const OPENING = "wavebits.opening";
 /** With a text's id after it, holds the options that it had when the page closed, too late for the history. */
 const CLOSED = "wavebits.closed.";
+/** The milliseconds between tries to fetch the wasm's second part. */
+const FIRST_PAUSE = 500;
+const LONGEST_PAUSE = 30_000;
 
 class Shell extends Platform {
   /**
@@ -32,13 +35,17 @@ class Shell extends Platform {
   stopped = false;
   /** Whether the text on show is left unassembled. It stays marked, however often the page is reloaded. */
   paused = false;
+  /** @type {Promise<void> | undefined} */
+  completing;
 
   /**
    * @param {HTMLElement} root
    * @param {Library} library
+   * @param {(() => Promise<void>) | void} addSecondPart Unless the wasm came whole.
    */
-  constructor(root, library) {
+  constructor(root, library, addSecondPart) {
     super();
+    this.addSecondPart = addSecondPart;
     this.library = library;
     library.onsettled = () => this.warnIfUnkept();
     library.onreplaced = (keys) => this.keepOwnVersion(keys);
@@ -56,6 +63,27 @@ class Shell extends Platform {
     addEventListener("error", ({ error }) => this.stopped || onerror(error));
   }
 
+  /** @override */
+  allCode() {
+    return (this.completing ??= this.complete());
+  }
+
+  /** Fetches the wasm's second part, again and again if the network fails. */
+  async complete() {
+    for (let pause = FIRST_PAUSE; ; pause = Math.min(2 * pause, LONGEST_PAUSE)) {
+      try {
+        await this.addSecondPart?.();
+        break;
+      } catch (error) {
+        this.explorer?.setCodeMissing(
+          `The rest of wavebits has not loaded (${error}). Only the editor and Inspect work until it does.`,
+        );
+        await new Promise((resolve) => setTimeout(resolve, pause));
+      }
+    }
+    if (this.addSecondPart && !this.stopped) this.explorer?.catchUp();
+  }
+
   /** Opens what the history's current entry holds: a saved text, a link, or else the last text. */
   async restore() {
     const move = ++this.moves;
@@ -67,6 +95,7 @@ class Shell extends Platform {
     const summary = entry.draft ? library.find(entry.draft) : isBare ? library.list().at(0) : undefined;
     const saved = summary && (await library.read(summary).catch(() => undefined));
     const bundle = await saved?.bundle?.arrayBuffer().catch(() => undefined);
+    if (bundle) await this.allCode();
     if (move !== this.moves) return;
     // Save again, since the user may have typed during the reads.
     this.draft?.save(this.state);
@@ -288,12 +317,13 @@ function markOpening(name) {
 
 /**
  * @param {HTMLElement} root
- * @param {Promise<unknown>} wasm Settles once the wasm has started.
+ * @param {Promise<(() => Promise<void>) | void>} wasm Settles once the wasm has started, with a way to add any part
+ * that it lacks.
  */
 export async function startShell(root, wasm) {
-  const [library] = await Promise.all([Library.open(), wasm]);
+  const [library, addSecondPart] = await Promise.all([Library.open(), wasm]);
   adoptEditorStyles();
-  const shell = new Shell(root, library);
+  const shell = new Shell(root, library, addSecondPart);
   await shell.restore();
   return shell;
 }

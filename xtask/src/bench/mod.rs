@@ -77,7 +77,7 @@ pub fn run(chosen: &[Measure]) -> Result<()> {
             Measure::Scale => native::scale()?,
             Measure::Analyze => kernels::whole("analyze", 4.0, input::program)?,
             Measure::Check => kernels::whole("check", 2.0, input::copies)?,
-            Measure::Download => vec![page::download()?],
+            Measure::Download => page::download()?,
             Measure::Keystroke => page::timed("keystroke")?,
             Measure::Open => page::timed("open")?,
         });

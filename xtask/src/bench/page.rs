@@ -12,15 +12,17 @@ fn build() -> Result<Tools> {
     Ok(tools)
 }
 
-pub fn download() -> Result<Row> {
+pub fn download() -> Result<Vec<Row>> {
     build()?;
-    Ok(Row {
-        measure: "A first visit, gzipped".into(),
+    let first = Row {
+        measure: "A first visit until the page works, gzipped".into(),
         figure: dist::budget::first_visit()?.iter().map(|file| file.1).sum::<usize>() as f64 / 1e3,
         unit: "KB",
         must: Some(Bar::AtMost(dist::budget::BUDGET as f64 / 1e3)),
         ..Row::default()
-    })
+    };
+    let figure = dist::budget::deferred()? as f64 / 1e3;
+    Ok(vec![first, Row { measure: "The code that follows, gzipped".into(), figure, unit: "KB", ..Row::default() }])
 }
 
 /// The rows that `page.js` prints for `measure`.

@@ -64,7 +64,9 @@ fn start(tools: &Tools, kind: Build) -> Result<()> {
     for (from, to) in [
         ("www/app.webmanifest", "app.webmanifest"),
         ("www/icon.svg", "icon.svg"),
-        ("target/pkg/wavebits_bg.wasm", "wavebits.wasm"),
+        (wasm::WHOLE, "wavebits.wasm"),
+        (wasm::PARTS[0], "first.wasm"),
+        (wasm::PARTS[1], "second.wasm"),
     ] {
         copy(from, &folder().join(to))?;
     }

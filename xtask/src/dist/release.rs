@@ -5,11 +5,14 @@ use anyhow::Result;
 use sha2::{Digest, Sha256};
 use std::fs;
 
-/// What the explorer's page needs.
-pub const EXPLORER: &[&str] = &["explorer.js", "explorer.css", "wavebits.wasm", "icon.svg", "app.webmanifest"];
+/// What the explorer's page needs before it works.
+pub const EXPLORER: &[&str] = &["explorer.js", "explorer.css", "first.wasm", "icon.svg", "app.webmanifest"];
+
+/// What it fetches once it works.
+pub const DEFERRED: &str = "second.wasm";
 
 /// What the other pages need besides.
-const MANUAL: &[&str] = &["wavebits.js", "site.js", "site.css", "sample.css"];
+const MANUAL: &[&str] = &["widgets.js", "site.js", "site.css", "sample.css"];
 
 /// Holds every page, so that a reader can keep them all with one request. `www/worker/archive.js` reads it.
 const ARCHIVE: &str = "pages.bin";
@@ -46,7 +49,8 @@ pub struct Release {
 impl Release {
     /// The release that the scripts, styles and wasm in `dist/` make up.
     pub fn of_scripts() -> Result<Self> {
-        let mut all: String = hashes(&[EXPLORER, MANUAL].concat()).into_iter().map(|file| file.1).collect();
+        let mut all: String =
+            hashes(&[EXPLORER, &[DEFERRED], MANUAL].concat()).into_iter().map(|file| file.1).collect();
         all += &fs::read_to_string(crate::shell::root().join("index.html"))?;
         Ok(Self { query: format!("?v={}", &sha256(all.as_bytes())[..12]) })
     }
@@ -77,10 +81,10 @@ impl Release {
             "icon.svg" | "app.webmanifest" => name.to_string(),
             _ => format!("{name}{}", self.query),
         };
-        let files = hashes(&[EXPLORER, MANUAL, &[ARCHIVE]].concat());
+        let files = hashes(&[EXPLORER, &[DEFERRED], MANUAL, &[ARCHIVE]].concat());
         let files: Vec<_> = files.iter().map(|(name, hash)| format!("{:?}:{hash:?}", address(name))).collect();
         let files = files.join(",");
-        let explorer = EXPLORER.iter().map(|name| address(name)).collect::<Vec<_>>();
+        let explorer = EXPLORER.iter().chain([&DEFERRED]).map(|name| address(name)).collect::<Vec<_>>();
         let name = &sha256(files.as_bytes())[..12];
         let query = &self.query;
         let archive = address(ARCHIVE);

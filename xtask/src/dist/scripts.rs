@@ -32,10 +32,14 @@ pub fn explorer(tools: &Tools, kind: Build) -> Result<()> {
     esbuild(tools, kind, &entries).args(["--format=esm", "--outdir=dist"]).run()
 }
 
-/// The two classic scripts, and what the manual's pages need beside them.
+/// The classic scripts, and what the manual's pages need beside them.
 pub fn widgets(tools: &Tools, kind: Build) -> Result<()> {
     esbuild(tools, kind, &["www/styles/widget.css", "--outfile=target/pkg/widget.css"]).run()?;
-    let entries = ["wavebits=www/src/entries/script.js", "wavebits.inline=www/src/entries/inline.js"];
+    let entries = [
+        "wavebits=www/src/entries/script.js",
+        "wavebits.inline=www/src/entries/inline.js",
+        "widgets=www/src/entries/widgets.js",
+    ];
     embedding(tools, kind, &entries).args(["--format=iife", "--outdir=dist"]).run()?;
     let entries = ["site=www/src/entries/site.js", "site=www/styles/site.css", "sample=www/sample/chapter.css"];
     esbuild(tools, kind, &entries).args(["--format=iife", "--outdir=dist"]).run()

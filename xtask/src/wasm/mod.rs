@@ -1,10 +1,18 @@
-//! Compiles `app` into `target/pkg`: the wasm, its JavaScript bindings and their types.
+//! Compiles `app` into `target/pkg`: the wasm, whole and in two parts, its JavaScript bindings and their types.
+
+mod deferred;
+mod split;
 
 use crate::shell::{Run, root};
 use crate::tools::{Tools, WASM_TARGET};
 use anyhow::Result;
-use std::env;
+use std::{env, fs};
 use wasm_bindgen_cli_support::Bindgen;
+
+pub const WHOLE: &str = "target/pkg/wavebits_bg.wasm";
+pub const PARTS: [&str; 2] = ["target/pkg/first.wasm", "target/pkg/second.wasm"];
+
+const EMPTY_MODULE: &[u8] = b"\0asm\x01\0\0\0";
 
 /// How hard the compiler works.
 #[derive(Clone, Copy, clap::Args)]
@@ -39,25 +47,42 @@ pub fn build(tools: &Tools, kind: Build) -> Result<()> {
         // Panic messages name source files, and a published wasm should not name the builder's home folder.
         cargo.env("CARGO_ENCODED_RUSTFLAGS", format!("--remap-path-prefix={}=~", home.display()));
     }
+    if !kind.quick {
+        cargo.args(["--", "-Clink-arg=--emit-relocs"]);
+    }
     cargo.run()?;
 
     eprintln!("Writing the wasm's JavaScript bindings");
-    Bindgen::new()
-        .input_path(root().join(format!("target/web/{WASM_TARGET}/{profile}/wavebits_app.wasm")))
+    let linked = root().join(format!("target/web/{WASM_TARGET}/{profile}/wavebits_app.wasm"));
+    let mut output = Bindgen::new()
+        .input_path(&linked)
         .out_name("wavebits")
         .web(true)?
         .typescript(true)
+        .demangle(kind.quick)
         // The scripts say where the wasm is. A default would make bundlers look for a file that is not there.
         .omit_default_module_path(true)
         .remove_producers_section(true)
-        .generate(root().join("target/pkg"))?;
-    if kind.quick { Ok(()) } else { arrange(tools) }
+        .generate_output()?;
+    for name in ["linking", "reloc.CODE", "reloc.DATA"] {
+        output.wasm_mut().customs.remove_raw(name);
+    }
+    output.emit(root().join("target/pkg"))?;
+
+    let whole = fs::read(root().join(WHOLE))?;
+    // A quick build leaves all in the first part. The page still waits for the second before it runs what is deferred.
+    let parts = if kind.quick {
+        [whole, EMPTY_MODULE.into()]
+    } else {
+        split::split(&whole, &deferred::find(&fs::read(linked)?)?)?
+    };
+    PARTS.iter().zip(parts).try_for_each(|(path, part)| fs::write(root().join(path), part))?;
+    if kind.quick { Ok(()) } else { PARTS.iter().chain([&WHOLE]).try_for_each(|path| arrange(tools, path)) }
 }
 
 /// Makes the wasm deflate better, and drops its functions' names. In the order of those, the copies of a generic
 /// function lie within deflate's window of one another. `-Oz` gives fewer bytes, but more once they are deflated.
-fn arrange(tools: &Tools) -> Result<()> {
-    const WASM: &str = "target/pkg/wavebits_bg.wasm";
+fn arrange(tools: &Tools, path: &str) -> Result<()> {
     let passes = ["--reorder-locals", "--duplicate-function-elimination", "--reorder-functions-by-name"];
-    tools.command("wasm-opt").args(passes).args([WASM, "--output", WASM]).run()
+    tools.command("wasm-opt").args(passes).args([path, "--output", path]).run()
 }
