@@ -8,7 +8,7 @@ const host = {
   replace: ignore,
   goTo: () => undefined,
   select: () => false,
-  lines: () => ({ margins: "", details: [] }),
+  lines: () => ({ margins: "", pressure: "", details: [] }),
   shape: () => "",
   tokens: () => [],
   complete: ignore,
