@@ -174,8 +174,8 @@ fn no_flipped_bit_of_a_compressed_bundle_gives_other_code() {
         objects.iter().map(|object| object.bytes().ok().map(Vec::from)).collect::<Option<Vec<_>>>()
     };
     let sound = code(BUNDLE.into()).unwrap();
-    for at in 32..BUNDLE.len() {
-        let damaged = code(patched(BUNDLE, at, &[BUNDLE[at] ^ 1 << (at % 8)]));
+    for (at, byte) in BUNDLE.iter().enumerate().skip(32) {
+        let damaged = code(patched(BUNDLE, at, &[byte ^ 1 << (at % 8)]));
         assert!(damaged.is_none_or(|damaged| damaged == sound), "byte {at}");
     }
 }

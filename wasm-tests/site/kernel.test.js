@@ -17,8 +17,8 @@ function compile(folder, name, ...more) {
 }
 
 /** Reads the figures that the compiler prints after `gemm`. */
-async function comments(folder, level) {
-  const listing = await readFile(compile(folder, "gemm.s", level, "-S"), "utf8");
+async function comments(folder, ...options) {
+  const listing = await readFile(compile(folder, "gemm.s", ...options, "-S"), "utf8");
   const own = listing.slice(
     listing.indexOf("\ngemm:"),
     listing.indexOf("; WaveLimiterHint", listing.indexOf("\ngemm:")),
@@ -33,7 +33,7 @@ const cells = async (tab, table, name) => {
 
 test("a GEMM's occupancy, its peak and what -Os changes can be read off the page", async (t, open) => {
   const [tab, folder] = [await open(t), await scratch(t)];
-  const [fast, small] = [await comments(folder, "-O2"), await comments(folder, "-Os")];
+  const [fast, small] = [await comments(folder, "-O2", "-g"), await comments(folder, "-Os")];
   await tab.open(compile(folder, "fast.hsaco", "-O2", "-g"), SOURCE);
   await tab.shows(".file b", ["fast.hsaco"]);
   await tab.click(".views button", "Kernel");

@@ -16,7 +16,7 @@ pub fn on(session: &Session, line: usize) -> impl Iterator<Item = (usize, &Findi
 pub fn role(session: &Session, line: usize) -> Option<(&'static str, String)> {
     let relatives =
         session.subject().and_then(|subject| session.findings.relatives_of(subject.item)).unwrap_or_default();
-    let items = (!relatives.is_empty()).then(|| session.document.items_on(line)).unwrap_or_default();
+    let items = if relatives.is_empty() { 0..0 } else { session.document.items_on(line) };
     if let Some(relative) = relatives.iter().find(|relative| items.contains(&relative.item)) {
         return Some((
             if relative.relation == Relation::InFlight { "related open" } else { "related" },

@@ -124,8 +124,15 @@ fn difference(found: &Found, stop: usize, name: &str, dispatch: &Dispatch) -> Ve
 }
 
 pub fn view(session: &Session, dispatch: &Dispatch) -> Vec<Html> {
+    let mut parts = input(session.builds.other.as_ref(), dispatch);
+    // Yew matches children from the last, so the field stands apart from what changes, and keeps the focus.
+    parts.push(tag("div", "results", results(session, dispatch)));
+    parts
+}
+
+fn results(session: &Session, dispatch: &Dispatch) -> Vec<Html> {
     let builds = &session.builds;
-    let mut parts = input(builds.other.as_ref(), dispatch);
+    let mut parts = Vec::new();
     let Some((other, work)) = builds.other.as_ref().zip(builds.work.as_ref()) else { return parts };
     let name = if other.name.is_empty() { "the second text" } else { &other.name };
     for (document, name) in [(&session.document, "the editor"), (&other.document, name)] {
