@@ -5,6 +5,7 @@ mod formats;
 mod forms;
 mod hazards;
 mod matrices;
+mod meanings;
 mod names;
 mod opcodes;
 mod output;
@@ -43,6 +44,9 @@ fn main() {
     formats::pack(&mut out, &formats, &listed);
     write("tables.rs", out);
     write("hazards.rs", hazards::pack(&listed, &mnemonics));
+    let mnemonics = meanings::with_processors(&mnemonics, &table("generated/opcodes.txt"), &listed);
+    let rows = fs::read_to_string(folder.join("meanings.txt")).expect("the table is there");
+    write("meanings.rs", meanings::pack(&rows, &listed, &mnemonics));
 }
 
 fn write(name: &str, out: output::Output) {

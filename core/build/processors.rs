@@ -54,11 +54,10 @@ pub fn pack(out: &mut Output, listed: &Processors) {
     let limits = table("limits.txt");
     let limits_of =
         |index| limits.iter().rfind(|row| listed.set(&row[0]).contains(&index)).expect("each processor has limits");
-    out.array(
-        "LIMITS",
-        "[u32; 6]",
-        (0..listed.names.len()).map(|index| format!("[{}]", limits_of(index)[1..].join(", "))),
-    );
+    for (name, columns) in [("LIMITS", 1..7), ("MEMORY_LIMITS", 7..9)] {
+        let row = |index| format!("[{}]", limits_of(index)[columns.clone()].join(", "));
+        out.array(name, &format!("[u32; {}]", columns.len()), (0..listed.names.len()).map(row));
+    }
 
     let generics = table("generics.txt");
     let generics = generics.iter().map(|row| format!("({}, {})", listed.index(&row[0]), bit_set(&listed.set(&row[1]))));

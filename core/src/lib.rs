@@ -27,6 +27,8 @@ pub mod lanes;
 
 pub mod analysis;
 
+pub mod machine;
+
 pub mod explain;
 
 pub mod document;

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 13] = [
+const LAYERS: [&str; 14] = [
     "sorting", "spelling", "isa", "syntax", "operand", "codec", "code", "asm", "formats", "lanes", "analysis",
-    "explain", "document",
+    "machine", "explain", "document",
 ];
 
 fn sources(path: PathBuf) -> Vec<PathBuf> {

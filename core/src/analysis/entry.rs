@@ -19,74 +19,123 @@ pub struct EntryValue {
     pub holds: String,
 }
 
+/// What the hardware puts into registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Entry {
+    ScratchDescriptor,
+    Packet,
+    Queue,
+    Arguments,
+    DispatchId,
+    FlatScratch,
+    ScratchSize,
+    /// The arguments from this byte on.
+    Preloaded { offset: u32 },
+    Group { axis: usize },
+    GroupsYz,
+    GroupInfo,
+    WaveInGroup,
+    ScratchOffset,
+    Item { axis: usize },
+    /// The ids of the first so many axes, packed.
+    Items { axes: usize },
+}
+
 /// What each row of [`descriptor::USER_SGPRS`] holds, but for the last.
-const USER_VALUES: [&str; 7] = [
-    "the buffer descriptor for scratch",
-    "the address of the dispatch packet",
-    "the address of the queue",
-    ARGUMENTS,
-    "the id of the dispatch",
-    "what FLAT_SCRATCH is set up from",
-    "the bytes of scratch for each work-item",
+const USER_VALUES: [Entry; 7] = [
+    Entry::ScratchDescriptor,
+    Entry::Packet,
+    Entry::Queue,
+    Entry::Arguments,
+    Entry::DispatchId,
+    Entry::FlatScratch,
+    Entry::ScratchSize,
 ];
 
-const ARGUMENTS: &str = "the address of the arguments";
-
-const SYSTEM_VALUES: [(&str, &str); 5] = [
-    ("system_sgpr_workgroup_id_x", "the workgroup's id in x"),
-    ("system_sgpr_workgroup_id_y", "the workgroup's id in y"),
-    ("system_sgpr_workgroup_id_z", "the workgroup's id in z"),
-    ("system_sgpr_workgroup_info", "facts about the workgroup"),
-    ("system_sgpr_private_segment_wavefront_offset", "the offset of the wave's scratch"),
+const SYSTEM_VALUES: [(&str, Entry); 5] = [
+    ("system_sgpr_workgroup_id_x", Entry::Group { axis: 0 }),
+    ("system_sgpr_workgroup_id_y", Entry::Group { axis: 1 }),
+    ("system_sgpr_workgroup_id_z", Entry::Group { axis: 2 }),
+    ("system_sgpr_workgroup_info", Entry::GroupInfo),
+    ("system_sgpr_private_segment_wavefront_offset", Entry::ScratchOffset),
 ];
 
 /// None are known without a descriptor.
-pub(crate) fn values(function: &Function) -> Vec<EntryValue> {
+pub(crate) fn registers(function: &Function) -> Vec<(RegisterRange, Entry)> {
     let Some((_, bytes)) = &function.descriptor else { return Vec::new() };
     let processor = function.target.processor();
     let setting = |name| descriptor::setting(processor, bytes, name) as u32;
-    let mut values = Vec::new();
-    let mut add = |file, first, count, holds: String| {
-        let registers = Register::new(file, first).map(|first| RegisterRange::new(first, count));
-        values.extend(registers.map(|registers| EntryValue { registers, holds }));
+    let mut all = Vec::new();
+    let mut add = |file, first, count, entry| {
+        all.extend(Register::new(file, first).map(|first| (RegisterRange::new(first, count), entry)));
     };
 
     let mut next = 0;
-    for ((name, count), holds) in descriptor::USER_SGPRS.into_iter().zip(USER_VALUES) {
+    for ((name, count), entry) in descriptor::USER_SGPRS.into_iter().zip(USER_VALUES) {
         if setting(name) != 0 {
-            add(RegisterFile::Sgpr, next, count as u32, holds.into());
+            add(RegisterFile::Sgpr, next, count as u32, entry);
             next += count as u32;
         }
     }
     if let count @ 1.. = setting("user_sgpr_kernarg_preload_length") {
-        let start = u64::from(4 * setting("user_sgpr_kernarg_preload_offset"));
-        let what = function.name_arguments(start..start + u64::from(4 * count));
-        add(RegisterFile::Sgpr, next, count, format!("preloaded: {what}"));
+        let offset = 4 * setting("user_sgpr_kernarg_preload_offset");
+        add(RegisterFile::Sgpr, next, count, Entry::Preloaded { offset });
     }
 
     next = setting("user_sgpr_count");
     let ids = if has_ids_in_ttmps(processor) { 3 } else { 0 };
-    for (_, holds) in SYSTEM_VALUES.into_iter().skip(ids).filter(|row| setting(row.0) != 0) {
-        add(RegisterFile::Sgpr, next, 1, holds.into());
+    for (_, entry) in SYSTEM_VALUES.into_iter().skip(ids).filter(|row| setting(row.0) != 0) {
+        add(RegisterFile::Sgpr, next, 1, entry);
         next += 1;
     }
     if has_ids_in_ttmps(processor) {
-        let group =
-            if isa::HAS_GFX1250_INSTS.has(processor) { "cluster's, or else the workgroup's," } else { "workgroup's" };
-        add(RegisterFile::Ttmp, 9, 1, format!("the {group} id in x"));
+        add(RegisterFile::Ttmp, 9, 1, Entry::Group { axis: 0 });
         if SYSTEM_VALUES[1..3].iter().any(|row| setting(row.0) != 0) {
-            add(RegisterFile::Ttmp, 7, 1, format!("the {group} ids in y and z, 16 bits each"));
+            add(RegisterFile::Ttmp, 7, 1, Entry::GroupsYz);
         }
+        add(RegisterFile::Ttmp, 8, 1, Entry::WaveInGroup);
     }
 
-    let axes = &["x", "y", "z"][..=setting("system_vgpr_workitem_id").min(2) as usize];
-    if has_packed_ids(processor) && axes.len() > 1 {
-        add(RegisterFile::Vgpr, 0, 1, format!("the work-item's ids in {}, 10 bits each", axes.join(", ")));
+    let axes = 1 + setting("system_vgpr_workitem_id").min(2) as usize;
+    if has_packed_ids(processor) && axes > 1 {
+        add(RegisterFile::Vgpr, 0, 1, Entry::Items { axes });
     } else {
-        (0..).zip(axes).for_each(|(at, axis)| add(RegisterFile::Vgpr, at, 1, format!("the work-item's id in {axis}")));
+        (0..axes).for_each(|axis| add(RegisterFile::Vgpr, axis as u32, 1, Entry::Item { axis }));
     }
-    values
+    all
 }
+
+/// The [`registers`], with words for what they hold.
+pub(crate) fn values(function: &Function) -> Vec<EntryValue> {
+    const AXES: [&str; 3] = ["x", "y", "z"];
+    let has_clusters = isa::HAS_GFX1250_INSTS.has(function.target);
+    let group = if has_clusters { "cluster's, or else the workgroup's," } else { "workgroup's" };
+    let value = |(registers, entry): (RegisterRange, Entry)| {
+        let holds = match entry {
+            Entry::ScratchDescriptor => "the buffer descriptor for scratch".into(),
+            Entry::Packet => "the address of the dispatch packet".into(),
+            Entry::Queue => "the address of the queue".into(),
+            Entry::Arguments => ARGUMENTS.into(),
+            Entry::DispatchId => "the id of the dispatch".into(),
+            Entry::FlatScratch => "what FLAT_SCRATCH is set up from".into(),
+            Entry::ScratchSize => "the bytes of scratch for each work-item".into(),
+            Entry::Preloaded { offset } => {
+                format!("preloaded: {}", function.name_arguments(offset.into()..(offset + 4 * registers.len()).into()))
+            }
+            Entry::Group { axis } => format!("the {group} id in {}", AXES[axis]),
+            Entry::GroupsYz => format!("the {group} ids in y and z, 16 bits each"),
+            Entry::GroupInfo => "facts about the workgroup".into(),
+            Entry::WaveInGroup => "the wave's number in its workgroup, in bits 29 to 25".into(),
+            Entry::ScratchOffset => "the offset of the wave's scratch".into(),
+            Entry::Item { axis } => format!("the work-item's id in {}", AXES[axis]),
+            Entry::Items { axes } => format!("the work-item's ids in {}, 10 bits each", AXES[..axes].join(", ")),
+        };
+        EntryValue { registers, holds }
+    };
+    registers(function).into_iter().map(value).collect()
+}
+
+const ARGUMENTS: &str = "the address of the arguments";
 
 /// The low half of the address of the arguments.
 pub(super) fn kernarg_pointer(values: &[EntryValue]) -> Option<Register> {

@@ -77,6 +77,16 @@ pub fn choose_functions(mut functions: Vec<Function>, name: Option<&str>) -> Vec
 }
 
 impl Function {
+    /// Whether it has a kernel descriptor, from which a dispatch sets up its registers.
+    pub fn has_descriptor(&self) -> bool {
+        self.descriptor.is_some()
+    }
+
+    /// Those that its metadata lists, hidden ones too.
+    pub fn arguments(&self) -> &[metadata::Argument] {
+        self.metadata.as_ref().map_or(&[], |metadata| &metadata.arguments)
+    }
+
     /// How many bytes it has, with any padding after it.
     pub fn size(&self) -> usize {
         self.bytes.len()
@@ -84,9 +94,8 @@ impl Function {
 
     /// Names the arguments that lie in these bytes of the segment.
     pub(super) fn name_arguments(&self, bytes: Range<u64>) -> String {
-        let all = self.metadata.as_ref().map_or(&[][..], |metadata| &metadata.arguments);
         let mut names = Vec::new();
-        for (index, argument) in all.iter().enumerate() {
+        for (index, argument) in self.arguments().iter().enumerate() {
             let end = argument.offset.saturating_add(argument.size);
             let shared = bytes.start.max(argument.offset)..bytes.end.min(end);
             if shared == (argument.offset..end) {

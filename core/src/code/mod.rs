@@ -17,7 +17,7 @@ pub(crate) mod prefetch;
 pub(crate) mod section;
 mod shape;
 pub(crate) mod symbol;
-mod words;
+pub(crate) mod words;
 
 pub use crate::isa::RelocationKind;
 pub use image::Image;

@@ -18,6 +18,7 @@ pub use encode::{Origin, TypedOperand};
 pub use flow::{Destination, Flow};
 pub use instruction::Instruction;
 pub use operand_value::{Operand, OperandValue};
+pub(crate) use operand_value::{lane_mask, source_code};
 pub use print::Sink;
 pub(crate) use print::write_data;
 pub use register::{Register, RegisterFile, RegisterRange, RegisterSet};

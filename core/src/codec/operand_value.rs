@@ -63,10 +63,19 @@ impl OperandValue {
     }
 }
 
-const SRC_VCCZ: u16 = 251;
-const SRC_EXECZ: u16 = 252;
-const SRC_SCC: u32 = 253;
-const SRC_LDS_DIRECT: u16 = 254;
+/// The operand codes of sources that the hardware supplies.
+pub(crate) mod source_code {
+    pub const FLAT_SCRATCH_BASE_LO: u16 = 230;
+    pub const FLAT_SCRATCH_BASE_HI: u16 = 231;
+    pub const SHARED_BASE: u16 = 235;
+    pub const SHARED_LIMIT: u16 = 236;
+    pub const PRIVATE_BASE: u16 = 237;
+    pub const PRIVATE_LIMIT: u16 = 238;
+    pub const VCCZ: u16 = 251;
+    pub const EXECZ: u16 = 252;
+    pub const SCC: u16 = 253;
+    pub const LDS_DIRECT: u16 = 254;
+}
 
 impl Instruction {
     /// Its operands and modifiers in the order of its text, with those that the text leaves at their defaults. There
@@ -120,9 +129,9 @@ impl Reader {
         let slot = self.operands.slot(index);
         let value = self.value(index, part);
         let named = match value {
-            OperandValue::Code(SRC_VCCZ) => lane_mask(self.operands.target, Register::VCC_LO),
-            OperandValue::Code(SRC_EXECZ) => lane_mask(self.operands.target, Register::EXEC_LO),
-            OperandValue::Code(SRC_LDS_DIRECT) => Register::M0.into(),
+            OperandValue::Code(source_code::VCCZ) => lane_mask(self.operands.target, Register::VCC_LO),
+            OperandValue::Code(source_code::EXECZ) => lane_mask(self.operands.target, Register::EXEC_LO),
+            OperandValue::Code(source_code::LDS_DIRECT) => Register::M0.into(),
             _ => value.registers(),
         };
         let (reads, writes) = self.access(index, part, named);
@@ -237,7 +246,7 @@ pub(super) fn is_on(operands: &Operands, name: OpName) -> bool {
 }
 
 /// VCC or EXEC, as wide as the wave.
-pub(super) fn lane_mask(target: Target, low: Register) -> RegisterRange {
+pub(crate) fn lane_mask(target: Target, low: Register) -> RegisterRange {
     RegisterRange::new(low, 1 + u32::from(target.is_wave64()))
 }
 
@@ -257,7 +266,7 @@ fn scalars(target: Target, code: u32, dwords: u32) -> OperandValue {
         Some(takes::SGPR) => run(RegisterFile::Ttmp, align(code - u32::from(row.ttmp0)), dwords, row.ttmps.into()),
         Some(takes::NULL) => return OperandValue::Off,
         Some(takes::M0) => Register::M0.into(),
-        Some(takes::SCC) if code == SRC_SCC => Register::SCC.into(),
+        Some(takes::SCC) if code == source_code::SCC.into() => Register::SCC.into(),
         Some(takes::VCC | takes::EXEC | takes::EXEC_HI) => pair(match code & !1 {
             VCC => Register::VCC_LO,
             EXEC => Register::EXEC_LO,

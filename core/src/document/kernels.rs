@@ -32,7 +32,7 @@ pub struct AnalysisRow {
 
 impl Document {
     /// The line of a byte of the code, counted from 1.
-    fn line_of_byte(&self, offset: usize) -> Option<usize> {
+    pub(super) fn line_of_byte(&self, offset: usize) -> Option<usize> {
         let items = &self.code().items;
         let item = items.at(offset).filter(|_| !self.text.is_empty())?;
         Some(self.line_of(items.all[item].origin) + 1)

@@ -35,6 +35,7 @@ mod options;
 mod problem;
 mod respell;
 mod rewrite;
+mod run;
 mod save;
 mod source_lines;
 mod words;

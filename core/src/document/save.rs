@@ -16,7 +16,7 @@ use alloc::{vec, vec::Vec};
 /// mended where lines were inserted or deleted.
 #[derive(Clone, Debug)]
 pub struct FinalBytes {
-    bytes: Vec<u8>,
+    pub(super) bytes: Vec<u8>,
     errors: Vec<Diagnostic>,
     moves: Moves,
 }

@@ -52,6 +52,8 @@ pub(crate) mod tsflag {
     pub const IMAGE: u64 = 0b111 << 20;
     pub const FLAT: u64 = 1 << 24;
     pub const DS: u64 = 1 << 25;
+    pub const FLAT_GLOBAL: u64 = 1 << 51;
+    pub const FLAT_SCRATCH: u64 = 1 << 56;
     pub const IS_ATOMIC_NO_RET: u64 = 1 << 57;
     pub const IS_ATOMIC_RET: u64 = 1 << 58;
 }

@@ -8,7 +8,7 @@ use crate::syntax::DiagnosticKind;
 use alloc::{format, string::String, vec::Vec};
 
 const NV: u32 = 1 << 5;
-const SCALE_OFFSET: u32 = 1 << 11;
+pub const SCALE_OFFSET: u32 = 1 << 11;
 const SYSTEM: u32 = 3;
 
 pub const SCOPES: [&str; 4] = ["SCOPE_CU", "SCOPE_SE", "SCOPE_DEV", "SCOPE_SYS"];

@@ -1,0 +1,201 @@
+//! Runs the waves of one workgroup, in turns.
+
+use super::Refusal;
+use super::access::Touch;
+use super::barrier::{Barriers, Control};
+use super::dispatch::{Dispatch, Stop, Warning};
+use super::mode::Mode;
+use super::product::Cells;
+use super::start::coordinates;
+use super::step::{Step, is_indexed};
+use super::transfer::Surroundings;
+use super::wave::{BARRIER, CLOCK, PC, Wave};
+use crate::codec::Register;
+use alloc::{format, vec, vec::Vec};
+use core::sync::atomic::Ordering::Relaxed;
+use hashbrown::HashMap;
+use wavebits_alu::Values;
+
+/// After so many instructions the next wave has its turn, since this one may be spinning until that has done something.
+const TURN: u32 = 4096;
+/// Code that walks through values of M0 or MODE could fill memory with steps.
+const MOST_STEPS: usize = 1 << 17;
+
+/// An address, MODE, and M0 if it matters.
+type Key = (u64, u32, Option<u32>);
+
+/// What a thread keeps from one workgroup to the next.
+#[derive(Default)]
+pub(super) struct Worker {
+    /// `None` stands for an instruction whose steps are found under M0 too.
+    places: HashMap<Key, Option<usize>>,
+    steps: Vec<Step>,
+    cells: Cells,
+    values: Values,
+}
+
+impl Worker {
+    #[inline]
+    fn find(&mut self, dispatch: &Dispatch, wave: &Wave) -> Result<usize, Refusal> {
+        let mut key = (wave.pair(PC), wave.get(Register::MODE, 0), None);
+        let mut found = self.places.get(&key);
+        if let Some(None) = found {
+            key.2 = Some(wave.get(Register::M0, 0));
+            found = self.places.get(&key);
+        }
+        found.copied().flatten().map_or_else(|| self.prepare(dispatch, wave), Ok)
+    }
+
+    #[cold]
+    fn prepare(&mut self, dispatch: &Dispatch, wave: &Wave) -> Result<usize, Refusal> {
+        let pc = wave.pair(PC);
+        let (place, instruction) = dispatch.program.fetch(pc, wave.target.is_wave64()).ok_or("has no code to run")?;
+        if let Some(reason) = dispatch.program.hole(place.offset..place.offset + instruction.bytes().len()) {
+            return Err(alloc::string::String::from(reason).into());
+        }
+        let mode = Mode { bits: wave.get(Register::MODE, 0), processor: wave.target.processor() };
+        let m0 = is_indexed(&instruction, mode).then(|| wave.get(Register::M0, 0));
+        let mut step = Step::new(instruction, mode, m0, &mut self.cells)?;
+        step.is_last = dispatch.program.place(pc.wrapping_add(step.size)).is_none();
+        if self.steps.len() == MOST_STEPS {
+            self.steps.clear();
+            self.places.clear();
+        }
+        self.places.extend([((pc, mode.bits, None), None), ((pc, mode.bits, m0), Some(self.steps.len()))]);
+        self.steps.push(step);
+        Ok(self.steps.len() - 1)
+    }
+}
+
+pub(super) struct Group {
+    number: u64,
+    pub waves: Vec<Wave>,
+    pub lds: Vec<u8>,
+    barriers: Barriers,
+    /// The wave whose turn it is, and what is left of that.
+    current: usize,
+    left: u32,
+    running: usize,
+}
+
+impl Group {
+    /// Wave `first` has the first turn.
+    pub fn new(dispatch: &Dispatch, number: u64, first: usize) -> Self {
+        let waves = Vec::from_iter((0..dispatch.waves_per_group()).map(|wave| dispatch.start(number, wave)));
+        let barriers = Barriers::new(waves.len());
+        Self { number, running: waves.len(), waves, lds: vec![0; dispatch.lds as usize], barriers, current: first, left: TURN }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.running == 0
+    }
+
+    /// Runs up to `budget` instructions, and returns how many.
+    pub fn run(&mut self, dispatch: &Dispatch, worker: &mut Worker, budget: u32) -> Result<u32, Stop> {
+        let mut count = 0;
+        while count < budget && !self.has_ended() {
+            self.choose(dispatch, count)?;
+            self.execute(dispatch, worker, None)?;
+            count += 1;
+        }
+        dispatch.steps.fetch_add(count.into(), Relaxed);
+        Ok(count)
+    }
+
+    /// The wave that runs next. So many instructions have run that the dispatch has yet to count.
+    #[inline]
+    pub fn choose(&mut self, dispatch: &Dispatch, uncounted: u32) -> Result<usize, Stop> {
+        let count = self.waves.len();
+        if self.left == 0 || self.barriers.holds(self.current) {
+            let mut others = (1..=count).map(|ahead| (self.current + ahead) % count);
+            let next = others.find(|&wave| !self.waves[wave].has_ended && !self.barriers.holds(wave));
+            self.current = next.ok_or_else(|| self.deadlock(dispatch))?;
+            self.left = TURN;
+        }
+        if dispatch.steps() + u64::from(uncounted) >= dispatch.max_steps {
+            let words = format!("is where the run has reached its limit of {} instructions", dispatch.max_steps);
+            return Err(self.stop(dispatch, self.current, self.waves[self.current].pair(PC), &words));
+        }
+        Ok(self.current)
+    }
+
+    /// Runs one instruction of the wave that was chosen.
+    #[inline]
+    pub fn execute(&mut self, dispatch: &Dispatch, worker: &mut Worker, touches: Option<&mut Vec<Touch>>) -> Result<(), Stop> {
+        let pc = self.waves[self.current].pair(PC);
+        self.left -= 1;
+        self.try_execute(dispatch, worker, pc, touches).map_err(|words| {
+            self.waves[self.current].set_pair(PC, pc);
+            self.stop(dispatch, self.current, pc, &words)
+        })
+    }
+
+    fn try_execute(&mut self, dispatch: &Dispatch, worker: &mut Worker, pc: u64, touches: Option<&mut Vec<Touch>>) -> Result<(), Refusal> {
+        let wave = &mut self.waves[self.current];
+        let index = worker.find(dispatch, wave)?;
+        let step = &worker.steps[index];
+        let next = pc.wrapping_add(step.size);
+        wave.set_pair(PC, next);
+        wave.reserve(step.rows);
+        let active = match &step.shuffle {
+            Some(shuffle) => shuffle.run(wave)?,
+            None if step.ignores_exec => u64::MAX >> (64 - step.lanes),
+            None => wave.exec(),
+        };
+        if let Some(transfer) = &step.transfer {
+            let around = Surroundings { global: &dispatch.memory, lds: &mut self.lds, values: &mut worker.values, touches };
+            transfer.run(&step.program, wave, step.lanes, active, around)?.inspect(|&warning| dispatch.warn(warning, pc));
+        } else if let Some(product) = &step.product {
+            product.run(wave)?;
+        } else {
+            step.program.run(wave.for_program(), 0..step.lanes, active, &mut worker.values);
+        }
+        if step.is_approximate {
+            dispatch.warn(Warning::Approximate, pc);
+        }
+
+        let mut ends = step.controls.contains(&Control::End);
+        let target = wave.pair(PC);
+        if !ends && (target != next || step.is_last) && dispatch.program.place(target).is_none() {
+            // Other code than a kernel may end with its text, or return to a caller that it lacks.
+            ends = !dispatch.is_kernel && (target == 0 || dispatch.program.ends_at(target));
+            if !ends && target == next {
+                return Err("is the last instruction, and does not end the wave".into());
+            } else if !ends {
+                return Err(format!("jumps to {target:#x}, where there is no code").into());
+            }
+        }
+        let controls = step.controls.iter().copied().filter(|&control| control != Control::End);
+        for control in controls.chain(ends.then_some(Control::End)) {
+            if let Some(scc) = self.barriers.apply(control, self.current, wave.scalars[BARRIER] as i32) {
+                wave.set(Register::SCC, 0, scc.into());
+            }
+        }
+        wave.set_pair(CLOCK, wave.pair(CLOCK) + 1);
+        if ends {
+            wave.has_ended = true;
+            self.running -= 1;
+            self.left = 0;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn deadlock(&self, dispatch: &Dispatch) -> Stop {
+        let wave = self.waves.iter().position(|wave| !wave.has_ended).unwrap_or(0);
+        let [arrived, members] = self.barriers.count(wave);
+        let words = format!("waits at a barrier that can never complete: {arrived} of its {members} waves have arrived, and all are waiting");
+        // An instruction that waits has one dword.
+        self.stop(dispatch, wave, self.waves[wave].pair(PC).wrapping_sub(4), &words)
+    }
+
+    #[cold]
+    fn stop(&self, dispatch: &Dispatch, wave: usize, pc: u64, words: &str) -> Stop {
+        let mut stop = dispatch.blame(pc, words);
+        if self.waves.len() > 1 || dispatch.group_count() > 1 {
+            let [x, y, z] = coordinates(self.number, dispatch.grid.groups);
+            stop.message += &format!(" (wave {wave} of workgroup {x},{y},{z})");
+        }
+        stop
+    }
+}
