@@ -3,6 +3,7 @@
 use crate::analyze::AnalyzeOptions;
 use crate::diff::DiffOptions;
 use crate::input::{Files, is_same_file};
+use crate::run::RunOptions;
 use crate::{Failure, Result, lanes, report};
 use clap::{Args, ColorChoice, Parser, Subcommand, builder::PossibleValuesParser};
 use std::ffi::OsString;
@@ -74,6 +75,13 @@ enum Command {
         options: AnalyzeOptions,
         #[command(flatten)]
         common: Common,
+    },
+    /// Run a kernel, or other code as one wave
+    Run {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten, next_help_heading = "Running")]
+        options: RunOptions,
     },
     /// Compare two builds or two targets, kernel by kernel. The exit status is 1 if they differ
     Diff {
@@ -153,6 +161,7 @@ pub enum Verb {
     Check { fix: bool },
     Analyze,
     Diff,
+    Run,
 }
 
 #[derive(Clone)]
@@ -168,6 +177,7 @@ pub struct Arguments {
     pub ignore: Vec<String>,
     pub analyze: AnalyzeOptions,
     pub diff: DiffOptions,
+    pub run: RunOptions,
     pub read_as: Option<WordKind>,
 }
 
@@ -227,6 +237,7 @@ impl Arguments {
             ignore: Vec::new(),
             analyze: AnalyzeOptions::default(),
             diff: DiffOptions::default(),
+            run: RunOptions::default(),
             read_as: None,
         };
         match parse().command {
@@ -242,6 +253,7 @@ impl Arguments {
             Command::Check { common, fix, ignore } => Self { ignore, ..plain(Verb::Check { fix }, common) },
             Command::Lanes(query) => Self { query: Some(query), ..plain(Verb::Explain, Common::default()) },
             Command::Analyze { common, options } => Self { analyze: options, ..plain(Verb::Analyze, common) },
+            Command::Run { common, options } => Self { run: options, ..plain(Verb::Run, common) },
             Command::Diff { common, options } => Self { diff: options, ..plain(Verb::Diff, common) },
         }
     }

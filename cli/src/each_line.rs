@@ -1,6 +1,7 @@
 //! `--each-line`: every line is a case of its own, and gets exactly one line of output.
 
 use crate::arguments::{Arguments, Verb};
+use crate::run::run_line;
 use crate::{Failure, Result, explain, input, json};
 use std::io::Write;
 use wavebits_core::code::Shape;
@@ -28,6 +29,10 @@ pub fn run(arguments: &Arguments, options: &Options, out: &mut dyn Write) -> Res
     let mut result = Ok(());
     for line in text.lines() {
         let answer = match (arguments.common.json, arguments.verb) {
+            (is_json, Verb::Run) => cases
+                .code(line)
+                .and_then(|document| run_line(&document, &arguments.run, is_json))
+                .map(|text| writeln!(out, "{text}")),
             (true, _) => {
                 cases.explain(line).map(|explanations| json::write_case(&explanations, &arguments.common.detail, out))
             }
@@ -96,8 +101,9 @@ impl Cases<'_> {
         })
     }
 
-    fn explain(&self, line: &str) -> Answer<Vec<Explanation>> {
-        let document = match self.hex(line) {
+    /// The document of a line, which may be bare hex.
+    fn code(&self, line: &str) -> Answer<Document> {
+        Ok(match self.hex(line) {
             None => self.document(line)?,
             Some(bytes) => {
                 let mut image =
@@ -105,7 +111,11 @@ impl Cases<'_> {
                 image.rebase(self.options.base.unwrap_or(0));
                 Document::from_image(image)
             }
-        };
+        })
+    }
+
+    fn explain(&self, line: &str) -> Answer<Vec<Explanation>> {
+        let document = self.code(line)?;
         let mut explanations: Vec<_> =
             (0..document.item_count()).flat_map(|item| document.explain_pieces(item)).collect();
         if self.arguments.common.detail.generations {

@@ -91,7 +91,7 @@ fn read_stream(stream: impl Read, expected: u64, limit: usize) -> io::Result<Vec
     if bytes.len() > limit { Err(too_large(limit)) } else { Ok(bytes) }
 }
 
-fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+pub fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();
     read_stream(file, size, limit)

@@ -12,6 +12,7 @@ mod lanes;
 mod list;
 mod output;
 mod report;
+mod run;
 mod survey;
 mod svg;
 mod whole;
@@ -76,6 +77,7 @@ fn run(arguments: &Arguments, out: &mut dyn Write) -> Result {
     }
     match arguments.verb {
         Verb::Analyze => return analyze::run(arguments, out),
+        Verb::Run if !arguments.common.each_line => return run::run(arguments, out),
         Verb::Diff => return diff::run(arguments, out),
         _ => {}
     }

@@ -20,7 +20,7 @@ pub fn save(arguments: &Arguments, path: &Path, output: &Output, out: &mut dyn W
 }
 
 /// An existing file is replaced only once the new one is whole, so a full disk cannot damage it.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let old = match fs::metadata(path) {
         Ok(old) if old.is_file() => old,
         // A device or a pipe cannot be replaced.

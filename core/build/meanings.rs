@@ -29,7 +29,8 @@ fn braces(text: &str) -> Option<(&str, Vec<&str>, &str)> {
 }
 
 fn choose(text: &str, choice: usize) -> String {
-    braces(text).map_or(text.into(), |(before, inside, after)| [before, inside[choice], &choose(after, choice)].concat())
+    braces(text)
+        .map_or(text.into(), |(before, inside, after)| [before, inside[choice], &choose(after, choice)].concat())
 }
 
 /// Adds each name that `pattern` stands for, with what `meaning` becomes for it.
@@ -71,7 +72,8 @@ pub fn pack(text: &str, listed: &Processors, mnemonics: &[(String, Set)]) -> Out
             [patterns, types, code] => (patterns, types, code),
             _ => panic!("meanings.txt: {row:?} has too many columns"),
         };
-        let (patterns, only) = patterns.split_once(" @").map_or((&patterns[..], None), |it| (it.0, Some(listed.set(it.1))));
+        let (patterns, only) =
+            patterns.split_once(" @").map_or((&patterns[..], None), |it| (it.0, Some(listed.set(it.1))));
         for pattern in patterns.split(' ') {
             let mut names = Vec::new();
             expand(pattern, &format!("{types}\t{code}"), &sets, &mut names);
@@ -99,7 +101,11 @@ pub fn pack(text: &str, listed: &Processors, mnemonics: &[(String, Set)]) -> Out
     out.line(format!("pub static DEFINITIONS: &str = {:?};", definitions.join("\n")));
     out.line(format!("pub static MEANINGS: &str = {:?};", meanings.items.join("\n")));
     out.array("USUAL", "u16", usual);
-    out.array("EXCEPTIONS", "(u16, Set, u16)", exceptions.iter().map(|(at, set, line)| format!("({at}, {set}, {line})")));
+    out.array(
+        "EXCEPTIONS",
+        "(u16, Set, u16)",
+        exceptions.iter().map(|(at, set, line)| format!("({at}, {set}, {line})")),
+    );
     out
 }
 

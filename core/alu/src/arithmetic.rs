@@ -98,7 +98,11 @@ mod tests {
             for round in [Round::Nearest, Round::Up, Round::Down, Round::Zero] {
                 let sum = Arithmetic { is_wide: false, round }.fma(wide[0], wide[1], wide[2]);
                 let got = Float::F32.narrow(sum, Narrowing { round, ..Narrowing::NEAREST });
-                assert_eq!(u128::from(got), x.mul_add_r(y, z, soft_round(round)).value.to_bits(), "{bits:x?} {round:?}");
+                assert_eq!(
+                    u128::from(got),
+                    x.mul_add_r(y, z, soft_round(round)).value.to_bits(),
+                    "{bits:x?} {round:?}"
+                );
             }
         }
     }

@@ -171,7 +171,8 @@ impl Float {
         let dropped = (52 - self.mantissa as i32 + (1 - biased).max(0)).min(63);
         let kept = significand >> dropped;
         let rest = significand - (kept << dropped);
-        let is_up = if round == Round::Nearest { rest + (kept & 1) > 1 << (dropped - 1) } else { is_outward && rest > 0 };
+        let is_up =
+            if round == Round::Nearest { rest + (kept & 1) > 1 << (dropped - 1) } else { is_outward && rest > 0 };
         // The leading 1 of `kept` adds the 1 that the exponent lacks, and so does a carry.
         (((biased.max(1) - 1) as u64) << self.mantissa) + kept + u64::from(is_up)
     }

@@ -26,11 +26,17 @@ pub enum Op {
     /// The second value where the first is not 0, and else the third.
     Select,
     /// The low bits, extended.
-    Extend { width: u32, is_signed: bool },
+    Extend {
+        width: u32,
+        is_signed: bool,
+    },
     /// The first value, from the lane that the second names.
     InLane,
     /// From the bits of a format to an `f64`.
-    Widen { format: Float, flushes: bool },
+    Widen {
+        format: Float,
+        flushes: bool,
+    },
     /// From an `f64` to the bits of a format.
     Narrow(Float, Narrowing),
     FloatAdd(Arithmetic),
@@ -120,7 +126,9 @@ impl Op {
             Self::FloatSubtract(NEAREST) => floats(out, sources, 2, |a, b, _| a - b),
             Self::FloatSubtract(NARROW) => floats(out, sources, 2, |a, b, _| add_to_odd(a, -b)),
             Self::FloatSubtract(how) => floats(out, sources, 2, |a, b, _| how.add(a, -b)),
-            Self::FloatMultiply(NEAREST | Arithmetic { is_wide: false, .. }) => floats(out, sources, 2, |a, b, _| a * b),
+            Self::FloatMultiply(NEAREST | Arithmetic { is_wide: false, .. }) => {
+                floats(out, sources, 2, |a, b, _| a * b)
+            }
             Self::FloatMultiply(how) => floats(out, sources, 2, |a, b, _| how.multiply(a, b)),
             Self::FloatDivide => floats(out, sources, 2, |a, b, _| a / b),
             Self::Fma(NARROW) => floats(out, sources, 3, |a, b, c| add_to_odd(a * b, c)),

@@ -132,7 +132,11 @@ impl Program {
         let mut moved = vec![0; self.nodes.len()];
         for (id, &node) in self.nodes.iter().enumerate().filter(|&(id, _)| is_needed[id]) {
             moved[id] = kept.len();
-            kept.push(if let Node::Apply(op, sources) = node { Node::Apply(op, sources.map(|id| moved[id])) } else { node });
+            kept.push(if let Node::Apply(op, sources) = node {
+                Node::Apply(op, sources.map(|id| moved[id]))
+            } else {
+                node
+            });
         }
         self.nodes = kept;
         self.writes.iter_mut().for_each(|(Write::Field(_, id) | Write::Mask(_, id))| *id = moved[*id]);
@@ -170,7 +174,8 @@ impl Program {
                 }
                 Write::Field(field, id) => field.set_scalars(scalars, values.0[id][0]),
                 Write::Mask(field, id) => {
-                    let bits = values.0[id][..count].iter().rev().fold(0, |bits, &value| bits << 1 | u64::from(value != 0));
+                    let bits =
+                        values.0[id][..count].iter().rev().fold(0, |bits, &value| bits << 1 | u64::from(value != 0));
                     field.set_scalars(scalars, bits << lanes.start & active);
                 }
             }

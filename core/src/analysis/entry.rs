@@ -30,15 +30,23 @@ pub(crate) enum Entry {
     FlatScratch,
     ScratchSize,
     /// The arguments from this byte on.
-    Preloaded { offset: u32 },
-    Group { axis: usize },
+    Preloaded {
+        offset: u32,
+    },
+    Group {
+        axis: usize,
+    },
     GroupsYz,
     GroupInfo,
     WaveInGroup,
     ScratchOffset,
-    Item { axis: usize },
+    Item {
+        axis: usize,
+    },
     /// The ids of the first so many axes, packed.
-    Items { axes: usize },
+    Items {
+        axes: usize,
+    },
 }
 
 /// What each row of [`descriptor::USER_SGPRS`] holds, but for the last.

@@ -99,7 +99,9 @@ impl Access {
         /// The scalar cache's, in every manual that gives one.
         const SCALAR_LINE: u32 = 64;
         let [count, line] = MEMORY_LIMITS[usize::from(processor.number())];
-        let within = |space| Some(Vec::from_iter(touches.iter().copied().filter(|it| it.space == space))).filter(|it| !it.is_empty());
+        let within = |space| {
+            Some(Vec::from_iter(touches.iter().copied().filter(|it| it.space == space))).filter(|it| !it.is_empty())
+        };
         let banks = within(Space::Lds).map(|touches| banks(&touches, count));
         let lines = within(Space::Global).map(|touches| lines(&touches, if is_scalar { SCALAR_LINE } else { line }));
         Self { touches, banks, lines }
@@ -143,10 +145,17 @@ fn banks(touches: &[Touch], count: u32) -> Banks {
 fn lines(touches: &[Touch], size: u32) -> Lines {
     let bytes = units(touches, 1);
     let number = |byte: &(u64, u32)| byte.0 / u64::from(size);
-    let line = |here: &[(u64, u32)]| Line { address: number(&here[0]) * u64::from(size), lanes: lanes(here), bytes_used: distinct(here) };
+    let line = |here: &[(u64, u32)]| Line {
+        address: number(&here[0]) * u64::from(size),
+        lanes: lanes(here),
+        bytes_used: distinct(here),
+    };
     let lines = Vec::from_iter(bytes.chunk_by(|one, other| number(one) == number(other)).map(line));
     let (count, used) = (lines.len() as u32, distinct(&bytes));
     let plural = if count == 1 { "" } else { "s" };
-    let summary = format!("It touches {count} cache line{plural} of {size} bytes, and uses {used} of those {} bytes.", count * size);
+    let summary = format!(
+        "It touches {count} cache line{plural} of {size} bytes, and uses {used} of those {} bytes.",
+        count * size
+    );
     Lines { size, summary, lines }
 }

@@ -27,7 +27,11 @@ enum Way {
     Flat,
     Global,
     Scratch,
-    Buffer { has_index: bool, has_offset: bool, is_addr64: bool },
+    Buffer {
+        has_index: bool,
+        has_offset: bool,
+        is_addr64: bool,
+    },
     Scalar,
     ScalarBuffer,
 }
@@ -79,7 +83,11 @@ impl Address {
             _ if unpacked.is(tsflag::FLAT) => Way::Flat,
             _ if unpacked.is_scalar() && unpacked.operands.has(OpcodeTrait::UsesBuffer) => Way::ScalarBuffer,
             _ if unpacked.is_scalar() => Way::Scalar,
-            _ => Way::Buffer { has_index: is_on(OpName::Idxen), has_offset: is_on(OpName::Offen), is_addr64: is_on(OpName::Addr64) },
+            _ => Way::Buffer {
+                has_index: is_on(OpName::Idxen),
+                has_offset: is_on(OpName::Offen),
+                is_addr64: is_on(OpName::Addr64),
+            },
         };
         let offsets = match () {
             _ if row.has(Remark::Two) || row.has(Remark::TwoFar) => {
@@ -130,7 +138,8 @@ impl Address {
         };
         let dwords = [0, 1, 2, 3].map(|n| self.base.map_or(0, |base| base.dword(wave, n, 0)));
         let known = self.recent.get().filter(|recent| recent.0 == dwords).map(|recent| recent.1);
-        let resource = known.unwrap_or_else(|| Resource::new(self.target.processor(), dwords, has_index, self.is_formatted));
+        let resource =
+            known.unwrap_or_else(|| Resource::new(self.target.processor(), dwords, has_index, self.is_formatted));
         self.recent.set(Some((dwords, resource)));
         Some(resource)
     }
@@ -170,7 +179,8 @@ impl Address {
                         Some(_) if is_gfx1250 => (i64::from(lows[lane] as i32) * i64::from(self.scale)) as u64,
                         Some(_) => lows[lane].into(),
                     };
-                    let address = base.wrapping_add(own).wrapping_add_signed(offset + i64::from(self.lane_step) * lane as i64);
+                    let address =
+                        base.wrapping_add(own).wrapping_add_signed(offset + i64::from(self.lane_step) * lane as i64);
                     whole(match self.way {
                         Way::Flat => flat(address, lane as u32, lanes, is_gfx1250),
                         _ => Spot::global(address, lanes),
@@ -192,7 +202,10 @@ impl Address {
                 let offset = aligned(offset as u64).wrapping_add(aligned(u64::from(scalar) * u64::from(self.scale)));
                 let base = aligned(resource.map_or(base, |resource| resource.base));
                 let room = resource.map_or(u64::MAX, |resource| resource.size().saturating_sub(offset));
-                out[0] = Reach { spot: Spot::global(base.wrapping_add(offset), lanes), room: room.try_into().unwrap_or(u32::MAX) };
+                out[0] = Reach {
+                    spot: Spot::global(base.wrapping_add(offset), lanes),
+                    room: room.try_into().unwrap_or(u32::MAX),
+                };
             }
         }
     }

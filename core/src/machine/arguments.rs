@@ -1,6 +1,6 @@
 //! Lays out a kernel's arguments, with those that the runtime adds.
 
-use super::input::{Input, MAX_MEMORY};
+use super::input::Input;
 use super::memory::{Buffer, LDS_APERTURE, Memory, SCRATCH_APERTURE};
 use super::start::QUEUE;
 use crate::analysis::Argument;
@@ -57,14 +57,15 @@ pub(super) fn lay_out(
 ) -> Result<Vec<u8>, String> {
     let open = Vec::from_iter(declared.into_iter().flatten().filter(|argument| !argument.is_hidden()));
     if declared.is_some() && open.len() != inputs.len() {
-        let names = Vec::from_iter(open.iter().enumerate().map(|(index, it)| format!("{} ({})", it.title(index), Input::example(it))));
+        let names = Vec::from_iter(
+            open.iter().enumerate().map(|(index, it)| format!("{} ({})", it.title(index), Input::example(it))),
+        );
         let wanted = if names.is_empty() { "no arguments".into() } else { all_of(&names) };
         return Err(format!("the kernel takes {wanted}, but is given {}", inputs.len()));
     } else if inputs.len() > MOST_BUFFERS {
         return Err(format!("there are more arguments than the limit of {MOST_BUFFERS}"));
-    } else if inputs.iter().map(Input::len).fold(0, usize::saturating_add) > MAX_MEMORY {
-        return Err(format!("the buffers are larger than the limit of {} MiB", MAX_MEMORY >> 20));
     }
+    Input::check_total(&inputs)?;
     let mut segment = Vec::new();
     for (index, input) in inputs.into_iter().enumerate() {
         let argument = open.get(index);

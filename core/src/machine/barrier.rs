@@ -18,12 +18,24 @@ pub(super) enum Control {
 const CONTROLS: [(&str, &str, Option<Control>); 9] = [
     ("nothing", "nothing() changes no register and no memory.", None),
     ("end", "end() ends the wave.", Some(Control::End)),
-    ("signal", "signal(n) counts the wave as arrived at barrier n. That of the workgroup is -1.", Some(Control::Signal)),
-    ("signal_first", "signal_first(n) arrives at barrier n, and sets SCC if no wave has before.", Some(Control::SignalFirst)),
+    (
+        "signal",
+        "signal(n) counts the wave as arrived at barrier n. That of the workgroup is -1.",
+        Some(Control::Signal),
+    ),
+    (
+        "signal_first",
+        "signal_first(n) arrives at barrier n, and sets SCC if no wave has before.",
+        Some(Control::SignalFirst),
+    ),
     ("wait", "wait(n) holds the wave until all members have arrived at barrier n.", Some(Control::Wait)),
     ("init", "init(n) resets a named barrier. Bits 22 to 16 of n give its number of members.", Some(Control::Init)),
     ("join", "join(n) makes a named barrier the one that the wave waits at.", Some(Control::Join)),
-    ("leave", "leave() takes the wave out of its named barrier, and sets SCC if it was the last.", Some(Control::Leave)),
+    (
+        "leave",
+        "leave() takes the wave out of its named barrier, and sets SCC if it was the last.",
+        Some(Control::Leave),
+    ),
     (
         "multiply_matrices",
         "multiply_matrices() is D = A × B + C, for the matrices that the lanes hold together.",
@@ -96,8 +108,12 @@ impl Barriers {
             (Control::Leave, _) => return Some(self.waves[wave].joined.take().is_none_or(|id| self.leave(id))),
             (Control::Join, _) => self.waves[wave].joined = id.filter(|&id| id != WORKGROUP),
             (Control::Wait, Some(WORKGROUP)) => self.waves[wave].waits_for = Some(0),
-            (Control::Wait, _) if number >= 0 && self.waves[wave].joined.is_some() => self.waves[wave].waits_for = Some(1),
-            (Control::Init, Some(id @ 1..)) => self.all[id] = Barrier { members: members.unwrap_or(self.all[id].members), signals: 0 },
+            (Control::Wait, _) if number >= 0 && self.waves[wave].joined.is_some() => {
+                self.waves[wave].waits_for = Some(1)
+            }
+            (Control::Init, Some(id @ 1..)) => {
+                self.all[id] = Barrier { members: members.unwrap_or(self.all[id].members), signals: 0 }
+            }
             (Control::Signal | Control::SignalFirst, Some(id)) => {
                 let barrier = &mut self.all[id];
                 barrier.members = members.unwrap_or(barrier.members);

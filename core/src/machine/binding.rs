@@ -11,16 +11,27 @@ use wavebits_alu::{Field, Float, LANES, Node, Op, Row, Write};
 /// Where an operand's bits are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Home {
-    Registers { is_vector: bool, index: usize, dwords: u32 },
+    Registers {
+        is_vector: bool,
+        index: usize,
+        dwords: u32,
+    },
     /// What is written to it is dropped.
     Constant(u64),
     /// Whether this lane mask is empty.
-    IsZero { index: usize, width: u32 },
+    IsZero {
+        index: usize,
+        width: u32,
+    },
 }
 
 impl Home {
     pub fn of(range: RegisterRange) -> Self {
-        let at = |first| Self::Registers { is_vector: wave::is_vector(first), index: wave::index(first), dwords: range.len() };
+        let at = |first| Self::Registers {
+            is_vector: wave::is_vector(first),
+            index: wave::index(first),
+            dwords: range.len(),
+        };
         range.first().map_or(Self::Constant(0), at)
     }
 
@@ -92,7 +103,17 @@ pub(super) struct Finish {
 
 impl From<Home> for Binding {
     fn from(home: Home) -> Self {
-        Self { home, source: None, lo: 0, width: None, neg: false, abs: false, sext: false, rest: Rest::Kept, format: None }
+        Self {
+            home,
+            source: None,
+            lo: 0,
+            width: None,
+            neg: false,
+            abs: false,
+            sext: false,
+            rest: Rest::Kept,
+            format: None,
+        }
     }
 }
 
@@ -149,7 +170,11 @@ impl Binding {
         let (mut lo, mut width) = self.span(of, n);
         let all = self.width.unwrap_or(shape.width());
         if of == Type::Mask {
-            return self.home.field(0, lanes).into_iter().for_each(|field| builder.program.write(Write::Mask(field, bits.id)));
+            return self
+                .home
+                .field(0, lanes)
+                .into_iter()
+                .for_each(|field| builder.program.write(Write::Mask(field, bits.id)));
         } else if shape.count.is_some() {
             if n == 0 && self.rest != Rest::Kept && all % 32 != 0 {
                 let zero = builder.integer(0);

@@ -27,9 +27,13 @@ pub(super) const CONSTANTS: [(&str, &str, Constant); 10] = [
     ("lane", "lane is the lane's number.", |it| it.builder.node(Node::Lane, Kind::Signed)),
     ("lanes", "lanes is the size of the wave.", |it| it.builder.integer(it.lanes().into())),
     ("half", "half is 1 for the high half of the result.", |it| it.builder.integer(it.half as i64)),
-    ("ieee", "ieee is MODE's IEEE bit, and 0 from gfx12 on.", |it| it.builder.integer(it.builder.mode.is_ieee().into())),
+    ("ieee", "ieee is MODE's IEEE bit, and 0 from gfx12 on.", |it| {
+        it.builder.integer(it.builder.mode.is_ieee().into())
+    }),
     ("width", "width is the type's size in bits.", |it| it.builder.integer(it.builder.row.usual().width().into())),
-    ("precision", "precision is the bits of the mantissa.", |it| it.builder.integer(it.builder.usual_format().precision().into())),
+    ("precision", "precision is the bits of the mantissa.", |it| {
+        it.builder.integer(it.builder.usual_format().precision().into())
+    }),
     ("tiny", "tiny is the smallest normal number.", |it| it.builder.float(it.builder.usual_format().tiny())),
     ("huge", "huge is the largest finite number.", |it| it.builder.float(it.builder.usual_format().huge())),
     ("infinity", "", |it| it.builder.float(f64::INFINITY)),
@@ -71,7 +75,9 @@ impl Compiler<'_> {
     pub fn run(mut self) -> Result<(), Refusal> {
         for text in statements(self.builder.row.code) {
             match Statement::parse(text).ok_or_else(|| mistake(text))? {
-                Statement { left: Expression::Variable(variable), right: Some(right) } => self.assign(&variable, &right)?,
+                Statement { left: Expression::Variable(variable), right: Some(right) } => {
+                    self.assign(&variable, &right)?
+                }
                 Statement { left: Expression::Call(name, arguments), right: None } => self.control(name, &arguments)?,
                 _ => return Err(mistake(text)),
             }
@@ -249,7 +255,9 @@ pub(super) fn displace(home: Home, by: u32, unpacked: &Unpacked) -> Result<Home,
     let Home::Registers { is_vector, index, dwords } = home else { return Ok(home) };
     // RDNA 3 3.3.1.3: a pair of SGPRs stays aligned.
     let moved = index.saturating_add(if is_vector || dwords == 1 { by } else { by & !1 } as usize);
-    match by == 0 || moved.saturating_add(dwords as usize) <= wave::end_of_file(is_vector, index, unpacked.operands.target) {
+    match by == 0
+        || moved.saturating_add(dwords as usize) <= wave::end_of_file(is_vector, index, unpacked.operands.target)
+    {
         true => Ok(Home::Registers { is_vector, index: moved, dwords }),
         false => Err(format!("adds an index of {by}, which leads past the last register").into()),
     }

@@ -140,7 +140,10 @@ impl Debugger {
 
     fn repeat_edits(&mut self) {
         let step = self.steps();
-        self.edits.iter().filter(|edit| edit.0 == step).for_each(|edit| edit.1.apply(&mut self.group.waves[self.wave_number]));
+        self.edits
+            .iter()
+            .filter(|edit| edit.0 == step)
+            .for_each(|edit| edit.1.apply(&mut self.group.waves[self.wave_number]));
     }
 
     /// Edits a register now. Going back to an earlier step forgets the edit.

@@ -121,7 +121,9 @@ fn grid(function: &Function, setup: &Setup) -> Result<Grid, String> {
         Err(format!("the kernel requires workgroups of {x},{y},{z}"))
     } else if count(group_size).is_none_or(|items| items == 0 || items > largest) {
         Err(format!("a workgroup of {x},{y},{z} does not fit: the kernel allows 1 to {largest} work-items"))
-    } else if count(groups).is_none_or(|count| count == 0) || (0..3).any(|axis| groups[axis].checked_mul(group_size[axis]).is_none()) {
+    } else if count(groups).is_none_or(|count| count == 0)
+        || (0..3).any(|axis| groups[axis].checked_mul(group_size[axis]).is_none())
+    {
         Err("the grid must have from 1 to 2³² - 1 work-items in each dimension".into())
     } else {
         Ok(Grid { groups, group_size, dynamic_lds: setup.dynamic_lds })
@@ -148,12 +150,19 @@ impl Dispatch {
         let mut segment = arguments::lay_out(setup.arguments, declared, &grid, &mut lds, &mut memory)?;
         let [.., most_lds, lds_block, _] = LIMITS[usize::from(processor.number())];
         if lds > most_lds {
-            return Err(format!("a workgroup would have {lds} bytes of LDS, and {} allows {most_lds}", processor.name()));
+            return Err(format!(
+                "a workgroup would have {lds} bytes of LDS, and {} allows {most_lds}",
+                processor.name()
+            ));
         }
         let stack = if setting("uses_dynamic_stack") == Some(0) { 0 } else { STACK };
-        let scratch = (u64::from(setting("private_segment_fixed_size").unwrap_or(0)) + u64::from(stack)).next_multiple_of(4);
+        let scratch =
+            (u64::from(setting("private_segment_fixed_size").unwrap_or(0)) + u64::from(stack)).next_multiple_of(4);
         if scratch > MOST_SCRATCH {
-            return Err(format!("a lane would have {scratch} bytes of scratch, and the limit is {} KiB", MOST_SCRATCH >> 10));
+            return Err(format!(
+                "a lane would have {scratch} bytes of scratch, and the limit is {} KiB",
+                MOST_SCRATCH >> 10
+            ));
         }
         let registers = match descriptor {
             Some(_) => entry::registers(function),
@@ -223,7 +232,8 @@ impl Dispatch {
         const SLICE: u32 = 1 << 14;
         let mut worker = Worker::default();
         let mut work = || {
-            while let Some(number) = Some(self.groups_begun.fetch_add(1, Relaxed)).filter(|&it| it < self.group_count()) {
+            while let Some(number) = Some(self.groups_begun.fetch_add(1, Relaxed)).filter(|&it| it < self.group_count())
+            {
                 let mut group = Group::new(self, number, 0);
                 while !group.has_ended() {
                     if self.is_stopped.load(Relaxed) {
@@ -256,7 +266,8 @@ impl Dispatch {
     /// A sentence about the instruction at `pc`.
     pub(super) fn blame(&self, pc: u64, words: &str) -> Stop {
         let found = self.program.fetch(pc, self.target.is_wave64());
-        let subject = found.map_or("the wave".into(), |(place, instruction)| format!("`{instruction}` at {:#x}", place.address));
+        let subject =
+            found.map_or("the wave".into(), |(place, instruction)| format!("`{instruction}` at {:#x}", place.address));
         Stop { message: format!("{subject} {words}"), place: found.map(|found| found.0) }
     }
 

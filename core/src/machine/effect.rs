@@ -73,7 +73,9 @@ impl Pending {
         if let Some(before) = &self.whole {
             let either: RegisterSet = before.registers().chain(wave.registers()).collect();
             let changed = either.iter().filter(|&register| before.values(register) != wave.values(register));
-            effect.changes = changed.map(|register| Change { register, before: before.values(register), after: Vec::new() }).collect();
+            effect.changes = changed
+                .map(|register| Change { register, before: before.values(register), after: Vec::new() })
+                .collect();
         }
         for change in &mut effect.changes {
             change.after = wave.values(change.register);

@@ -19,7 +19,27 @@ const SIGN: u64 = 1 << 63;
 const QUIET: u64 = 1 << 51;
 
 /// The first 1,216 bits of 2 / π.
-const TWO_OVER_PI: [u64; 19] = [0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab];
+const TWO_OVER_PI: [u64; 19] = [
+    0xa2f9836e4e441529,
+    0xfc2757d1f534ddc0,
+    0xdb6295993c439041,
+    0xfe5163abdebbc561,
+    0xb7246e3a424dd2e0,
+    0x06492eea09d1921c,
+    0xfe1deb1cb129a73e,
+    0xe88235f52ebb4484,
+    0xe99c7026b45f7e41,
+    0x3991d639835339f4,
+    0x9c845f8bbdf9283b,
+    0x1ff897ffde05980f,
+    0xef2f118b5a0a6d1f,
+    0x6d367ecf27cb09b7,
+    0x4f463f669e5fea2d,
+    0x7527bac7ebe5f17b,
+    0x3d0739f78a5292ea,
+    0x6bfb5fb11f8d5d08,
+    0x56033046fc7b6bab,
+];
 
 /// Each with its name, and with words for a reader unless C has the same function.
 const FUNCTIONS: [(&str, &str, Body); 32] = [
@@ -58,7 +78,11 @@ const FUNCTIONS: [(&str, &str, Body); 32] = [
         "fma_down(x, y, z) is (x × y + z) × 2⁻¹²⁸, rounded once.",
         Body::OfBits(|x, y, z| scaled_fma([x, y, z].map(f64::from_bits), -128).to_bits(), Kind::Float),
     ),
-    ("two_over_pi", "two_over_pi(n) is the 53 bits of 2 / π after its first n, as an integer.", Body::Integer(two_over_pi)),
+    (
+        "two_over_pi",
+        "two_over_pi(n) is the 53 bits of 2 / π after its first n, as an integer.",
+        Body::Integer(two_over_pi),
+    ),
     (
         "top_bit",
         "top_bit(x) is the number of the highest set bit, or -1.",

@@ -83,7 +83,15 @@ impl Group {
     pub fn new(dispatch: &Dispatch, number: u64, first: usize) -> Self {
         let waves = Vec::from_iter((0..dispatch.waves_per_group()).map(|wave| dispatch.start(number, wave)));
         let barriers = Barriers::new(waves.len());
-        Self { number, running: waves.len(), waves, lds: vec![0; dispatch.lds as usize], barriers, current: first, left: TURN }
+        Self {
+            number,
+            running: waves.len(),
+            waves,
+            lds: vec![0; dispatch.lds as usize],
+            barriers,
+            current: first,
+            left: TURN,
+        }
     }
 
     pub fn has_ended(&self) -> bool {
@@ -121,7 +129,12 @@ impl Group {
 
     /// Runs one instruction of the wave that was chosen.
     #[inline]
-    pub fn execute(&mut self, dispatch: &Dispatch, worker: &mut Worker, touches: Option<&mut Vec<Touch>>) -> Result<(), Stop> {
+    pub fn execute(
+        &mut self,
+        dispatch: &Dispatch,
+        worker: &mut Worker,
+        touches: Option<&mut Vec<Touch>>,
+    ) -> Result<(), Stop> {
         let pc = self.waves[self.current].pair(PC);
         self.left -= 1;
         self.try_execute(dispatch, worker, pc, touches).map_err(|words| {
@@ -130,7 +143,13 @@ impl Group {
         })
     }
 
-    fn try_execute(&mut self, dispatch: &Dispatch, worker: &mut Worker, pc: u64, touches: Option<&mut Vec<Touch>>) -> Result<(), Refusal> {
+    fn try_execute(
+        &mut self,
+        dispatch: &Dispatch,
+        worker: &mut Worker,
+        pc: u64,
+        touches: Option<&mut Vec<Touch>>,
+    ) -> Result<(), Refusal> {
         let wave = &mut self.waves[self.current];
         let index = worker.find(dispatch, wave)?;
         let step = &worker.steps[index];
@@ -143,8 +162,11 @@ impl Group {
             None => wave.exec(),
         };
         if let Some(transfer) = &step.transfer {
-            let around = Surroundings { global: &dispatch.memory, lds: &mut self.lds, values: &mut worker.values, touches };
-            transfer.run(&step.program, wave, step.lanes, active, around)?.inspect(|&warning| dispatch.warn(warning, pc));
+            let around =
+                Surroundings { global: &dispatch.memory, lds: &mut self.lds, values: &mut worker.values, touches };
+            transfer
+                .run(&step.program, wave, step.lanes, active, around)?
+                .inspect(|&warning| dispatch.warn(warning, pc));
         } else if let Some(product) = &step.product {
             product.run(wave)?;
         } else {
@@ -184,7 +206,9 @@ impl Group {
     fn deadlock(&self, dispatch: &Dispatch) -> Stop {
         let wave = self.waves.iter().position(|wave| !wave.has_ended).unwrap_or(0);
         let [arrived, members] = self.barriers.count(wave);
-        let words = format!("waits at a barrier that can never complete: {arrived} of its {members} waves have arrived, and all are waiting");
+        let words = format!(
+            "waits at a barrier that can never complete: {arrived} of its {members} waves have arrived, and all are waiting"
+        );
         // An instruction that waits has one dword.
         self.stop(dispatch, wave, self.waves[wave].pair(PC).wrapping_sub(4), &words)
     }

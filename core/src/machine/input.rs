@@ -45,12 +45,16 @@ pub(super) fn number(of: Type, text: &str) -> Result<u64, String> {
     let width = of.width();
     match (of, text.parse::<f64>(), integer(text)) {
         (Type::Float(format), Ok(value), _) => match format.narrow(value, Narrowing::NEAREST) {
-            bits if value.is_finite() && !format.widen(bits).is_finite() => Err(format!("{text:.40} does not fit in {width} bits")),
+            bits if value.is_finite() && !format.widen(bits).is_finite() => {
+                Err(format!("{text:.40} does not fit in {width} bits"))
+            }
             // Rounding twice could miss by a bit.
             _ if format == Float::F32 => Ok(text.parse::<f32>().unwrap_or_default().to_bits().into()),
             bits => Ok(bits),
         },
-        (_, _, Some(value)) if (-1 << (width - 1)..1 << width).contains(&value) => Ok(value as u64 & u64::MAX >> (64 - width)),
+        (_, _, Some(value)) if (-1 << (width - 1)..1 << width).contains(&value) => {
+            Ok(value as u64 & u64::MAX >> (64 - width))
+        }
         (_, _, Some(_)) => Err(format!("{text:.40} does not fit in {width} bits")),
         (Type::Float(_), ..) => Err(format!("`{text:.40}` is no number")),
         _ => Err(format!("`{text:.40}` is no integer")),
@@ -86,12 +90,19 @@ impl Input {
     /// Reads a value such as `u32:7`, `f32:1.5,2` or `bytes:0102`, a buffer such as `zeros:4096`, `f32[256]:1,2,3`,
     /// `u32[256]:index`, `f16[64]:random` or `f16[64]:random:2`, or `lds:1024`.
     pub fn parse(spec: &str) -> Result<Self, String> {
-        let (kind, rest) = spec.trim().split_once(':').ok_or("expected a type and a value, such as u32:7, zeros:4096 or f32[256]:index")?;
+        let (kind, rest) = spec
+            .trim()
+            .split_once(':')
+            .ok_or("expected a type and a value, such as u32:7, zeros:4096 or f32[256]:index")?;
         let (name, length) = kind.strip_suffix(']').and_then(|it| it.split_once('[')).unzip();
         let of = match (kind, name) {
             ("zeros", _) => return Ok(Self::Buffer(vec![0; count(rest, 1)?])),
             ("lds", _) => return Ok(Self::Lds(count(rest, 1)? as u32)),
-            ("bytes", _) => return read_hex(rest, Some(crate::code::ByteOrder::Memory)).map(Self::Value).map_err(|it| format!("{it}")),
+            ("bytes", _) => {
+                return read_hex(rest, Some(crate::code::ByteOrder::Memory))
+                    .map(Self::Value)
+                    .map_err(|it| format!("{it}"));
+            }
             (name, None) | (_, Some(name)) => number_type(name)?,
         };
         let size = of.width() as usize / 8;
@@ -101,7 +112,9 @@ impl Input {
             (0..count as u64).for_each(|n| bytes.extend(&element(n).to_le_bytes()[..size]));
             bytes
         };
-        let Some(length) = length else { return list().map(|list| Self::Value(fill(list.len(), &|n| list[n as usize]))) };
+        let Some(length) = length else {
+            return list().map(|list| Self::Value(fill(list.len(), &|n| list[n as usize])));
+        };
         let length = count(length, size)?;
         Ok(Self::Buffer(match rest.trim().split_once(':').unwrap_or((rest.trim(), "0")) {
             ("index", "0") => fill(length, &|n| counted(of, n)),
@@ -123,10 +136,12 @@ impl Input {
         }
     }
 
-    pub(super) fn len(&self) -> usize {
-        match self {
-            Self::Buffer(bytes) | Self::Value(bytes) => bytes.len(),
-            Self::Lds(_) => 0,
+    /// Fails if they are larger together than [`MAX_MEMORY`].
+    pub fn check_total(inputs: &[Self]) -> Result<(), String> {
+        let size = |input: &Self| if let Self::Buffer(bytes) | Self::Value(bytes) = input { bytes.len() } else { 0 };
+        match inputs.iter().map(size).fold(0, usize::saturating_add) <= MAX_MEMORY {
+            true => Ok(()),
+            false => Err(format!("the buffers are larger than the limit of {} MiB", MAX_MEMORY >> 20)),
         }
     }
 }

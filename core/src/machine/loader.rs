@@ -69,7 +69,9 @@ impl Program {
     /// `bytes` are the image's, with the branches of an edited listing mended.
     pub fn load(image: &Image, mut bytes: Vec<u8>, memory: &mut Memory) -> Result<Self, String> {
         let starts = place_sections(image)?;
-        let load = |section: usize, listed: u64| listed.wrapping_sub(image.sections[section].address).wrapping_add(starts[section]);
+        let load = |section: usize, listed: u64| {
+            listed.wrapping_sub(image.sections[section].address).wrapping_add(starts[section])
+        };
         let mut holes = Vec::new();
         let mut table: Vec<u64> = Vec::new();
         for (offset, note) in &image.notes {
@@ -95,7 +97,11 @@ impl Program {
                 table.push(symbol);
             }
             let here = load(image.section_at(*offset), image.address_of(*offset));
-            if relocation.kind.apply(&mut bytes[*offset..], here, address.wrapping_add_signed(relocation.addend)).is_none() {
+            if relocation
+                .kind
+                .apply(&mut bytes[*offset..], here, address.wrapping_add_signed(relocation.addend))
+                .is_none()
+            {
                 holes.push((*offset, "has an address that does not fit".into()));
             }
         }
@@ -105,7 +111,9 @@ impl Program {
             let (bytes, section) = (image.extent(index), region.section);
             let loaded = load(section, region.address);
             match runs.last_mut() {
-                Some(last) if (last.section, last.target) == (section, region.target) && last.end() == loaded => last.bytes.end = bytes.end,
+                Some(last) if (last.section, last.target) == (section, region.target) && last.end() == loaded => {
+                    last.bytes.end = bytes.end
+                }
                 _ => runs.push(Run { bytes, listed: region.address, loaded, target: region.target, section }),
             }
         }

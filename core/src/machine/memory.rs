@@ -29,8 +29,16 @@ pub struct Buffer {
 
 impl Buffer {
     pub(super) fn new(name: String, address: u64, bytes: &[u8], is_writable: bool) -> Self {
-        let dword = |bytes: &[u8]| AtomicU32::new(bytes.iter().rev().fold(0, |dword, &byte| dword << 8 | u32::from(byte)));
-        Self { name, address, argument: None, is_writable, length: bytes.len(), dwords: bytes.chunks(4).map(dword).collect() }
+        let dword =
+            |bytes: &[u8]| AtomicU32::new(bytes.iter().rev().fold(0, |dword, &byte| dword << 8 | u32::from(byte)));
+        Self {
+            name,
+            address,
+            argument: None,
+            is_writable,
+            length: bytes.len(),
+            dwords: bytes.chunks(4).map(dword).collect(),
+        }
     }
 
     /// In bytes.
@@ -212,7 +220,9 @@ pub(super) struct Spaces<'a> {
 
 #[inline]
 fn from_bytes(bytes: &[u8]) -> u32 {
-    bytes.try_into().map_or_else(|_| bytes.iter().rev().fold(0, |dword, &byte| dword << 8 | u32::from(byte)), u32::from_le_bytes)
+    bytes
+        .try_into()
+        .map_or_else(|_| bytes.iter().rev().fold(0, |dword, &byte| dword << 8 | u32::from(byte)), u32::from_le_bytes)
 }
 
 #[inline]

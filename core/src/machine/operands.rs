@@ -104,7 +104,9 @@ impl Unpacked {
         let has_halves = self.operands.index_of(OpName::OpSelHi).is_some();
         let is_repeated = match of {
             Type::V2f16Splat | Type::V2bf16 => isa::HAS_GFX11_INSTS.has(target),
-            Type::V2f16 => !has_halves && self.operands.has(OpcodeTrait::DotProduct) && isa::HAS_GFX11_INSTS.has(target),
+            Type::V2f16 => {
+                !has_halves && self.operands.has(OpcodeTrait::DotProduct) && isa::HAS_GFX11_INSTS.has(target)
+            }
             Type::Bf16 => isa::HAS_GFX1250_INSTS.has(target),
             _ => false,
         };

@@ -25,7 +25,8 @@ fn registers(name: &str) -> Option<RegisterRange> {
     if let Some((file, range)) = name.strip_suffix(']').and_then(|name| name.split_once('[')) {
         let (first, last) = range.split_once(':').unwrap_or((range, range));
         let count = last.parse::<u32>().ok()?.checked_sub(first.parse().ok()?).filter(|&more| more < 2)? + 1;
-        return Some(RegisterRange::new(Register::from_name(&format!("{file}{first}"))?, count)).filter(|it| it.len() == count);
+        return Some(RegisterRange::new(Register::from_name(&format!("{file}{first}"))?, count))
+            .filter(|it| it.len() == count);
     }
     let pair = || Some(RegisterRange::new(Register::from_name(&format!("{name}_lo"))?, 2));
     Register::from_name(name).map(RegisterRange::from).or_else(pair)
@@ -65,13 +66,19 @@ impl Preset {
             let first = Register::new(register.file(), 0).map_or(0, wave::index);
             match register.file() {
                 RegisterFile::Agpr => HAS_MAI_INSTS.has(target),
-                RegisterFile::Vgpr | RegisterFile::Sgpr => wave::index(register) < wave::end_of_file(wave::is_vector(register), first, target),
+                RegisterFile::Vgpr | RegisterFile::Sgpr => {
+                    wave::index(register) < wave::end_of_file(wave::is_vector(register), first, target)
+                }
                 _ => true,
             }
         };
         match self.lane {
-            _ if !self.registers.iter().all(exists) => Err(format!("{} has no {}", target.processor().name(), self.registers)),
-            Some(lane) if lane >= wave_size(target) => Err(format!("a wave of {} has no lane {lane}", wave_size(target))),
+            _ if !self.registers.iter().all(exists) => {
+                Err(format!("{} has no {}", target.processor().name(), self.registers))
+            }
+            Some(lane) if lane >= wave_size(target) => {
+                Err(format!("a wave of {} has no lane {lane}", wave_size(target)))
+            }
             _ => Ok(()),
         }
     }
@@ -143,7 +150,9 @@ impl Format {
     /// Reads what was typed in place of what [`show`](Self::show) gave, for one lane or for all.
     pub fn preset(self, register: Register, lane: Option<u32>, typed: &str) -> Result<Preset, String> {
         let registers = RegisterRange::new(register, self.dwords());
-        let left = lane.filter(|_| wave::is_vector(register)).map_or(format!("{registers}"), |lane| format!("{registers}.{lane}"));
+        let left = lane
+            .filter(|_| wave::is_vector(register))
+            .map_or(format!("{registers}"), |lane| format!("{registers}.{lane}"));
         let right = match (self, typed.split_once(',')) {
             _ if typed.contains(':') || register == Register::SCC => typed.into(),
             (Self::F16 | Self::Bf16, Some((low, high))) => {

@@ -52,7 +52,12 @@ fn type_of(element: Element) -> Type {
 impl Held {
     fn new(layout: &Layout, unpacked: &Unpacked, known: &mut Cells) -> Result<Self, Refusal> {
         let places = layout.positions().map(|position| layout.place(position));
-        let cell = |it: crate::lanes::Place| Cell { lane: it.lane as u8, dword: it.dword as u8, lo: it.lo as u8, is_odd: it.item % 2 == 1 };
+        let cell = |it: crate::lanes::Place| Cell {
+            lane: it.lane as u8,
+            dword: it.dword as u8,
+            lo: it.lo as u8,
+            is_odd: it.item % 2 == 1,
+        };
         let cells = known.get_or_insert(places.map(cell).collect()).clone();
         let of = type_of(layout.element).on(unpacked.operands.target.processor());
         Ok(Self { home: unpacked.home(&layout.operand)?, of, layout: *layout, cells })
@@ -89,7 +94,9 @@ impl Held {
         for (cell, &value) in self.cells.iter().zip(values) {
             let bits = match self.of {
                 // Hosts differ in the NaNs that they make.
-                Type::Float(format) if value.is_nan() => format.narrow(f64::from_bits(0xfff8 << 48), Narrowing::NEAREST),
+                Type::Float(format) if value.is_nan() => {
+                    format.narrow(f64::from_bits(0xfff8 << 48), Narrowing::NEAREST)
+                }
                 Type::Float(format) => format.narrow(value, Narrowing { saturates, ..Narrowing::NEAREST }),
                 _ if saturates => value as i32 as u64,
                 _ => value as i64 as u64,
@@ -113,7 +120,9 @@ impl Product {
         for layout in multiplication.layouts() {
             matrices[layout.matrix as usize] = Some(Held::new(layout, unpacked, cells)?);
         }
-        let Some(Held { of: result, .. }) = matrices[Matrix::D as usize] else { return Err("does not run here".into()) };
+        let Some(Held { of: result, .. }) = matrices[Matrix::D as usize] else {
+            return Err("does not run here".into());
+        };
         Ok(Self {
             matrices,
             shape: [multiplication.m, multiplication.n, multiplication.k].map(|size| size as usize),
@@ -144,7 +153,8 @@ impl Product {
         }
         let [m, n, k] = self.shape;
         let values = |matrix| self.matrix(matrix).map(|held| held.values(wave));
-        let [mut a, mut b, mut sums] = [Matrix::A, Matrix::B, Matrix::C].map(|matrix| values(matrix).unwrap_or_default());
+        let [mut a, mut b, mut sums] =
+            [Matrix::A, Matrix::B, Matrix::C].map(|matrix| values(matrix).unwrap_or_default());
         if let Some(indices) = values(Matrix::Indices) {
             let mut dense = vec![0.0; 2 * a.len()];
             for (at, (value, index)) in a.iter().zip(indices).enumerate() {

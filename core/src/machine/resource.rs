@@ -14,7 +14,9 @@ enum Check {
     /// The offset with the index's bytes, against the records.
     Total,
     /// The same with SOFFSET, and perhaps the offset against the stride.
-    TotalWithScalar { within_stride: bool },
+    TotalWithScalar {
+        within_stride: bool,
+    },
     Index,
     IndexAndStride,
     NotEmpty,
@@ -62,7 +64,9 @@ impl Resource {
             0 => None,
             _ if is_gfx1250 => Some([16, 32]),
             3 => Some([16, 8 << get(WordField::IndexStride)]),
-            _ => Some([words.get(WordField::ElementSize).map_or(4, |size| 2 << size), 8 << get(WordField::IndexStride)]),
+            _ => {
+                Some([words.get(WordField::ElementSize).map_or(4, |size| 2 << size), 8 << get(WordField::IndexStride)])
+            }
         };
         let is_gfx8 = isa::HAS_16_BIT_INSTS.has(processor) && !isa::HAS_GFX9_INSTS.has(processor);
         let check = match words.get(WordField::OobSelect) {

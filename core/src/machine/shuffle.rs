@@ -31,7 +31,8 @@ impl Shuffle {
     pub fn redirect(&mut self, bindings: &mut [(&'static str, Option<u32>, Binding)], unpacked: &Unpacked) {
         let named = unpacked.named(0);
         let name_of = |operand: &Operand| named.iter().find(|it| it.1.index == operand.index).map(|it| it.0);
-        let fetched = [Some(&self.permutation.data), Some(&self.permutation.result).filter(|_| self.permutation.is_swap())];
+        let fetched =
+            [Some(&self.permutation.data), Some(&self.permutation.result).filter(|_| self.permutation.is_swap())];
         for (operand, index) in fetched.into_iter().zip(SHUFFLED) {
             for (_, _, binding) in bindings.iter_mut().filter(|it| Some(it.0) == operand.and_then(name_of)) {
                 // GPR indexing may have moved it.

@@ -20,12 +20,15 @@ pub(super) fn add_buffers(memory: &mut Memory, segment: &[u8], grid: &Grid, scra
     const KERNEL_DISPATCH: u16 = 2;
     let [x, y, z] = grid.group_size.map(|size| size as u16);
     let items = [0, 1, 2].map(|axis| grid.groups[axis] * grid.group_size[axis]);
-    let mut packet = Vec::from_iter([KERNEL_DISPATCH, grid.dimensions(), x, y, z, 0].into_iter().flat_map(u16::to_le_bytes));
+    let mut packet =
+        Vec::from_iter([KERNEL_DISPATCH, grid.dimensions(), x, y, z, 0].into_iter().flat_map(u16::to_le_bytes));
     packet.extend(items.into_iter().chain([scratch, lds]).flat_map(u32::to_le_bytes));
     packet.extend([0, SEGMENT, 0, 0].into_iter().flat_map(u64::to_le_bytes));
     let mut queue = [0; 256];
     queue[0x40..0x48].copy_from_slice(&(LDS_APERTURE >> 32 | SCRATCH_APERTURE).to_le_bytes());
-    for (name, address, bytes) in [("the arguments", SEGMENT, segment), ("the dispatch packet", PACKET, &packet), ("the queue", QUEUE, &queue)] {
+    for (name, address, bytes) in
+        [("the arguments", SEGMENT, segment), ("the dispatch packet", PACKET, &packet), ("the queue", QUEUE, &queue)]
+    {
         memory.add(Buffer::new(name.into(), address, bytes, false));
     }
 }

@@ -93,7 +93,8 @@ impl Step {
             step.product = Some(product.into());
         }
         let named = unpacked.all.iter().flat_map(|operand| operand.value.registers().iter().next_back());
-        step.rows = named.filter(|&last| wave::is_vector(last)).fold(needs.rows, |rows, last| rows.max(wave::index(last) + 1));
+        step.rows =
+            named.filter(|&last| wave::is_vector(last)).fold(needs.rows, |rows, last| rows.max(wave::index(last) + 1));
         step.controls = needs.controls;
         step.program = builder.program;
         step.program.prune();
@@ -110,7 +111,8 @@ fn operations(unpacked: &Unpacked, half: usize, row: Row) -> Result<Vec<Bindings
     let named = unpacked.named(half);
     let Some(selection) = Selection::of(&unpacked.instruction) else {
         let names_half = named.iter().any(|(_, operand)| matches!(operand.value, OperandValue::Half { .. }));
-        let is_understood = names_half || unpacked.permutation.is_some() || unpacked.operands.has(OpcodeTrait::MultipliesMatrices);
+        let is_understood =
+            names_half || unpacked.permutation.is_some() || unpacked.operands.has(OpcodeTrait::MultipliesMatrices);
         if unpacked.number(OpName::OpSel) != 0 && !is_understood {
             return Err("has an `op_sel` whose meaning is not known here".into());
         }
@@ -151,7 +153,9 @@ fn operations(unpacked: &Unpacked, half: usize, row: Row) -> Result<Vec<Bindings
 fn index_vgprs(bindings: &mut Bindings, m0: u32, unpacked: &Unpacked) -> Result<(), Refusal> {
     for (name, _, binding) in bindings {
         let bit = ["a", "b", "c", "d"].iter().position(|known| known == name);
-        if bit.is_some_and(|bit| m0 >> (12 + bit) & 1 == 1) && matches!(binding.home, Home::Registers { is_vector: true, .. }) {
+        if bit.is_some_and(|bit| m0 >> (12 + bit) & 1 == 1)
+            && matches!(binding.home, Home::Registers { is_vector: true, .. })
+        {
             binding.home = displace(binding.home, m0 & 0xff, unpacked)?;
         }
     }

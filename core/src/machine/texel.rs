@@ -113,5 +113,8 @@ impl Texel {
 }
 
 fn float(width: u32) -> Option<Float> {
-    [(32, Float::F32), (16, Float::F16), (11, Float::E5M6), (10, Float::E5M5)].iter().find(|row| row.0 == width).map(|row| row.1)
+    [(32, Float::F32), (16, Float::F16), (11, Float::E5M6), (10, Float::E5M5)]
+        .iter()
+        .find(|row| row.0 == width)
+        .map(|row| row.1)
 }

@@ -161,7 +161,8 @@ impl Transfer {
             let formatted = self.components.as_ref().zip(texel.as_ref());
             if let Some((components, texel)) = formatted.filter(|_| self.loads) {
                 let channels = resource.filter(|_| format.is_none()).map_or(texel.identity(), |it| it.channels);
-                lanes_of(active).for_each(|lane| components.unpack(texel, channels, vectors, lane, reaches[0][lane].room > 0));
+                lanes_of(active)
+                    .for_each(|lane| components.unpack(texel, channels, vectors, lane, reaches[0][lane].room > 0));
             }
             program.run(Registers { vectors, scalars }, lanes, active, around.values);
             if let Some((components, texel)) = formatted.filter(|_| !self.loads) {
@@ -170,7 +171,8 @@ impl Transfer {
             if let Some((reaches, size)) = in_lds.as_ref().filter(|_| self.loads) {
                 self.store(&mut spaces, reaches, *size, active, &vectors[BESIDE..])?;
             }
-            (0..self.stores).try_for_each(|piece| self.store(&mut spaces, &reaches[piece], size, active, &vectors[rows(piece)..]))
+            (0..self.stores)
+                .try_for_each(|piece| self.store(&mut spaces, &reaches[piece], size, active, &vectors[rows(piece)..]))
         };
         if !self.takes_turns {
             turn(0..count, active)?;
@@ -178,7 +180,8 @@ impl Transfer {
             let mut all = || lanes_of(active).try_for_each(|lane| turn(lane..lane + 1, 1 << lane));
             if self.address.is_in_lds() { all() } else { around.global.alone(all) }?;
         }
-        let warning = if is_unbound { Some(Warning::Unbound) } else { spaces.has_left_lds.then_some(Warning::OutsideLds) };
+        let warning =
+            if is_unbound { Some(Warning::Unbound) } else { spaces.has_left_lds.then_some(Warning::OutsideLds) };
         Ok(warning.filter(|_| active != 0))
     }
 
@@ -192,7 +195,14 @@ impl Transfer {
         (core::array::from_fn(reach), if matches!(beside, Beside::ByLane(_)) { self.size.max(4) } else { self.size })
     }
 
-    fn load(&self, spaces: &mut Spaces, reaches: &[Reach], size: u32, active: u64, rows: &mut [Dwords]) -> Result<(), Refusal> {
+    fn load(
+        &self,
+        spaces: &mut Spaces,
+        reaches: &[Reach],
+        size: u32,
+        active: u64,
+        rows: &mut [Dwords],
+    ) -> Result<(), Refusal> {
         for (at, row) in (0..size).step_by(4).zip(rows) {
             let length = (size - at).min(4);
             for lane in lanes_of(active) {
@@ -212,7 +222,14 @@ impl Transfer {
         Ok(())
     }
 
-    fn store(&self, spaces: &mut Spaces, reaches: &[Reach], size: u32, active: u64, rows: &[Dwords]) -> Result<(), Refusal> {
+    fn store(
+        &self,
+        spaces: &mut Spaces,
+        reaches: &[Reach],
+        size: u32,
+        active: u64,
+        rows: &[Dwords],
+    ) -> Result<(), Refusal> {
         for lane in lanes_of(active) {
             let Reach { spot, room } = reaches[lane];
             for (at, row) in (0..size).step_by(4).zip(rows) {
@@ -236,7 +253,8 @@ impl Transfer {
 impl Components {
     fn texel(&self, target: Target, of_resource: Option<u32>) -> Result<Texel, Refusal> {
         let format = self.format.or(of_resource).unwrap_or(0);
-        Texel::new(target, format, self.held_as).ok_or_else(|| format!("has the format {format}, which buffers cannot have").into())
+        Texel::new(target, format, self.held_as)
+            .ok_or_else(|| format!("has the format {format}, which buffers cannot have").into())
     }
 
     fn gather(vectors: &[Dwords], lane: usize) -> u128 {
