@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use wavebits_core::Diagnostic;
 use wavebits_core::analysis::Relation;
-use wavebits_core::document::{Edit, Finding, Relative};
+use wavebits_core::document::{Edit, Finding};
 use wavebits_core::{Fix, Frame, Level};
 
 /// What the button that applies `fix` to `line` says.
@@ -52,14 +52,13 @@ pub fn finding_fix_label(fix: &Edit) -> String {
 }
 
 /// What an instruction is to the inspected wait or access.
-pub fn relation(relative: &Relative) -> String {
-    let words = match relative.relation {
+pub fn relation(relation: Relation) -> &'static str {
+    match relation {
         Relation::Retired => "retired",
         Relation::InFlight => "in flight",
         Relation::Wait => "waits for it",
         _ => "first use",
-    };
-    relative.counter.map_or(words.into(), |counter| format!("{words} ({counter})"))
+    }
 }
 
 pub fn level_name(level: Level) -> &'static str {

@@ -15,6 +15,7 @@ for (const [name, fragment] of Object.entries(SCENES)) {
     // Tall enough for axe-core to see all of the pane.
     await tab.page.setViewport({ width: 1280, height: 2400 });
     if (name === "picker") await tab.click(".picker > button");
+    if (name === "findings") await tab.find(".related");
     for (const value of ["light", "dark"]) {
       await tab.page.emulateMediaFeatures([{ name: "prefers-color-scheme", value }]);
       const { violations } = /** @type {axe.AxeResults} */ (await tab.page.evaluate("axe.run()"));

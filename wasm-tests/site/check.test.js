@@ -32,9 +32,10 @@ test("the Kernel pane lists the findings, and mends them all", async (t, open) =
 test("a wait lights what it retires, and a load shows its wait and its first use", async (t, open) => {
   const tab = await open(t, link("gfx900", FAULTY));
   await tab.focus();
+  await tab.find(".problem");
   await tab.press("ArrowDown", "ArrowDown");
   await tab.shows(".panel.waits", /line 1retired \(vmcnt\).*line 2in flight \(vmcnt\)/);
-  assert.match((await tab.texts(".related.open")).join(""), /v5/);
+  assert.match((await tab.texts(".related.pending")).join(""), /v5/);
   await tab.click(".panel.waits button", "line 1");
   await tab.shows(".panel.waits", /line 3waits for it \(vmcnt\).*line 4first use/);
 });

@@ -6,6 +6,8 @@ import { explorer, launch, link } from "./harness.js";
 import { STRICT, host, manual, openTab } from "./host.js";
 
 const open = await explorer(after);
+const browser = await launch();
+after(() => browser.close());
 
 const MFMA = "v_mfma_f32_32x32x8_f16 a[0:15], v[0:1], v[2:3], a[0:15]";
 
@@ -44,8 +46,6 @@ test("on a phone a matrix keeps its type large enough, and the pointer finds its
 });
 
 test("in a widget a lane can be turned off, and its reader follows bound_ctrl", async (t) => {
-  const browser = await launch();
-  t.after(() => browser.close());
   const body = '<wavebits-instruction panels="lanes">v_mov_b32 v0, v1 row_shr:1 bound_ctrl:1</wavebits-instruction>';
   const { url } = await host(t, await manual(t, body), STRICT);
   const tab = await openTab(t, browser, url);

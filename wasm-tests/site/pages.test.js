@@ -46,7 +46,7 @@ test("every widget of the manual and the sample draws, under a strict policy", a
     await tab.page.goto(url + page);
     for (const widget of await tab.page.$$("wavebits-instruction, wavebits-format, wavebits-explorer")) {
       await widget.scrollIntoView();
-      await widget.waitForSelector(">>> .bit", DRAWN);
+      await widget.waitForSelector(">>> :is(.bit, .lanes svg, .fields)", DRAWN);
     }
   }
 });

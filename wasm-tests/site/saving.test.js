@@ -103,6 +103,7 @@ test("a descriptor is explained field by field", async (t, open) => {
   const tab = await open(t, link("gfx900", `k: s_endpgm\n.rodata\n.amdhsa_kernel k\n${settings}\n.end_amdhsa_kernel`));
   await tab.click(".cm-line", ".amdhsa_next_free_vgpr");
   await tab.shows(".inspector", /GRANULATED_WORKITEM_VGPR_COUNT.*20 VGPRs/s);
+  await tab.shows(".fields .lit th", ["GRANULATED_WORKITEM_VGPR_COUNT"]);
 });
 
 test("raw bytes that would be wrong are neither saved nor copied", async (t, open) => {

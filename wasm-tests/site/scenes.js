@@ -7,6 +7,7 @@ const example = (name) => readFileSync(`${ROOT}/www/examples/${name}.s`, "utf8")
 
 const NSA = "image_sample_c_d v[0:3], [v4, v9, v7, v12, v5, v20, v6, v8, v30, v15], s[0:7], s[8:11] dmask:0xf dim:3D";
 const PORT = "s_nop 0\ns_waitcnt vmcnt(0)\nv_mac_f32 v0, v1, v2\nv_fmac_f32 v0, 1.5, v1\ns_endpgm";
+const RACE = "ds_read_b32 v1, v0\nds_read_b32 v2, v0\ns_waitcnt lgkmcnt(1)\nv_add_f32 v0, v1, v2";
 
 /** The fragment of each one's link. */
 export const SCENES = {
@@ -22,6 +23,9 @@ export const SCENES = {
   kernel: link("gfx942", example("occupancy"), "&view=kernel&sel=6"),
   registers: link("gfx942", example("pressure"), "&view=kernel&topic=registers&sel=18:27"),
   flow: link("gfx1100", example("loop"), "&view=kernel&topic=flow&sel=9"),
+  findings: link("gfx900", RACE, "&view=kernel&topic=findings&sel=3"),
+  lanes: link("gfx1100", "v_mov_b32 v0, v1 row_shr:1 bank_mask:0x7 bound_ctrl:1"),
+  descriptor: link("gfx1030", "0x1000, 0, 256, 0x31016fac", "&as=buffer"),
   reference: "#view=reference&q=fma",
   entry: "#view=reference&entry=v_add_f32",
   format: "#view=reference&section=formats&entry=VOP3P",

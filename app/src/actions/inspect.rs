@@ -94,7 +94,8 @@ impl Session {
             let item = document.words_around(line).or(document.item_of_wave_on(line)).or(document.item(next));
             let row_of = |item: Item<'_>| item.index() - document.items_on(item.line()).start;
             let place = document
-                .piece_of_setting(line)
+                .bit_of_setting(line)
+                .map(|(item, bit)| (item, bit / 32))
                 .or(item.map(|item| (item, document.word_kind().map_or(0, |_| row_of(item)))));
             subject = place.and_then(|(item, row)| self.subject_at(item.line(), row));
         }

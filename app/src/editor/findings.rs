@@ -13,17 +13,15 @@ pub fn on(session: &Session, line: usize) -> impl Iterator<Item = (usize, &Findi
 }
 
 /// The class that lights a line, and the words after it.
-pub fn role(session: &Session, line: usize) -> Option<(&'static str, String)> {
+pub fn role(session: &Session, line: usize) -> Option<(&'static str, &'static str)> {
     let relatives =
         session.subject().and_then(|subject| session.findings.relatives_of(subject.item)).unwrap_or_default();
     let items = if relatives.is_empty() { 0..0 } else { session.document.items_on(line) };
     if let Some(relative) = relatives.iter().find(|relative| items.contains(&relative.item)) {
-        return Some((
-            if relative.relation == Relation::InFlight { "related open" } else { "related" },
-            relation(relative),
-        ));
+        let class = if relative.relation == Relation::InFlight { "related pending" } else { "related" };
+        return Some((class, relation(relative.relation)));
     }
     let is_cause = |finding: &Finding| finding.other.as_ref().is_some_and(|other| other.line == Some(line));
     let is_lit = line != session.line() && on(session, session.line()).any(|(_, finding)| is_cause(finding));
-    is_lit.then(|| ("related open", String::new()))
+    is_lit.then(|| ("related pending", ""))
 }

@@ -97,12 +97,13 @@ pub fn describe(session: &Session, first: usize, last: usize) -> Screen {
         screen.margins.extend([&arrows, "\t"]);
         code(session, &mut screen.margins, &mut details);
         screen.margins.push('\n');
+        let mut aside = None;
         if let Some((class, words)) = findings::role(session, line) {
             let text = document.line(line);
             let from = column(text, text.len() - text.trim_start().len());
             details.marks.push(Mark { from, to: column(text, text.len()), class: class.into(), link: None });
-            let remark = (!words.is_empty()).then(|| Row { text: words, class: "remark".into(), ..Row::default() });
-            details.reading = details.reading.or(remark);
+            aside =
+                (!words.is_empty()).then(|| Row { text: words.into(), class: "remark aside".into(), ..Row::default() });
         }
         if session.view == View::Kernel {
             deferred::run(|| pressure::add_row(session, line, &mut screen.pressure));
@@ -115,6 +116,7 @@ pub fn describe(session: &Session, first: usize, last: usize) -> Screen {
             };
             details.reading = details.reading.or_else(remark);
         }
+        details.reading = details.reading.or(aside);
         let is_plain = details.marks.is_empty() && details.problems.is_empty() && details.rows.is_empty();
         if !is_plain || details.reading.is_some() {
             screen.details.push(details);

@@ -144,15 +144,21 @@ impl Session {
         if let Inspected::Subject(subject) = &self.inspected { Some(subject) } else { None }
     }
 
-    /// What the pointer or the focus is on, or else the operand that the cursor is in.
+    /// What the pointer or the focus is on, or else the operand that the cursor is in, or the field that its line sets.
     pub fn pointed(&self) -> Option<Part> {
-        self.pointed.or_else(|| {
+        self.pointed.or_else(|| self.field_of_setting()).or_else(|| {
             let subject = self.subject().filter(|subject| subject.line == self.line() && !self.typing)?;
             let at = columns::byte(self.document.line(subject.line), self.selection.head.1);
             let holds =
                 |span: &&(Part, Range<usize>)| span.0 != Part::Mnemonic && (span.1.start..=span.1.end).contains(&at);
             Some(subject.spans.iter().find(holds)?.0)
         })
+    }
+
+    fn field_of_setting(&self) -> Option<Part> {
+        let bit = self.document.bit_of_setting(self.line())?.1 as u32 % 32;
+        let fields = &self.subject()?.explanation.fields;
+        fields.iter().position(|field| (field.lo..=field.hi).contains(&bit)).map(Part::Field)
     }
 
     /// The item and the piece of it in each row that `line` opens to. Data has a row for each piece.

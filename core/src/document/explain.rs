@@ -22,11 +22,11 @@ impl Document {
         self.explain_pieces(item).next()
     }
 
-    /// For a line within `.amdhsa_kernel`: the descriptor's item, and which of its pieces the line goes into.
-    pub fn piece_of_setting(&self, line: usize) -> Option<(Item<'_>, usize)> {
+    /// For a line within `.amdhsa_kernel`: the descriptor's item, and the lowest of its bits that the line sets.
+    pub fn bit_of_setting(&self, line: usize) -> Option<(Item<'_>, usize)> {
         let item = self.item(self.items_on(line).start.checked_sub(1)?).filter(|it| it.code.descriptor().is_some())?;
         let name = Cursor::new(self.line(line), 0).name()?.strip_prefix(".amdhsa_")?;
-        Some((item, descriptor::find(item.target().processor(), name).ok()?.bits.low / 32))
+        Some((item, descriptor::find(item.target().processor(), name).ok()?.bits.low))
     }
 
     /// Explains all the bytes of an item: an instruction at once, padding and descriptors a word at a time, and data in

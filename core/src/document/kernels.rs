@@ -65,7 +65,7 @@ impl Document {
     /// Which of its `functions` a line has to do with: the one that has its code or its descriptor, or else the next one.
     pub fn function_on(&self, functions: &[Function], line: usize) -> Option<usize> {
         let items = &self.code().items.all;
-        let setting = self.piece_of_setting(line).map(|(item, _)| item.index());
+        let setting = self.bit_of_setting(line).map(|(item, _)| item.index());
         let offset = items.get(setting.unwrap_or(self.items_on(line).start))?.offset as usize;
         let by_code = functions.partition_point(|function| function.bytes.end <= offset);
         let describes = |function: &Function| {

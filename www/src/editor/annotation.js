@@ -38,7 +38,7 @@ export class Annotation extends WidgetType {
       if (fix)
         node.append(" ", acting(element("button", "", fix), finding === null ? "fix" : "mend", finding ?? index));
       if (help) node.append(element("span", "help", ...withCode(help)));
-      annotation.append(node);
+      annotation.append(acting(node, "row"));
     });
     return annotation;
   }

@@ -136,7 +136,7 @@ impl InspectorProps {
                 });
             }
         }
-        let class = if self.subject.explanation.read_as.is_some() { "fields long" } else { "fields" };
+        let class = if self.subject.instruction.is_none() { "fields long" } else { "fields" };
         table(class, &["Field", "Bits", "Value", "Meaning"], rows)
     }
 

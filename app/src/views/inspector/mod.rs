@@ -81,7 +81,7 @@ pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
     let content = match &session.inspected {
         Inspected::Subject(subject) | Inspected::Held(subject) => html! {
             <Inspector subject={subject.clone()} pointed={session.pointed()} switches={session.switches}
-                settings={session.settings.clone()} dispatch={dispatch.clone()} />
+                waits={waits::rows(session)} settings={session.settings.clone()} dispatch={dispatch.clone()} />
         },
         Inspected::Wave(wave) => tag("div", "inspector", vec![words::wave(wave, &|it| it.name.as_str().into())]),
         Inspected::Fault(problems) => fault(session, problems, dispatch),
@@ -95,5 +95,5 @@ pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
     };
     let held =
         if session.is_holding() { text("p", "held", "The last instruction that assembled") } else { Html::default() };
-    tag("div", "", vec![held, content, waits::view(session, dispatch)])
+    tag("div", "", vec![held, content])
 }

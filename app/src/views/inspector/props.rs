@@ -10,10 +10,20 @@ use yew::prelude::*;
 /// Draws one panel.
 pub type Draw = fn(&InspectorProps) -> Html;
 
+/// An instruction that the subject waits for, or that waits for it or uses it.
+#[derive(PartialEq)]
+pub struct Wait {
+    pub line: usize,
+    pub row: usize,
+    pub relation: String,
+    pub text: String,
+}
+
 #[derive(Properties)]
 pub struct InspectorProps {
     pub subject: Rc<Subject>,
     pub pointed: Option<Part>,
+    pub waits: Vec<Wait>,
     pub switches: Switches,
     pub settings: Rc<Settings>,
     pub dispatch: Dispatch,
@@ -24,6 +34,7 @@ impl PartialEq for InspectorProps {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.subject, &other.subject)
             && (self.pointed, self.switches) == (other.pointed, other.switches)
+            && self.waits == other.waits
             && self.settings == other.settings
     }
 }

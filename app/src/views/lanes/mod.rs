@@ -45,6 +45,10 @@ pub enum Message {
     Point(usize, usize),
     /// Points at a cell, or turns its lane on or off if it is pointed at already.
     Press(usize, usize),
+    /// The keys name only their picture, since several may come before it is drawn again.
+    Arrive(usize),
+    Step(usize, [isize; 2]),
+    Enter(usize),
     Clear,
     ActivateAll,
     ToggleRegisters,
@@ -82,6 +86,14 @@ impl Figures {
             self.spot().zip(props.lanes()).map(|(spot, lanes)| lanes.focus(spot, self.exec)).unwrap_or_default();
     }
 
+    /// Where the keys start in a picture: at the cell that is pointed at or lit, or else at the first.
+    fn start(&self, picture: usize) -> usize {
+        let cells = &self.pictures[picture].grid.cells;
+        let cursor = self.cursor.filter(|cursor| cursor.0 == picture).map(|cursor| cursor.1);
+        let lit = || cells.iter().position(|cell| cell.spot.is_some_and(|spot| self.focus.same.contains(&spot)));
+        cursor.or_else(lit).or_else(|| cells.iter().position(|cell| cell.spot.is_some())).unwrap_or(0)
+    }
+
     fn controls(&self, ctx: &Context<Self>, lanes: &Lanes, has_matrices: bool) -> Html {
         let button = |label: &str, message: Message| {
             html! { <button class="small" onclick={ctx.link().callback(move |_| message)}>{ label }</button> }
@@ -111,7 +123,6 @@ impl Figures {
         let view = picture::View {
             picture: &self.pictures[index],
             index,
-            cursor: self.cursor.filter(|cursor| cursor.0 == index).map(|cursor| cursor.1),
             focus: &self.focus,
             subject: &props.subject,
             send: ctx.link().callback(|message| message),
@@ -151,6 +162,19 @@ impl Component for Figures {
         let Some(lanes) = props.lanes() else { return false };
         let copy = |text, what| props.dispatch.send(Action::CopyText(text, what));
         match message {
+            Message::Arrive(picture) | Message::Step(picture, _) | Message::Enter(picture)
+                if picture >= self.pictures.len() =>
+            {
+                return false;
+            }
+            Message::Arrive(picture) => self.point(props, Some((picture, self.start(picture)))),
+            Message::Step(picture, step) => {
+                let cell = self.start(picture);
+                self.point(props, Some((picture, self.pictures[picture].neighbour(cell, step).unwrap_or(cell))));
+            }
+            Message::Enter(picture) => {
+                return Component::update(self, ctx, Message::Press(picture, self.start(picture)));
+            }
             Message::Resized if [0, self.width].contains(&(self.gauge.width() as usize)) => return false,
             Message::Point(picture, cell) if self.cursor == Some((picture, cell)) => return false,
             Message::Press(picture, cell) if self.cursor == Some((picture, cell)) => {
@@ -194,7 +218,9 @@ impl Component for Figures {
             }
             _ => "Point at a cell, or use Tab and the arrow keys.".into(),
         };
-        let readout = html! { <p class="readout" role="status">{ tag("span", "muted", vec![hint]) }{ prose(&self.focus.text) }</p> };
+        let class = if self.focus.text.is_empty() { "readout" } else { "readout told" };
+        let readout =
+            html! { <p {class} role="status">{ tag("span", "muted", vec![hint]) }{ prose(&self.focus.text) }</p> };
         let mut parts = vec![
             self.gauge.view(),
             tag("div", "spread", vec![text("h2", "", lanes.title()), self.controls(ctx, lanes, !formulas.is_empty())]),

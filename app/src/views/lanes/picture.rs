@@ -47,8 +47,6 @@ pub struct View<'a> {
     pub picture: &'a Rc<Picture>,
     /// Its place among the pictures.
     pub index: usize,
-    /// The cell that is pointed at, if it is one of this picture's.
-    pub cursor: Option<usize>,
     pub focus: &'a Focus,
     pub subject: &'a Subject,
     pub send: Callback<Message>,
@@ -64,27 +62,18 @@ impl View<'_> {
         })
     }
 
-    /// Where the keys start: at the cell that is pointed at or lit, or else at the first.
-    fn start(&self) -> usize {
-        let cells = &self.picture.grid.cells;
-        let lit = || cells.iter().position(|cell| cell.spot.is_some_and(|spot| self.focus.same.contains(&spot)));
-        self.cursor.or_else(lit).or_else(|| cells.iter().position(|cell| cell.spot.is_some())).unwrap_or(0)
-    }
-
     fn on_key(&self) -> Callback<KeyboardEvent> {
-        let picture = self.picture.clone();
         let send = self.send.clone();
         let index = self.index;
-        let cell = self.start();
         Callback::from(move |event: KeyboardEvent| {
-            let step = |step| Message::Point(index, picture.neighbour(cell, step).unwrap_or(cell));
+            let step = |step| Message::Step(index, step);
             send.emit(match event.key().as_str() {
                 _ if event.alt_key() || event.ctrl_key() || event.meta_key() => return,
                 "ArrowLeft" => step([-1, 0]),
                 "ArrowRight" => step([1, 0]),
                 "ArrowUp" => step([0, -1]),
                 "ArrowDown" => step([0, 1]),
-                "Enter" | " " => Message::Press(index, cell),
+                "Enter" | " " => Message::Enter(index),
                 "Escape" => return send.emit(Message::Clear),
                 _ => return,
             });
@@ -95,7 +84,7 @@ impl View<'_> {
     /// Only Tab points on arrival. A tap that did so would count as the second, and turn its lane off.
     fn on_focus(&self) -> Callback<FocusEvent> {
         let send = self.send.clone();
-        let message = Message::Point(self.index, self.start());
+        let message = Message::Arrive(self.index);
         Callback::from(move |event: FocusEvent| {
             if event.target_dyn_into::<Element>().is_some_and(|it| it.matches(":focus-visible") == Ok(true)) {
                 send.emit(message);
