@@ -29,6 +29,13 @@ test("the Kernel pane lists the findings, and mends them all", async (t, open) =
   await tab.shows(".findings .verdict", /No missing wait/);
 });
 
+test("a long text is checked in steps, to its last function", async (t, open) => {
+  const tab = await open(t, link("gfx900", "s_nop 0"));
+  const start = (name) => `.type ${name},@function\n${name}:\n${FAULTY}\n`;
+  await tab.paste(["a", "b", "c"].map((name) => `${start(name)}.rept 2500\ns_nop 0\n.endr\ns_endpgm\n`).join(""));
+  await tab.find(".status button", "6 findings");
+});
+
 test("a wait lights what it retires, and a load shows its wait and its first use", async (t, open) => {
   const tab = await open(t, link("gfx900", FAULTY));
   await tab.focus();

@@ -1,20 +1,26 @@
 //! Checks the text after a pause, and applies fixes.
 
 use crate::settings::Layout;
-use crate::state::{Action, CheckAction, Effect, Findings, Replacement, Session, Topic, View};
+use crate::state::{Action, CheckAction, Effect, Findings, Pending, Replacement, Session, Topic, View};
 use std::ops::Range;
-use wavebits_core::document::{Edit, TargetSource};
+use wavebits_core::document::{Edit, Faults, TargetSource};
 
-/// The most instructions that are checked unasked, so that a key which comes meanwhile is not kept waiting.
+/// The most instructions that are checked unasked.
 const MOST_UNASKED: usize = 20_000;
-const AFTER_KEY: Effect = Effect::Check { milliseconds: 400 };
-const AFTER_MOVE: Effect = Effect::Check { milliseconds: 100 };
+/// How many bytes of code are checked in one step, so that a key which comes meanwhile is not kept waiting.
+const STEP: usize = 8000;
+/// The pauses, in milliseconds.
+const AFTER_KEY: usize = 400;
+const AFTER_MOVE: usize = 100;
+/// A function is checked in one step. So the longer it is, the surer it must be that the typing has stopped.
+const BYTES_PER_MILLISECOND: usize = 100;
+const LONGEST_PAUSE: usize = 1500;
 
 impl Session {
     pub(super) fn act_on_check(&mut self, action: CheckAction) {
         match action {
-            CheckAction::Run => self.check(false),
-            CheckAction::RunAll => self.check(true),
+            CheckAction::Run => self.check(false, STEP),
+            CheckAction::RunAll => self.check(true, STEP),
             CheckAction::Fix(index) => self.fix_finding(index),
             CheckAction::FixAll => self.mend(self.document.mend(&[])),
             CheckAction::List => {
@@ -28,6 +34,7 @@ impl Session {
     /// Follows a change of the text or of its target.
     pub(super) fn outdate_findings(&mut self) {
         self.findings.is_stale = true;
+        self.findings.pending = None;
         self.findings.relatives = None;
         self.check_later();
     }
@@ -41,18 +48,20 @@ impl Session {
     /// A figure shows one instruction, which is no program.
     pub(super) fn check_later(&mut self) {
         if self.settings.layout != Layout::Figure {
-            self.effects.push(if self.typing { AFTER_KEY } else { AFTER_MOVE });
+            let after_key = (AFTER_KEY + self.findings.longest_step / BYTES_PER_MILLISECOND).min(LONGEST_PAUSE);
+            self.effects.push(Effect::Check { milliseconds: if self.typing { after_key } else { AFTER_MOVE } as u32 });
         }
     }
 
-    fn check(&mut self, is_asked: bool) {
+    /// Starts a check if one is due, and goes on with it for about `step` bytes of code.
+    fn check(&mut self, is_asked: bool, step: usize) {
         if self.paused || self.files.is_loading() {
             return;
         }
         let line = self.line();
         let item = self.subject().filter(|subject| subject.line == line).map(|subject| subject.item);
         let (document, findings) = (&self.document, &mut self.findings);
-        let is_stale = std::mem::take(&mut findings.is_stale);
+        let is_stale = findings.is_stale && findings.pending.is_none();
         if is_stale {
             // Hazards differ too much between processors to guess one.
             let is_guess = document.target_source() == TargetSource::Guess;
@@ -72,8 +81,26 @@ impl Session {
         if is_stale || is_asked || !is_covered {
             findings.is_whole = is_asked || document.totals().instructions <= MOST_UNASKED;
             let own = current.map_or(0..0, |index| index..index + 1);
-            findings.all = document.check_functions(if findings.is_whole { functions } else { &functions[own] });
+            let functions = if findings.is_whole { 0..functions.len() } else { own };
+            findings.pending = Some(Pending { next: functions.start, functions, faults: Faults::default() });
+            findings.longest_step = 0;
             findings.checked = current.map_or(0..0, lines_of);
+        }
+        if let Some(mut pending) = findings.pending.take() {
+            let first = pending.next;
+            let mut bytes = 0;
+            while bytes < step && pending.next < pending.functions.end {
+                bytes += functions[pending.next].size();
+                pending.next += 1;
+            }
+            document.add_faults(&functions[first..pending.next], &mut pending.faults);
+            findings.longest_step = findings.longest_step.max(bytes);
+            if pending.next < pending.functions.end {
+                findings.pending = Some(pending);
+                return self.effects.push(Effect::Check { milliseconds: 0 });
+            }
+            findings.all = document.place_faults(&functions[pending.functions], pending.faults);
+            findings.is_stale = false;
         }
         if findings.relatives.as_ref().map(|relatives| relatives.0) != item {
             findings.relatives =
@@ -86,7 +113,7 @@ impl Session {
         let Some(old) = self.findings.all.get(index).map(|finding| (finding.site.line, finding.rule)) else { return };
         // The fix's own line may have moved since it was found.
         if self.findings.is_stale {
-            self.check(false);
+            self.check(false, usize::MAX);
         }
         let fresh = self.findings.all.iter().find(|finding| (finding.site.line, finding.rule) == old);
         let same = self.findings.all.get(index).filter(|finding| (finding.site.line, finding.rule) == old);

@@ -23,5 +23,5 @@ pub fn role(session: &Session, line: usize) -> Option<(&'static str, &'static st
     }
     let is_cause = |finding: &Finding| finding.other.as_ref().is_some_and(|other| other.line == Some(line));
     let is_lit = line != session.line() && on(session, session.line()).any(|(_, finding)| is_cause(finding));
-    is_lit.then(|| ("related pending", ""))
+    is_lit.then_some(("related pending", ""))
 }

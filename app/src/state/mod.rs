@@ -22,7 +22,7 @@ pub use builds::{BuildAction, Found, OtherBuild, Work};
 pub use comparison::{Change, Comparison};
 pub use effect::{Effect, Origin, Replacement};
 pub use files::{Files, Loading, Sources};
-pub use findings::{CheckAction, Findings};
+pub use findings::{CheckAction, Findings, Pending};
 pub use kernels::{Current, KernelAction, Kernels, Topic};
 pub use lookup::{Lookup, Section};
 pub use options::{options_for, parse_address, usual_target, without_overrides};

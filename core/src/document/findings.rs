@@ -80,6 +80,10 @@ impl Finding {
     }
 }
 
+/// What a check has found so far, before it has lines and fixes.
+#[derive(Default)]
+pub struct Faults(Vec<check::InFunction>);
+
 impl Document {
     /// Checks every kernel and function. The findings are in the order of the text.
     ///
@@ -98,7 +102,18 @@ impl Document {
 
     /// As [`check`](Self::check), for some of the document's functions.
     pub fn check_functions(&self, functions: &[Function]) -> Vec<Finding> {
-        let found = check::check(self.code(), functions, &self.gaps());
+        let mut faults = Faults::default();
+        self.add_faults(functions, &mut faults);
+        self.place_faults(functions, faults)
+    }
+
+    /// One step of a check that an editor can call off.
+    pub fn add_faults(&self, functions: &[Function], faults: &mut Faults) {
+        faults.0.extend(check::check(self.code(), functions, &self.gaps()));
+    }
+
+    /// The last step. `functions` are those of all the steps, since a branch in one can rule out a fix in another.
+    pub fn place_faults(&self, functions: &[Function], Faults(found): Faults) -> Vec<Finding> {
         let mender =
             found.iter().any(|(_, finding)| finding.fix.is_some()).then(|| Mender::new(self, functions)).flatten();
         let locate = |(function, found): check::InFunction| {

@@ -45,7 +45,7 @@ pub use arrays::Array;
 pub use assume::{Assumption, Reading};
 pub use bits::{BitEditor, Rewrite};
 pub use breakdown::{SizeBreakdown, SizeShare};
-pub use findings::{Finding, Relative, Site};
+pub use findings::{Faults, Finding, Relative, Site};
 pub use item::Item;
 pub use kernels::AnalysisRow;
 pub use llvm_test::llvm_test;

@@ -37,6 +37,7 @@ impl Pane<'_> {
             Vec::from_iter(counts.into_iter().filter(|row| row.0 > 0).map(|(number, name)| count(number, name)));
         let scope = if findings.is_whole { "" } else { " in this function" };
         match () {
+            () if findings.pending.is_some() && !findings.is_stale => "Checking…".into(),
             () if !counts.is_empty() => format!("{}{scope}.", counts.join(", ")),
             () if findings.is_stale => "Checking…".into(),
             () if self.session.document.target_source() == TargetSource::Guess => {
