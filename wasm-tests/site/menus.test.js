@@ -136,8 +136,12 @@ test("every example opens on an instruction, with only the faults that it teache
   assert.ok(titles.length >= 11);
   for (const title of titles) {
     await tab.choose("Examples", title);
+    await tab.find(/^(Occupancy|Pressure|Waits)/.test(title) ? ".kernel .verdict" : ".diagram");
+    await tab.click(".views button", "Kernel");
+    await tab.click(".topics button", "Findings");
+    await tab.shows(".findings .verdict", title.startsWith("Waits") ? /^\d errors/ : /^No missing wait/);
+    if (title.startsWith("Waits")) continue;
     await tab.shows(".status .error", /^(The constant bus|VOPD)/.test(title) ? ["1 error"] : []);
-    await tab.find(".diagram");
   }
 });
 

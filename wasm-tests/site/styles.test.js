@@ -7,8 +7,8 @@ import { test } from "node:test";
 import { DIST } from "./host.js";
 
 /** Chrome 123, Firefox 128 and Safari 17.5 have each of these. Look a new one up before adding it. */
-const KNOWN = `calc clamp min max minmax fit-content repeat var color-mix light-dark inset repeating-linear-gradient
-  is where not has host nth-child`.split(/\s+/);
+const KNOWN = `calc clamp min max minmax fit-content repeat var color-mix light-dark inset linear-gradient
+  repeating-linear-gradient is where not has host nth-child`.split(/\s+/);
 
 test("the styles use only functions that the oldest supported browsers have", async () => {
   for (const name of ["explorer.css", "site.css"]) {
