@@ -1,6 +1,5 @@
 //! Programs that each teach one thing.
 
-use crate::state::Topic;
 use wavebits_core::{Processor, Target};
 
 pub struct Example {
@@ -14,9 +13,9 @@ pub struct Example {
 }
 
 impl Example {
-    /// The part of the Kernel pane that it teaches, if any.
-    pub fn topic(&self) -> Option<Topic> {
-        Topic::ALL.iter().find(|topic| topic.2 == self.topic).map(|topic| topic.0)
+    /// The title of the part of the Kernel pane that it teaches, or nothing.
+    pub fn topic(&self) -> &str {
+        self.topic
     }
 
     pub fn target(&self) -> Option<Target> {

@@ -83,7 +83,8 @@ impl Session {
             let own = current.map_or(0..0, |index| index..index + 1);
             let functions = if findings.is_whole { 0..functions.len() } else { own };
             findings.pending = Some(Pending { next: functions.start, functions, faults: Faults::default() });
-            findings.longest_step = 0;
+            // Finding the functions is a step too, and takes about a tenth as long as checking them would.
+            findings.longest_step = document.totals().bytes / 10;
             findings.checked = current.map_or(0..0, lines_of);
         }
         if let Some(mut pending) = findings.pending.take() {

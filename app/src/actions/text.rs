@@ -1,6 +1,7 @@
 //! The text: putting another in the editor, and following edits to it.
 
 use crate::examples::Example;
+use crate::state::Topic;
 use crate::state::{Action, Effect, Files, Kernels, Origin, Selection, Session, View, options_for, without_overrides};
 use std::ops::RangeInclusive;
 use wavebits_core::document::{Document, Edit, Options};
@@ -18,7 +19,7 @@ impl Session {
 
     pub(super) fn load_example(&mut self, example: &Example) {
         let options = options_for(example.target());
-        if let Some(topic) = example.topic() {
+        if let Some(&(topic, ..)) = Topic::ALL.iter().find(|topic| topic.2 == example.topic()) {
             self.view = View::Kernel;
             self.kernel_pane.topic = topic;
         }

@@ -1,6 +1,6 @@
 //! The wasm side of `check`.
 
-use super::{Code, set};
+use super::code::{Code, set};
 use crate::json::to_js;
 use wasm_bindgen::prelude::*;
 use wavebits_core::code::Shape;

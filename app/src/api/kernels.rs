@@ -1,6 +1,6 @@
 //! The wasm side of `analyze` and `diff`.
 
-use super::{Code, set};
+use super::code::{Code, set};
 use crate::json::to_js;
 use js_sys::Array;
 use wasm_bindgen::prelude::*;

@@ -42,7 +42,7 @@ gfx1100 | s_delay_alu instid1(TRANS32_DEP_2) | INSTID1 | 6 | TRANS32_DEP_2 | fro
 gfx900  | ds_swizzle_b32 v0, v1 offset:swizzle(SWAP,2) | XOR | 2 | 2 | reads lane
 gfx900  | s_movk_i32 s0, 0xfffe | SIMM16 | 65534 | -2 | sign-extended
 gfx1030 | image_load v0, [v4, v9], s[0:7] dmask:1 dim:2D | ADDR1 | 9 | v9 | coordinates
-gfx1030 | image_load v0, [v4, v9], s[0:7] dmask:1 dim:2D | ADDR2 | 0 | unused | does not use
+gfx1030 | image_load v0, [v4, v9], s[0:7] dmask:1 dim:2D | ADDR2 | 0 | unused | no operand of this instruction
 gfx900  | exp mrt0 v1, v1, v2, v2 compr | VSRC1 | 2 | v2 | source
 gfx1100 | v_dual_mov_b32 v0, v1 :: v_dual_add_f32 v5, v2, v3 | VDSTY | 2 | v5 | opposite
 gfx1100 | v_dual_mov_b32 v0, v1 :: v_dual_add_f32 v5, v2, v3 | OPY | 4 | v_dual_add_f32 | second half

@@ -1,6 +1,6 @@
 //! The findings of `check`, each with its two instructions and its fix.
 
-use super::Pane;
+use super::pane::Pane;
 use crate::state::{Action, CheckAction};
 use crate::views::elements::{code, note, optional, paragraph, tag, text};
 use crate::wording::{count, finding_fix_label, finding_help};

@@ -1,6 +1,6 @@
 //! Loops, calls and the flow graph.
 
-use super::Pane;
+use super::pane::Pane;
 use crate::state::{Action, KernelAction};
 use crate::views::elements::{panel, paragraph, row, shape, table, tag, text};
 use crate::views::events::closest_number;

@@ -2,6 +2,7 @@
 
 mod findings;
 mod flow;
+mod pane;
 mod plot;
 mod registers;
 mod summary;
@@ -9,28 +10,9 @@ mod table;
 
 use super::dispatch::Dispatch;
 use super::elements::{paragraph, tag, text};
-use crate::state::{Action, Current, KernelAction, Session, Topic};
-use wavebits_core::analysis::Spot;
+use crate::state::{Action, KernelAction, Session, Topic};
+use pane::Pane;
 use yew::prelude::*;
-
-/// What each topic draws from.
-struct Pane<'a> {
-    session: &'a Session,
-    current: &'a Current,
-    dispatch: &'a Dispatch,
-}
-
-impl Pane<'_> {
-    /// A link to a place in the editor.
-    fn link(&self, spot: Spot) -> Html {
-        let line = spot.line.unwrap_or(1);
-        self.dispatch.button("link", &format!("line {line}"), Action::GoTo(line - 1))
-    }
-
-    fn button(&self, class: &'static str, label: &str, action: KernelAction) -> Html {
-        self.dispatch.button(class, label, Action::Kernel(action))
-    }
-}
 
 pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
     let kernels = &session.kernel_pane;

@@ -1,6 +1,7 @@
 //! Register pressure, the registers at the cursor, and the life of one of them.
 
-use super::{Pane, plot};
+use super::pane::Pane;
+use super::plot;
 use crate::state::{Action, KernelAction};
 use crate::views::elements::{code, panel, paragraph, tag, terms, text};
 use crate::views::events::closest_number;

@@ -1,6 +1,7 @@
 //! Occupancy, resources, arguments and the registers at entry.
 
-use super::{Pane, plot};
+use super::pane::Pane;
+use super::plot;
 use crate::state::{Action, KernelAction};
 use crate::views::elements::{code, panel, paragraph, row, table, tag, terms, text};
 use crate::views::events::input_value;

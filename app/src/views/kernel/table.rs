@@ -1,6 +1,6 @@
 //! All the kernels of a library, in a table that sorts and filters.
 
-use super::Pane;
+use super::pane::Pane;
 use crate::state::{Action, KernelAction};
 use crate::views::elements::{row, shape, tag, text};
 use crate::views::events::input_value;

@@ -1,5 +1,6 @@
 //! The figures of lanes, bytes and matrices, and the sentence about the cell that is pointed at.
 
+mod message;
 mod picture;
 pub mod search;
 
@@ -8,6 +9,7 @@ use super::elements::{paragraph, prose, tag, text};
 use super::gauge::Gauge;
 use crate::part::Part;
 use crate::state::{Action, Subject};
+use message::Message;
 use std::rc::Rc;
 use wavebits_core::explain::lanes::{Focus, Lanes, Picture, Report, Spot, pictures};
 use yew::prelude::*;
@@ -36,24 +38,6 @@ impl FiguresProps {
     fn lanes(&self) -> Option<&Lanes> {
         self.subject.explanation.lanes.as_deref()
     }
-}
-
-#[derive(Clone, Copy)]
-pub enum Message {
-    Resized,
-    /// A picture, and a cell of it.
-    Point(usize, usize),
-    /// Points at a cell, or turns its lane on or off if it is pointed at already.
-    Press(usize, usize),
-    /// The keys name only their picture, since several may come before it is drawn again.
-    Arrive(usize),
-    Step(usize, [isize; 2]),
-    Enter(usize),
-    Clear,
-    ActivateAll,
-    ToggleRegisters,
-    CopyFormulas,
-    CopyCsv,
 }
 
 pub struct Figures {

@@ -1,6 +1,6 @@
 //! One picture as inline SVG. It has a few paths and a text a line, however many cells there are.
 
-use super::Message;
+use super::message::Message;
 use crate::state::Subject;
 use std::fmt::Write;
 use std::rc::Rc;

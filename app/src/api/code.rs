@@ -1,7 +1,4 @@
-//! The wasm side of the JavaScript API. `www/src/api.js` checks the arguments, and shapes the results.
-
-mod check;
-mod kernels;
+//! Reads an input, and gives its bytes, its listing and its explanations.
 
 use crate::actions::files::decode;
 use crate::json::to_js;
@@ -18,11 +15,11 @@ use wavebits_core::{DiagnosticKind, Level, Status, Target};
 /// A text or a file, assembled or decoded.
 #[wasm_bindgen]
 pub struct Code {
-    document: Document,
+    pub(super) document: Document,
     /// Whether it came from bytes whose target nothing named.
     is_guessed_file: bool,
     /// Those that it came from, which may have source lines.
-    objects: Vec<Object>,
+    pub(super) objects: Vec<Object>,
 }
 
 /// Lines and columns count from 1, and columns in UTF-16 units, as JavaScript's strings do.
@@ -64,7 +61,7 @@ impl Includes for Original {
     }
 }
 
-fn set(object: &JsValue, key: &str, value: impl Into<JsValue>) {
+pub fn set(object: &JsValue, key: &str, value: impl Into<JsValue>) {
     _ = Reflect::set(object, &key.into(), &value.into());
 }
 
@@ -261,7 +258,7 @@ impl Code {
 }
 
 impl Code {
-    fn convert(&self, problems: impl Iterator<Item = wavebits_core::Diagnostic>) -> Array {
+    pub(super) fn convert(&self, problems: impl Iterator<Item = wavebits_core::Diagnostic>) -> Array {
         let all = Array::new();
         for problem in problems {
             let line = self.document.line(problem.line);

@@ -1,0 +1,5 @@
+//! The wasm side of the JavaScript API. `www/src/api.js` checks the arguments, and shapes the results.
+
+mod check;
+mod code;
+mod kernels;
