@@ -87,3 +87,43 @@ fn diff_compares_two_targets_of_one_bundle() {
     let wave_size = json!({"name": "wave size", "before": "64", "after": "32"});
     assert!(status == 1 && difference["figures"].as_array().unwrap().contains(&wave_size), "{out}");
 }
+
+const DOUBLE: &str = ".p2align 8\nk:\ns_load_dwordx4 s[4:7], s[0:1], 0\nv_lshl_add_u32 v0, s2, 6, v0\nv_lshlrev_b32 v0, 2, v0\n\
+    s_waitcnt lgkmcnt(0)\nglobal_load_dword v1, v0, s[6:7]\ns_waitcnt vmcnt(0)\nv_add_u32 v1, v1, v1\n\
+    global_store_dword v0, v1, s[4:5]\ns_endpgm\n.rodata\n.p2align 6\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 2\n\
+    .amdhsa_next_free_sgpr 8\n.amdhsa_user_sgpr_kernarg_segment_ptr 1\n.end_amdhsa_kernel\n";
+
+#[test]
+fn run_writes_buffers_unless_it_stops_or_one_is_an_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("out");
+    let launch =
+        |more: &str| run(&format!("run a --mcpu=gfx900 --arg=zeros:512 -o {} {more}", out.display()), [DOUBLE, ""]);
+    let (status, _, errors) = launch("--groups=3 --arg=u32[128]:index");
+    assert!(status == 1 && !out.exists(), "{errors}");
+    assert!(
+        errors.contains("a:7: ") && errors.contains("offset 512 of argument 1") && errors.contains("workgroup 2,0,0"),
+        "{errors}"
+    );
+    let (status, text, _) = launch("--groups=2 --arg=u32[128]:index --format=u32");
+    assert!(status == 0 && text.starts_with("k: 2 waves, 18 instructions\n") && text.contains("): 0  2  4"), "{text}");
+    assert_eq!(fs::read(out.join("0.bin")).unwrap(), Vec::from_iter((0..128u32).flat_map(|n| (2 * n).to_le_bytes())));
+    let (status, _, errors) = launch(&format!("--arg=file:{}", out.join("0.bin").display()));
+    assert!(status == 2 && errors.contains("is an input"), "{errors}");
+}
+
+#[test]
+fn run_gives_the_registers_of_code_with_no_descriptor() {
+    let code = "s_add_u32 s0, s1, -1\nv_add_u32 v1, s0, v0\n";
+    let object: Value = serde_json::from_str(&run("run a --mcpu=gfx900 --json --set s1=5", [code, ""]).1).unwrap();
+    let registers = &object["registers"];
+    assert_eq!([&registers["s0"], &registers["scc"], &registers["v1"][63]], [&json!(4), &json!(1), &json!(67)]);
+    let trace = run("run a --mcpu=gfx900 --trace --format=i32", [code, ""]).1;
+    assert!(trace.starts_with("0x0000  s_add_u32 s0, s1, -1\n    s0      -1\n0x0004  v_add"), "{trace}");
+    let (status, lines, _) = run("run a --mcpu=gfx900 --each-line --format=u32", ["s_mov_b32 s3, 7\ns_trap 1\n", ""]);
+    assert!(
+        status == 1 && lines.contains(" s3=7 ") && lines.ends_with("\nerror: `s_trap 1` at 0x0 does not run here\n"),
+        "{lines}"
+    );
+    assert_eq!(run("run o", ["", ""]).0, 2);
+}

@@ -48,64 +48,86 @@ fn expand(pattern: &str, meaning: &str, sets: &Sets, out: &mut Vec<(String, Stri
     }
 }
 
+/// What the rows have said so far of one mnemonic on some of its processors.
+#[derive(Clone)]
+struct Said {
+    processors: Set,
+    remarks: String,
+    meaning: Option<String>,
+}
+
+/// Applies a row to those of `only` that have no meaning yet, and returns whether there are any.
+fn apply(all: &mut Vec<Said>, only: Option<&Set>, meaning: &str) -> bool {
+    let mut taken = Vec::new();
+    for said in all.iter_mut().filter(|said| said.meaning.is_none()) {
+        let processors = only.map_or_else(|| said.processors.clone(), |only| only & &said.processors);
+        said.processors = &said.processors - &processors;
+        let (types, code) = meaning.split_once('\t').expect("types and code");
+        taken.push(match code {
+            "+" => Said { processors, remarks: format!("{} {types}", said.remarks), meaning: None },
+            _ => Said { processors, meaning: Some(format!("{types}{}\t{code}", said.remarks)), ..said.clone() },
+        });
+    }
+    let is_used = taken.iter().any(|said| !said.processors.is_empty());
+    all.append(&mut taken);
+    all.retain(|said| !said.processors.is_empty());
+    is_used
+}
+
 /// `mnemonics` are in the order that numbers them, each with the processors that have it as their own name.
 pub fn pack(text: &str, listed: &Processors, mnemonics: &[(String, Set)]) -> Output {
     let numbers: HashMap<&str, usize> = mnemonics.iter().enumerate().map(|(at, (name, _))| (&name[..], at)).collect();
-    let mut left: Vec<Set> = mnemonics.iter().map(|(_, processors)| processors.clone()).collect();
+    let blank = |(_, processors): &(_, Set)| {
+        vec![Said { processors: processors.clone(), remarks: String::new(), meaning: None }]
+    };
+    let mut said: Vec<Vec<Said>> = mnemonics.iter().map(blank).collect();
     let mut sets = Sets::new();
     let mut definitions = Vec::new();
-    let mut meanings = Pool::default();
-    meanings.add(String::new());
-    let mut usual = vec![0; mnemonics.len()];
-    let mut exceptions = Vec::new();
     for row in rows(text) {
-        let (patterns, types, code) = match &row[..] {
-            [definition] => {
-                definitions.push(definition.clone());
-                continue;
-            }
+        match &row[..] {
+            [definition] => definitions.push(definition.clone()),
             [name, members] => {
                 let pairs = members.split("; ").map(|member| member.split_once(": ").unwrap_or((member, member)));
                 sets.push((name.clone(), pairs.map(|(text, value)| (text.into(), value.into())).collect()));
-                continue;
             }
-            [patterns, types, code] => (patterns, types, code),
-            _ => panic!("meanings.txt: {row:?} has too many columns"),
-        };
-        let (patterns, only) =
-            patterns.split_once(" @").map_or((&patterns[..], None), |it| (it.0, Some(listed.set(it.1))));
-        for pattern in patterns.split(' ') {
-            let mut names = Vec::new();
-            expand(pattern, &format!("{types}\t{code}"), &sets, &mut names);
-            let mut is_used = false;
-            for (name, meaning) in names {
-                let found: Vec<usize> = match name.contains('*') {
-                    true => (0..mnemonics.len()).filter(|&at| matches(&name, &mnemonics[at].0)).collect(),
-                    false => numbers.get(&name[..]).copied().into_iter().collect(),
-                };
-                for number in found {
-                    let taken = only.as_ref().map_or_else(|| left[number].clone(), |only| only & &left[number]);
-                    left[number] = &left[number] - &taken;
-                    is_used |= !taken.is_empty();
-                    match (taken.is_empty(), &only) {
-                        (true, _) => {}
-                        (false, None) => usual[number] = meanings.add(meaning.clone()),
-                        (false, Some(_)) => exceptions.push((number, bit_set(&taken), meanings.add(meaning.clone()))),
+            [patterns, types, code] => {
+                let (patterns, only) =
+                    patterns.split_once(" @").map_or((&patterns[..], None), |it| (it.0, Some(listed.set(it.1))));
+                for pattern in patterns.split(' ') {
+                    let mut names = Vec::new();
+                    expand(pattern, &format!("{types}\t{code}"), &sets, &mut names);
+                    let mut is_used = false;
+                    for (name, meaning) in names {
+                        let found: Vec<usize> = match name.contains('*') {
+                            true => (0..mnemonics.len()).filter(|&at| matches(&name, &mnemonics[at].0)).collect(),
+                            false => numbers.get(&name[..]).copied().into_iter().collect(),
+                        };
+                        found
+                            .into_iter()
+                            .for_each(|number| is_used |= apply(&mut said[number], only.as_ref(), &meaning));
                     }
+                    assert!(is_used, "meanings.txt: `{pattern}` is never the first to match");
                 }
             }
-            assert!(is_used, "meanings.txt: `{pattern}` is never the first to match");
+            _ => panic!("meanings.txt: {row:?} has too many columns"),
         }
+    }
+
+    let mut meanings = Pool::default();
+    meanings.add(String::new());
+    let mut usual = Vec::new();
+    let mut exceptions = Vec::new();
+    for (number, mut all) in said.into_iter().enumerate() {
+        let mut line = |said: Said| (said.processors, meanings.add(said.meaning.unwrap_or_default()));
+        usual.push(all.pop().map_or(0, |last| line(last).1));
+        exceptions
+            .extend(all.into_iter().map(line).map(|(set, line)| format!("({number}, {}, {line})", bit_set(&set))));
     }
     let mut out = Output::default();
     out.line(format!("pub static DEFINITIONS: &str = {:?};", definitions.join("\n")));
     out.line(format!("pub static MEANINGS: &str = {:?};", meanings.items.join("\n")));
     out.array("USUAL", "u16", usual);
-    out.array(
-        "EXCEPTIONS",
-        "(u16, Set, u16)",
-        exceptions.iter().map(|(at, set, line)| format!("({at}, {set}, {line})")),
-    );
+    out.array("EXCEPTIONS", "(u16, Set, u16)", exceptions);
     out
 }
 

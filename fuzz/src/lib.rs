@@ -12,11 +12,17 @@ use wavebits_core::{DiagnosticKind, Level, Processor, Target, asm};
 /// Inputs that make more bytes than this are only read, since looking at all of their output would slow the search.
 pub const MOST_BYTES: usize = 1 << 14;
 
-/// Splits an input into the target that its first byte picks, and text.
-pub fn target_and_text(data: &[u8]) -> Option<(Target, &str)> {
-    let (&choice, text) = data.split_first()?;
+/// Splits an input into the target that its first byte picks, and the rest.
+pub fn target_and_bytes(data: &[u8]) -> Option<(Target, &[u8])> {
+    let (&choice, rest) = data.split_first()?;
     let processor = Processor::all().nth(usize::from(choice & 63) % Processor::all().count())?;
     let target = Target::from(processor).with_wave64(choice & 64 != 0).with_true16(choice & 128 != 0);
+    Some((target, rest))
+}
+
+/// The same, where the rest is text.
+pub fn target_and_text(data: &[u8]) -> Option<(Target, &str)> {
+    let (target, text) = target_and_bytes(data)?;
     Some((target, str::from_utf8(text).ok()?))
 }
 

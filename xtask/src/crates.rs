@@ -22,7 +22,7 @@ pub fn test() -> Result<()> {
     }
 
     // Cargo takes what it has built from git for unchanged, even if that was another commit.
-    let clean = "clean --quiet --package wavebits-core --package wavebits-cli --manifest-path";
+    let clean = "clean --quiet --package wavebits-alu --package wavebits-core --package wavebits-cli --manifest-path";
     outside("cargo", clean).arg(root().join("Cargo.toml")).run()?;
     let url = format!("file://{}", scratch.path().join("origin").display());
     outside("cargo", "install --quiet --debug --locked --root installed wavebits-cli --git").arg(url).run()?;
@@ -34,7 +34,7 @@ pub fn test() -> Result<()> {
 
     outside("git", "clone --quiet origin clone").run()?;
     let package = "package --quiet --locked --manifest-path clone/Cargo.toml --package wavebits-core";
-    outside("cargo", package).run()?;
+    outside("cargo", package).arg("--package=wavebits-alu").run()?;
     let files = outside("cargo", package).arg("--list").read()?;
     for name in ["README.md", "LICENSE-APACHE", "LICENSE-MIT", "NOTICE"] {
         ensure!(files.lines().any(|file| file == name), "the core crate lacks {name}");

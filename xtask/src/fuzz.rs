@@ -16,6 +16,7 @@ pub enum Target {
     Paste,
     Elf,
     Link,
+    Run,
 }
 
 /// First bytes that pick processors of old and new generations, in several modes.
@@ -37,6 +38,7 @@ pub fn run(chosen: &[Target], minutes: f64) -> Result<()> {
             Target::Paste => (2048, pastes()?),
             Target::Elf => (16384, objects()?),
             Target::Link => (1024, links()?),
+            Target::Run => (96, code()?),
         };
         eprintln!("\n== {name}");
         let corpus = root().join("target/fuzz/corpus").join(&name);
@@ -111,4 +113,11 @@ fn objects() -> Result<Seeds> {
 fn links() -> Result<Seeds> {
     let source = fs::read_to_string(root().join("app/src/link.rs"))?;
     Ok(quoted(&source).flat_map(|text| [text.into(), format!("z={text}").into()]).collect())
+}
+
+/// Pieces of the code objects, each after a target and a size for the workgroup.
+fn code() -> Result<Seeds> {
+    let all = objects()?.concat();
+    let pieces = all.chunks(48).filter(|piece| !piece.starts_with(&[0; 4])).zip(CHOICES.into_iter().cycle());
+    Ok(pieces.map(|(piece, choice)| [&[choice, 255], piece].concat()).collect())
 }

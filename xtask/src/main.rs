@@ -118,7 +118,7 @@ fn takes_the_documented_command_lines() {
         "tables --check",
         "bench asm disasm scale download keystroke open",
         "sweep --step 7 rdna3 gfx90a --print 2",
-        "fuzz parser macros paste elf link --minutes 0.5",
+        "fuzz parser macros paste elf link run --minutes 0.5",
     ] {
         assert!(parse(line).is_ok(), "{line}");
     }

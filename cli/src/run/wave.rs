@@ -4,9 +4,9 @@ use super::kernel::Outcome;
 use super::{Job, RunOptions};
 use crate::{Failure, Result};
 use std::io::{self, Write};
-use wavebits_core::Register;
 use wavebits_core::document::Document;
 use wavebits_core::machine::{Debugger, Dispatch, Effect, Format, Goal, Wave};
+use wavebits_core::{Register, RegisterFile};
 
 const LANES_A_LINE: usize = 8;
 
@@ -19,7 +19,7 @@ fn reach(debugger: &mut Debugger, goal: Goal) {
 fn shown(wave: &Wave, register: Register, format: Format) -> Vec<String> {
     let next = Register::new(register.file(), register.number() + 1).filter(|_| format.dwords() == 2);
     let high = |lane| next.map_or(0, |next| u64::from(wave.get(next, lane)) << 32);
-    let format = if register.file() == Register::SCC.file() { Format::Hex } else { format };
+    let format = if register.file() == RegisterFile::Special { Format::Hex } else { format };
     (0..).zip(wave.values(register)).map(|(lane, low)| format.show(high(lane) | u64::from(low))).collect()
 }
 
@@ -68,7 +68,13 @@ impl Job<'_> {
         reach(&mut debugger, Goal::Places(Vec::new()));
         let wave = debugger.wave();
         if !options.trace && !self.arguments.common.json && debugger.stop().is_none() {
-            wave.registers().try_for_each(|register| write_register(wave, register, options.format(), "", out))?;
+            // An f64 starts at an even register.
+            let is_shown = |register: &Register| {
+                register.number() % options.format().dwords() == 0 || register.file() == RegisterFile::Special
+            };
+            wave.registers()
+                .filter(is_shown)
+                .try_for_each(|register| write_register(wave, register, options.format(), "", out))?;
         }
         out.flush()?;
         self.finish(debugger.dispatch(), Some(wave), debugger.stop(), out)

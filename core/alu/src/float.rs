@@ -130,7 +130,7 @@ impl Float {
 
     /// `bits`, or a zero of the same sign if they are a denormal.
     #[inline(always)]
-    pub(crate) fn flush(self, bits: u64) -> u64 {
+    pub fn flush(self, bits: u64) -> u64 {
         if (bits & (self.sign() - 1)) >> self.mantissa == 0 { bits & self.sign() } else { bits }
     }
 

@@ -65,8 +65,10 @@ impl Multiplication {
         if this.layouts[..2].contains(&None) {
             this.undefined = Some("The format of A or of B is a reserved one.");
         }
-        if family == Family::Cdna5 && (wave == 64 || operands.get(OpName::IndexKey).is_some_and(|key| key != 0)) {
-            this.undefined = Some("The manual defines this instruction only in wave32, and with no `index_key`.");
+        if family == Family::Cdna5 && wave == 64 {
+            this.undefined = Some("The manual defines this instruction only in wave32.");
+        } else if family == Family::Cdna5 && operands.get(OpName::IndexKey).is_some_and(|key| key != 0) {
+            this.undefined = Some("The manual defines this instruction only with no `index_key`.");
         }
         let has_bytes = this.layouts().take(2).any(|layout| layout.element.width() == 8);
         let passes = if reader.chooses_formats() && has_bytes { 2 } else { 1 };

@@ -1,7 +1,7 @@
 //! Lays out a kernel's arguments, with those that the runtime adds.
 
 use super::input::Input;
-use super::memory::{Buffer, LDS_APERTURE, Memory, SCRATCH_APERTURE};
+use super::memory::{Buffer, LDS_APERTURE, Memory, OWN_ADDRESSES, SCRATCH_APERTURE};
 use super::start::QUEUE;
 use crate::analysis::Argument;
 use crate::spelling::all_of;
@@ -9,7 +9,6 @@ use alloc::{format, string::String, vec::Vec};
 
 /// Buffers lie this far apart, so that a wrong index seldom leads into another.
 const SPACING: u64 = 1 << 32;
-const FIRST_BUFFER: u64 = 16 * SPACING;
 const MOST_BUFFERS: usize = 200;
 const LARGEST_SEGMENT: u64 = 1 << 20;
 
@@ -75,7 +74,7 @@ pub(super) fn lay_out(
             // A file can hold a structure.
             Input::Buffer(bytes) if argument.is_some_and(|it| it.size != 8 && it.size == bytes.len() as u64) => bytes,
             Input::Buffer(bytes) => {
-                let mut buffer = Buffer::new(name.clone(), FIRST_BUFFER + SPACING * index as u64, &bytes, true);
+                let mut buffer = Buffer::new(name.clone(), OWN_ADDRESSES.start + SPACING * index as u64, &bytes, true);
                 buffer.argument = Some(index);
                 let address = buffer.address;
                 memory.add(buffer);

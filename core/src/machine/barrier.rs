@@ -105,7 +105,7 @@ impl Barriers {
         let members = Some(number as u32 >> 16 & 127).filter(|&members| number > 0 && members > 0);
         match (control, id) {
             (Control::End, _) => _ = self.leave(WORKGROUP),
-            (Control::Leave, _) => return Some(self.waves[wave].joined.take().is_none_or(|id| self.leave(id))),
+            (Control::Leave, _) => return Some(self.waves[wave].joined.take().is_some_and(|id| self.leave(id))),
             (Control::Join, _) => self.waves[wave].joined = id.filter(|&id| id != WORKGROUP),
             (Control::Wait, Some(WORKGROUP)) => self.waves[wave].waits_for = Some(0),
             (Control::Wait, _) if number >= 0 && self.waves[wave].joined.is_some() => {

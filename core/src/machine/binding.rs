@@ -5,6 +5,7 @@ use super::expression::Operator;
 use super::types::{Shape, Type};
 use super::wave::{self, Wave};
 use crate::codec::RegisterRange;
+use crate::isa::{HAS_GFX11_INSTS, Target};
 use crate::lanes::Rest;
 use wavebits_alu::{Field, Float, LANES, Node, Op, Row, Write};
 
@@ -81,7 +82,7 @@ impl Home {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Binding {
     pub home: Home,
-    /// Where it is read from instead, once it has been fetched from other lanes.
+    /// Where it is read from instead, as when it has been fetched from other lanes.
     pub source: Option<Home>,
     pub lo: u32,
     /// Without it, the type says how many bits count.
@@ -118,6 +119,22 @@ impl From<Home> for Binding {
 }
 
 impl Binding {
+    /// Moves it so many registers on, and returns whether there are such. If not, it writes nothing, and reads the
+    /// first register of its file, or from gfx11 a scalar 0 (Vega 3.6.1, RDNA 3 3.3.1.4 and 3.3.2.2).
+    pub fn displace(&mut self, by: u32, target: Target) -> bool {
+        let Home::Registers { is_vector, index, dwords } = self.home else { return true };
+        // A pair of SGPRs stays aligned.
+        let moved = index.saturating_add(if is_vector || dwords == 1 { by } else { by & !1 } as usize);
+        let file = wave::file_around(is_vector, index, target);
+        let fits = by == 0 || moved.saturating_add(dwords as usize) <= file.end;
+        self.home = Home::Registers { is_vector, index: if fits { moved } else { file.start }, dwords };
+        if !fits {
+            let first = core::mem::replace(&mut self.home, Home::Constant(0));
+            self.source = (is_vector || !HAS_GFX11_INSTS.has(target)).then_some(first);
+        }
+        fits
+    }
+
     /// The lowest bit and the width of element `n`, as far as the part has it.
     fn span(self, of: Type, n: u32) -> (u32, u32) {
         let skipped = n * of.width();
@@ -163,7 +180,18 @@ impl Binding {
         if let Type::Float(format) = of { builder.widen(bits, format) } else { Value { kind: Kind::of(of), ..bits } }
     }
 
-    /// Writes element `n`. The elements of an array come in order.
+    /// Clears what an array of which so many bits are assigned does not keep. It comes before the elements' writes.
+    pub fn clear(self, builder: &mut Builder, assigned: u32) {
+        let zero = builder.integer(0);
+        let assigned = assigned.min(self.width.unwrap_or(assigned));
+        match self.width {
+            _ if self.rest != Rest::Kept && assigned % 32 != 0 => self.put(builder, assigned / 32 * 32, 32, zero),
+            Some(width) if width > assigned => self.put(builder, self.lo, width, zero),
+            _ => {}
+        }
+    }
+
+    /// Writes element `n`.
     pub fn write(self, builder: &mut Builder, shape: Shape, n: u32, value: Value, finish: Finish, lanes: u32) {
         let of = shape.element;
         let mut bits = finish.apply(builder, value, of);
@@ -175,12 +203,7 @@ impl Binding {
                 .field(0, lanes)
                 .into_iter()
                 .for_each(|field| builder.program.write(Write::Mask(field, bits.id)));
-        } else if shape.count.is_some() {
-            if n == 0 && self.rest != Rest::Kept && all % 32 != 0 {
-                let zero = builder.integer(0);
-                self.put(builder, all / 32 * 32, 32, zero);
-            }
-        } else if width % 32 != 0 {
+        } else if shape.count.is_none() && width % 32 != 0 {
             bits = builder.extend(bits, width, self.rest == Rest::Sign && width == all);
             width = all;
             if self.rest != Rest::Kept {

@@ -10,7 +10,7 @@ use super::row::{self, Remark};
 use super::types::{Shape, Type};
 use super::{functions, wave};
 use crate::isa::OpName;
-use crate::lanes::wave_size;
+use crate::lanes::{Rest, wave_size};
 use alloc::{format, vec::Vec};
 use wavebits_alu::Node;
 
@@ -49,6 +49,8 @@ pub(super) struct Needs {
     pub controls: Vec<Control>,
     pub reads_memory: bool,
     pub writes_memory: bool,
+    /// Whether an index leads past the last register.
+    pub leaves_registers: bool,
     /// How many rows of vectors it reaches.
     pub rows: usize,
 }
@@ -82,8 +84,13 @@ impl Compiler<'_> {
                 _ => return Err(mistake(text)),
             }
         }
-        for (key, value, _) in core::mem::take(&mut self.known).into_iter().filter(|entry| entry.2) {
+        let assigned = Vec::from_iter(self.known.iter().copied().filter(|entry| entry.2));
+        for (at, &(key, value, _)) in assigned.iter().enumerate() {
             if let Some((shape, binding, element)) = self.locate(key)? {
+                let is_same = |entry: &&(Key, _, _)| entry.0.0 == key.0;
+                if shape.count.is_some() && !assigned[..at].iter().any(|entry| is_same(&entry)) {
+                    binding.clear(self.builder, assigned.iter().filter(is_same).count() as u32 * shape.element.width());
+                }
                 let finish = if key.0 == OPERANDS[0] { self.finish } else { Finish::default() };
                 let lanes = self.lanes();
                 self.needs.writes_memory |= key.0 == MEM;
@@ -152,11 +159,11 @@ impl Compiler<'_> {
         let special = if name == "c" && shape.element == Type::Mask { OpName::Vcc.text() } else { name };
         let (mut binding, element) = match (found, self.unpacked.special(special)) {
             (Some(&(_, own, binding)), _) => (binding, if own.is_some() { 0 } else { element }),
-            (None, Some((home, _))) => (Binding { rest: crate::lanes::Rest::Zero, ..home.into() }, 0),
+            (None, Some((home, _))) => (Binding { rest: Rest::Zero, ..home.into() }, 0),
             (None, None) => return Ok(None),
         };
-        binding.home = displace(binding.home, displacement, self.unpacked)?;
-        if let Home::Registers { is_vector: true, index, dwords } = binding.home {
+        self.needs.leaves_registers |= !binding.displace(displacement, self.unpacked.operands.target);
+        if let Home::Registers { is_vector: true, index, dwords } = binding.source.unwrap_or(binding.home) {
             self.needs.rows = self.needs.rows.max(index + dwords as usize);
         }
         Ok(Some((shape, binding, element)))
@@ -250,22 +257,10 @@ impl Compiler<'_> {
     }
 }
 
-/// The registers so many after those of `home`.
-pub(super) fn displace(home: Home, by: u32, unpacked: &Unpacked) -> Result<Home, Refusal> {
-    let Home::Registers { is_vector, index, dwords } = home else { return Ok(home) };
-    // RDNA 3 3.3.1.3: a pair of SGPRs stays aligned.
-    let moved = index.saturating_add(if is_vector || dwords == 1 { by } else { by & !1 } as usize);
-    match by == 0
-        || moved.saturating_add(dwords as usize) <= wave::end_of_file(is_vector, index, unpacked.operands.target)
-    {
-        true => Ok(Home::Registers { is_vector, index: moved, dwords }),
-        false => Err(format!("adds an index of {by}, which leads past the last register").into()),
-    }
-}
-
 impl Finish {
     pub fn of(unpacked: &Unpacked, row: row::Row) -> Self {
         let clamps = unpacked.number(OpName::Clamp) != 0 && !row.has(Remark::Unclamped);
-        Self { omod: unpacked.number(OpName::Omod) as u32 & 3, clamps }
+        let is_scaled = !row.has(Remark::Unscaled) && row.shape("d").count.is_none();
+        Self { omod: if is_scaled { unpacked.number(OpName::Omod) as u32 & 3 } else { 0 }, clamps }
     }
 }

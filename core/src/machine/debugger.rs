@@ -121,21 +121,42 @@ impl Debugger {
             return self.group.run(&self.dispatch, &mut self.worker, budget);
         }
         let is_followed = self.group.choose(&self.dispatch, 0)? == self.wave_number;
+        let is_recorded = is_followed && self.may_pause_after_next();
         let wave = self.wave();
-        let found = is_followed.then(|| self.dispatch.program.fetch(wave.pair(PC), wave.target.is_wave64())).flatten();
+        let found = is_recorded.then(|| self.dispatch.program.fetch(wave.pair(PC), wave.target.is_wave64())).flatten();
         let pending = found.map(|(place, instruction)| Pending::new(place, instruction, wave));
         let mut touches = Vec::new();
-        self.group.execute(&self.dispatch, &mut self.worker, is_followed.then_some(&mut touches))?;
+        self.group.execute(&self.dispatch, &mut self.worker, is_recorded.then_some(&mut touches))?;
         self.dispatch.steps.fetch_add(1, Relaxed);
-        let Some(pending) = pending else { return Ok(1) };
-        self.last = Some(pending.finish(&mut self.group.waves[self.wave_number], touches));
-        self.repeat_edits();
-        if let (Some(Goal::Places(places)), Some(next)) = (&self.goal, self.next())
-            && places.contains(&next)
-        {
-            self.goal = None;
+        if is_followed {
+            self.last = pending.map(|pending| pending.finish(&mut self.group.waves[self.wave_number], touches));
+            self.repeat_edits();
+            let next = self.next();
+            self.goal
+                .take_if(|goal| matches!((goal, next), (Goal::Places(places), Some(next)) if places.contains(&next)));
         }
-        Ok(COST_OF_EFFECT)
+        Ok(if is_recorded { COST_OF_EFFECT } else { 1 })
+    }
+
+    /// Recording an effect takes ten times as long as the instruction, so a long run records only those that may be shown.
+    fn may_pause_after_next(&mut self) -> bool {
+        const ALWAYS: u64 = 4096;
+        let steps = self.steps();
+        let pc = self.wave().pair(PC);
+        let Some(step) = self.group.peek(&self.dispatch, &mut self.worker) else { return false };
+        let is_goal = match &self.goal {
+            Some(Goal::Step(goal)) => steps + 1 == *goal,
+            Some(Goal::Places(places)) if !places.is_empty() => {
+                step.is_branch
+                    || self
+                        .dispatch
+                        .program
+                        .place(pc.wrapping_add(step.size))
+                        .is_some_and(|next| places.contains(&next))
+            }
+            _ => false,
+        };
+        is_goal || steps < ALWAYS || !step.controls.is_empty() || step.is_last && !step.is_branch
     }
 
     fn repeat_edits(&mut self) {
@@ -170,7 +191,7 @@ impl Debugger {
         self.dispatch.program.place(self.wave().pair(PC)).filter(|_| !self.wave().has_ended)
     }
 
-    /// What the wave's last instruction did.
+    /// What the wave's last instruction did. It may be unknown once a long run was cancelled or has stopped.
     pub fn last(&self) -> Option<&Effect> {
         self.last.as_ref()
     }

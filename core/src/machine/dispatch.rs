@@ -4,7 +4,7 @@ use super::arguments::{self, Grid};
 use super::group::{Group, Worker};
 use super::input::Input;
 use super::loader::{Place, Program};
-use super::memory::{Buffer, Memory};
+use super::memory::{Buffer, Memory, OWN_ADDRESSES};
 use super::mode::Mode;
 use super::preset::Preset;
 use super::start;
@@ -76,12 +76,20 @@ pub(super) enum Warning {
     Approximate,
     OutsideLds,
     Unbound,
+    OutsideRegisters,
+    IgnoresOmod,
+    MovesSecondSource,
+    UnequalCopies,
 }
 
-const WARNINGS: [&str; 3] = [
+const WARNINGS: [&str; 7] = [
     "is approximate here: the hardware's last bits may differ",
     "reaches past the workgroup's LDS, or before gfx9 past the size in M0, so it reads 0 and writes nothing there",
     "has a descriptor with the invalid format, so it reads 0 and writes nothing",
+    "has an index that leads past the last register, where it reads a stand-in and writes nothing",
+    "ignores its `mul` or `div`, as the hardware does in IEEE mode and while it keeps denormals",
+    "takes its second source from other lanes, as LLVM's developers found of the hardware. AMD's manuals say the first",
+    "needs the same A and B in each row of 16 lanes, and they differ. It has read the first row",
 ];
 
 /// A kernel or other code, ready to run. [`Document::dispatch`](crate::document::Document::dispatch) makes one.
@@ -135,6 +143,15 @@ impl Dispatch {
     pub(crate) fn new(image: &Image, bytes: Vec<u8>, function: &Function, setup: Setup) -> Result<Self, String> {
         let mut memory = Memory::default();
         let program = Program::load(image, bytes, &mut memory)?;
+        if memory
+            .buffers
+            .iter()
+            .any(|it| it.address < OWN_ADDRESSES.end && it.address + it.len() as u64 > OWN_ADDRESSES.start)
+        {
+            return Err(format!(
+                "the program lies at {OWN_ADDRESSES:#x?}, where a run has its buffers: give it another base"
+            ));
+        }
         let grid = grid(function, &setup)?;
         let processor = function.target.processor();
         let descriptor = function.descriptor.as_ref().map(|(_, bytes)| &bytes[..]);
@@ -145,7 +162,7 @@ impl Dispatch {
         };
         setup.presets.iter().try_for_each(|preset| preset.check(target))?;
 
-        let mut lds = setting("group_segment_fixed_size").unwrap_or(64 << 10).saturating_add(setup.dynamic_lds);
+        let mut lds = setting("group_segment_fixed_size").unwrap_or(0).saturating_add(setup.dynamic_lds);
         let declared = function.metadata.as_ref().filter(|_| descriptor.is_some()).map(|it| &it.arguments[..]);
         let mut segment = arguments::lay_out(setup.arguments, declared, &grid, &mut lds, &mut memory)?;
         let [.., most_lds, lds_block, _] = LIMITS[usize::from(processor.number())];
@@ -187,7 +204,7 @@ impl Dispatch {
             is_kernel: descriptor.is_some(),
             grid,
             mode: descriptor.map_or(Mode::usual(processor), |bytes| Mode::of_descriptor(processor, bytes)),
-            lds: if descriptor.is_some() { lds.next_multiple_of(lds_block) } else { lds },
+            lds: if descriptor.is_some() { lds.next_multiple_of(lds_block) } else { lds.max(64 << 10) },
             scratch: scratch as u32,
             segment,
             registers,

@@ -54,7 +54,7 @@ const FUNCTIONS: [(&str, &str, Body); 32] = [
     ("trunc", "", Body::Float(libm::trunc)),
     ("rint", "", Body::Float(libm::rint)),
     ("sqrt", "", Body::Float(libm::sqrt)),
-    ("exp2", "", Body::Float(libm::exp2)),
+    ("exp2", "", Body::Float(|x| libm::exp2(if x.is_finite() { x.min(1000.0) } else { x }))),
     ("log2", "", Body::Float(libm::log2)),
     ("tanh", "", Body::Float(libm::tanh)),
     ("popcount", "", Body::Integer(|x, _, _| x.count_ones().into())),

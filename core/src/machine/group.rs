@@ -3,7 +3,7 @@
 use super::Refusal;
 use super::access::Touch;
 use super::barrier::{Barriers, Control};
-use super::dispatch::{Dispatch, Stop, Warning};
+use super::dispatch::{Dispatch, Stop};
 use super::mode::Mode;
 use super::product::Cells;
 use super::start::coordinates;
@@ -127,6 +127,11 @@ impl Group {
         Ok(self.current)
     }
 
+    /// The instruction that the chosen wave runs next, if it can.
+    pub fn peek<'a>(&self, dispatch: &Dispatch, worker: &'a mut Worker) -> Option<&'a Step> {
+        worker.find(dispatch, &self.waves[self.current]).ok().map(|index| &worker.steps[index])
+    }
+
     /// Runs one instruction of the wave that was chosen.
     #[inline]
     pub fn execute(
@@ -168,23 +173,27 @@ impl Group {
                 .run(&step.program, wave, step.lanes, active, around)?
                 .inspect(|&warning| dispatch.warn(warning, pc));
         } else if let Some(product) = &step.product {
-            product.run(wave)?;
+            product.run(wave)?.inspect(|&warning| dispatch.warn(warning, pc));
         } else {
             step.program.run(wave.for_program(), 0..step.lanes, active, &mut worker.values);
         }
-        if step.is_approximate {
-            dispatch.warn(Warning::Approximate, pc);
-        }
+        step.warnings.iter().for_each(|&warning| dispatch.warn(warning, pc));
 
         let mut ends = step.controls.contains(&Control::End);
         let target = wave.pair(PC);
         if !ends && (target != next || step.is_last) && dispatch.program.place(target).is_none() {
             // Other code than a kernel may end with its text, or return to a caller that it lacks.
-            ends = !dispatch.is_kernel && (target == 0 || dispatch.program.ends_at(target));
+            ends = !dispatch.is_kernel && (target == 0 && !step.is_call || dispatch.program.ends_at(target));
             if !ends && target == next {
                 return Err("is the last instruction, and does not end the wave".into());
             } else if !ends {
-                return Err(format!("jumps to {target:#x}, where there is no code").into());
+                let distance = target.wrapping_sub(pc) as i64;
+                let way = if distance.unsigned_abs() < 1 << 24 {
+                    format!("by {distance} bytes")
+                } else {
+                    format!("to {target:#x}")
+                };
+                return Err(format!("jumps {way}, where there is no code").into());
             }
         }
         let controls = step.controls.iter().copied().filter(|&control| control != Control::End);

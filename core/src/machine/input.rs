@@ -32,7 +32,7 @@ fn integer(text: &str) -> Option<i128> {
     let digits = digits.replace('_', "").to_ascii_lowercase();
     let prefixed = |(prefix, radix)| Some((digits.strip_prefix(prefix)?, radix));
     let (digits, radix) = [("0x", 16), ("0b", 2)].into_iter().find_map(prefixed).unwrap_or((&digits, 10));
-    Some(sign * i128::from(u64::from_str_radix(digits, radix).ok()?))
+    Some(sign * i128::from(u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?))
 }
 
 pub(super) fn is_integer(text: &str) -> bool {
@@ -119,6 +119,7 @@ impl Input {
         Ok(Self::Buffer(match rest.trim().split_once(':').unwrap_or((rest.trim(), "0")) {
             ("index", "0") => fill(length, &|n| counted(of, n)),
             ("random", seed) => number(Type::Unsigned(32), seed).map(|seed| fill(length, &|n| random(of, seed, n)))?,
+            _ if rest.split(',').count() > length.max(1) => return Err(format!("there are more values than {length}")),
             _ => list().map(|list| fill(length, &|n| list[n as usize % list.len()]))?,
         }))
     }

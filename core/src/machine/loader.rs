@@ -11,7 +11,6 @@ use object::elf;
 
 /// Added to a program's addresses unless they are this high already, so that a null pointer is in no buffer.
 const BASE: u64 = 1 << 32;
-const TABLE: u64 = 0xfe_0000_0000;
 
 /// An instruction of a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,7 +40,7 @@ pub(super) struct Program {
     holes: Vec<(usize, String)>,
 }
 
-/// The loaded address of each section. Those that no linker has placed follow the others.
+/// The loaded address of each section, and last that of the global offset table. Those that no linker has placed follow the others.
 fn place_sections(image: &Image) -> Result<Vec<u64>, String> {
     let size = |section: usize| image.size_of(section);
     let is_fixed = |section: usize| section == 0 || image.sections[section].attributes.is_placed;
@@ -55,14 +54,14 @@ fn place_sections(image: &Image) -> Result<Vec<u64>, String> {
     let end = |section: usize| image.sections[section].address.wrapping_add(shift).wrapping_add(size(section));
     let mut next = fixed.map(end).max().unwrap_or(BASE);
     let place = |section: usize| {
-        if is_fixed(section) {
+        if section < image.sections.len() && is_fixed(section) {
             return image.sections[section].address.wrapping_add(shift);
         }
         let start = next.wrapping_add(0x1_0000) & !0xffff;
-        next = start.wrapping_add(size(section));
+        next = start.wrapping_add(if section < image.sections.len() { size(section) } else { 0 });
         start
     };
-    Ok(sections.map(place).collect())
+    Ok((0..=image.sections.len()).map(place).collect())
 }
 
 impl Program {
@@ -73,6 +72,7 @@ impl Program {
             listed.wrapping_sub(image.sections[section].address).wrapping_add(starts[section])
         };
         let mut holes = Vec::new();
+        let table_start = starts[image.sections.len()];
         let mut table: Vec<u64> = Vec::new();
         for (offset, note) in &image.notes {
             let relocation = match note {
@@ -87,13 +87,16 @@ impl Program {
                 (Some((section, at)), _) => starts[section].wrapping_add(at),
                 (None, None) => 0,
                 (None, Some(name)) => {
-                    holes.push((*offset, format!("needs `{name:.256}`, which the program does not define")));
+                    holes.push((
+                        *offset,
+                        format!("needs `{name:.256}`, whose address only a linker or a driver can give"),
+                    ));
                     continue;
                 }
             };
             let mut address = symbol;
             if relocation.kind.is_through_got() {
-                address = TABLE + 8 * table.len() as u64;
+                address = table_start.wrapping_add(8 * table.len() as u64);
                 table.push(symbol);
             }
             let here = load(image.section_at(*offset), image.address_of(*offset));
@@ -126,7 +129,7 @@ impl Program {
         }
         if !table.is_empty() {
             let entries = Vec::from_iter(table.into_iter().flat_map(u64::to_le_bytes));
-            memory.add(Buffer::new("the global offset table".into(), TABLE, &entries, false));
+            memory.add(Buffer::new("the global offset table".into(), table_start, &entries, false));
         }
         runs.retain(|run| image.sections[run.section].attributes.is_code() && !run.bytes.is_empty());
         crate::sorting::CompactSort::compact_sort_by_key(&mut runs[..], |run| run.loaded);

@@ -11,6 +11,9 @@ pub(super) const SCRATCH_APERTURE: u64 = 2 << 60;
 /// Where a wave finds its own scratch in global memory, with its lanes' dwords interleaved.
 pub(super) const SCRATCH_MEMORY: u64 = 0xff_0000_0000;
 
+/// Where a run puts its arguments' buffers and all else that is not the program's.
+pub(super) const OWN_ADDRESSES: Range<u64> = 0x10_0000_0000..0x100_0000_0000;
+
 /// Some bytes of global memory.
 #[derive(Debug)]
 #[non_exhaustive]

@@ -5,7 +5,7 @@ use super::binding::{Binding, Home};
 use super::memory::{LDS_APERTURE, SCRATCH_APERTURE};
 use super::wave::{self, CLOCK};
 use crate::codec::{Instruction, Operand, OperandValue, Register, RegisterRange, lane_mask, source_code};
-use crate::isa::{self, HWREG_NAMES, Kind, OpName, OpcodeTrait, Slot, Type, property, slot_flag, tsflag};
+use crate::isa::{self, HWREG_NAMES, Kind, OpName, OpcodeTrait, Setting, Slot, Type, property, slot_flag, tsflag};
 use crate::lanes::{Part, Permutation, Rest, Selection, wave_size};
 use crate::operand::{Operands, constant, glossary, hwreg, register};
 use alloc::vec::Vec;
@@ -102,11 +102,11 @@ impl Unpacked {
         let bits = constant::inline_bits(of, self.operands.values[usize::from(operand.index)] & register::CODE);
         let target = self.operands.target;
         let has_halves = self.operands.index_of(OpName::OpSelHi).is_some();
+        let is_newer_dot = self.operands.has(OpcodeTrait::DotProduct) && isa::HAS_GFX11_INSTS.has(target);
         let is_repeated = match of {
-            Type::V2f16Splat | Type::V2bf16 => isa::HAS_GFX11_INSTS.has(target),
-            Type::V2f16 => {
-                !has_halves && self.operands.has(OpcodeTrait::DotProduct) && isa::HAS_GFX11_INSTS.has(target)
-            }
+            Type::V2f16Splat => isa::HAS_GFX11_INSTS.has(target),
+            Type::V2bf16 => is_newer_dot,
+            Type::V2f16 => is_newer_dot && !has_halves,
             Type::Bf16 => isa::HAS_GFX1250_INSTS.has(target),
             _ => false,
         };
@@ -132,7 +132,12 @@ impl Unpacked {
         if self.slot(operand).kind == Kind::Hwreg {
             return self.hardware_register(self.operands.values[usize::from(operand.index)]);
         }
-        let keeps = self.instruction.properties().contains(property::KEEPS_RESULT);
+        let target = self.operands.target;
+        let keeps = match self.is_for_memory() {
+            // With ECC, a load of 16 bits clears the others (CDNA 2 9.1.6).
+            true => !isa::HAS_SRAMECC_SUPPORT.has(target) || target.setting(Setting::Sramecc) == Some(false),
+            false => self.instruction.properties().contains(property::KEEPS_RESULT),
+        };
         let Operand { neg, abs, sext, .. } = *operand;
         let whole =
             Binding { neg, abs, sext, rest: if keeps { Rest::Kept } else { Rest::Zero }, ..self.home(operand)?.into() };

@@ -66,10 +66,8 @@ impl Preset {
             let first = Register::new(register.file(), 0).map_or(0, wave::index);
             match register.file() {
                 RegisterFile::Agpr => HAS_MAI_INSTS.has(target),
-                RegisterFile::Vgpr | RegisterFile::Sgpr => {
-                    wave::index(register) < wave::end_of_file(wave::is_vector(register), first, target)
-                }
-                _ => true,
+                RegisterFile::Special => true,
+                _ => wave::file_around(wave::is_vector(register), first, target).contains(&wave::index(register)),
             }
         };
         match self.lane {

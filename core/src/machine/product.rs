@@ -2,12 +2,14 @@
 
 use super::Refusal;
 use super::binding::Home;
+use super::dispatch::Warning;
 use super::mode::Mode;
 use super::operands::Unpacked;
+use super::row::{Remark, Row};
 use super::types::Type;
 use super::wave::Wave;
-use crate::isa::{HAS_GFX10_INSTS, OpName};
-use crate::lanes::{Element, Layout, Matrix, Multiplication};
+use crate::isa::{HAS_GFX10_INSTS, HAS_GFX940_INSTS, HAS_GFX1250_INSTS, OpName};
+use crate::lanes::{Element, Layout, Matrix, Multiplication, Place};
 use alloc::{format, rc::Rc, vec, vec::Vec};
 use hashbrown::HashSet;
 use wavebits_alu::{Accumulator, Float, Narrowing, multiply};
@@ -30,6 +32,7 @@ struct Held {
     of: Type,
     layout: Layout,
     cells: Rc<[Cell]>,
+    flushes: bool,
 }
 
 pub(super) struct Product {
@@ -52,25 +55,27 @@ fn type_of(element: Element) -> Type {
 impl Held {
     fn new(layout: &Layout, unpacked: &Unpacked, known: &mut Cells) -> Result<Self, Refusal> {
         let places = layout.positions().map(|position| layout.place(position));
-        let cell = |it: crate::lanes::Place| Cell {
-            lane: it.lane as u8,
-            dword: it.dword as u8,
-            lo: it.lo as u8,
-            is_odd: it.item % 2 == 1,
-        };
+        let cell =
+            |it: Place| Cell { lane: it.lane as u8, dword: it.dword as u8, lo: it.lo as u8, is_odd: it.item % 2 == 1 };
         let cells = known.get_or_insert(places.map(cell).collect()).clone();
         let of = type_of(layout.element).on(unpacked.operands.target.processor());
-        Ok(Self { home: unpacked.home(&layout.operand)?, of, layout: *layout, cells })
+        Ok(Self { home: unpacked.home(&layout.operand)?, of, layout: *layout, cells, flushes: false })
     }
 
     fn values(&self, wave: &Wave) -> Vec<f64> {
         let width = self.layout.element.width();
         let is_scale = matches!(self.layout.matrix, Matrix::ScalesOfA | Matrix::ScalesOfB);
+        let is_wmma = is_scale && HAS_GFX10_INSTS.has(wave.target);
         let value = |cell: &Cell| {
             let dword = |n| u64::from(self.home.dword(wave, u32::from(cell.dword) + n, cell.lane.into()));
             let bits = match self.home {
                 // A constant C stands for every element.
                 Home::Constant(bits) if !is_scale => bits,
+                // CDNA 5 7.12.6.2: one byte of a scalar serves all, and the constant 0 means 1.0.
+                Home::Constant(0) if is_wmma => 0x7f,
+                Home::Constant(_) | Home::Registers { is_vector: false, .. } if is_wmma => {
+                    self.home.dword(wave, 0, 0).into()
+                }
                 _ if u32::from(cell.lo) + width > 32 => (dword(1) << 32 | dword(0)) >> cell.lo,
                 _ => dword(0) >> cell.lo,
             } << (64 - width);
@@ -78,6 +83,7 @@ impl Held {
                 (Element::E8m0, _) if bits >> 56 == 255 => f64::NAN,
                 (Element::E8m0, _) => libm::scalbn(1.0, (bits >> 56) as i32 - 127),
                 (Element::Xf32, _) => Float::F32.widen(bits >> 32 & !0x1fff),
+                (_, Type::Float(format)) if self.flushes => format.widen(format.flush(bits >> (64 - width))),
                 (_, Type::Float(format)) => format.widen(bits >> (64 - width)),
                 (_, Type::Signed(_)) => (bits as i64 >> (64 - width)) as f64,
                 _ => (bits >> (64 - width)) as f64,
@@ -86,6 +92,13 @@ impl Held {
             if self.layout.neg[usize::from(cell.is_odd)] { -value } else { value }
         };
         self.cells.iter().map(value).collect()
+    }
+
+    /// Whether each row of 16 lanes that has to hold the same as the first does.
+    fn has_equal_copies(&self, wave: &Wave) -> bool {
+        let Home::Registers { dwords, .. } = self.home else { return true };
+        let is_repeated = |row: &[u32]| row.chunks(16).take(self.layout.copies as usize).all(|copy| *copy == row[..16]);
+        (0..dwords).all(|n| is_repeated(self.home.row(wave, n)))
     }
 
     fn store(&self, wave: &mut Wave, values: &[f64], saturates: bool) {
@@ -97,7 +110,9 @@ impl Held {
                 Type::Float(format) if value.is_nan() => {
                     format.narrow(f64::from_bits(0xfff8 << 48), Narrowing::NEAREST)
                 }
-                Type::Float(format) => format.narrow(value, Narrowing { saturates, ..Narrowing::NEAREST }),
+                Type::Float(format) => {
+                    format.narrow(value, Narrowing { saturates, flushes: self.flushes, ..Narrowing::NEAREST })
+                }
                 _ if saturates => value as i32 as u64,
                 _ => value as i64 as u64,
             };
@@ -111,14 +126,19 @@ impl Held {
 }
 
 impl Product {
-    pub fn new(unpacked: &Unpacked, mode: Mode, cells: &mut Cells) -> Result<Self, Refusal> {
+    pub fn new(unpacked: &Unpacked, mode: Mode, row: Row, cells: &mut Cells) -> Result<Self, Refusal> {
         let multiplication = Multiplication::of(&unpacked.instruction).ok_or("does not run here")?;
         if let Some(reason) = multiplication.undefined {
             return Err(format!("has no defined result. {}", reason.trim_end_matches('.')).into());
         }
+        let is_wmma = HAS_GFX10_INSTS.has(mode.processor);
         let mut matrices = [const { None }; Matrix::ALL.len()];
         for layout in multiplication.layouts() {
-            matrices[layout.matrix as usize] = Some(Held::new(layout, unpacked, cells)?);
+            // Of all matrices, only an A or a B of f32 follows MODE (CDNA 3 7.4).
+            let follows_mode =
+                layout.element == Element::F32 && matches!(layout.matrix, Matrix::A | Matrix::B) && !is_wmma;
+            let flushes = row.has(Remark::Flushes) || follows_mode && mode.flushes_sources(Float::F32);
+            matrices[layout.matrix as usize] = Some(Held { flushes, ..Held::new(layout, unpacked, cells)? });
         }
         let Some(Held { of: result, .. }) = matrices[Matrix::D as usize] else {
             return Err("does not run here".into());
@@ -127,10 +147,14 @@ impl Product {
             matrices,
             shape: [multiplication.m, multiplication.n, multiplication.k].map(|size| size as usize),
             saturates: match result {
-                Type::Float(format) => mode.saturates(format),
+                // CDNA 3 and 4 have FP16_OVFL clamp these too (their 7.1).
+                Type::Float(Float::F32) | Type::Signed(_) if HAS_GFX940_INSTS.has(mode.processor) => {
+                    mode.saturates(Float::F16)
+                }
+                Type::Float(format) => mode.saturates(format) && HAS_GFX1250_INSTS.has(mode.processor),
                 _ => unpacked.number(OpName::Clamp) != 0,
             },
-            needs_every_lane: HAS_GFX10_INSTS.has(mode.processor),
+            needs_every_lane: is_wmma,
         })
     }
 
@@ -147,9 +171,9 @@ impl Product {
         self.matrix(Matrix::D).is_some_and(|result| matches!(result.of, Type::Float(_)))
     }
 
-    pub fn run(&self, wave: &mut Wave) -> Result<(), Refusal> {
+    pub fn run(&self, wave: &mut Wave) -> Result<Option<Warning>, Refusal> {
         if self.needs_every_lane && wave.exec().count_ones() != wave.lanes() {
-            return if wave.exec() == 0 { Ok(()) } else { Err("needs every lane to be active".into()) };
+            return if wave.exec() == 0 { Ok(None) } else { Err("needs every lane to be active".into()) };
         }
         let [m, n, k] = self.shape;
         let values = |matrix| self.matrix(matrix).map(|held| held.values(wave));
@@ -178,7 +202,8 @@ impl Product {
         for ((sums, a), b) in sums.chunks_exact_mut(m * n).zip(a.chunks_exact(m * k)).zip(b.chunks_exact(k * n)) {
             multiply(sums, a, b, n, accumulator);
         }
+        let has_copies = self.matrices.iter().flatten().all(|held| held.has_equal_copies(wave));
         self.matrix(Matrix::D).inspect(|result| result.store(wave, &sums, self.saturates));
-        Ok(())
+        Ok((!has_copies).then_some(Warning::UnequalCopies))
     }
 }

@@ -22,6 +22,7 @@ pub(super) enum Remark {
     Nearest,
     TowardZero,
     Unclamped,
+    Unscaled,
     EveryLane,
     ByLane,
     Two,
@@ -32,7 +33,7 @@ pub(super) enum Remark {
 }
 
 /// Each with its word in a row, and its sentence for a reader.
-const REMARKS: [(Remark, &str, &str); 15] = [
+const REMARKS: [(Remark, &str, &str); 16] = [
     (Remark::Approximate, "approximate", "This is approximate: the hardware's last bits may differ."),
     (Remark::Flushes, "flushes", "Denormals count as zero, whatever MODE says."),
     (Remark::KeepsDenormals, "keeps_denormals", "Denormals are kept, whatever MODE says."),
@@ -41,6 +42,7 @@ const REMARKS: [(Remark, &str, &str); 15] = [
     (Remark::Nearest, "nearest", "It rounds to nearest even, whatever MODE says."),
     (Remark::TowardZero, "toward_zero", "It rounds toward zero, whatever MODE says."),
     (Remark::Unclamped, "unclamped", "It ignores `clamp`."),
+    (Remark::Unscaled, "unscaled", "It ignores `mul` and `div`."),
     (Remark::EveryLane, "every_lane", "It ignores EXEC."),
     (Remark::ByLane, "by_lane", "Each lane adds 4 × its number to the address."),
     (Remark::Two, "two", "mem[0] and mem[1] have an offset each, which counts in elements."),
@@ -113,7 +115,7 @@ fn each_word_among_the_types_is_known() {
     for line in packed::MEANINGS.lines().skip(1) {
         let (types, code) = line.split_once('\t').unwrap();
         let row = Row { types, code };
-        let count = row.types().count() + row.remarks().count() + usize::from(types == "-");
+        let count = row.types().count() + row.remarks().count() + usize::from(types.starts_with('-'));
         assert_eq!(count, types.split(' ').count(), "{line}");
     }
 }

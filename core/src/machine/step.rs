@@ -4,7 +4,8 @@ use super::Refusal;
 use super::barrier::Control;
 use super::binding::{Binding, Finish, Home};
 use super::builder::Builder;
-use super::compile::{Compiler, MEM, Needs, displace};
+use super::compile::{Compiler, MEM, Needs};
+use super::dispatch::Warning;
 use super::mode::Mode;
 use super::operands::Unpacked;
 use super::product::{Cells, Product};
@@ -13,7 +14,7 @@ use super::shuffle::Shuffle;
 use super::transfer::{Transfer, second_piece};
 use super::types::Type;
 use super::wave;
-use crate::codec::{Instruction, Operand, OperandValue, Status};
+use crate::codec::{Flow, Instruction, Operand, OperandValue, Status};
 use crate::isa::{HAS_GFX1250_INSTS, OpName, OpcodeTrait, tsflag};
 use crate::lanes::{Operation, Selection, wave_size};
 use alloc::{boxed::Box, format, vec::Vec};
@@ -34,7 +35,9 @@ pub(super) struct Step {
     pub transfer: Option<Box<Transfer>>,
     pub product: Option<Box<Product>>,
     pub controls: Vec<Control>,
-    pub is_approximate: bool,
+    pub warnings: Vec<Warning>,
+    pub is_branch: bool,
+    pub is_call: bool,
 }
 
 type Bindings = Vec<(&'static str, Option<u32>, Binding)>;
@@ -62,7 +65,10 @@ impl Step {
             step.lanes = wave_size(instruction.target()) as usize;
         }
         step.ignores_exec = unpacked.is_scalar() || rows[0].has(Remark::EveryLane);
-        step.is_approximate = rows.iter().any(|row| row.has(Remark::Approximate));
+        step.is_call = matches!(instruction.flow(), Flow::Call(_));
+        step.is_branch = instruction.flow() != Flow::Next;
+        step.warnings.extend(rows.iter().any(|row| row.has(Remark::Approximate)).then_some(Warning::Approximate));
+        step.warnings.extend(surprise(&unpacked, mode, rows[0]));
         step.shuffle = Shuffle::new(&unpacked)?.map(Box::new);
 
         let mut builder = Builder { program: Program::default(), mode, row: rows[0] };
@@ -75,7 +81,7 @@ impl Step {
             }
             for (half, mut bindings) in operations(&unpacked, half, row)?.into_iter().enumerate() {
                 if let Some(m0) = m0.filter(|_| mode.indexes_vgprs()) {
-                    index_vgprs(&mut bindings, m0, &unpacked)?;
+                    needs.leaves_registers |= !index_vgprs(&mut bindings, m0, &unpacked);
                 }
                 if let Some(shuffle) = &mut step.shuffle {
                     shuffle.redirect(&mut bindings, &unpacked);
@@ -88,13 +94,14 @@ impl Step {
             step.transfer = Some(Transfer::new(&unpacked, rows[0], &needs)?.into());
         }
         if needs.controls.contains(&Control::MultiplyMatrices) {
-            let product = Product::new(&unpacked, mode, cells)?;
-            step.is_approximate = product.is_approximate();
+            let product = Product::new(&unpacked, mode, rows[0], cells)?;
+            step.warnings.extend(product.is_approximate().then_some(Warning::Approximate));
             step.product = Some(product.into());
         }
         let named = unpacked.all.iter().flat_map(|operand| operand.value.registers().iter().next_back());
         step.rows =
             named.filter(|&last| wave::is_vector(last)).fold(needs.rows, |rows, last| rows.max(wave::index(last) + 1));
+        step.warnings.extend(needs.leaves_registers.then_some(Warning::OutsideRegisters));
         step.controls = needs.controls;
         step.program = builder.program;
         step.program.prune();
@@ -109,6 +116,11 @@ fn is_byte_float(of: Type) -> bool {
 /// The bindings of one half of a pair: once, or for packed math twice.
 fn operations(unpacked: &Unpacked, half: usize, row: Row) -> Result<Vec<Bindings>, Refusal> {
     let named = unpacked.named(half);
+    let is_dot = unpacked.operands.has(OpcodeTrait::DotProduct);
+    let accumulates = !named.iter().any(|it| it.0 == "c");
+    if is_dot && accumulates && named.iter().any(|(_, operand)| operand.neg || operand.abs) {
+        return Err("has a `neg` or an `abs`, which do not run here on two halves".into());
+    }
     let Some(selection) = Selection::of(&unpacked.instruction) else {
         let names_half = named.iter().any(|(_, operand)| matches!(operand.value, OperandValue::Half { .. }));
         let is_understood =
@@ -133,7 +145,6 @@ fn operations(unpacked: &Unpacked, half: usize, row: Row) -> Result<Vec<Bindings
         let mut parts = operation.sources.iter().chain([&operation.result]).flatten();
         parts.find(|part| part.operand.index == operand.index).map(|part| unpacked.bind_part(part, &selection))
     };
-    let is_dot = unpacked.operands.has(OpcodeTrait::DotProduct);
     let mut all = Vec::new();
     for operation in selection.operations().take(if is_dot { 1 } else { 2 }) {
         let mut bindings = Bindings::new();
@@ -149,15 +160,25 @@ fn operations(unpacked: &Unpacked, half: usize, row: Row) -> Result<Vec<Bindings
     Ok(all)
 }
 
-/// CDNA 4 6.6: M0 has the index, and a bit for each operand that takes it.
-fn index_vgprs(bindings: &mut Bindings, m0: u32, unpacked: &Unpacked) -> Result<(), Refusal> {
+/// CDNA 4 6.6: M0 has the index, and a bit for each operand that takes it. Returns whether all stay among the VGPRs.
+fn index_vgprs(bindings: &mut Bindings, m0: u32, unpacked: &Unpacked) -> bool {
+    let mut fits = true;
     for (name, _, binding) in bindings {
         let bit = ["a", "b", "c", "d"].iter().position(|known| known == name);
         if bit.is_some_and(|bit| m0 >> (12 + bit) & 1 == 1)
             && matches!(binding.home, Home::Registers { is_vector: true, .. })
         {
-            binding.home = displace(binding.home, m0 & 0xff, unpacked)?;
+            fits &= binding.displace(m0 & 0xff, unpacked.operands.target);
         }
     }
-    Ok(())
+    fits
+}
+
+/// What a user may not expect of an instruction's modifiers.
+fn surprise(unpacked: &Unpacked, mode: Mode, row: Row) -> Option<Warning> {
+    let ignores_omod = matches!(row.shape("d").element, Type::Float(format) if !mode.allows_omod(format));
+    match unpacked.permutation {
+        Some(permutation) if unpacked.slot(&permutation.data).name == OpName::Src1 => Some(Warning::MovesSecondSource),
+        _ => (ignores_omod && unpacked.number(OpName::Omod) != 0).then_some(Warning::IgnoresOmod),
+    }
 }

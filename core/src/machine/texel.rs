@@ -3,7 +3,7 @@
 use crate::isa::{DATA_FORMAT_NAMES, NUMBER_FORMAT_NAMES, Target, UNIFIED_FORMAT_NAMES};
 use crate::operand::format::is_unified;
 use alloc::vec::Vec;
-use wavebits_alu::{Float, Narrowing};
+use wavebits_alu::{Float, Narrowing, Round};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Number {
@@ -26,6 +26,8 @@ const NUMBERS: [(&str, Number, bool); 7] = [
 /// DST_SEL's values for 1 and for the first component. The others give 0.
 const ONE: u32 = 1;
 const X: u32 = 4;
+
+const TRUNCATION: Narrowing = Narrowing { round: Round::Zero, ..Narrowing::NEAREST };
 
 /// A format, as its name spells it.
 #[derive(Clone, Debug)]
@@ -79,7 +81,10 @@ impl Texel {
                 let integer = if self.is_signed { f64::from(raised as i32 >> (32 - width)) } else { plain.into() };
                 match (self.number, float(width)) {
                     (Number::Float, Some(format)) if format == self.held_as => return plain,
-                    (Number::Float, Some(format)) => format.widen(plain.into()),
+                    // RDNA 4 9.3.1.
+                    (Number::Float, Some(format)) => {
+                        return self.held_as.narrow(format.widen(plain.into()), TRUNCATION) as u32;
+                    }
                     (Number::Normalised, _) => (integer / self.range(width)[1]).max(-1.0),
                     _ => integer,
                 }
@@ -91,8 +96,9 @@ impl Texel {
         }
     }
 
-    /// The bits for the components that `held` gives by their numbers.
-    pub fn store(&self, held: impl Fn(usize) -> u32) -> u128 {
+    /// The bits for the components that `registers` gives by their numbers. DST_SEL applies backwards.
+    pub fn store(&self, channels: [u32; 4], registers: impl Fn(usize) -> u32) -> u128 {
+        let held = |at: usize| channels.iter().position(|&channel| channel == X + at as u32).map_or(0, &registers);
         self.widths.iter().enumerate().rev().fold(0, |bits, (at, &width)| {
             let value = self.held_as.widen(held(at).into());
             let [low, top] = self.range(width);

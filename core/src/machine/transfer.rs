@@ -137,6 +137,14 @@ impl Transfer {
                 }
             }
         }
+        for (lane, reaches) in lanes_of(if self.takes_turns { active } else { 0 })
+            .flat_map(|lane| reaches.iter().map(move |it| (lane, it)))
+        {
+            let Reach { spot, room } = reaches[lane];
+            if room > 0 && spot.address().1 % u64::from(size) != 0 {
+                return Err(self.fault("is atomic", spot, lane, &format!("which is no multiple of {size}")));
+            }
+        }
         let in_lds = self.beside.as_ref().map(|beside| self.in_lds(beside, wave));
         if let Some(touches) = around.touches {
             let pieces = reaches[..self.pieces].iter().map(|reaches| (reaches, size));
@@ -159,14 +167,16 @@ impl Transfer {
                 self.load(&mut spaces, reaches, *size, active, &mut vectors[BESIDE..])?;
             }
             let formatted = self.components.as_ref().zip(texel.as_ref());
+            let channels =
+                |texel: &Texel| resource.filter(|_| format.is_none()).map_or(texel.identity(), |it| it.channels);
             if let Some((components, texel)) = formatted.filter(|_| self.loads) {
-                let channels = resource.filter(|_| format.is_none()).map_or(texel.identity(), |it| it.channels);
-                lanes_of(active)
-                    .for_each(|lane| components.unpack(texel, channels, vectors, lane, reaches[0][lane].room > 0));
+                lanes_of(active).for_each(|lane| {
+                    components.unpack(texel, channels(texel), vectors, lane, reaches[0][lane].room > 0)
+                });
             }
             program.run(Registers { vectors, scalars }, lanes, active, around.values);
             if let Some((components, texel)) = formatted.filter(|_| !self.loads) {
-                lanes_of(active).for_each(|lane| components.pack(texel, vectors, lane));
+                lanes_of(active).for_each(|lane| components.pack(texel, channels(texel), vectors, lane));
             }
             if let Some((reaches, size)) = in_lds.as_ref().filter(|_| self.loads) {
                 self.store(&mut spaces, reaches, *size, active, &vectors[BESIDE..])?;
@@ -188,7 +198,7 @@ impl Transfer {
     /// CDNA 4 9.1.9, and CDNA 5 on the asynchronous copies. Also gives the bytes for each lane.
     fn in_lds(&self, beside: &Beside, wave: &Wave) -> ([Reach; LANES], u32) {
         let start = |lane: usize| match beside {
-            Beside::ByLane(step) => lds_base(wave) + step * lane as u32,
+            Beside::ByLane(step) => (lds_base(wave) & !3) + step * lane as u32,
             Beside::At(address) => address.dword(wave, 0, lane),
         };
         let reach = |lane| Reach { spot: Spot::Lds(start(lane).wrapping_add(self.address.offset())), room: u32::MAX };
@@ -275,10 +285,10 @@ impl Components {
     }
 
     /// The first component stands in for those that the instruction lacks (RDNA 4 9.3).
-    fn pack(&self, texel: &Texel, vectors: &mut [Dwords], lane: usize) {
+    fn pack(&self, texel: &Texel, channels: [u32; 4], vectors: &mut [Dwords], lane: usize) {
         let bits = Self::gather(vectors, lane);
         let width = self.held_as.width() as usize;
         let component = |at| (bits >> (width * if at < self.count { at } else { 0 })) as u32 & u32::MAX >> (32 - width);
-        Self::scatter(vectors, lane, texel.store(component));
+        Self::scatter(vectors, lane, texel.store(channels, component));
     }
 }

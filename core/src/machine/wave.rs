@@ -5,6 +5,7 @@ use crate::codec::{Register, RegisterFile, RegisterSet};
 use crate::isa::{HAS_1024_ADDRESSABLE_VGPRS, Target};
 use crate::lanes::wave_size;
 use alloc::{vec, vec::Vec};
+use core::ops::Range;
 use wavebits_alu::{LANES, Registers, Row};
 
 /// The first rows of the vectors are no registers. They hold what lies in memory at each lane's address.
@@ -42,14 +43,15 @@ pub(super) fn index(register: Register) -> usize {
     first + register.number() as usize
 }
 
-/// The place after the last register of the file that has the one at `index`.
-pub(super) fn end_of_file(is_vector: bool, index: usize, target: Target) -> usize {
+/// The places of all registers in the file that has the one at `index`.
+pub(super) fn file_around(is_vector: bool, index: usize, target: Target) -> Range<usize> {
+    let row = target.processor().row();
     match is_vector {
-        true if HAS_1024_ADDRESSABLE_VGPRS.has(target) => VGPRS + 1024,
-        true if index < AGPRS => AGPRS,
-        true => AGPRS + 256,
-        false if index < TTMPS => target.processor().row().sgprs.into(),
-        false => SPECIALS,
+        true if HAS_1024_ADDRESSABLE_VGPRS.has(target) => VGPRS..VGPRS + 1024,
+        true if index < AGPRS => VGPRS..AGPRS,
+        true => AGPRS..AGPRS + 256,
+        false if index < TTMPS => 0..row.sgprs.into(),
+        false => TTMPS..TTMPS + usize::from(row.ttmps),
     }
 }
 

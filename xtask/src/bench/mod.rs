@@ -4,6 +4,7 @@ mod input;
 mod kernels;
 mod native;
 mod page;
+mod run;
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -17,6 +18,7 @@ pub enum Measure {
     Scale,
     Analyze,
     Check,
+    Run,
     Download,
     Keystroke,
     Open,
@@ -77,6 +79,7 @@ pub fn run(chosen: &[Measure]) -> Result<()> {
             Measure::Scale => native::scale()?,
             Measure::Analyze => kernels::whole("analyze", 4.0, input::program)?,
             Measure::Check => kernels::whole("check", 2.0, input::copies)?,
+            Measure::Run => run::run()?,
             Measure::Download => page::download()?,
             Measure::Keystroke => page::timed("keystroke")?,
             Measure::Open => page::timed("open")?,

@@ -17,7 +17,7 @@ const OUR_RUNS_IN_A_ROUND: usize = 3;
 
 #[derive(Clone, Copy)]
 pub(super) struct Cost {
-    seconds: f64,
+    pub seconds: f64,
     mebibytes: f64,
 }
 

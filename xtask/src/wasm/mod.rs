@@ -43,11 +43,11 @@ pub fn build(tools: &Tools, kind: Build) -> Result<()> {
         "--profile",
         profile,
     ]);
-    if let Some(home) = env::home_dir().filter(|_| !kind.quick) {
-        // Panic messages name source files, and a published wasm should not name the builder's home folder.
-        cargo.env("CARGO_ENCODED_RUSTFLAGS", format!("--remap-path-prefix={}=~", home.display()));
-    }
     if !kind.quick {
+        // Panic messages name source files, and a published wasm should not name the builder's home folder.
+        let remap = env::home_dir().map(|home| format!("--remap-path-prefix={}=~", home.display()));
+        let flags = Vec::from_iter(remap.into_iter().chain(["-Ctarget-feature=+simd128".into()]));
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
         cargo.args(["--", "-Clink-arg=--emit-relocs"]);
     }
     cargo.run()?;
