@@ -70,7 +70,7 @@ impl Job<'_> {
         if !options.trace && !self.arguments.common.json && debugger.stop().is_none() {
             // An f64 starts at an even register.
             let is_shown = |register: &Register| {
-                register.number() % options.format().dwords() == 0 || register.file() == RegisterFile::Special
+                register.number().is_multiple_of(options.format().dwords()) || register.file() == RegisterFile::Special
             };
             wave.registers()
                 .filter(is_shown)

@@ -185,7 +185,9 @@ impl Binding {
         let zero = builder.integer(0);
         let assigned = assigned.min(self.width.unwrap_or(assigned));
         match self.width {
-            _ if self.rest != Rest::Kept && assigned % 32 != 0 => self.put(builder, assigned / 32 * 32, 32, zero),
+            _ if self.rest != Rest::Kept && !assigned.is_multiple_of(32) => {
+                self.put(builder, assigned / 32 * 32, 32, zero)
+            }
             Some(width) if width > assigned => self.put(builder, self.lo, width, zero),
             _ => {}
         }

@@ -74,7 +74,7 @@ impl Buffer {
 
     #[inline]
     fn store(&self, at: usize, size: usize, value: u32) {
-        if at % 4 == 0 && size == 4 {
+        if at.is_multiple_of(4) && size == 4 {
             return self.dwords[at / 4].store(value, Ordering::Relaxed);
         }
         for (at, byte) in (at..at + size).zip(value.to_le_bytes()) {
