@@ -10,12 +10,14 @@ extern crate alloc;
 
 mod arithmetic;
 mod float;
+mod gather;
 mod matrix;
 mod op;
 mod program;
 
 pub use arithmetic::{Arithmetic, scaled_fma};
 pub use float::{Float, Narrowing, Round};
+pub use gather::{are_within, gather, scatter};
 pub use matrix::{Accumulator, multiply};
 pub use op::Op;
 pub use program::{Field, Id, Node, Program, Registers, Row, Values, Write};

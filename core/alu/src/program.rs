@@ -1,9 +1,10 @@
 //! A program without branches: it reads registers, computes, and then writes registers.
 
 use crate::LANES;
-use crate::op::{Op, extension};
+use crate::float::Float;
+use crate::op::{Op, extension, is_zero, widen_singles};
 use alloc::{vec, vec::Vec};
-use core::ops::Range;
+use core::{array, ops::Range};
 
 /// A vector register.
 pub type Row = [u32; LANES];
@@ -41,6 +42,8 @@ pub enum Node {
     Lane,
     /// A field, and whether it is sign-extended.
     Read(Field, bool),
+    /// What a program makes of widening a whole vector as an `f32`: its index, and whether denormals are flushed.
+    ReadSingle(usize, bool),
     /// The lane's bit of a scalar field.
     Bit(Field),
     /// An operation on earlier nodes.
@@ -58,13 +61,15 @@ pub enum Write {
 
 /// Room for the values of a program's nodes, which any number of runs can share.
 #[derive(Default)]
-pub struct Values(Vec<[u64; LANES]>);
+pub struct Values(Vec<u64>);
 
 /// Nodes, and the writes that follow them all.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     nodes: Vec<Node>,
     writes: Vec<Write>,
+    /// Whole vectors, each with the one that it goes to.
+    copies: Vec<[usize; 2]>,
 }
 
 impl Field {
@@ -102,6 +107,16 @@ impl Program {
                     op.apply(&mut result, [&[a], &[b], &[c]]);
                     node = Node::Constant(result[0]);
                 }
+                (Op::ShiftLeft, [_, Some(count @ ..64), _]) => {
+                    node = Node::Apply(Op::ShiftLeftBy(count as u32), [ids[0]; 3])
+                }
+                (Op::ShiftRight | Op::ShiftRightSigned, [_, Some(count @ ..64), _]) => {
+                    let is_signed = matches!(op, Op::ShiftRightSigned);
+                    node = Node::Apply(Op::ShiftRightBy { count: count as u32, is_signed }, [ids[0]; 3]);
+                }
+                (Op::Widen { format: Float::F32, flushes }, _) => {
+                    node = self.whole_vector(ids[0]).map_or(node, |index| Node::ReadSingle(index, flushes));
+                }
                 _ => {}
             }
         }
@@ -114,13 +129,38 @@ impl Program {
         if let Node::Constant(value) = self.nodes[id] { Some(value) } else { None }
     }
 
+    /// The vector that a node reads, if it reads just one and all of it.
+    fn whole_vector(&self, id: Id) -> Option<usize> {
+        if let Node::Read(Field { is_vector: true, index, lo: 0, width: 32 }, _) = self.nodes[id] {
+            Some(index)
+        } else {
+            None
+        }
+    }
+
     /// Adds a write, after the others.
     pub fn write(&mut self, write: Write) {
         self.writes.push(write);
     }
 
-    /// Drops the nodes that no write needs.
+    /// Makes copies of the writes if all are such, and none is to a register that another reads.
+    fn find_copies(&mut self) {
+        let copy = |write: &Write| match *write {
+            Write::Field(Field { is_vector: true, index, lo: 0, width: 32 }, id) => {
+                Some([self.whole_vector(id)?, index])
+            }
+            _ => None,
+        };
+        let copies: Option<Vec<_>> = self.writes.iter().map(copy).collect();
+        if let Some(copies) = copies.filter(|all| all.iter().all(|one| all.iter().all(|other| one[0] != other[1]))) {
+            self.copies = copies;
+            self.writes.clear();
+        }
+    }
+
+    /// Drops the nodes that no write needs. It comes after the last write.
     pub fn prune(&mut self) {
+        self.find_copies();
         let mut is_needed = vec![false; self.nodes.len()];
         self.writes.iter().for_each(|&(Write::Field(_, id) | Write::Mask(_, id))| is_needed[id] = true);
         for (id, node) in self.nodes.iter().enumerate().rev() {
@@ -142,27 +182,54 @@ impl Program {
         self.writes.iter_mut().for_each(|(Write::Field(_, id) | Write::Mask(_, id))| *id = moved[*id]);
     }
 
-    /// Runs in `lanes`, of which those with a bit in `active` write.
+    /// Runs in `lanes`, which are one lane or a whole wave. Those with a bit in `active` write.
+    #[inline]
     pub fn run(&self, registers: Registers, lanes: Range<usize>, active: u64, values: &mut Values) {
-        let Registers { vectors, scalars } = registers;
-        let count = lanes.len();
-        if values.0.len() < self.nodes.len() {
-            values.0.resize(self.nodes.len(), [0; LANES]);
+        match lanes.len() {
+            _ if self.writes.is_empty() && self.copies.is_empty() => {}
+            1 => self.run_one(registers, lanes.start, active, values),
+            32 => self.run_wave32(registers, active, values),
+            _ => self.run_wave64(registers, active, values),
         }
+    }
+
+    // These three are not generic, so that they are compiled here and not in the crate that calls them.
+    #[inline(never)]
+    fn run_one(&self, registers: Registers, lane: usize, active: u64, values: &mut Values) {
+        self.run_in::<1>(registers, lane, active, values);
+    }
+
+    #[inline(never)]
+    fn run_wave32(&self, registers: Registers, active: u64, values: &mut Values) {
+        self.run_in::<32>(registers, 0, active, values);
+    }
+
+    #[inline(never)]
+    fn run_wave64(&self, registers: Registers, active: u64, values: &mut Values) {
+        self.run_in::<64>(registers, 0, active, values);
+    }
+
+    #[inline(always)]
+    fn run_in<const N: usize>(&self, registers: Registers, first: usize, active: u64, values: &mut Values) {
+        let Registers { vectors, scalars } = registers;
+        if values.0.len() < N * self.nodes.len() {
+            values.0.resize(N * self.nodes.len(), 0);
+        }
+        let values = values.0.as_chunks_mut::<N>().0;
         for (id, node) in self.nodes.iter().enumerate() {
-            let (earlier, later) = values.0.split_at_mut(id);
-            let out = &mut later[0][..count];
+            let (earlier, later) = values.split_at_mut(id);
+            let out = &mut later[0];
             match *node {
-                Node::Constant(value) => out.fill(value),
-                Node::Lane => out.iter_mut().zip(lanes.clone()).for_each(|(out, lane)| *out = lane as u64),
-                Node::Read(field, is_signed) if field.is_vector => read(out, vectors, field, is_signed, lanes.start),
+                Node::Constant(value) => *out = [value; N],
+                Node::Lane => *out = array::from_fn(|lane| (first + lane) as u64),
+                Node::Read(field, is_signed) if field.is_vector => read(out, vectors, field, is_signed, first),
                 Node::Read(field, is_signed) => {
                     let [mask, sign] = extension(field.width, is_signed);
-                    out.fill((field.of_scalars(scalars) & mask ^ sign).wrapping_sub(sign));
+                    *out = [(field.of_scalars(scalars) & mask ^ sign).wrapping_sub(sign); N];
                 }
+                Node::ReadSingle(index, flushes) => widen_singles(out, part(&vectors[index], first), flushes),
                 Node::Bit(field) => {
-                    let bits = field.of_scalars(scalars);
-                    out.iter_mut().zip(lanes.clone()).for_each(|(out, lane)| *out = bits >> lane & 1);
+                    *out = spread::<N>(field.of_scalars(scalars) >> first).map(|mask| u64::from(mask & 1))
                 }
                 Node::Apply(op, [a, b, c]) => op.apply(out, [&earlier[a], &earlier[b], &earlier[c]]),
             }
@@ -170,25 +237,61 @@ impl Program {
         for &write in &self.writes {
             match write {
                 Write::Field(field, id) if field.is_vector => {
-                    write_vector(&values.0[id][..count], vectors, field, lanes.start, active);
+                    for (index, mask, down) in field.dwords() {
+                        let dwords = match (field.lo, down) {
+                            (0, 0) => values[id].map(|value| value as u32),
+                            _ => values[id].map(|value| (value << (field.lo % 32) >> (down % 64)) as u32),
+                        };
+                        merge(&mut vectors[index], &dwords, mask, first, active);
+                    }
                 }
-                Write::Field(field, id) => field.set_scalars(scalars, values.0[id][0]),
+                Write::Field(field, id) => field.set_scalars(scalars, values[id][0]),
                 Write::Mask(field, id) => {
-                    let bits =
-                        values.0[id][..count].iter().rev().fold(0, |bits, &value| bits << 1 | u64::from(value != 0));
-                    field.set_scalars(scalars, bits << lanes.start & active);
+                    let zeros =
+                        (0..N).fold(0, |bits, lane| bits | is_zero(values[id][lane]).wrapping_neg() & 1 << lane);
+                    field.set_scalars(scalars, !zeros << first & active);
                 }
             }
+        }
+        for &[from, to] in &self.copies {
+            let dwords: [u32; N] = *part(&vectors[from], first);
+            merge(&mut vectors[to], &dwords, u32::MAX, first, active);
         }
     }
 }
 
-fn read(out: &mut [u64], vectors: &[Row], field: Field, is_signed: bool, first: usize) {
+#[inline(always)]
+fn part<const N: usize>(row: &Row, first: usize) -> &[u32; N] {
+    row[first..].first_chunk().expect("the lanes are those of a wave")
+}
+
+/// All ones in each lane that has a bit.
+#[inline(always)]
+fn spread<const N: usize>(bits: u64) -> [u32; N] {
+    const BITS: [u32; 32] = {
+        let mut bits = [1; 32];
+        let mut lane = 1;
+        while lane < 32 {
+            bits[lane] = 2 * bits[lane - 1];
+            lane += 1;
+        }
+        bits
+    };
+    let mut masks = [0; N];
+    for (half, masks) in masks.chunks_mut(32).enumerate() {
+        let own = (bits >> (32 * half)) as u32;
+        masks.iter_mut().zip(&BITS).for_each(|(mask, &bit)| *mask = if own & bit == bit { u32::MAX } else { 0 });
+    }
+    masks
+}
+
+#[inline(always)]
+fn read<const N: usize>(out: &mut [u64; N], vectors: &[Row], field: Field, is_signed: bool, first: usize) {
     let [mask, sign] = extension(field.width, is_signed);
-    let extend = |bits: u64| (bits >> field.lo & mask ^ sign).wrapping_sub(sign);
-    let lanes = out.iter_mut().zip(&vectors[field.index][first..]);
+    let extend = |bits: u64| (bits >> (field.lo % 32) & mask ^ sign).wrapping_sub(sign);
+    let lanes = out.iter_mut().zip(part::<N>(&vectors[field.index], first));
     if field.is_pair() {
-        let lanes = lanes.zip(&vectors[field.index + 1][first..]);
+        let lanes = lanes.zip(part::<N>(&vectors[field.index + 1], first));
         lanes.for_each(|((out, &low), &high)| *out = extend(u64::from(high) << 32 | u64::from(low)));
     } else if field.width == 32 && !is_signed {
         lanes.for_each(|(out, &bits)| *out = bits.into());
@@ -197,19 +300,14 @@ fn read(out: &mut [u64], vectors: &[Row], field: Field, is_signed: bool, first: 
     }
 }
 
-fn write_vector(values: &[u64], vectors: &mut [Row], field: Field, first: usize, active: u64) {
-    let active = active >> first;
-    let is_everywhere = active.trailing_ones() as usize >= values.len();
-    for (index, mask, down) in field.dwords() {
-        let merged = |old: u32, value: u64| old & !mask | (value << field.lo >> down) as u32 & mask;
-        let lanes = vectors[index][first..].iter_mut().zip(values);
-        if is_everywhere && mask == u32::MAX && down == 0 {
-            lanes.for_each(|(out, &value)| *out = value as u32);
-        } else if is_everywhere {
-            lanes.for_each(|(out, &value)| *out = merged(*out, value));
-        } else {
-            let lanes = lanes.enumerate().filter(|(lane, _)| active >> lane & 1 == 1);
-            lanes.for_each(|(_, (out, &value))| *out = merged(*out, value));
-        }
+/// Puts the bits of `mask` into the active lanes.
+#[inline(always)]
+fn merge<const N: usize>(row: &mut Row, dwords: &[u32; N], mask: u32, first: usize, active: u64) {
+    let out = &mut row[first..][..N];
+    if mask == u32::MAX && (active >> first).trailing_ones() as usize >= N {
+        return out.copy_from_slice(dwords);
+    }
+    for ((old, new), lane) in out.iter_mut().zip(dwords).zip(&spread::<N>(active >> first)) {
+        *old ^= (*old ^ new) & mask & lane;
     }
 }

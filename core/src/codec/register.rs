@@ -80,6 +80,11 @@ impl Register {
         Self(RegisterFile::Special.start() + number)
     }
 
+    /// [`number`](Self::number), for a constant that is a special register.
+    pub(crate) const fn number_among_specials(self) -> usize {
+        (self.0 - RegisterFile::Special.start()) as usize
+    }
+
     /// `None` if the file has no such register on any processor.
     pub fn new(file: RegisterFile, number: u32) -> Option<Self> {
         (number < FILES[file as usize].2.into()).then(|| Self(file.start() + number as u16))

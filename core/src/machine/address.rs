@@ -129,6 +129,18 @@ impl Address {
         matches!(self.way, Way::Lds | Way::LdsWithSecondSource)
     }
 
+    /// Before gfx9, M0 has the size of LDS.
+    pub fn lds_limit(&self, wave: &Wave) -> u32 {
+        let has_limit = !isa::HAS_GFX9_INSTS.has(self.target) && self.vector.is_some();
+        if has_limit { wave.scalars[wave::index(Register::M0)] } else { u32::MAX }
+    }
+
+    /// For an address in LDS that is a VGPR plus an offset: the place of the VGPR, and the offset of each piece.
+    pub fn plain_in_lds(&self) -> Option<(usize, [u32; 2])> {
+        let (Way::Lds, Some(Home::Registers { index, .. })) = (self.way, self.vector) else { return None };
+        Some((index, self.offsets.map(|offset| offset as u32)))
+    }
+
     /// Its descriptor, if it has one.
     pub fn resource(&self, wave: &Wave) -> Option<Resource> {
         let has_index = match self.way {
@@ -156,9 +168,7 @@ impl Address {
         match (self.way, resource) {
             (Way::Lds | Way::LdsWithSecondSource, _) => {
                 let start = (offset as u32).wrapping_add(if self.vector.is_none() { lds_base(wave) } else { 0 });
-                // Before gfx9, M0 has the size of LDS.
-                let has_limit = !isa::HAS_GFX9_INSTS.has(self.target) && self.vector.is_some();
-                let limit = if has_limit { wave.scalars[wave::index(Register::M0)] } else { u32::MAX };
+                let limit = self.lds_limit(wave);
                 fill(out, |lane| {
                     let address = match self.way {
                         Way::Lds => lows[lane].wrapping_add(start).wrapping_add(self.lane_step * lane as u32),

@@ -8,8 +8,8 @@ use super::mode::Mode;
 use super::product::Cells;
 use super::start::coordinates;
 use super::step::{Step, is_indexed};
-use super::transfer::Surroundings;
-use super::wave::{BARRIER, CLOCK, PC, Wave};
+use super::transfer::{Reaches, Surroundings};
+use super::wave::{BARRIER, CLOCK, MODE, PC, Wave};
 use crate::codec::Register;
 use alloc::{format, vec, vec::Vec};
 use core::sync::atomic::Ordering::Relaxed;
@@ -20,6 +20,7 @@ use wavebits_alu::Values;
 const TURN: u32 = 4096;
 /// Code that walks through values of M0 or MODE could fill memory with steps.
 const MOST_STEPS: usize = 1 << 17;
+const RECENT: usize = 1 << 12;
 
 /// An address, MODE, and M0 if it matters.
 type Key = (u64, u32, Option<u32>);
@@ -29,21 +30,37 @@ type Key = (u64, u32, Option<u32>);
 pub(super) struct Worker {
     /// `None` stands for an instruction whose steps are found under M0 too.
     places: HashMap<Key, Option<usize>>,
+    /// A few of those, each in the slot that its address gives, since hashing costs as much as a short step.
+    recent: Vec<(u64, u32, u32)>,
     steps: Vec<Step>,
     cells: Cells,
     values: Values,
+    reaches: Reaches,
 }
 
 impl Worker {
-    #[inline]
+    #[inline(always)]
     fn find(&mut self, dispatch: &Dispatch, wave: &Wave) -> Result<usize, Refusal> {
-        let mut key = (wave.pair(PC), wave.get(Register::MODE, 0), None);
-        let mut found = self.places.get(&key);
-        if let Some(None) = found {
-            key.2 = Some(wave.get(Register::M0, 0));
-            found = self.places.get(&key);
+        let pc = wave.pair(PC);
+        match self.recent.get(pc as usize / 4 % RECENT) {
+            Some(&(address, mode, index)) if address == pc && mode == wave.scalars[MODE] => Ok(index as usize),
+            _ => self.look_up(dispatch, wave),
         }
-        found.copied().flatten().map_or_else(|| self.prepare(dispatch, wave), Ok)
+    }
+
+    fn look_up(&mut self, dispatch: &Dispatch, wave: &Wave) -> Result<usize, Refusal> {
+        let mut key = (wave.pair(PC), wave.scalars[MODE], None);
+        match self.places.get(&key) {
+            Some(&Some(index)) => {
+                // No wave can be at address 0.
+                self.recent.resize(RECENT, (0, 0, 0));
+                self.recent[key.0 as usize / 4 % RECENT] = (key.0, key.1, index as u32);
+                return Ok(index);
+            }
+            Some(None) => key.2 = Some(wave.get(Register::M0, 0)),
+            None => {}
+        }
+        self.places.get(&key).copied().flatten().map_or_else(|| self.prepare(dispatch, wave), Ok)
     }
 
     #[cold]
@@ -53,13 +70,14 @@ impl Worker {
         if let Some(reason) = dispatch.program.hole(place.offset..place.offset + instruction.bytes().len()) {
             return Err(alloc::string::String::from(reason).into());
         }
-        let mode = Mode { bits: wave.get(Register::MODE, 0), processor: wave.target.processor() };
+        let mode = Mode { bits: wave.scalars[MODE], processor: wave.target.processor() };
         let m0 = is_indexed(&instruction, mode).then(|| wave.get(Register::M0, 0));
         let mut step = Step::new(instruction, mode, m0, &mut self.cells)?;
         step.is_last = dispatch.program.place(pc.wrapping_add(step.size)).is_none();
         if self.steps.len() == MOST_STEPS {
             self.steps.clear();
             self.places.clear();
+            self.recent.clear();
         }
         self.places.extend([((pc, mode.bits, None), None), ((pc, mode.bits, m0), Some(self.steps.len()))]);
         self.steps.push(step);
@@ -167,8 +185,13 @@ impl Group {
             None => wave.exec(),
         };
         if let Some(transfer) = &step.transfer {
-            let around =
-                Surroundings { global: &dispatch.memory, lds: &mut self.lds, values: &mut worker.values, touches };
+            let around = Surroundings {
+                global: &dispatch.memory,
+                lds: &mut self.lds,
+                values: &mut worker.values,
+                reaches: &mut worker.reaches,
+                touches,
+            };
             transfer
                 .run(&step.program, wave, step.lanes, active, around)?
                 .inspect(|&warning| dispatch.warn(warning, pc));

@@ -14,7 +14,7 @@ use super::wave::{BESIDE, MEMORY, Wave};
 use crate::isa::{OpName, OpcodeTrait, Target};
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
-use wavebits_alu::{Float, LANES, Program, Registers, Row as Dwords, Values};
+use wavebits_alu::{Float, LANES, Program, Registers, Row as Dwords, Values, are_within, gather, scatter};
 
 /// Where in LDS the data goes or comes from, in place of a VGPR.
 enum Beside {
@@ -45,11 +45,21 @@ pub(super) struct Transfer {
     beside: Option<Beside>,
 }
 
+/// Room for the addresses of both pieces.
+pub(super) struct Reaches([[Reach; LANES]; 2]);
+
+impl Default for Reaches {
+    fn default() -> Self {
+        Self([[Reach { spot: Spot::Lds(0), room: 0 }; LANES]; 2])
+    }
+}
+
 /// What a transfer works with, beside its wave.
 pub(super) struct Surroundings<'a> {
     pub global: &'a Memory,
     pub lds: &'a mut [u8],
     pub values: &'a mut Values,
+    pub reaches: &'a mut Reaches,
     pub touches: Option<&'a mut Vec<Touch>>,
 }
 
@@ -113,8 +123,14 @@ impl Transfer {
         wave: &mut Wave,
         count: usize,
         active: u64,
-        around: Surroundings,
+        mut around: Surroundings,
     ) -> Result<Option<Warning>, Refusal> {
+        if around.touches.is_none()
+            && active == u64::MAX >> (64 - count)
+            && self.run_whole_in_lds(program, wave, count, &mut around)
+        {
+            return Ok(None);
+        }
         let resource = self.address.resource(wave);
         let format = self.components.as_ref().and_then(|it| it.format);
         let is_unbound = !self.is_scalar && format.is_none() && resource.is_some_and(|it| it.is_unbound());
@@ -123,15 +139,16 @@ impl Transfer {
             _ => None,
         };
         let size = texel.as_ref().map_or(self.size, Texel::size);
-        let mut reaches = [[Reach { spot: Spot::Lds(0), room: 0 }; LANES]; 2];
-        for (piece, reaches) in reaches[..self.pieces].iter_mut().enumerate().filter(|_| !is_unbound) {
+        let reaches = &mut around.reaches.0[..self.pieces];
+        for (piece, reaches) in reaches.iter_mut().enumerate() {
             self.address.find(wave, resource.as_ref(), piece, &mut reaches[..count]);
+            reaches.iter_mut().take(if is_unbound { count } else { 0 }).for_each(|reach| reach.room = 0);
         }
         let mut has_left_lds = false;
         if self.takes_turns || texel.is_some() || self.address.is_in_lds() {
             // These are in range as a whole or not at all.
             for lane in lanes_of(active) {
-                for reach in reaches[..self.pieces].iter_mut().map(|it| &mut it[lane]).filter(|it| it.room < size) {
+                for reach in reaches.iter_mut().map(|it| &mut it[lane]).filter(|it| it.room < size) {
                     reach.room = 0;
                     has_left_lds |= self.address.is_in_lds();
                 }
@@ -147,7 +164,7 @@ impl Transfer {
         }
         let in_lds = self.beside.as_ref().map(|beside| self.in_lds(beside, wave));
         if let Some(touches) = around.touches {
-            let pieces = reaches[..self.pieces].iter().map(|reaches| (reaches, size));
+            let pieces = reaches.iter().map(|reaches| (reaches, size));
             for (reaches, size) in pieces.chain(in_lds.iter().map(|(reaches, size)| (reaches, *size))) {
                 touches.extend(lanes_of(active).filter(|&lane| reaches[lane].room > 0).map(|lane| {
                     let (space, address) = reaches[lane].spot.address();
@@ -193,6 +210,29 @@ impl Transfer {
         let warning =
             if is_unbound { Some(Warning::Unbound) } else { spaces.has_left_lds.then_some(Warning::OutsideLds) };
         Ok(warning.filter(|_| active != 0))
+    }
+
+    /// The inner loops of most kernels load whole dwords from LDS in every lane, which needs no look at each address.
+    /// Returns false, having done nothing, for any other access.
+    fn run_whole_in_lds(&self, program: &Program, wave: &mut Wave, count: usize, around: &mut Surroundings) -> bool {
+        let is_plain = self.size.is_multiple_of(4) && self.loads != (self.stores > 0);
+        let Some((index, offsets)) = self.address.plain_in_lds().filter(|_| is_plain) else { return false };
+        let addresses = wave.vectors[index];
+        let addresses = &addresses[..count];
+        let end = self.address.lds_limit(wave).min(around.lds.len() as u32);
+        let offsets = &offsets[..self.pieces];
+        if !offsets.iter().all(|&offset| are_within(addresses, offset, self.size, end)) {
+            return false;
+        }
+        let dwords = self.size as usize / 4;
+        if self.loads {
+            let pieces = wave.vectors[MEMORY..].chunks_mut(dwords).zip(offsets);
+            pieces.for_each(|(rows, &offset)| gather(rows, around.lds, addresses, offset));
+        }
+        program.run(wave.for_program(), 0..count, u64::MAX, around.values);
+        let pieces = wave.vectors[MEMORY..].chunks(dwords).zip(&offsets[..self.stores]);
+        pieces.for_each(|(rows, &offset)| scatter(rows, around.lds, addresses, offset));
+        true
     }
 
     /// CDNA 4 9.1.9, and CDNA 5 on the asynchronous copies. Also gives the bytes for each lane.

@@ -20,6 +20,9 @@ const AGPRS: usize = VGPRS + 256;
 
 const TTMPS: usize = 128;
 const SPECIALS: usize = TTMPS + 16;
+/// These two are read for every instruction.
+pub(super) const MODE: usize = SPECIALS + Register::MODE.number_among_specials();
+const EXEC: usize = SPECIALS + Register::EXEC_LO.number_among_specials();
 /// While an instruction runs, the address of the next one.
 pub(super) const PC: usize = SPECIALS + 16;
 /// How many instructions the wave has run.
@@ -87,7 +90,7 @@ impl Wave {
 
     /// A bit for each active lane.
     pub fn exec(&self) -> u64 {
-        self.pair(index(Register::EXEC_LO)) & u64::MAX >> (64 - self.lanes())
+        self.pair(EXEC) & u64::MAX >> (64 - self.lanes())
     }
 
     /// A scalar register has the same value in every lane.
