@@ -185,6 +185,19 @@ fn code_is_found_in_every_shape() {
 }
 
 #[test]
+fn hex_that_is_piped_into_llvm_mc_is_read_for_its_target() {
+    for text in [
+        "echo 1 5 0 2 0 0 129 191 | llvm-mc -disassemble -arch amdgcn -mcpu=gfx803",
+        "printf '%s' '0x01 0x05 0x00 0x02' |\n  bin/llvm-mc \\\n    --triple=amdgcn --mcpu=gfx803 \\\n    --disassemble",
+    ] {
+        let document = Document::new(text, Options::default());
+        assert_eq!(document.target().processor().name(), "gfx803", "{text}");
+        assert_eq!(document.item(0).unwrap().text(), "v_add_f32_e32 v0, v1, v2");
+        assert_eq!(read(text).target().processor().name(), "gfx900");
+    }
+}
+
+#[test]
 fn an_edit_among_columns_equals_the_same_text_loaded_fresh() {
     let seen =
         |document: &Document| (dwords(document), document.problems().collect::<Vec<_>>(), document.assumptions());

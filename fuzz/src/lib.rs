@@ -88,12 +88,16 @@ pub fn page_options(target: Target) -> Options {
     options
 }
 
-/// Analyses the first few functions, each of which must equal itself. `objects` are those that the document came from.
+/// Analyses and checks the first few functions, each of which must equal itself.
+/// `objects` are those that the document came from.
 pub fn analyze(document: &Document, objects: &[&Object]) {
     let sources = SourceMap::new(document, objects);
     for function in document.functions().iter().take(8) {
         let analysis = document.analyze(function, Launch::default());
         std::hint::black_box((document.analysis_rows(&analysis, &sources), FlowChart::svg(&[&analysis.report]).ok()));
+        for finding in document.check_functions(std::slice::from_ref(function)) {
+            std::hint::black_box(document.relatives(function, finding.site.item));
+        }
         let options = DiffOptions { ignores_renaming: true, context: 1 };
         assert_eq!(document.diff(document, [Some(function); 2], options).change, Change::Same);
     }

@@ -379,7 +379,11 @@ impl Document {
 }
 
 fn runs(text: &str, layout: Layout) -> Vec<lit::Run> {
-    if layout.is_test { lit::runs(text) } else { Vec::new() }
+    match layout.shape {
+        _ if layout.is_test => lit::runs(text),
+        Shape::Assembly | Shape::Listing => Vec::new(),
+        _ => Vec::from_iter(lit::piped_run(text)),
+    }
 }
 
 impl Source {

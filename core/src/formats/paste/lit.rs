@@ -103,6 +103,18 @@ pub(crate) fn command(text: &str) -> Option<&str> {
     comment(text.trim_ascii_start().lines().next()?).filter(|line| line.starts_with("llvm-mc -"))
 }
 
+/// The call of `llvm-mc` that some hex is piped into, if it names a processor.
+pub(crate) fn piped_run(text: &str) -> Option<Run> {
+    let mut command = String::new();
+    for line in text.lines().take(HEAD).skip_while(|line| !line.contains("llvm-mc")) {
+        command.extend([line.trim_end_matches('\\'), " "]);
+        if !line.ends_with('\\') {
+            break;
+        }
+    }
+    run(&command).filter(|_| command.contains("-mcpu"))
+}
+
 /// The runs whose target is known.
 pub(crate) fn runs(text: &str) -> Vec<Run> {
     if let Some(mut run) = command(text).and_then(run) {
