@@ -1,9 +1,9 @@
 //! All the registers that an instruction reads and writes: those of its operands, and the implicit ones.
 
-use super::operand_value::{is_on, lane_mask};
+use super::operand_value::{Reader, is_on, lane_mask};
 use super::{Instruction, OperandValue, Register, RegisterRange, RegisterSet};
 use crate::isa::{HAS_1024_ADDRESSABLE_VGPRS, Kind, OpName, OpcodeTrait, PropertySet, property, slot_flag, tsflag};
-use crate::operand::hwreg;
+use crate::operand::{MOST_OPERANDS, hwreg};
 use alloc::vec::Vec;
 
 /// The id of MODE in `hwreg(…)`.
@@ -36,20 +36,21 @@ impl Instruction {
     /// Appends what it reads and then what it writes, and returns where the writes start. It is faster than asking for
     /// both sets.
     pub(crate) fn append_accesses(&self, out: &mut Vec<RegisterRange>) -> usize {
-        let properties = self.implicit();
-        let mut first_write = out.len();
-        for operand in self.operands() {
-            if !operand.reads.is_empty() {
-                out.insert(first_write, operand.reads);
-                first_write += 1;
+        let Some(reader) = &self.reader() else { return out.len() };
+        let properties = implicit(reader);
+        let mut writes = [RegisterRange::default(); MOST_OPERANDS];
+        let mut count = 0;
+        for index in 0..reader.operands.len() {
+            for part in 0..reader.parts(index) {
+                let operand = reader.operand(index, part);
+                out.extend(Some(operand.reads).filter(|range| !range.is_empty()));
+                writes[count] = operand.writes;
+                count += usize::from(!operand.writes.is_empty());
             }
-            out.extend(Some(operand.writes).filter(|range| !range.is_empty()));
         }
-        for range in self.implicit_reads(properties) {
-            out.insert(first_write, range);
-            first_write += 1;
-        }
-        out.extend(self.implicit_writes(properties));
+        out.extend(self.implicit_reads(properties));
+        let first_write = out.len();
+        out.extend(writes[..count].iter().copied().chain(self.implicit_writes(properties)));
         first_write
     }
 
@@ -107,22 +108,25 @@ impl Instruction {
         ]
     }
 
-    /// Its properties, with the implicit registers that depend on its operands settled.
     fn implicit(&self) -> PropertySet {
-        let Some(operands) = self.unpack().filter(|operands| !operands.is_cut_off) else { return PropertySet::EMPTY };
-        let mut properties = self.properties();
-        if is_on(&operands, OpName::Gds) {
-            properties = properties | PropertySet::of(&[property::USE_M0]);
-        }
-        for (slot, value) in operands.iter() {
-            if slot.kind == Kind::Hwreg && hwreg::split(value)[0] != HW_REG_MODE {
-                properties = properties - PropertySet::of(&[property::USE_MODE, property::DEF_MODE]);
-            }
-            // An SDWA compare that can name its result writes VCC only if it names that.
-            if slot.has(slot_flag::PRESENT_BIT) {
-                properties = properties - PropertySet::of(&[property::DEF_VCC]);
-            }
-        }
-        properties
+        self.reader().as_ref().map_or(PropertySet::EMPTY, implicit)
     }
+}
+
+/// An instruction's properties, with the implicit registers that depend on its operands settled.
+fn implicit(Reader { operands, properties, .. }: &Reader) -> PropertySet {
+    let mut properties = *properties;
+    if is_on(operands, OpName::Gds) {
+        properties = properties | PropertySet::of(&[property::USE_M0]);
+    }
+    for (slot, value) in operands.iter() {
+        if slot.kind == Kind::Hwreg && hwreg::split(value)[0] != HW_REG_MODE {
+            properties = properties - PropertySet::of(&[property::USE_MODE, property::DEF_MODE]);
+        }
+        // An SDWA compare that can name its result writes VCC only if it names that.
+        if slot.has(slot_flag::PRESENT_BIT) {
+            properties = properties - PropertySet::of(&[property::DEF_VCC]);
+        }
+    }
+    properties
 }

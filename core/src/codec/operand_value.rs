@@ -92,9 +92,7 @@ impl Instruction {
     /// # Ok::<(), wavebits_core::TargetError>(())
     /// ```
     pub fn operands(&self) -> impl Iterator<Item = Operand> + use<> {
-        let operands = self.unpack().filter(|operands| !operands.is_cut_off);
-        let reader =
-            operands.map(|operands| Reader { operands, properties: self.properties(), vgpr_msb: self.vgpr_msb });
+        let reader = self.reader();
         let mut index = 0;
         let mut part = 0;
         core::iter::from_fn(move || {
@@ -108,24 +106,33 @@ impl Instruction {
             Some(operand)
         })
     }
+
+    #[inline(always)]
+    pub(super) fn reader(&self) -> Option<Reader> {
+        let first = self.halves[0].filter(|_| self.size >= self.needs)?;
+        let operands = Operands::new(self.target, first);
+        let mut reader = Reader { operands, properties: self.properties(), vgpr_msb: self.vgpr_msb };
+        reader.operands.read(self);
+        Some(reader)
+    }
 }
 
-struct Reader {
-    operands: Operands,
-    properties: PropertySet,
+pub(super) struct Reader {
+    pub operands: Operands,
+    pub properties: PropertySet,
     vgpr_msb: u8,
 }
 
 impl Reader {
     /// The address of an image instruction can be a list.
-    fn parts(&self, index: usize) -> usize {
+    pub fn parts(&self, index: usize) -> usize {
         match self.operands.slot(index).kind {
             Kind::ImageAddress => image::shape(self.operands.values[index]).len(),
             _ => 1,
         }
     }
 
-    fn operand(&self, index: usize, part: usize) -> Operand {
+    pub fn operand(&self, index: usize, part: usize) -> Operand {
         let slot = self.operands.slot(index);
         let value = self.value(index, part);
         let named = match value {

@@ -62,7 +62,8 @@ pub fn print(out: &mut Text, target: Target, value: u32) {
 pub fn explain(target: Target, value: u32, text: &str) -> Meaning {
     let [id, offset, width] = split(value);
     let register = Meaning::named_or(HWREG_NAMES.text(target, id), "an unnamed register", "the hardware register");
-    let mut meaning = Meaning::new(text, &format!("bits {}:{offset} of {}", offset + width - 1, register.short));
+    let mut meaning =
+        Meaning::new(text, &format!("bits {}:{offset} of {}", (offset + width - 1).min(31), register.short));
     meaning.add_part("ID", 63, register);
     meaning.add("OFFSET", 31 << 6, "", "its lowest bit to read or write");
     meaning.add("SIZE", 31 << 11, &format!("{width}"), &format!("a width of {width}, stored as {}", width - 1));

@@ -1,7 +1,7 @@
 //! An operand that is a register or, for a source, perhaps a constant. It can have `neg`, `abs` or `sext` around it.
 
 use super::constant::{self, LitModifier};
-use super::glossary::{exception, phrase};
+use super::glossary::{exception, phrase, phrase_on};
 use super::register::{self, ABS, ACC, CODE, HIGH_HALF, NEG, PRESENT, Register, SCALAR, SEXT, VCC, VECTOR};
 use super::{Meaning, Operands, Parser, Step, Text, Verdict, word};
 use crate::isa::{REGISTER_PAIR_NAMES, Slot, Target, slot_flag, takes};
@@ -321,7 +321,7 @@ pub fn explain(operands: &Operands, slot: &Slot, value: u32, field_mask: u32) ->
         VECTOR.. => "a vector register, with a value for each lane",
         _ if register::is_ttmp(operands.target, code) => "a scalar register kept for the trap handler",
         _ if register::class_of(operands.target, code) == Some(takes::SGPR) => "a scalar register, one for the wave",
-        _ => &phrase(text.trim_end_matches("_lo").trim_end_matches("_hi")),
+        _ => &phrase_on(operands.target.processor(), text.trim_end_matches("_lo").trim_end_matches("_hi")),
     };
     let stored = match field_mask.trailing_zeros() {
         _ if slot.has(slot_flag::OTHER_PARITY) => "; its lowest bit is the opposite of the other destination's",
