@@ -4,7 +4,7 @@ use crate::analyze::AnalyzeOptions;
 use crate::diff::DiffOptions;
 use crate::input::{Files, is_same_file};
 use crate::run::RunOptions;
-use crate::{Failure, Result, lanes, report};
+use crate::{Failure, Result, lanes, reference, report};
 use clap::{Args, ColorChoice, Parser, Subcommand, builder::PossibleValuesParser};
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
@@ -58,6 +58,8 @@ enum Command {
     },
     /// Find the instructions that move values between lanes in a pattern, such as `xor 4`
     Lanes(lanes::Query),
+    /// Look up instructions, modifiers, registers and the rest, by name or by meaning
+    Reference(reference::Query),
     /// Find missing waits, hazards and other faults
     Check {
         /// Print the source with its waits and hazards mended
@@ -173,6 +175,8 @@ pub struct Arguments {
     pub csv: bool,
     /// The question of `lanes`, which reads no input.
     pub query: Option<lanes::Query>,
+    /// The question of `reference`, which reads none either.
+    pub lookup: Option<reference::Query>,
     /// The kinds and rules that `check` leaves out.
     pub ignore: Vec<String>,
     pub analyze: AnalyzeOptions,
@@ -234,6 +238,7 @@ impl Arguments {
             svg: false,
             csv: false,
             query: None,
+            lookup: None,
             ignore: Vec::new(),
             analyze: AnalyzeOptions::default(),
             diff: DiffOptions::default(),
@@ -252,6 +257,10 @@ impl Arguments {
             }
             Command::Check { common, fix, ignore } => Self { ignore, ..plain(Verb::Check { fix }, common) },
             Command::Lanes(query) => Self { query: Some(query), ..plain(Verb::Explain, Common::default()) },
+            Command::Reference(query) => {
+                let common = Common { mcpu: query.mcpu.clone(), color: query.color, ..Common::default() };
+                Self { lookup: Some(query), ..plain(Verb::Explain, common) }
+            }
             Command::Analyze { common, options } => Self { analyze: options, ..plain(Verb::Analyze, common) },
             Command::Run { common, options } => Self { run: options, ..plain(Verb::Run, common) },
             Command::Diff { common, options } => Self { diff: options, ..plain(Verb::Diff, common) },

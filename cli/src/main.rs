@@ -11,6 +11,7 @@ mod json;
 mod lanes;
 mod list;
 mod output;
+mod reference;
 mod report;
 mod run;
 mod survey;
@@ -70,6 +71,9 @@ fn run(arguments: &Arguments, out: &mut dyn Write) -> Result {
     }
     if let Some(query) = &arguments.query {
         return lanes::find(query, out);
+    }
+    if let Some(query) = &arguments.lookup {
+        return reference::run(query, arguments, out);
     }
     if let Some(value) = arguments.common.detail.tsflags {
         let write = if arguments.common.json { json::write_tsflags } else { explain::write_tsflags };

@@ -40,6 +40,7 @@ fn pack_classes(out: &mut Output, mnemonics: &[String]) {
         by_flags.extend((mask != 0).then(|| format!("({mask}, {bit})")));
     }
     out.line(format!("pub mod class {{ {constants} }}"));
+    out.array("CLASS_NAMES", "&str", table("classes.txt").iter().map(|row| format!("{:?}", row[0])));
     out.array("FLAG_CLASSES", "(u64, u8)", by_flags);
     let mut pool = Pool::default();
     out.array("MNEMONIC_CLASSES", "u8", sets.iter().map(|set| pool.add(format!("{set:?}"))));

@@ -4,7 +4,7 @@
 
 use crate::output::{Output, Pool, bit_set, constant};
 use crate::{FOLDER, rows::Processors};
-use std::fs;
+use std::{collections::BTreeMap, fs};
 
 pub fn pack(out: &mut Output, listed: &Processors) {
     let read =
@@ -40,6 +40,13 @@ pub fn pack(out: &mut Output, listed: &Processors) {
     for (number, name) in names.iter().enumerate() {
         out.line(format!("pub const {}_PHRASES: usize = {number};", constant(name)));
     }
+    let mut groups = BTreeMap::<&str, String>::new();
+    let language = read("language.txt");
+    for line in language.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        let (group, row) = without_sources(line, listed).split_once(' ').expect("a row starts with its group");
+        groups.entry(group).or_default().extend([row, "\n"]);
+    }
+    out.array("LANGUAGE_ROWS", "(&str, &str)", groups.iter().map(|group| format!("{group:?}")));
     let flags = read("tsflags.txt");
     let flags = flags.lines().filter(|line| !line.starts_with('#')).map(|line| without_sources(line, listed));
     out.line(format!("pub const TSFLAG_ROWS: &str = {:?};", flags.collect::<Vec<_>>().join("\n")));

@@ -43,6 +43,7 @@ impl Site {
         let widgets =
             format!("<script defer src=\"{root}widgets.js{query}\" data-explorer=\"{root}index.html\"></script>");
         let widgets = if body.contains("<wavebits-") { &widgets } else { "" };
+        let tools = if is_within("reference") { crate::reference::tools() } else { String::new() };
         let html = format!(
             r#"<!doctype html>
 <html lang="en">
@@ -55,7 +56,7 @@ impl Site {
 <script defer src="{root}site.js{query}"></script>{widgets}
 </head>
 <body>
-<header><a class="brand" href="{root}index.html">wave<span>bits</span></a><nav aria-label="Site">{sections}</nav></header>
+<header><a class="brand" href="{root}index.html">wave<span>bits</span></a><nav aria-label="Site">{sections}</nav>{tools}</header>
 <main>
 {body}</main>
 <aside><nav aria-label="Contents">{contents}</nav>

@@ -21,7 +21,7 @@ const tarball = join(DIST, readdirSync(DIST).find((name) => name.endsWith(".tgz"
 execFileSync("npm", ["install", "--offline", "--no-audit", "--no-fund", tarball], { cwd });
 write("api.js", 'export * from "wavebits";');
 /** @type {typeof import("../../www/npm/index.js")} */
-const { analyze, check, diff, assemble, disassemble, explain, lanes } = await import(
+const { analyze, check, diff, assemble, disassemble, explain, lanes, reference } = await import(
   pathToFileURL(join(cwd, "api.js")).href
 );
 
@@ -82,6 +82,15 @@ test("it analyses and compares kernels", () => {
   assert.deepEqual(succeeded(diff(text, renamed, { ...options, ignoreRenaming: true })).differences, []);
   assert.equal(succeeded(diff(text, text, { ...options, other: { mcpu: "gfx900" } })).other.mcpu, "gfx900");
   assert.match(diff(text, "v_ad_f32", options).error, /^the second input: line 1/);
+});
+
+test("it looks up instructions and topics", () => {
+  const found = succeeded(reference("population count", { mcpu: "gfx900", limit: 1 }));
+  assert.ok(found.count > 1 && found.instructions.length === 1);
+  assert.match(found.instructions[0].name, /bcnt/);
+  assert.deepEqual(succeeded(reference("v_add_f32", { limit: 1 })).instructions[0].run?.results, ["v0 = 3.75"]);
+  assert.equal(succeeded(reference("clamp", { limit: 1 })).topics[0].topic, "modifiers/clamp");
+  assert.match(JSON.stringify(reference("add", { limit: -1 })), /"ok":false.*limit/);
 });
 
 test("it goes from a pattern of lanes to code, and back", () => {

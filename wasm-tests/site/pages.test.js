@@ -85,14 +85,42 @@ test("the reference reads without JavaScript, and filters with it", async (t) =>
   assert.ok(await (await tab.page.$("wavebits-format svg"))?.isVisible());
 });
 
+test("the reference remembers a generation, and is searched in ordinary words", async (t) => {
+  const { url } = await host(t, DIST, STRICT);
+  const tab = await openTab(t, browser, url);
+  const text = () => tab.page.$eval("main", (main) => main.innerText);
+  await tab.page.goto(`${url}reference/v_add_u32.html`);
+  assert.match(await text(), /carry/);
+  await tab.page.select("search select", "gcn5");
+  await tab.page.waitForSelector(".example [mcpu^=gfx9]");
+  await tab.page.goto(`${url}reference/v_clz_i32_u32.html`);
+  assert.equal(await tab.page.$eval("search select", (select) => Reflect.get(select, "value")), "gcn5");
+  await tab.page.goto(`${url}reference/v_wmma_f32_16x16x16_f16.html`);
+  assert.match(await text(), /Not on [^.]*GCN/);
+  await tab.page.goto(`${url}reference/modifiers/clamp.html`);
+  await tab.page.type("search input", "population count");
+  await tab.page.waitForSelector('.results a[href$="/reference/v_bcnt_u32_b32.html"]', DRAWN);
+
+  await tab.page.goto(`${url}reference/rdna3/vop3.html`);
+  await Promise.all([tab.page.waitForNavigation(), tab.page.select("search select", "cdna3")]);
+  assert.equal(tab.page.url(), `${url}reference/cdna3/vop3.html`);
+});
+
 test("pages pass axe's checks, in light and dark, and fit a phone", async (t) => {
   const { url } = await host(t, DIST);
   const tab = await openTab(t, browser, url);
   await tab.page.setViewport({ width: 360, height: 740 });
-  for (const page of ["manual/widgets.html", "reference/v_add_f32.html", "reference/rdna3/vop2.html", "sample/"]) {
+  const topics = ["reference/modifiers/clamp.html", "reference/processors/", "reference/counters/"];
+  for (const page of [
+    "manual/widgets.html",
+    "reference/v_add_f32.html",
+    "reference/rdna3/vop2.html",
+    "sample/",
+    ...topics,
+  ]) {
     await tab.page.goto(url + page);
     await (await tab.page.$("wavebits-instruction, wavebits-format"))?.scrollIntoView();
-    await tab.page.waitForSelector(">>> .bit", DRAWN);
+    if (!topics.includes(page)) await tab.page.waitForSelector(">>> .bit", DRAWN);
     await tab.page.evaluate(axe.source);
     for (const value of ["light", "dark"]) {
       await tab.page.emulateMediaFeatures([{ name: "prefers-color-scheme", value }]);

@@ -1,8 +1,10 @@
 // Importing this package in a browser also defines the three custom elements.
 
 import type { Analyses, AnalyzeOptions, CheckOptions, Differences, DiffOptions, Findings } from "./kernels.js";
+import type { Found, ReferenceOptions } from "./reference.js";
 
 export * from "./kernels.js";
+export * from "./reference.js";
 
 /** Turns assembly into raw code or a code object. It never throws. */
 export function assemble(source: string, options?: AssemblyOptions): Assembly | Failure;
@@ -15,6 +17,9 @@ export function explain(input: Input, options?: ExplainOptions): Explanations | 
 
 /** Finds the instructions that do a pattern of lanes, such as `xor 4` or `1 0 3 2`. It never throws. */
 export function lanes(pattern: string, options: { mcpu: string; mattr?: string }): Recipes | Failure;
+
+/** Finds the instructions and topics that match some words, best first, or else all instructions. It never throws. */
+export function reference(words?: string, options?: ReferenceOptions): Found | Failure;
 
 /** Finds each kernel's resources, occupancy, loops and live registers. It never throws. */
 export function analyze(input: Input, options?: AnalyzeOptions): Analyses | Failure;

@@ -1,6 +1,6 @@
 // What the two classic scripts share: the elements, and the API as the global `wavebits`.
 
-import { assemble, disassemble, explain, failure, lanes } from "./api.js";
+import { assemble, disassemble, explain, failure, lanes, reference } from "./api.js";
 import { analyze, check, diff } from "./kernels.js";
 import { defineElements } from "./widgets/index.js";
 
@@ -21,7 +21,16 @@ export function install(startWasm) {
       return start();
     },
   };
-  for (const [name, call] of Object.entries({ assemble, disassemble, explain, lanes, analyze, check, diff })) {
+  for (const [name, call] of Object.entries({
+    assemble,
+    disassemble,
+    explain,
+    lanes,
+    analyze,
+    check,
+    diff,
+    reference,
+  })) {
     const guarded = (/** @type {unknown[]} */ ...all) => (isReady ? Reflect.apply(call, undefined, all) : early());
     Object.assign(api, { [name]: guarded });
   }

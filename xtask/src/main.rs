@@ -2,6 +2,7 @@
 
 mod background;
 mod bench;
+mod builtins;
 mod crates;
 mod debian;
 mod dist;
@@ -64,6 +65,8 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Find the instructions that clang 22 emits for each of its builtins
+    Builtins,
     /// Measure speed and size beside LLVM 22
     Bench { rows: Vec<bench::Measure> },
     /// Decode all 2^32 first dwords
@@ -90,6 +93,7 @@ fn run(task: Task) -> Result<()> {
         Task::Recipes(kind) => recipes::run(kind),
         Task::Screenshot { kind, all } => screenshot::run(kind, all),
         Task::Tables { check } => tables::run(check),
+        Task::Builtins => builtins::run(),
         Task::Bench { rows } => bench::run(&rows),
         Task::Sweep { arguments } => sweep::run(&arguments),
         Task::Fuzz { targets, minutes } => fuzz::run(&targets, minutes),

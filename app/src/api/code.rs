@@ -94,6 +94,17 @@ pub fn find_lanes(pattern: &str, mcpu: &str, mattr: &str) -> Result<JsValue, Str
     wavebits_core::lanes::find(target, pattern).map(|recipes| to_js(&recipes)).map_err(|error| error.to_string())
 }
 
+/// The instructions and topics that match some words. An empty `mcpu` stands for every generation.
+#[wasm_bindgen(js_name = lookUp)]
+pub fn look_up(words: &str, mcpu: &str, mattr: &str, limit: usize) -> Result<JsValue, String> {
+    use wavebits_core::reference::{self, Answer};
+    let found = match mcpu {
+        "" => reference::look_up_anywhere(words),
+        _ => reference::look_up(Target::new(mcpu, mattr).map_err(|error| error.to_string())?, words),
+    };
+    Ok(to_js(&Answer::new(found, limit)))
+}
+
 #[wasm_bindgen]
 impl Code {
     /// Reads assembly, hex or a listing. Empty strings stand for options that were not given.

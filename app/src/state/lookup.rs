@@ -7,6 +7,7 @@ use wavebits_core::reference::{self, Entry};
 pub enum Section {
     #[default]
     Instructions,
+    Topics,
     Formats,
     Lanes,
     Flags,
@@ -14,8 +15,9 @@ pub enum Section {
 
 impl Section {
     /// Each value, its name in links, and its title.
-    pub const ALL: [(Self, &str, &str); 4] = [
+    pub const ALL: [(Self, &str, &str); 5] = [
         (Self::Instructions, "", "Instructions"),
+        (Self::Topics, "topics", "Topics"),
         (Self::Formats, "formats", "Formats"),
         (Self::Lanes, "lanes", "Lanes"),
         (Self::Flags, "tsflags", "TSFlags"),
@@ -27,7 +29,7 @@ pub struct Lookup {
     pub section: Section,
     /// The words to search for, a pattern of lanes, or a TSFlags value.
     pub query: String,
-    /// The instruction or the format on show.
+    /// The instruction, the topic or the format on show.
     pub entry: String,
     /// The entry's target, if it is not the document's.
     pub target: Option<Target>,

@@ -76,6 +76,13 @@ impl Steps {
         steps
     }
 
+    /// One instruction by itself.
+    pub fn of(instruction: Instruction) -> Self {
+        let mut steps = Self::default();
+        steps.push(instruction, 0, 0);
+        steps
+    }
+
     fn push(&mut self, instruction: Instruction, offset: usize, address: u64) -> Step {
         let start = self.accesses.len();
         let first_write = instruction.append_accesses(&mut self.accesses);

@@ -146,7 +146,7 @@ pub fn text_across(home: Target, text: &str) -> Vec<Elsewhere> {
 }
 
 /// `name`, then the names that it had before or took later.
-fn relatives(name: Mnemonic) -> Vec<Mnemonic> {
+pub(super) fn relatives(name: Mnemonic) -> Vec<Mnemonic> {
     let mut names = vec![name];
     let mut next = 0;
     while let Some(&name) = names.get(next) {

@@ -124,6 +124,17 @@ impl Format {
         if self.is_dual { [low, high][half] } else { low | high << self.op[0].1 }
     }
 
+    /// The highest opcode number. For a pair, it is that of half 0 or half 1.
+    pub fn most_op(&self, half: usize) -> u16 {
+        self.read_op(&Bits::from_words([!0; 4]), half)
+    }
+
+    /// The bits that select it, its extra dword, or one of an opcode's forms.
+    pub fn selecting_bits(&self) -> u128 {
+        let trigger = if self.is_extended() { ((1 << self.src0.1) - 1) << self.src0.0 } else { 0 };
+        (0..4).fold(trigger, |all, word| all | u128::from(self.mask[word] | self.selectors[word]) << (32 * word))
+    }
+
     #[inline]
     pub fn write_op(&self, bits: &mut Bits, half: usize, op: u16) {
         bits.merge(self.op[half].0, self.op[half].1, op.into());

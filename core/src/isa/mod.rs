@@ -12,6 +12,7 @@ mod columns;
 mod form;
 mod format;
 mod index;
+pub(crate) mod language;
 mod matrix;
 mod names;
 mod opcode;

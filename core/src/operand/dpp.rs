@@ -26,7 +26,7 @@ pub fn has_argument(control: &Name) -> bool {
 }
 
 /// The arguments that a control takes, each with its value.
-fn arguments(control: &Name) -> impl Iterator<Item = (Option<u32>, u32)> + Clone + use<> {
+pub fn arguments(control: &Name) -> impl Iterator<Item = (Option<u32>, u32)> + Clone + use<> {
     let value = u32::from(control.value);
     let (first, last, step) = match control.value {
         ROW_SHL | ROW_SHR | ROW_ROR => (1, 15, 1),

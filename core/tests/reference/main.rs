@@ -1,8 +1,10 @@
 //! Tests of the reference. Opcodes and bit positions are from AMD's manuals.
 
+mod details;
 mod entries;
 mod search;
 mod summaries;
+mod topics;
 
 use wavebits_core::{Generation, Target};
 

@@ -1,13 +1,13 @@
 //! The pages of a generation and of its formats.
 
-use super::{generation_page, instruction_list, processors};
+use super::{Links, generation_page, instruction_list, processors};
 use crate::html::{code, escape, link, prose, table};
 use crate::site::{Contents, Site};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use wavebits_core::explain::diagram::Svg;
 use wavebits_core::explain::{Field, FieldRole};
-use wavebits_core::reference::{self, Format, generation_slug};
+use wavebits_core::reference::{self, Format, Group, Link, generation_slug};
 use wavebits_core::{Generation, Processor, Target};
 
 /// A format in one generation.
@@ -59,6 +59,12 @@ impl Layouts {
     }
 }
 
+/// Tells the switch that a page is of one generation, and which have a page of the same name.
+fn siblings(own: Generation, all: impl Iterator<Item = Generation>) -> String {
+    let all = Vec::from_iter(all.map(generation_slug)).join(" ");
+    format!("<span hidden data-generation=\"{}\" data-siblings=\"{all}\"></span>\n", generation_slug(own))
+}
+
 fn field_row(field: &Field) -> Vec<String> {
     let width = field.width() as usize;
     let note = match field.role {
@@ -96,27 +102,34 @@ fn format_body(generation: Generation, Layout { format, processor, opcodes }: &L
     )
 }
 
-pub fn write(site: &Site, generation: Generation, layouts: &Layouts, contents: &Contents) -> Result<()> {
-    let layouts = &layouts.0[&generation];
+pub fn write(site: &Site, generation: Generation, all: &Layouts, links: Links<'_>, contents: &Contents) -> Result<()> {
+    let layouts = &all.0[&generation];
     let name = generation.name();
     let slug = generation_slug(generation);
     let mut instructions = BTreeMap::new();
     for layout in layouts {
         let path = format!("reference/{slug}/{}.html", layout.format.slug());
         let title = layout.format.name;
-        site.page(&path, &format!("{title} on {name}"), contents, &format_body(generation, layout))?;
+        let having = all.0.iter().filter(|(_, own)| own.iter().any(|other| other.format.name == title));
+        let body = siblings(generation, having.map(|(&other, _)| other)) + &format_body(generation, layout);
+        site.page(&path, &format!("{title} on {name}"), contents, &body)?;
         instructions.extend(layout.opcodes.iter().map(|(&(_, mnemonic), having)| (mnemonic, having[0])));
     }
-    let summary = |(mnemonic, processor)| (mnemonic, reference::summary(processor, mnemonic).unwrap_or_default());
+    let item = |(mnemonic, processor)| {
+        let summary = prose(&reference::summary(processor, mnemonic).unwrap_or_default());
+        format!("<li>{} <span>{summary}</span></li>\n", links.instruction(mnemonic))
+    };
     let row = |Layout { format, opcodes, .. }: &Layout| {
         let page = link(&format!("{}.html", format.slug()), &escape(format.name));
         vec![page, format.size.to_string(), opcodes.len().to_string(), prose(&format.summary)]
     };
     let body = format!(
-        "<h1>{name}</h1>\n<p>{}</p>\n<h2 id=\"formats\">Formats</h2>\n{}{}",
-        processors(generation.processors()),
+        "{}<h1>{name}</h1>\n<p>{}</p>\n<h2 id=\"formats\">Formats</h2>\n{}{}",
+        siblings(generation, Generation::all()),
+        Vec::from_iter(generation.processors().map(|it| links.topic(Link::new(Group::Processors, it.name()))))
+            .join(", "),
         table(&["Format", "Bytes", "Opcodes", "Purpose"], layouts.iter().map(row)),
-        instruction_list("../", &instructions.into_iter().map(summary).collect::<Vec<_>>()),
+        instruction_list(instructions.into_iter().map(item)),
     );
     site.page(&format!("reference/{}", generation_page(generation)), name, contents, &body)
 }

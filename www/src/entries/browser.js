@@ -3,7 +3,7 @@
 import { startEmbedded } from "../embedded.js";
 import { defineElements } from "../widgets/index.js";
 
-export { assemble, disassemble, explain, lanes } from "../api.js";
+export { assemble, disassemble, explain, lanes, reference } from "../api.js";
 
 await startEmbedded();
 // A web worker has no `customElements`.

@@ -1,8 +1,12 @@
-// What the manual and the reference gain from JavaScript, apart from widgets: offline use, and a filter for lists.
+// What the manual and the reference gain from JavaScript, apart from widgets: offline use, a filter for lists, the
+// search and the switch between generations.
 
 import { keep, startWorker } from "../offline.js";
+import { offerSwitch } from "../site/generation.js";
+import { offerSearch } from "../site/search.js";
 
-const root = new URL("./", /** @type {HTMLScriptElement} */ (document.currentScript).src);
+const script = new URL(/** @type {HTMLScriptElement} */ (document.currentScript).src);
+const root = new URL("./", script);
 
 /** @param {HTMLInputElement} input */
 function offerFilter(input) {
@@ -12,7 +16,8 @@ function offerFilter(input) {
   input.addEventListener("input", () => {
     const words = input.value.toLowerCase().split(/\s+/);
     for (const row of rows) row.hidden = !words.every((word) => row.textContent?.toLowerCase().includes(word));
-    count.textContent = `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
+    const own = rows.filter((row) => !row.classList.contains("elsewhere"));
+    count.textContent = `${own.filter((row) => !row.hidden).length} of ${own.length}`;
   });
 }
 
@@ -35,4 +40,11 @@ async function offerOffline(button) {
 }
 
 document.querySelectorAll("input.filter").forEach((input) => offerFilter(/** @type {HTMLInputElement} */ (input)));
+const tools = document.querySelector("search");
+if (tools) {
+  const select = /** @type {HTMLSelectElement} */ (tools.querySelector("select"));
+  tools.hidden = false;
+  offerSwitch(select);
+  offerSearch(/** @type {HTMLInputElement} */ (tools.querySelector("input")), select, script);
+}
 void offerOffline(document.querySelector("button.keep"));

@@ -18,8 +18,10 @@ pub fn pack(tools: &Tools, kind: Build) -> Result<()> {
     let manifest = fs::read_to_string(root().join("www/npm/manifest.json"))?;
     fs::write(stage.join("package.json"), manifest.replace("VERSION", env!("CARGO_PKG_VERSION")))?;
     let built = ["dist/wavebits.js", "dist/wavebits.inline.js", "dist/wavebits.wasm", "dist/THIRD-PARTY.txt"];
-    for from in
-        built.into_iter().chain(["www/npm/index.d.ts", "www/npm/kernels.d.ts", "www/npm/README.md"]).chain(LICENCES)
+    for from in built
+        .into_iter()
+        .chain(["www/npm/index.d.ts", "www/npm/kernels.d.ts", "www/npm/reference.d.ts", "www/npm/README.md"])
+        .chain(LICENCES)
     {
         copy(from, &stage.join(from.rsplit('/').next().unwrap_or(from)))?;
     }

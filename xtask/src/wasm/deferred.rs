@@ -11,7 +11,7 @@ use wasmparser::{DataKind, ExternalKind, KnownCustom, Linking, Operator, Parser,
 const ENTRANCE: &str = "8deferred8ENTRANCE";
 
 /// How the exports start that only the API and the widgets call. Those wait for both parts.
-const LATE_EXPORTS: [&str; 4] = ["code_", "findLanes", "mountFormat", "formathandle_"];
+const LATE_EXPORTS: [&str; 5] = ["code_", "findLanes", "lookUp", "mountFormat", "formathandle_"];
 
 #[derive(Default)]
 pub struct Deferred {

@@ -1,15 +1,17 @@
 //! The three views of the same bits that light up together: the text, the hex digits and the table of fields.
 
 use super::props::InspectorProps;
+use crate::deferred;
 use crate::part::Part;
 use crate::settings::Layout;
-use crate::state::{Action, Lookup, Subject};
+use crate::state::{Action, Lookup, Section, Subject};
 use crate::views::diagram::Diagram;
 use crate::views::elements::{code, note, optional, phrase, prose, reading, readings, table, tag, text};
 use crate::views::menu::{Choice, Menu};
 use crate::wording::count;
 use wavebits_core::explain::diagram::Colour;
 use wavebits_core::explain::{Field, Token};
+use wavebits_core::reference::Link;
 use wavebits_core::{Status, assist};
 use yew::prelude::*;
 
@@ -59,7 +61,14 @@ impl InspectorProps {
     fn reference(&self) -> Html {
         let mnemonic = self.subject.instruction.and_then(|instruction| instruction.mnemonic());
         let Some(entry) = mnemonic.filter(|_| self.settings.layout != Layout::Figure) else { return Html::default() };
-        self.dispatch.button("link", "Look it up", Action::Look(Lookup { entry: entry.into(), ..Lookup::default() }))
+        let link = |label, section, entry| {
+            let lookup = Lookup { section, entry, ..Lookup::default() };
+            self.dispatch.button("link", label, Action::Look(lookup))
+        };
+        let topics = self.subject.instruction.and_then(|instruction| deferred::run(|| Link::within(&instruction)));
+        let topics =
+            topics.into_iter().flatten().flat_map(|it| [" · ".into(), link(it.name, Section::Topics, it.slug())]);
+        [link("Look it up", Section::Instructions, entry.into())].into_iter().chain(topics).collect()
     }
 
     pub(super) fn notes(&self) -> Html {

@@ -11,7 +11,8 @@ use super::dispatch::Dispatch;
 use super::elements::{note, panel, paragraph, tag, text};
 use super::events::closest_number;
 use crate::part::Part;
-use crate::state::{Action, Inspected, Session};
+use crate::settings::Layout;
+use crate::state::{Action, Inspected, Lookup, Session};
 use crate::wording::{fix_label, help};
 use props::{Draw, InspectorProps};
 use wavebits_core::Diagnostic;
@@ -70,6 +71,12 @@ fn fault(session: &Session, problems: &[Diagnostic], dispatch: &Dispatch) -> Htm
     }
     let target = session.document.target();
     let statement = session.document.statement_on(line).and_then(|span| source.get(span));
+    let name =
+        statement.and_then(|text| text.split_whitespace().next()).filter(|_| session.settings.layout != Layout::Figure);
+    parts.extend(name.map(|name| {
+        let lookup = Lookup { query: name.into(), ..Lookup::default() };
+        tag("p", "", vec![dispatch.button("link", "Look it up", Action::Look(lookup))])
+    }));
     let elsewhere = text_across(target, statement.unwrap_or_default());
     if elsewhere.iter().any(|row| row.status.is_some()) {
         parts.push(panel("panel generations", "Other generations", vec![generations::rows(&elsewhere, target)]));

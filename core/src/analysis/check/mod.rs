@@ -14,6 +14,7 @@ mod forwarding;
 mod hazards;
 mod history;
 mod paths;
+mod rules;
 mod scoreboard;
 mod slack;
 mod table;
@@ -22,6 +23,7 @@ mod unwritten;
 mod waits;
 
 pub(crate) use cure::Fix;
+pub use rules::{Counted, Hazard};
 pub use timeline::Relation;
 
 use super::Function;

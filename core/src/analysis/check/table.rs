@@ -61,9 +61,9 @@ pub(super) mod term {
 }
 
 pub(super) struct Filter {
-    any: Classes,
-    all: Classes,
-    none: Classes,
+    pub any: Classes,
+    pub all: Classes,
+    pub none: Classes,
 }
 
 impl Filter {
@@ -106,8 +106,8 @@ pub(super) struct Side {
 }
 
 pub(super) struct Distance {
-    amount: i8,
-    adds_passes: bool,
+    pub amount: i8,
+    pub adds_passes: bool,
     /// The number of the class that counts, if wait states do not.
     pub unit: Option<u8>,
 }

@@ -2,9 +2,10 @@
 
 use super::example::example;
 use super::{member, newest, summary};
+use crate::codec::Instruction;
 use crate::codec::encode::signature::signature;
 use crate::explain::tsflags::Layout;
-use crate::isa::{Generation, Mnemonic, Opcode, Processor, Target};
+use crate::isa::{Encoding, Generation, Mnemonic, Opcode, Processor, Target};
 use alloc::{string::String, string::ToString, vec::Vec};
 
 /// An instruction, as one target has it.
@@ -45,6 +46,8 @@ pub struct Form {
     pub example: String,
     /// The bytes of the example.
     pub bytes: Vec<u8>,
+    pub(super) encoding: Encoding,
+    pub(super) instruction: Instruction,
 }
 
 /// An instruction in one generation.
@@ -109,10 +112,12 @@ impl Entry {
                 size: instruction.bytes().len(),
                 example: instruction.to_string(),
                 bytes: instruction.bytes().to_vec(),
+                encoding,
+                instruction,
             }));
         }
         entry.flags.extend(Layout::LLVM_22.decode(tsflags).iter().map(|flag| flag.name));
-        Some(entry)
+        (!entry.forms.is_empty()).then_some(entry)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Looks up instructions and formats, for a reference that is always as complete as the assembler.
+//! Looks up instructions, formats and the rest of the language, for a reference that is always as complete as the assembler.
 //!
 //! Mnemonics, [`Format::slug`] and [`generation_slug`] are stable, and safe in a URL or a file name.
 //!
@@ -13,20 +13,37 @@
 //! # Ok::<(), wavebits_core::TargetError>(())
 //! ```
 
+mod compiler;
+mod details;
 mod entry;
 mod example;
 mod format;
+mod history;
+#[cfg(feature = "serde")]
+mod json;
+mod operand;
+mod query;
 mod search;
 mod summary;
+mod topic;
+mod trial;
 
+pub use crate::analysis::check::{Counted, Hazard};
+pub use details::OperandRow;
 pub use entry::{Entry, Form, Presence, home, mnemonics};
 pub use example::{Example, examples};
 pub use format::{Format, formats};
-pub use search::{Hit, search};
+pub use history::{Change, successor};
+#[cfg(feature = "serde")]
+pub use json::Answer;
+pub use operand::{BitRun, Operand};
+pub use search::{Found, Hit, look_up, look_up_anywhere, search};
 pub use summary::summary;
 pub(crate) use summary::summary_of;
+pub use topic::{Group, Link, Topic};
+pub use trial::Trial;
 
-use crate::isa::{Encoding, Generation, Mnemonic, Processor, Set, Target};
+use crate::isa::{Encoding, Generation, Mnemonic, Processor, Set, Target, tsflag};
 use alloc::{string::String, vec::Vec};
 
 /// A generation's name in a URL, such as `rdna3.5`.
@@ -38,6 +55,13 @@ pub fn generation_slug(generation: Generation) -> String {
 fn encodings(target: Target) -> Vec<Encoding> {
     let opcodes = Mnemonic::all().flat_map(Mnemonic::opcodes).filter(|opcode| opcode.processors().has(target));
     opcodes.flat_map(|opcode| opcode.encodings_on(target)).collect()
+}
+
+/// The counters that the example of a form adds to.
+fn counted(target: Target, encoding: Encoding) -> Vec<Counted> {
+    // Making an example takes time, and most forms are of the vector ALU.
+    let may_count = encoding.form().properties().tsflags & tsflag::USES_CONSTANT_BUS == 0;
+    may_count.then(|| example::example(target, encoding)).flatten().map(|it| Counted::of(&it)).unwrap_or_default()
 }
 
 /// The processor of `generation` that best stands for those in `set`.

@@ -17,8 +17,13 @@ pub fn summary(processor: Processor, mnemonic: &str) -> Option<String> {
     describe(Mnemonic::from_typed(mnemonic)?.on(processor)?.name(), processor)
 }
 
+/// Without any remark on where it comes from.
+pub(super) fn plain(name: &str, processor: Processor) -> Option<String> {
+    sentence(INSTRUCTION_PHRASES, name, processor)
+}
+
 fn describe(name: &str, processor: Processor) -> Option<String> {
-    let mut text = sentence(INSTRUCTION_PHRASES, name, processor)?;
+    let mut text = plain(name, processor)?;
     text.extend(sentence(CAVEAT_PHRASES, name, processor).map(|caveat| [" ", &caveat].concat()));
     Some(text)
 }

@@ -5,7 +5,7 @@ use crate::isa::{self, Target, Type, takes};
 pub const FIRST_FLOAT: u32 = 240;
 
 /// The inline floats from code 240: their text, and their bits as f16, bf16, f32 and f64. The last is 1 / 2π.
-pub(super) const FLOATS: [(&str, [u64; 4]); 9] = [
+pub const FLOATS: [(&str, [u64; 4]); 9] = [
     ("0.5", [0x3800, 0x3f00, 0x3f00_0000, 0x3fe0 << 48]),
     ("-0.5", [0xb800, 0xbf00, 0xbf00_0000, 0xbfe0 << 48]),
     ("1.0", [0x3c00, 0x3f80, 0x3f80_0000, 0x3ff0 << 48]),

@@ -1,20 +1,26 @@
-//! The reference: instructions to search, formats with their opcode maps, patterns of lanes, and TSFlags.
+//! The reference: instructions to search, the rest of the language, formats with their opcode maps, patterns of lanes, and
+//! TSFlags.
+
+mod entry;
+mod topics;
 
 use super::diagram::Diagram;
 use super::dispatch::Dispatch;
-use super::elements::{code, code_terms, panel, paragraph, row, table, tag, terms, text};
+use super::elements::{code, panel, paragraph, prose, row, table, tag, text};
 use super::events::input_value;
 use super::{lanes, tsflags};
 use crate::state::{Action, Lookup, Section, Session, Switches};
 use crate::wording::count;
 use wavebits_core::Target;
-use wavebits_core::explain::diagram::{dwords, format_colours};
+use wavebits_core::explain::diagram::format_colours;
 use wavebits_core::explain::tsflags::parse;
-use wavebits_core::reference::{self, Entry, Format};
+use wavebits_core::reference::{self, Format, Found};
 use yew::prelude::*;
 
 /// How many more hits each click shows.
 const PAGE: usize = 100;
+/// Of those that a search finds.
+const MOST_TOPICS: usize = 8;
 
 #[derive(Properties, PartialEq)]
 struct Props {
@@ -37,7 +43,9 @@ impl Props {
     }
 
     fn hits(&self) -> Vec<Html> {
-        let hits = reference::search(self.target, &self.lookup.query);
+        let Found { hits, mut topics, remark, .. } = reference::look_up(self.target, &self.lookup.query);
+        topics.truncate(MOST_TOPICS);
+        let named = topics.partition_point(|topic| topic.is_called(self.lookup.query.trim()));
         let shown = PAGE * (self.lookup.more + 1);
         let mut rows = Vec::new();
         for hit in hits.iter().take(shown) {
@@ -49,63 +57,19 @@ impl Props {
             let number = text("td", "mono", &opcode(hit.opcode));
             rows.push(row(vec![tag("td", "", name), text("td", "mono", hit.format), number]));
         }
-        let hint = "Search by name, opcode (`0x1cb`), format, flag or property. `-word` leaves out, and `on gfx942` or `on all` looks elsewhere.";
+        let hint = "Search by name, meaning, modifier, counter, builtin, opcode (`0x1cb`), format or flag. `-word` leaves out, and `on gfx942` or `on all` looks elsewhere.";
         let mut parts = vec![
-            self.field("Search the instructions", "hasPostISelHook on gfx942"),
+            self.field("Search the instructions", "population count"),
             paragraph("muted", hint),
-            html! { <p role="status"><b>{ count(hits.len(), "instruction") }</b></p> },
+            html! { <p role="status"><b>{ count(hits.len(), "instruction") }</b>{ " " }{ prose(&remark) }</p> },
+            self.topic_table(&topics[..named], self.target),
         ];
         parts.extend((!rows.is_empty()).then(|| table("hits", &["Instruction", "Format", "Opcode"], rows)));
         let more = Action::Look(Lookup { more: self.lookup.more + 1, ..self.lookup.clone() });
         parts
             .extend((hits.len() > shown).then(|| tag("p", "", vec![self.dispatch.button("small", "Show more", more)])));
+        parts.push(self.topic_table(&topics[named..], self.target));
         parts
-    }
-
-    fn entry(&self, entry: &Entry) -> Vec<Html> {
-        let target = entry.target;
-        let mut forms = Vec::new();
-        let mut generations = Vec::new();
-        for form in &entry.forms {
-            let open =
-                self.dispatch.button("small", "Open in the editor", Action::OpenText(form.example.clone(), target));
-            let example = vec![code(&form.example), text("code", "encoding", &dwords(&form.bytes))];
-            let about = format!(" · opcode {} · {}", opcode(form.opcode), count(form.size, "byte"));
-            let about =
-                tag("span", "", vec![self.link(form.format, Section::Formats, form.format, target), about.into()]);
-            let parts = vec![
-                text("p", "signature", &form.signature),
-                tag("p", "example", example),
-                tag("p", "spread", vec![about, open]),
-            ];
-            forms.push(tag("div", "form", parts));
-        }
-        for presence in &entry.generations {
-            let names: Vec<_> = presence.processors.iter().map(|processor| processor.name()).collect();
-            let only = if presence.is_whole { String::new() } else { format!("only {}", names.join(", ")) };
-            let there = presence.processors.first().map_or(target, |&processor| processor.into());
-            let name = vec![
-                self.link(presence.mnemonic, Section::Instructions, presence.mnemonic, there),
-                paragraph("muted", &only),
-            ];
-            let format = text("td", "mono", presence.format);
-            let number = text("td", "mono", &opcode(presence.opcode));
-            generations.push(row(vec![
-                text("th", "", presence.generation.name()),
-                tag("td", "", name),
-                format,
-                number,
-            ]));
-        }
-        let facts = [("Other names", &entry.aliases), ("TSFlags", &entry.flags), ("Properties", &entry.properties)];
-        let facts = code_terms(facts.map(|(name, list)| (name, list.join(", "))));
-        vec![
-            title(entry.mnemonic, target),
-            paragraph("", &entry.summary),
-            terms("terms", facts),
-            panel("panel", "Forms", forms),
-            panel("panel", "Generations", vec![table("", &["Generation", "Name", "Format", "Opcode"], generations)]),
-        ]
     }
 
     fn format(&self, format: &Format, target: Target) -> Vec<Html> {
@@ -176,6 +140,7 @@ fn Reference(props: &Props) -> Html {
             .instruction(props.target)
             .map(|entry| props.entry(&entry))
             .unwrap_or_else(|| vec![paragraph("note warning", &format!("No processor has `{}`.", lookup.entry))]),
+        Section::Topics => props.topics(target),
         Section::Formats => props.formats(target),
         Section::Lanes => {
             let field = props.field("A pattern of lanes", "xor 4");
