@@ -10,6 +10,8 @@ pub struct Example {
     pub text: &'static str,
     /// The title of a `Topic`, or nothing.
     topic: &'static str,
+    /// If it is to be run, its inputs, as in a link.
+    pub run: Option<&'static str>,
 }
 
 impl Example {
@@ -24,12 +26,13 @@ impl Example {
 }
 
 macro_rules! examples {
-    ($($file:literal $mcpu:literal $line:literal $title:literal $(in $topic:literal)?)*) => {
+    ($($file:literal $mcpu:literal $line:literal $title:literal $(in $topic:literal)? $(run $run:literal)?)*) => {
         &[$(Example {
             title: $title,
             mcpu: $mcpu,
             line: $line,
             topic: concat!($($topic)?),
+            run: [$(Some($run),)? None][0],
             text: include_str!(concat!("../../www/examples/", $file)),
         }),*]
     };
@@ -53,4 +56,8 @@ pub const EXAMPLES: &[Example] = examples! {
     "occupancy.s" "gfx942" 5 "Occupancy: what a register costs" in "Summary"
     "pressure.s" "gfx942" 7 "Pressure: which registers are live" in "Live registers"
     "waits.s" "gfx942" 4 "Waits and hazards: what the hardware does not check" in "Findings"
+    "diverge.s" "gfx1100" 4 "Run: a divergent branch" run ""
+    "reduce.s" "gfx1100" 3 "Run: a sum across lanes" run "set=v1=f32:lane"
+    "banks.s" "gfx1100" 4 "Run: an LDS bank conflict" run ""
+    "saxpy.s" "gfx1100" 10 "Run: a whole kernel" run "groups=4&args=f32[256]:index f32[256]:0.5 f32:2"
 };

@@ -7,7 +7,7 @@ use crate::json::to_js;
 use crate::platform::Platform;
 use crate::settings::{Layout, Settings, unknown_panel};
 use crate::state::{Action, Saved, Session};
-use crate::views::{Dispatch, Explorer, ExplorerProps, inspector, shortcuts};
+use crate::views::{Dispatch, Explorer, ExplorerProps, inspector, run, shortcuts};
 use js_sys::Uint8Array;
 use std::task::{Context, Waker};
 use std::{pin::pin, rc::Rc};
@@ -60,9 +60,11 @@ impl ExplorerHandle {
         Ok(to_js(&state))
     }
 
-    /// `panels` names the panels to draw, or else all. Returns a message if it names one that does not exist.
-    pub fn configure(&self, editable: bool, panels: Option<String>) -> Option<String> {
-        let problem = unknown_panel(panels.as_deref().unwrap_or_default(), &inspector::panel_names());
+    /// `panels` names the panels to draw, or else all. Returns a message if it names one that the inspector, or a
+    /// figure that `runs`, does not have.
+    pub fn configure(&self, editable: bool, panels: Option<String>, runs: bool) -> Option<String> {
+        let known = if runs { run::panel_names() } else { inspector::panel_names() };
+        let problem = unknown_panel(panels.as_deref().unwrap_or_default(), &known);
         self.controller.change(|session| session.configure(editable, panels));
         problem
     }
@@ -90,6 +92,12 @@ impl ExplorerHandle {
     #[wasm_bindgen(js_name = catchUp)]
     pub fn catch_up(&self) {
         self.controller.change(Session::catch_up);
+    }
+
+    /// Makes a file the buffer of a kernel's argument.
+    #[wasm_bindgen(js_name = openArgument)]
+    pub fn open_argument(&self, index: usize, name: &str, contents: Vec<u8>) {
+        self.controller.change(|session| deferred::run(|| session.open_argument(index, name, contents)));
     }
 
     /// Takes a key that was pressed outside the explorer as one of its shortcuts.

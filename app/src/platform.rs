@@ -36,6 +36,8 @@ extern "C" {
     pub fn save(this: &Platform, name: &str, bytes: &[u8]);
     #[wasm_bindgen(method, js_name = readFiles)]
     pub fn read_files(this: &Platform, event: &Event, is_other: bool);
+    #[wasm_bindgen(method, js_name = readArgument)]
+    pub fn read_argument(this: &Platform, event: &Event, index: usize);
     #[wasm_bindgen(method)]
     pub fn cancel(this: &Platform);
     #[wasm_bindgen(method, js_name = continueLater)]

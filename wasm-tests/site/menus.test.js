@@ -136,7 +136,8 @@ test("every example opens on an instruction, with only the faults that it teache
   assert.ok(titles.length >= 11);
   for (const title of titles) {
     await tab.choose("Examples", title);
-    await tab.find(/^(Occupancy|Pressure|Waits)/.test(title) ? ".kernel .verdict" : ".diagram");
+    const pane = /^(Occupancy|Pressure|Waits)/.test(title) ? ".kernel .verdict" : ".diagram";
+    await tab.find(title.startsWith("Run") ? ".run .last .sheet" : pane);
     await tab.click(".views button", "Kernel");
     await tab.click(".topics button", "Findings");
     await tab.shows(".findings .verdict", title.startsWith("Waits") ? /^\d errors/ : /^No missing wait/);

@@ -21,7 +21,7 @@ const tarball = join(DIST, readdirSync(DIST).find((name) => name.endsWith(".tgz"
 execFileSync("npm", ["install", "--offline", "--no-audit", "--no-fund", tarball], { cwd });
 write("api.js", 'export * from "wavebits";');
 /** @type {typeof import("../../www/npm/index.js")} */
-const { analyze, check, diff, assemble, disassemble, explain, lanes, reference } = await import(
+const { analyze, check, diff, run, assemble, disassemble, explain, lanes, reference } = await import(
   pathToFileURL(join(cwd, "api.js")).href
 );
 
@@ -93,6 +93,26 @@ test("it looks up instructions and topics", () => {
   assert.match(JSON.stringify(reference("add", { limit: -1 })), /"ok":false.*limit/);
 });
 
+test("it runs one wave, and a kernel on the caller's numbers", () => {
+  const mcpu = "gfx1100";
+  const { registers } = succeeded(run("v_add_nc_u32 v1, s0, v0\ns_cmp_eq_u32 s0, 5", { mcpu, set: ["s0=5"] }));
+  assert.deepEqual([registers.s0, registers.scc], [5, 1]);
+  assert.deepEqual(
+    registers.v1,
+    Array.from({ length: 32 }, (_, lane) => lane + 5),
+  );
+  assert.match(run("top: s_branch top", { mcpu, maxSteps: 100 }).error, /100/);
+
+  const saxpy = readFileSync(join(ROOT, "www/examples/saxpy.s"), "utf8");
+  const x = Float32Array.from({ length: 129 }, (_, index) => index / 4).subarray(1);
+  const options = { mcpu, groups: [2], args: [x, "f32[128]:1", "f32:3"] };
+  const [, y] = succeeded(run(saxpy, options)).buffers;
+  assert.deepEqual([y.argument, new Float32Array(y.bytes.buffer)], [1, x.map((value) => 3 * value + 1)]);
+  assert.match(run(saxpy, { ...options, groups: 3 }).error, /^line \d+: .*global_load_b32/);
+  assert.match(run(saxpy, { ...options, args: [7] }).error, /`args` must be/);
+  assert.match(run(saxpy, { ...options, kernel: "gemm" }).error, /no kernel has `gemm`/);
+});
+
 test("it goes from a pattern of lanes to code, and back", () => {
   const mcpu = "gfx1100";
   const [code] = succeeded(lanes("xor 4", { mcpu })).recipes[0].code;
@@ -154,7 +174,7 @@ test("its types check, refuse misuse, and have exactly the keys of real results"
   const real = (/** @type {unknown} */ result) => JSON.stringify(result, null, 1);
   write(
     "use.ts",
-    `import { assemble, type Disassembly, type Explanations, type Failure } from "wavebits";
+    `import { assemble, type Disassembly, type Explanations, type Failure, type Outcome } from "wavebits";
     const result = assemble("s_nop 0", { mcpu: "gfx942" });
     export const size: number = result.ok ? result.bytes.length : result.error.length;
     // @ts-expect-error
@@ -168,6 +188,7 @@ test("its types check, refuse misuse, and have exactly the keys of real results"
     // @ts-expect-error
     widget.addEventListener("change", (event) => event.detail.cpu);
     document.body.append(widget);
+    export const ran: Outcome | Failure = ${real(run("s_mov_b32 s0, 1", { mcpu: "gfx942" }))};
     export const explained: Explanations = ${real(explain(source, { mcpu: "gfx1100" }))};
     export const words: Explanations = ${real(succeeded(explain(Uint32Array.of(0x3f0), { mcpu: "gfx942", as: "MODE" })))};
     export const dumped: Explanations = ${real(explain(dump, { mcpu: "gfx942" }))};

@@ -44,9 +44,9 @@ test("every widget of the manual and the sample draws, under a strict policy", a
   assert.ok(live.includes("manual/widgets.html") && live.includes("sample/index.html"));
   for (const page of [...live, "reference/v_add_f32.html", "reference/rdna3/vop3.html"]) {
     await tab.page.goto(url + page);
-    for (const widget of await tab.page.$$("wavebits-instruction, wavebits-format, wavebits-explorer")) {
+    for (const widget of await tab.page.$$("wavebits-instruction, wavebits-format, wavebits-run, wavebits-explorer")) {
       await widget.scrollIntoView();
-      await widget.waitForSelector(">>> :is(.bit, .lanes svg, .fields)", DRAWN);
+      await widget.waitForSelector(">>> :is(.bit, .lanes svg, .fields, .sheet)", DRAWN);
     }
   }
 });

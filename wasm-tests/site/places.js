@@ -10,9 +10,10 @@ async function openWidget(t, browser, fragment = "") {
   const tab = await openTab(t, browser, url);
   await tab.page.goto(url);
   const keys = Object.fromEntries(new URLSearchParams(fragment.slice(1)));
-  await tab.page.evaluate(({ mcpu = "", mattr = "", sel = "", as = "", src = "" }) => {
+  await tab.page.evaluate(({ mcpu = "", mattr = "", sel = "", as = "", src = "", ...others }) => {
     const widget = Object.assign(document.createElement("wavebits-explorer"), { value: src });
     Object.entries({ mcpu, mattr, as, line: sel }).forEach(([name, value]) => widget.setAttribute(name, value));
+    if (others.view === "run") Object.entries(others).forEach(([name, value]) => widget.setAttribute(name, value));
     Object.assign(widget.style, { height: "100vh", margin: "0" });
     document.body.style.margin = "0";
     document.body.append(widget);

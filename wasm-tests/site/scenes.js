@@ -26,6 +26,8 @@ export const SCENES = {
   findings: link("gfx900", RACE, "&view=kernel&topic=findings&sel=3"),
   lanes: link("gfx1100", "v_mov_b32 v0, v1 row_shr:1 bank_mask:0x7 bound_ctrl:1"),
   descriptor: link("gfx1030", "0x1000, 0, 256, 0x31016fac", "&as=buffer"),
+  step: link("gfx1100", example("diverge"), "&view=run&sel=8&break=12"),
+  launch: link("gfx1100", example("saxpy"), "&view=run&show=launch&groups=5&step=end"),
   reference: "#view=reference&q=fma",
   entry: "#view=reference&entry=v_add_f32",
   format: "#view=reference&section=formats&entry=VOP3P",

@@ -1,10 +1,12 @@
-// Importing this package in a browser also defines the three custom elements.
+// Importing this package in a browser also defines the four custom elements.
 
 import type { Analyses, AnalyzeOptions, CheckOptions, Differences, DiffOptions, Findings } from "./kernels.js";
 import type { Found, ReferenceOptions } from "./reference.js";
+import type { Outcome, RunOptions } from "./run.js";
 
 export * from "./kernels.js";
 export * from "./reference.js";
+export * from "./run.js";
 
 /** Turns assembly into raw code or a code object. It never throws. */
 export function assemble(source: string, options?: AssemblyOptions): Assembly | Failure;
@@ -29,6 +31,9 @@ export function check(input: Input, options?: CheckOptions): Findings | Failure;
 
 /** Compares two builds or two targets, kernel by kernel. It never throws. */
 export function diff(first: Input, second: Input, options?: DiffOptions): Differences | Failure;
+
+/** Runs a kernel, or else one wave of the code, to its end. It never throws. */
+export function run(input: Input, options?: RunOptions): Outcome | Failure;
 
 /** A string holds assembly, hex, a listing or a dump. Bytes hold any file, as for the command. */
 export type Input = string | ArrayBuffer | ArrayBufferView;
@@ -352,6 +357,7 @@ declare global {
   interface HTMLElementTagNameMap {
     "wavebits-instruction": WidgetElement;
     "wavebits-format": WidgetElement;
+    "wavebits-run": WidgetElement;
     "wavebits-explorer": WidgetElement;
   }
 }

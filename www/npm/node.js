@@ -7,3 +7,4 @@ export { assemble, disassemble, explain, lanes, reference } from "../src/api.js"
 
 initSync({ module: readFileSync(new URL("wavebits.wasm", import.meta.url)) });
 export { analyze, check, diff } from "../src/kernels.js";
+export { run } from "../src/run.js";

@@ -29,7 +29,7 @@ function address(base) {
  * @param {unknown} value
  * @param {string} refusal
  */
-function bytesOf(value, refusal) {
+export function bytesOf(value, refusal) {
   if (value instanceof ArrayBuffer) return new Uint8Array(value);
   if (!ArrayBuffer.isView(value)) throw new Error(refusal);
   return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);

@@ -2,6 +2,7 @@
 
 import { assemble, disassemble, explain, failure, lanes, reference } from "./api.js";
 import { analyze, check, diff } from "./kernels.js";
+import { run } from "./run.js";
 import { defineElements } from "./widgets/index.js";
 
 /**
@@ -30,6 +31,7 @@ export function install(startWasm) {
     check,
     diff,
     reference,
+    run,
   })) {
     const guarded = (/** @type {unknown[]} */ ...all) => (isReady ? Reflect.apply(call, undefined, all) : early());
     Object.assign(api, { [name]: guarded });

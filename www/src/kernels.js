@@ -10,20 +10,20 @@ import { run } from "./api.js";
  * @param {Code} code
  * @returns {Diagnostic[]}
  */
-const faults = (code) => code.missingCode();
+export const faults = (code) => code.missingCode();
 
 /**
  * @param {string} name
  * @param {unknown} value
  * @param {[number, number]} range
  */
-function checkCount(name, value, [least, most]) {
+export function checkCount(name, value, [least, most]) {
   if (value === undefined || (Number.isInteger(value) && Number(value) >= least && Number(value) <= most)) return;
   throw new Error(`\`${name}\` must be a whole number from ${least} to ${most}`);
 }
 
 /** @param {Record<string, unknown>} values */
-function checkTexts(values) {
+export function checkTexts(values) {
   const wrong = Object.keys(values).find((name) => !["string", "undefined"].includes(typeof values[name]));
   if (wrong) throw new Error(`\`${wrong}\` must be a string`);
 }

@@ -93,8 +93,9 @@ export class Platform {
    * Reads the files that were picked or dropped, and hands them to the explorer.
    * @param {Event} event
    * @param {boolean} isOther Whether the file is the second of a comparison.
+   * @param {number} [argument] The argument of a kernel that it is the buffer of.
    */
-  async readFiles(event, isOther) {
+  async readFiles(event, isOther, argument) {
     const input = /** @type {HTMLInputElement} */ (event.composedPath()[0]);
     const files = [...((event instanceof DragEvent ? event.dataTransfer?.files : input.files) ?? [])];
     if (!files.length) return;
@@ -114,12 +115,21 @@ export class Platform {
       await this.allCode();
       signal.throwIfAborted();
       const names = files.map((file) => file.name);
+      if (argument !== undefined) return this.explorer?.openArgument(argument, names[0], contents[0]);
       if (isOther) return this.explorer?.openOther(names[0], contents[0]);
       const bundle = this.explorer?.openFiles(names, contents);
       if (bundle !== undefined) this.bundle = new Blob([contents[bundle]]);
     } catch (error) {
       if (!signal.aborted) this.explorer?.notify(`Cannot read the files: ${error}`, true);
     }
+  }
+
+  /**
+   * @param {Event} event
+   * @param {number} index
+   */
+  readArgument(event, index) {
+    void this.readFiles(event, false, index);
   }
 
   /**

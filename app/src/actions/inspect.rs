@@ -32,6 +32,7 @@ impl Session {
         self.typing = typed;
         self.inspect();
         deferred::run(|| self.follow_kernel());
+        deferred::run(|| self.follow_run());
         self.half_typed &= self.is_holding();
     }
 

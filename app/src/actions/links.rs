@@ -5,7 +5,7 @@ use crate::examples::EXAMPLES;
 use crate::link::Link;
 use crate::settings::Layout;
 use crate::state::{Attachments, Effect, Files, Lookup, Saved, Section, Selection, Session, Switches, View};
-use crate::state::{Kernels, Topic, options_for, parse_address, usual_target};
+use crate::state::{Kernels, RunTopic, Topic, options_for, parse_address, usual_target};
 use wavebits_core::Target;
 use wavebits_core::analysis::Launch;
 use wavebits_core::code::{ByteOrder, Shape, WordKind};
@@ -38,6 +38,10 @@ impl Session {
         let lookup = &self.lookup;
         let link = match self.view {
             View::Inspect => link,
+            View::Run => {
+                let topic = RunTopic::ALL[1..].iter().find(|topic| topic.0 == self.runs.topic);
+                link.with("show", topic.map_or("", |topic| topic.1))
+            }
             View::Kernel => {
                 let Kernels { topic, launch, .. } = self.kernel_pane;
                 let number = |number: u32| if number == 0 { String::new() } else { number.to_string() };
@@ -54,7 +58,7 @@ impl Session {
                 .with("q", &lookup.query)
                 .with("entry", &lookup.entry),
         };
-        link.to_string()
+        self.runs.inputs.write(link).to_string()
     }
 
     fn target_in(&mut self, link: &Link, [mcpu, mattr]: [&str; 2]) -> Option<Target> {
@@ -106,6 +110,9 @@ impl Session {
             workgroup_size: self.value_in(link, "group", "the size of a workgroup", size),
             dynamic_lds: self.value_in(link, "lds", "a number of bytes", |text| text.parse().ok()).unwrap_or(0),
         };
+        let topic = |name: &str| Some(RunTopic::ALL.iter().find(|topic| topic.1 == name)?.0);
+        self.runs.topic = self.value_in(link, "show", "a part of the Run pane", topic).unwrap_or_default();
+        self.runs.inputs.read(link);
         let section = |name: &str| Some(Section::ALL.iter().find(|section| section.1 == name)?.0);
         let section = self.value_in(link, "section", "a section", section).unwrap_or_default();
         let query = link.get("q").unwrap_or_default().into();

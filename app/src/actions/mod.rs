@@ -10,6 +10,7 @@ mod links;
 mod navigation;
 mod reading;
 mod rewrite;
+mod run;
 mod save;
 mod text;
 
@@ -68,6 +69,7 @@ impl Session {
                 deferred::run(|| self.act_on_kernel(action));
                 self.effects.push(Effect::Refresh);
             }
+            Action::Run(action) => _ = deferred::run(|| self.act_on_run(action)),
 
             Action::Check(action) => _ = deferred::run(|| self.act_on_check(action)),
 
@@ -123,6 +125,7 @@ impl Session {
             }
             Action::Dismiss => self.notices.clear(),
             Action::Continue if self.files.is_loading() => _ = deferred::run(|| self.continue_loading()),
+            Action::Continue if self.view == View::Run => _ = deferred::run(|| self.continue_running()),
             Action::Continue if self.view == View::Kernel => {
                 deferred::run(|| self.continue_analyzing());
                 self.effects.push(Effect::Refresh);
@@ -132,6 +135,7 @@ impl Session {
                 self.effects.push(Effect::StopReading);
                 self.stop_loading();
                 self.comparison.iter_mut().for_each(Comparison::stop);
+                deferred::run(|| self.cancel_run());
                 self.progress = None;
             }
         }
@@ -141,6 +145,7 @@ impl Session {
     fn restart_pane(&mut self) {
         self.compare();
         self.restart_analysis();
+        self.restart_run();
     }
 
     /// Follows the arrival of the wasm's second part.

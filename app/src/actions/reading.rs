@@ -15,6 +15,7 @@ impl Session {
         self.effects.push(Effect::Refresh);
         self.inspect();
         self.outdate_findings();
+        self.runs.is_fresh = false;
         self.restart_pane();
     }
 

@@ -1,8 +1,9 @@
 //! The text: putting another in the editor, and following edits to it.
 
 use crate::examples::Example;
-use crate::state::Topic;
-use crate::state::{Action, Effect, Files, Kernels, Origin, Selection, Session, View, options_for, without_overrides};
+use crate::link::Link;
+use crate::state::{Action, Effect, Files, Kernels, Origin, Runs, Selection, Session, View};
+use crate::state::{Topic, options_for, without_overrides};
 use std::ops::RangeInclusive;
 use wavebits_core::document::{Document, Edit, Options};
 
@@ -14,6 +15,7 @@ impl Session {
         self.files = Files::default();
         self.base.clear();
         self.kernel_pane = Kernels::default();
+        self.runs = Runs::default();
         self.notices.clear();
     }
 
@@ -22,6 +24,10 @@ impl Session {
         if let Some(&(topic, ..)) = Topic::ALL.iter().find(|topic| topic.2 == example.topic()) {
             self.view = View::Kernel;
             self.kernel_pane.topic = topic;
+        }
+        if let Some(inputs) = example.run {
+            self.view = View::Run;
+            self.runs.inputs.read(&Link::parse(inputs));
         }
         self.load(Document::new(example.text, options), Some(Selection::at(example.line)));
     }
@@ -37,6 +43,7 @@ impl Session {
         self.typing = false;
         self.bit_editor = None;
         self.is_edited = false;
+        self.runs.is_fresh = false;
         self.kernel_pane.forget_code();
         self.forget_findings();
         self.find_kernels();
@@ -114,6 +121,7 @@ impl Session {
         self.unfolded = Vec::new();
         self.trail = Vec::new();
         self.last_subject = None;
+        self.runs = Runs { topic: self.runs.topic, ..Runs::default() };
         self.kernel_pane.forget_code();
         self.forget_findings();
         self.find_kernels();
@@ -138,6 +146,7 @@ impl Session {
         self.effects.push(Effect::NewText(origin));
         self.half_typed = false;
         self.outdate_findings();
+        self.outdate_run();
         self.is_edited = true;
         if !std::mem::take(&mut self.is_editing_bits) {
             self.bit_editor = None;
@@ -164,6 +173,7 @@ impl Session {
         };
         let keep = |line: &mut usize| moved(*line).map(|new| *line = new).is_some();
         self.unfolded.retain_mut(keep);
+        self.runs.inputs.breakpoints.retain_mut(keep);
         self.trail.retain_mut(|place| keep(&mut place.0));
         // Forget the last subject if its line was split or joined, since `act_on_held` could not restore it.
         let stays_whole = |line| {

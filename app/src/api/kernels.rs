@@ -8,7 +8,7 @@ use wavebits_core::analysis::{Change, DiffOptions, Launch, choose_functions, pai
 use wavebits_core::document::SourceMap;
 use wavebits_core::explain::FlowChart;
 
-fn no_such_kernel(name: &str) -> String {
+pub fn no_such_kernel(name: &str) -> String {
     format!("no kernel has `{name}` in its name")
 }
 

@@ -3,3 +3,4 @@
 mod check;
 mod code;
 mod kernels;
+mod run;

@@ -1,6 +1,6 @@
 //! Says what to draw in and beside the lines on screen.
 
-use super::{arrows, findings, pressure};
+use super::{arrows, findings, pressure, run};
 use crate::columns::column;
 use crate::deferred;
 use crate::part::Part;
@@ -41,6 +41,8 @@ struct Details {
     problems: Vec<Remark>,
     rows: Vec<Row>,
     reading: Option<Row>,
+    /// The classes of its margin in the Run pane.
+    run: String,
 }
 
 #[derive(Serialize)]
@@ -98,7 +100,7 @@ pub fn describe(session: &Session, first: usize, last: usize) -> Screen {
         code(session, &mut screen.margins, &mut details);
         screen.margins.push('\n');
         let mut aside = None;
-        if let Some((class, words)) = findings::role(session, line) {
+        if let Some((class, words)) = findings::role(session, line).filter(|_| session.view != View::Run) {
             let text = document.line(line);
             let from = column(text, text.len() - text.trim_start().len());
             details.marks.push(Mark { from, to: column(text, text.len()), class: class.into(), link: None });
@@ -117,8 +119,16 @@ pub fn describe(session: &Session, first: usize, last: usize) -> Screen {
             details.reading = details.reading.or_else(remark);
         }
         details.reading = details.reading.or(aside);
+        if session.view == View::Run {
+            deferred::run(|| {
+                details.run = run::marks(session, line);
+                let result =
+                    run::result(session, line).map(|text| Row { text, class: "result".into(), ..Row::default() });
+                details.reading = details.reading.take().or(result);
+            });
+        }
         let is_plain = details.marks.is_empty() && details.problems.is_empty() && details.rows.is_empty();
-        if !is_plain || details.reading.is_some() {
+        if !is_plain || details.reading.is_some() || !details.run.is_empty() {
             screen.details.push(details);
         }
     }

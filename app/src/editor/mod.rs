@@ -5,11 +5,12 @@ mod completion;
 mod findings;
 mod lines;
 mod pressure;
+mod run;
 
 use crate::controller::Controller;
 use crate::json::to_js;
 use crate::part::Part;
-use crate::state::{Action, CheckAction, Replacement, Selection, Session};
+use crate::state::{Action, CheckAction, Replacement, RunAction, Selection, Session, View};
 use std::rc::Weak;
 use wasm_bindgen::prelude::*;
 
@@ -78,7 +79,9 @@ impl EditorHost {
     }
 
     pub fn act(&self, action: &str, line: usize, index: usize) {
+        let is_running = self.0.upgrade().is_some_and(|controller| controller.session.borrow().view == View::Run);
         self.run(match action {
+            "address" if is_running => Action::Run(RunAction::ToggleBreakpoint(line)),
             "follow" => Action::Follow(line),
             "back" => Action::Back,
             "fix" => Action::Fix { line, problem: index },

@@ -4,6 +4,7 @@ use super::builds::BuildAction;
 use super::findings::CheckAction;
 use super::kernels::KernelAction;
 use super::lookup::Lookup;
+use super::run::RunAction;
 use super::view::{Switches, View};
 use crate::export::Export;
 use crate::part::Part;
@@ -36,6 +37,7 @@ pub enum Action {
     },
     Builds(BuildAction),
     Kernel(KernelAction),
+    Run(RunAction),
 
     Check(CheckAction),
 

@@ -8,6 +8,7 @@ use super::findings::Findings;
 use super::kernels::Kernels;
 use super::lookup::Lookup;
 use super::options::{options_for, usual_target};
+use super::run::Runs;
 use super::selection::Selection;
 use super::subject::{Inspected, Source, Subject};
 use super::view::{Switches, View};
@@ -64,6 +65,7 @@ pub struct Session {
     pub comparison: Option<Comparison>,
     pub builds: Builds,
     pub kernel_pane: Kernels,
+    pub runs: Runs,
 
     pub notices: Vec<String>,
     /// Why the text would not survive a reload. It shows for as long as it is true.
@@ -107,6 +109,7 @@ impl Session {
             comparison: None,
             builds: Builds::default(),
             kernel_pane: Kernels::default(),
+            runs: Runs::default(),
             notices: Vec::new(),
             unkept: None,
             missing_code: None,

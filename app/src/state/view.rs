@@ -7,6 +7,7 @@ use wavebits_core::explain::tsflags::Layout;
 pub enum View {
     Inspect,
     Kernel,
+    Run,
     Compare,
     Reference,
 }
@@ -16,6 +17,7 @@ impl View {
     pub const ALL: &[(Self, &str, &str)] = &[
         (Self::Inspect, "", "Inspect"),
         (Self::Kernel, "kernel", "Kernel"),
+        (Self::Run, "run", "Run"),
         (Self::Compare, "compare", "Compare"),
         (Self::Reference, "reference", "Reference"),
     ];

@@ -2,7 +2,7 @@
 
 use super::dispatch::Dispatch;
 use super::elements::{paragraph, phrase, prose, tag, text};
-use super::{bar, compare, inspector, kernel, reference, shortcuts, source, status};
+use super::{bar, compare, inspector, kernel, reference, run, shortcuts, source, status};
 use crate::deferred;
 use crate::settings::Layout;
 use crate::state::{Action, Session, View};
@@ -90,6 +90,7 @@ impl Component for Explorer {
         let pane = match session.view {
             View::Inspect => Some(inspector::view(session, dispatch)),
             View::Kernel => deferred::run(|| kernel::view(session, dispatch)),
+            View::Run => deferred::run(|| run::view(session, dispatch)),
             View::Reference => deferred::run(|| reference::view(session, dispatch)),
             View::Compare => deferred::run(|| compare::view(session, dispatch)),
         };

@@ -2,12 +2,28 @@
 
 use super::dispatch::Dispatch;
 use crate::settings::Layout;
-use crate::state::{Action, Session, View};
+use crate::state::{Action, RunAction, Session, View};
 use web_sys::Element;
 use yew::prelude::*;
 
+fn run_action(session: &Session, event: &KeyboardEvent) -> Option<RunAction> {
+    Some(match (&*event.key(), event.ctrl_key(), event.shift_key()) {
+        ("F7", false, false) => RunAction::Back,
+        ("F9", false, false) => RunAction::ToggleBreakpoint(session.line()),
+        ("F9", false, true) => RunAction::Continue,
+        ("F10", false, false) => RunAction::Step,
+        ("F10", true, false) => RunAction::ToCursor,
+        _ => return None,
+    })
+}
+
 /// Takes `event` from the browser if it is a shortcut.
 pub fn action(session: &Session, event: &KeyboardEvent) -> Option<Action> {
+    if let Some(action) = run_action(session, event).filter(|_| session.view == View::Run && !event.default_prevented())
+    {
+        event.prevent_default();
+        return Some(Action::Run(action));
+    }
     if event.default_prevented() || event.alt_key() || !(event.ctrl_key() || event.meta_key()) {
         return None;
     }

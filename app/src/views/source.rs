@@ -6,7 +6,7 @@ use super::forms::Forms;
 use super::menu::{Choice, labelled};
 use super::status;
 use crate::settings::Layout;
-use crate::state::{Action, Session};
+use crate::state::{Action, Session, View};
 use crate::wording::count;
 use wavebits_core::code::Shape;
 use web_sys::Node;
@@ -86,7 +86,12 @@ pub fn view(session: &Session, dispatch: &Dispatch, editor: Node) -> Html {
     let settings = &session.settings;
     let document = &session.document;
     let holds_bytes = document.shape() != Shape::Assembly;
-    let editor = tag("div", if holds_bytes { "editor machine-code" } else { "editor" }, vec![Html::VRef(editor)]);
+    let class = match session.view {
+        _ if holds_bytes => "editor machine-code",
+        View::Run => "editor running",
+        _ => "editor",
+    };
+    let editor = tag("div", class, vec![Html::VRef(editor)]);
     let editing = tag("div", "editing", vec![editor, html! { <Forms dispatch={dispatch.clone()} /> }]);
     if settings.layout != Layout::Figure {
         return tag(

@@ -41,6 +41,7 @@ mod preset;
 mod product;
 mod resource;
 mod row;
+mod sheet;
 mod shuffle;
 mod start;
 mod step;
@@ -58,6 +59,7 @@ pub use loader::Place;
 pub use meaning::{Meaning, operand_names};
 pub use memory::Buffer;
 pub use preset::{Format, Preset};
+pub use sheet::{Row, RowKind};
 pub use wave::Wave;
 
 /// Why an instruction cannot run, in words that follow its text.

@@ -135,7 +135,8 @@ export function listing(host) {
         const { from, to, number } = line;
         const details = detailed.get(number);
         const problems = details && !(this.typing && number === current) ? details.problems : [];
-        rows[index].show(margins[index], (problems[0]?.level ?? "") + (number === current ? " current" : ""));
+        const state = (problems[0]?.level ?? "") + (number === current ? " current" : "") + (details?.run ?? "");
+        rows[index].show(margins[index], state);
         rows[index].showPressure(pressure[index]);
         if (rows[index].slots > 1 && !screen.pressure) decorations.push(SLOTS[rows[index].slots].range(from));
         const tokens = this.colours(line);

@@ -11,7 +11,7 @@ class Row {
   lanes = element("span", "arrows");
   address = new Text();
   words = element("span", "words");
-  node = element("div", "", this.lanes, element("span", "address", this.address), this.words);
+  node = element("div", "", this.lanes, acting(element("span", "address", this.address), "address"), this.words);
   /** @type {HTMLElement | undefined} */
   live;
   /**

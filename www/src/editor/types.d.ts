@@ -39,6 +39,8 @@ export interface Details {
   rows: Row[];
   /** What the line reads as, if its own text does not say. */
   reading: Row | null;
+  /** In the Run pane, the classes of its margin, each after a blank. */
+  run: string;
 }
 
 /** All that is drawn for some lines. */

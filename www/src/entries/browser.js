@@ -9,3 +9,4 @@ await startEmbedded();
 // A web worker has no `customElements`.
 if (globalThis.customElements && !customElements.get("wavebits-instruction")) defineElements(async () => {});
 export { analyze, check, diff } from "../kernels.js";
+export { run } from "../run.js";

@@ -299,7 +299,7 @@ function bareAddress() {
 
 /** @param {string} options */
 function withoutSelection(options) {
-  return options.replace(/&(sel|q)=[^&]*/g, "");
+  return options.replace(/&(sel|q|step)=[^&]*/g, "");
 }
 
 /**

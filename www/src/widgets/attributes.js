@@ -1,6 +1,13 @@
 // A widget's attributes, and what can be wrong with them.
 
-export const ATTRIBUTES = "mcpu mattr editable panels theme line base from as name explorer".split(" ");
+/** Each has the name and the meaning of a link's key. */
+export const RUN_ATTRIBUTES =
+  "set step format break kernel args groups group-size dynamic-lds max-steps workgroup wave".split(" ");
+
+export const ATTRIBUTES = [
+  ..."mcpu mattr editable panels theme line base from as name explorer view".split(" "),
+  ...RUN_ATTRIBUTES,
+];
 
 /** @type {Record<string, string[]>} */
 const VALUES = { editable: ["true", "false"], theme: ["light", "dark", "system"] };

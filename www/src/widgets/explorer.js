@@ -4,13 +4,14 @@ import { mountExplorer } from "../../../target/pkg/wavebits.js";
 import { assemble } from "../api.js";
 import { about, nameOf } from "../labels.js";
 import { Platform } from "../platform.js";
+import { RUN_ATTRIBUTES } from "./attributes.js";
 import { fragment, USUAL_MCPU } from "./view.js";
 
 /** @import { Attachments, Origin, SavedText, State } from "../texts.js" */
 /** @import { Attributes, Frame, View } from "./view.js" */
 /** @typedef {{ state: State, text: string, attachments: Attachments, bundle?: Blob, time: number }} Earlier */
 
-const USUAL_PANELS = { figure: "source text bits hex notes wave words", explorer: "all" };
+const USUAL_PANELS = { figure: "source text bits hex notes wave words", run: "source step", explorer: "all" };
 
 /** @implements {View} */
 export class ExplorerView extends Platform {
@@ -36,7 +37,7 @@ export class ExplorerView extends Platform {
 
   /**
    * @param {Frame} frame
-   * @param {"figure" | "explorer"} layout
+   * @param {"figure" | "run" | "explorer"} layout A figure that runs is laid out as any other.
    */
   constructor(frame, layout) {
     super();
@@ -45,7 +46,7 @@ export class ExplorerView extends Platform {
   }
 
   mount() {
-    this.explorer = mountExplorer(this.frame.stage, this, this.layout);
+    this.explorer = mountExplorer(this.frame.stage, this, this.layout === "run" ? "figure" : this.layout);
   }
 
   /**
@@ -57,10 +58,13 @@ export class ExplorerView extends Platform {
     const check = assemble("", target);
     if (!check.ok) throw new Error(check.error);
     const editable = (attribute("editable") ?? String(this.layout === "explorer")) !== "false";
-    const mistake = this.explorer?.configure(editable, attribute("panels") ?? USUAL_PANELS[this.layout]);
+    const runs = this.layout === "run";
+    const mistake = this.explorer?.configure(editable, attribute("panels") ?? USUAL_PANELS[this.layout], runs);
 
-    const reading = { from: attribute("from"), as: attribute("as"), sel: attribute("line") };
-    const asked = { ...target, ...reading, base: attribute("base") };
+    const inputs = Object.fromEntries(RUN_ATTRIBUTES.map((name) => [name, attribute(name)]));
+    const reading = { from: attribute("from"), as: attribute("as"), sel: attribute("line"), ...inputs };
+    const view = runs ? "run" : this.layout === "explorer" ? attribute("view")?.replace(/^inspect$/, "") : undefined;
+    const asked = { ...target, ...reading, base: attribute("base"), view };
     const isNewText = text !== (this.isOpen ? this.text() : this.parked);
     const changes = Object.entries(asked).filter(([key, value]) => value !== this.asked[key]);
     if (isNewText || changes.length || !this.isOpen) {

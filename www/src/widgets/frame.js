@@ -3,6 +3,7 @@
 import css from "../../../target/pkg/widget.css";
 import { element } from "../dom.js";
 import { shortestFragment } from "../links.js";
+import { RUN_ATTRIBUTES } from "./attributes.js";
 
 /** @import { Attachments, State } from "../texts.js" */
 /** @typedef {{ state: State, attachments: Attachments, text: () => string }} Content */
@@ -33,7 +34,8 @@ function openDialog(parent, options, text) {
   const explorer = element("wavebits-explorer", { className: "whole", value: text });
   const keys = new URLSearchParams(options);
   keys.set("line", keys.get("sel")?.match(/(\d+):\d+$/)?.[1] ?? "");
-  for (const name of ["mcpu", "mattr", "from", "base", "line"]) explorer.setAttribute(name, keys.get(name) ?? "");
+  for (const name of ["mcpu", "mattr", "from", "base", "line", "view", ...RUN_ATTRIBUTES])
+    explorer.setAttribute(name, keys.get(name) ?? "");
   explorer.addEventListener("change", (event) => event.stopPropagation());
   const close = element("button", { className: "small", onclick: () => dialog.close() }, "Close");
   const dialog = element(

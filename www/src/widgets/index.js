@@ -1,4 +1,4 @@
-// The three custom elements. docs/widgets.md is their manual.
+// The four custom elements. docs/widgets.md is their manual.
 
 import { ATTRIBUTES, mistakesIn } from "./attributes.js";
 import { ExplorerView } from "./explorer.js";
@@ -121,6 +121,7 @@ export function defineElements(startWasm, explorer) {
     "wavebits-explorer": (frame) => new ExplorerView(frame, "explorer"),
     "wavebits-format": (frame) => new FormatView(frame),
     "wavebits-instruction": (frame) => new ExplorerView(frame, "figure"),
+    "wavebits-run": (frame) => new ExplorerView(frame, "run"),
   };
   for (const [name, createView] of Object.entries(views)) {
     customElements.define(

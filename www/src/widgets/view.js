@@ -1,4 +1,4 @@
-// What the views of the three elements share.
+// What the views of the four elements share.
 
 /** @typedef {ReturnType<typeof import("./frame.js").createFrame>} Frame */
 /** @typedef {(name: string) => string | undefined} Attributes */

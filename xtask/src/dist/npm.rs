@@ -20,7 +20,13 @@ pub fn pack(tools: &Tools, kind: Build) -> Result<()> {
     let built = ["dist/wavebits.js", "dist/wavebits.inline.js", "dist/wavebits.wasm", "dist/THIRD-PARTY.txt"];
     for from in built
         .into_iter()
-        .chain(["www/npm/index.d.ts", "www/npm/kernels.d.ts", "www/npm/reference.d.ts", "www/npm/README.md"])
+        .chain([
+            "www/npm/index.d.ts",
+            "www/npm/kernels.d.ts",
+            "www/npm/reference.d.ts",
+            "www/npm/run.d.ts",
+            "www/npm/README.md",
+        ])
         .chain(LICENCES)
     {
         copy(from, &stage.join(from.rsplit('/').next().unwrap_or(from)))?;

@@ -2,6 +2,7 @@
 
 mod bits;
 mod generations;
+mod meaning;
 mod panels;
 mod props;
 mod waits;
@@ -10,6 +11,7 @@ mod words;
 use super::dispatch::Dispatch;
 use super::elements::{note, panel, paragraph, tag, text};
 use super::events::closest_number;
+use crate::deferred;
 use crate::part::Part;
 use crate::settings::Layout;
 use crate::state::{Action, Inspected, Lookup, Session};
@@ -88,7 +90,8 @@ pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
     let content = match &session.inspected {
         Inspected::Subject(subject) | Inspected::Held(subject) => html! {
             <Inspector subject={subject.clone()} pointed={session.pointed()} switches={session.switches}
-                waits={waits::rows(session)} settings={session.settings.clone()} dispatch={dispatch.clone()} />
+                waits={waits::rows(session)} settings={session.settings.clone()}
+                has_all_code={!deferred::is_missing()} dispatch={dispatch.clone()} />
         },
         Inspected::Wave(wave) => tag("div", "inspector", vec![words::wave(wave, &|it| it.name.as_str().into())]),
         Inspected::Fault(problems) => fault(session, problems, dispatch),

@@ -1,7 +1,7 @@
 //! The panels under the figure, one for each thing that the bits imply.
 
 use super::props::{Draw, InspectorProps};
-use super::{generations, waits, words};
+use super::{generations, meaning, waits, words};
 use crate::state::{Action, Switches};
 use crate::views::diagram::Diagram;
 use crate::views::elements::{code, code_terms, panel, paragraph, prose, readings, tag, terms, text};
@@ -16,6 +16,7 @@ use yew::prelude::*;
 /// Each panel, with the name that `Settings::panels` knows it by.
 pub const ALL: &[(&str, Draw)] = &[
     ("waits", waits::view),
+    ("meaning", meaning::view),
     ("words", words::of_subject),
     ("size", size),
     ("registers", registers),

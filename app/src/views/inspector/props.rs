@@ -26,6 +26,8 @@ pub struct InspectorProps {
     pub waits: Vec<Wait>,
     pub switches: Switches,
     pub settings: Rc<Settings>,
+    /// Some panels wait for the wasm's second part.
+    pub has_all_code: bool,
     pub dispatch: Dispatch,
 }
 
@@ -33,7 +35,7 @@ pub struct InspectorProps {
 impl PartialEq for InspectorProps {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.subject, &other.subject)
-            && (self.pointed, self.switches) == (other.pointed, other.switches)
+            && (self.pointed, self.switches, self.has_all_code) == (other.pointed, other.switches, other.has_all_code)
             && self.waits == other.waits
             && self.settings == other.settings
     }
