@@ -41,9 +41,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     };
     let mut debugger = Debugger::new(dispatch, 0, 0).unwrap();
     let early = reach(&mut debugger, Goal::Step(2));
-    let steps = debugger.steps();
+    // An instruction that stops the run may have done a part of its work.
+    let steps = debugger.stop().is_none().then(|| debugger.steps());
     reach(&mut debugger, Goal::Places(Vec::new()));
     assert!(debugger.is_finished() || debugger.stop().is_some());
     std::hint::black_box(debugger.notes());
-    assert!(reach(&mut debugger, Goal::Step(steps)) == early);
+    assert!(steps.is_none_or(|steps| reach(&mut debugger, Goal::Step(steps)) == early));
 });

@@ -1,7 +1,7 @@
 //! One instruction.
 
 use super::super::elements::{code, code_terms, panel, paragraph, prose, row, table, tag, terms, text};
-use super::{Props, opcode, title};
+use super::props::{Props, opcode, title};
 use crate::state::{Action, Section};
 use crate::wording::count;
 use wavebits_core::explain::diagram::dwords;

@@ -2,6 +2,7 @@
 //! TSFlags.
 
 mod entry;
+mod props;
 mod topics;
 
 use super::diagram::Diagram;
@@ -9,34 +10,19 @@ use super::dispatch::Dispatch;
 use super::elements::{code, panel, paragraph, prose, row, table, tag, text};
 use super::events::input_value;
 use super::{lanes, tsflags};
-use crate::state::{Action, Lookup, Section, Session, Switches};
+use crate::state::{Action, Lookup, Section, Session};
 use crate::wording::count;
+use props::{PAGE, Props, opcode, title};
 use wavebits_core::Target;
 use wavebits_core::explain::diagram::format_colours;
 use wavebits_core::explain::tsflags::parse;
 use wavebits_core::reference::{self, Format, Found};
 use yew::prelude::*;
 
-/// How many more hits each click shows.
-const PAGE: usize = 100;
 /// Of those that a search finds.
 const MOST_TOPICS: usize = 8;
 
-#[derive(Properties, PartialEq)]
-struct Props {
-    target: Target,
-    lookup: Lookup,
-    switches: Switches,
-    dispatch: Dispatch,
-}
-
 impl Props {
-    fn link(&self, label: &str, section: Section, entry: &str, target: Target) -> Html {
-        let target = Some(target).filter(|&other| other != self.target);
-        let lookup = Lookup { section, entry: entry.into(), target, ..self.lookup.clone() };
-        self.dispatch.button("link", label, Action::Look(lookup))
-    }
-
     fn field(&self, label: &'static str, placeholder: &'static str) -> Html {
         let oninput = self.dispatch.maybe(|event: &InputEvent| Some(Action::Search(input_value(event))));
         html! { <input type="search" aria-label={label} {placeholder} spellcheck="false" value={self.lookup.query.clone()} {oninput} /> }
@@ -114,14 +100,6 @@ impl Props {
         parts.push(panel("panel wide", "Every flag", vec![paragraph("muted", layout.caption()), all]));
         parts
     }
-}
-
-fn opcode(opcode: u16) -> String {
-    format!("{opcode} ({opcode:#x})")
-}
-
-fn title(name: &str, target: Target) -> Html {
-    tag("div", "spread", vec![text("h2", "instruction", name), text("span", "tag", target.processor().name())])
 }
 
 #[component]

@@ -1,7 +1,7 @@
 //! The rest of the language.
 
 use super::super::elements::{panel, paragraph, prose, row, table, tag, terms, text};
-use super::{PAGE, Props, title};
+use super::props::{PAGE, Props, title};
 use crate::state::Section;
 use wavebits_core::Target;
 use wavebits_core::reference::{Group, Link, Topic};
