@@ -1,8 +1,8 @@
 //! One instruction.
 
-use super::super::elements::{code, code_terms, panel, paragraph, prose, row, table, tag, terms, text};
 use super::props::{Props, opcode, title};
 use crate::state::{Action, Section};
+use crate::views::elements::{code, code_terms, panel, paragraph, prose, row, table, tag, terms, text};
 use crate::wording::count;
 use wavebits_core::explain::diagram::dwords;
 use wavebits_core::reference::{Entry, Form, Group, Link, OperandRow, Presence};

@@ -1,8 +1,8 @@
 //! What the parts of the reference share.
 
-use super::super::dispatch::Dispatch;
-use super::super::elements::{tag, text};
 use crate::state::{Action, Lookup, Section, Switches};
+use crate::views::dispatch::Dispatch;
+use crate::views::elements::{tag, text};
 use wavebits_core::Target;
 use yew::prelude::*;
 

@@ -1,8 +1,8 @@
 //! The rest of the language.
 
-use super::super::elements::{panel, paragraph, prose, row, table, tag, terms, text};
 use super::props::{PAGE, Props, title};
 use crate::state::Section;
+use crate::views::elements::{panel, paragraph, prose, row, table, tag, terms, text};
 use wavebits_core::Target;
 use wavebits_core::reference::{Group, Link, Topic};
 use yew::prelude::*;
