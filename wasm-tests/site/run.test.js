@@ -207,6 +207,8 @@ once("a load with nothing to load from stops, and is offered a buffer", async (t
   await tab.click(".run .topics button", "Launch");
   await enter(tab, "argument 0", "f32[5000000]:1");
   await tab.shows(".run .note.error", /over 4194304 elements/);
+  await enter(tab, "argument 0", "zeros:70000000");
+  await tab.shows(".run .note.error", /over 64 MiB/);
 });
 
 once("rows of 128 bytes share a bank of LDS, and rows of 132 do not", async (t) => {

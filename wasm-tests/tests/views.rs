@@ -72,7 +72,7 @@ async fn a_clicked_bit_rewrites_the_line() {
 #[wasm_bindgen_test]
 async fn settings_choose_the_panels_and_forbid_edits() {
     let page = Mounted::with("gfx900", "s_nop 0").await;
-    page.handle.configure(false, Some("bits size".into()));
+    page.handle.configure(false, Some("bits size".into()), false);
     flush().await;
     assert_eq!(page.texts(".panel h2"), ["Size"]);
     assert_eq!((page.texts("span.bit").len(), page.texts("button.bit, .fields").len()), (32, 0));

@@ -37,6 +37,8 @@ const KEYS: [&str; 11] = [
 
 /// Patterns are filled in one go at each launch, so more would hold up the page.
 const MOST_ELEMENTS: u64 = 1 << 22;
+/// All buffers are copied in one go too, so that a run can go back.
+const MOST_BYTES: usize = 64 << 20;
 
 #[derive(Default)]
 pub struct RunInputs {
@@ -129,10 +131,20 @@ impl RunInputs {
                 "the patterns have over {MOST_ELEMENTS} elements: use `zeros:`, a file or the command"
             ));
         }
+        let mut inputs = Vec::new();
+        let mut bytes = 0;
+        for text in &arguments {
+            let input = self.argument(text)?;
+            bytes += if let Input::Buffer(buffer) = &input { buffer.len() } else { 0 };
+            if bytes > MOST_BYTES {
+                return Err(format!("the buffers have over {} MiB: use the command", MOST_BYTES >> 20));
+            }
+            inputs.push(input);
+        }
         Ok(Setup {
             groups: dimensions(InputKey::Groups)?,
             group_size: dimensions(InputKey::GroupSize)?,
-            arguments: arguments.iter().map(|text| self.argument(text)).collect::<Result<_, _>>()?,
+            arguments: inputs,
             dynamic_lds: self.number(InputKey::DynamicLds)?.unwrap_or(0),
             presets: presets.map(Preset::parse).collect::<Result<_, _>>()?,
             max_steps: self.number(InputKey::MaxSteps)?,

@@ -54,3 +54,16 @@ fn the_directives_are_those_of_the_assembler_and_its_manual() {
     let listed = cells.filter(|name| name.starts_with('.') && !name.contains(' ') && !name.ends_with('_'));
     assert_eq!(Vec::from_iter(listed.filter(|name| !names.contains(name))), [""; 0]);
 }
+
+#[test]
+fn an_error_leads_to_its_topics() {
+    for (statement, group) in [
+        ("v_add_f32 v0, v1", Some(Group::Operands)),
+        (".p2align", Some(Group::Directives)),
+        ("s_delay_alu 0", Some(Group::Processors)),
+        ("v_frobnicate", None),
+    ] {
+        let problem = Document::new(statement, target("gfx900").into()).problems().next().unwrap();
+        assert_eq!(Group::for_problem(problem.kind, statement), group, "{statement}");
+    }
+}

@@ -14,11 +14,12 @@ use super::events::closest_number;
 use crate::deferred;
 use crate::part::Part;
 use crate::settings::Layout;
-use crate::state::{Action, Inspected, Lookup, Session};
+use crate::state::{Action, Inspected, Lookup, Section, Session};
 use crate::wording::{fix_label, help};
 use props::{Draw, InspectorProps};
 use wavebits_core::Diagnostic;
 use wavebits_core::explain::text_across;
+use wavebits_core::reference::Group;
 use yew::prelude::*;
 
 fn pointed_at(event: &Event) -> Option<Action> {
@@ -77,7 +78,12 @@ fn fault(session: &Session, problems: &[Diagnostic], dispatch: &Dispatch) -> Htm
         statement.and_then(|text| text.split_whitespace().next()).filter(|_| session.settings.layout != Layout::Figure);
     parts.extend(name.map(|name| {
         let lookup = Lookup { query: name.into(), ..Lookup::default() };
-        tag("p", "", vec![dispatch.button("link", "Look it up", Action::Look(lookup))])
+        let mut links = vec![dispatch.button("link", "Look it up", Action::Look(lookup))];
+        if let Some(group) = problems.first().and_then(|problem| Group::for_problem(problem.kind, name)) {
+            let lookup = Lookup { section: Section::Topics, entry: group.slug().into(), ..Lookup::default() };
+            links.extend([" · ".into(), dispatch.button("link", group.title(), Action::Look(lookup))]);
+        }
+        tag("p", "", links)
     }));
     let elsewhere = text_across(target, statement.unwrap_or_default());
     if elsewhere.iter().any(|row| row.status.is_some()) {

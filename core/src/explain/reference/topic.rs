@@ -8,6 +8,7 @@ use crate::operand::constant::FLOATS;
 use crate::operand::glossary::phrase_on;
 use crate::operand::{counters, sendmsg};
 use crate::spelling::all_of;
+use crate::syntax::DiagnosticKind;
 use alloc::{format, string::String, string::ToString, vec, vec::Vec};
 
 /// A sort of [`Topic`].
@@ -79,6 +80,18 @@ impl Group {
         Self::Directives,
         Self::Processors,
     ];
+
+    /// The one that helps with a problem of this kind in `statement`.
+    pub fn for_problem(kind: DiagnosticKind, statement: &str) -> Option<Self> {
+        match kind {
+            _ if statement.starts_with('.') => Some(Self::Directives),
+            DiagnosticKind::Operands | DiagnosticKind::OutOfRange | DiagnosticKind::Rule => Some(Self::Operands),
+            DiagnosticKind::UnknownName => Some(Self::Modifiers),
+            DiagnosticKind::ValueChanged => Some(Self::Constants),
+            DiagnosticKind::NotOnTarget => Some(Self::Processors),
+            _ => None,
+        }
+    }
 
     /// Such as `Hardware registers`.
     pub fn title(self) -> &'static str {
