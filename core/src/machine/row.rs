@@ -30,10 +30,11 @@ pub(super) enum Remark {
     SecondSource,
     Formatted,
     Together,
+    ClearsWithEcc,
 }
 
 /// Each with its word in a row, and its sentence for a reader.
-const REMARKS: [(Remark, &str, &str); 16] = [
+const REMARKS: [(Remark, &str, &str); 17] = [
     (Remark::Approximate, "approximate", "This is approximate: the hardware's last bits may differ."),
     (Remark::Flushes, "flushes", "Denormals count as zero, whatever MODE says."),
     (Remark::KeepsDenormals, "keeps_denormals", "Denormals are kept, whatever MODE says."),
@@ -50,6 +51,7 @@ const REMARKS: [(Remark, &str, &str); 16] = [
     (Remark::SecondSource, "second_source", "a is what lies in LDS at the address plus 4 × the offset."),
     (Remark::Formatted, "formatted", "The buffer's format converts each component."),
     (Remark::Together, "together", "It happens once, and all active lanes get the same value."),
+    (Remark::ClearsWithEcc, "ecc", "Unless SRAM ECC is off, the other half of the register is cleared."),
 ];
 
 #[derive(Clone, Copy, Debug)]
