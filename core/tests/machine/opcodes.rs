@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use wavebits_core::document::Document;
 use wavebits_core::machine::{Debugger, Goal, Meaning, Preset, Setup, Wave};
 use wavebits_core::reference::examples;
-use wavebits_core::{Generation, Instruction, Register, RegisterFile, RegisterSet, Target};
+use wavebits_core::{Generation, Instruction, Operand, Register, RegisterFile, RegisterSet, Target};
 
 /// Images, ray tracing, exports and traps.
 const LEFT_OUT: [&str; 6] = ["image_", "ds_bvh_", "exp", "s_trap", "s_rfe_", "s_sethalt"];
@@ -63,7 +63,7 @@ fn scramble(registers: RegisterSet, is_small: bool, random: &mut fastrand::Rng) 
         let count = if register.file() <= RegisterFile::Agpr { 3 } else { 1 };
         let mut value = || match () {
             _ if register == Register::SCC => random.u32(..2),
-            _ if is_small && register != Register::EXEC_LO => 4 * random.u32(..3),
+            _ if is_small && register != Register::EXEC_LO => 8 * random.u32(..3),
             _ => random.u32(..),
         };
         Preset::parse(&format!("{register}={}", Vec::from_iter((0..count).map(|_| value().to_string())).join(",")))
@@ -72,8 +72,16 @@ fn scramble(registers: RegisterSet, is_small: bool, random: &mut fastrand::Rng) 
     (registers - RegisterSet::from_iter([Register::MODE])).iter().map(preset).collect()
 }
 
+/// Makes the instruction's address operands lead into the buffer.
+fn aim(instruction: Instruction, buffer: u64) -> Vec<Preset> {
+    let addresses =
+        instruction.operands().filter(|it| ["addr", "vaddr", "saddr", "sbase", "srsrc", "soffset"].contains(&it.name));
+    let dwords = |it: Operand| it.reads.iter().zip([0, buffer >> 32, 256, 0x3102_7fac]);
+    addresses.flat_map(dwords).map(|(register, value)| Preset::parse(&format!("{register}={value}")).unwrap()).collect()
+}
+
 fn step(document: &Document, presets: Vec<Preset>) -> (Wave, Debugger) {
-    let dispatch = document.dispatch(&document.functions()[0], Setup { presets, ..setup("") }).unwrap();
+    let dispatch = document.dispatch(&document.functions()[0], Setup { presets, ..setup("zeros:4096") }).unwrap();
     let mut debugger = Debugger::new(dispatch, 0, 0).unwrap();
     let before = debugger.wave().clone();
     reach(&mut debugger, Goal::Step(1));
@@ -90,6 +98,8 @@ fn check(document: &Document, instruction: Instruction, random: &mut fastrand::R
     let unread = (writes | neighbours.chain(specials).collect()) - reads;
     let is_small = random.bool();
     let mut sources = scramble(reads, is_small, random);
+    let (_, plain) = step(document, Vec::new());
+    sources.extend(aim(instruction, plain.dispatch().buffers().find(|it| it.argument.is_some()).unwrap().address));
     if random.bool() && reads.contains(Register::EXEC_LO) {
         sources.push(Preset::parse("exec_lo=-1").unwrap());
         sources.extend(reads.contains(Register::EXEC_HI).then(|| Preset::parse("exec_hi=-1").unwrap()));
