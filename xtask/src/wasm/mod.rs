@@ -46,7 +46,9 @@ pub fn build(tools: &Tools, kind: Build) -> Result<()> {
     if !kind.quick {
         // Panic messages name source files, and a published wasm should not name the builder's home folder.
         let remap = env::home_dir().map(|home| format!("--remap-path-prefix={}=~", home.display()));
-        let flags = Vec::from_iter(remap.into_iter().chain(["-Ctarget-feature=+simd128".into()]));
+        // Loops are usually vectorised when crates are linked, which is done for size and so leaves that out.
+        let simd = ["-Ctarget-feature=+simd128", "-Cpasses=function(loop-vectorize,slp-vectorizer)"];
+        let flags = Vec::from_iter(remap.into_iter().chain(simd.map(String::from)));
         cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
         cargo.args(["--", "-Clink-arg=--emit-relocs"]);
     }
