@@ -114,7 +114,7 @@ test("after one visit the manual works offline, and what is kept has the host's 
   await tab.visit();
   await keepsManual(tab);
   await stop();
-  for (const path of ["", "manual/", "manual/hosting.html"]) {
+  for (const path of ["", "manual/", "manual/development.html"]) {
     const response = await tab.page.goto(tab.url + path);
     assert.equal(response.status(), 200);
     assert.equal(response.headers()["content-security-policy"], STRICT["Content-Security-Policy"]);
