@@ -5,7 +5,7 @@ use crate::diff::DiffOptions;
 use crate::input::{Files, is_same_file};
 use crate::run::RunOptions;
 use crate::{Failure, Result, lanes, reference, report};
-use clap::{Args, ColorChoice, Parser, Subcommand, builder::PossibleValuesParser};
+use clap::{Arg, Args, ColorChoice, Parser, Subcommand, builder::PossibleValuesParser};
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
@@ -19,7 +19,7 @@ use wavebits_core::formats::{FileType, printable};
 /// The value of `--from` for a file of machine code with no header.
 pub const RAW: &str = "raw";
 
-/// Assembles, disassembles and explains AMD GPU machine code
+/// Assembles, disassembles, explains, checks, analyses and runs AMD GPU machine code
 #[derive(Parser)]
 #[command(name = "wavebits", version, after_help = "Exit status: 0 done, 1 the input has errors, 2 wrong usage.")]
 struct CommandLine {
@@ -50,6 +50,9 @@ enum Command {
         /// With --lanes: print the place of each matrix element as CSV
         #[arg(long, requires = "lanes", conflicts_with_all = ["svg", "each_line", "json", "generations", "totals", "tsflags"])]
         csv: bool,
+        /// For a wave dump: print only each wave, and the instruction at which it stands
+        #[arg(long, conflicts_with_all = ["svg", "read_as", "each_line", "json", "generations", "lanes", "totals", "tsflags"])]
+        waves: bool,
         /// Read dwords as a buffer, image, sampler or kernel descriptor, or as a hardware register such as STATUS
         #[arg(long = "as", value_name = "KIND", value_parser = WordKind::parse, conflicts_with_all = ["generations", "lanes", "tsflags"])]
         read_as: Option<WordKind>,
@@ -61,6 +64,7 @@ enum Command {
     /// Look up instructions, modifiers, registers and the rest, by name or by meaning
     Reference(reference::Query),
     /// Find missing waits, hazards and other faults
+    #[command(mut_args(whole_kernels("Print one JSON object a line for each finding")))]
     Check {
         /// Print the source with its waits and hazards mended
         #[arg(long, conflicts_with = "json")]
@@ -72,6 +76,7 @@ enum Command {
         common: Common,
     },
     /// Show each kernel's resources, occupancy, loops and live registers
+    #[command(mut_args(whole_kernels("Print one JSON object a line for each kernel")))]
     Analyze {
         #[command(flatten)]
         options: AnalyzeOptions,
@@ -79,6 +84,7 @@ enum Command {
         common: Common,
     },
     /// Run a kernel, or other code as one wave
+    #[command(mut_args(whole_kernels("Print the result as JSON")), mut_arg("each_line", |it| it.hide(false)))]
     Run {
         #[command(flatten)]
         common: Common,
@@ -86,12 +92,22 @@ enum Command {
         options: RunOptions,
     },
     /// Compare two builds or two targets, kernel by kernel. The exit status is 1 if they differ
+    #[command(mut_args(whole_kernels("Print one JSON object a line for each kernel that differs")))]
     Diff {
         #[command(flatten)]
         common: Common,
         #[command(flatten, next_help_heading = "Comparing")]
         options: DiffOptions,
     },
+}
+
+/// Fits the help of the common options to a command that explains no single instructions.
+fn whole_kernels(json: &'static str) -> impl Fn(Arg) -> Arg {
+    move |option| match option.get_id().as_str() {
+        "json" => option.help(json),
+        "each_line" | "generations" | "lanes" | "totals" | "tsflags" | "layout" => option.hide(true),
+        _ => option,
+    }
 }
 
 #[derive(Args, Clone, Default)]
@@ -173,6 +189,7 @@ pub struct Arguments {
     pub output: Option<(PathBuf, FileType)>,
     pub svg: bool,
     pub csv: bool,
+    pub waves: bool,
     /// The question of `lanes`, which reads no input.
     pub query: Option<lanes::Query>,
     /// The question of `reference`, which reads none either.
@@ -237,6 +254,7 @@ impl Arguments {
             output: None,
             svg: false,
             csv: false,
+            waves: false,
             query: None,
             lookup: None,
             ignore: Vec::new(),
@@ -252,8 +270,8 @@ impl Arguments {
                 Self { output: output.map(|path| (path.clone(), file_type(&path))), ..plain(Verb::Asm, common) }
             }
             Command::Disasm(common) => plain(Verb::Disasm, common),
-            Command::Explain { common, svg, csv, read_as } => {
-                Self { svg, csv, read_as, ..plain(Verb::Explain, common) }
+            Command::Explain { common, svg, csv, waves, read_as } => {
+                Self { svg, csv, waves, read_as, ..plain(Verb::Explain, common) }
             }
             Command::Check { common, fix, ignore } => Self { ignore, ..plain(Verb::Check { fix }, common) },
             Command::Lanes(query) => Self { query: Some(query), ..plain(Verb::Explain, Common::default()) },

@@ -2,14 +2,14 @@
 
 use crate::arguments::Arguments;
 use crate::input::{self, Input};
-use crate::{Failure, Result, json, report};
+use crate::{Failure, Result, json, progress, report};
 use anstyle::{AnsiColor, Style};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use wavebits_core::Level;
 use wavebits_core::analysis::FindingKind;
 use wavebits_core::code::Shape;
-use wavebits_core::document::{Document, Edit, Finding, Options, Site, TargetSource};
+use wavebits_core::document::{Document, Edit, Finding, Options, Site, TargetSource, detect_shape};
 use wavebits_core::formats::printable;
 
 /// Of a source line or a name, in characters.
@@ -18,8 +18,10 @@ const MAX_SHOWN: usize = 160;
 const MAX_ALIKE: usize = 10;
 /// A deep recursion shows this many calls.
 const MAX_CALLS: usize = 8;
+/// How many functions of a binary are checked between two reports of progress.
+const BATCH: usize = 16;
 
-pub fn run(arguments: &Arguments, options: Options, fix: bool, out: &mut dyn Write) -> Result {
+pub fn run(arguments: &Arguments, mut options: Options, fix: bool, out: &mut dyn Write) -> Result {
     if arguments.common.each_line {
         return Err(Failure::Usage("`check` follows whole functions, so it does not take --each-line".into()));
     }
@@ -27,7 +29,13 @@ pub fn run(arguments: &Arguments, options: Options, fix: bool, out: &mut dyn Wri
     let original = fix.then(|| bytes.clone());
     let mut document = match input::open(arguments, &options, bytes)? {
         Input::Code(image, _) => Document::from_image(*image),
-        Input::Text(text) => Document::new(text, options.clone()),
+        Input::Text(text) => {
+            // What is mended is a listing's text, which is also what `asm` takes.
+            if fix && options.shape.is_none() && detect_shape(&text) == Shape::Listing {
+                options.shape = Some(Shape::Assembly);
+            }
+            Document::new(text, options.clone())
+        }
     };
     crate::apply_modes(arguments, &mut document)?;
     let colours = arguments.colours_messages();
@@ -61,13 +69,27 @@ pub fn run(arguments: &Arguments, options: Options, fix: bool, out: &mut dyn Wri
 }
 
 fn findings(arguments: &Arguments, document: &Document) -> Vec<Finding> {
-    let mut findings = document.check();
+    let functions = document.functions();
+    let mut findings = Vec::new();
+    if document.text().is_empty() {
+        progress::begin_counting("checking", functions.len(), "functions");
+        for batch in functions.chunks(BATCH) {
+            findings.extend(document.check_functions(batch));
+            progress::advance(batch.len());
+        }
+        findings.sort_by_key(|finding| finding.site.item);
+    } else {
+        // A text is checked in one go, since a branch in one function can rule out a fix in another.
+        progress::begin("checking");
+        findings = document.check_functions(&functions);
+    }
     findings.retain(|finding| !arguments.ignore.iter().any(|name| finding.is_called(name)));
     findings
 }
 
 /// Prints the mended source, and reports and returns the faults that are left in it.
 fn mend(arguments: &Arguments, document: &Document, original: &[u8], out: &mut dyn Write) -> Result<Vec<Finding>> {
+    progress::begin("mending");
     let edits = document.mend(&arguments.ignore);
     let text = document.with_lines(&edits);
     // Lines that stay keep their very bytes, unless the file is UTF-16 or ends its lines in another way.
@@ -77,7 +99,8 @@ fn mend(arguments: &Arguments, document: &Document, original: &[u8], out: &mut d
     let mended = Document::new(text, document.options().clone());
     let mut left = findings(arguments, &mended);
     left.retain(|finding| finding.level > Level::Info);
-    write_all(&mended, &document.options().name, &left, arguments.colours_messages(), &mut io::stderr().lock())?;
+    let colours = arguments.colours_messages();
+    progress::aside(|| write_all(&mended, &document.options().name, &left, colours, &mut io::stderr().lock()))?;
     Ok(left)
 }
 

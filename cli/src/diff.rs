@@ -1,7 +1,7 @@
 //! `wavebits diff`.
 
 use crate::arguments::Arguments;
-use crate::{Failure, Result, json, whole};
+use crate::{Failure, Result, json, progress, whole};
 use anstyle::{AnsiColor, Style};
 use clap::Args;
 use std::io::{self, Write};
@@ -47,7 +47,8 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result {
     let settings = analysis::DiffOptions { ignores_renaming: options.ignore_renaming, context: options.context };
     let pairs = analysis::pair_functions(&old, &new);
     let mut differing = 0;
-    for &[one, other] in &pairs {
+    progress::begin_counting("comparing", pairs.len(), "functions");
+    for &[one, other] in progress::counted(&pairs) {
         let functions = [one.map(|index| &old[index]), other.map(|index| &new[index])];
         let difference = documents[0].diff(&documents[1], functions, settings);
         differing += usize::from(difference.change != Change::Same);

@@ -1,6 +1,7 @@
 //! `--each-line`: every line is a case of its own, and gets exactly one line of output.
 
 use crate::arguments::{Arguments, Verb};
+use crate::progress::{self, Amount};
 use crate::run::run_line;
 use crate::{Failure, Result, explain, input, json};
 use std::io::Write;
@@ -27,7 +28,8 @@ pub fn run(arguments: &Arguments, options: &Options, out: &mut dyn Write) -> Res
     let text = input::decode(bytes);
     let cases = Cases { arguments, options, target };
     let mut result = Ok(());
-    for line in text.lines() {
+    progress::begin_with("working", || Amount::Of(text.lines().count() as u64, "lines"));
+    for line in progress::counted(text.lines()) {
         let answer = match (arguments.common.json, arguments.verb) {
             (is_json, Verb::Run) => cases
                 .code(line)

@@ -1,10 +1,10 @@
 //! Reads the input and the files that it includes, and turns them into text or machine code.
 
 use crate::arguments::{Arguments, RAW, Verb};
-use crate::{Failure, Result, report};
+use crate::{Failure, Result, progress, report};
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use wavebits_core::Target;
 use wavebits_core::code::{Image, Includes};
@@ -94,13 +94,15 @@ fn read_stream(stream: impl Read, expected: u64, limit: usize) -> io::Result<Vec
 pub fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();
-    read_stream(file, size, limit)
+    if file.is_terminal() { progress::aside(|| read_stream(file, size, limit)) } else { read_stream(file, size, limit) }
 }
 
 pub fn bytes(arguments: &Arguments, options: &Options) -> Result<Vec<u8>> {
+    progress::begin("reading");
     match arguments.file() {
         Some(path) => read_file(path, MAX_FILE_SIZE),
-        None => read_stream(io::stdin().lock(), 0, MAX_FILE_SIZE),
+        // The user may be typing, or the program before this one may have the terminal.
+        None => progress::aside(|| read_stream(io::stdin().lock(), 0, MAX_FILE_SIZE)),
     }
     .map_err(|error| Failure::Input(format!("cannot read {}: {error}", formats::printable(&options.name))))
 }

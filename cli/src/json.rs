@@ -1,6 +1,7 @@
 //! Writes explanations as JSON, one object a line.
 
 use crate::arguments::Detail;
+use crate::progress;
 use serde::Serialize;
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -58,7 +59,8 @@ pub fn write_line(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()>
 pub fn write_document(document: &Document, detail: &Detail, out: &mut dyn Write) -> io::Result<()> {
     let compares =
         detail.generations || (document.target_source() == TargetSource::Guess && crate::survey::is_short(document));
-    for item in document.items() {
+    progress::begin_counting("explaining", document.item_count(), "instructions");
+    for item in progress::counted(document.items()) {
         for mut explanation in document.explain_pieces(item.index()) {
             if compares {
                 explanation.compare_generations(item.target());

@@ -1,6 +1,6 @@
 //! `wavebits lanes`, which finds the instructions for a pattern, and the CSV of `explain --lanes`.
 
-use crate::{Failure, Result, json};
+use crate::{Failure, Result, json, progress};
 use clap::Args;
 use std::io::Write;
 use wavebits_core::document::Document;
@@ -44,7 +44,8 @@ pub fn find(query: &Query, out: &mut dyn Write) -> Result {
 }
 
 pub fn write_csv(document: &Document, out: &mut dyn Write) -> Result {
-    let explanations = document.items().flat_map(|item| document.explain_pieces(item.index()));
+    progress::begin_counting("explaining", document.item_count(), "instructions");
+    let explanations = progress::counted(document.items()).flat_map(|item| document.explain_pieces(item.index()));
     let tables = explanations.filter_map(|it| Some(it.lanes?.report().csv(it.address)));
     let mut tables = tables.filter(|table| !table.is_empty()).peekable();
     if tables.peek().is_none() {

@@ -1,6 +1,7 @@
 //! Prints a listing, on several threads if it is long.
 
 use crate::Result;
+use crate::progress::{self, Amount};
 use std::io::Write;
 use std::{sync::mpsc, thread};
 use wavebits_core::code::Image;
@@ -14,7 +15,9 @@ const BYTES_PER_THREAD: usize = 256 << 10;
 pub fn list(image: &Image, style: Style, out: &mut dyn Write) -> Result {
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let shares = (image.size() / BYTES_PER_THREAD).clamp(1, cores.min(MOST_THREADS));
+    progress::begin("finding labels");
     let listing = &Listing::new(image, style);
+    progress::begin_with("listing", || Amount::Parts(listing.piece_count() as u64));
     let mut result = Ok(());
     thread::scope(|scope| {
         let start = |share| {
@@ -29,6 +32,7 @@ pub fn list(image: &Image, style: Style, out: &mut dyn Write) -> Result {
             result = out
                 .write_all(piece.as_bytes())
                 .and_then(|()| theirs.try_for_each(|piece| out.write_all(piece.as_bytes())));
+            progress::advance(shares);
             result.is_ok()
         });
     });

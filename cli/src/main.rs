@@ -11,6 +11,7 @@ mod json;
 mod lanes;
 mod list;
 mod output;
+mod progress;
 mod reference;
 mod report;
 mod run;
@@ -51,8 +52,10 @@ type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
 fn main() -> ExitCode {
     let arguments = Arguments::from_command_line();
-    let mut out = BufWriter::with_capacity(32 << 10, io::stdout().lock());
+    progress::start();
+    let mut out = BufWriter::with_capacity(32 << 10, progress::stdout());
     let result = run(&arguments, &mut out);
+    progress::finish();
     let (status, message) = match out.flush().map_err(Failure::from).and(result) {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
@@ -109,6 +112,7 @@ fn run(arguments: &Arguments, out: &mut dyn Write) -> Result {
 }
 
 fn assemble(arguments: &Arguments, text: String, mut options: Options, out: &mut dyn Write) -> Result {
+    progress::begin("assembling");
     let shape = options.shape.unwrap_or_else(|| detect_shape(&text));
     if let Some((path, file_type)) = &arguments.output
         && shape == Shape::Assembly
@@ -190,6 +194,7 @@ fn show(arguments: &Arguments, document: &Document, out: &mut dyn Write) -> Resu
         _ if arguments.common.json => Ok(json::write_document(document, &arguments.common.detail, out)?),
         Verb::Explain if arguments.svg => svg::write_document(document, arguments.common.detail.lanes, out),
         Verb::Explain if arguments.csv => lanes::write_csv(document, out),
+        Verb::Explain if arguments.waves => explain::write_waves(document, out),
         Verb::Explain => {
             Ok(explain::write_document(document, &arguments.common.detail, arguments.colours_output(), out)?)
         }

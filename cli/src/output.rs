@@ -1,7 +1,7 @@
 //! Writes the file of `asm -o`.
 
 use crate::arguments::Arguments;
-use crate::{Failure, Result, report};
+use crate::{Failure, Result, progress, report};
 use std::io::{self, Write};
 use std::{fs, path::Path};
 use wavebits_core::formats::{Output, printable};
@@ -9,6 +9,7 @@ use wavebits_core::formats::{Output, printable};
 /// Writes `output` to `path`, or to `out` if that is `-`.
 pub fn save(arguments: &Arguments, path: &Path, output: &Output, out: &mut dyn Write) -> Result {
     output.warnings.iter().for_each(|warning| report::warning(arguments.colours_messages(), warning));
+    progress::begin("writing");
     let bytes = &output.bytes;
     if path.as_os_str() == "-" {
         return Ok(out.write_all(bytes)?);
@@ -23,8 +24,8 @@ pub fn save(arguments: &Arguments, path: &Path, output: &Output, out: &mut dyn W
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let old = match fs::metadata(path) {
         Ok(old) if old.is_file() => old,
-        // A device or a pipe cannot be replaced.
-        Ok(_) => return fs::write(path, bytes),
+        // A device or a pipe cannot be replaced, and may lead to the terminal.
+        Ok(_) => return progress::aside(|| fs::write(path, bytes)),
         // Half a file would look up to date to `make`.
         Err(_) => return fs::File::create(path)?.write_all(bytes).inspect_err(|_| _ = fs::remove_file(path)),
     };

@@ -1,5 +1,6 @@
 //! Prints errors, warnings and notes on standard error, with the source line and carets.
 
+use crate::progress;
 use annotate_snippets::{AnnotationKind, Group, Patch, Renderer, Snippet};
 use std::io::{self, Write};
 use std::ops::Range;
@@ -32,9 +33,7 @@ pub fn note(colours: bool, message: &str) {
 fn remark(colours: bool, level: Level, message: &str) {
     let (first, rest) = message.split_once('\n').unwrap_or((message, ""));
     print(colours, &[Group::with_title(style(level).primary_title(printable(first)))]);
-    for line in rest.lines() {
-        _ = writeln!(io::stderr(), "{}", printable(line));
-    }
+    rest.lines().for_each(|line| write_line(&printable(line)));
 }
 
 fn style(level: Level) -> annotate_snippets::Level<'static> {
@@ -47,8 +46,12 @@ fn style(level: Level) -> annotate_snippets::Level<'static> {
 
 fn print(colours: bool, groups: &[Group<'_>]) {
     let renderer = if colours { Renderer::styled() } else { Renderer::plain() };
+    write_line(&renderer.render(groups));
+}
+
+fn write_line(text: &str) {
     // With standard error closed, there is nobody left to tell.
-    _ = writeln!(io::stderr(), "{}", renderer.render(groups));
+    _ = progress::aside(|| writeln!(io::stderr(), "{text}"));
 }
 
 /// Prints the first so many of `all`, which are about `document`.

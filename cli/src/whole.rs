@@ -25,6 +25,13 @@ pub fn read(arguments: &Arguments, is_porting: bool) -> Result<(Document, Vec<Ob
         report::problems(colours, &document);
         return Err(Failure::Reported);
     }
+    let name = printable(&options.name);
+    if document.code().size() > 0 && document.target_source() == TargetSource::Guess {
+        let example = document.target();
+        return Err(Failure::Usage(format!(
+            "{name} names no target, on which the figures depend: choose one, such as {example}"
+        )));
+    }
     if !document.text().is_empty() {
         // An excerpt's branches may lead to labels that it leaves out.
         let lesser = |mut problem: Diagnostic| {
@@ -34,14 +41,8 @@ pub fn read(arguments: &Arguments, is_porting: bool) -> Result<(Document, Vec<Ob
         report::diagnostics(colours, &document, document.problems().map(lesser));
         document.assumptions().iter().for_each(|assumption| report::note(colours, &assumption.message));
     }
-    let name = printable(&options.name);
     if document.code().size() == 0 {
         report::note(colours, &format!("{name} holds no code"));
-    } else if document.target_source() == TargetSource::Guess {
-        let example = document.target();
-        return Err(Failure::Usage(format!(
-            "{name} names no target, on which the figures depend: choose one, such as {example}"
-        )));
     }
     Ok((document, objects))
 }

@@ -38,6 +38,25 @@ fn fix_keeps_every_other_byte() {
 }
 
 #[test]
+fn fix_mends_a_listing_and_drops_the_bytes_of_a_changed_line() {
+    let listing = [
+        "\tds_read_b32 v1, v0     // 000000000000: D86C0000 01000000\n",
+        "\ts_waitcnt lgkmcnt(1)   // 000000000008: BF8CC17F\n",
+        "\tv_mov_b32_e32 v2, v1   // 00000000000C: 7E040301\n",
+        "\tv_mov_b32_dpp v3, v2 row_shr:1 row_mask:0xf bank_mask:0xf // 000000000010: 7E0602FA FF011102\n",
+    ];
+    let head = "; wavebits --mcpu=gfx900\n";
+    let mended = [head, listing[0], "\ts_waitcnt lgkmcnt(0)\n", listing[2], "\ts_nop 1\n", listing[3]].concat();
+    let (status, text) = check(&["--fix"], (head.to_owned() + &listing.concat()).as_bytes());
+    assert_eq!((status, String::from_utf8(text).unwrap()), (0, mended));
+    for (comment, is_kept) in [("; encoding: [0x7f,0xc1,0x8c,0xbf]", false), ("// add: 1", true), ("; mine", true)] {
+        let source = format!("ds_read_b32 v1, v0\ns_waitcnt lgkmcnt(1) {comment}\nv_mov_b32 v2, v1\n");
+        let text = String::from_utf8(check(&["--mcpu=gfx900", "--fix"], source.as_bytes()).1).unwrap();
+        assert!(text.contains("lgkmcnt(0)") && text.contains(comment) == is_kept, "{text}");
+    }
+}
+
+#[test]
 fn it_refuses_to_guess_a_target_or_to_mend_bytes() {
     assert_eq!(check(&[], FAULTY), (2, Vec::new()));
     assert_eq!(check(&["--mcpu=gfx900", "--fix"], b"BF810000"), (1, Vec::new()));

@@ -330,6 +330,14 @@ fn exit_status_tells_results_from_errors_from_wrong_usage() {
 }
 
 #[test]
+fn help_offers_what_the_command_takes() {
+    for (verb, has_lines, has_lanes) in [("explain", true, true), ("run", true, false), ("check", false, false)] {
+        let help = run(&format!("help {verb}"), "").out;
+        assert_eq!((help.contains("--each-line"), help.contains("--lanes")), (has_lines, has_lanes), "{help}");
+    }
+}
+
+#[test]
 fn svg_is_one_picture_or_nothing() {
     let picture = run("explain --svg --mcpu=gfx942", "\"<b>&\": v_add_f32 v0, 1.5, v1\ns_branch \"<b>&\"");
     assert!(picture.out.starts_with("<svg ") && picture.out.ends_with("</svg>\n") && !picture.out.contains("<b>"));
@@ -458,9 +466,14 @@ fn explain_shows_a_wave_with_or_without_its_code() {
     let dump = include_str!("../../core/tests/words/agent.txt");
     let status = "TRAPSTS = 0x80000100  EXCP=MEM_VIOL";
     assert_has(&run("explain --mcpu=gfx942", dump).out, &[status, "s4      0x00000040", "Buffer descriptor in s[0:3]"]);
+    let waves = run("explain --mcpu=gfx942 --waves", dump).out;
+    assert_has(&waves, &["7f3ac0201610  buffer_store_dword", status, "Buffer descriptor in s[0:3]"]);
+    assert!(!waves.contains("s_endpgm") && !waves.contains("TSFlags"), "{waves}");
+    assert_eq!(run("explain --mcpu=gfx942 --waves", "s_endpgm").status, 1);
     let registers = dump.split("Disassembly").next().unwrap().replace("scale", "\x1b]scale");
     let alone = run("explain --mcpu=gfx942", &registers);
     assert_has(&alone.out, &[status]);
+    assert_has(&run("explain --mcpu=gfx942 --waves", &registers).out, &[status]);
     assert!(alone.status == 0 && !alone.out.contains('\x1b'));
     assert_eq!(objects(&run("explain --mcpu=gfx942 --json", &registers))[0]["wave"]["pc"], "0x7f3ac0201610");
 }

@@ -53,7 +53,7 @@ fn a_missing_instruction_or_target_is_refused_and_a_missing_label_is_not() {
     let (status, out, err) = run("analyze --mcpu=gfx942 a", ["v_ad_f32 v0, v1, v2", ""]);
     assert!(status == 1 && out.is_empty() && err.contains("v_ad_f32"), "{err}");
     let (status, _, err) = run("analyze a", [LOOP, ""]);
-    assert!(status == 2 && err.contains("names no target"), "{err}");
+    assert!(status == 2 && err.contains("names no target") && !err.contains("was read as"), "{err}");
     let (status, out, err) = run("analyze --mcpu=gfx942 a", ["s_cbranch_scc0 .LBB0_2", ""]);
     assert!(status == 0 && err.starts_with("warning") && out.contains("goes on beyond"), "{err}");
 }

@@ -21,6 +21,7 @@ fn a_name_gives_its_entry_and_words_give_a_list() {
         reference("--mcpu=gfx900 population count").1.lines().take(5).any(|line| line.starts_with("v_bcnt_u32_b32 "))
     );
     assert!(reference("--mcpu=gfx900 vmcnt").1.starts_with("vmcnt  (Counters)"));
+    assert!(reference("--mcpu=gfx900 --topics vmcnt").1.starts_with("vmcnt  (Counters)"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 mod page;
 
 use crate::arguments::Arguments;
-use crate::{Failure, Result, json, report, whole};
+use crate::{Failure, Result, json, progress, report, whole};
 use clap::{Args, builder::PossibleValuesParser};
 use std::io::{self, Write};
 use std::thread;
@@ -57,7 +57,8 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result {
         return Err(whole::no_such_kernel(name));
     }
     let launch = Launch { workgroup_size: options.group_size, dynamic_lds: options.dynamic_lds };
-    let analyses = functions.iter().map(|function| document.analyze(function, launch));
+    progress::begin_counting("analysing", functions.len(), "functions");
+    let analyses = progress::counted(&functions).map(|function| document.analyze(function, launch));
     let colours = arguments.colours_output();
     let is_json = arguments.common.json;
     let write = |report: &Report, out: &mut dyn Write| match is_json {
@@ -72,7 +73,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result {
     } else if options.dot {
         analyses.into_iter().try_for_each(|analysis| out.write_all(FlowChart::dot(&analysis.report).as_bytes()))?;
     } else if options.table {
-        summaries.extend(functions.iter().map(|function| Summary::new(document.code(), function, launch)));
+        summaries.extend(progress::counted(&functions).map(|function| Summary::new(document.code(), function, launch)));
     } else if options.listing {
         let sources = SourceMap::new(document, &Vec::from_iter(objects));
         sources.problems.iter().for_each(|problem| report::warning(arguments.colours_messages(), problem));
@@ -115,6 +116,7 @@ fn in_parallel(
         let mut text = Vec::new();
         let summary = |function| {
             let report = Analysis::new(image, function, launch).report;
+            progress::advance(1);
             write(&report, &mut text).map(|()| report.summary)
         };
         batch.iter().map(summary).collect::<io::Result<Vec<_>>>().map(|summaries| (text, summaries))

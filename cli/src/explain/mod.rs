@@ -6,8 +6,10 @@ mod page;
 mod words;
 
 pub use facts::write_tsflags;
+pub use words::write_waves;
 
 use crate::arguments::Detail;
+use crate::progress;
 use page::{BIT_WIDTH, Page};
 use std::io::{self, Write};
 use wavebits_core::Status;
@@ -28,7 +30,8 @@ pub fn write_document(document: &Document, detail: &Detail, colours: bool, out: 
     let mut target = None;
     // Without a target, the table of generations has already been printed.
     let is_alone = document.item_count() == 1 && document.target_source() != TargetSource::Guess;
-    for item in document.items() {
+    progress::begin_counting("explaining", document.item_count(), "instructions");
+    for item in progress::counted(document.items()) {
         if target.replace(item.target()) != Some(item.target()) {
             writeln!(out, "{} ({})\n", item.target(), item.target().processor().generation().name())?;
         }

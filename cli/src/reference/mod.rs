@@ -3,7 +3,7 @@
 mod page;
 
 use crate::arguments::Arguments;
-use crate::{Failure, Result, json, report};
+use crate::{Failure, Result, json, progress, report};
 use clap::{Args, ColorChoice};
 use page::Page;
 use std::io::Write;
@@ -56,6 +56,7 @@ pub fn run(query: &Query, arguments: &Arguments, out: &mut dyn Write) -> Result 
             (topics, false) if topics.len() == 1 || query.full => {
                 Ok(topics.iter().try_for_each(|it| page.topic(it))?)
             }
+            ([first, ..], false) if first.is_called(words.trim()) => Ok(page.topic(first)?),
             (topics, false) => Ok(page.topic_list(topics)?),
         };
     }
@@ -66,7 +67,8 @@ pub fn run(query: &Query, arguments: &Arguments, out: &mut dyn Write) -> Result 
     if !found.remark.is_empty() {
         report::note(arguments.colours_messages(), &printable(&found.remark));
     }
-    let mut entries = found.hits.iter().filter_map(entry);
+    progress::begin_counting("describing", found.hits.len(), "instructions");
+    let mut entries = progress::counted(&found.hits).filter_map(entry);
     match () {
         _ if query.json => Ok(entries.try_for_each(|entry| json::write_line(&entry, page.out))?),
         _ if query.full => Ok(entries.try_for_each(|entry| page.entry(&entry))?),

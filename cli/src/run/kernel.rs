@@ -2,12 +2,11 @@
 
 use super::Job;
 use crate::input::is_same_file;
+use crate::progress::{self, Amount};
 use crate::{Failure, Result, json, output, report};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 use std::io::Write;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 use std::{fs, panic, thread};
 use wavebits_core::formats::printable;
 use wavebits_core::machine::{Buffer, Dispatch, Stop, Wave};
@@ -36,29 +35,20 @@ fn arguments(dispatch: &Dispatch) -> impl Iterator<Item = (usize, &Buffer)> {
     dispatch.buffers().filter_map(|buffer| Some((buffer.argument?, buffer)))
 }
 
-/// Shows progress on a terminal once a second has passed.
 fn run_on_threads(dispatch: &Dispatch, threads: u64) -> Result<(), Stop> {
-    let start = Instant::now();
-    let bar = ProgressBar::with_draw_target(Some(dispatch.group_count()), ProgressDrawTarget::stderr());
-    bar.set_style(
-        ProgressStyle::with_template("{wide_bar} {pos} of {len} workgroups, {elapsed}").expect("a valid template"),
-    );
+    progress::begin_with("running", || Amount::Of(dispatch.group_count(), "workgroups"));
     let progress = |done| {
-        if start.elapsed() > Duration::from_secs(1) {
-            bar.set_position(done);
-        }
+        progress::reach(done);
         true
     };
-    let result = thread::scope(|scope| {
+    thread::scope(|scope| {
         let others = Vec::from_iter((1..threads).map(|_| scope.spawn(|| dispatch.run(&progress))));
         let own = dispatch.run(&progress);
         others
             .into_iter()
             .map(|other| other.join().unwrap_or_else(|it| panic::resume_unwind(it)))
             .fold(own, Result::and)
-    });
-    bar.finish_and_clear();
-    result
+    })
 }
 
 impl Job<'_> {

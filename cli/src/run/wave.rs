@@ -2,7 +2,7 @@
 
 use super::kernel::Outcome;
 use super::{Job, RunOptions};
-use crate::{Failure, Result};
+use crate::{Failure, Result, progress};
 use std::io::{self, Write};
 use wavebits_core::document::Document;
 use wavebits_core::machine::{Debugger, Dispatch, Effect, Format, Goal, Wave};
@@ -57,6 +57,7 @@ fn write_effect(effect: &Effect, wave: &Wave, format: Format, out: &mut dyn Writ
 impl Job<'_> {
     pub fn follow(&self, dispatch: Dispatch, out: &mut dyn Write) -> Result {
         let options = &self.arguments.run;
+        progress::begin("running");
         let mut debugger = Debugger::new(dispatch, 0, 0).map_err(Failure::Input)?;
         while options.trace && debugger.next().is_some() && debugger.stop().is_none() {
             let step = debugger.steps() + 1;

@@ -78,25 +78,38 @@ impl<'a> Mender<'a> {
         Ok(Edit { line, columns: column..column, text })
     }
 
-    /// A line, if the assembler read it as it stands, with no margin or wrapping taken away.
+    /// A line, if the assembler read it as it stands, with no margin or wrapping taken away. A listing's bytes may follow.
     fn plain_line(&self, line: usize) -> Option<&'a str> {
         let program = self.document.program()?;
-        Some(self.document.line(line)).filter(|text| *text == &program.source()[program.lines().span(line)])
+        let read = &program.source()[program.lines().span(line)];
+        let text = self.document.line(line);
+        let is_same = |(read, own): (u8, u8)| read == own || (read, own) == (b' ', b'\t');
+        (read.len() <= text.len() && read.bytes().zip(text.bytes()).all(is_same)).then_some(text)
     }
 
     /// A wait that names a symbol, or that a macro shares among its calls, stays as it is.
     fn replacement(&self, offset: usize, text: &str) -> Option<Edit> {
         let item = self.document.item_holding(offset)?;
         let columns = item.written()?.columns()?;
-        let old = self.plain_line(item.line())?.get(columns.clone())?.trim_ascii_end();
+        let line = self.plain_line(item.line())?;
+        let old = line.get(columns.clone())?.trim_ascii_end();
         let mut bytes = Vec::new();
         let is_plain = assemble_line(item.target(), old, &mut bytes).is_ok() && bytes == item.bytes();
-        is_plain.then(|| Edit {
-            line: item.line(),
-            columns: columns.start..columns.start + old.len(),
-            text: text.into(),
-        })
+        // A listing's old bytes would disagree with the new text.
+        let end = columns.start + old.len();
+        let is_listed = is_only_bytes(line[end..].trim_ascii());
+        let columns = columns.start..if is_listed { line.trim_ascii_end().len() } else { end };
+        is_plain.then(|| Edit { line: item.line(), columns, text: text.into() })
     }
+}
+
+/// Whether a comment is a listing's, for one dword: `// 000000000010: BF8C0F71` or `; encoding: [0x71,0x0f,0x8c,0xbf]`.
+fn is_only_bytes(comment: &str) -> bool {
+    let is_hex = |text: &str| text.bytes().all(|byte| byte.is_ascii_hexdigit() || b"[x,]".contains(&byte));
+    comment.split_once(": ").is_some_and(|(head, bytes)| match head.strip_prefix("// ") {
+        Some(address) => is_hex(address) && is_hex(bytes) && bytes.len() == 8,
+        None => head == "; encoding" && is_hex(bytes),
+    })
 }
 
 /// The items that must keep their distance from a branch with no label.

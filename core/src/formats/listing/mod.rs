@@ -51,10 +51,15 @@ impl<'a> Listing<'a> {
         Self(Plan::new(image, Some(style), usize::MAX))
     }
 
+    /// How many pieces there are.
+    pub fn piece_count(&self) -> usize {
+        self.0.scan.pieces.len()
+    }
+
     /// Gives `sink` every `shares`th piece, from piece `share`. It takes whole lines, and returns whether to go on.
     pub fn write_share(&self, share: usize, shares: usize, sink: &mut dyn FnMut(&str) -> bool) {
         let mut writer = Writer::new(&self.0);
-        _ = (share..self.0.scan.pieces.len()).step_by(shares.max(1)).all(|piece| sink(writer.piece(piece)));
+        _ = (share..self.piece_count()).step_by(shares.max(1)).all(|piece| sink(writer.piece(piece)));
     }
 }
 
