@@ -55,12 +55,21 @@ fn collect(checkout: &Path, folder: &str, site: &Site, pages: &mut Vec<String>) 
     Ok(())
 }
 
+/// The README's tables give the order of the pages. Those that it leaves out follow the index of their folder, in its order.
+fn place(checkout: &Path, readme: &str, path: &str) -> (usize, usize) {
+    let listed = || {
+        let (folder, name) = path.rsplit_once('/')?;
+        let index = format!("{folder}/README.md");
+        Some((readme.rfind(&index)?, fs::read_to_string(checkout.join(index)).ok()?.find(&format!("({name})"))?))
+    };
+    readme.rfind(path).map(|at| (at, 0)).or_else(listed).unwrap_or((usize::MAX, 0))
+}
+
 pub fn write(checkout: &Path, site: &Site) -> Result<()> {
     let readme = fs::read_to_string(checkout.join("README.md")).context("cannot read README.md")?;
     let mut sources = Vec::new();
     collect(checkout, "docs", site, &mut sources)?;
-    // The README's table of pages gives their order.
-    sources.sort_by_key(|path| (readme.rfind(path.as_str()).unwrap_or(usize::MAX), path.clone()));
+    sources.sort_by_cached_key(|path| (place(checkout, &readme, path), path.clone()));
     sources.insert(0, "README.md".into());
 
     let mut contents = Vec::new();
@@ -73,6 +82,21 @@ pub fn write(checkout: &Path, site: &Site) -> Result<()> {
         bodies.push(page.html);
     }
     contents.iter().zip(bodies).try_for_each(|((path, title), body)| site.page(path, title, &contents, &body))
+}
+
+#[test]
+fn every_page_is_listed_and_follows_its_index() {
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let readme = fs::read_to_string(checkout.join("README.md")).unwrap();
+    let place = |path: &str| place(&checkout, &readme, path);
+    let pages = ["guides/patch", "command", "explain/README", "explain/size", "explain/branches", "json"];
+    assert!(pages.map(|page| place(&format!("docs/{page}.md"))).is_sorted());
+    for folder in ["docs", "docs/guides", "docs/explain"] {
+        for entry in fs::read_dir(checkout.join(folder)).unwrap() {
+            let path = format!("{folder}/{}", entry.unwrap().file_name().display());
+            assert!(!path.ends_with(".md") || place(&path).0 < usize::MAX, "nothing lists {path}");
+        }
+    }
 }
 
 #[test]

@@ -1,12 +1,13 @@
 // The manual, the reference and the sample chapter.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { execSync } from "node:child_process";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { after, test } from "node:test";
 import axe from "axe-core";
-import { launch } from "./harness.js";
-import { DIST, DRAWN, host, openTab, STRICT } from "./host.js";
+import { launch, ROOT, scratch } from "./harness.js";
+import { DIST, DRAWN, editAdd, host, openTab, STRICT } from "./host.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -48,6 +49,25 @@ test("every widget of the manual and the sample draws, under a strict policy", a
       await widget.scrollIntoView();
       await widget.waitForSelector(">>> :is(.bit, .lanes svg, .fields, .sheet)", DRAWN);
     }
+  }
+});
+
+test("the page of the guide to illustrating a manual works", async (t) => {
+  const guide = readFileSync(join(ROOT, "docs/guides/illustrate.md"), "utf8");
+  const block = (/** @type {string} */ language) => guide.split(`\n\`\`\`${language}\n`)[1].split("\n```")[0];
+  const cwd = await scratch(t);
+  execSync(block("sh"), { cwd, env: { ...process.env, DIST } });
+  writeFileSync(join(cwd, "index.html"), block("html"));
+  const { url } = await host(t, cwd);
+  const tab = await openTab(t, browser, url);
+  await tab.page.goto(url);
+  await editAdd(tab);
+  for (const [widget, part] of [
+    ["wavebits-format", ".cells"],
+    ["wavebits-run", ".sheet"],
+  ]) {
+    await (await tab.page.$(widget))?.scrollIntoView();
+    await tab.page.waitForSelector(`${widget} >>> ${part}`, DRAWN);
   }
 });
 

@@ -1,12 +1,11 @@
 //! Takes screenshots of the page.
 
 use crate::dist;
-use crate::shell::{Run, root};
+use crate::shell::Run;
 use crate::tools::Tools;
 use crate::wasm::Build;
 use crate::{debian, debian::Package, test::CHROMIUM};
 use anyhow::Result;
-use std::fs;
 
 /// The page's preferred fonts. Without them, the picture would show the system's.
 const FONTS: [Package; 2] = [
@@ -15,13 +14,15 @@ const FONTS: [Package; 2] = [
 ];
 
 pub fn run(kind: Build, all: bool) -> Result<()> {
-    let pattern = if all { "" } else { "welcome-1280-light" };
     debian::ensure(&[CHROMIUM])?;
     debian::ensure(&FONTS)?;
     let tools = Tools::ensure()?;
     dist::build(&tools, kind)?;
-    tools.command("node").args(["wasm-tests/site/screenshots.js", "target/screenshots", pattern]).run()?;
-    fs::copy(root().join("target/screenshots/welcome-1280-light.png"), root().join("docs/explorer.png"))?;
-    eprintln!("Wrote docs/explorer.png and target/screenshots/");
+    tools.command("node").args(["wasm-tests/site/picture.js", "docs/explorer.png"]).run()?;
+    eprintln!("Wrote docs/explorer.png");
+    if all {
+        tools.command("node").args(["wasm-tests/site/screenshots.js", "target/screenshots"]).run()?;
+        eprintln!("Wrote target/screenshots/");
+    }
     Ok(())
 }
