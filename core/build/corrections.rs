@@ -2,7 +2,7 @@
 //!
 //! The comparison with LLVM includes this file too.
 
-use super::rows::{Processors, Set, read};
+use super::rows::{Processors, Set, matches, read};
 use std::path::Path;
 
 pub struct Correction {
@@ -34,10 +34,4 @@ impl Correction {
         self.patterns.iter().any(|pattern| matches(pattern, mnemonic))
             && !exceptions.any(|pattern| matches(pattern, mnemonic))
     }
-}
-
-/// In `pattern`, `*` stands for any text.
-pub fn matches(pattern: &str, text: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
-    text.strip_prefix(start).is_some_and(|tail| (0..=tail.len()).any(|at| matches(rest, &tail[at..])))
 }

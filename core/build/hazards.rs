@@ -1,8 +1,7 @@
 //! Packs the tables of `check`: `classes.txt`, `counters.txt` and `hazards.txt`.
 
-use crate::corrections::matches;
 use crate::output::{Output, Pool, bit_set, constant, union, variant};
-use crate::rows::{Processors, number};
+use crate::rows::{Processors, matches, number};
 use crate::table;
 
 /// `mnemonics` are in the order that numbers them.

@@ -26,6 +26,11 @@ fn table(name: &str) -> Vec<Vec<String>> {
     rows::read(&Path::new(FOLDER).join(name))
 }
 
+/// The same, as it is written.
+fn text(name: &str) -> String {
+    fs::read_to_string(Path::new(FOLDER).join(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+}
+
 fn main() {
     println!("cargo::rerun-if-changed={FOLDER}");
     let folder = Path::new(FOLDER);
@@ -45,8 +50,7 @@ fn main() {
     write("tables.rs", out);
     write("hazards.rs", hazards::pack(&listed, &mnemonics));
     let mnemonics = meanings::with_processors(&mnemonics, &table("generated/opcodes.txt"), &listed);
-    let rows = fs::read_to_string(folder.join("meanings.txt")).expect("the table is there");
-    write("meanings.rs", meanings::pack(&rows, &listed, &mnemonics));
+    write("meanings.rs", meanings::pack(&text("meanings.txt"), &listed, &mnemonics));
 }
 
 fn write(name: &str, out: output::Output) {

@@ -1,8 +1,7 @@
 //! Packs `matrices.txt`, with the shape and the types that each mnemonic spells.
 
-use crate::corrections::matches;
 use crate::output::{Output, Pool, bit_set, variant};
-use crate::rows::{Processors, Set};
+use crate::rows::{Processors, Set, matches};
 use crate::table;
 
 /// The type of an element, by its name in a mnemonic.

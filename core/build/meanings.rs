@@ -1,8 +1,7 @@
 //! Packs `meanings.txt`: finds the row of each mnemonic, and fills in the row's choices.
 
-use crate::corrections::matches;
 use crate::output::{Output, Pool, bit_set};
-use crate::rows::{Processors, Set};
+use crate::rows::{Processors, Set, matches};
 use std::collections::HashMap;
 
 /// A set's name with its brackets, and for each member its text in a pattern and its text elsewhere.

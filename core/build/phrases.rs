@@ -3,13 +3,11 @@
 //! lines of text. Every row must name its sources, which are dropped.
 
 use crate::output::{Output, Pool, bit_set, constant};
-use crate::{FOLDER, rows::Processors};
-use std::{collections::BTreeMap, fs};
+use crate::rows::Processors;
+use std::collections::BTreeMap;
 
 pub fn pack(out: &mut Output, listed: &Processors) {
-    let read =
-        |name: &str| fs::read_to_string(format!("{FOLDER}/{name}")).unwrap_or_else(|error| panic!("{name}: {error}"));
-    let text = read("summaries.txt") + &read("glossary.txt");
+    let text = crate::text("summaries.txt") + &crate::text("glossary.txt");
     // A pattern can begin with `#` too, but has no blank after it.
     let lines = text.lines().filter(|line| !line.is_empty() && *line != "#" && !line.starts_with("# "));
     let names: Vec<_> = lines.clone().filter_map(|line| line.strip_prefix('[')?.strip_suffix(']')).collect();
@@ -41,13 +39,13 @@ pub fn pack(out: &mut Output, listed: &Processors) {
         out.line(format!("pub const {}_PHRASES: usize = {number};", constant(name)));
     }
     let mut groups = BTreeMap::<&str, String>::new();
-    let language = read("language.txt");
+    let language = crate::text("language.txt");
     for line in language.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let (group, row) = without_sources(line, listed).split_once(' ').expect("a row starts with its group");
         groups.entry(group).or_default().extend([row, "\n"]);
     }
     out.array("LANGUAGE_ROWS", "(&str, &str)", groups.iter().map(|group| format!("{group:?}")));
-    let flags = read("tsflags.txt");
+    let flags = crate::text("tsflags.txt");
     let flags = flags.lines().filter(|line| !line.starts_with('#')).map(|line| without_sources(line, listed));
     out.line(format!("pub const TSFLAG_ROWS: &str = {:?};", flags.collect::<Vec<_>>().join("\n")));
 }

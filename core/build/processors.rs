@@ -54,10 +54,12 @@ pub fn pack(out: &mut Output, listed: &Processors) {
     let limits = table("limits.txt");
     let limits_of =
         |index| limits.iter().rfind(|row| listed.set(&row[0]).contains(&index)).expect("each processor has limits");
-    for (name, columns) in [("LIMITS", 1..7), ("MEMORY_LIMITS", 7..9)] {
-        let row = |index| format!("[{}]", limits_of(index)[columns.clone()].join(", "));
-        out.array(name, &format!("[u32; {}]", columns.len()), (0..listed.names.len()).map(row));
-    }
+    let source = |row: &Vec<String>| {
+        let names = ["waves", "vgprs", "vgpr_block", "lds", "lds_block", "barriers", "lds_banks", "cache_line"];
+        let fields = Vec::from_iter(names.iter().zip(&row[1..]).map(|(name, value)| format!("{name}: {value}")));
+        format!("Limits {{ {} }}", fields.join(", "))
+    };
+    out.array("LIMITS", "Limits", (0..listed.names.len()).map(limits_of).map(source));
 
     let generics = table("generics.txt");
     let generics = generics.iter().map(|row| format!("({}, {})", listed.index(&row[0]), bit_set(&listed.set(&row[1]))));

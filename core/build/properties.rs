@@ -1,8 +1,9 @@
 //! Packs LLVM's properties, and the changes that `corrections.txt` makes to them.
 
-use crate::corrections::{Correction, matches};
+use crate::corrections::Correction;
 use crate::output::{Output, Pool, bit_set};
-use crate::{FOLDER, rows::Processors, table};
+use crate::rows::{Processors, matches};
+use crate::{FOLDER, table};
 
 /// `mnemonics` are in the order that numbers them.
 pub fn pack(out: &mut Output, listed: &Processors, mnemonics: &[String]) {

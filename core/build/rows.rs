@@ -30,6 +30,12 @@ pub fn read(path: &Path) -> Vec<Vec<String>> {
     rows.map(|line| line.split_whitespace().map(String::from).collect()).collect()
 }
 
+/// In `pattern`, `*` stands for any text.
+pub fn matches(pattern: &str, text: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
+    text.strip_prefix(start).is_some_and(|tail| (0..=tail.len()).any(|at| matches(rest, &tail[at..])))
+}
+
 /// A decimal or `0x` number.
 pub fn number(text: &str) -> i64 {
     let value = text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| i64::from_str_radix(hex, 16));

@@ -1,8 +1,8 @@
 //! Turns the rows of `traits.txt` into flags.
 
-use crate::corrections::matches;
 use crate::output::{Output, variant};
-use crate::{rows::Set, table};
+use crate::rows::{Set, matches};
+use crate::table;
 
 /// Declares the traits of `subject`, which is `opcode` or `format`, and returns those that each of `names` has.
 pub fn assign(out: &mut Output, subject: &str, names: &[&str]) -> Vec<Set> {

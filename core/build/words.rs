@@ -2,11 +2,11 @@
 //!
 //! All the text goes into one string of lines, and rows hold offsets into it, which keeps the download small.
 
+use crate::names;
 use crate::output::{Output, Pool, bit_set};
 use crate::phrases::without_sources;
 use crate::rows::{Processors, Set, number};
-use crate::{FOLDER, names};
-use std::{collections::HashMap, fs};
+use std::collections::HashMap;
 
 struct Packer<'a> {
     listed: &'a Processors,
@@ -27,8 +27,7 @@ struct Kind {
 }
 
 fn lines(name: &str) -> Vec<String> {
-    let text = fs::read_to_string(format!("{FOLDER}/{name}")).unwrap_or_else(|error| panic!("{name}: {error}"));
-    text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(String::from).collect()
+    crate::text(name).lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(String::from).collect()
 }
 
 fn columns<const N: usize>(row: &str) -> [&str; N] {

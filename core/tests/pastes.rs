@@ -297,6 +297,17 @@ fn editing_a_listings_text_rewrites_its_bytes() {
 }
 
 #[test]
+fn a_branch_in_capitals_is_checked_again_when_a_label_far_from_it_changes() {
+    let nop = |index| format!("S_NOP 0 // {:012X}: BF800000\n", 4 * index);
+    let nops: String = (1..9).map(nop).collect();
+    let text = format!("S_BRANCH NEAR // 000000000000: BF820008\n{nops}FAR:\n{}NEAR:\n{}", nop(9), nop(10));
+    let mut document = read(&text);
+    assert_eq!(problems(&document).len(), 1);
+    document.edit(11..=11, "OTHER:");
+    assert_eq!(problems(&document), []);
+}
+
+#[test]
 fn porting_makes_another_named_target_a_warning() {
     for (is_porting, level) in [(false, Level::Error), (true, Level::Warning)] {
         let mut options = on("gfx1100");

@@ -19,53 +19,53 @@ pub struct EntryValue {
     pub holds: String,
 }
 
-/// What the hardware puts into registers.
+/// What the hardware puts into registers, under LLVM's names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Entry {
-    ScratchDescriptor,
-    Packet,
-    Queue,
-    Arguments,
+    PrivateSegmentBuffer,
+    DispatchPtr,
+    QueuePtr,
+    KernargSegmentPtr,
     DispatchId,
-    FlatScratch,
-    ScratchSize,
+    FlatScratchInit,
+    PrivateSegmentSize,
     /// The arguments from this byte on.
-    Preloaded {
+    KernargPreload {
         offset: u32,
     },
-    Group {
+    WorkgroupId {
         axis: usize,
     },
-    GroupsYz,
-    GroupInfo,
-    WaveInGroup,
-    ScratchOffset,
-    Item {
+    WorkgroupIdsYz,
+    WorkgroupInfo,
+    WaveId,
+    PrivateSegmentWaveOffset,
+    WorkitemId {
         axis: usize,
     },
     /// The ids of the first so many axes, packed.
-    Items {
+    WorkitemIds {
         axes: usize,
     },
 }
 
 /// What each row of [`descriptor::USER_SGPRS`] holds, but for the last.
 const USER_VALUES: [Entry; 7] = [
-    Entry::ScratchDescriptor,
-    Entry::Packet,
-    Entry::Queue,
-    Entry::Arguments,
+    Entry::PrivateSegmentBuffer,
+    Entry::DispatchPtr,
+    Entry::QueuePtr,
+    Entry::KernargSegmentPtr,
     Entry::DispatchId,
-    Entry::FlatScratch,
-    Entry::ScratchSize,
+    Entry::FlatScratchInit,
+    Entry::PrivateSegmentSize,
 ];
 
 const SYSTEM_VALUES: [(&str, Entry); 5] = [
-    ("system_sgpr_workgroup_id_x", Entry::Group { axis: 0 }),
-    ("system_sgpr_workgroup_id_y", Entry::Group { axis: 1 }),
-    ("system_sgpr_workgroup_id_z", Entry::Group { axis: 2 }),
-    ("system_sgpr_workgroup_info", Entry::GroupInfo),
-    ("system_sgpr_private_segment_wavefront_offset", Entry::ScratchOffset),
+    ("system_sgpr_workgroup_id_x", Entry::WorkgroupId { axis: 0 }),
+    ("system_sgpr_workgroup_id_y", Entry::WorkgroupId { axis: 1 }),
+    ("system_sgpr_workgroup_id_z", Entry::WorkgroupId { axis: 2 }),
+    ("system_sgpr_workgroup_info", Entry::WorkgroupInfo),
+    ("system_sgpr_private_segment_wavefront_offset", Entry::PrivateSegmentWaveOffset),
 ];
 
 /// None are known without a descriptor.
@@ -87,7 +87,7 @@ pub(crate) fn registers(function: &Function) -> Vec<(RegisterRange, Entry)> {
     }
     if let count @ 1.. = setting("user_sgpr_kernarg_preload_length") {
         let offset = 4 * setting("user_sgpr_kernarg_preload_offset");
-        add(RegisterFile::Sgpr, next, count, Entry::Preloaded { offset });
+        add(RegisterFile::Sgpr, next, count, Entry::KernargPreload { offset });
     }
 
     next = setting("user_sgpr_count");
@@ -97,18 +97,18 @@ pub(crate) fn registers(function: &Function) -> Vec<(RegisterRange, Entry)> {
         next += 1;
     }
     if has_ids_in_ttmps(processor) {
-        add(RegisterFile::Ttmp, 9, 1, Entry::Group { axis: 0 });
+        add(RegisterFile::Ttmp, 9, 1, Entry::WorkgroupId { axis: 0 });
         if SYSTEM_VALUES[1..3].iter().any(|row| setting(row.0) != 0) {
-            add(RegisterFile::Ttmp, 7, 1, Entry::GroupsYz);
+            add(RegisterFile::Ttmp, 7, 1, Entry::WorkgroupIdsYz);
         }
-        add(RegisterFile::Ttmp, 8, 1, Entry::WaveInGroup);
+        add(RegisterFile::Ttmp, 8, 1, Entry::WaveId);
     }
 
     let axes = 1 + setting("system_vgpr_workitem_id").min(2) as usize;
     if has_packed_ids(processor) && axes > 1 {
-        add(RegisterFile::Vgpr, 0, 1, Entry::Items { axes });
+        add(RegisterFile::Vgpr, 0, 1, Entry::WorkitemIds { axes });
     } else {
-        (0..axes).for_each(|axis| add(RegisterFile::Vgpr, axis as u32, 1, Entry::Item { axis }));
+        (0..axes).for_each(|axis| add(RegisterFile::Vgpr, axis as u32, 1, Entry::WorkitemId { axis }));
     }
     all
 }
@@ -120,34 +120,32 @@ pub(crate) fn values(function: &Function) -> Vec<EntryValue> {
     let group = if has_clusters { "cluster's, or else the workgroup's," } else { "workgroup's" };
     let value = |(registers, entry): (RegisterRange, Entry)| {
         let holds = match entry {
-            Entry::ScratchDescriptor => "the buffer descriptor for scratch".into(),
-            Entry::Packet => "the address of the dispatch packet".into(),
-            Entry::Queue => "the address of the queue".into(),
-            Entry::Arguments => ARGUMENTS.into(),
+            Entry::PrivateSegmentBuffer => "the buffer descriptor for scratch".into(),
+            Entry::DispatchPtr => "the address of the dispatch packet".into(),
+            Entry::QueuePtr => "the address of the queue".into(),
+            Entry::KernargSegmentPtr => "the address of the arguments".into(),
             Entry::DispatchId => "the id of the dispatch".into(),
-            Entry::FlatScratch => "what FLAT_SCRATCH is set up from".into(),
-            Entry::ScratchSize => "the bytes of scratch for each work-item".into(),
-            Entry::Preloaded { offset } => {
+            Entry::FlatScratchInit => "what FLAT_SCRATCH is set up from".into(),
+            Entry::PrivateSegmentSize => "the bytes of scratch for each work-item".into(),
+            Entry::KernargPreload { offset } => {
                 format!("preloaded: {}", function.name_arguments(offset.into()..(offset + 4 * registers.len()).into()))
             }
-            Entry::Group { axis } => format!("the {group} id in {}", AXES[axis]),
-            Entry::GroupsYz => format!("the {group} ids in y and z, 16 bits each"),
-            Entry::GroupInfo => "facts about the workgroup".into(),
-            Entry::WaveInGroup => "the wave's number in its workgroup, in bits 29 to 25".into(),
-            Entry::ScratchOffset => "the offset of the wave's scratch".into(),
-            Entry::Item { axis } => format!("the work-item's id in {}", AXES[axis]),
-            Entry::Items { axes } => format!("the work-item's ids in {}, 10 bits each", AXES[..axes].join(", ")),
+            Entry::WorkgroupId { axis } => format!("the {group} id in {}", AXES[axis]),
+            Entry::WorkgroupIdsYz => format!("the {group} ids in y and z, 16 bits each"),
+            Entry::WorkgroupInfo => "facts about the workgroup".into(),
+            Entry::WaveId => "the wave's number in its workgroup, in bits 29 to 25".into(),
+            Entry::PrivateSegmentWaveOffset => "the offset of the wave's scratch".into(),
+            Entry::WorkitemId { axis } => format!("the work-item's id in {}", AXES[axis]),
+            Entry::WorkitemIds { axes } => format!("the work-item's ids in {}, 10 bits each", AXES[..axes].join(", ")),
         };
         EntryValue { registers, holds }
     };
     registers(function).into_iter().map(value).collect()
 }
 
-const ARGUMENTS: &str = "the address of the arguments";
-
 /// The low half of the address of the arguments.
-pub(super) fn kernarg_pointer(values: &[EntryValue]) -> Option<Register> {
-    values.iter().find(|value| value.holds == ARGUMENTS)?.registers.first()
+pub(super) fn kernarg_pointer(function: &Function) -> Option<Register> {
+    registers(function).into_iter().find(|row| row.1 == Entry::KernargSegmentPtr)?.0.first()
 }
 
 /// LLVM's `architected-sgprs`.

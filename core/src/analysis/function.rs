@@ -7,7 +7,7 @@ use crate::codec::{Flow, Instruction};
 use crate::formats::metadata::{self, KernelMetadata};
 use crate::isa::{OpcodeTrait, Target};
 use alloc::{format, string::String, vec::Vec};
-use core::{fmt, ops::Range};
+use core::ops::Range;
 use hashbrown::HashMap;
 use object::elf;
 
@@ -65,17 +65,6 @@ pub fn functions(image: &Image) -> Vec<Function> {
     functions
 }
 
-/// Keeps the function called `name`, or else those whose symbols or demangled names hold it. Without a name, all stay.
-pub fn choose_functions(mut functions: Vec<Function>, name: Option<&str>) -> Vec<Function> {
-    if let Some(name) = name {
-        let is_exact = functions.iter().any(|function| function.name == name);
-        let holds =
-            |function: &Function| super::wording::is_in_names(name, [&function.name, &demangle(&function.name)]);
-        functions.retain(|function| if is_exact { function.name == name } else { holds(function) });
-    }
-    functions
-}
-
 impl Function {
     /// Whether it has a kernel descriptor, from which a dispatch sets up its registers.
     pub fn has_descriptor(&self) -> bool {
@@ -94,8 +83,10 @@ impl Function {
 
     /// Names the arguments that lie in these bytes of the segment.
     pub(super) fn name_arguments(&self, bytes: Range<u64>) -> String {
+        /// Every load looks through them all. Real kernels have far fewer.
+        const MOST_ARGUMENTS: usize = 1024;
         let mut names = Vec::new();
-        for (index, argument) in self.arguments().iter().enumerate() {
+        for (index, argument) in self.arguments().iter().enumerate().take(MOST_ARGUMENTS) {
             let end = argument.offset.saturating_add(argument.size);
             let shared = bytes.start.max(argument.offset)..bytes.end.min(end);
             if shared == (argument.offset..end) {
@@ -111,24 +102,6 @@ impl Function {
             names.join(", ")
         }
     }
-}
-
-/// A C++ symbol as the source writes it. Any other name stays as it is, and so does one that would grow too long.
-pub fn demangle(name: &str) -> String {
-    /// Back references let a short name stand for a vast one.
-    struct Bounded(String);
-
-    impl fmt::Write for Bounded {
-        fn write_str(&mut self, text: &str) -> fmt::Result {
-            self.0 += text;
-            if self.0.len() > 16 << 10 { Err(fmt::Error) } else { Ok(()) }
-        }
-    }
-
-    let mut out = Bounded(String::new());
-    let symbol = name.starts_with("_Z").then(|| cpp_demangle::Symbol::new(name.as_bytes()).ok()).flatten();
-    let is_done = symbol.is_some_and(|it| it.structured_demangle(&mut out, &Default::default()).is_ok());
-    if is_done { out.0 } else { name.into() }
 }
 
 fn kernel_of(descriptor: &Symbol) -> (&str, usize) {

@@ -3,6 +3,7 @@
 use super::function::{Function, falls_through, is_padding};
 use super::jumps::{self, Place};
 use super::step::Steps;
+use super::worklist::Worklist;
 use crate::code::Image;
 use crate::codec::{Destination, Flow, Register, RegisterFile, RegisterRange};
 use alloc::{vec, vec::Vec};
@@ -170,18 +171,16 @@ impl Graph {
     ) {
         let entry = |(index, block): (usize, &Block)| block.is_entry.then(|| at_entry(index));
         let mut starts = Vec::from_iter(self.blocks.iter().enumerate().map(entry));
-        let mut is_stale = Vec::from_iter(starts.iter().map(Option::is_some));
-        while is_stale.contains(&true) {
-            for &block in &self.order {
-                let Some(mut state) = core::mem::take(&mut is_stale[block]).then(|| starts[block].clone()).flatten()
-                else {
-                    continue;
-                };
-                transfer(block, &mut state);
-                for next in self.blocks[block].successors() {
-                    let joined = Some(starts[next].as_ref().map_or_else(|| state.clone(), |known| meet(known, &state)));
-                    is_stale[next] |= joined != starts[next];
+        let mut stale = Worklist::new(self.order.iter());
+        (0..starts.len()).filter(|&block| starts[block].is_some()).for_each(|block| stale.push(block));
+        while let Some(block) = stale.pop() {
+            let Some(mut state) = starts[block].clone() else { continue };
+            transfer(block, &mut state);
+            for next in self.blocks[block].successors() {
+                let joined = Some(starts[next].as_ref().map_or_else(|| state.clone(), |known| meet(known, &state)));
+                if joined != starts[next] {
                     starts[next] = joined;
+                    stale.push(next);
                 }
             }
         }

@@ -50,7 +50,7 @@ impl Analysis {
         let sgprs = pressure.iter().map(|live| live.sgprs).max().unwrap_or(0);
         let live = Registers { sgprs, ..pressure.get(peak).copied().unwrap_or_default() };
 
-        let mut uses = pointers::follow(image, &graph, entry::kernarg_pointer(&entry)).into_iter().peekable();
+        let mut uses = pointers::follow(image, &graph, entry::kernarg_pointer(function)).into_iter().peekable();
         let mut remarks = Vec::new();
         let mut all_jumps = Vec::new();
         // The long jumps come in order too, and a last round takes the uses after them.

@@ -9,6 +9,7 @@ use super::graph::{Edge, Graph};
 use super::masks::{self, Mask};
 use super::outside::Outside;
 use super::resources::Registers;
+use super::worklist::Worklist;
 use crate::codec::{Flow, Register, RegisterRange, RegisterSet};
 use crate::isa::OpcodeTrait;
 use alloc::{vec, vec::Vec};
@@ -72,17 +73,15 @@ impl Liveness {
         let needs = graph.blocks.iter().map(at_end).collect();
         let mut liveness = Self { is_full: masks::full_steps(graph, outside.starts_full), outside, needs, held };
 
-        let mut is_stale = vec![true; graph.blocks.len()];
-        while is_stale.contains(&true) {
-            for &block in graph.order.iter().rev() {
-                if !core::mem::take(&mut is_stale[block]) {
-                    continue;
-                }
-                let mut needs = liveness.needs[block].clone();
-                graph.blocks[block].steps.clone().rev().for_each(|step| liveness.step_back(graph, step, &mut needs));
-                for &from in graph.predecessors(block) {
-                    let active = if has_lanes(graph, from, block) { needs.active } else { needs.active.scalars() };
-                    is_stale[from] |= liveness.needs[from].add(&needs, active);
+        let mut stale = Worklist::new(graph.order.iter().rev());
+        (0..graph.blocks.len()).for_each(|block| stale.push(block));
+        while let Some(block) = stale.pop() {
+            let mut needs = liveness.needs[block].clone();
+            graph.blocks[block].steps.clone().rev().for_each(|step| liveness.step_back(graph, step, &mut needs));
+            for &from in graph.predecessors(block) {
+                let active = if has_lanes(graph, from, block) { needs.active } else { needs.active.scalars() };
+                if liveness.needs[from].add(&needs, active) {
+                    stale.push(from);
                 }
             }
         }

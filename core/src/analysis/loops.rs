@@ -33,7 +33,11 @@ impl Loops {
         if (0..count).all(|block| latches(block).next().is_none()) {
             return loops;
         }
-        let dominators = Dominators::new(&paths);
+        // One sweep sees only the edges that lead forward. They settle the tree if each other edge leads to a dominator.
+        let mut dominators = Dominators::new(&paths, 1);
+        if !(0..count).all(|header| latches(header).all(|latch| dominators.holds(header, latch))) {
+            dominators = Dominators::new(&paths, usize::MAX);
+        }
         // Each block leads to the header of the outermost loop so far that holds it.
         let mut outermost = Vec::from_iter(0..count);
         for &header in graph.order.iter().rev() {
@@ -109,13 +113,13 @@ struct Dominators {
 
 impl Dominators {
     /// Cooper, Harvey and Kennedy's iteration. Node 0 stands above the entries, and node `n + 1` is the block of rank `n`.
-    fn new(paths: &Paths) -> Self {
+    fn new(paths: &Paths, most_sweeps: usize) -> Self {
         let Paths { graph, rank } = paths;
         const UNSET: usize = usize::MAX;
         let mut parents = vec![UNSET; rank.len() + 1];
         parents[0] = 0;
-        let mut has_changed = true;
-        while core::mem::take(&mut has_changed) {
+        for _ in 0..most_sweeps {
+            let mut has_changed = false;
             for (node, &block) in (1..).zip(&graph.order) {
                 let is_entry = graph.blocks[block].origin == block;
                 // The last in the text come first. Many branches to one exit then each meet the one before at once.
@@ -130,6 +134,9 @@ impl Dominators {
                 });
                 let common = common.unwrap_or(0);
                 has_changed |= core::mem::replace(&mut parents[node], common) != common;
+            }
+            if !has_changed {
+                break;
             }
         }
         let mut sizes = vec![1; parents.len()];

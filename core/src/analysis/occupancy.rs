@@ -1,6 +1,7 @@
 //! How many waves fit on a SIMD, what limits that, and what would raise it.
 
-use crate::isa::{LIMITS, Target};
+use crate::isa::{Limits, Target};
+use crate::lanes::wave_size;
 use crate::spelling::all_of;
 use crate::syntax::waves_by_sgprs;
 use alloc::{format, string::String, vec::Vec};
@@ -95,7 +96,7 @@ struct Unit {
 impl Demand {
     fn unit(&self) -> Unit {
         let processor = self.target.processor();
-        let [waves, vgprs, vgpr_block, lds, lds_block, barriers] = LIMITS[usize::from(processor.number())];
+        let Limits { waves, vgprs, vgpr_block, lds, lds_block, barriers, .. } = processor.limits();
         let is_paired = processor.has_both_wave_sizes();
         let width = if is_paired && self.target.is_wave64() { 2 } else { 1 };
         let cus = if is_paired && self.is_wgp { 2 } else { 1 };
@@ -117,7 +118,7 @@ impl Demand {
     }
 
     fn waves_in_group(&self) -> u32 {
-        self.workgroup_size.max(1).div_ceil(if self.target.is_wave64() { 64 } else { 32 })
+        self.workgroup_size.max(1).div_ceil(wave_size(self.target))
     }
 
     /// How many workgroups have wave slots and barriers. A workgroup of one wave needs no barrier.
@@ -203,7 +204,7 @@ impl Demand {
             advice.push(format!("Not even one workgroup of this size fits on a {}.", unit.name));
         } else if resident < waves * unit.simds {
             let groups = if workgroups == 1 { "workgroup fits" } else { "workgroups fit" };
-            let (name, simds) = (unit.name, unit.simds);
+            let Unit { name, simds, .. } = unit;
             advice
                 .push(format!("Only {workgroups} whole {groups} on a {name}: {resident} waves on its {simds} SIMDs."));
         }
@@ -211,7 +212,7 @@ impl Demand {
         let addressable = crate::code::descriptor::most_vgprs(processor);
         let mut curves = Vec::from([self.curve(Resource::Vgprs, addressable)]);
         curves.extend(self.by_sgprs().map(|_| self.curve(Resource::Sgprs, 112)));
-        curves.push(self.curve(Resource::Lds, LIMITS[usize::from(processor.number())][3]));
+        curves.push(self.curve(Resource::Lds, processor.limits().lds));
         Occupancy { waves, max_waves: unit.waves, limited_by, workgroups, advice, curves }
     }
 

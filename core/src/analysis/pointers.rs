@@ -104,10 +104,11 @@ fn derive(image: &Image, instruction: &Instruction, pointer: Pointer) -> Option<
 fn load_offset(instruction: &Instruction) -> Option<i64> {
     // Before gfx8 it counts dwords.
     let unit = if isa::HAS_16_BIT_INSTS.has(instruction.target()) { 1 } else { 4 };
+    let index = instruction.unpack()?.index_of(OpName::Offset);
     let mut operands = instruction.operands().skip(2);
     operands.try_fold(0, |sum, operand| match operand.value {
         OperandValue::Registers(_) => None,
-        OperandValue::Immediate(offset) if operand.name == OpName::Offset.text() => Some(sum + unit * offset),
+        OperandValue::Immediate(offset) if Some(operand.index.into()) == index => Some(sum + unit * offset),
         OperandValue::Literal(offset) => Some(sum + unit * offset as i64),
         _ => Some(sum),
     })

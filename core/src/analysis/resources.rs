@@ -7,6 +7,7 @@ use super::step::Steps;
 use crate::code::{Image, descriptor};
 use crate::codec::{Register, RegisterFile, RegisterSet};
 use crate::isa::{self, Setting};
+use crate::lanes::wave_size;
 use crate::syntax::extra_sgprs;
 use alloc::string::String;
 
@@ -174,7 +175,7 @@ impl Summary {
             demangled: super::demangle(&function.name),
             is_kernel: function.is_kernel,
             mcpu: processor.name(),
-            wave_size: if function.target.is_wave64() { 64 } else { 32 },
+            wave_size: wave_size(function.target),
             workgroup_size,
             workgroup_size_from,
             instructions: steps.all.len(),

@@ -2,7 +2,7 @@
 
 use super::function::{Function, falls_through, is_padding};
 use crate::code::image::{Image, RegionKind};
-use crate::code::{bank, kernel_code};
+use crate::code::{kernel_code, vgpr_msb};
 use crate::codec::{Flow, Instruction, RegisterRange, RegisterSet};
 use crate::isa::{LONGEST, OpcodeTrait};
 use alloc::vec::Vec;
@@ -11,7 +11,7 @@ use core::ops::Range;
 /// An instruction in its place.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Step {
-    /// Under the VGPR banks in force.
+    /// Under the `s_set_vgpr_msb` in force.
     pub instruction: Instruction,
     pub flow: Flow,
     /// Among the bytes of the image.
@@ -67,8 +67,8 @@ impl Steps {
                 needed = steps.all.len();
                 is_reached = falls_through(step.flow) && !instruction.has(OpcodeTrait::EndsCode);
             }
-            if bank::has_banks(here.target) {
-                setting = bank::setting(&instruction).unwrap_or(setting);
+            if vgpr_msb::exists_on(here.target) {
+                setting = vgpr_msb::setting(&instruction).unwrap_or(setting);
             }
             offset = step.end();
         }

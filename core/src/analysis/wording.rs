@@ -1,12 +1,9 @@
 //! A summary in words and in a table's columns, which the page and the terminal share.
 
+use super::names::is_in_names;
 use super::{Argument, Curve, Difference, Occupancy, Pressure, Resource, SizeSource, Summary};
 use crate::spelling::all_of;
 use alloc::{format, string::String, vec::Vec};
-
-pub(super) fn is_in_names(text: &str, names: [&str; 2]) -> bool {
-    names.iter().any(|name| name.to_ascii_lowercase().contains(&text.to_ascii_lowercase()))
-}
 
 fn title(name: &str) -> &str {
     if name.is_empty() { "The code" } else { name }

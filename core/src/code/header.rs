@@ -75,6 +75,11 @@ impl Header {
         Some(self.abi_version.saturating_add(2)).filter(|it| self.os() == Os::Hsa && Self::VERSIONS.contains(it))
     }
 
+    /// Whether it is of HSA's version 3 or later, which have `.amdhsa_kernel` and `.amdgpu_metadata`.
+    pub fn has_descriptors(self) -> bool {
+        self.os() == Os::Hsa && self.abi_version > 0
+    }
+
     /// From version 4 on, a setting has two bits: not supported, any, off or on. Before that, one bit allows it.
     pub fn has_open_settings(self) -> bool {
         self.abi_version >= 2

@@ -1,43 +1,11 @@
 //! `amd_kernel_code_t`, the header that code objects of version 2 and Mesa put before a kernel's code.
 
+use super::bits::Bits;
 use crate::isa::{Setting, Target};
 
 pub(crate) const SIZE: usize = 256;
 
-/// A run of bits of a header.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Bits {
-    pub low: usize,
-    pub width: usize,
-}
-
-impl Bits {
-    /// Finds `name` in a list of `name,other_name:width`.
-    fn find(fields: &str, name: &str) -> Option<Self> {
-        let mut low = 0;
-        fields.split(' ').find_map(|field| {
-            let (names, width) = field.split_once(':')?;
-            let bits = Self { low, width: width.parse().ok()? };
-            low += bits.width;
-            names.split(',').any(|known| known == name).then_some(bits)
-        })
-    }
-
-    pub fn read(self, header: &[u8]) -> i64 {
-        (0..self.width)
-            .fold(0, |value, bit| value | i64::from(header[(self.low + bit) / 8] >> ((self.low + bit) % 8) & 1) << bit)
-    }
-
-    pub fn write(self, header: &mut [u8], value: i64) {
-        for bit in 0..self.width {
-            let byte = &mut header[(self.low + bit) / 8];
-            let shift = (self.low + bit) % 8;
-            *byte = *byte & !(1 << shift) | ((value >> bit) as u8 & 1) << shift;
-        }
-    }
-}
-
-/// The fields in order, each with its names and its width. `_` is a field that has no name.
+/// The fields in order, each as `name,other_name:width`. `_` is a field that has no name.
 const FIELDS: &str = "\
     amd_code_version_major,kernel_code_version_major:32 amd_code_version_minor,kernel_code_version_minor:32 \
     amd_machine_kind,machine_kind:16 amd_machine_version_major,machine_version_major:16 \
@@ -66,13 +34,23 @@ const FIELDS: &str = "\
     kernarg_segment_alignment:8 group_segment_alignment:8 private_segment_alignment:8 wavefront_size:8 \
     call_convention:32 _:96 runtime_loader_kernel_symbol:64";
 
+fn find(name: &str) -> Option<Bits> {
+    let mut low = 0;
+    FIELDS.split(' ').find_map(|field| {
+        let (names, width) = field.split_once(':')?;
+        let bits = Bits { low, width: width.parse().ok()? };
+        low += bits.width;
+        names.split(',').any(|known| known == name).then_some(bits)
+    })
+}
+
 pub(crate) fn field(name: &str) -> Option<Bits> {
     match name {
         "_" => None,
         "compute_pgm_resource_registers" => Some(Bits { low: 48 * 8, width: 64 }),
         // Old kernels set it, and LLVM drops its value.
         "max_scratch_backing_memory_byte_size" => Some(Bits { low: 0, width: 0 }),
-        _ => Bits::find(FIELDS, name),
+        _ => find(name),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The model of a program, which source, pastes and code objects all become, and the options for reading one.
 
-pub(crate) mod bank;
+mod bits;
 pub(crate) mod descriptor;
 pub(crate) mod header;
 pub(crate) mod image;
@@ -17,6 +17,7 @@ pub(crate) mod prefetch;
 pub(crate) mod section;
 mod shape;
 pub(crate) mod symbol;
+pub(crate) mod vgpr_msb;
 pub(crate) mod words;
 
 pub use crate::isa::RelocationKind;

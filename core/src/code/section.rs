@@ -24,7 +24,7 @@ impl Section {
     }
 }
 
-/// The address, the size and the index of some sections, in that order.
+/// Sections in the order of their addresses, each as its address, its size and its index.
 pub(crate) struct Placed(Vec<(u64, u64, usize)>);
 
 impl Placed {

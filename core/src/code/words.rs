@@ -1,6 +1,6 @@
 //! Words that are not instructions: descriptors, and the values of hardware registers.
 
-use super::kernel_code::Bits;
+use super::bits::Bits;
 use crate::isa::{self, HWREG_NAMES, Processor, WORD_ROWS, WordField, WordRow, WordRun};
 use crate::spelling::{all_of, either, nearest};
 use alloc::{format, string::String, vec::Vec};

@@ -4,7 +4,7 @@ use super::{Document, Source, TargetSource, mismatch};
 use crate::asm::{assemble, assemble_line};
 use crate::code::{ByteOrder, Shape};
 use crate::formats::fit::{self, Fit};
-use crate::formats::paste::line::{is_instruction, split_comment};
+use crate::formats::paste::syntax::{is_instruction, split_comment};
 use crate::formats::paste::{self, Assembled, Layout, Reader};
 use crate::isa::{Processor, Target};
 use crate::syntax::Level;

@@ -1,7 +1,7 @@
 //! Shows an explanation the code around its instruction.
 
 use super::Item;
-use crate::code::{ItemKind, bank};
+use crate::code::{ItemKind, vgpr_msb};
 use crate::codec::Instruction;
 use crate::explain::Explanation;
 use crate::syntax::Level;
@@ -13,8 +13,8 @@ impl Item<'_> {
             let item = self.document.item(self.index().checked_add_signed(step)?)?;
             Some((item.instruction()?, item.address()))
         });
-        if bank::has_banks(self.target()) {
-            explanation.add_banks(instruction, self.bank_setting());
+        if vgpr_msb::exists_on(self.target()) {
+            explanation.add_vgpr_msb(instruction, self.bank_setting());
         }
         self.add_words(instruction, explanation);
         self.add_selectors(instruction, explanation);
@@ -26,7 +26,7 @@ impl Item<'_> {
     }
 
     fn add_selectors(self, instruction: &Instruction, explanation: &mut Explanation) {
-        let setting = if bank::has_banks(self.target()) { self.bank_setting() } else { 0 };
+        let setting = if vgpr_msb::exists_on(self.target()) { self.bank_setting() } else { 0 };
         explanation.add_selectors(&instruction.with_vgpr_msb(setting), &|step| {
             let item = self.document.item(self.index().checked_add_signed(step)?)?;
             // A value that waits for a linker is not the one in the bits.
@@ -52,7 +52,7 @@ impl Item<'_> {
         let (known, last) = self.document.bank_setting.get();
         let start = if known <= self.index() { known } else { 0 };
         let found =
-            (start..self.index()).rev().find_map(|index| bank::setting(&self.document.item(index)?.instruction()?));
+            (start..self.index()).rev().find_map(|index| vgpr_msb::setting(&self.document.item(index)?.instruction()?));
         let setting = found.unwrap_or(if start == known { last } else { 0 });
         self.document.bank_setting.set((self.index(), setting));
         setting

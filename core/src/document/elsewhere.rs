@@ -5,7 +5,7 @@ use super::{Document, Options};
 use crate::asm::try_alone;
 use crate::code::Shape;
 use crate::formats::fit;
-use crate::formats::paste::line::{is_instruction, split_comment, split_labels};
+use crate::formats::paste::syntax::{is_instruction, split_comment, split_labels};
 use crate::isa::{Generation, Target};
 use crate::syntax::{Diagnostic, DiagnosticKind, Level};
 use alloc::vec::Vec;

@@ -2,7 +2,7 @@
 
 use crate::code::marks::{self, Pragma};
 use crate::code::{Options, Shape};
-use crate::formats::paste::{self, Layout, line, lit, lit::Run};
+use crate::formats::paste::{self, Layout, lit, lit::Run, syntax};
 use crate::isa::Target;
 use alloc::borrow::Cow;
 
@@ -39,7 +39,9 @@ impl Options {
     /// The listing of machine code for an editor gives its address in one of its first lines.
     pub(super) fn stated_base(&self, text: &str) -> Option<u64> {
         let stated = || {
-            text.lines().take(4).find_map(|text| line::hex(line::digits(text.strip_prefix(marks::BASE)?.trim_ascii())))
+            text.lines()
+                .take(4)
+                .find_map(|text| syntax::hex(syntax::digits(text.strip_prefix(marks::BASE)?.trim_ascii())))
         };
         self.base.or_else(stated)
     }

@@ -71,8 +71,8 @@ impl Explanation {
         let mut text = if is_known { text_across(home, typed.unwrap_or(&self.text)) } else { Vec::new() };
         let number =
             instruction.unpack().and_then(|operands| Some(operands.values[operands.find_kind(Kind::Waitcnt)?]));
-        for (row, number) in text.iter_mut().filter(|row| row.remark.is_empty()).zip(number.iter().cycle()) {
-            let number = format!("s_waitcnt {number:#x}");
+        for row in text.iter_mut().filter(|row| row.remark.is_empty()) {
+            let Some(number) = number.map(|number| format!("s_waitcnt {number:#x}")) else { break };
             let there =
                 Processor::from_name(row.processor).and_then(|processor| assemble(processor.into(), &number).ok());
             if let Some(there) = there.filter(|there| there.bytes() != row.bytes).and_then(|there| there.unpack()) {

@@ -19,6 +19,7 @@ mod field;
 mod fields;
 mod float_parts;
 mod flow_chart;
+mod fpext;
 pub mod lanes;
 mod literal;
 mod mix;
@@ -27,6 +28,7 @@ mod properties;
 pub mod reference;
 mod shorter;
 mod size;
+mod surprises;
 pub mod tsflags;
 pub(crate) mod wave;
 mod words;
@@ -36,8 +38,9 @@ pub use branch::Branch;
 pub use decoded::{Decoded, DecodedField};
 pub use field::{Field, FieldRole};
 pub use flow_chart::{Arrow, FlowChart, Node};
+pub use fpext::{Fold, Fusion, Precision, is_fpext_foldable};
 pub use literal::Literal;
-pub use mix::{Fold, Fusion, Mix, MixSource, Precision, is_fpext_foldable};
+pub use mix::{Mix, MixSource};
 pub use notes::Note;
 pub use properties::Reason;
 pub use size::{Argument, SizePart, instruction_size};
@@ -177,11 +180,8 @@ impl Explanation {
         }
         this.fields = fields::cover(instruction, operands.as_ref(), &lost, this.literal.as_ref());
         this.note_status(instruction, operands.as_ref(), &lost);
-        this.note_surprises(instruction, origin);
         if let Some(operands) = &operands {
-            this.note_unread_bits(operands);
-            this.note_broadcast(operands);
-            this.note_clause(operands);
+            this.note_surprises(instruction, operands, origin);
         }
         this
     }

@@ -2,12 +2,11 @@
 
 use super::{Explanation, Field, FieldRole};
 use crate::codec::encode::{self, Plain};
-use crate::codec::{Instruction, Origin, Status, assembling_mode, rules, stray_bits};
-use crate::isa::{self, Bits, FormatTrait, Kind, OpName, OpcodeTrait, Processor, Set, Target, takes};
+use crate::codec::{Instruction, Status, assembling_mode, rules, stray_bits};
+use crate::isa::{self, Bits, FormatTrait, Processor, Set, Target, takes};
 use crate::operand::constant::LITERAL;
-use crate::operand::glossary::read_bits;
 use crate::operand::register::{self, CODE};
-use crate::operand::{self, Operands, Typed, ValueStatus, Verdict, source};
+use crate::operand::{self, Operands, ValueStatus, Verdict, source};
 use crate::spelling::all_of;
 use crate::syntax::{Cursor, Level};
 use alloc::{format, string::String, string::ToString, vec::Vec};
@@ -173,58 +172,6 @@ impl Explanation {
             };
             self.note(Level::Warning, message);
         }
-    }
-
-    /// Legal code that is unlikely to do what was meant. The bug is LLVM's feature `offset-3f-bug`.
-    pub(super) fn note_surprises(&mut self, instruction: &Instruction, origin: Option<&Origin>) {
-        let Some(offset) = instruction.branch_offset() else { return };
-        if i64::from(offset) == isa::FAULTY_OFFSET && super::size::may_grow(instruction) {
-            let message = "gfx10.1 mishandles a branch with the offset 0x3f. Given a label, the assembler avoids it with an `s_nop`.";
-            self.note(Level::Warning, message.into());
-        }
-        if let Some(Typed::Integer(typed @ 0x8000..)) = origin.and_then(|origin| origin.operands.last()?.value) {
-            self.note(
-                Level::Warning,
-                format!("The offset is signed, so {typed} reads as {offset} and this jumps backwards."),
-            );
-        }
-    }
-
-    /// The assembler takes any 16 bits, though the hardware may read fewer.
-    pub(super) fn note_unread_bits(&mut self, operands: &Operands) {
-        let Some(value) = operands.find_kind(Kind::Integer).map(|index| operands.values[index]) else { return };
-        let mask = read_bits(operands);
-        let read = value & mask;
-        if read != value {
-            let processor = operands.target.processor().name();
-            let message = format!("{processor} reads only the bits {mask:#x} here, so {value:#x} acts as {read:#x}.");
-            self.note(Level::Warning, message);
-        }
-    }
-
-    /// A clause has 2 to 63 instructions (RDNA 1 and 2 12.5, RDNA 3 and 4 16.5, CDNA 5 15.5).
-    pub(super) fn note_clause(&mut self, operands: &Operands) {
-        let length = (operands.values[0] & 63) + 1;
-        if operands.has(OpcodeTrait::StartsClause) && !(2..=63).contains(&length) {
-            let message = format!("This asks for a clause of {length}, and AMD's manuals allow 2 to 63 instructions.");
-            self.note(Level::Warning, message);
-        }
-    }
-
-    /// A broadcast must stay within the blocks that there are (CDNA 3 7.1.5.1, CDNA 4 7.1.6.1).
-    pub(super) fn note_broadcast(&mut self, operands: &Operands) {
-        let sides = [(OpcodeTrait::Blocks4x4, 4), (OpcodeTrait::Blocks16x16, 16), (OpcodeTrait::Blocks32x32, 32)];
-        let Some(&(_, side)) = sides.iter().find(|(shape, _)| operands.has(*shape)) else { return };
-        // The results fill the destination's 64 lanes.
-        let blocks = operands.slot(0).dwords(operands.target) * 64 / (side * side);
-        let group = 1 << operands.get(OpName::Cbsz).unwrap_or(0);
-        let source = operands.get(OpName::Abid).unwrap_or(0);
-        let fault = match () {
-            _ if group > blocks => format!("CBSZ asks for groups of {group} blocks, and this instruction has {blocks}"),
-            _ if source >= group => format!("ABID picks block {source}, and with this CBSZ the last is {}", group - 1),
-            _ => return,
-        };
-        self.note(Level::Warning, fault + ". AMD's manuals define no result for that.");
     }
 }
 

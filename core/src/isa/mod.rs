@@ -81,6 +81,19 @@ pub(crate) struct ProcessorRow {
     pub products: &'static str,
 }
 
+/// A row of `limits.txt`, which explains its columns.
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    pub waves: u32,
+    pub vgprs: u32,
+    pub vgpr_block: u32,
+    pub lds: u32,
+    pub lds_block: u32,
+    pub barriers: u32,
+    pub lds_banks: u32,
+    pub cache_line: u32,
+}
+
 /// The run of `table` that starts at `start`.
 #[inline]
 fn run<T>(table: &'static [T], (start, length): (u16, u8)) -> &'static [T] {

@@ -1,6 +1,6 @@
 //! Processors, and their generations.
 
-use super::{FEATURES, GENERATIONS, GENERICS, PROCESSORS, ProcessorRow, Set, Target};
+use super::{FEATURES, GENERATIONS, GENERICS, LIMITS, Limits, PROCESSORS, ProcessorRow, Set, Target};
 use crate::isa;
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
@@ -118,6 +118,10 @@ impl Processor {
     /// Whether it has the LLVM subtarget feature `name`, as typed, by default. Rules use the `HAS_` constants.
     pub(crate) fn has_llvm_feature(self, name: &str) -> bool {
         FEATURES.iter().any(|(feature, set)| *feature == name && set.has(self))
+    }
+
+    pub(crate) fn limits(self) -> Limits {
+        LIMITS[usize::from(self.0)]
     }
 
     #[inline]

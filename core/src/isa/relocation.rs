@@ -5,16 +5,16 @@
 pub struct RelocationKind(pub u32);
 
 /// The types that an expression asks for with `@` and a specifier.
-const SPECIFIERS: [(u32, &str); 9] = [
-    (10, "rel32@lo"),
-    (11, "rel32@hi"),
-    (5, "rel64"),
-    (1, "abs32@lo"),
-    (2, "abs32@hi"),
-    (3, "abs64"),
-    (8, "gotpcrel32@lo"),
-    (9, "gotpcrel32@hi"),
-    (7, "gotpcrel"),
+const SPECIFIERS: [(RelocationKind, &str); 9] = [
+    (RelocationKind::REL32_LO, "rel32@lo"),
+    (RelocationKind::REL32_HI, "rel32@hi"),
+    (RelocationKind::REL64, "rel64"),
+    (RelocationKind::ABS32_LO, "abs32@lo"),
+    (RelocationKind::ABS32_HI, "abs32@hi"),
+    (RelocationKind::ABS64, "abs64"),
+    (RelocationKind::GOTPCREL32_LO, "gotpcrel32@lo"),
+    (RelocationKind::GOTPCREL32_HI, "gotpcrel32@hi"),
+    (RelocationKind::GOTPCREL, "gotpcrel"),
 ];
 
 impl RelocationKind {
@@ -28,8 +28,13 @@ impl RelocationKind {
     pub const ABS32: Self = Self(6);
     /// The offset of a branch.
     pub const REL16: Self = Self(14);
-    /// The lower and the upper half of a distance.
-    pub(crate) const REL32_HALVES: [Self; 2] = [Self(10), Self(11)];
+    const ABS32_LO: Self = Self(1);
+    const ABS32_HI: Self = Self(2);
+    const GOTPCREL: Self = Self(7);
+    const GOTPCREL32_LO: Self = Self(8);
+    const GOTPCREL32_HI: Self = Self(9);
+    pub(crate) const REL32_LO: Self = Self(10);
+    pub(crate) const REL32_HI: Self = Self(11);
     /// An address within the code object, which the loader moves with it.
     pub(crate) const RELATIVE64: Self = Self(13);
 
@@ -49,22 +54,23 @@ impl RelocationKind {
 
     /// Whether it counts from its own address.
     pub(crate) fn is_relative(self) -> bool {
-        matches!(self.0, 4 | 5 | 7..=11 | 14)
+        self.is_through_got()
+            || matches!(self, Self::REL16 | Self::REL32 | Self::REL32_LO | Self::REL32_HI | Self::REL64)
     }
 
     /// Whether it leads to an entry of the global offset table, which holds the address.
     pub(crate) fn is_through_got(self) -> bool {
-        matches!(self.0, 7..=9)
+        matches!(self, Self::GOTPCREL | Self::GOTPCREL32_LO | Self::GOTPCREL32_HI)
     }
 
     /// Fills the start of `bytes`, which lie at `here`, from a symbol's address plus the addend. Fails if that does not fit.
     pub(crate) fn apply(self, bytes: &mut [u8], here: u64, address: u64) -> Option<()> {
         let value = address.wrapping_sub(if self.is_relative() { here } else { 0 }) as i64;
-        let value = match self.0 {
-            2 | 9 | 11 => value >> 32,
-            4 | 7 => i32::try_from(value).ok()?.into(),
-            6 => Some(value).filter(|value| (-1 << 31..1 << 32).contains(value))?,
-            14 => i16::try_from(value.wrapping_sub(4) / 4).ok()?.into(),
+        let value = match self {
+            Self::ABS32_HI | Self::GOTPCREL32_HI | Self::REL32_HI => value >> 32,
+            Self::REL32 | Self::GOTPCREL => i32::try_from(value).ok()?.into(),
+            Self::ABS32 => Some(value).filter(|value| (-1 << 31..1 << 32).contains(value))?,
+            Self::REL16 => i16::try_from(value.wrapping_sub(4) / 4).ok()?.into(),
             _ => value,
         };
         self.store(bytes, value)
@@ -94,11 +100,11 @@ impl RelocationKind {
     }
 
     pub(crate) fn from_specifier(typed: &str) -> Option<Self> {
-        SPECIFIERS.iter().find(|(_, specifier)| specifier.eq_ignore_ascii_case(typed)).map(|&(number, _)| Self(number))
+        SPECIFIERS.iter().find(|(_, specifier)| specifier.eq_ignore_ascii_case(typed)).map(|&(kind, _)| kind)
     }
 
     /// What asks for it after an `@`, such as `rel32@lo`.
     pub fn specifier(self) -> Option<&'static str> {
-        SPECIFIERS.iter().find(|&&(number, _)| number == self.0).map(|&(_, specifier)| specifier)
+        SPECIFIERS.iter().find(|&&(kind, _)| kind == self).map(|&(_, specifier)| specifier)
     }
 }

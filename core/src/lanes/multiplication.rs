@@ -36,6 +36,8 @@ pub struct Multiplication {
     pub undefined: Option<&'static str>,
     /// Where the sources for its layouts disagree.
     pub remark: Option<&'static str>,
+    /// Where CBSZ and ABID broadcast A: how many blocks make a group, and which of those all read.
+    pub(crate) broadcast: Option<[u32; 2]>,
     layouts: [Option<Layout>; Matrix::ALL.len()],
 }
 
@@ -46,7 +48,8 @@ impl Multiplication {
         let operands = instruction.unpack().filter(|operands| !operands.is_cut_off)?;
         let [m, n, k] = row.shape.map(u32::from);
         let remark = Some(row.remark).filter(|remark| !remark.is_empty());
-        let mut this = Self { m, n, k, blocks: 1, cycles: None, undefined: None, remark, layouts: [None; 7] };
+        let mut this =
+            Self { m, n, k, blocks: 1, cycles: None, undefined: None, remark, broadcast: None, layouts: [None; 7] };
         let Some((family, runs)) = row.arrangement else {
             this.undefined = Some(
                 "LLVM takes this instruction, but this processor's manual lacks it, and no source gives its layout.",
@@ -128,6 +131,7 @@ impl Multiplication {
         }
         let group = 1 << reader.value(OpName::Cbsz);
         let source = reader.value(OpName::Abid);
+        self.broadcast = Some([group, source]);
         if group > self.blocks || source >= group {
             self.undefined =
                 Some("AMD's manuals define no result for this `cbsz` and `abid`, so A is drawn without them.");

@@ -1,6 +1,6 @@
 //! The LDS banks and the cache lines that an access touches.
 
-use crate::isa::{MEMORY_LIMITS, Processor};
+use crate::isa::{Limits, Processor};
 use crate::sorting::CompactSort;
 use alloc::{format, string::String, vec::Vec};
 
@@ -98,12 +98,13 @@ impl Access {
     pub(super) fn new(touches: Vec<Touch>, processor: Processor, is_scalar: bool) -> Self {
         /// The scalar cache's, in every manual that gives one.
         const SCALAR_LINE: u32 = 64;
-        let [count, line] = MEMORY_LIMITS[usize::from(processor.number())];
+        let Limits { lds_banks, cache_line, .. } = processor.limits();
         let within = |space| {
             Some(Vec::from_iter(touches.iter().copied().filter(|it| it.space == space))).filter(|it| !it.is_empty())
         };
-        let banks = within(Space::Lds).map(|touches| banks(&touches, count));
-        let lines = within(Space::Global).map(|touches| lines(&touches, if is_scalar { SCALAR_LINE } else { line }));
+        let banks = within(Space::Lds).map(|touches| banks(&touches, lds_banks));
+        let lines =
+            within(Space::Global).map(|touches| lines(&touches, if is_scalar { SCALAR_LINE } else { cache_line }));
         Self { touches, banks, lines }
     }
 }
@@ -151,7 +152,8 @@ fn lines(touches: &[Touch], size: u32) -> Lines {
         bytes_used: distinct(here),
     };
     let lines = Vec::from_iter(bytes.chunk_by(|one, other| number(one) == number(other)).map(line));
-    let (count, used) = (lines.len() as u32, distinct(&bytes));
+    let count = lines.len() as u32;
+    let used = distinct(&bytes);
     let plural = if count == 1 { "" } else { "s" };
     let summary = format!(
         "It touches {count} cache line{plural} of {size} bytes, and uses {used} of those {} bytes.",

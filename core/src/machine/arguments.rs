@@ -2,6 +2,7 @@
 
 use super::input::Input;
 use super::memory::{Buffer, LDS_APERTURE, Memory, OWN_ADDRESSES, SCRATCH_APERTURE};
+use super::setup::Grid;
 use super::start::QUEUE;
 use crate::analysis::Argument;
 use crate::spelling::all_of;
@@ -12,19 +13,7 @@ const SPACING: u64 = 1 << 32;
 const MOST_BUFFERS: usize = 200;
 const LARGEST_SEGMENT: u64 = 1 << 20;
 
-/// What the hidden arguments tell.
-#[derive(Debug)]
-pub(super) struct Grid {
-    pub groups: [u32; 3],
-    pub group_size: [u32; 3],
-    pub dynamic_lds: u32,
-}
-
 impl Grid {
-    pub fn dimensions(&self) -> u16 {
-        1 + (0..3).rfind(|&axis| self.groups[axis] > 1 || self.group_size[axis] > 1).unwrap_or(0) as u16
-    }
-
     /// LLVM's `AMDGPUUsage` lists the kinds. Offsets, remainders and the runtime's buffers are 0.
     fn hidden(&self, kind: &str) -> u64 {
         let [groups, sizes] = [self.groups, self.group_size].map(|axes| axes.map(u64::from));

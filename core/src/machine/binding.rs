@@ -180,7 +180,7 @@ impl Binding {
         if let Type::Float(format) = of { builder.widen(bits, format) } else { Value { kind: Kind::of(of), ..bits } }
     }
 
-    /// Clears what an array of which so many bits are assigned does not keep. It comes before the elements' writes.
+    /// Clears the bits beside an array's `assigned` ones, unless they are kept. It comes before the elements' writes.
     pub fn clear(self, builder: &mut Builder, assigned: u32) {
         let zero = builder.integer(0);
         let assigned = assigned.min(self.width.unwrap_or(assigned));
@@ -200,11 +200,10 @@ impl Binding {
         let (mut lo, mut width) = self.span(of, n);
         let all = self.width.unwrap_or(shape.width());
         if of == Type::Mask {
-            return self
-                .home
-                .field(0, lanes)
-                .into_iter()
-                .for_each(|field| builder.program.write(Write::Mask(field, bits.id)));
+            if let Some(field) = self.home.field(0, lanes) {
+                builder.program.write(Write::Mask(field, bits.id));
+            }
+            return;
         } else if shape.count.is_none() && width % 32 != 0 {
             bits = builder.extend(bits, width, self.rest == Rest::Sign && width == all);
             width = all;

@@ -1,9 +1,9 @@
 //! Turns the code of a row into nodes, for one instruction.
 
 use super::Refusal;
-use super::barrier::Control;
 use super::binding::{Binding, Finish, Home};
 use super::builder::{Builder, Kind, Value};
+use super::control::Control;
 use super::expression::{Expression, Operator, Statement, Variable, statements};
 use super::operands::Unpacked;
 use super::row::{self, Remark};
@@ -12,7 +12,7 @@ use super::{functions, wave};
 use crate::isa::OpName;
 use crate::lanes::{Rest, wave_size};
 use alloc::{format, vec::Vec};
-use wavebits_alu::Node;
+use wavebits_alu::{Float, Node};
 
 /// The name of what lies at a lane's address.
 pub(super) const MEM: &str = "mem";
@@ -23,12 +23,15 @@ const MODIFIERS: [OpName; 4] = [OpName::Clamp, OpName::Bitop3, OpName::NegLo, Op
 type Constant = fn(&mut Compiler) -> Value;
 
 /// Each with its name, and with words for a reader.
-pub(super) const CONSTANTS: [(&str, &str, Constant); 10] = [
+pub(super) const CONSTANTS: [(&str, &str, Constant); 11] = [
     ("lane", "lane is the lane's number.", |it| it.builder.node(Node::Lane, Kind::Signed)),
     ("lanes", "lanes is the size of the wave.", |it| it.builder.integer(it.lanes().into())),
     ("half", "half is 1 for the high half of the result.", |it| it.builder.integer(it.half as i64)),
     ("ieee", "ieee is MODE's IEEE bit, and 0 from gfx12 on.", |it| {
         it.builder.integer(it.builder.mode.is_ieee().into())
+    }),
+    ("fp16_ovfl", "fp16_ovfl is MODE's FP16_OVFL bit.", |it| {
+        it.builder.integer(it.builder.mode.saturates(Float::F16).into())
     }),
     ("width", "width is the type's size in bits.", |it| it.builder.integer(it.builder.row.usual().width().into())),
     ("precision", "precision is the bits of the mantissa.", |it| {
@@ -65,7 +68,7 @@ pub(super) struct Compiler<'a> {
     pub half: usize,
     /// M0, if the program is only for this value of it.
     pub m0: Option<u32>,
-    /// The latest of a key holds. Each has whether it was assigned.
+    /// The values of variables, each with whether the row assigned it. A later one hides an earlier one of its key.
     pub known: Vec<(Key, Value, bool)>,
 }
 

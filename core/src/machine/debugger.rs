@@ -1,11 +1,13 @@
 //! Follows one wave, forwards and back.
 
-use super::dispatch::{Dispatch, Stop};
+use super::dispatch::Dispatch;
 use super::effect::{Effect, Pending};
-use super::group::{Group, Worker};
+use super::group::Group;
 use super::loader::Place;
 use super::preset::Preset;
+use super::stop::Stop;
 use super::wave::{CLOCK, PC, Wave};
+use super::worker::Worker;
 use alloc::{format, string::String, vec::Vec};
 use core::sync::atomic::Ordering::Relaxed;
 

@@ -1,96 +1,30 @@
 //! A launch: its program, its memory and its workgroups.
 
-use super::arguments::{self, Grid};
-use super::group::{Group, Worker};
-use super::input::Input;
-use super::loader::{Place, Program};
+use super::arguments;
+use super::group::Group;
+use super::loader::Program;
 use super::memory::{Buffer, Memory, OWN_ADDRESSES};
 use super::mode::Mode;
 use super::preset::Preset;
+use super::setup::{Grid, Setup};
 use super::start;
+use super::stop::{Stop, WARNINGS, Warning};
+use super::worker::Worker;
 use crate::analysis::{Entry, Function, entry};
 use crate::code::{Image, descriptor, kernel_code};
 use crate::codec::{Register, RegisterFile, RegisterRange};
-use crate::isa::{LIMITS, Target};
+use crate::isa::{Limits, Target};
 use crate::lanes::wave_size;
 use alloc::{format, string::String, vec::Vec};
-use core::fmt;
 use core::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-const LARGEST_GROUP: u64 = 1024;
 /// For each lane.
 const MOST_SCRATCH: u64 = 256 << 10;
 /// What a lane gets on top, if the size of its stack is not known.
 const STACK: u32 = 16 << 10;
-/// The usual limits, for a kernel and for other code.
-const STEPS: [u64; 2] = [200_000_000, 2_000_000];
-
-/// What a run is given.
-#[derive(Clone, Debug, Default)]
-pub struct Setup {
-    /// How many workgroups there are in x, y and z. The default is one.
-    pub groups: Option<[u32; 3]>,
-    /// The default is the size that the metadata requires, or else its largest up to 256, or else one wave.
-    pub group_size: Option<[u32; 3]>,
-    /// Without the hidden ones. Code with no descriptor gets them in the first SGPRs.
-    pub arguments: Vec<Input>,
-    /// Bytes of LDS beyond the descriptor's.
-    pub dynamic_lds: u32,
-    /// They apply to every wave, after all else.
-    pub presets: Vec<Preset>,
-    /// The most instructions that all waves may run together.
-    pub max_steps: Option<u64>,
-}
-
-/// Reads `4`, `4,2` or `4,2,1`.
-pub fn parse_dimensions(text: &str) -> Result<[u32; 3], String> {
-    let mut sizes = [1; 3];
-    for (axis, part) in text.split([',', 'x', '×']).enumerate() {
-        let size = part.trim().parse().ok().filter(|&size| size > 0 && axis < 3);
-        sizes[axis.min(2)] = size.ok_or("expected one to three numbers above 0, such as 64 or 16,16")?;
-    }
-    Ok(sizes)
-}
-
-/// Why a run cannot go on.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Stop {
-    /// It names the instruction and the cause.
-    pub message: String,
-    /// The instruction, if one is to blame.
-    pub place: Option<Place>,
-}
-
-impl fmt::Display for Stop {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl core::error::Error for Stop {}
-
-/// What a run goes on after, but its user should know.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Warning {
-    Approximate,
-    OutsideLds,
-    Unbound,
-    OutsideRegisters,
-    IgnoresOmod,
-    MovesSecondSource,
-    UnequalCopies,
-}
-
-const WARNINGS: [&str; 7] = [
-    "is approximate here: the hardware's last bits may differ",
-    "reaches past the workgroup's LDS, or before gfx9 past the size in M0, so it reads 0 and writes nothing there",
-    "has a descriptor with the invalid format, so it reads 0 and writes nothing",
-    "has an index that leads past the last register, where it reads a stand-in and writes nothing",
-    "ignores its `mul` or `div`, as the hardware does in IEEE mode and while it keeps denormals",
-    "takes its second source from other lanes, as LLVM's developers found of the hardware. AMD's manuals say the first",
-    "needs the same A and B in each row of 16 lanes, and they differ. It has read the first row",
-];
+/// The usual limits on instructions, for a kernel and for other code.
+const KERNEL_STEPS: u64 = 200_000_000;
+const OTHER_STEPS: u64 = 2_000_000;
 
 /// A kernel or other code, ready to run. [`Document::dispatch`](crate::document::Document::dispatch) makes one.
 #[derive(Debug)]
@@ -116,28 +50,6 @@ pub struct Dispatch {
     is_stopped: AtomicBool,
 }
 
-fn grid(function: &Function, setup: &Setup) -> Result<Grid, String> {
-    let metadata = function.metadata.as_ref().filter(|_| function.has_descriptor());
-    let required = metadata.and_then(|it| it.required_workgroup_size).map(|sizes| sizes.map(|size| size as u32));
-    let largest = metadata.and_then(|it| it.max_workgroup_size).filter(|&size| size > 0);
-    let usual = largest.map_or(wave_size(function.target), |size| size.min(256) as u32);
-    let group_size @ [x, y, z] = setup.group_size.or(required).unwrap_or([usual, 1, 1]);
-    let groups = setup.groups.unwrap_or([1; 3]);
-    let largest = largest.unwrap_or(LARGEST_GROUP).min(LARGEST_GROUP);
-    let count = |sizes: [u32; 3]| sizes.iter().try_fold(1u64, |count, &size| count.checked_mul(size.into()));
-    if let Some([x, y, z]) = required.filter(|&required| required != group_size) {
-        Err(format!("the kernel requires workgroups of {x},{y},{z}"))
-    } else if count(group_size).is_none_or(|items| items == 0 || items > largest) {
-        Err(format!("a workgroup of {x},{y},{z} does not fit: the kernel allows 1 to {largest} work-items"))
-    } else if count(groups).is_none_or(|count| count == 0)
-        || (0..3).any(|axis| groups[axis].checked_mul(group_size[axis]).is_none())
-    {
-        Err("the grid must have from 1 to 2³² - 1 work-items in each dimension".into())
-    } else {
-        Ok(Grid { groups, group_size, dynamic_lds: setup.dynamic_lds })
-    }
-}
-
 impl Dispatch {
     /// `bytes` are the image's, with the branches of an edited listing mended.
     pub(crate) fn new(image: &Image, bytes: Vec<u8>, function: &Function, setup: Setup) -> Result<Self, String> {
@@ -152,7 +64,7 @@ impl Dispatch {
                 "the program lies at {OWN_ADDRESSES:#x?}, where a run has its buffers: give it another base"
             ));
         }
-        let grid = grid(function, &setup)?;
+        let grid = Grid::new(function, &setup)?;
         let processor = function.target.processor();
         let descriptor = function.descriptor.as_ref().map(|(_, bytes)| &bytes[..]);
         let setting = |name| descriptor.map(|bytes| descriptor::setting(processor, bytes, name) as u32);
@@ -165,7 +77,7 @@ impl Dispatch {
         let mut lds = setting("group_segment_fixed_size").unwrap_or(0).saturating_add(setup.dynamic_lds);
         let declared = function.metadata.as_ref().filter(|_| descriptor.is_some()).map(|it| &it.arguments[..]);
         let mut segment = arguments::lay_out(setup.arguments, declared, &grid, &mut lds, &mut memory)?;
-        let [.., most_lds, lds_block, _] = LIMITS[usize::from(processor.number())];
+        let Limits { lds: most_lds, lds_block, .. } = processor.limits();
         if lds > most_lds {
             return Err(format!(
                 "a workgroup would have {lds} bytes of LDS, and {} allows {most_lds}",
@@ -209,7 +121,7 @@ impl Dispatch {
             segment,
             registers,
             presets: setup.presets,
-            max_steps: setup.max_steps.unwrap_or(STEPS[usize::from(descriptor.is_none())]),
+            max_steps: setup.max_steps.unwrap_or(if descriptor.is_some() { KERNEL_STEPS } else { OTHER_STEPS }),
             steps: 0.into(),
             warned: [u64::MAX; WARNINGS.len()].map(AtomicU64::new),
             groups_begun: 0.into(),
@@ -302,6 +214,6 @@ fn without_descriptor(bytes: usize) -> Result<Vec<(RegisterRange, Entry)>, Strin
         return Err(format!("code with no descriptor takes its arguments in SGPRs, and these need more than {MOST}"));
     }
     let first = |file, count| Register::new(file, 0).map(|first| RegisterRange::new(first, count)).unwrap_or_default();
-    let arguments = (first(RegisterFile::Sgpr, bytes.div_ceil(4) as u32), Entry::Preloaded { offset: 0 });
-    Ok([(first(RegisterFile::Vgpr, 1), Entry::Item { axis: 0 }), arguments].into())
+    let arguments = (first(RegisterFile::Sgpr, bytes.div_ceil(4) as u32), Entry::KernargPreload { offset: 0 });
+    Ok([(first(RegisterFile::Vgpr, 1), Entry::WorkitemId { axis: 0 }), arguments].into())
 }

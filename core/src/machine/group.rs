@@ -2,88 +2,21 @@
 
 use super::Refusal;
 use super::access::Touch;
-use super::barrier::{Barriers, Control};
-use super::dispatch::{Dispatch, Stop};
-use super::mode::Mode;
-use super::product::Cells;
+use super::barrier::Barriers;
+use super::control::Control;
+use super::dispatch::Dispatch;
 use super::start::coordinates;
-use super::step::{Step, is_indexed};
-use super::transfer::{Reaches, Surroundings};
-use super::wave::{BARRIER, CLOCK, MODE, PC, Wave};
+use super::step::Step;
+use super::stop::Stop;
+use super::transfer::Surroundings;
+use super::wave::{BARRIER, CLOCK, PC, Wave};
+use super::worker::Worker;
 use crate::codec::Register;
 use alloc::{format, vec, vec::Vec};
 use core::sync::atomic::Ordering::Relaxed;
-use hashbrown::HashMap;
-use wavebits_alu::Values;
 
 /// After so many instructions the next wave has its turn, since this one may be spinning until that has done something.
 const TURN: u32 = 4096;
-/// Code that walks through values of M0 or MODE could fill memory with steps.
-const MOST_STEPS: usize = 1 << 17;
-const RECENT: usize = 1 << 12;
-
-/// An address, MODE, and M0 if it matters.
-type Key = (u64, u32, Option<u32>);
-
-/// What a thread keeps from one workgroup to the next.
-#[derive(Default)]
-pub(super) struct Worker {
-    /// `None` stands for an instruction whose steps are found under M0 too.
-    places: HashMap<Key, Option<usize>>,
-    /// A few of those, each in the slot that its address gives, since hashing costs as much as a short step.
-    recent: Vec<(u64, u32, u32)>,
-    steps: Vec<Step>,
-    cells: Cells,
-    values: Values,
-    reaches: Reaches,
-}
-
-impl Worker {
-    #[inline(always)]
-    fn find(&mut self, dispatch: &Dispatch, wave: &Wave) -> Result<usize, Refusal> {
-        let pc = wave.pair(PC);
-        match self.recent.get(pc as usize / 4 % RECENT) {
-            Some(&(address, mode, index)) if address == pc && mode == wave.scalars[MODE] => Ok(index as usize),
-            _ => self.look_up(dispatch, wave),
-        }
-    }
-
-    fn look_up(&mut self, dispatch: &Dispatch, wave: &Wave) -> Result<usize, Refusal> {
-        let mut key = (wave.pair(PC), wave.scalars[MODE], None);
-        match self.places.get(&key) {
-            Some(&Some(index)) => {
-                // No wave can be at address 0.
-                self.recent.resize(RECENT, (0, 0, 0));
-                self.recent[key.0 as usize / 4 % RECENT] = (key.0, key.1, index as u32);
-                return Ok(index);
-            }
-            Some(None) => key.2 = Some(wave.get(Register::M0, 0)),
-            None => {}
-        }
-        self.places.get(&key).copied().flatten().map_or_else(|| self.prepare(dispatch, wave), Ok)
-    }
-
-    #[cold]
-    fn prepare(&mut self, dispatch: &Dispatch, wave: &Wave) -> Result<usize, Refusal> {
-        let pc = wave.pair(PC);
-        let (place, instruction) = dispatch.program.fetch(pc, wave.target.is_wave64()).ok_or("has no code to run")?;
-        if let Some(reason) = dispatch.program.hole(place.offset..place.offset + instruction.bytes().len()) {
-            return Err(alloc::string::String::from(reason).into());
-        }
-        let mode = Mode { bits: wave.scalars[MODE], processor: wave.target.processor() };
-        let m0 = is_indexed(&instruction, mode).then(|| wave.get(Register::M0, 0));
-        let mut step = Step::new(instruction, mode, m0, &mut self.cells)?;
-        step.is_last = dispatch.program.place(pc.wrapping_add(step.size)).is_none();
-        if self.steps.len() == MOST_STEPS {
-            self.steps.clear();
-            self.places.clear();
-            self.recent.clear();
-        }
-        self.places.extend([((pc, mode.bits, None), None), ((pc, mode.bits, m0), Some(self.steps.len()))]);
-        self.steps.push(step);
-        Ok(self.steps.len() - 1)
-    }
-}
 
 pub(super) struct Group {
     number: u64,
@@ -94,6 +27,8 @@ pub(super) struct Group {
     current: usize,
     left: u32,
     running: usize,
+    /// The waves that have run their last instruction, and still wait at a barrier.
+    ending: Vec<usize>,
 }
 
 impl Group {
@@ -109,6 +44,7 @@ impl Group {
             barriers,
             current: first,
             left: TURN,
+            ending: Vec::new(),
         }
     }
 
@@ -184,7 +120,7 @@ impl Group {
             None if step.ignores_exec => u64::MAX >> (64 - step.lanes),
             None => wave.exec(),
         };
-        if let Some(transfer) = &step.transfer {
+        let warning = if let Some(transfer) = &step.transfer {
             let around = Surroundings {
                 global: &dispatch.memory,
                 lds: &mut self.lds,
@@ -192,15 +128,14 @@ impl Group {
                 reaches: &mut worker.reaches,
                 touches,
             };
-            transfer
-                .run(&step.program, wave, step.lanes, active, around)?
-                .inspect(|&warning| dispatch.warn(warning, pc));
+            transfer.run(&step.program, wave, step.lanes, active, around)?
         } else if let Some(product) = &step.product {
-            product.run(wave)?.inspect(|&warning| dispatch.warn(warning, pc));
+            product.run(wave)?
         } else {
             step.program.run(wave.for_program(), 0..step.lanes, active, &mut worker.values);
-        }
-        step.warnings.iter().for_each(|&warning| dispatch.warn(warning, pc));
+            None
+        };
+        step.warnings.iter().chain(&warning).for_each(|&warning| dispatch.warn(warning, pc));
 
         let mut ends = step.controls.contains(&Control::End);
         let target = wave.pair(PC);
@@ -219,8 +154,7 @@ impl Group {
                 return Err(format!("jumps {way}, where there is no code").into());
             }
         }
-        let controls = step.controls.iter().copied().filter(|&control| control != Control::End);
-        for control in controls.chain(ends.then_some(Control::End)) {
+        for &control in step.controls.iter().filter(|&&control| control != Control::End) {
             if let Some(scc) = self.barriers.apply(control, self.current, wave.scalars[BARRIER] as i32) {
                 wave.set(Register::SCC, 0, scc.into());
             }
@@ -228,15 +162,26 @@ impl Group {
         wave.set_pair(CLOCK, wave.pair(CLOCK) + 1);
         if ends {
             wave.has_ended = true;
-            self.running -= 1;
+            self.ending.push(self.current);
             self.left = 0;
+        }
+        if ends || !step.controls.is_empty() {
+            self.retire();
         }
         Ok(())
     }
 
+    /// Takes the waves that have ended out of the workgroup, unless they wait. Each may complete a barrier for others.
+    fn retire(&mut self) {
+        while let Some(at) = self.ending.iter().position(|&wave| !self.barriers.holds(wave)) {
+            self.barriers.apply(Control::End, self.ending.swap_remove(at), 0);
+            self.running -= 1;
+        }
+    }
+
     #[cold]
     fn deadlock(&self, dispatch: &Dispatch) -> Stop {
-        let wave = self.waves.iter().position(|wave| !wave.has_ended).unwrap_or(0);
+        let wave = self.waves.iter().position(|wave| !wave.has_ended).or(self.ending.first().copied()).unwrap_or(0);
         let [arrived, members] = self.barriers.count(wave);
         let words = format!(
             "waits at a barrier that can never complete: {arrived} of its {members} waves have arrived, and all are waiting"

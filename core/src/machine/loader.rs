@@ -5,6 +5,7 @@ use super::memory::{Buffer, Memory};
 use crate::code::{Image, Note};
 use crate::codec::Instruction;
 use crate::isa::Target;
+use crate::sorting::CompactSort;
 use alloc::{format, string::String, vec, vec::Vec};
 use core::ops::Range;
 use object::elf;
@@ -40,7 +41,8 @@ pub(super) struct Program {
     holes: Vec<(usize, String)>,
 }
 
-/// The loaded address of each section, and last that of the global offset table. Those that no linker has placed follow the others.
+/// The loaded address of each section, and last that of the global offset table. Sections that no linker has placed
+/// follow the others.
 fn place_sections(image: &Image) -> Result<Vec<u64>, String> {
     let size = |section: usize| image.size_of(section);
     let is_fixed = |section: usize| section == 0 || image.sections[section].attributes.is_placed;
@@ -111,7 +113,8 @@ impl Program {
 
         let mut runs: Vec<Run> = Vec::new();
         for (index, region) in image.regions.iter().enumerate() {
-            let (bytes, section) = (image.extent(index), region.section);
+            let bytes = image.extent(index);
+            let section = region.section;
             let loaded = load(section, region.address);
             match runs.last_mut() {
                 Some(last) if (last.section, last.target) == (section, region.target) && last.end() == loaded => {
@@ -132,7 +135,7 @@ impl Program {
             memory.add(Buffer::new("the global offset table".into(), table_start, &entries, false));
         }
         runs.retain(|run| image.sections[run.section].attributes.is_code() && !run.bytes.is_empty());
-        crate::sorting::CompactSort::compact_sort_by_key(&mut runs[..], |run| run.loaded);
+        runs.compact_sort_by_key(|run| run.loaded);
         Ok(Self { bytes, runs, holes })
     }
 

@@ -1,7 +1,7 @@
 //! A row, as people read it.
 
-use super::barrier::Control;
 use super::compile::{CONSTANTS, MEM, OPERANDS};
+use super::control::Control;
 use super::expression::statements;
 use super::functions;
 use super::operands::Unpacked;

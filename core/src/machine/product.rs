@@ -2,10 +2,10 @@
 
 use super::Refusal;
 use super::binding::Home;
-use super::dispatch::Warning;
 use super::mode::Mode;
 use super::operands::Unpacked;
 use super::row::{Remark, Row};
+use super::stop::Warning;
 use super::types::Type;
 use super::wave::Wave;
 use crate::isa::{HAS_GFX10_INSTS, HAS_GFX940_INSTS, HAS_GFX1250_INSTS, OpName};
@@ -203,7 +203,9 @@ impl Product {
             multiply(sums, a, b, n, accumulator);
         }
         let has_copies = self.matrices.iter().flatten().all(|held| held.has_equal_copies(wave));
-        self.matrix(Matrix::D).inspect(|result| result.store(wave, &sums, self.saturates));
+        if let Some(result) = self.matrix(Matrix::D) {
+            result.store(wave, &sums, self.saturates);
+        }
         Ok((!has_copies).then_some(Warning::UnequalCopies))
     }
 }

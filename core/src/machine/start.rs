@@ -1,8 +1,8 @@
 //! Sets up a wave's registers, as the hardware does from a descriptor.
 
-use super::arguments::Grid;
 use super::dispatch::Dispatch;
 use super::memory::{Buffer, LDS_APERTURE, Memory, SCRATCH_APERTURE, SCRATCH_MEMORY};
+use super::setup::Grid;
 use super::wave::{self, PC, Wave};
 use crate::analysis::Entry;
 use crate::code::WordKind;
@@ -69,24 +69,24 @@ impl Dispatch {
                 for lane in 0..if register.file() == RegisterFile::Vgpr { lanes } else { 1 } {
                     let [x, y, z] = coordinates((number * lanes + lane).into(), self.grid.group_size);
                     let value: u128 = match *entry {
-                        Entry::ScratchDescriptor => scratch_descriptor(self.target),
-                        Entry::Packet => PACKET.into(),
-                        Entry::Queue => QUEUE.into(),
-                        Entry::Arguments => SEGMENT.into(),
-                        Entry::FlatScratch => SCRATCH_MEMORY.into(),
-                        Entry::ScratchSize => self.scratch.into(),
-                        Entry::DispatchId | Entry::ScratchOffset => 0,
-                        Entry::Preloaded { offset } => {
+                        Entry::PrivateSegmentBuffer => scratch_descriptor(self.target),
+                        Entry::DispatchPtr => PACKET.into(),
+                        Entry::QueuePtr => QUEUE.into(),
+                        Entry::KernargSegmentPtr => SEGMENT.into(),
+                        Entry::FlatScratchInit => SCRATCH_MEMORY.into(),
+                        Entry::PrivateSegmentSize => self.scratch.into(),
+                        Entry::DispatchId | Entry::PrivateSegmentWaveOffset => 0,
+                        Entry::KernargPreload { offset } => {
                             let bytes = self.segment.get(offset as usize + 4 * n..).and_then(<[u8]>::first_chunk);
                             wave.set(register, 0, bytes.map_or(0, |&bytes| u32::from_le_bytes(bytes)));
                             continue;
                         }
-                        Entry::Group { axis } => group[axis].into(),
-                        Entry::GroupsYz => (group[2] << 16 | group[1]).into(),
-                        Entry::GroupInfo => (u32::from(number == 0) << 31 | self.waves_per_group()).into(),
-                        Entry::WaveInGroup => (1 << 30 | number << 25).into(),
-                        Entry::Item { axis } => [x, y, z][axis].into(),
-                        Entry::Items { axes } => ((z << 20 | y << 10 | x) & ((1 << (10 * axes)) - 1)).into(),
+                        Entry::WorkgroupId { axis } => group[axis].into(),
+                        Entry::WorkgroupIdsYz => (group[2] << 16 | group[1]).into(),
+                        Entry::WorkgroupInfo => (u32::from(number == 0) << 31 | self.waves_per_group()).into(),
+                        Entry::WaveId => (1 << 30 | number << 25).into(),
+                        Entry::WorkitemId { axis } => [x, y, z][axis].into(),
+                        Entry::WorkitemIds { axes } => ((z << 20 | y << 10 | x) & ((1 << (10 * axes)) - 1)).into(),
                     };
                     wave.set(register, lane, (value >> (32 * n)) as u32);
                 }

@@ -1,16 +1,16 @@
 //! One instruction, made ready to run under one MODE.
 
 use super::Refusal;
-use super::barrier::Control;
 use super::binding::{Binding, Finish, Home};
 use super::builder::Builder;
 use super::compile::{Compiler, MEM, Needs};
-use super::dispatch::Warning;
+use super::control::Control;
 use super::mode::Mode;
 use super::operands::Unpacked;
 use super::product::{Cells, Product};
 use super::row::{Remark, Row};
 use super::shuffle::Shuffle;
+use super::stop::Warning;
 use super::transfer::{Transfer, second_piece};
 use super::types::Type;
 use super::wave;
@@ -86,8 +86,17 @@ impl Step {
                 if let Some(shuffle) = &mut step.shuffle {
                     shuffle.redirect(&mut bindings, &unpacked);
                 }
-                let (builder, needs, unpacked) = (&mut builder, &mut needs, &unpacked);
-                Compiler { builder, needs, unpacked, bindings, finish, half, m0, known: Vec::new() }.run()?;
+                let compiler = Compiler {
+                    builder: &mut builder,
+                    needs: &mut needs,
+                    unpacked: &unpacked,
+                    bindings,
+                    finish,
+                    half,
+                    m0,
+                    known: Vec::new(),
+                };
+                compiler.run()?;
             }
         }
         if needs.reads_memory || needs.writes_memory {
@@ -134,9 +143,9 @@ fn operations(unpacked: &Unpacked, half: usize, row: Row) -> Result<Vec<Bindings
         }
         if unpacked.is_for_memory() {
             // What has no register to go to or to come from is in LDS.
-            let source = if row.has(Remark::SecondSource) { second_piece(row) } else { wave::BESIDE };
+            let source = if row.has(Remark::SecondSource) { second_piece(row) } else { wave::LDS_DATA };
             bindings.retain(|_| !unpacked.operands.has(OpcodeTrait::StoresFromLds));
-            let staged = [(MEM, wave::MEMORY, 16), ("a", source, 4), ("d", wave::BESIDE, 4)];
+            let staged = [(MEM, wave::MEMORY, 16), ("a", source, 4), ("d", wave::LDS_DATA, 4)];
             bindings.extend(staged.map(|(name, index, dwords)| (name, None, Home::rows(index, dwords).into())));
         }
         return Ok([bindings].into());

@@ -1,4 +1,4 @@
-//! Converts the components of a formatted buffer access.
+//! Converts one component of a buffer format to and from the value in a register.
 
 use crate::isa::{DATA_FORMAT_NAMES, NUMBER_FORMAT_NAMES, Target, UNIFIED_FORMAT_NAMES};
 use crate::operand::format::is_unified;

@@ -5,30 +5,23 @@ use super::access::Touch;
 use super::address::{Address, Reach, lds_base};
 use super::binding::Home;
 use super::compile::{MEM, Needs};
-use super::dispatch::Warning;
+use super::components::Components;
 use super::memory::{Memory, Spaces, Spot};
 use super::operands::Unpacked;
 use super::row::{Remark, Row};
+use super::stop::Warning;
 use super::texel::Texel;
-use super::wave::{BESIDE, MEMORY, Wave};
-use crate::isa::{OpName, OpcodeTrait, Target};
+use super::wave::{LDS_DATA, MEMORY, Wave};
+use crate::isa::{OpName, OpcodeTrait};
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 use wavebits_alu::{Float, LANES, Program, Registers, Row as Dwords, Values, are_within, gather, scatter};
 
 /// Where in LDS the data goes or comes from, in place of a VGPR.
-enum Beside {
+enum LdsSide {
     /// After M0, so many bytes from each lane to the next.
     ByLane(u32),
     At(Home),
-}
-
-/// The components of a formatted access.
-struct Components {
-    count: usize,
-    held_as: Float,
-    /// Only a typed access has one of its own.
-    format: Option<u32>,
 }
 
 pub(super) struct Transfer {
@@ -37,12 +30,13 @@ pub(super) struct Transfer {
     size: u32,
     pieces: usize,
     loads: bool,
-    /// How many of the pieces.
+    /// How many of the pieces it stores.
     stores: usize,
-    takes_turns: bool,
+    /// Then its lanes run one after another.
+    is_atomic: bool,
     is_scalar: bool,
     components: Option<Components>,
-    beside: Option<Beside>,
+    lds_side: Option<LdsSide>,
 }
 
 /// Room for the addresses of both pieces.
@@ -88,14 +82,14 @@ impl Transfer {
         let pieces = 1 + usize::from(has_second_source || row.has(Remark::Two) || row.has(Remark::TwoFar));
         let size = if pieces == 2 { shape.element.width() } else { shape.width() } / 8;
         let has = |name| unpacked.named(0).iter().any(|it| it.0 == name);
-        let beside = match (needs.reads_memory, needs.writes_memory) {
+        let lds_side = match (needs.reads_memory, needs.writes_memory) {
             (true, false) if !has("d") => Some(unpacked.find(OpName::Vdst)),
             (false, true) if unpacked.operands.has(OpcodeTrait::StoresFromLds) => Some(unpacked.find(OpName::Vdata)),
             _ => None,
         };
-        let beside = match beside {
-            Some(Some(address)) => Some(Beside::At(unpacked.home(address)?)),
-            Some(None) => Some(Beside::ByLane(if size > 4 { 16 } else { 4 })),
+        let lds_side = match lds_side {
+            Some(Some(address)) => Some(LdsSide::At(unpacked.home(address)?)),
+            Some(None) => Some(LdsSide::ByLane(if size > 4 { 16 } else { 4 })),
             None => None,
         };
         let components = row.has(Remark::Formatted).then(|| Components {
@@ -109,10 +103,10 @@ impl Transfer {
             pieces,
             loads: needs.reads_memory || has_second_source,
             stores: if has_second_source { 1 } else { pieces * usize::from(needs.writes_memory) },
-            takes_turns: (needs.reads_memory || has_second_source) && needs.writes_memory && !row.has(Remark::Together),
+            is_atomic: (needs.reads_memory || has_second_source) && needs.writes_memory && !row.has(Remark::Together),
             is_scalar: unpacked.is_scalar(),
             components,
-            beside,
+            lds_side,
         })
     }
 
@@ -142,10 +136,12 @@ impl Transfer {
         let reaches = &mut around.reaches.0[..self.pieces];
         for (piece, reaches) in reaches.iter_mut().enumerate() {
             self.address.find(wave, resource.as_ref(), piece, &mut reaches[..count]);
-            reaches.iter_mut().take(if is_unbound { count } else { 0 }).for_each(|reach| reach.room = 0);
+            if is_unbound {
+                reaches.iter_mut().for_each(|reach| reach.room = 0);
+            }
         }
         let mut has_left_lds = false;
-        if self.takes_turns || texel.is_some() || self.address.is_in_lds() {
+        if self.is_atomic || texel.is_some() || self.address.is_in_lds() {
             // These are in range as a whole or not at all.
             for lane in lanes_of(active) {
                 for reach in reaches.iter_mut().map(|it| &mut it[lane]).filter(|it| it.room < size) {
@@ -154,15 +150,10 @@ impl Transfer {
                 }
             }
         }
-        for (lane, reaches) in lanes_of(if self.takes_turns { active } else { 0 })
-            .flat_map(|lane| reaches.iter().map(move |it| (lane, it)))
-        {
-            let Reach { spot, room } = reaches[lane];
-            if room > 0 && spot.address().1 % u64::from(size) != 0 {
-                return Err(self.fault("is atomic", spot, lane, &format!("which is no multiple of {size}")));
-            }
+        if self.is_atomic {
+            self.check_alignment(reaches, size, active)?;
         }
-        let in_lds = self.beside.as_ref().map(|beside| self.in_lds(beside, wave));
+        let in_lds = self.lds_side.as_ref().map(|lds_side| self.in_lds(lds_side, wave));
         if let Some(touches) = around.touches {
             let pieces = reaches.iter().map(|reaches| (reaches, size));
             for (reaches, size) in pieces.chain(in_lds.iter().map(|(reaches, size)| (reaches, *size))) {
@@ -181,7 +172,7 @@ impl Transfer {
                 self.load(&mut spaces, &reaches[piece], size, active, &mut vectors[rows(piece)..])?;
             }
             if let Some((reaches, size)) = in_lds.as_ref().filter(|_| !self.loads) {
-                self.load(&mut spaces, reaches, *size, active, &mut vectors[BESIDE..])?;
+                self.load(&mut spaces, reaches, *size, active, &mut vectors[LDS_DATA..])?;
             }
             let formatted = self.components.as_ref().zip(texel.as_ref());
             let channels =
@@ -196,12 +187,12 @@ impl Transfer {
                 lanes_of(active).for_each(|lane| components.pack(texel, channels(texel), vectors, lane));
             }
             if let Some((reaches, size)) = in_lds.as_ref().filter(|_| self.loads) {
-                self.store(&mut spaces, reaches, *size, active, &vectors[BESIDE..])?;
+                self.store(&mut spaces, reaches, *size, active, &vectors[LDS_DATA..])?;
             }
             (0..self.stores)
                 .try_for_each(|piece| self.store(&mut spaces, &reaches[piece], size, active, &vectors[rows(piece)..]))
         };
-        if !self.takes_turns {
+        if !self.is_atomic {
             turn(0..count, active)?;
         } else {
             let mut all = || lanes_of(active).try_for_each(|lane| turn(lane..lane + 1, 1 << lane));
@@ -210,6 +201,17 @@ impl Transfer {
         let warning =
             if is_unbound { Some(Warning::Unbound) } else { spaces.has_left_lds.then_some(Warning::OutsideLds) };
         Ok(warning.filter(|_| active != 0))
+    }
+
+    fn check_alignment(&self, pieces: &[[Reach; LANES]], size: u32, active: u64) -> Result<(), Refusal> {
+        for lane in lanes_of(active) {
+            for Reach { spot, room } in pieces.iter().map(|reaches| reaches[lane]) {
+                if room > 0 && spot.address().1 % u64::from(size) != 0 {
+                    return Err(self.fault("is atomic", spot, lane, &format!("which is no multiple of {size}")));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The inner loops of most kernels load whole dwords from LDS in every lane, which needs no look at each address.
@@ -236,13 +238,13 @@ impl Transfer {
     }
 
     /// CDNA 4 9.1.9, and CDNA 5 on the asynchronous copies. Also gives the bytes for each lane.
-    fn in_lds(&self, beside: &Beside, wave: &Wave) -> ([Reach; LANES], u32) {
-        let start = |lane: usize| match beside {
-            Beside::ByLane(step) => (lds_base(wave) & !3) + step * lane as u32,
-            Beside::At(address) => address.dword(wave, 0, lane),
+    fn in_lds(&self, lds_side: &LdsSide, wave: &Wave) -> ([Reach; LANES], u32) {
+        let start = |lane: usize| match lds_side {
+            LdsSide::ByLane(step) => (lds_base(wave) & !3) + step * lane as u32,
+            LdsSide::At(address) => address.dword(wave, 0, lane),
         };
         let reach = |lane| Reach { spot: Spot::Lds(start(lane).wrapping_add(self.address.offset())), room: u32::MAX };
-        (core::array::from_fn(reach), if matches!(beside, Beside::ByLane(_)) { self.size.max(4) } else { self.size })
+        (core::array::from_fn(reach), if matches!(lds_side, LdsSide::ByLane(_)) { self.size.max(4) } else { self.size })
     }
 
     fn load(
@@ -297,38 +299,5 @@ impl Transfer {
     fn fault(&self, verb: &str, spot: Spot, lane: usize, fault: &str) -> Refusal {
         let lane = if self.is_scalar { String::new() } else { format!(" in lane {lane}") };
         format!("{verb} at {:#x}{lane}, {fault}", spot.address().1).into()
-    }
-}
-
-impl Components {
-    fn texel(&self, target: Target, of_resource: Option<u32>) -> Result<Texel, Refusal> {
-        let format = self.format.or(of_resource).unwrap_or(0);
-        Texel::new(target, format, self.held_as)
-            .ok_or_else(|| format!("has the format {format}, which buffers cannot have").into())
-    }
-
-    fn gather(vectors: &[Dwords], lane: usize) -> u128 {
-        vectors[MEMORY..][..4].iter().rev().fold(0, |bits, row| bits << 32 | u128::from(row[lane]))
-    }
-
-    fn scatter(vectors: &mut [Dwords], lane: usize, bits: u128) {
-        vectors[MEMORY..][..4].iter_mut().enumerate().for_each(|(at, row)| row[lane] = (bits >> (32 * at)) as u32);
-    }
-
-    fn unpack(&self, texel: &Texel, channels: [u32; 4], vectors: &mut [Dwords], lane: usize, is_in_range: bool) {
-        let bits = Self::gather(vectors, lane);
-        let width = self.held_as.width();
-        // Out of range, only the channels that are constants are not 0.
-        let component = |channel: u32| if is_in_range || channel < 4 { texel.load(bits, channel) } else { 0 };
-        let components = channels.iter().rev().map(|&channel| component(channel) & u32::MAX >> (32 - width));
-        Self::scatter(vectors, lane, components.fold(0, |all, component| all << width | u128::from(component)));
-    }
-
-    /// The first component stands in for those that the instruction lacks (RDNA 4 9.3).
-    fn pack(&self, texel: &Texel, channels: [u32; 4], vectors: &mut [Dwords], lane: usize) {
-        let bits = Self::gather(vectors, lane);
-        let width = self.held_as.width() as usize;
-        let component = |at| (bits >> (width * if at < self.count { at } else { 0 })) as u32 & u32::MAX >> (32 - width);
-        Self::scatter(vectors, lane, texel.store(channels, component));
     }
 }

@@ -11,9 +11,9 @@ use wavebits_alu::{LANES, Registers, Row};
 /// The first rows of the vectors are no registers. They hold what lies in memory at each lane's address.
 pub(super) const MEMORY: usize = 0;
 /// What goes to LDS or comes from it, in place of a VGPR.
-pub(super) const BESIDE: usize = MEMORY + 16;
+pub(super) const LDS_DATA: usize = MEMORY + 16;
 /// One or two operands, as other lanes have them.
-pub(super) const SHUFFLED: [usize; 2] = [BESIDE + 4, BESIDE + 6];
+pub(super) const SHUFFLED: [usize; 2] = [LDS_DATA + 4, LDS_DATA + 6];
 const VGPRS: usize = SHUFFLED[1] + 2;
 /// No processor with AGPRs has more than 256 VGPRs.
 const AGPRS: usize = VGPRS + 256;

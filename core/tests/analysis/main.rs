@@ -8,6 +8,7 @@ mod flow;
 mod live_ins;
 mod liveness;
 mod occupancy;
+mod scale;
 #[cfg(feature = "llvm-tests")]
 #[allow(dead_code)]
 #[path = "../output/tools.rs"]

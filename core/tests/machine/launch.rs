@@ -49,6 +49,15 @@ fn a_barrier_that_cannot_complete_is_reported() {
 }
 
 #[test]
+fn a_wave_whose_last_line_waits_at_a_barrier_ends_only_once_that_completes() {
+    let run = |code| finish(&document("gfx1201", code), in_groups([1; 3], [96, 1, 1]));
+    let stuck = run("s_barrier_wait -1");
+    let message = &stuck.stop().unwrap().message;
+    assert!(message.contains("at 0x0 waits at a barrier that can never complete: 0 of its 3"), "{message}");
+    assert!(run("s_barrier_signal -1 | s_barrier_wait -1").is_finished());
+}
+
+#[test]
 fn a_wave_that_spins_lets_the_others_run() {
     let code = "v_readfirstlane_b32 s0, v0 | s_cmp_eq_u32 s0, 0 | s_cbranch_scc1 spin | ds_write_b32 v1, v0 | s_endpgm | \
                 spin: ds_read_b32 v2, v1 | v_cmp_eq_u32 vcc, 0, v2 | s_cbranch_vccnz spin | s_endpgm";

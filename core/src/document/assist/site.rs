@@ -2,7 +2,7 @@
 
 use super::tokens::{TokenKind, tokens, word_length};
 use crate::codec::encode::signature;
-use crate::formats::paste::line::is_word_byte;
+use crate::formats::paste::syntax::is_word_byte;
 use crate::isa::{Encoding, Form, Kind, Mnemonic, Slot, Target, form_flag, slot_flag, takes};
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;

@@ -1,6 +1,6 @@
 //! Splits a line for highlighting. It needs no target, and takes any text.
 
-use crate::formats::paste::line::split_word;
+use crate::formats::paste::syntax::split_word;
 use crate::isa::{DPP_CTRL_NAMES, EXPORT_TARGET_NAMES, Kind, Mnemonic, SLOTS, form_flag, slot_flag};
 use crate::operand::{cache_policy, interpolation, register};
 use crate::syntax::{Cursor, lexical};

@@ -11,7 +11,7 @@ use crate::asm::{self, Element, Trial};
 use crate::code::{ItemKind, WordKind, marks};
 use crate::codec::{Instruction, Status};
 use crate::formats::listing;
-use crate::formats::paste::{line::split_comment, source};
+use crate::formats::paste::{source, syntax::split_comment};
 use crate::operand::FixupKind;
 use crate::sorting::CompactSort;
 use crate::spelling::all_of;

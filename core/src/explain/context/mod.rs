@@ -7,7 +7,7 @@ mod long_jump;
 
 use super::Explanation;
 use super::lanes::Lanes;
-use crate::code::bank;
+use crate::code::vgpr_msb;
 use crate::codec::{Flow, Instruction};
 use crate::syntax::Level;
 use alloc::{format, sync::Arc};
@@ -36,8 +36,8 @@ impl Explanation {
     }
 
     /// Names the registers that `instruction` really uses after `s_set_vgpr_msb setting`.
-    pub(crate) fn add_banks(&mut self, instruction: &Instruction, setting: u8) {
-        if let Some(moved) = bank::real_registers(instruction, setting) {
+    pub(crate) fn add_vgpr_msb(&mut self, instruction: &Instruction, setting: u8) {
+        if let Some(moved) = vgpr_msb::real_registers(instruction, setting) {
             self.reads = instruction.with_vgpr_msb(setting).reads();
             self.writes = instruction.with_vgpr_msb(setting).writes();
             self.note(Level::Info, format!("After `s_set_vgpr_msb {setting:#x}`, {moved}."));

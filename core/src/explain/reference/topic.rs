@@ -377,7 +377,7 @@ fn directive((names, words): (&'static str, &'static str), processor: Processor)
 }
 
 fn processor(processor: Processor) -> Topic {
-    let [waves, vgprs, vgpr_block, lds, lds_block, _] = isa::LIMITS[usize::from(processor.number())];
+    let isa::Limits { waves, vgprs, vgpr_block, lds, lds_block, .. } = processor.limits();
     let generation = processor.generation().name();
     let runners = Processor::all().filter(|&other| other != processor && other.runs_code_for(processor));
     let summary = match processor.is_generic() {

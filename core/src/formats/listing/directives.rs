@@ -1,6 +1,6 @@
 //! The lines of a listing that give its header, its sections and its symbols.
 
-use super::data::Defined;
+use super::descriptors::Defined;
 use super::labels::{Scope, Spot, spell};
 use super::plan::{Plan, Rank};
 use crate::code::header::{Header, Os};
@@ -37,7 +37,7 @@ pub(super) fn add(plan: &mut Plan<'_>, defined: &Defined) {
         add_other_symbol(plan, index, symbol);
     }
     for block in image.linkage.metadata.iter().filter(|_| is_whole) {
-        plan.tail += &super::data::metadata_block(&block.yaml, block.is_pal);
+        plan.tail += &super::notes::metadata_block(&block.yaml, block.is_pal);
     }
 }
 

@@ -4,7 +4,7 @@ use super::scan::Scan;
 use crate::code::Symbol;
 use crate::code::image::{Image, RegionKind};
 use crate::code::section::Placed;
-use crate::formats::paste::source::is_operand_name;
+use crate::formats::paste::syntax::is_operand_name;
 use crate::operand::Text;
 use crate::sorting::CompactSort;
 use alloc::{borrow::Cow, format, string::String, vec::Vec};

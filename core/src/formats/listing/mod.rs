@@ -12,12 +12,15 @@
 //! ```
 //!
 //! `scan` walks the code once. `plan` then works out every line that is more than the text of its bytes, with the help
-//! of `labels`, `directives`, `references` and `data`. `writer` puts the other lines between those.
+//! of `labels`, `directives`, `references`, `keep`, `descriptors` and `notes`.
+//! `writer` puts the other lines between those.
 
-mod data;
+mod descriptors;
 mod directives;
+mod keep;
 mod labels;
 mod memo;
+mod notes;
 mod plan;
 mod references;
 mod scan;

@@ -2,7 +2,7 @@
 
 use super::labels::{Label, Labels, Scope, Spot};
 use super::scan::Scan;
-use super::{Style, data, directives, references};
+use super::{Style, descriptors, directives, notes, references};
 use crate::code::image::{Image, Region, RegionKind};
 use crate::code::marks::Pragma;
 use crate::code::section::{Placed, is_for_debugger};
@@ -69,7 +69,8 @@ impl<'a> Plan<'a> {
             scan,
             named: Vec::new(),
         };
-        let defined = data::add(&mut plan);
+        let defined = descriptors::add(&mut plan);
+        notes::add(&mut plan);
         references::add(&mut plan, &defined);
         directives::add(&mut plan, &defined);
         plan.add_labels();

@@ -1,8 +1,8 @@
-//! Puts labels in the place of the addresses in code and data. Where an address cannot be followed, a `keep` line makes
-//! the assembler refuse the edits that would move it.
+//! Puts labels in the place of the addresses in code and data.
 
-use super::data::Defined;
-use super::labels::{Label, Scope, Spot, spell};
+use super::descriptors::Defined;
+use super::keep::{can_keep, keep_distance, keep_in_place};
+use super::labels::{Label, Scope, spell};
 use super::plan::{Plan, Rank};
 use super::text::{instruction_text, with_literal, with_word};
 use crate::code::image::{Image, RegionKind};
@@ -10,6 +10,7 @@ use crate::code::marks::{Bound, Pragma};
 use crate::code::pc::{self, Sum, Term, Use};
 use crate::code::{Relocation, RelocationKind, prefetch};
 use crate::codec::Instruction;
+use crate::formats::paste::syntax::is_operand_name;
 use alloc::{format, string::String, string::ToString};
 use hashbrown::HashMap;
 
@@ -176,10 +177,10 @@ fn add_sum(plan: &mut Plan<'_>, offset: usize, sum: &Sum, counter: &str) -> Opti
                 let dot = if is_in_data { format!("(.-{})", pc::LITERAL) } else { ".".into() };
                 return difference(term, &label, distance, if sum.length == 0 { &dot } else { counter }, size);
             }
-            let kind = if term.size == 8 {
-                RelocationKind::REL64
-            } else {
-                RelocationKind::REL32_HALVES[usize::from(term.is_high)]
+            let kind = match term.size {
+                8 => RelocationKind::REL64,
+                _ if term.is_high => RelocationKind::REL32_HI,
+                _ => RelocationKind::REL32_LO,
             };
             let counter = if sum.length == 0 { None } else { Some(counter) };
             let past = if sum.length == 0 { pc::LITERAL as i64 - size as i64 } else { 0 };
@@ -274,54 +275,6 @@ fn name_target(plan: &mut Plan<'_>, relocation: &Relocation, addend: i64) -> Opt
     }
     let name = relocation.symbol.as_deref().filter(|_| !relocation.is_local || plan.is_excerpt || plan.is_cut)?;
     // An instruction would take a name such as `vcc` for a register.
-    let name = spell(name).map(|it| {
-        if crate::formats::paste::source::is_operand_name(name) { format!("\"{name}\"") } else { it.into() }
-    })?;
+    let name = spell(name).map(|it| if is_operand_name(name) { format!("\"{name}\"") } else { it.into() })?;
     Some((name, addend))
-}
-
-/// Adds a `keep` line for the distance from `offset` of `section`.
-pub(super) fn keep_distance(plan: &mut Plan<'_>, section: usize, offset: i64, bytes: i64, reason: &str) {
-    let (from, from_distance) = plan.labels.find(&plan.scan, section, offset, Scope::Any);
-    let (to, to_distance) = plan.labels.find(&plan.scan, section, offset + bytes, Scope::Any);
-    let spot = Spot { offset: plan.image.sections[section].start + (offset - from_distance) as usize, section };
-    keep(plan, spot, [from, to], bytes + from_distance - to_distance, reason);
-}
-
-/// Makes sure that the instruction at `offset` stays where it is in its function and its section. `{}` in `reason` stands
-/// for its address.
-fn keep_in_place(plan: &mut Plan<'_>, offset: usize, reason: &str) {
-    let image = plan.image;
-    let spot = plan.spot(offset);
-    let bytes = image.bytes_of(spot.section);
-    let reason = reason.replace("{}", &format!("{:#x}", image.address_of(offset)));
-    let functions = image.symbols[..image.symbols_at(offset).end].iter().rev().take(64);
-    let ends = functions.filter_map(|symbol| symbol.offset.checked_add(symbol.size.try_into().ok()?));
-    let end = ends
-        .into_iter()
-        .find(|&end| offset < end && end < bytes.end.min(plan.scan.end) && plan.labels.line_at(&plan.scan, end) == end);
-    if can_keep(plan) {
-        plan.add(spot, Rank::Keep, Pragma::Pinned(&reason).to_string());
-    }
-    for edge in [Some(bytes.start), end, Some(bytes.end)].into_iter().flatten() {
-        let edge_label = Label::After(Spot { offset: edge, ..spot });
-        let labels = if edge <= offset { [edge_label, Label::Before(spot)] } else { [Label::Before(spot), edge_label] };
-        keep(plan, spot, labels, edge.abs_diff(offset) as i64, &reason);
-    }
-}
-
-/// A listing of hex has an address on each line, by which the assembler sees what has moved.
-fn can_keep(plan: &Plan<'_>) -> bool {
-    !plan.is_excerpt && !plan.is_cut && (plan.style.is_none() || plan.image.linkage.original.is_some())
-}
-
-fn keep(plan: &mut Plan<'_>, spot: Spot, [from, to]: [Label; 2], bytes: i64, reason: &str) {
-    if can_keep(plan) {
-        let distance = format!("{}-{}", plan.spell(to), plan.spell(from));
-        plan.add(
-            spot,
-            Rank::Keep,
-            Pragma::Keep { distance: &distance, bound: Bound::Exactly(bytes), reason }.to_string(),
-        );
-    }
 }

@@ -1,7 +1,7 @@
 //! Walks the code once, for all that a line needs to know of the others.
 
-use crate::code::bank;
 use crate::code::image::{Image, RegionKind};
+use crate::code::vgpr_msb;
 use crate::isa::OpcodeTrait;
 use alloc::{vec, vec::Vec};
 
@@ -19,8 +19,8 @@ pub(super) struct Scan {
     pub counters: Vec<usize>,
     /// The offsets of the prefetches that count from their own address.
     pub prefetches: Vec<usize>,
-    /// The offsets from which the VGPR banks are set differently, and the setting.
-    pub banks: Vec<(usize, u8)>,
+    /// The offsets at which the setting of `s_set_vgpr_msb` changes, and the new one.
+    pub msb_changes: Vec<(usize, u8)>,
     /// A bit for each byte, which is set where an instruction starts.
     starts: Vec<u64>,
 }
@@ -35,7 +35,7 @@ impl Scan {
             branches: vec![],
             counters: vec![],
             prefetches: vec![],
-            banks: vec![],
+            msb_changes: vec![],
             starts,
         };
         scan.end = scan.walk(image, max_lines).unwrap_or(image.bytes.len());
@@ -54,7 +54,7 @@ impl Scan {
                 lines = left;
                 continue;
             }
-            let has_banks = bank::has_banks(region.target);
+            let has_msb = vgpr_msb::exists_on(region.target);
             for (extent, instruction) in image.walk(index) {
                 let offset = extent.start;
                 let (Some(instruction), 1..) = (instruction, lines) else { return Some(offset) };
@@ -71,10 +71,11 @@ impl Scan {
                 } else if instruction.has(OpcodeTrait::PrefetchesFromPc) {
                     self.prefetches.push(offset);
                 }
-                if let Some(next) = has_banks.then(|| bank::setting(&instruction)).flatten().filter(|&it| it != setting)
+                if let Some(next) =
+                    has_msb.then(|| vgpr_msb::setting(&instruction)).flatten().filter(|&it| it != setting)
                 {
                     setting = next;
-                    self.banks.push((extent.end, setting));
+                    self.msb_changes.push((extent.end, setting));
                 }
             }
         }

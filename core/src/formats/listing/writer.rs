@@ -1,13 +1,13 @@
 //! Writes the lines of a listing: those of its plan, and between them the text of the bytes.
 
-use super::data::describe_dword;
+use super::descriptors::describe_dword;
 use super::memo::Memo;
 use super::plan::{Entry, Plan, Rank};
 use super::references::branch_label;
 use super::text::{instruction_text, write_encoding};
 use crate::code::image::{Region, RegionKind, branch_target};
 use crate::code::marks::{MACHINE_CODE, PADDING};
-use crate::code::{Note, bank};
+use crate::code::{Note, vgpr_msb};
 use crate::codec::{Instruction, Status, write_data};
 use crate::formats::printable;
 use crate::isa::{FAULTY_OFFSET, HAS_OFFSET_3F_BUG, OpcodeTrait, Target};
@@ -24,9 +24,9 @@ pub(super) struct Writer<'a> {
     /// Those that are still to come.
     entries: &'a [Entry],
     notes: &'a [(usize, Note)],
-    banks: &'a [(usize, u8)],
+    msb_changes: &'a [(usize, u8)],
     /// The setting of `s_set_vgpr_msb`.
-    bank: u8,
+    msb: u8,
     /// The first offset at which one of these has something to say.
     next_event: usize,
     memo: Memo,
@@ -43,8 +43,8 @@ impl<'a> Writer<'a> {
             plan,
             entries: &[],
             notes: &[],
-            banks: &[],
-            bank: 0,
+            msb_changes: &[],
+            msb: 0,
             next_event: 0,
             memo,
             line: Text::default(),
@@ -72,8 +72,9 @@ impl<'a> Writer<'a> {
         self.out.clear();
         self.entries = &entries[entries.partition_point(|entry| entry.spot.offset < bytes.start)..];
         self.notes = image.notes_in(bytes.clone());
-        self.banks = &scan.banks[scan.banks.partition_point(|bank| bank.0 <= bytes.start).saturating_sub(1)..];
-        self.bank = 0;
+        self.msb_changes =
+            &scan.msb_changes[scan.msb_changes.partition_point(|change| change.0 <= bytes.start).saturating_sub(1)..];
+        self.msb = 0;
         self.next_event = 0;
         self.push(if bytes.start == 0 { &self.plan.head } else { "" });
         let regions =
@@ -146,16 +147,16 @@ impl<'a> Writer<'a> {
         self.write_entries(offset + 1);
         let planned = self.entries.split_first().filter(|(entry, _)| entry.spot.offset == offset);
         self.entries = planned.map_or(self.entries, |(_, rest)| rest);
-        while let [(start, setting), rest @ ..] = self.banks
+        while let [(start, setting), rest @ ..] = self.msb_changes
             && *start <= offset
         {
-            self.bank = *setting;
-            self.banks = rest;
+            self.msb = *setting;
+            self.msb_changes = rest;
         }
         self.notes = &self.notes[self.notes.partition_point(|note| note.0 < offset)..];
-        let bank = if self.bank == 0 { self.banks.first().map(|bank| bank.0) } else { Some(offset) };
+        let msb = if self.msb == 0 { self.msb_changes.first().map(|change| change.0) } else { Some(offset) };
         self.next_event =
-            bank.into_iter().chain(self.notes.first().map(|note| note.0)).fold(self.next_entry(), usize::min);
+            msb.into_iter().chain(self.notes.first().map(|note| note.0)).fold(self.next_entry(), usize::min);
         planned
             .and_then(|(entry, _)| if let Rank::Bytes(size) = entry.rank { Some((size, &*entry.text)) } else { None })
     }
@@ -164,10 +165,10 @@ impl<'a> Writer<'a> {
     #[inline(never)]
     fn write_remarks(&mut self, region: &Region, bytes: &[u8], end: usize, is_planned: bool) {
         let instruction = (region.kind == RegionKind::Code).then(|| Instruction::decode(region.target, bytes));
-        let banked = instruction.and_then(|instruction| bank::real_registers(&instruction, self.bank));
+        let real = instruction.and_then(|instruction| vgpr_msb::real_registers(&instruction, self.msb));
         let is_news = |note: &&Note| **note != Note::Unresolved && !(is_planned && note.relocation().is_some());
         let notes = self.notes.iter().take_while(|note| note.0 < end).map(|note| &note.1).filter(is_news);
-        for remark in banked.into_iter().chain(notes.map(Note::to_string)) {
+        for remark in real.into_iter().chain(notes.map(Note::to_string)) {
             self.push(" ; ");
             self.push(&printable(&remark));
         }

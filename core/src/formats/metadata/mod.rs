@@ -2,6 +2,7 @@
 
 mod kernels;
 mod msgpack;
+mod print;
 mod quick;
 mod schema;
 mod yaml;
@@ -75,6 +76,6 @@ pub(super) fn append_note(metadata: &Metadata, out: &mut Vec<u8>) -> Result<(), 
 /// The YAML for the contents of a note, and whether an assembler takes it and gives the same bytes back.
 pub(super) fn to_yaml(bytes: &[u8], is_pal: bool) -> Option<(String, bool)> {
     let root = decode(bytes)?;
-    let (text, is_exact) = yaml::print(&root);
+    let (text, is_exact) = print::print(&root);
     Some((text, is_exact && msgpack::encode(&root) == bytes && (is_pal || schema::check(&root).is_ok())))
 }

@@ -2,7 +2,8 @@
 //!
 //! It borrows every string. `None` leaves the text to the full YAML reader, which also words the errors.
 
-use super::yaml::{is_word, plain, sorted};
+use super::print::is_word;
+use super::yaml::{plain, sorted};
 use super::{MAX_DEPTH, Node};
 use alloc::vec::Vec;
 use core::str::Split;

@@ -1,10 +1,10 @@
 //! Reads a line of a listing: an instruction's text, with its address or its bytes before it or in a comment.
 
-use super::line::{
-    Cause, Line, Role, Spelling, columns, demangled_label, digits, hex, is_ellipsis, is_hex, is_instruction,
-    read_heading, split_comment, split_labels, split_word,
-};
+use super::line::{Cause, Line, Role, Spelling};
 use super::lit;
+use super::syntax::{
+    columns, demangled_label, digits, hex, is_ellipsis, is_hex, is_instruction, split_comment, split_labels, split_word,
+};
 use crate::codec::Instruction;
 use crate::formats::fit;
 use crate::isa::Mnemonic;
@@ -84,6 +84,31 @@ pub(crate) fn read_check(text: &str, line: &mut Line) {
             line.text = Some(columns(text, statement));
         }
     }
+}
+
+/// Recognises what tools and shells write around their output, in `rest`, which is the end of `text`.
+pub(super) fn read_heading(text: &str, rest: &str, line: &mut Line) -> bool {
+    const SECTIONS: [&str; 3] = ["Disassembly of section ", "Contents of section ", "Hex dump of section "];
+    const FACTS: [&str; 5] = ["type", "asic", "sgpr_count", "vgpr_count", "wave_size"];
+    const STARTS: [&str; 7] = ["$ ", "(gdb)", "(rocgdb)", "End of ", "Address range ", "shader ", "^ "];
+    let trimmed = rest.trim_ascii();
+    if let Some(name) = SECTIONS.iter().find_map(|start| trimmed.strip_prefix(start)) {
+        line.role = Role::Section(columns(text, name.trim_matches([':', '\''])));
+    } else if let Some(rest) = trimmed.strip_prefix("Dump of assembler code") {
+        rest.strip_prefix(" for function ").inspect(|name| line.label(name.trim_end_matches(':')));
+        line.role = Role::Heading;
+    } else if let Some(name) = trimmed.strip_prefix('<').and_then(|rest| rest.strip_suffix(">:")) {
+        line.label(name);
+        line.role = Role::Heading;
+    } else if STARTS.iter().any(|start| trimmed.starts_with(start))
+        || trimmed.split_once('(').is_some_and(|(name, _)| FACTS.contains(&name))
+        || (trimmed.starts_with('0') && trimmed.contains(" R_AMDGPU_"))
+        || matches!(trimmed, "end" | "end_shader")
+        || trimmed.rsplit_once(' ').is_some_and(|(start, _)| start.ends_with("file format"))
+    {
+        line.role = Role::Heading;
+    }
+    line.role != Role::Plain
 }
 
 fn read_elision(whole: &str, text: &str, line: &mut Line) -> bool {

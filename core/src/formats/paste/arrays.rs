@@ -1,6 +1,7 @@
 //! Reads the arrays and byte strings in C, Rust, Python or JavaScript, and skips the code around them.
 
-use super::line::{Cause, Line, Spelling, column, columns, digits, hex, is_hex, split_word};
+use super::line::{Cause, Line, Spelling};
+use super::syntax::{column, columns, digits, hex, is_hex, split_word};
 use alloc::string::String;
 
 /// A scanner that carries its state from line to line.

@@ -1,8 +1,9 @@
 //! Puts the lines of a paste together into an [`Image`].
 
-use super::line::{Cause, Line, Role, is_instruction};
+use super::line::{Cause, Line, Role};
 use super::survey::Frame;
-use super::{Layout, Reader};
+use super::syntax::is_instruction;
+use super::{Layout, Reader, find};
 use crate::code::image::{Image, RegionKind};
 use crate::code::{Item, ItemKind, Shape};
 use crate::isa::Target;
@@ -129,9 +130,7 @@ pub(crate) fn collect<'a>(
 
 fn plain(text: &str, line: &Line) -> Option<Plain> {
     // Whether a branch agrees with its text depends on a label elsewhere.
-    let is_branch = line.text.is_some()
-        && line.bytes.len() == 4
-        && (text.contains("branch") || text.contains("call") || text.contains("loop"));
+    let is_branch = line.bytes.len() == 4 && line.text.clone().is_some_and(|span| find::is_branch(&text[span]));
     let is_plain = line.role == Role::Plain && line.labels.is_empty() && !line.bytes.is_empty() && !is_branch;
     is_plain.then_some(Plain { address: line.address, size: line.bytes.len() as u32 })
 }

@@ -2,8 +2,9 @@
 
 use super::annotated::{self, encodes, read_prefix};
 use super::find::{self, Ends};
-use super::line::{Cause, Line, Role, Spelling, column, columns, digits, hex, is_operand_name, split_word};
+use super::line::{Cause, Line, Role, Spelling};
 use super::runs;
+use super::syntax::{column, columns, digits, hex, is_operand_name, split_word};
 use crate::isa::LONGEST;
 use crate::sorting::CompactSort;
 use alloc::vec::Vec;

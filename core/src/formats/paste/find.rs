@@ -1,9 +1,9 @@
 //! Finds the instruction in a line, whatever stands around it.
 
-use super::line::{column, is_operand_name, is_word_byte, split_comment, split_word};
+use super::syntax::{column, is_operand_name, is_word_byte, split_comment, split_word};
 use crate::asm::try_alone;
 use crate::codec::encode::signature::words as slot_words;
-use crate::isa::{Mnemonic, Opcode, Target, slot_flag};
+use crate::isa::{Mnemonic, Opcode, Target, form_flag, slot_flag};
 use alloc::string::String;
 use core::ops::Range;
 
@@ -109,6 +109,12 @@ fn opcodes(mnemonic: Mnemonic) -> impl Iterator<Item = Opcode> {
 fn needs_operands(mnemonic: Mnemonic) -> bool {
     let mut slots = opcodes(mnemonic).flat_map(Opcode::encodings).flat_map(|encoding| encoding.form().iter());
     slots.any(|slot| !slot.has(slot_flag::MODIFIER | slot_flag::OPTIONAL))
+}
+
+/// Whether the last operand of `statement` is the target of a branch.
+pub(super) fn is_branch(statement: &str) -> bool {
+    let opcode = Mnemonic::from_typed(split_word(statement).0).and_then(|mnemonic| opcodes(mnemonic).next());
+    opcode.is_some_and(|opcode| opcode.encodings().any(|encoding| encoding.form().has(form_flag::BRANCHES)))
 }
 
 /// Where the instruction that starts at `start` ends.

@@ -1,8 +1,9 @@
 //! Works out how the numbers of a sample are written: the base of its addresses, their size and their byte order.
 
 use super::annotated;
-use super::line::{Line, Role, digits, is_hex, split_comment, split_word};
+use super::line::{Line, Role};
 use super::rows::{Rows, group, shows, tokens};
+use super::syntax::{digits, is_hex, split_comment, split_word};
 use crate::code::ByteOrder;
 use crate::formats::fit::{self, Fit};
 use crate::isa::Target;

@@ -1,6 +1,6 @@
 //! Reads the `RUN` and `CHECK` lines of one of LLVM's MC tests.
 
-use super::line::{is_instruction, split_comment, split_labels};
+use super::syntax::{is_instruction, split_comment, split_labels};
 use crate::isa::Target;
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;

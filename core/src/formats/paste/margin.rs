@@ -1,6 +1,6 @@
 //! Columns that start every line in the same pattern, such as a line number or a time stamp.
 
-use super::line::column;
+use super::syntax::column;
 use core::hash::{BuildHasher, Hasher};
 use foldhash::quality::FixedState;
 

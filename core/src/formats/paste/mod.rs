@@ -7,7 +7,8 @@
 //! Code may stand among other columns. [`find`] finds the instruction in a line and [`runs`] the hex, [`survey`] decides
 //! whether they are needed, and then [`margin`] or [`columns`] accounts for the rest of the line.
 //!
-//! [`detect`] and [`guess`] choose a reader, [`wrapping`] cleans each line for it, and [`collect`] puts the lines together.
+//! [`detect`] chooses a reader from the [`votes`] and a [`guess`] at the hex. [`wrapping`] cleans each line for it, and
+//! [`collect`] puts the lines together.
 //! [`values`] reads descriptors and hardware registers, and [`wave`] the registers in a wave dump.
 //! [`source`] makes assembly of the same text, and [`moved`] keeps its addresses right once it is edited.
 
@@ -27,7 +28,9 @@ mod rows;
 mod runs;
 pub(crate) mod source;
 mod survey;
+pub(crate) mod syntax;
 mod values;
+mod votes;
 pub(crate) mod wave;
 mod wrapping;
 
@@ -90,7 +93,7 @@ pub(crate) fn arrays(text: &str, layout: Layout) -> Vec<(String, Vec<u8>)> {
 }
 
 pub(super) fn read_hex(text: &str, order: Option<ByteOrder>) -> Result<Vec<u8>, String> {
-    let is_run = line::is_hex(text.trim_ascii());
+    let is_run = syntax::is_hex(text.trim_ascii());
     let is_wide = rows::tokens(text).any(|token| rows::group(token).len() > 4);
     let unit = if order == Some(ByteOrder::Number) || is_wide { 4 } else { 1 };
     let order = order.unwrap_or(if is_run { ByteOrder::Memory } else { ByteOrder::Number });

@@ -1,9 +1,8 @@
 //! Reads rows of hex: bare bytes and dwords, and dumps with an address before them and characters after.
 
-use super::annotated::read_address;
-use super::line::{
-    Cause, Line, Role, Spelling, column, columns, digits, hex, is_hex, read_heading, split_comment, split_word,
-};
+use super::annotated::{read_address, read_heading};
+use super::line::{Cause, Line, Role, Spelling};
+use super::syntax::{column, columns, digits, hex, is_hex, split_comment, split_word};
 use crate::code::ByteOrder;
 
 /// How the rows of one text are written.

@@ -1,6 +1,6 @@
 //! Finds the dwords or the bytes in a line, whatever stands around them.
 
-use super::line::{column, digits, is_hex};
+use super::syntax::{column, digits, is_hex};
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
 

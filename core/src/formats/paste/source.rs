@@ -1,9 +1,10 @@
 //! Makes assembly of a paste. Every line keeps its number, and its text keeps its columns.
 
 use super::Layout;
-pub(crate) use super::line::is_operand_name;
-use super::line::{Line, Role, is_instruction, split_comment, split_word};
+
+use super::line::{Line, Role};
 use super::rows::{Rows, looks_like_hex};
+use super::syntax::{is_instruction, is_operand_name, split_comment, split_word};
 use super::wrapping::plain_characters;
 use crate::code::ByteOrder;
 use crate::code::descriptor::ENTRY_ALIGNMENT;

@@ -5,14 +5,13 @@ use super::annotated::{self, encodes};
 use super::arrays::starts_array;
 use super::columns::Columns;
 use super::find::{self, Ends};
-use super::line::{
-    Cause, Line, Role, column, digits, is_hex, is_instruction, is_operand_name, split_labels, split_word,
-};
+use super::line::{Cause, Line, Role};
 use super::lit;
 use super::margin::Margin;
 use super::rows::{Rows, looks_like_hex, tokens};
 use super::runs;
 use super::source::hex_words;
+use super::syntax::{column, digits, is_hex, is_instruction, is_operand_name, split_labels, split_word};
 use crate::code::ByteOrder;
 use crate::isa::Mnemonic;
 use alloc::{borrow::Cow, vec::Vec};

@@ -1,9 +1,10 @@
 //! Reads the dwords of descriptors and hardware registers, which people copy from logs, debuggers and source.
 
 use super::Layout;
-use super::line::{Cause, Line, Spelling, columns, hex, is_hex, split_comment};
+use super::line::{Cause, Line, Spelling};
 use super::rows::{Rows, group, tokens};
 use super::survey::Frame;
+use super::syntax::{columns, hex, is_hex, split_comment};
 use crate::code::{ByteOrder, Shape};
 
 const DIRECTIVES: [&str; 3] = [".long", ".int", ".4byte"];

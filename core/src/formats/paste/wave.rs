@@ -1,6 +1,6 @@
 //! Reads the registers of each wave in a dump from umr or the ROCm debug agent.
 
-use super::line::{digits, hex, is_hex};
+use super::syntax::{digits, hex, is_hex};
 use super::wrapping::plain_characters;
 use crate::code::WordKind;
 use crate::codec::{Register, RegisterFile, RegisterRange};

@@ -1,8 +1,8 @@
 //! Undoes what mail, Markdown, diffs, terminals, logs and web pages do to a line. Every column stays where it was.
 
 use super::annotated::without_mark;
-use super::line::{column, is_instruction};
 use super::survey::{Frame, outside_comments};
+use super::syntax::{column, is_instruction};
 use super::{find, lit, runs};
 use alloc::{borrow::Cow, string::String, vec::Vec};
 

@@ -3,15 +3,14 @@
 mod step;
 
 use super::effect::Effect;
-use super::preset::{Format, Preset};
-use super::types::{Shape, Type};
+use super::format::Format;
+use super::preset::Preset;
 use super::wave::{Wave, is_vector};
 use crate::codec::{Register, RegisterFile, RegisterRange, RegisterSet, lane_mask};
 use crate::isa::Target;
 
 use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
-use wavebits_alu::Float;
 
 /// How a [`Row`] is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,39 +50,6 @@ type Source<'a> = &'a dyn Fn(Register) -> Option<Vec<u32>>;
 
 /// How many values of a vector stand in a line of text.
 const BRIEF_LANES: usize = 6;
-
-impl Format {
-    /// The likeliest format of dwords whose type is not known.
-    ///
-    /// ```
-    /// use wavebits_core::machine::Format;
-    ///
-    /// assert_eq!(Format::guess(&[0, 7, u32::MAX]), Format::I32);
-    /// assert_eq!(Format::guess(&[0, 1.5f32.to_bits()]), Format::F32);
-    /// assert_eq!(Format::guess(&[7, 1.5f32.to_bits()]), Format::Hex);
-    /// ```
-    pub fn guess(dwords: &[u32]) -> Self {
-        let is_usual_float = |&bits: &u32| bits == 0 || (1e-6..1e8).contains(&f32::from_bits(bits).abs());
-        match () {
-            _ if dwords.iter().all(|&bits| (bits as i32).unsigned_abs() < 1 << 20) => Self::I32,
-            _ if dwords.iter().all(is_usual_float) => Self::F32,
-            _ => Self::Hex,
-        }
-    }
-
-    fn of(shape: Shape) -> Option<Self> {
-        Some(match shape.element {
-            Type::Float(Float::F64) => Self::F64,
-            Type::Float(Float::F32) => Self::F32,
-            Type::Float(Float::F16) => Self::F16,
-            Type::Float(Float::BF16) => Self::Bf16,
-            Type::Unsigned(24 | 32) => Self::U32,
-            Type::Signed(24 | 32) => Self::I32,
-            Type::Float(_) => Self::Hex,
-            _ => return shape.count.filter(|_| shape.element.width() < 32).map(|_| Self::Hex),
-        })
-    }
-}
 
 fn joined(registers: RegisterRange, source: Source) -> Vec<Option<u64>> {
     let mut values = Vec::new();

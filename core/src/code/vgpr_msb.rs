@@ -5,7 +5,7 @@ use crate::isa::{HAS_1024_ADDRESSABLE_VGPRS, Target};
 use crate::spelling::all_of;
 use alloc::{format, string::String, vec::Vec};
 
-pub(crate) fn has_banks(target: Target) -> bool {
+pub(crate) fn exists_on(target: Target) -> bool {
     HAS_1024_ADDRESSABLE_VGPRS.has(target)
 }
 
@@ -20,9 +20,9 @@ pub(crate) fn setting(instruction: &Instruction) -> Option<u8> {
 
 /// Which registers `instruction` really uses under `setting`, as in `v0 is v256`, if they are not those that it names.
 pub(crate) fn real_registers(instruction: &Instruction, setting: u8) -> Option<String> {
-    let banked = instruction.with_vgpr_msb(setting);
+    let extended = instruction.with_vgpr_msb(setting);
     let mut moved = Vec::new();
-    for (named, real) in instruction.operands().zip(banked.operands()).filter(|(named, real)| named != real) {
+    for (named, real) in instruction.operands().zip(extended.operands()).filter(|(named, real)| named != real) {
         let text = format!("{} is {}", named.value.registers(), real.value.registers());
         if !moved.contains(&text) {
             moved.push(text);
