@@ -36,6 +36,13 @@ fn json_has_the_masks() {
 }
 
 #[test]
+fn json_names_the_mode_that_an_example_needs() {
+    let text = reference("--mcpu=gfx1200 --json v_mov_b16").1;
+    let entry: Value = serde_json::from_str(text.lines().next().unwrap()).unwrap();
+    assert_eq!([&entry["mattr"], &entry["forms"][0]["example"]], ["+real-true16", "v_mov_b16_e32 v0.l, v1.l"]);
+}
+
+#[test]
 fn what_a_processor_lacks_is_an_error_that_says_so() {
     let (status, text, message) = reference("--mcpu=gfx1100 v_mac_f32");
     assert_eq!((status, &*text), (1, ""));

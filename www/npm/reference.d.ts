@@ -31,6 +31,7 @@ export interface ReferenceEntry {
   run: { example: string; presets: string[]; buffer: string | null; results: string[]; command: string } | null;
   counters: { counter: string; max: number; wait: string; text: string }[];
   hazards: { rule: string; level: string; text: string; source: string; is_general: boolean }[];
+  remarks: string[];
   lanes: string[];
   changes: { generation: string; text: string }[];
   compiler_names: string[];

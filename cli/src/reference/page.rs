@@ -52,6 +52,7 @@ impl<'a> Page<'a> {
             let texts = own.map(|row| (row.name, [std::slice::from_ref(&row.purpose), &row.accepts].concat()));
             self.section(heading, columns(texts.collect()))?;
         }
+        self.section("Where AMD's manual differs", entry.remarks())?;
         let first = &entry.forms[0];
         let accesses = [("reads", first.instruction().reads()), ("writes", first.instruction().writes())];
         let accesses = accesses.iter().filter(|it| !it.1.is_empty()).map(|(what, set)| (*what, vec![set.to_string()]));

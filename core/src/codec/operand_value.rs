@@ -1,7 +1,7 @@
 //! An instruction's operands as typed values, each with the registers that it reads and writes.
 
 use super::{Instruction, Register, RegisterFile, RegisterRange};
-use crate::isa::{self, Kind, OpName, PropertySet, Target, form_flag, property, slot_flag, takes};
+use crate::isa::{self, Kind, OpName, OpcodeTrait, PropertySet, Target, form_flag, property, slot_flag, takes};
 use crate::operand::register::{self, ABS, ACC, CODE, EXEC, HIGH_HALF, NEG, PRESENT, SEXT, VCC, VECTOR};
 use crate::operand::{Operands, constant, export, image, number, source};
 
@@ -219,6 +219,10 @@ impl Reader {
             Kind::Vcc => (0..index).all(|earlier| self.operands.slot(earlier).has(slot_flag::RESULT)),
             // The origin and the direction of a ray are updated in place.
             Kind::ImageAddress => is_tied && matches!(part, 2 | 3),
+            // One form stands for an image atomic that returns a value and one that does not.
+            Kind::ImageData if self.operands.has(OpcodeTrait::Atomic) => {
+                self.operands.find_kind(Kind::CachePolicy).is_some_and(|at| self.operands.values[at] & 1 == 1)
+            }
             _ => slot.has(slot_flag::RESULT) || is_first_and(property::WRITES_FIRST),
         };
         if !is_result {

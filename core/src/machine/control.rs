@@ -14,7 +14,7 @@ pub(super) enum Control {
 
 /// Each with its name in a row, and words for a reader.
 const CONTROLS: [(&str, &str, Option<Control>); 9] = [
-    ("nothing", "nothing() changes no register and no memory.", None),
+    ("nothing", "nothing() leaves a run as it is. Any effect that the summary names is not modelled.", None),
     ("end", "end() ends the wave.", Some(Control::End)),
     (
         "signal",

@@ -37,7 +37,7 @@ pub struct Meaning {
 }
 
 const WORDS: [(&str, &str); 5] = [
-    (MEM, "mem is what lies at the lane's address."),
+    (MEM, "mem is what lies at the address. In a vector instruction, each lane has its own."),
     ("i", "i counts through the elements, from the lowest."),
     ("sum", "sum(x) adds up x for each element j."),
     ("pc", "pc is the address of the next instruction."),
@@ -82,7 +82,11 @@ impl Meaning {
         let mut notes = Vec::new();
         explain(row.code, &mut notes);
         notes.extend(row.code.contains('@').then(|| "x@n is the register n after x.".into()));
-        notes.extend(row.sentences().map(String::from));
+        // A row that several types share may give a way to round to one that has nothing to round.
+        let is_float = |name| row.type_name(name).contains('f');
+        let rounds = is_float(if row.code.starts_with('d') { "d" } else { MEM }) || !row.code.starts_with(['d', 'm']);
+        let is_shown = |remark| remark != Remark::Nearest || rounds && !row.code.contains("round_by");
+        notes.extend(row.sentences(is_shown).map(String::from));
         Some(Self {
             types: Vec::from_iter(groups.iter().map(|(names, of)| format!("{}: {of}", names.join(", ")))).join("; "),
             code: statements(row.code).map(String::from).collect(),

@@ -39,7 +39,7 @@ const REMARKS: [(Remark, &str, &str); 17] = [
     (Remark::Flushes, "flushes", "Denormals count as zero, whatever MODE says."),
     (Remark::KeepsDenormals, "keeps_denormals", "Denormals are kept, whatever MODE says."),
     (Remark::KeepsInput, "keeps_input", "Denormal sources are kept, whatever MODE says."),
-    (Remark::Picks, "picks", "A denormal that it reads and picks is not flushed."),
+    (Remark::Picks, "picks", "MODE may flush a denormal source, but never the result that it picks."),
     (Remark::Nearest, "nearest", "It rounds to nearest even, whatever MODE says."),
     (Remark::TowardZero, "toward_zero", "It rounds toward zero, whatever MODE says."),
     (Remark::Unclamped, "unclamped", "It ignores `clamp`."),
@@ -102,8 +102,8 @@ impl Row {
         self.remarks().any(|row| row.0 == remark)
     }
 
-    pub fn sentences(self) -> impl Iterator<Item = &'static str> {
-        self.remarks().map(|row| row.2)
+    pub fn sentences(self, is_wanted: impl Fn(Remark) -> bool) -> impl Iterator<Item = &'static str> {
+        self.remarks().filter(move |row| is_wanted(row.0)).map(|row| row.2)
     }
 }
 

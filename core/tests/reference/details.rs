@@ -94,6 +94,95 @@ fn an_operand_says_what_it_takes_and_where_it_lies() {
     assert_eq!(operand("gfx900", "v_add_f32", "src1"), ("a VGPR".into(), vec![(9, 8)]));
 }
 
+fn accepts(mcpu: &str, name: &str, word: &str) -> String {
+    entry(mcpu, name).operands().into_iter().find(|row| row.name == word).unwrap().accepts.join(" / ")
+}
+
+/// CDNA 3 7.1.5.1 and 7.4, CDNA 4 7.1.6.2, and LLVM's rules for `dmask`.
+#[test]
+fn a_modifier_takes_what_the_opcode_allows_and_not_what_its_field_holds() {
+    for (mcpu, name, word, wanted) in [
+        ("gfx942", "v_mfma_f32_16x16x4_f32", "cbsz", "only 0, as there is one block"),
+        ("gfx942", "v_mfma_f32_32x32x1_2b_f32", "cbsz", "0 or 1, as there are 2 blocks"),
+        ("gfx908", "v_mfma_f32_4x4x1f32", "cbsz", "0 to 4, as there are 16 blocks"),
+        ("gfx942", "v_mfma_f32_16x16x1_4b_f32", "abid", "less than 2^CBSZ, and so at most 3"),
+        ("gfx942", "v_smfmac_f32_16x16x32_f16", "abid", "0 to 3"),
+        ("gfx942", "v_smfmac_i32_16x16x64_i8", "abid", "0 or 1"),
+        ("gfx950", "v_mfma_f32_16x16x128_f8f6f4", "blgp", "0 or 1 / 2 or 3 / 4"),
+        ("gfx900", "image_gather4", "dmask", "1, 2, 4 or 8"),
+        ("gfx900", "image_atomic_add", "dmask", "1 for 32 bits, or 3 for 64"),
+        ("gfx803", "flat_load_dword", "offset", "only 0"),
+        ("gfx1200", "s_get_barrier_state", "sdst", "an SGPR"),
+        ("gfx900", "s_nop", "simm16", "0 to 65535, of which the hardware reads the bits 0xf"),
+        ("gfx1200", "v_s_rcp_f32", "src0", "an SGPR, an inline constant or a literal; also as `-x` or `|x|`"),
+        // VOP3B has no ABS field.
+        ("gfx900", "v_div_scale_f32", "src1", "a VGPR, an SGPR or an inline constant; also as `-x`"),
+    ] {
+        let mut found = Vec::from_iter(accepts(mcpu, name, word).split(" / ").map(String::from));
+        found.sort();
+        assert_eq!(found.join(" / "), wanted, "{name}");
+    }
+    assert!(accepts("gfx900", "s_movk_i32", "simm16").starts_with("-32768 to 32767"));
+    assert!(accepts("gfx900", "v_add_f32", "src0").contains("`-x` or `|x|`"));
+}
+
+/// The lists are those of the manuals' sections on DPP and on the limitations of instructions.
+#[test]
+fn an_entry_says_where_the_manual_allows_less_than_llvm() {
+    for (mcpu, name, wanted) in [
+        ("gfx900", "v_cvt_f64_f32", Some("cannot use DPP")),
+        ("gfx90a", "v_rcp_f64", Some("cannot use DPP")),
+        ("gfx942", "v_cvt_f32_f64", Some("cannot use DPP")),
+        ("gfx1251", "v_mov_b64", Some("no DPP on 64 bits")),
+        ("gfx1250", "v_cvt_pk_f16_fp8", Some("allows this instruction none")),
+        ("gfx1100", "image_store", Some("wants `unorm`")),
+        ("gfx1030", "global_atomic_csub", Some("returns the old value")),
+        ("gfx900", "s_store_dword", Some("only `m0` or a number")),
+        ("gfx90a", "s_buffer_atomic_add", Some("only `m0` or a number")),
+        ("gfx900", "ds_read_b32", Some("M0 bounds every access")),
+        ("gfx1100", "s_swappc_b64", Some("4 bytes")),
+        ("gfx1200", "v_cvt_pk_fp8_f32", Some("no input modifiers")),
+        ("gfx900", "s_load_dword", None),
+        ("gfx900", "ds_bpermute_b32", None),
+        ("gfx942", "v_fmac_f64", None),
+        ("gfx1100", "v_cvt_f64_f32", None),
+        ("gfx900", "v_add_f32", None),
+    ] {
+        let remarks = entry(mcpu, name).remarks();
+        assert_eq!(remarks.len(), usize::from(wanted.is_some()), "{mcpu} {name}");
+        assert!(remarks.concat().contains(wanted.unwrap_or_default()), "{mcpu} {name}: {remarks:?}");
+    }
+    assert!(entry("gfx900", "image_atomic_add").forms[0].example.ends_with("unorm"));
+}
+
+#[test]
+fn pseudocode_writes_no_result_that_the_instruction_lacks() {
+    let meaning = |mcpu, name| entry(mcpu, name).meaning().unwrap();
+    let add = meaning("gfx900", "ds_add_u32");
+    assert_eq!([add.types, add.code.join("; ")], ["a, mem: u32", "mem = mem + a"]);
+    assert_eq!(meaning("gfx900", "ds_add_rtn_u32").code, ["d = mem", "mem = mem + a"]);
+    assert_eq!(meaning("gfx1030", "v_cmpx_lt_f32").code, ["exec = a < b"]);
+    assert!(!meaning("gfx1250", "v_mad_nc_u64_u32").code.concat().contains("carry"));
+    assert!(meaning("gfx900", "global_atomic_add").notes[0].contains("only where that is asked for"));
+    assert!(meaning("gfx942", "global_load_lds_dword").notes[0].contains("d lies in LDS"));
+    let rounds = |mcpu, name| meaning(mcpu, name).notes.concat().contains("nearest even");
+    assert!(rounds("gfx900", "ds_add_f32") && rounds("gfx942", "v_cvt_pk_fp8_f32"));
+    assert!(!rounds("gfx900", "ds_add_src2_u32") && !rounds("gfx942", "v_cvt_sr_fp8_f32"));
+}
+
+#[test]
+fn a_counter_that_depends_on_the_form_names_one() {
+    let counters = |mcpu, name| Vec::from_iter(entry(mcpu, name).counters().iter().map(|it| it.counter));
+    // RDNA 4 says that prefetches do not use KMcnt, and LLVM waits for a sample with no result as for any other.
+    assert_eq!(counters("gfx1200", "s_prefetch_data"), [""; 0]);
+    assert!(counters("gfx1200", "image_sample").iter().all(|it| *it == "samplecnt"));
+    for name in ["global_atomic_add", "image_atomic_add"] {
+        let all = entry("gfx1030", name).counters();
+        let returns = |counter| all.iter().find(|it| it.counter == counter).unwrap().text.contains(" glc`");
+        assert!(returns("vmcnt") && !returns("vscnt"), "{all:?}");
+    }
+}
+
 #[test]
 fn an_entry_has_its_counters_and_its_hazards() {
     let counters = |mcpu, name| Vec::from_iter(entry(mcpu, name).counters().iter().map(|it| it.counter));
@@ -122,6 +211,11 @@ fn an_entry_says_what_changed_and_what_replaces_it() {
     );
     assert!(of(&changes("gfx900", "s_load_dword"), "RDNA 3").starts_with("It is now `s_load_b32`."));
     assert!(of(&changes("gfx900", "global_load_dword"), "RDNA 1").starts_with("Since GCN 5: New modifiers: `dlc`."));
+    assert!(of(&changes("gfx1100", "v_add_co_ci_u32"), "RDNA 1").ends_with("It is new, in place of `v_addc_co_u32`."));
+    assert_eq!(of(&changes("gfx600", "v_add_i32"), "GCN 3"), "It is gone. Use `v_add_u32`.");
+    assert_eq!(of(&changes("gfx900", "v_add_u32"), "RDNA 3"), "The name is back, as another for `v_add_nc_u32`.");
+    // Before gfx9, `v_add_u32` has a carry, and so is another instruction.
+    assert_eq!(of(&changes("gfx1100", "v_add_nc_u32"), "GCN 5"), "It is new, as `v_add_u32`.");
 }
 
 #[test]

@@ -139,6 +139,7 @@ pub fn body(entry: &Entry, all: &[(Generation, Entry)], layouts: &Layouts, links
     let each =
         |draw: &dyn Fn(&Entry) -> String| Vec::from_iter(all.iter().map(|(generation, own)| (*generation, draw(own))));
     let section = |id, heading, draw: &dyn Fn(&Entry) -> String| variants::of_html(Some((id, heading)), each(draw));
+    let paragraphs = |all: Vec<String>| all.iter().map(|it| format!("<p>{}</p>\n", links.prose(it))).collect();
     let summary = |own: &Entry| {
         let named =
             (own.mnemonic != entry.mnemonic).then(|| format!(" Here it is named {}.", links.instruction(own.mnemonic)));
@@ -171,9 +172,8 @@ pub fn body(entry: &Entry, all: &[(Generation, Entry)], layouts: &Layouts, links
         format!("<div class=\"example\">{}</div>\n{}", widget(entry), templates.collect::<String>()),
         variants::of_html(Some(("operands", "Operands")), of_operands(false)),
         variants::of_html(Some(("modifiers", "Modifiers")), of_operands(true)),
-        section("lanes", "Lanes and bytes", &|own| {
-            own.lanes().iter().map(|it| format!("<p>{}</p>\n", links.prose(it))).collect()
-        }),
+        section("remarks", "Where AMD’s manual differs", &|own| paragraphs(own.remarks())),
+        section("lanes", "Lanes and bytes", &|own| paragraphs(own.lanes())),
         section("counters", "Counters", &|own| counters(own, links)),
         section("hazards", "Hazards", &|own| hazards(own, links)),
         generations(entry, layouts, links),

@@ -16,7 +16,7 @@ use wavebits_core::asm::assemble_line;
 use wavebits_core::reference::examples;
 use wavebits_core::{Instruction, Processor, RegisterSet, Target};
 
-const RULES: [&str; 3] = ["DPP8", "tfe", "named result"];
+const RULES: [&str; 4] = ["DPP8", "tfe", "named result", "image atomic"];
 
 /// The registers of an instruction, by the names that `core` gives them.
 #[derive(Clone, Default, PartialEq)]
@@ -107,6 +107,9 @@ impl Answer {
             "DPP8" if text.contains(" dpp8:") && self.writes_first => self.reads_first = descriptor.is_tied(0),
             "tfe" if text.contains(" tfe") && self.writes_first => self.reads.extend(self.first.last().cloned()),
             "named result" if text.contains("_sdwa s") => _ = self.properties.remove("def:VCC"),
+            "image atomic" if text.starts_with("image_atomic") => {
+                self.writes_first = text.contains(" glc") || text.contains("_RETURN");
+            }
             _ => {}
         }
     }

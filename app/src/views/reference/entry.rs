@@ -100,6 +100,7 @@ impl Props {
             section("A run", trial(entry)),
             section("Operands", self.operands(entry, operands)),
             section("Modifiers", self.operands(entry, modifiers)),
+            section("Where AMD's manual differs", entry.remarks().iter().map(|it| paragraph("", it)).collect()),
             section("Lanes and bytes", entry.lanes().iter().map(|sentence| paragraph("", sentence)).collect()),
             section("Counters and hazards", self.waits(entry)),
             section("Registers of the first example", vec![accesses]),

@@ -234,12 +234,7 @@ fn read_memory(instruction: &Instruction, operands: &Operands, op: &mut Op, touc
         operands.index_of(name).is_some_and(|at| operands.slot(at).kind == Kind::Token || operands.values[at] == 1)
     };
     let is_image = operands.form().image().is_some();
-    let returns = operands.find_kind(Kind::CachePolicy).is_some_and(|index| operands.values[index] & 1 == 1);
     for touch in touches.iter_mut() {
-        // One form stands for an image atomic that returns a value and one that does not.
-        if is_image && operands.has(isa::OpcodeTrait::Atomic) && !returns {
-            touch.roles &= !(role::WRITE | role::RESULT);
-        }
         if touch.has(role::RESULT | role::DATA) && is(class::LOW_HALF | class::HIGH_HALF) {
             touch.spared = if is(class::LOW_HALF) { 2 } else { 1 };
         }

@@ -108,6 +108,9 @@ impl Counted {
                 Holds::Sources => "Where accesses can be replayed, wait before its sources are overwritten.",
             };
             let order = match row.queue {
+                Some(_) if classes & class::FLAT != 0 && !crate::isa::HAS_GFX12_INSTS.has(target) => {
+                    "LLVM counts on it to leave in order with its own kind, but AMD's manuals advise only a count of 0."
+                }
                 Some(_) => "It leaves the counter in order with its own kind.",
                 None => "It may leave the counter out of order, so only a count of 0 is safe.",
             };

@@ -2,10 +2,10 @@
 
 use super::history::{self, Change};
 use super::operand::{self, Operand};
-use super::{Counted, Entry, Form, Hazard, Link, compiler, member};
+use super::{Counted, Entry, Form, Hazard, Link, compiler, example, member};
 use crate::codec::Instruction;
 use crate::explain::lanes::Lanes;
-use crate::isa::{Bits, Mnemonic, Opcode, form_flag};
+use crate::isa::{Bits, Mnemonic, Opcode, REMARK_PHRASES, form_flag, phrases, property};
 use crate::operand::Operands;
 use alloc::{format, string::String, string::ToString, vec::Vec};
 
@@ -49,7 +49,11 @@ impl Form {
 
     /// Its operands and then its modifiers, in the order they are written. For a pair, they are those of its own half.
     pub fn operands(&self) -> Vec<Operand> {
-        operand::all(&Operands::new(self.instruction.target(), self.encoding))
+        let mut all = operand::all(&Operands::new(self.instruction.target(), self.encoding));
+        if self.instruction.properties().contains(property::WRITES_FIRST) {
+            all[0].is_result = true;
+        }
+        all
     }
 
     /// A mask and a value, over the instruction as a little-endian number. Bits that have that value under the mask are of
@@ -106,18 +110,42 @@ impl Entry {
         operands
     }
 
-    /// The counters that its forms add to.
+    /// Its examples. An image atomic has one form whether or not it returns, so it gets another that does.
+    fn variants(&self) -> Vec<Instruction> {
+        let returning = self.forms.iter().filter_map(|form| example::returning(&form.instruction));
+        self.forms.iter().map(|form| form.instruction).chain(returning).collect()
+    }
+
+    /// The counters that its forms add to. What holds for only some of them begins with an example.
     pub fn counters(&self) -> Vec<Counted> {
-        let mut all = Vec::<Counted>::new();
-        for counted in self.forms.iter().flat_map(|form| Counted::of(&form.instruction)) {
-            all.extend((!all.contains(&counted)).then_some(counted));
+        let variants = Vec::from_iter(self.variants().into_iter().map(|it| (it, Counted::of(&it))));
+        let mut all = Vec::new();
+        for (place, (instruction, own)) in variants.iter().enumerate() {
+            for counted in own.iter().filter(|it| variants[..place].iter().all(|earlier| !earlier.1.contains(it))) {
+                let mut shown = counted.clone();
+                if variants.iter().any(|other| !other.1.contains(counted)) {
+                    shown.text = format!("For the likes of `{instruction}`: {}", counted.text);
+                }
+                all.push(shown);
+            }
+        }
+        all
+    }
+
+    /// Where AMD's manual allows less than LLVM's assembler, whose operands and forms the entry lists.
+    pub fn remarks(&self) -> Vec<String> {
+        let mut all = Vec::new();
+        for own in self.forms.iter().flat_map(Form::operands) {
+            let key = [own.name, " ", self.mnemonic].concat();
+            let remark = phrases::sentence(REMARK_PHRASES, &key, self.target.processor());
+            all.extend(remark.filter(|remark| !all.contains(remark)));
         }
         all
     }
 
     /// The hazards that it can begin or end, with some operands.
     pub fn hazards(&self) -> Vec<Hazard> {
-        Hazard::of(self.target, &Vec::from_iter(self.forms.iter().map(|form| form.instruction)))
+        Hazard::of(self.target, &self.variants())
     }
 
     /// What its first example does across lanes or bytes, in the sentences that go with that figure.

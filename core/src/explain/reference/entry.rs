@@ -5,7 +5,7 @@ use super::{member, newest, summary};
 use crate::codec::Instruction;
 use crate::codec::encode::signature::signature;
 use crate::explain::tsflags::Layout;
-use crate::isa::{Encoding, Generation, Mnemonic, Opcode, Processor, Target};
+use crate::isa::{Encoding, Generation, Mnemonic, OpName, Opcode, Processor, Target};
 use alloc::{string::String, string::ToString, vec::Vec};
 
 /// An instruction, as one target has it.
@@ -124,7 +124,16 @@ impl Entry {
 /// The opcode of `mnemonic` on `processor`, or that of a name which `target` takes for it, as an older one.
 fn counterpart(mnemonic: Mnemonic, target: Target, processor: Processor) -> Option<Opcode> {
     let mut aliases = mnemonic.aliases().filter(|(_, set)| set.has(target));
-    mnemonic.on(processor).or_else(|| aliases.find_map(|(alias, _)| alias.on(processor)))
+    // Names such as `v_add_i32` have stood both for a sum with a carry and for one without.
+    let is_akin = |other: &Opcode| Some(has_carry(*other)) == mnemonic.on(target.processor()).map(has_carry);
+    let own = mnemonic.on(processor);
+    own.filter(is_akin)
+        .or_else(|| aliases.find_map(|(alias, _)| alias.on(processor).filter(is_akin)))
+        .or(own.filter(|opcode| opcode.mnemonic() == mnemonic))
+}
+
+fn has_carry(opcode: Opcode) -> bool {
+    opcode.encodings().any(|it| it.form().iter().skip(1).any(|slot| slot.name == OpName::Sdst))
 }
 
 fn generations(mnemonic: Mnemonic, target: Target) -> Vec<Presence> {

@@ -64,6 +64,14 @@ pub(super) fn example(target: Target, encoding: Encoding) -> Option<Instruction>
     })
 }
 
+/// An image atomic like `plain` that returns the old value.
+pub(super) fn returning(plain: &Instruction) -> Option<Instruction> {
+    let mut operands = plain.unpack().filter(|it| it.has(OpcodeTrait::Atomic) && it.form().image().is_some())?;
+    let policy = operands.find_kind(Kind::CachePolicy)?;
+    operands.values[policy] |= 1;
+    encode::reassemble(plain.target(), &operands.text())
+}
+
 /// The other half for a half of a pair: a move, which goes with any.
 fn partner(target: Target, half: Encoding, side: u16) -> Option<Encoding> {
     let moves = Opcode::with_trait(OpcodeTrait::DualMove, target.processor())?;
@@ -129,6 +137,10 @@ fn plain_value(operands: &mut Operands, slot: &Slot, variation: Variation) -> u3
             _ if traits & (image_trait::ATOMIC | image_trait::GATHER4 | image_trait::MSAA) != 0 => 1,
             _ => 15,
         },
+        // Without a sampler, coordinates can only count texels.
+        Kind::Flag if slot.name == OpName::Unorm => {
+            operands.form().iter().all(|it| !matches!(it.name, OpName::Ssamp | OpName::Samp)).into()
+        }
         Kind::Named if slot.name == OpName::Dim => [1, 6][usize::from(traits & image_trait::MSAA != 0)],
         Kind::Number if is_optional && variation == Variation::Numbers || !slot.has(slot_flag::OPTIONAL) => {
             [16].into_iter().chain(1..8).find(is_allowed).unwrap_or(0)

@@ -80,7 +80,7 @@ pub(super) fn changes(on: &dyn Fn(Generation) -> Option<(Opcode, Processor)>) ->
                 let instead = successor(generation.representative(), old.name).map(|words| format!("Use {words}"));
                 ["It is gone.".into()].into_iter().chain(instead).collect()
             }
-            (None, Some(new)) => vec![format!("It is new, as `{}`.", new.name)],
+            (None, Some(new)) => vec![arrival(new.name, parent.representative(), generation.representative())],
             (None, None) => continue,
         };
         if !sentences.is_empty() && all.iter().any(|it| *parent < it.0 && it.0 < *generation) {
@@ -91,6 +91,25 @@ pub(super) fn changes(on: &dyn Fn(Generation) -> Option<(Opcode, Processor)>) ->
         );
     }
     changes
+}
+
+/// The sentence for an instruction that the processor `old` lacks under the name asked for, and `new` has as `name`.
+fn arrival(name: &str, old: Processor, new: Processor) -> String {
+    let own_name = |name: &str, processor| Some(Mnemonic::find(name)?.on(processor)?.name());
+    if own_name(name, old) == Some(name) && summary::plain(name, old) == summary::plain(name, new) {
+        return format!("The name is back, as another for `{name}`.");
+    }
+    let mut replaced = Vec::new();
+    for (pattern, words) in language::rows("successor") {
+        let first = words.split('`').nth(1).unwrap_or_default();
+        let Some(part) = wildcard(first, name) else { continue };
+        let fits = |other: &&str| wildcard(pattern, other).is_some_and(|own| own == part || !first.contains('*'));
+        let is_gone = |other: &&str| own_name(other, old) == Some(other) && own_name(other, new).is_none();
+        replaced.extend(super::mnemonics().filter(fits).filter(is_gone).map(|other| format!("`{other}`")));
+    }
+    replaced.dedup();
+    let instead = if replaced.is_empty() { String::new() } else { format!(", in place of {}", all_of(&replaced)) };
+    format!("It is new, as `{name}`{instead}.")
 }
 
 /// What the `*` of `pattern` stands for in `name`. A second `*` must be its last character, and stands for anything.

@@ -2,7 +2,9 @@
 
 use super::topic::{Group, Link};
 use crate::codec::encode::signature;
-use crate::isa::{self, Kind, Names, OpName, Slot, Target, form_flag, language, slot_flag, takes};
+use crate::explain::notes::blocks;
+use crate::isa::{self, Kind, Names, OpName, OpcodeTrait, Slot, Target, form_flag, language, slot_flag, takes};
+use crate::operand::register::{ABS, NEG, SEXT};
 use crate::operand::{Operands, cache_policy, counters, dpp, glossary, modifier, number, source, swizzle, word};
 use crate::spelling::either;
 use alloc::{format, string::String, string::ToString, vec, vec::Vec};
@@ -112,6 +114,10 @@ fn names(names: &Names, target: Target) -> String {
 
 fn register(slot: &Slot, target: Target) -> String {
     let mut text = source::describe_accepted(slot, target);
+    // LLVM lets a constant stand for one result, where it means nothing.
+    if slot.has(slot_flag::RESULT) {
+        text = text.replace(", an inline constant or a literal", "");
+    }
     if text.is_empty() {
         text = if slot.takes(takes::M0) { "`m0`" } else { "a special register" }.into();
     } else if slot.takes(takes::M0) && !slot.takes(takes::SGPR) {
@@ -123,8 +129,9 @@ fn register(slot: &Slot, target: Target) -> String {
     if slot.takes(takes::VGPR | takes::AGPR) && !slot.takes(takes::ODD) {
         text += "; vector registers start at an even number";
     }
-    let marks = [(takes::NEG, "-x"), (takes::ABS, "|x|"), (takes::SEXT, "sext(x)")];
-    let marks = quoted(marks.iter().filter(|mark| slot.takes(mark.0)).map(|mark| mark.1));
+    // LLVM also takes a few marks that the encoding has no bit for.
+    let marks = [(takes::NEG, NEG, "-x"), (takes::ABS, ABS, "|x|"), (takes::SEXT, SEXT, "sext(x)")];
+    let marks = quoted(marks.iter().filter(|it| slot.takes(it.0) && slot.value_mask() & it.1 != 0).map(|it| it.2));
     if marks.is_empty() { text } else { format!("{text}; also as {marks}") }
 }
 
@@ -139,7 +146,33 @@ fn range(slot: &Slot) -> String {
         true => (-i64::from(mask / 2) - 1, i64::from(mask / 2)),
         false => (0, mask.into()),
     };
-    format!("{} to {}", least.max(slot.min.into()), most.min(slot.max.into()))
+    match [least.max(slot.min.into()), most.min(slot.max.into())] {
+        [least, most] if least == most => format!("only {least}"),
+        [least, most] => format!("{least} to {most}"),
+    }
+}
+
+/// What this opcode allows, where that is not all that its slot can hold.
+fn legal(operands: &Operands, slot: &Slot, name: &str) -> Option<String> {
+    let values = || (0..32).filter(|&value| slot.allows(value));
+    match (slot.name, blocks(operands)) {
+        (OpName::Cbsz | OpName::Abid, Some(1)) => Some("only 0, as there is one block".into()),
+        (OpName::Cbsz, Some(blocks)) => {
+            Some(format!("{}, as there are {blocks} blocks", numbers(&Vec::from_iter(0..=blocks.ilog2().into()))))
+        }
+        (OpName::Abid, Some(blocks)) => Some(format!("less than 2^CBSZ, and so at most {}", blocks - 1)),
+        // The five formats are FP8, BF8, FP6, BF6 and FP4.
+        (OpName::Cbsz | OpName::Blgp, _) if operands.has(OpcodeTrait::ChoosesMatrixFormats) => {
+            Some(numbers(&Vec::from_iter(values().filter(|&value| value < 5).map(i64::from))))
+        }
+        _ if slot.kind == Kind::Integer && operands.has(OpcodeTrait::SignedImmediate) => {
+            Some("-32768 to 32767, or those 16 bits as a number up to 65535".into())
+        }
+        _ if slot.kind == Kind::Integer && glossary::read_bits(operands) != u32::MAX => {
+            Some(format!("{}, of which the hardware reads the bits {:#x}", range(slot), glossary::read_bits(operands)))
+        }
+        _ => glossary::exception(operands, &["values_", name].concat()),
+    }
 }
 
 /// What can stand for a slot, or after the keyword `name`.
@@ -283,7 +316,7 @@ pub(super) fn all(operands: &Operands) -> Vec<Operand> {
                     kind => (kind == Kind::ExportSource).into(),
                 },
                 purpose: purpose(operands, slot, name, is_result),
-                accepts: accepts(slot, name, target),
+                accepts: legal(operands, slot, name).unwrap_or_else(|| accepts(slot, name, target)),
                 bits: bits(slot, if slot.kind == Kind::CachePolicy { policy_bits(slot, name) } else { !0 }),
                 topic: if is_modifier {
                     Link::new(Group::Modifiers, name)

@@ -5,7 +5,7 @@ use crate::analysis;
 use crate::asm;
 use crate::code::WordKind;
 use crate::codec::{Operand, Register, RegisterFile, RegisterRange};
-use crate::isa::{self, OpName, Processor, WordField, tsflag};
+use crate::isa::{self, OpName, OpcodeTrait, Processor, WordField, tsflag};
 use crate::lanes::{Multiplication, Permutation, Selection};
 use crate::machine::{Debugger, Dispatch, Effect, Format, Goal, Input, Meaning, Preset, Setup, operand_names};
 use alloc::{format, string::String, string::ToString, vec::Vec};
@@ -45,8 +45,24 @@ impl Entry {
     pub fn meaning(&self) -> Option<Meaning> {
         let form = &self.forms[0];
         let mut meaning = Meaning::of(form.encoding.opcode, self.target.processor())?;
-        let names = form.named().into_iter().map(|(name, operand)| format!("{name} is {}", operand.name));
-        let names = Vec::from_iter(names).join(", ");
+        let named = form.named();
+        let mut names = Vec::from_iter(named.iter().map(|(name, operand)| format!("{name} is {}", operand.name)));
+        for result in ["d", "carry"] {
+            if element(&meaning, result).is_none() || named.iter().any(|it| it.0 == result) {
+                continue;
+            }
+            if form.encoding.opcode.has(OpcodeTrait::Atomic) {
+                names.push("d is returned only where that is asked for".into());
+            } else if meaning.code.len() == 1 {
+                names.push("d lies in LDS".into());
+            } else {
+                leave_out(&mut meaning, result);
+            }
+        }
+        let mut names = names.join(", ");
+        if form.encoding.opcode.has(OpcodeTrait::StoresFromLds) {
+            names = "a lies in LDS, at the address in vdata".into();
+        }
         meaning.notes.splice(..0, (!names.is_empty()).then(|| names + "."));
         let is_packed = Selection::of(&form.instruction).is_some_and(|selection| selection.second.is_some());
         if is_packed && !meaning.types.contains('[') {
@@ -63,6 +79,16 @@ impl Entry {
         let form = &self.forms[0];
         Some(form.run(&Meaning::of(form.encoding.opcode, self.target.processor())?))
     }
+}
+
+/// Drops a result that the instruction lacks, though others that share its row have it.
+fn leave_out(meaning: &mut Meaning, result: &str) {
+    meaning.code.retain(|line| line.split([' ', '[']).next() != Some(result));
+    let without = |(names, of): (&str, &str)| {
+        let names = Vec::from_iter(names.split(", ").filter(|&name| name != result));
+        (!names.is_empty()).then(|| format!("{}: {of}", names.join(", ")))
+    };
+    meaning.types = Vec::from_iter(meaning.types.split("; ").filter_map(|it| without(it.split_once(": ")?))).join("; ");
 }
 
 /// The type of the elements of an operand, from a text such as `d, a: f32; b: u8[4]`.
@@ -243,7 +269,10 @@ impl Form {
             results.splice(MOST_SHOWN.., ["…".into()]);
         }
         let touch = effect.access.as_ref().and_then(|access| access.touches.first());
-        results.extend(touch.map(|it| format!("a {}-byte {} access at {:#x}", it.size, it.space.name(), it.address)));
+        results.extend(touch.map(|it| {
+            let article = if it.size == 8 { "an" } else { "a" };
+            format!("{article} {}-byte {} access at {:#x}", it.size, it.space.name(), it.address)
+        }));
         results
     }
 }
