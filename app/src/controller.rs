@@ -110,6 +110,11 @@ impl Controller {
             Effect::Load(text, selection) => editor.load(&text, &selection.numbers()),
             Effect::Select(selection) => editor.select(&selection.numbers()),
             Effect::Replace(changes) => editor.replace(to_js(&changes)),
+            Effect::Consequences(changes) => editor.add_consequences(to_js(&changes)),
+            Effect::Fetch { head, tail } => {
+                let text = editor.text_between(head, tail);
+                self.change(|session| session.take_text_of_gap(text));
+            }
             Effect::Editable(editable) => editor.set_editable(editable),
             Effect::Refresh => editor.refresh(),
             Effect::Focus => editor.focus(),

@@ -64,6 +64,10 @@ extern "C" {
     pub fn load(this: &Editor, text: &str, selection: &[usize]);
     #[wasm_bindgen(method)]
     pub fn text(this: &Editor) -> String;
+    #[wasm_bindgen(method, js_name = textBetween)]
+    pub fn text_between(this: &Editor, head: usize, tail: usize) -> String;
+    #[wasm_bindgen(method, js_name = addConsequences)]
+    pub fn add_consequences(this: &Editor, changes: JsValue);
     #[wasm_bindgen(method, getter)]
     pub fn element(this: &Editor) -> Node;
     #[wasm_bindgen(method, js_name = setEditable)]

@@ -6,6 +6,7 @@
 extern crate alloc;
 
 // The layers. Each imports only those before it, which `tests/layers.rs` checks.
+pub mod pace;
 mod sorting;
 mod spelling;
 

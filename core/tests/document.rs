@@ -58,7 +58,9 @@ fn an_edited_program_equals_the_same_text_loaded_fresh() {
             for (range, text) in [(first..=last, half), (first..=first, text)] {
                 let before = lines.join("\n");
                 let old = beside(&document, first);
+                let copy = wavebits_core::pace::finish(document.edited_paced(range.clone(), text));
                 document.edit(range.clone(), text);
+                assert!(everything(&copy) == everything(&document), "{text:?} for lines {range:?} of\n{before}");
                 lines.splice(range.clone(), text.split('\n'));
                 let fresh = Document::new(lines.join("\n"), options.clone());
                 assert!(everything(&document) == everything(&fresh), "{text:?} for lines {range:?} of\n{before}");

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 14] = [
-    "sorting", "spelling", "isa", "syntax", "operand", "codec", "code", "asm", "formats", "lanes", "analysis",
+const LAYERS: [&str; 15] = [
+    "pace", "sorting", "spelling", "isa", "syntax", "operand", "codec", "code", "asm", "formats", "lanes", "analysis",
     "machine", "explain", "document",
 ];
 

@@ -10,7 +10,21 @@ import { launch, ROOT, serve, Tab } from "../site/harness.js";
 
 const FOLDER = join(ROOT, "target/bench/page");
 const ROUNDS = 5;
-const TYPED = "v_fma_f32 v0, -v1, 2.0, s3\nv_add_f32 v2, 1.5, v0\n";
+
+/** Types `text`, and deletes it again. */
+const andBack = (/** @type {string} */ text) => text + "\b".repeat(text.length);
+
+/** The text starts with these lines, and each kind of key goes to one of them. */
+const HEAD = ".set width, 4\nstart:\ns_mov_b32 s0, width\ns_branch start\n";
+/** @type {Record<string, { moves: string[], keys: string }>} */
+const PLACES = {
+  instruction: {
+    moves: ["PageDown", "PageDown", "Home", "Enter", "ArrowUp"],
+    keys: "v_fma_f32 v0, -v1, 2.0, s3\nv_add_f32 v2, 1.5, v0\n",
+  },
+  label: { moves: ["ArrowDown", "End", "ArrowLeft"], keys: andBack("_of_outer_loop") },
+  directive: { moves: ["End"], keys: andBack(" * 16 + 0x1000") },
+};
 
 const KERNEL = `
 kernel void NAME(global float4 *a, global const float4 *b, global const int *next, float k, int n) {
@@ -40,43 +54,43 @@ const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 /** @param {Tab} tab */
 const painted = (tab) => tab.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
 
+/** @param {Tab} tab */
+const assembled = (tab) => tab.page.waitForFunction(() => !document.querySelector(".behind"), { polling: "mutation" });
+
 /**
- * Loads `text`, and gives a function that types lines into it. That returns the main thread's mean time for a key, with
- * the frame that follows it.
+ * Gives a function that types `keys`. That returns the main thread's mean time for a key, with the frame that follows it
+ * and its share of any assembling that waits for the last.
  * @param {Tab} tab
- * @param {string} text
+ * @param {{ moves: string[], keys: string }} place
  */
-async function typist(tab, text) {
-  await tab.paste(text);
+async function typist(tab, { moves, keys }) {
   // Near the top, where an edit moves the most addresses.
-  await tab.press("Control+Home", "PageDown", "PageDown", "Home", "Enter", "ArrowUp");
+  await tab.press("Escape", "Control+Home", ...moves);
   const session = await tab.page.createCDPSession();
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const busy = async () =>
     (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration")?.value ?? NaN;
   return async () => {
     const start = await busy();
-    for (const key of TYPED) {
-      await tab.page.keyboard.type(key);
+    for (const key of keys) {
+      await (key === "\b" ? tab.press("Backspace") : tab.page.keyboard.type(key));
       await painted(tab);
     }
-    return (((await busy()) - start) * 1000) / TYPED.length;
+    await assembled(tab);
+    await painted(tab);
+    return (((await busy()) - start) * 1000) / keys.length;
   };
 }
 
 /**
  * The time for a key in each of `tabs`. They take turns, so that a machine whose speed drifts slows them alike.
  * @param {Tab[]} tabs
- * @param {string} text
+ * @param {{ moves: string[], keys: string }} place
  */
-async function keystroke(tabs, text) {
+async function keystroke(tabs, place) {
   const runs = [];
-  for (const tab of tabs) runs.push({ type: await typist(tab, text), times: /** @type {number[]} */ ([]) });
+  for (const tab of tabs) runs.push({ type: await typist(tab, place), times: /** @type {number[]} */ ([]) });
   for (let round = 0; round <= ROUNDS; round++) for (const { type, times } of runs) times.push(await type());
-  for (const tab of tabs) {
-    await tab.holds(/v_add_f32 v2, 1\.5, v0/);
-    await tab.page.browserContext().close();
-  }
   // The first round warms the browser's compilers.
   return runs.map(({ times }) => median(times.slice(1)));
 }
@@ -117,8 +131,18 @@ const visit = async (/** @type {string} */ url) => (await Tab.create(browser, ur
 
 async function measureKeystrokes() {
   for (const count of [10_000, 100_000]) {
-    const times = await keystroke([await visit(site.url), await visit(bare.url)], program(count));
-    console.log([`keystroke-${count}`, ...times.map((time) => time.toFixed(2))].join("\t"));
+    const tabs = [await visit(site.url), await visit(bare.url)];
+    const text = HEAD + program(count);
+    for (const tab of tabs) await tab.paste(text);
+    await assembled(tabs[0]);
+    for (const [name, place] of Object.entries(PLACES)) {
+      const times = await keystroke(tabs, place);
+      console.log([`keystroke-${count}-${name}`, ...times.map((time) => time.toFixed(2))].join("\t"));
+      for (const tab of tabs)
+        await tab.holds(name === "instruction" ? /v_add_f32 v2, 1\.5, v0/ : new RegExp(`^${HEAD}`));
+    }
+    await tabs[0].shows(".problem.error", []);
+    for (const tab of tabs) await tab.page.browserContext().close();
   }
 }
 

@@ -166,6 +166,53 @@ test("errors are values that name their cause", () => {
   for (const [call, input, options, cause] of cases) assert.match(call(input, options).error ?? "", cause);
 });
 
+test("long results are built when they are read, and act as plain ones", () => {
+  const mcpu = "gfx900";
+  const source = "s_nop 1\n".repeat(2000);
+  const assembled = succeeded(assemble(source, { mcpu }));
+  assert.ok(Object.getOwnPropertyDescriptor(assembled, "instructions").get);
+  const options = { mcpu, base: 256 };
+  const listed = succeeded(disassemble(assembled.bytes, options));
+  const failed = assemble(source.replaceAll("1", "v0"), { mcpu });
+  // Neither later calls nor changes to the arguments count.
+  assembled.bytes.fill(0);
+  options.base = 0;
+  const last = { size: 4, text: "s_nop 1", status: "ok", mcpu };
+  assert.deepEqual({ ...listed }.instructions[1999], { ...last, address: "0x203c" });
+  assert.deepEqual(JSON.parse(JSON.stringify(assembled)).instructions[1999], {
+    ...last,
+    address: "0x1f3c",
+    line: 2000,
+  });
+  assert.equal(listed.listing.match(/s_nop 1/g).length, 2000);
+  assert.deepEqual([failed.error.slice(0, 7), structuredClone(failed).diagnostics[1999].line], ["line 1:", 2000]);
+  assert.equal(listed.instructions, listed.instructions);
+  listed.instructions = [];
+  assert.deepEqual(listed.instructions, []);
+});
+
+test("results that are kept hold none of the wasm's memory", () => {
+  const source = "s_nop 1\n".repeat(20_000);
+  const results = [assemble(source, { mcpu: "gfx900" })];
+  const before = process.memoryUsage().rss;
+  // Each takes more than 1 MiB while it is assembled.
+  while (results.length < 100) results.push(assemble(source, { mcpu: "gfx900" }));
+  assert.ok(process.memoryUsage().rss - before < 50 << 20);
+  assert.equal(results[0].instructions.length, 20_000);
+});
+
+test("input past the command's limits is refused before it is copied", () => {
+  const mcpu = "gfx900";
+  const huge = new Uint8Array(2 ** 30 + 1);
+  const before = process.memoryUsage().rss;
+  assert.match(assemble(" ".repeat(2 ** 28 + 1), { mcpu }).error, /the text is larger than the limit of 256 MiB/);
+  for (const result of [disassemble(huge, { from: "raw" }), check(huge), assemble("", { mcpu, original: huge })]) {
+    assert.match(result.error, /the file is larger than the limit of 1024 MiB/);
+  }
+  assert.match(run("s_nop 0", { mcpu, args: [huge] }).error, /the buffers are larger than the limit of 512 MiB/);
+  assert.ok(process.memoryUsage().rss - before < 50 << 20);
+});
+
 test("its types check, refuse misuse, and have exactly the keys of real results", () => {
   const source =
     "top: v_fma_f32 v0, 2.0, 1.5, s3\ns_waitcnt vmcnt(0)\nv_fma_mix_f32 v0, v1, v2, v3\ns_branch top\n.long 1";

@@ -1,8 +1,7 @@
 // What the two classic scripts share: the elements, and the API as the global `wavebits`.
 
-import { assemble, disassemble, explain, failure, lanes, reference } from "./api.js";
-import { analyze, check, diff } from "./kernels.js";
-import { run } from "./run.js";
+import * as functions from "./api/index.js";
+import { failure } from "./api/result.js";
 import { defineElements } from "./widgets/index.js";
 
 /**
@@ -22,17 +21,7 @@ export function install(startWasm) {
       return start();
     },
   };
-  for (const [name, call] of Object.entries({
-    assemble,
-    disassemble,
-    explain,
-    lanes,
-    analyze,
-    check,
-    diff,
-    reference,
-    run,
-  })) {
+  for (const [name, call] of Object.entries(functions)) {
     const guarded = (/** @type {unknown[]} */ ...all) => (isReady ? Reflect.apply(call, undefined, all) : early());
     Object.assign(api, { [name]: guarded });
   }

@@ -1,11 +1,10 @@
 //! Opens source files and code objects, and lists a long object in steps.
 
 use crate::deferred;
-use crate::state::{Effect, Files, Loading, Origin, Selection, Session, Sources, options_for};
+use crate::state::{Effect, Files, JobKind, Origin, Selection, Session, Sources, options_for};
 use wasm_bindgen::UnwrapThrowExt;
 use wavebits_core::Target;
 use wavebits_core::code::{Image, Options};
-use wavebits_core::document::Document;
 use wavebits_core::formats::{self, Choice, Contents, listing};
 use web_sys::TextDecoder;
 
@@ -13,8 +12,6 @@ use web_sys::TextDecoder;
 const FIRST_LINES: usize = 400;
 /// The editor and the document each hold the text, and the wasm's memory ends at 4 GiB.
 const MOST_LINES: usize = 4_000_000;
-/// A pause between steps, long enough for the browser to deliver a click on Cancel.
-const PAUSE: Effect = Effect::Continue { milliseconds: 30 };
 
 /// The browser decodes, so that the wasm needs no tables. It reads a byte-order mark only of the encoding it is given.
 pub fn decode(bytes: &[u8]) -> String {
@@ -85,7 +82,7 @@ impl Session {
         let (name, text) = texts.remove(roots.first().copied().unwrap_or(0));
         self.leave();
         self.files = Files { name, included: Sources(texts), ..Files::default() };
-        self.load(Document::new(text, self.lent_options(self.document.target())), None);
+        self.load(text, self.lent_options(self.document.target()), None);
         self.effects.push(Effect::NewText(Origin::Opened));
     }
 
@@ -106,13 +103,13 @@ impl Session {
         let files = &mut self.files;
         files.listings.extend(self.is_edited.then(|| (files.chosen, self.document.text().into())));
         files.chosen = chosen;
-        files.loading = None;
+        files.is_loading = false;
         self.base.clear();
         let Some(index) = files.listings.iter().position(|listing| listing.0 == chosen) else {
             return self.list(image);
         };
         let text = files.listings.swap_remove(index).1;
-        self.load(Document::new(text, self.lent_options(image.target())), None);
+        self.load(text, self.lent_options(image.target()), None);
         self.is_edited = true;
         self.effects.push(Effect::NewText(Origin::Opened));
     }
@@ -126,43 +123,29 @@ impl Session {
     fn list(&mut self, mut image: Image) {
         image.name_file(&self.files.name);
         let (text, complete) = listing::source(&image, FIRST_LINES);
-        let document = Document::new(text, self.lent_options(image.target()));
-        self.files.loading = (!complete).then(|| Loading::Disassembling(Box::new(image)));
-        self.load(document, None);
-        self.report_loading(0.1);
-    }
-
-    fn report_loading(&mut self, done: f32) {
-        self.progress = self.files.is_loading().then(|| (format!("Disassembling {}", self.files.name), done));
-        self.effects.push(if self.files.is_loading() { PAUSE } else { Effect::NewText(Origin::Opened) });
-    }
-
-    pub(super) fn continue_loading(&mut self) {
-        match self.files.loading.take() {
-            Some(Loading::Disassembling(image)) => {
-                let (text, complete) = listing::source(&image, MOST_LINES);
-                let cut = "The listing stops at the limit of 4,000,000 lines. `wavebits disasm` has no such limit.";
-                self.notices.extend((!complete).then(|| cut.into()));
-                self.files.loading = Some(Loading::Reading(text));
-                self.report_loading(0.4);
-            }
-            Some(Loading::Reading(text)) => {
-                self.files.loading =
-                    Some(Loading::Showing(Box::new(Document::new(text, self.document.options().clone()))));
-                self.report_loading(0.8);
-            }
-            Some(Loading::Showing(document)) => {
-                self.load(*document, Some(self.selection).filter(|selection| *selection != Selection::default()));
-                self.report_loading(1.0);
-            }
-            None => {}
+        self.files.is_loading = !complete;
+        self.load(text, self.lent_options(image.target()), None);
+        if complete {
+            return self.effects.push(Effect::NewText(Origin::Opened));
         }
+        let title = format!("Disassembling {}", self.files.name);
+        let work = async move { listing::source_paced(&image, MOST_LINES).await };
+        self.start((JobKind::Text, &title), usize::MAX, work, |session, (text, complete)| {
+            let cut = "The listing stops at the limit of 4,000,000 lines. `wavebits disasm` has no such limit.";
+            session.notices.extend((!complete).then(|| cut.into()));
+            session.files.is_loading = false;
+            let selection = Some(session.selection).filter(|selection| *selection != Selection::default());
+            session.load(text, session.document.options().clone(), selection);
+            session.effects.push(Effect::NewText(Origin::Opened));
+        });
     }
 
     pub(super) fn stop_loading(&mut self) {
-        if self.files.loading.take().is_some() {
+        if std::mem::take(&mut self.files.is_loading) {
+            self.jobs.stop(JobKind::Text);
             self.notices.push(format!("Cancelled. This is only the start of {}.", self.files.name));
             self.effects.push(Effect::Editable(self.can_edit()));
+            self.restart_pane();
         }
     }
 }

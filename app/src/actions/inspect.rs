@@ -27,9 +27,13 @@ impl Session {
         if selection.head.0 != self.selection.head.0 {
             self.row = 0;
         }
-        self.half_typed &= typed && self.is_holding() && selection.head.0 == self.selection.head.0;
+        self.half_typed &=
+            typed && (self.is_holding() || self.backlog.is_some()) && selection.head.0 == self.selection.head.0;
         self.selection = selection;
         self.typing = typed;
+        if self.backlog.is_some() {
+            return self.catch_up_later();
+        }
         self.inspect();
         deferred::run(|| self.follow_kernel());
         deferred::run(|| self.follow_run());

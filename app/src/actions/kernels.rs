@@ -1,16 +1,15 @@
-//! Analyses the kernel at the cursor while the Kernel pane is open, and fills its table in steps.
+//! Analyses the kernel at the cursor while the Kernel pane is open, and fills its table.
 
-use super::compare::{PAUSE, SHORT};
 use crate::deferred;
 use crate::part::Part;
-use crate::state::{Current, Effect, KernelAction, Session, Topic, View};
-use wavebits_core::Register;
+use crate::state::{Current, Effect, JobKind, KernelAction, Session, Topic, View};
+use std::rc::Rc;
 use wavebits_core::analysis::Summary;
 use wavebits_core::document::SourceMap;
 use wavebits_core::explain::FlowChart;
+use wavebits_core::{Register, pace};
 
-/// How many instructions are summed up between two frames.
-const STEP: usize = 50_000;
+const ANALYSING: &str = "Analysing";
 
 impl Session {
     pub(super) fn act_on_kernel(&mut self, action: KernelAction) {
@@ -18,7 +17,7 @@ impl Session {
         match action {
             KernelAction::Show(topic) => {
                 kernels.topic = topic;
-                self.continue_analyzing();
+                self.fill_table();
             }
             KernelAction::Open(index) => {
                 let Some(function) = kernels.functions.get(index).filter(|_| !kernels.is_stale) else { return };
@@ -35,11 +34,11 @@ impl Session {
             KernelAction::Choose { register, is_result } => self.choose_register(register, is_result),
             KernelAction::SetWorkgroupSize(size) => {
                 kernels.launch.workgroup_size = size;
-                self.restart_analysis();
+                self.restart_pane();
             }
             KernelAction::SetDynamicLds(bytes) => {
                 kernels.launch.dynamic_lds = bytes;
-                self.restart_analysis();
+                self.restart_pane();
             }
             KernelAction::Filter(text) => {
                 kernels.table.filter = text;
@@ -66,56 +65,92 @@ impl Session {
     pub(super) fn restart_analysis(&mut self) {
         let kernels = &mut self.kernel_pane;
         kernels.is_stale = true;
+        kernels.knows_functions = false;
+        kernels.wanted = None;
         if self.view != View::Kernel {
             kernels.current = None;
-        } else if self.document.line_count() <= SHORT {
-            deferred::run(|| self.continue_analyzing());
-        } else if !self.files.is_loading() {
-            self.effects.push(if self.typing { PAUSE } else { Effect::Continue { milliseconds: 0 } });
+        } else if self.is_current() {
+            deferred::run(|| self.find_functions());
         }
     }
 
-    pub(super) fn continue_analyzing(&mut self) {
-        let kernels = &mut self.kernel_pane;
-        if std::mem::take(&mut kernels.is_stale) {
-            kernels.functions = self.document.functions();
+    fn find_functions(&mut self) {
+        let document = self.document.clone();
+        let work = async move { document.functions_paced().await };
+        self.start((JobKind::Pane, ANALYSING), self.document.effort(), work, |session, functions| {
+            let kernels = &mut session.kernel_pane;
+            kernels.functions = functions.into();
+            kernels.knows_functions = true;
             kernels.summaries.clear();
-            kernels.current = None;
-            kernels.sources.iter_mut().for_each(|sources| sources.read_files(&self.document));
-            self.follow_kernel();
+            kernels.sources.iter_mut().filter_map(Rc::get_mut).for_each(|it| it.read_files(&session.document));
+            if kernels.functions.is_empty() {
+                kernels.current = None;
+                kernels.is_stale = false;
+            }
+            session.follow_kernel();
+            session.fill_table();
+        });
+    }
+
+    fn fill_table(&mut self) {
+        let kernels = &self.kernel_pane;
+        let is_due = kernels.topic == Topic::Table && kernels.knows_functions && kernels.summaries.is_empty();
+        if !is_due || self.jobs.has(JobKind::Table) {
+            return;
         }
+        let document = self.document.clone();
+        let functions = kernels.functions.clone();
+        let launch = kernels.launch;
+        let work = async move {
+            let mut summaries = Vec::new();
+            for function in functions.iter() {
+                pace::pause().await;
+                summaries.push(Summary::new_paced(document.code(), function, launch).await);
+            }
+            summaries
+        };
+        self.start((JobKind::Table, ANALYSING), self.document.effort(), work, |session, summaries| {
+            session.kernel_pane.summaries = summaries;
+        });
+    }
+
+    fn analyze(&mut self, index: usize) {
+        self.jobs.stop(JobKind::Life);
+        let document = self.document.clone();
         let kernels = &mut self.kernel_pane;
-        let mut budget = STEP;
-        while let Some(function) = kernels.functions.get(kernels.summaries.len())
-            && kernels.topic == Topic::Table
-            && budget > 0
-        {
-            let summary = Summary::new(self.document.code(), function, kernels.launch);
-            budget = budget.saturating_sub(summary.instructions + 50);
-            kernels.summaries.push(summary);
-        }
-        if !self.files.is_loading() {
-            let done = kernels.summaries.len() as f32 / kernels.functions.len() as f32;
-            self.progress = (kernels.topic == Topic::Table && done < 1.0).then(|| ("Analysing".into(), done));
-            self.effects.extend(self.progress.is_some().then_some(Effect::Continue { milliseconds: 10 }));
-        }
+        kernels.wanted = Some(index);
+        kernels.is_stale = true;
+        let object = self.files.objects.get(self.files.chosen);
+        let sources =
+            kernels.sources.get_or_insert_with(|| Rc::new(SourceMap::new(&document, object.as_slice()))).clone();
+        let function = kernels.functions[index].clone();
+        let launch = kernels.launch;
+        let effort = function.size() / 8;
+        let work = async move {
+            let analysis = Rc::new(document.analyze_paced(&function, launch).await);
+            let source = sources.lines_paced(&document, &analysis).await;
+            Current { index, analysis, source, step: 0, life: None }
+        };
+        self.start((JobKind::Pane, ANALYSING), effort, work, |session, current| {
+            session.kernel_pane.current = Some(current);
+            session.kernel_pane.is_stale = false;
+            session.follow_kernel();
+        });
     }
 
     /// Follows the cursor to its function, its instruction and its register.
     pub(super) fn follow_kernel(&mut self) {
         let line = self.line();
         let (document, kernels) = (&self.document, &mut self.kernel_pane);
-        if self.view != View::Kernel || kernels.is_stale || kernels.functions.is_empty() {
+        if self.view != View::Kernel || !kernels.knows_functions || kernels.functions.is_empty() {
             return;
         }
-        let last = kernels.current.as_ref().map_or(kernels.functions.len() - 1, |current| current.index);
+        let last = kernels.wanted.unwrap_or(kernels.functions.len() - 1);
         let index = document.function_on(&kernels.functions, line).unwrap_or(last);
-        if kernels.current.as_ref().is_none_or(|current| current.index != index) {
-            let analysis = document.analyze(&kernels.functions[index], kernels.launch);
-            let object = self.files.objects.get(self.files.chosen);
-            let sources = kernels.sources.get_or_insert_with(|| SourceMap::new(document, object.as_slice()));
-            let source = sources.lines(document, &analysis);
-            kernels.current = Some(Current { index, analysis, source, step: 0, life: None });
+        if kernels.wanted != Some(index) {
+            return self.analyze(index);
+        } else if kernels.is_stale {
+            return;
         }
         let Some(current) = &mut kernels.current else { return };
         let steps = document.steps_on(&current.analysis, line);
@@ -136,8 +171,15 @@ impl Session {
     }
 
     fn choose_register(&mut self, register: Register, is_result: bool) {
-        if let Some(current) = &mut self.kernel_pane.current {
-            current.life = Some((register, current.analysis.life(register, current.step, is_result)));
-        }
+        let Some(current) = self.kernel_pane.fresh() else { return };
+        let analysis = current.analysis.clone();
+        let step = current.step;
+        let effort = analysis.pressure.len();
+        let work = async move { analysis.life_paced(register, step, is_result).await };
+        self.start((JobKind::Life, ""), effort, work, move |session, life| {
+            if let Some(current) = &mut session.kernel_pane.current {
+                current.life = Some((register, life));
+            }
+        });
     }
 }

@@ -9,7 +9,7 @@ use crate::state::{Kernels, RunTopic, Topic, options_for, parse_address, usual_t
 use wavebits_core::Target;
 use wavebits_core::analysis::Launch;
 use wavebits_core::code::{ByteOrder, Shape, WordKind};
-use wavebits_core::document::{Document, Options};
+use wavebits_core::document::Options;
 
 const OLD_LAYOUT: &str = "r248657";
 
@@ -139,7 +139,7 @@ impl Session {
         let Saved { text, attachments, bundle } = saved.unwrap_or_else(|| text_in(&link));
         let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
         let object = link.get("object").and_then(|object| object.parse().ok());
-        let is_on_show = !self.paused && !self.files.is_loading() && !text.is_empty() && text == self.document.text();
+        let is_on_show = self.is_current() && !text.is_empty() && text == self.document.text();
         if is_on_show && attachments.as_ref().is_none_or(|attachments| *attachments == self.files.attachments()) {
             // Going back to the same text keeps its undo history.
             self.files.lend(&mut options);
@@ -149,16 +149,16 @@ impl Session {
             self.files = Files::restore(attachments.unwrap_or_default(), bundle);
             self.files.lend(&mut options);
             if paused {
-                self.load(Document::new(String::new(), options), None);
+                self.load(String::new(), options, None);
                 self.paused = true;
                 return self.effects.push(Effect::Load(text, Selection::default()));
             }
-            self.load(Document::new(text, options), selection);
+            self.load(text, options, selection);
             // A saved listing may hold edits.
             self.is_edited = self.files.object().is_some();
         }
         if let Some(object) = object.filter(|&object| object != self.files.chosen) {
-            deferred::run(|| self.show_object(object));
+            self.when_read_unless_edited(move |session| _ = deferred::run(|| session.show_object(object)));
         }
     }
 }

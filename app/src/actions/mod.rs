@@ -1,5 +1,6 @@
 //! How each action changes a session. What must happen in the editor or the browser is queued as an `Effect`.
 
+mod backlog;
 mod builds;
 mod check;
 mod compare;
@@ -13,20 +14,21 @@ mod rewrite;
 mod run;
 mod save;
 mod text;
+mod work;
 
 use crate::deferred;
 use crate::examples::EXAMPLES;
 use crate::settings::Settings;
-use crate::state::{Action, Comparison, Effect, Origin, Session, View, options_for};
+use crate::state::{Action, Effect, JobKind, Origin, Session, View, options_for};
 use std::rc::Rc;
-use wavebits_core::document::Document;
 
 impl Session {
     pub fn apply(&mut self, action: Action) {
         match action {
+            _ if self.backlog.is_some() && action.needs_document() => self.keep_waiting(action),
             Action::FlipBit(_) | Action::SetBytes(_) if self.is_holding() => self.act_on_held(action),
             Action::Share | Action::Copy { everything: true, .. } | Action::SaveSource | Action::Save(_)
-                if self.files.is_loading() =>
+                if self.files.is_loading =>
             {
                 self.tell("The listing is not whole yet. Try again when it has loaded.".into());
             }
@@ -45,7 +47,7 @@ impl Session {
             Action::Show(view) => {
                 self.effects.push(Effect::Leaving { other_text: false });
                 self.view = view;
-                self.progress.take_if(|_| !self.files.is_loading());
+                self.progress = None;
                 self.restart_pane();
                 self.effects.push(Effect::Refresh);
             }
@@ -53,7 +55,7 @@ impl Session {
                 self.effects.extend((lookup.more == self.lookup.more).then_some(Effect::Leaving { other_text: false }));
                 self.view = View::Reference;
                 self.lookup = lookup;
-                self.restart_analysis();
+                self.restart_pane();
             }
             Action::Search(query) => {
                 self.lookup.query = query;
@@ -104,7 +106,7 @@ impl Session {
             }
             Action::OpenText(text, target) => {
                 self.leave();
-                self.load(Document::new(text, options_for(Some(target))), None);
+                self.load(text, options_for(Some(target)), None);
                 self.effects.push(Effect::NewText(Origin::Example));
             }
             Action::OpenSaved(key) => self.effects.push(Effect::OpenSaved(key)),
@@ -124,25 +126,27 @@ impl Session {
                 self.notices.push(message);
             }
             Action::Dismiss => self.notices.clear(),
-            Action::Continue if self.files.is_loading() => _ = deferred::run(|| self.continue_loading()),
-            Action::Continue if self.view == View::Run => _ = deferred::run(|| self.continue_running()),
-            Action::Continue if self.view == View::Kernel => {
-                deferred::run(|| self.continue_analyzing());
-                self.effects.push(Effect::Refresh);
-            }
-            Action::Continue => _ = deferred::run(|| self.continue_comparing()),
-            Action::Cancel => {
-                self.effects.push(Effect::StopReading);
-                self.stop_loading();
-                self.comparison.iter_mut().for_each(Comparison::stop);
-                deferred::run(|| self.cancel_run());
-                self.progress = None;
-            }
+            Action::Continue => self.work(),
+            Action::Cancel => self.cancel(),
+            Action::GoOn => self.go_on(),
         }
+    }
+
+    /// Takes `action` once the text is read.
+    fn keep_waiting(&mut self, action: Action) {
+        let outlasts_edits = matches!(action, Action::Copy { everything: true, .. } | Action::Save(_));
+        let take = move |session: &mut Self| session.effects.push(Effect::Then(action));
+        if outlasts_edits {
+            self.when_read(take)
+        } else {
+            self.when_read_unless_edited(take)
+        }
+        self.go_on();
     }
 
     /// Starts the work of the pane on show again, since the text or the view has changed.
     fn restart_pane(&mut self) {
+        [JobKind::Pane, JobKind::Life, JobKind::Table].into_iter().for_each(|kind| self.jobs.stop(kind));
         self.compare();
         self.restart_analysis();
         self.restart_run();

@@ -16,6 +16,14 @@ impl Session {
 
     /// Goes to a line's number, a label or an address, or says why it cannot.
     pub fn go_to_place(&mut self, place: &str) -> Result<(), String> {
+        if self.backlog.is_some() {
+            let place = place.to_owned();
+            self.when_read_unless_edited(move |session| {
+                session.go_to_place(&place).unwrap_or_else(|why| session.tell(why))
+            });
+            self.go_on();
+            return Ok(());
+        }
         let (line, row) = self.find_place(place.trim().trim_end_matches(':'))?;
         self.go_to(line, row);
         Ok(())

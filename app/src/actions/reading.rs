@@ -9,7 +9,7 @@ impl Session {
     pub(super) fn reread(&mut self, change: &dyn Fn(&mut Options)) {
         let mut options = self.document.options().clone();
         change(&mut options);
-        self.document.set_options(options);
+        self.read_again(options);
         self.typing = false;
         self.bit_editor = None;
         self.effects.push(Effect::Refresh);
@@ -17,6 +17,14 @@ impl Session {
         self.outdate_findings();
         self.runs.is_fresh = false;
         self.restart_pane();
+    }
+
+    pub(super) fn read_again(&mut self, options: Options) {
+        let text = match &mut self.backlog {
+            Some(backlog) => backlog.text.take(),
+            None => Some(self.document.text().into()),
+        };
+        self.read(text, options);
     }
 
     pub(super) fn read_as(&mut self, shape: Option<Shape>, kind: Option<WordKind>) {
@@ -34,9 +42,12 @@ impl Session {
             options.target = None;
         });
         // If the text names another target, override it with the user's choice.
-        if self.document.target() != target {
-            self.reread(&|options| options.target = Some(target));
-        }
+        self.when_read(move |session| {
+            // A later choice may have come meanwhile.
+            if session.document.target() != target && session.document.options().default_target == Some(target) {
+                session.reread(&|options| options.target = Some(target));
+            }
+        });
     }
 
     pub(super) fn take_reading(&mut self, reading: Reading) {
@@ -53,7 +64,9 @@ impl Session {
         if let Some(array) = array {
             self.set_target(array.target);
         }
-        self.go_to(self.document.item(0).map_or(0, |item| item.line()), 0);
+        self.when_read_unless_edited(|session| {
+            session.go_to(session.document.item(0).map_or(0, |item| item.line()), 0)
+        });
     }
 
     pub(super) fn set_base(&mut self, text: String) {

@@ -4,8 +4,9 @@ use crate::examples::Example;
 use crate::link::Link;
 use crate::state::{Action, Effect, Files, Kernels, Origin, Runs, Selection, Session, View};
 use crate::state::{Topic, options_for, without_overrides};
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, rc::Rc};
 use wavebits_core::document::{Document, Edit, Options};
+use wavebits_core::formats::normalise;
 
 impl Session {
     /// Prepares for another text. The platform keeps the present one.
@@ -29,12 +30,14 @@ impl Session {
             self.view = View::Run;
             self.runs.inputs.read(&Link::parse(inputs));
         }
-        self.load(Document::new(example.text, options), Some(Selection::at(example.line)));
+        self.load(example.text.into(), options, Some(Selection::at(example.line)));
     }
 
-    /// Puts `document` in the editor, with the cursor at `selection` or else on the first instruction.
-    pub(super) fn load(&mut self, document: Document, selection: Option<Selection>) {
-        self.document = document;
+    /// Puts `text` in the editor, with the cursor at `selection` or else on the first instruction.
+    pub(super) fn load(&mut self, text: String, options: Options, selection: Option<Selection>) {
+        let text = normalise(text);
+        self.backlog = None;
+        self.read(Some(text.clone()), options);
         self.paused = false;
         self.progress = None;
         self.unfolded = Vec::new();
@@ -48,11 +51,18 @@ impl Session {
         self.forget_findings();
         self.find_kernels();
         self.selection = selection.unwrap_or_else(|| Selection::at(self.first_line_of_interest()));
-        self.effects
-            .extend([Effect::Editable(self.can_edit()), Effect::Load(self.document.text().into(), self.selection)]);
+        self.effects.extend([Effect::Editable(self.can_edit()), Effect::Load(text, self.selection)]);
         self.effects.push(Effect::Attach(self.files.attachments()));
         self.inspect();
         self.restart_pane();
+        if selection.is_none() && self.backlog.is_some() {
+            let start = self.selection;
+            self.when_read_unless_edited(move |session| {
+                if session.selection == start {
+                    session.go_to(session.first_line_of_interest(), 0);
+                }
+            });
+        }
     }
 
     fn first_line_of_interest(&self) -> usize {
@@ -65,11 +75,11 @@ impl Session {
     }
 
     pub fn resume(&mut self, text: String) {
-        self.load(Document::new(text, self.document.options().clone()), Some(self.selection));
+        self.load(text, self.document.options().clone(), Some(self.selection));
         self.is_edited = true;
     }
 
-    fn find_kernels(&mut self) {
+    pub(super) fn find_kernels(&mut self) {
         let kernels = self.document.symbols().iter().filter(|label| label.is_kernel);
         self.kernels = kernels.map(|label| (self.document.line_of_symbol(label), label.name.clone())).collect();
         self.kernels.sort_unstable();
@@ -81,16 +91,19 @@ impl Session {
         if self.paused {
             return None;
         }
+        if self.must_wait(first..=last, text) {
+            self.put_off(first..=last, text);
+            return None;
+        }
         let before = self.document.line_count();
+        let was_blank = self.is_blank();
         self.move_lines(first..=last, text);
         let totals = self.document.totals();
         let was_bare = self.document.items_on(first).is_empty();
-        let consequence = self.document.edit(first..=last, text);
+        let consequence = Rc::make_mut(&mut self.document).edit(first..=last, text);
         self.half_typed = (self.typing && self.view == View::Inspect && first == self.line())
             && (was_bare && self.document.last_edit_was_local() && self.document.totals() == totals);
-        if self.document.text().is_empty() {
-            self.document.set_options(self.options_for_new_text());
-        }
+        self.forget_overrides_if_empty();
         // Finding kernels scans the whole text, so an ordinary key only shifts the known ones.
         let after = self.document.line_count();
         if after.abs_diff(before) > 1 || self.kernels.iter().any(|kernel| (first..=last).contains(&kernel.0)) {
@@ -100,22 +113,36 @@ impl Session {
             later.for_each(|kernel| kernel.0 = kernel.0 + after - before);
         }
         self.restart_pane();
-        if before == 1 && after > 1 && totals.bytes + totals.errors == 0 {
+        if was_blank && after > 1 {
             self.open_marked_line();
         }
         consequence
     }
 
+    pub(super) fn is_blank(&self) -> bool {
+        let totals = self.document.totals();
+        self.document.line_count() == 1 && totals.bytes + totals.errors == 0
+    }
+
+    pub(super) fn forget_overrides_if_empty(&mut self) {
+        if self.document.text().is_empty() {
+            self.document = Rc::new(Document::new(String::new(), self.options_for_new_text()));
+        }
+    }
+
     /// Follows the editor, in which the user has put `text` in place of everything.
-    pub fn replace(&mut self, text: &str) {
+    pub fn replace(&mut self, text: String) {
         self.note_edit(Origin::Replaced);
         if self.paused {
             return;
         }
-        self.document = Document::new(text, self.options_for_new_text());
-        if self.document.word_kind().is_some() && self.document.holds_no_words() {
-            self.document.set_options(without_overrides(self.document.options().clone()));
-        }
+        self.backlog = None;
+        self.read(Some(text), self.options_for_new_text());
+        self.when_read(|session| {
+            if session.document.word_kind().is_some() && session.document.holds_no_words() {
+                session.read_again(without_overrides(session.document.options().clone()));
+            }
+        });
         self.files.forget_objects();
         self.effects.push(Effect::Attach(self.files.attachments()));
         self.unfolded = Vec::new();
@@ -126,7 +153,7 @@ impl Session {
         self.forget_findings();
         self.find_kernels();
         self.restart_pane();
-        self.open_marked_line();
+        self.when_read_unless_edited(Self::open_marked_line);
     }
 
     /// The target, shape and byte order that were forced on the old text do not apply to a new one. People choose a
@@ -138,13 +165,14 @@ impl Session {
     }
 
     /// After a paste, goes to where the wave stands. The editor is still in the midst of the paste, so this waits.
-    fn open_marked_line(&mut self) {
+    pub(super) fn open_marked_line(&mut self) {
         self.effects.extend(self.document.marked_line().map(|line| Effect::Later(Action::GoTo(line))));
     }
 
     fn note_edit(&mut self, origin: Origin) {
         self.effects.push(Effect::NewText(origin));
         self.half_typed = false;
+        self.jobs.stop_readers();
         self.outdate_findings();
         self.outdate_run();
         self.is_edited = true;
@@ -154,7 +182,7 @@ impl Session {
     }
 
     /// Keeps each remembered place with its line, while `lines` become `text`.
-    fn move_lines(&mut self, lines: RangeInclusive<usize>, text: &str) {
+    pub(super) fn move_lines(&mut self, lines: RangeInclusive<usize>, text: &str) {
         let first = *lines.start();
         let old_count = lines.clone().count();
         let new_count = text.split('\n').count();

@@ -87,6 +87,13 @@ fn choose<'a>(objects: &'a [Object], mcpu: &str, only: Option<usize>) -> Result<
     if let Some(index) = only { choice.only(index) } else { Ok(choice) }.map_err(|error| error.to_string())
 }
 
+/// Refuses an input before it is copied into the wasm's memory.
+#[wasm_bindgen(js_name = checkSize)]
+pub fn check_size(size: f64, is_text: bool) -> Result<(), String> {
+    let check = if is_text { formats::check_text_size } else { formats::check_file_size };
+    check(size as usize).map_err(|error| error.to_string())
+}
+
 /// The ways to do a pattern of lanes.
 #[wasm_bindgen(js_name = findLanes)]
 pub fn find_lanes(pattern: &str, mcpu: &str, mattr: &str) -> Result<JsValue, String> {
@@ -120,6 +127,7 @@ impl Code {
         read_as: &str,
         original: Option<Vec<u8>>,
     ) -> Result<Code, String> {
+        check_size(text.len() as f64, true)?;
         let mut options = options(mcpu, mattr, base)?;
         options.array = array;
         options.read_as = word_kind(read_as)?;
@@ -145,7 +153,7 @@ impl Code {
     #[wasm_bindgen(js_name = fromBytes)]
     #[expect(clippy::too_many_arguments, reason = "JavaScript passes each option by itself")]
     pub fn from_bytes(
-        bytes: &[u8],
+        bytes: Vec<u8>,
         mcpu: &str,
         mattr: &str,
         from: &str,
@@ -156,8 +164,8 @@ impl Code {
     ) -> Result<Code, String> {
         let target = options(mcpu, mattr, base)?.target;
         let objects = match from {
-            "raw" => vec![Object::raw(bytes.to_vec())],
-            _ => match formats::open(bytes.to_vec()).map_err(|error| error.to_string())? {
+            "raw" => vec![Object::raw(bytes)],
+            _ => match formats::open(bytes).map_err(|error| error.to_string())? {
                 Contents::Text(bytes) => {
                     return Self::from_text(decode(&bytes), mcpu, mattr, from, base, array, read_as, None);
                 }
@@ -205,6 +213,22 @@ impl Code {
             mcpu: array.target.processor().name(),
         };
         to_js(&self.document.arrays().into_iter().map(row).collect::<Vec<_>>())
+    }
+
+    #[wasm_bindgen(js_name = itemCount)]
+    pub fn item_count(&self) -> usize {
+        self.document.item_count()
+    }
+
+    #[wasm_bindgen(js_name = diagnosticCount)]
+    pub fn diagnostic_count(&self) -> usize {
+        self.document.problems().len()
+    }
+
+    /// The first error, if there is one.
+    #[wasm_bindgen(js_name = firstError)]
+    pub fn first_error(&self) -> Array {
+        self.convert(self.document.problems().filter(|problem| problem.level == Level::Error).take(1))
     }
 
     pub fn diagnostics(&self) -> Array {

@@ -1,4 +1,4 @@
-//! The wasm side of the JavaScript API. `www/src/api.js` checks the arguments, and shapes the results.
+//! The wasm side of the JavaScript API. `www/src/api/` checks the arguments, and shapes the results.
 
 mod check;
 mod code;

@@ -22,10 +22,22 @@ fn choose(functions: Vec<Function>, name: Option<&str>) -> Result<Function, Stri
     functions.pop().ok_or_else(|| name.map_or("there is no code to run".into(), super::kernels::no_such_kernel))
 }
 
-fn input(argument: &JsValue) -> Result<Input, String> {
-    argument
-        .as_string()
-        .map_or_else(|| Ok(Input::Buffer(Uint8Array::new(argument).to_vec())), |text| Input::parse(&text))
+/// Each is a string or a `Uint8Array`. No more is made or copied than the limit allows.
+fn inputs(arguments: &[JsValue]) -> Result<Vec<Input>, String> {
+    let arrays = arguments.iter().filter_map(JsValue::dyn_ref::<Uint8Array>);
+    Input::check_size(arrays.map(|array| array.length() as usize).fold(0, usize::saturating_add))?;
+    let mut inputs = Vec::new();
+    let mut bytes = 0;
+    for argument in arguments {
+        let input = match argument.as_string() {
+            Some(text) => Input::parse(&text)?,
+            None => Input::Buffer(argument.unchecked_ref::<Uint8Array>().to_vec()),
+        };
+        bytes += if let Input::Buffer(buffer) = &input { buffer.len() } else { 0 };
+        Input::check_size(bytes)?;
+        inputs.push(input);
+    }
+    Ok(inputs)
 }
 
 #[wasm_bindgen]
@@ -46,7 +58,7 @@ impl Code {
         let setup = Setup {
             groups: groups.as_deref().map(parse_dimensions).transpose()?,
             group_size: group_size.as_deref().map(parse_dimensions).transpose()?,
-            arguments: arguments.iter().map(input).collect::<Result<_, _>>()?,
+            arguments: inputs(&arguments)?,
             dynamic_lds,
             presets: presets.iter().map(|text| Preset::parse(text)).collect::<Result<_, _>>()?,
             max_steps: max_steps.map(|steps| steps as u64),

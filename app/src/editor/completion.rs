@@ -18,9 +18,8 @@ struct Completion {
     detail: String,
 }
 
-pub fn complete(session: &Session, line: usize, column: usize) -> Option<Completions> {
-    let text = session.document.line(line);
-    let found = session.document.complete(line, columns::byte(text, column));
+pub fn complete(session: &Session, text: &str, line: usize, column: usize) -> Option<Completions> {
+    let found = session.document.complete_in(text, line, columns::byte(text, column));
     let plain = |option: assist::Completion| Completion { label: option.label, detail: option.detail.replace('`', "") };
     let options: Vec<_> = found.options.into_iter().map(plain).collect();
     // Offer nothing if the only completion has already been typed.

@@ -85,14 +85,22 @@ fn status_class(status: Status) -> &'static str {
 pub fn describe(session: &Session, first: usize, last: usize) -> Screen {
     let document = &session.document;
     let mut screen = Screen::default();
-    let end = document.line_count() - 1;
-    let lines = first..=last.min(end);
-    if lines.is_empty() || session.paused {
+    let gap = session.backlog.as_ref().map(|backlog| backlog.gap);
+    // The document's line for one of the editor, which may be ahead of it.
+    let own = |line| gap.map_or(Some(line), |gap| gap?.old_line(line)).filter(|&line| line < document.line_count());
+    let gap = gap.flatten();
+    if session.paused {
         return screen;
     }
-    let near = first.saturating_sub(arrows::REACH)..=(lines.end() + arrows::REACH).min(end);
-    let branches: Vec<_> = near.filter_map(|line| branch(document, line)).collect();
-    for (line, arrows) in lines.clone().zip(arrows::lay(&branches, lines, session.line())) {
+    let arrow =
+        |line| Some((line, destination(document, own(line)?).map(|to| gap.map_or(to, |gap| gap.new_line(to)))?));
+    let branches = Vec::from_iter((first.saturating_sub(arrows::REACH)..=last + arrows::REACH).filter_map(arrow));
+    for (shown, arrows) in (first..).zip(arrows::lay(&branches, first..=last, session.selection.head.0)) {
+        let Some(line) = own(shown) else {
+            screen.margins.extend([&arrows, "\t\t\n"]);
+            screen.pressure.extend((session.view == View::Kernel).then_some('\n'));
+            continue;
+        };
         let marks = marks(session, line);
         let problems = problems(session, line);
         let mut details = Details { line, marks, problems, ..Details::default() };
@@ -128,24 +136,24 @@ pub fn describe(session: &Session, first: usize, last: usize) -> Screen {
             });
         }
         let is_plain = details.marks.is_empty() && details.problems.is_empty() && details.rows.is_empty();
-        if !is_plain || details.reading.is_some() || !details.run.is_empty() {
-            screen.details.push(details);
+        let is_edited = gap.is_some_and(|gap| gap.new_lines().contains(&shown));
+        if !is_edited && (!is_plain || details.reading.is_some() || !details.run.is_empty()) {
+            screen.details.push(Details { line: shown, ..details });
         }
     }
     screen
 }
 
-/// From `line` to the line where its first branch lands.
-fn branch(document: &Document, line: usize) -> Option<(usize, usize)> {
+/// The line where the first branch on `line` lands.
+fn destination(document: &Document, line: usize) -> Option<usize> {
     let mut items = document.items_on(line).take(8).filter_map(|index| document.item(index));
-    items.find_map(|item| Some((line, item.destination_line()?)))
+    items.find_map(|item| item.destination_line())
 }
 
 /// The colours of a line, which depend only on its text and the document's shape.
-pub fn tokens(document: &Document, line: usize) -> Vec<Mark> {
-    let text = document.line(line);
+pub fn tokens(document: &Document, text: &str) -> Vec<Mark> {
     let mut marks = Vec::new();
-    let (start, tokens) = match document.statement_on(line) {
+    let (start, tokens) = match document.statement_in(text) {
         _ if text.len() > LONGEST_COLOURED => return marks,
         Some(span) => (span.start, assist::tokens(&text[span])),
         None => (0, assist::hex_tokens(text)),

@@ -42,8 +42,10 @@ impl EditorHost {
     }
 
     /// As `edit`, when the user has typed or pasted over all of the text.
-    pub fn replace(&self, text: &str) {
-        self.0.upgrade().into_iter().for_each(|controller| controller.session.borrow_mut().replace(text));
+    pub fn replace(&self, text: String) {
+        if let Some(controller) = self.0.upgrade() {
+            controller.session.borrow_mut().replace(text);
+        }
     }
 
     /// Goes to a line, a label or an address. Returns a message if there is no such place.
@@ -66,12 +68,12 @@ impl EditorHost {
         self.read(&|session| session.document.shape().name().into())
     }
 
-    pub fn tokens(&self, line: usize) -> JsValue {
-        self.read(&|session| to_js(&lines::tokens(&session.document, line)))
+    pub fn tokens(&self, text: &str) -> JsValue {
+        self.read(&|session| to_js(&lines::tokens(&session.document, text)))
     }
 
-    pub fn complete(&self, line: usize, column: usize) -> JsValue {
-        self.read(&|session| to_js(&completion::complete(session, line, column)))
+    pub fn complete(&self, text: &str, line: usize, column: usize) -> JsValue {
+        self.read(&|session| to_js(&completion::complete(session, text, line, column)))
     }
 
     pub fn point(&self, link: Option<u32>) {

@@ -97,4 +97,23 @@ pub enum Action {
     /// Does the next step of long work.
     Continue,
     Cancel,
+    /// Takes up what was cancelled.
+    GoOn,
+}
+
+impl Action {
+    /// Whether it has to wait until the document is that of the editor's text.
+    pub fn needs_document(&self) -> bool {
+        use Action::*;
+        match self {
+            SetTarget(_) | ReleaseTarget | ReadAs(_) | ReadWords(_) | Reread(_) | ChooseArray(_) | SetBase(_) => false,
+            Show(_) | Look(_) | Search(_) | CompareWith(_) | ComparePage { .. } | Switch(_) | Point(_) => false,
+            Undo { .. } | Find | AskForPlace | Check(CheckAction::Run) => false,
+            OpenExample(_) | OpenText(..) | OpenSaved(_) | DeleteSaved(_) | Resume => false,
+            Share | CopyText(..) | SaveSource | SaveIncluded(_) => false,
+            Tell(_) | Warn(_) | Dismiss | Continue | Cancel | GoOn => false,
+            Builds(action) => matches!(action, BuildAction::KeepCopy | BuildAction::GoTo(..)),
+            _ => true,
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! The editor's code beside another build of it.
 
-use wavebits_core::analysis::{Change, Difference, Function};
+use std::rc::Rc;
+use wavebits_core::analysis::{Change, Difference};
 use wavebits_core::document::Document;
 use wavebits_core::formats::Object;
 
@@ -24,7 +25,7 @@ pub enum BuildAction {
 pub struct OtherBuild {
     /// Empty if it was typed or pasted.
     pub name: String,
-    pub document: Document,
+    pub document: Rc<Document>,
     pub objects: Vec<Object>,
     pub chosen: usize,
 }
@@ -32,20 +33,20 @@ pub struct OtherBuild {
 #[derive(Default)]
 pub struct Builds {
     pub is_shown: bool,
+    /// What the field for the second text holds.
+    pub text: Rc<str>,
     pub other: Option<OtherBuild>,
     pub ignores_renaming: bool,
     pub shows_same: bool,
-    /// `None` until the work starts.
-    pub work: Option<Work>,
+    /// `None` until the work has ended.
+    pub outcome: Option<Outcome>,
     /// The difference on show, and its stop.
     pub place: (usize, usize),
 }
 
-pub struct Work {
-    pub functions: [Vec<Function>; 2],
-    pub pairs: Vec<[Option<usize>; 2]>,
-    /// How many of the pairs are compared.
-    pub done: usize,
+pub struct Outcome {
+    /// How many pairs of functions were compared.
+    pub pairs: usize,
     pub differences: Vec<Found>,
 }
 
@@ -71,7 +72,7 @@ impl Found {
 
 impl Builds {
     pub fn differences(&self) -> &[Found] {
-        self.work.as_ref().map_or(&[], |work| &work.differences)
+        self.outcome.as_ref().map_or(&[], |outcome| &outcome.differences)
     }
 
     /// The place that is on show, since an edit may have left fewer.

@@ -19,13 +19,10 @@ pub enum Change {
 
 #[derive(Default)]
 pub struct Comparison {
-    /// `None` until the work starts.
+    /// `None` until the work has ended.
     pub other: Option<Document>,
     /// Each line that gives bytes or an error on either target.
     pub rows: Vec<(usize, Change)>,
-    /// The next line to compare.
-    pub line: usize,
-    pub stopped: bool,
     /// The first row on show.
     pub first: usize,
     /// Whether the rows that do not differ are shown too.
@@ -36,10 +33,6 @@ impl Comparison {
     pub fn turn(&mut self, first: usize, all: bool) {
         self.first = first;
         self.all = all;
-    }
-
-    pub fn stop(&mut self) {
-        self.stopped = true;
     }
 }
 

@@ -45,6 +45,13 @@ pub enum Effect {
     Select(Selection),
     /// Edits the text, as one step of undo.
     Replace(Vec<Replacement>),
+    /// Brings the bytes of a listing in line with what was typed. The history skips it, since an undo gets its own.
+    Consequences(Vec<Replacement>),
+    /// Asks for the editor's text, without so many lines at its start and at its end.
+    Fetch {
+        head: usize,
+        tail: usize,
+    },
     Editable(bool),
     Refresh,
     Focus,

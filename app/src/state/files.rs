@@ -3,9 +3,8 @@
 use super::attachments::Attachments;
 use crate::deferred;
 use std::sync::Arc;
-use wavebits_core::code::Image;
 use wavebits_core::code::Includes;
-use wavebits_core::document::{Document, Options};
+use wavebits_core::document::Options;
 use wavebits_core::formats::{self, Contents, Object};
 
 #[derive(Default)]
@@ -17,21 +16,11 @@ pub struct Files {
     /// The edited listings of the objects that are not on show.
     pub listings: Vec<(usize, String)>,
     pub included: Sources,
-    pub loading: Option<Loading>,
-}
-
-/// The steps between the first lines of a listing and the whole of it.
-pub enum Loading {
-    Disassembling(Box<Image>),
-    Reading(String),
-    Showing(Box<Document>),
+    /// Whether the editor has only the first lines of a listing, and the rest is being made.
+    pub is_loading: bool,
 }
 
 impl Files {
-    pub fn is_loading(&self) -> bool {
-        self.loading.is_some()
-    }
-
     /// Which object is on show, if there is a choice.
     pub fn object(&self) -> Option<usize> {
         (self.objects.len() > 1).then_some(self.chosen)
@@ -55,7 +44,7 @@ impl Files {
             Some(Ok(Contents::Objects(objects))) => objects,
             _ => Vec::new(),
         };
-        Self { name, objects, chosen: object.unwrap_or(0), listings, included: Sources(included), loading: None }
+        Self { name, objects, chosen: object.unwrap_or(0), listings, included: Sources(included), is_loading: false }
     }
 
     /// The text is no longer a listing of the file.

@@ -1,9 +1,9 @@
 //! What `check` has found in the text, and what the inspected instruction waits for.
 
-use std::ops::Range;
+use std::{ops::Range, rc::Rc};
 use wavebits_core::Level;
 use wavebits_core::analysis::Function;
-use wavebits_core::document::{Faults, Finding, Relative};
+use wavebits_core::document::{Finding, Relative};
 
 #[derive(Clone, Copy)]
 pub enum CheckAction {
@@ -23,26 +23,15 @@ pub struct Findings {
     /// In the order of their lines. While they are stale, only those lines are kept up to date.
     pub all: Vec<Finding>,
     pub is_stale: bool,
-    pub functions: Vec<Function>,
+    pub functions: Rc<[Function]>,
     /// The lines that were checked. In a long text they are those of one function.
     pub checked: Range<usize>,
     /// Whether those are all the lines.
     pub is_whole: bool,
-    /// The check that is under way. `all` stays as it is until that ends.
-    pub pending: Option<Pending>,
-    /// The bytes of code in the longest step of the last check.
-    pub longest_step: usize,
     /// The item that was inspected at the last pause, and the instructions that are related to it.
     pub relatives: Option<(usize, Vec<Relative>)>,
     /// How many times more were asked for.
     pub more: usize,
-}
-
-pub struct Pending {
-    /// The indices of its functions, and of the next one to check.
-    pub functions: Range<usize>,
-    pub next: usize,
-    pub faults: Faults,
 }
 
 fn line_of(finding: &Finding) -> usize {

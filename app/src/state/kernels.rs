@@ -1,5 +1,6 @@
 //! What the Kernel pane shows.
 
+use std::rc::Rc;
 use wavebits_core::Register;
 use wavebits_core::analysis::{Analysis, Function, Launch, Life, Summary};
 use wavebits_core::document::{SourceLines, SourceMap};
@@ -52,7 +53,7 @@ pub enum KernelAction {
 /// The function that the cursor is in.
 pub struct Current {
     pub index: usize,
-    pub analysis: Analysis,
+    pub analysis: Rc<Analysis>,
     pub source: SourceLines,
     /// The cursor's instruction.
     pub step: usize,
@@ -63,13 +64,17 @@ pub struct Current {
 pub struct Kernels {
     pub topic: Topic,
     pub launch: Launch,
-    /// Whether the text has changed since all below was found.
+    /// Whether `functions` are those of the present text.
+    pub knows_functions: bool,
+    pub functions: Rc<[Function]>,
+    /// The index of the function that `current` is for, or is being made for.
+    pub wanted: Option<usize>,
+    /// Whether the text has changed, or the cursor has left its function, since `current` was made.
     pub is_stale: bool,
-    pub functions: Vec<Function>,
     pub current: Option<Current>,
     /// Read at its first use, since DWARF takes time.
-    pub sources: Option<SourceMap>,
-    /// Those of the first so many functions.
+    pub sources: Option<Rc<SourceMap>>,
+    /// One for each function, once the table has asked for them.
     pub summaries: Vec<Summary>,
     pub table: Table,
 }

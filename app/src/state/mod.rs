@@ -2,11 +2,13 @@
 
 mod action;
 mod attachments;
+mod backlog;
 mod builds;
 mod comparison;
 mod effect;
 mod files;
 mod findings;
+mod jobs;
 mod kernels;
 mod lookup;
 mod options;
@@ -20,16 +22,18 @@ mod view;
 
 pub use action::Action;
 pub use attachments::{Attachments, Saved};
-pub use builds::{BuildAction, Found, OtherBuild, Work};
+pub use backlog::{ASSEMBLING, Backlog, Gap};
+pub use builds::{BuildAction, Builds, Found, OtherBuild, Outcome};
 pub use comparison::{Change, Comparison};
 pub use effect::{Effect, Origin, Replacement};
-pub use files::{Files, Loading, Sources};
-pub use findings::{CheckAction, Findings, Pending};
+pub use files::{Files, Sources};
+pub use findings::{CheckAction, Findings};
+pub use jobs::{Job, JobKind, Sequel};
 pub use kernels::{Current, KernelAction, Kernels, Topic};
 pub use lookup::{Lookup, Section};
 pub use options::{options_for, parse_address, usual_target, without_overrides};
 pub use run::{Aim, Region, Run, RunAction, RunTopic, Runs};
-pub use run_inputs::{InputKey, own_arguments};
+pub use run_inputs::{InputKey, RunInputs, own_arguments};
 pub use scope::Scope;
 pub use selection::Selection;
 pub use session::Session;

@@ -1,8 +1,10 @@
 //! What a run starts from. Each input is kept as it was typed, so a field, a link and an attribute hold the same text.
 
 use crate::link::Link;
+use std::rc::Rc;
 use wavebits_core::analysis::{Argument, Function};
 use wavebits_core::machine::{Input, Preset, Setup, parse_dimensions};
+use wavebits_core::pace;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum InputKey {
@@ -35,18 +37,18 @@ const KEYS: [&str; 11] = [
     "step",
 ];
 
-/// Patterns are filled in one go at each launch, so more would hold up the page.
+/// Patterns are filled anew at each launch, which follows every edit.
 const MOST_ELEMENTS: u64 = 1 << 22;
-/// All buffers are copied in one go too, so that a run can go back.
+/// All buffers are copied in one go, so that a run can go back.
 const MOST_BYTES: usize = 64 << 20;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct RunInputs {
     texts: [String; KEYS.len()],
     /// Lines, from 0.
     pub breakpoints: Vec<usize>,
     /// The names and the contents that `file:NAME` stands for. No link holds them.
-    pub files: Vec<(String, Vec<u8>)>,
+    pub files: Vec<(String, Rc<Vec<u8>>)>,
 }
 
 /// The arguments that the user gives, each with its index among all.
@@ -103,11 +105,25 @@ impl RunInputs {
         texts
     }
 
-    fn argument(&self, text: &str) -> Result<Input, String> {
-        let Some(name) = text.strip_prefix("file:") else { return Input::parse(text) };
+    async fn argument(&self, text: &str) -> Result<Input, String> {
+        let Some(name) = text.strip_prefix("file:") else { return Input::parse_paced(text).await };
         let file = self.files.iter().find(|file| file.0 == name);
         let missing = || format!("the file `{name}` is not here, since links hold no files: choose it under Launch");
-        file.map(|file| Input::Buffer(file.1.clone())).ok_or_else(missing)
+        let contents = &file.ok_or_else(missing)?.1;
+        check_size(contents.len())?;
+        Ok(Input::Buffer(contents.to_vec()))
+    }
+
+    /// How many instructions take about as long to assemble as the buffers do to make.
+    pub fn effort(&self, function: &Function) -> usize {
+        let file = |name: &str| Some(self.files.iter().find(|file| file.0 == name)?.1.len() as u64);
+        let effort = |text: &String| match text.split_once(':')? {
+            ("file", name) => Some(file(name)? / 256),
+            ("zeros", size) => Some(size.parse().unwrap_or(u64::MAX) / 256),
+            _ => Some(elements(text)? / 16),
+        };
+        let total = self.arguments(function).iter().filter_map(effort).fold(0, u64::saturating_add);
+        total.try_into().unwrap_or(usize::MAX)
     }
 
     /// The words of `set` that name a step, in order.
@@ -121,12 +137,11 @@ impl RunInputs {
         Ok(edits)
     }
 
-    pub fn setup(&self, function: &Function) -> Result<Setup, String> {
+    pub async fn setup(&self, function: &Function) -> Result<Setup, String> {
         let dimensions = |key| Some(self.get(key)).filter(|text| !text.is_empty()).map(parse_dimensions).transpose();
         let presets = self.get(InputKey::Set).split_whitespace().filter(|word| timed(word).1.is_none());
         let arguments = self.arguments(function);
-        let elements = |text: &String| text.split_once("]:")?.0.split_once('[')?.1.parse::<u64>().ok();
-        if arguments.iter().filter_map(elements).fold(0, u64::saturating_add) > MOST_ELEMENTS {
+        if arguments.iter().filter_map(|text| elements(text)).fold(0, u64::saturating_add) > MOST_ELEMENTS {
             return Err(format!(
                 "the patterns have over {MOST_ELEMENTS} elements: use `zeros:`, a file or the command"
             ));
@@ -134,11 +149,10 @@ impl RunInputs {
         let mut inputs = Vec::new();
         let mut bytes = 0;
         for text in &arguments {
-            let input = self.argument(text)?;
+            let input = self.argument(text).await?;
             bytes += if let Input::Buffer(buffer) = &input { buffer.len() } else { 0 };
-            if bytes > MOST_BYTES {
-                return Err(format!("the buffers have over {} MiB: use the command", MOST_BYTES >> 20));
-            }
+            check_size(bytes)?;
+            pace::pause().await;
             inputs.push(input);
         }
         Ok(Setup {
@@ -149,5 +163,18 @@ impl RunInputs {
             presets: presets.map(Preset::parse).collect::<Result<_, _>>()?,
             max_steps: self.number(InputKey::MaxSteps)?,
         })
+    }
+}
+
+/// The length of a pattern such as `f32[256]:index`.
+fn elements(text: &str) -> Option<u64> {
+    text.split_once("]:")?.0.split_once('[')?.1.parse().ok()
+}
+
+fn check_size(bytes: usize) -> Result<(), String> {
+    if bytes <= MOST_BYTES {
+        Ok(())
+    } else {
+        Err(format!("the buffers have over {} MiB: use the command", MOST_BYTES >> 20))
     }
 }

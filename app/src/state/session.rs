@@ -1,10 +1,12 @@
 //! All that one explorer holds, and what follows from it.
 
+use super::backlog::{ASSEMBLING, Backlog};
 use super::builds::Builds;
 use super::comparison::Comparison;
 use super::effect::Effect;
 use super::files::Files;
 use super::findings::Findings;
+use super::jobs::Jobs;
 use super::kernels::Kernels;
 use super::lookup::Lookup;
 use super::options::{options_for, usual_target};
@@ -23,7 +25,11 @@ use wavebits_core::{Generation, Target};
 
 pub struct Session {
     pub settings: Rc<Settings>,
-    pub document: Document,
+    /// Jobs share it, and are stopped before it changes.
+    pub document: Rc<Document>,
+    /// What the editor has and the document has not yet.
+    pub backlog: Option<Backlog<Self>>,
+    pub jobs: Jobs<Self>,
     /// Whether the editor's text is left unassembled, because it hung the page before.
     pub paused: bool,
     /// The base address, as typed.
@@ -39,7 +45,7 @@ pub struct Session {
     pub row: usize,
     /// Whether the last thing done was to type.
     pub typing: bool,
-    /// Whether the last key went into a line that does not assemble yet, so that most views need no redraw.
+    /// Whether the last key went into a line that does not assemble yet or is not read yet, so that most views need no redraw.
     pub half_typed: bool,
     pub inspected: Inspected,
     pub pointed: Option<Part>,
@@ -73,7 +79,7 @@ pub struct Session {
     /// Why the wasm's second part has not arrived.
     pub missing_code: Option<String>,
     pub toast: String,
-    /// What long work is going on, and how far it is, from 0 to 1.
+    /// How far the reading of files or a run is, from 0 to 1.
     pub progress: Option<(String, f32)>,
     /// What is still to be done to the editor and the platform.
     pub effects: Vec<Effect>,
@@ -83,7 +89,9 @@ impl Session {
     pub fn new(settings: Settings) -> Self {
         Self {
             settings: Rc::new(settings),
-            document: Document::new(String::new(), options_for(usual_target())),
+            document: Rc::new(Document::new(String::new(), options_for(usual_target()))),
+            backlog: None,
+            jobs: Jobs::new(),
             paused: false,
             base: String::new(),
             files: Files::default(),
@@ -121,7 +129,24 @@ impl Session {
 
     /// False while a long listing loads, since the whole listing will replace the part on show.
     pub fn can_edit(&self) -> bool {
-        self.settings.editable && !self.files.is_loading()
+        self.settings.editable && !self.files.is_loading
+    }
+
+    /// Whether the document is that of the editor's text, and that text is all there.
+    pub fn is_current(&self) -> bool {
+        self.backlog.is_none() && !self.paused && !self.files.is_loading
+    }
+
+    /// The title of some work that was cancelled, and can go on.
+    pub fn cancelled(&self) -> Option<&str> {
+        self.backlog.as_ref().filter(|backlog| backlog.is_cancelled).map(|_| ASSEMBLING).or(self.jobs.cancelled())
+    }
+
+    /// The text of the cursor's line, unless the document lacks it and it was not just typed in.
+    pub fn line_text(&self) -> Option<&str> {
+        let Some(backlog) = &self.backlog else { return Some(self.document.line(self.line())) };
+        let (first, text) = &backlog.last_edit;
+        text.split('\n').nth(self.selection.head.0.checked_sub(*first)?)
     }
 
     pub fn line(&self) -> usize {

@@ -4,7 +4,7 @@ use super::dispatch::Dispatch;
 use super::elements::{code, paragraph, row, shape, table, tag, text};
 use super::events::input_value;
 use super::menu::{Choice, labelled};
-use crate::state::{Action, BuildAction, Found, OtherBuild, Session};
+use crate::state::{Action, BuildAction, Builds, Found, Session};
 use crate::wording::count;
 use wavebits_core::analysis::{Change, DiffRow, Shown};
 use yew::prelude::*;
@@ -36,7 +36,8 @@ fn kernels(session: &Session) -> Vec<Choice> {
 }
 
 /// The ways to give the other build.
-fn input(other: Option<&OtherBuild>, dispatch: &Dispatch) -> Vec<Html> {
+fn input(builds: &Builds, dispatch: &Dispatch) -> Vec<Html> {
+    let other = builds.other.as_ref();
     let platform = dispatch.0.platform.clone();
     let onchange = Callback::from(move |event| platform.read_files(&event, true));
     let mut ways = vec![
@@ -46,7 +47,7 @@ fn input(other: Option<&OtherBuild>, dispatch: &Dispatch) -> Vec<Html> {
     if let Some(other) = other.filter(|other| other.objects.len() > 1) {
         ways.push(labelled("Code for", other.objects[other.chosen].title(), "", dispatch.lazily(objects), dispatch));
     }
-    let value = other.filter(|other| other.name.is_empty()).map_or("", |other| other.document.text()).to_owned();
+    let value = AttrValue::Rc(builds.text.clone());
     let oninput = dispatch.maybe(|event: &InputEvent| Some(act(BuildAction::SetText(input_value(event)))));
     let rows = if other.is_some() { "1" } else { "6" };
     let field = html! { <textarea aria-label="The second text" placeholder="Or paste a second text" spellcheck="false" {rows} {value} {oninput} /> };
@@ -124,7 +125,7 @@ fn difference(found: &Found, stop: usize, name: &str, dispatch: &Dispatch) -> Ve
 }
 
 pub fn view(session: &Session, dispatch: &Dispatch) -> Vec<Html> {
-    let mut parts = input(session.builds.other.as_ref(), dispatch);
+    let mut parts = input(&session.builds, dispatch);
     // Yew matches children from the last, so the field stands apart from what changes, and keeps the focus.
     parts.push(tag("div", "results", results(session, dispatch)));
     parts
@@ -133,15 +134,14 @@ pub fn view(session: &Session, dispatch: &Dispatch) -> Vec<Html> {
 fn results(session: &Session, dispatch: &Dispatch) -> Vec<Html> {
     let builds = &session.builds;
     let mut parts = Vec::new();
-    let Some((other, work)) = builds.other.as_ref().zip(builds.work.as_ref()) else { return parts };
+    let Some((other, compared)) = builds.other.as_ref().zip(builds.outcome.as_ref()) else { return parts };
     let name = if other.name.is_empty() { "the second text" } else { &other.name };
     for (document, name) in [(&session.document, "the editor"), (&other.document, name)] {
         let Some(problem) = document.missing_code() else { continue };
         let message = format!("Line {} of {name} gives no instruction: {}", problem.line + 1, problem.message);
         parts.push(paragraph("note warning", &message));
     }
-    let outcome = match (work.differences.len(), work.done) {
-        (_, done) if done < work.pairs.len() => format!("{done} of {} compared", work.pairs.len()),
+    let outcome = match (compared.differences.len(), compared.pairs) {
         (0, _) => "Nothing differs".into(),
         (_, 1) => "The code differs".into(),
         (differing, all) => format!("{differing} of {all} differ"),
@@ -155,7 +155,7 @@ fn results(session: &Session, dispatch: &Dispatch) -> Vec<Html> {
     parts.push(tag("div", "tags outcome", options));
 
     let (index, stop) = builds.shown();
-    let Some(found) = work.differences.get(index) else { return parts };
+    let Some(found) = compared.differences.get(index) else { return parts };
     let title = found.difference.title().into();
     let mut steps = vec![labelled("In", title, "Find a kernel", dispatch.lazily(kernels), dispatch)];
     steps.extend(

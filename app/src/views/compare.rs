@@ -109,9 +109,6 @@ pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
     let picker = picker::view("Other target", session.compared_target(), Action::CompareWith, dispatch);
     let mut parts = vec![switch, tag("div", "title", vec![title, picker])];
     if let Some(comparison) = &session.comparison {
-        if comparison.stopped && comparison.line < session.document.line_count() {
-            parts.push(paragraph("note warning", &format!("Cancelled after {}.", count(comparison.line, "line"))));
-        }
         parts.extend(comparison.other.iter().flat_map(|other| results(session, comparison, other, dispatch)));
     }
     tag("div", "compare", parts)

@@ -38,6 +38,14 @@ fn notices(session: &Session, dispatch: &Dispatch) -> Html {
         let message = "The page stopped while it was reading this text, so the text is not assembled now.";
         rows.push(dispatch.offer("notice", text("span", "", message), "Try again", Action::Resume));
     }
+    if let Some(title) = session.cancelled() {
+        rows.push(dispatch.offer(
+            "notice",
+            text("span", "", &format!("{title} was cancelled.")),
+            "Go on",
+            Action::GoOn,
+        ));
+    }
     if let Some(why) = &session.unkept {
         rows.push(dispatch.offer("notice unkept", text("span", "", why), "Save as a file", Action::SaveSource));
     }
@@ -50,10 +58,10 @@ fn notices(session: &Session, dispatch: &Dispatch) -> Html {
 }
 
 fn toast(session: &Session, dispatch: &Dispatch) -> Html {
-    let content = match &session.progress {
+    let progress = session.progress.as_ref().map(|(what, done)| (&**what, Some(((done * 100.0) as u32).to_string())));
+    let content = match progress.or(session.jobs.shown().map(|title| (title, None))) {
         Some((what, done)) => {
-            let bar =
-                html! { <progress max="100" value={((done * 100.0) as u32).to_string()} aria-label="Progress" /> };
+            let bar = html! { <progress max="100" value={done} aria-label="Progress" /> };
             tag("div", "toast", vec![text("span", "", what), bar, dispatch.button("small", "Cancel", Action::Cancel)])
         }
         None if session.toast.is_empty() => Html::default(),
@@ -108,7 +116,7 @@ impl Component for Explorer {
             <div {class} ref={&self.frame} tabindex="-1" {ondrop} {ondragover} onkeydown={shortcuts::listener(dispatch)}>
                 if !is_figure { { bar::view(session, dispatch, &self.onfiles) } }
                 { notices(session, dispatch) }
-                <div class="workspace">
+                <div class={if session.backlog.is_some() { "workspace behind" } else { "workspace" }}>
                     { source::view(session, dispatch, controller.editor.element()) }
                     <div class="pane" ref={&self.pane} tabindex={if is_figure { "-1" } else { "0" }} role="group" aria-label="Details">{ pane }</div>
                 </div>

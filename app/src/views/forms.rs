@@ -10,8 +10,8 @@ use yew::prelude::*;
 
 fn forms(session: &Session) -> Option<Html> {
     let line = Some(session.line()).filter(|_| session.typing && session.settings.layout != Layout::Figure)?;
-    let source = session.document.line(line);
-    let statement = session.document.statement_on(line)?;
+    let source = session.line_text()?;
+    let statement = session.document.statement_in(source)?;
     let at = columns::byte(source, session.selection.head.1).checked_sub(statement.start)?;
     let forms = assist::forms(session.document.target_on(line), source.get(statement)?, at);
     let mut rows = Vec::new();

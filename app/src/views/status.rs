@@ -56,6 +56,8 @@ struct Props {
     /// The errors and the warnings of `check`.
     findings: [usize; 2],
     selected_bytes: Option<usize>,
+    /// Whether the figures are those of an earlier text, and if so whether the reading was cancelled.
+    backlog: Option<bool>,
     dispatch: Dispatch,
 }
 
@@ -72,17 +74,21 @@ fn Status(props: &Props) -> Html {
     };
     let back = props.back.map(|line| dispatch.button("small", &format!("Back to line {}", line + 1), Action::Back));
     let problems = match (totals.errors, totals.warnings) {
+        _ if props.backlog.is_some() => Html::default(),
         (0, 0) => Html::default(),
         (0, warnings) => dispatch.button("quiet small warning", &count(warnings, "warning"), Action::NextProblem),
         (errors, _) => dispatch.button("quiet small error", &count(errors, "error"), Action::NextProblem),
     };
     let list = |class, number| dispatch.button(class, &count(number, "finding"), Action::Check(CheckAction::List));
     let findings = match props.findings {
+        _ if props.backlog.is_some() => Html::default(),
         [0, 0] => Html::default(),
         [0, warnings] => list("quiet small warning", warnings),
         [errors, warnings] => list("quiet small error", errors + warnings),
     };
     let label = match props.selected_bytes {
+        _ if props.backlog == Some(true) => "Not assembled".into(),
+        _ if props.backlog.is_some() => "Assembling…".into(),
         Some(bytes) => format!("Selected: {}", count(bytes, "byte")),
         None => format!("{} · {}", count(totals.instructions, "instruction"), count(totals.bytes, "byte")),
     };
@@ -100,6 +106,7 @@ pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
     let document = &session.document;
     html! {
         <Status shape={document.shape()} kind={document.word_kind()} base={session.base.clone()} editable={session.settings.editable} back={session.trail.last().map(|place| place.0)}
-            totals={document.totals()} findings={[Level::Error, Level::Warning].map(|level| session.findings.count(level))} selected_bytes={session.selected_bytes} dispatch={dispatch.clone()} />
+            totals={document.totals()} findings={[Level::Error, Level::Warning].map(|level| session.findings.count(level))} selected_bytes={session.selected_bytes}
+            backlog={session.backlog.as_ref().map(|backlog| backlog.is_cancelled)} dispatch={dispatch.clone()} />
     }
 }

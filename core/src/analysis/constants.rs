@@ -5,6 +5,7 @@ use super::graph::Graph;
 use crate::code::Image;
 use crate::codec::{Flow, Instruction, OperandValue, Register, RegisterFile};
 use crate::isa::OpcodeTrait;
+use crate::pace;
 use crate::sorting::CompactSort;
 use alloc::{vec, vec::Vec};
 
@@ -55,7 +56,7 @@ impl Constants {
         if function.bytes.len() > LARGEST {
             return Self::default();
         }
-        let graph = Graph::new(image, function);
+        let graph = pace::finish(Graph::new(image, function));
         let may_enter_anywhere = graph.has_indirect_jump();
         // What holds at the end of each block that has been visited.
         let mut ends = vec![None::<State>; graph.blocks.len()];

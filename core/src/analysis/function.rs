@@ -6,6 +6,7 @@ use crate::code::{Symbol, descriptor, kernel_code};
 use crate::codec::{Flow, Instruction};
 use crate::formats::metadata::{self, KernelMetadata};
 use crate::isa::{OpcodeTrait, Target};
+use crate::pace;
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 use hashbrown::HashMap;
@@ -36,11 +37,16 @@ pub struct Function {
 /// Each section of code starts one, and so does each kernel and each symbol of type `@function`. A paste has no types,
 /// so there a label starts one if no code before it leads to it or past it.
 pub fn functions(image: &Image) -> Vec<Function> {
+    pace::finish(functions_paced(image))
+}
+
+pub(crate) async fn functions_paced(image: &Image) -> Vec<Function> {
     let is_descriptor = |it: &&Symbol| it.name.ends_with(descriptor::SUFFIX);
     let descriptors: HashMap<_, _> = image.symbols.iter().filter(is_descriptor).map(kernel_of).collect();
     let mut metadata: HashMap<_, _> = metadata::kernels(image).into_iter().map(|it| (it.name.clone(), it)).collect();
     let mut functions = Vec::new();
-    for bytes in spans(image) {
+    for bytes in spans(image).await {
+        pace::step(functions.len()).await;
         let here = &image.symbols[image.symbols_at(bytes.start)];
         let section = image.section_at(bytes.start);
         let here = here.iter().filter(|symbol| symbol.section() == Some(section) && !is_temporary(&symbol.name));
@@ -120,7 +126,7 @@ fn old_header(image: &Image, symbol: &Symbol) -> Option<(usize, [u8; descriptor:
 }
 
 /// The bytes of each function.
-fn spans(image: &Image) -> Vec<Range<usize>> {
+async fn spans(image: &Image) -> Vec<Range<usize>> {
     let mut sections = Vec::<Range<usize>>::new();
     for section in image.code_sections() {
         let bytes = image.bytes_of(section);
@@ -134,7 +140,7 @@ fn spans(image: &Image) -> Vec<Range<usize>> {
         let symbols = &image.symbols[image.symbols_at(section.start).start..image.symbols_at(section.end).start];
         let mut starts = Vec::from_iter(symbols.iter().filter(|it| starts_function(it)).map(|it| it.offset));
         let undeclared = section.start..starts.first().copied().unwrap_or(section.end);
-        let labels = unreached_labels(image, undeclared, starts.is_empty());
+        let labels = unreached_labels(image, undeclared, starts.is_empty()).await;
         starts.splice(0..0, labels);
         starts.push(section.end);
         starts.dedup();
@@ -145,14 +151,15 @@ fn spans(image: &Image) -> Vec<Range<usize>> {
 
 /// The start of `bytes`, and each label of an instruction in them that the code around it keeps clear of. Padding or data
 /// before a function is no code, unless the bytes are the `whole` section.
-fn unreached_labels(image: &Image, bytes: Range<usize>, whole: bool) -> Vec<usize> {
+async fn unreached_labels(image: &Image, bytes: Range<usize>, whole: bool) -> Vec<usize> {
     let mut starts = Vec::from_iter(whole.then_some(bytes.start));
     let mut has_ended = !whole;
     // The furthest byte that a branch so far goes to.
     let mut reach = None;
     let regions =
         (image.region_at(bytes.start)..image.regions.len()).take_while(|&it| image.regions[it].start < bytes.end);
-    for (extent, instruction) in regions.flat_map(|region| image.walk(region)) {
+    for (index, (extent, instruction)) in regions.flat_map(|region| image.walk(region)).enumerate() {
+        pace::step(index).await;
         let offset = extent.start;
         let is_labelled = || image.symbols[image.symbols_at(offset)].iter().any(|it| !is_temporary(&it.name));
         let Some(instruction) = instruction else { continue };

@@ -6,6 +6,7 @@ use super::step::Steps;
 use super::worklist::Worklist;
 use crate::code::Image;
 use crate::codec::{Destination, Flow, Register, RegisterFile, RegisterRange};
+use crate::pace;
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
@@ -66,14 +67,15 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    pub fn new(image: &Image, function: &Function) -> Self {
-        let steps = Steps::new(image, function);
+    pub async fn new(image: &Image, function: &Function) -> Self {
+        let steps = Steps::new(image, function).await;
         let all = &steps.all;
         let mut starts_block = vec![false; all.len() + 1];
         let mut subroutines = Vec::new();
         let mut return_addresses = Vec::from_iter(conventional_return_address().filter(|_| !function.is_kernel));
         let mut branches = Vec::new();
         for (index, step) in all.iter().enumerate() {
+            pace::step(index).await;
             starts_block[index + 1] |= !all.get(index + 1).is_some_and(|next| step.adjoins(next));
             if matches!(step.flow, Flow::Next | Flow::Unknown) {
                 continue;
@@ -105,6 +107,7 @@ impl Graph {
         let mut branches = branches.into_iter();
         let mut blocks = Vec::<Block>::with_capacity(ends.len());
         for (index, &end) in ends.iter().enumerate() {
+            pace::step(index).await;
             let last = &all[end - 1];
             let goes_on = all.get(end).is_some_and(|next| last.adjoins(next));
             let next = falls_through(last.flow).then_some(if goes_on { Edge::Block(index + 1) } else { Edge::RunsOff });
@@ -163,11 +166,11 @@ impl Graph {
 
     /// Passes a state along the edges until it settles. `transfer` turns the state at a block's start into that at its
     /// end, and its last call for each block has the final one. `meet` joins two paths.
-    pub fn flow_forward<State: Clone + PartialEq>(
+    pub async fn flow_forward<State: Clone + PartialEq>(
         &self,
         at_entry: &dyn Fn(usize) -> State,
         meet: &dyn Fn(&State, &State) -> State,
-        transfer: &mut dyn FnMut(usize, &mut State),
+        mut transfer: impl AsyncFnMut(usize, &mut State),
     ) {
         let entry = |(index, block): (usize, &Block)| block.is_entry.then(|| at_entry(index));
         let mut starts = Vec::from_iter(self.blocks.iter().enumerate().map(entry));
@@ -175,7 +178,7 @@ impl Graph {
         (0..starts.len()).filter(|&block| starts[block].is_some()).for_each(|block| stale.push(block));
         while let Some(block) = stale.pop() {
             let Some(mut state) = starts[block].clone() else { continue };
-            transfer(block, &mut state);
+            transfer(block, &mut state).await;
             for next in self.blocks[block].successors() {
                 let joined = Some(starts[next].as_ref().map_or_else(|| state.clone(), |known| meet(known, &state)));
                 if joined != starts[next] {

@@ -10,6 +10,7 @@ use super::report::{self, Jump, Pressure, Report, Spot};
 use super::{Function, Launch, Registers, SizeSource, Summary, entry, jumps};
 use crate::code::{Image, descriptor};
 use crate::codec::{Instruction, Register, RegisterSet};
+use crate::pace;
 use alloc::{format, string::String, vec::Vec};
 
 /// One kernel or function, analysed. Its instructions count from 0.
@@ -28,29 +29,29 @@ pub struct Analysis {
 impl Analysis {
     /// Analyses `function`, which is one of those of `image`.
     pub fn new(image: &Image, function: &Function, launch: Launch) -> Self {
-        Self::with_lines(image, function, launch, &|_| None)
+        pace::finish(Self::with_lines(image, function, launch, &|_| None))
     }
 
     /// `line_of` gives the line of a byte of the image, counted from 1.
-    pub(crate) fn with_lines(
+    pub(crate) async fn with_lines(
         image: &Image,
         function: &Function,
         launch: Launch,
         line_of: &dyn Fn(usize) -> Option<usize>,
     ) -> Self {
-        let graph = Graph::new(image, function);
+        let graph = Graph::new(image, function).await;
         let spot = |step: usize| match graph.steps.all.get(step) {
             Some(step) => Spot { address: step.address, line: line_of(step.offset) },
             None => Spot { address: function.address, line: line_of(function.bytes.start) },
         };
         let entry = entry::values(function);
-        let liveness = Liveness::new(&graph, Outside::new(&graph, function, &entry));
-        let pressure = liveness.pressure(&graph);
+        let liveness = Liveness::new(&graph, Outside::new(&graph, function, &entry)).await;
+        let pressure = liveness.pressure(&graph).await;
         let peak = (0..pressure.len()).rev().max_by_key(|&step| pressure[step].vectors()).unwrap_or(0);
         let sgprs = pressure.iter().map(|live| live.sgprs).max().unwrap_or(0);
         let live = Registers { sgprs, ..pressure.get(peak).copied().unwrap_or_default() };
 
-        let mut uses = pointers::follow(image, &graph, entry::kernarg_pointer(function)).into_iter().peekable();
+        let mut uses = pointers::follow(image, &graph, entry::kernarg_pointer(function)).await.into_iter().peekable();
         let mut remarks = Vec::new();
         let mut all_jumps = Vec::new();
         // The long jumps come in order too, and a last round takes the uses after them.
@@ -70,7 +71,9 @@ impl Analysis {
         }
 
         let loops = Loops::new(&graph);
+        pace::pause().await;
         let summary = Summary::of(&graph.steps, function, launch);
+        pace::pause().await;
         let mut report = Report {
             start: spot(0),
             occupancy: summary.demand.occupancy(),
@@ -83,6 +86,7 @@ impl Analysis {
             caveats: Vec::new(),
             summary,
         };
+        pace::pause().await;
         report.caveats = caveats(&report, &graph, &loops, launch);
         Self { report, pressure, graph, descriptor: function.descriptor.map(|it| it.1), liveness, remarks }
     }
@@ -109,10 +113,16 @@ impl Analysis {
 
     /// The life of the value that `register` has before an instruction, or after it if `is_result`.
     pub fn life(&self, register: Register, index: usize, is_result: bool) -> Life {
+        pace::finish(self.life_paced(register, index, is_result))
+    }
+
+    /// As [`life`](Self::life), [in slices](pace).
+    pub async fn life_paced(&self, register: Register, index: usize, is_result: bool) -> Life {
         if index >= self.pressure.len() {
             return Life::default();
         }
-        life::trace(&self.graph, &self.liveness.of_register(&self.graph, register), register, index, is_result)
+        let is_live = self.liveness.of_register(&self.graph, register).await;
+        life::trace(&self.graph, &is_live, register, index, is_result).await
     }
 }
 

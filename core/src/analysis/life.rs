@@ -2,6 +2,7 @@
 
 use super::graph::Graph;
 use crate::codec::{Register, RegisterRange};
+use crate::pace;
 use alloc::{vec, vec::Vec};
 
 /// The instructions that have to do with the value in a register. All count from the function's first.
@@ -19,7 +20,7 @@ pub struct Life {
 }
 
 /// The value that `register` has before `step`, or after it if `is_result`. `is_live` says where the register is live.
-pub(super) fn trace(graph: &Graph, is_live: &[bool], register: Register, step: usize, is_result: bool) -> Life {
+pub(super) async fn trace(graph: &Graph, is_live: &[bool], register: Register, step: usize, is_result: bool) -> Life {
     let steps = &graph.steps;
     let has = |ranges: &[RegisterRange]| ranges.iter().any(|range| range.overlaps(register.into()));
     // A write that the register is live before, and that does not read it, keeps the values of other lanes.
@@ -28,6 +29,7 @@ pub(super) fn trace(graph: &Graph, is_live: &[bool], register: Register, step: u
     let mut is_live_after = vec![false; is_live.len()];
     let mut pending = vec![(step, is_result)];
     while let Some((step, is_after)) = pending.pop() {
+        pace::step(step).await;
         let seen = if is_after { &mut is_live_after } else { &mut life.is_live };
         if core::mem::replace(&mut seen[step], true) {
             continue;

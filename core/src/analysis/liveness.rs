@@ -12,6 +12,7 @@ use super::resources::Registers;
 use super::worklist::Worklist;
 use crate::codec::{Flow, Register, RegisterRange, RegisterSet};
 use crate::isa::OpcodeTrait;
+use crate::pace;
 use alloc::{vec, vec::Vec};
 
 /// The registers that are needed at one place.
@@ -58,26 +59,30 @@ pub(super) struct Liveness {
 }
 
 impl Liveness {
-    pub fn new(graph: &Graph, outside: Outside) -> Self {
+    pub async fn new(graph: &Graph, outside: Outside) -> Self {
         let steps = &graph.steps;
         let mut held = vec![RegisterSet::default(); graph.blocks.len()];
         let at_entry = |block| if block == 0 { outside.at_start } else { outside.everything };
-        graph.flow_forward(&at_entry, &|one, other| *one | *other, &mut |block, set| {
+        let transfer = async |block: usize, set: &mut RegisterSet| {
             held[block] = *set;
-            graph.blocks[block].steps.clone().for_each(|step| outside.add_written(steps, step, set));
-        });
+            for step in graph.blocks[block].steps.clone() {
+                pace::step(step).await;
+                outside.add_written(steps, step, set);
+            }
+        };
+        graph.flow_forward(&at_entry, &|one, other| *one | *other, transfer).await;
         let at_end = |block: &super::graph::Block| Needs {
             active: block.edges().fold(RegisterSet::default(), |all, edge| all | outside.read_after(edge)),
             masked: Vec::new(),
         };
         let needs = graph.blocks.iter().map(at_end).collect();
-        let mut liveness = Self { is_full: masks::full_steps(graph, outside.starts_full), outside, needs, held };
+        let mut liveness = Self { is_full: masks::full_steps(graph, outside.starts_full).await, outside, needs, held };
 
         let mut stale = Worklist::new(graph.order.iter().rev());
         (0..graph.blocks.len()).for_each(|block| stale.push(block));
         while let Some(block) = stale.pop() {
             let mut needs = liveness.needs[block].clone();
-            graph.blocks[block].steps.clone().rev().for_each(|step| liveness.step_back(graph, step, &mut needs));
+            for step in graph.blocks[block].steps.clone().rev() { pace::step(step).await; liveness.step_back(graph, step, &mut needs); }
             for &from in graph.predecessors(block) {
                 let active = if has_lanes(graph, from, block) { needs.active } else { needs.active.scalars() };
                 if liveness.needs[from].add(&needs, active) {
@@ -132,12 +137,13 @@ impl Liveness {
     }
 
     /// Gives `each` the steps of `block` from the last to the first, with the registers that are live before each.
-    pub fn walk(&self, graph: &Graph, block: usize, each: &mut dyn FnMut(usize, &RegisterSet)) {
+    async fn walk(&self, graph: &Graph, block: usize, each: &mut dyn FnMut(usize, &RegisterSet)) {
         let steps = graph.blocks[block].steps.clone();
         // A register that no path has written holds nothing to keep.
         let mut held = self.held[block];
         let mut first_writes = Vec::new();
         for step in steps.clone() {
+            pace::step(step).await;
             let is_plain = !matches!(graph.steps.all[step].flow, Flow::Call(_));
             let is_known = |range: &RegisterRange| range.iter().all(|it| held.contains(it));
             if !is_plain || !graph.steps.writes(step).iter().all(is_known) || self.outside.has_indexing {
@@ -148,6 +154,7 @@ impl Liveness {
         }
         let mut needs = self.needs[block].clone();
         for step in steps.rev() {
+            pace::step(step).await;
             self.step_back(graph, step, &mut needs);
             if let Some((_, before)) = first_writes.pop_if(|last| last.0 == step) {
                 held = before;
@@ -157,25 +164,27 @@ impl Liveness {
     }
 
     /// How many registers are live before each step.
-    pub fn pressure(&self, graph: &Graph) -> Vec<Registers> {
+    pub async fn pressure(&self, graph: &Graph) -> Vec<Registers> {
         let mut pressure = vec![Registers::default(); graph.steps.all.len()];
         for block in 0..graph.blocks.len() {
-            self.walk(graph, block, &mut |step, live| pressure[step] = Registers::count(live));
+            self.walk(graph, block, &mut |step, live| pressure[step] = Registers::count(live)).await;
         }
         pressure
     }
 
     pub fn before(&self, graph: &Graph, step: usize) -> RegisterSet {
         let mut found = RegisterSet::default();
-        self.walk(graph, graph.block_of(step), &mut |at, live| found = if at == step { *live } else { found });
+        pace::finish(
+            self.walk(graph, graph.block_of(step), &mut |at, live| found = if at == step { *live } else { found }),
+        );
         found
     }
 
     /// For each step, whether `register` is live before it.
-    pub fn of_register(&self, graph: &Graph, register: Register) -> Vec<bool> {
+    pub async fn of_register(&self, graph: &Graph, register: Register) -> Vec<bool> {
         let mut is_live = vec![false; graph.steps.all.len()];
         for block in 0..graph.blocks.len() {
-            self.walk(graph, block, &mut |step, live| is_live[step] = live.contains(register));
+            self.walk(graph, block, &mut |step, live| is_live[step] = live.contains(register)).await;
         }
         is_live
     }

@@ -4,6 +4,7 @@ use super::graph::Graph;
 use super::step::Steps;
 use crate::codec::{Flow, OperandValue, Register, RegisterFile, RegisterRange, RegisterSet};
 use crate::isa::{OpcodeTrait, tsflag};
+use crate::pace;
 use alloc::{vec, vec::Vec};
 
 /// A source of a mask.
@@ -98,13 +99,14 @@ pub(super) fn formula(steps: &Steps, step: usize, result: RegisterRange) -> Form
 }
 
 /// For each step, whether EXEC surely has every lane. `starts_full` says so of the first.
-pub(super) fn full_steps(graph: &Graph, starts_full: bool) -> Vec<bool> {
+pub(super) async fn full_steps(graph: &Graph, starts_full: bool) -> Vec<bool> {
     let steps = &graph.steps;
     let mut is_full = vec![false; steps.all.len()];
     let at_start = RegisterSet::from_iter((starts_full && !steps.all.is_empty()).then(|| exec(steps, 0)));
     let at_entry = |block| if block == 0 { at_start } else { RegisterSet::default() };
-    graph.flow_forward(&at_entry, &|one, other| *one & *other, &mut |block, full| {
+    let transfer = async |block: usize, full: &mut RegisterSet| {
         for step in graph.blocks[block].steps.clone() {
+            pace::step(step).await;
             is_full[step] = exec(steps, step).iter().all(|half| full.contains(half));
             let mut results = steps.writes(step).iter().filter(|&&range| is_scalar(range)).peekable();
             if results.peek().is_some() {
@@ -121,6 +123,7 @@ pub(super) fn full_steps(graph: &Graph, starts_full: bool) -> Vec<bool> {
                 *full = *full & RegisterSet::from_iter([exec(steps, step)]);
             }
         }
-    });
+    };
+    graph.flow_forward(&at_entry, &|one, other| *one & *other, transfer).await;
     is_full
 }

@@ -50,6 +50,7 @@ pub(crate) use diff::Side;
 pub use diff::{Change, DiffOptions, DiffRow, Difference, Figure, Hunk, Shown, pair_functions};
 pub(crate) use entry::Entry;
 pub use entry::EntryValue;
+pub(crate) use function::functions_paced;
 pub use function::{Function, functions};
 pub use kernel::Analysis;
 pub use life::Life;

@@ -5,6 +5,7 @@ use super::jumps::{self, Place};
 use crate::code::{Image, Note};
 use crate::codec::{Destination, Flow, Instruction, OperandValue, Register, RegisterRange};
 use crate::isa::{self, OpName, OpcodeTrait, tsflag};
+use crate::pace;
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
@@ -26,17 +27,18 @@ enum Pointer {
 type Known = Vec<(Register, Pointer)>;
 
 /// Each use after its step, in order.
-pub(super) fn follow(image: &Image, graph: &Graph, arguments: Option<Register>) -> Vec<(usize, Use)> {
+pub(super) async fn follow(image: &Image, graph: &Graph, arguments: Option<Register>) -> Vec<(usize, Use)> {
     let steps = &graph.steps;
     let mut by_block = vec![Vec::new(); graph.blocks.len()];
     let at_entry = |block| Known::from_iter(arguments.filter(|_| block == 0).map(|low| (low, Pointer::Arguments(0))));
     let meet = |one: &Known, other: &Known| one.iter().filter(|row| other.contains(row)).cloned().collect();
-    graph.flow_forward(&at_entry, &meet, &mut |block, known| {
+    let transfer = async |block: usize, known: &mut Known| {
         let uses = &mut by_block[block];
         uses.clear();
         // The step that ends a sum with the program counter, its register, and where it leads.
         let mut sum = None;
         for index in graph.blocks[block].steps.clone() {
+            pace::step(index).await;
             let step = &steps.all[index];
             let result = steps.writes(index).first().and_then(|range| range.first());
             if step.instruction.has(OpcodeTrait::GetsPc) {
@@ -69,7 +71,8 @@ pub(super) fn follow(image: &Image, graph: &Graph, arguments: Option<Register>) 
                 known.push((low, Pointer::Program(place)));
             }
         }
-    });
+    };
+    graph.flow_forward(&at_entry, &meet, transfer).await;
     by_block.concat()
 }
 

@@ -8,6 +8,7 @@ use crate::code::{Image, descriptor};
 use crate::codec::{Register, RegisterFile, RegisterSet};
 use crate::isa::{self, Setting};
 use crate::lanes::wave_size;
+use crate::pace;
 use crate::syntax::extra_sgprs;
 use alloc::string::String;
 
@@ -137,7 +138,12 @@ pub struct Summary {
 impl Summary {
     /// Decodes `function`, which is one of those of `image`.
     pub fn new(image: &Image, function: &Function, launch: Launch) -> Self {
-        Self::of(&Steps::new(image, function), function, launch)
+        pace::finish(Self::new_paced(image, function, launch))
+    }
+
+    /// As [`new`](Self::new), [in slices](pace).
+    pub async fn new_paced(image: &Image, function: &Function, launch: Launch) -> Self {
+        Self::of(&Steps::new(image, function).await, function, launch)
     }
 
     pub(super) fn of(steps: &Steps, function: &Function, launch: Launch) -> Self {

@@ -5,6 +5,7 @@ use crate::code::image::{Image, RegionKind};
 use crate::code::{kernel_code, vgpr_msb};
 use crate::codec::{Flow, Instruction, RegisterRange, RegisterSet};
 use crate::isa::{LONGEST, OpcodeTrait};
+use crate::pace;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -42,7 +43,7 @@ pub(crate) struct Steps {
 impl Steps {
     /// Data counts as code where a wave falls into it, since people write new instructions with `.long`. The padding
     /// after the last instruction is left out.
-    pub fn new(image: &Image, function: &Function) -> Self {
+    pub async fn new(image: &Image, function: &Function) -> Self {
         let mut steps = Self { all: Vec::with_capacity(function.bytes.len() / 6), accesses: Vec::new() };
         let has_header = function.descriptor.is_some_and(|(offset, _)| offset == function.bytes.start);
         let mut offset = function.bytes.start + if has_header { kernel_code::SIZE } else { 0 };
@@ -51,6 +52,7 @@ impl Steps {
         let mut setting = 0;
         let mut needed = 0;
         while offset < function.bytes.end {
+            pace::step(steps.all.len()).await;
             while image.extent(region).end <= offset {
                 region += 1;
             }

@@ -5,7 +5,9 @@ use super::report::Report;
 use super::state::{Piece, Span, State};
 use super::symbols::Binding;
 use super::{Program, read, write_bytes};
+use crate::pace;
 use crate::sorting::CompactSort;
+use crate::syntax::DiagnosticKind;
 use crate::syntax::lexical::{is_line_end, line_end};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -28,10 +30,23 @@ impl Program {
     /// Replaces a range of the source, and brings the program up to date. The range is clamped to whole characters
     /// of the source. Returns whether redoing the touched lines was enough.
     pub fn edit(&mut self, range: Range<usize>, replacement: &str) -> bool {
-        self.replace(range, replacement) != Reach::Everything
+        pace::finish(self.replace(range, replacement)) != Reach::Everything
     }
 
-    pub(crate) fn replace(&mut self, range: Range<usize>, replacement: &str) -> Reach {
+    /// Whether no other line depends on those around `range`, as they are now.
+    pub(crate) fn stands_alone(&self, range: Range<usize>) -> bool {
+        self.free_lines(range).is_some()
+    }
+
+    /// About how many statements were read. A loop that passed a limit leaves no trace of its own.
+    pub(crate) fn effort(&self) -> usize {
+        let state = &self.state;
+        let is_spent = state.needs_full_reread
+            && state.reports.iter().any(|it| it.diagnostic.kind == DiagnosticKind::Limit && !it.calls.is_empty());
+        if is_spent { Limit::Statements.value(0) } else { state.pieces.len().max(state.symbols.definitions.len()) }
+    }
+
+    pub(crate) async fn replace(&mut self, range: Range<usize>, replacement: &str) -> Reach {
         let clamp =
             |position: usize| (0..=position.min(self.source.len())).rfind(|&at| self.source.is_char_boundary(at));
         let start = clamp(range.start).unwrap_or(0);
@@ -44,14 +59,14 @@ impl Program {
         if reach == Reach::Everything {
             // The old state goes first, or there would be two at once.
             self.state = State::default();
-            self.state = read::program(&self.source, &self.options);
+            self.state = read::program(&self.source, &self.options).await;
         }
         match reach {
             Reach::Lines => self.state.reports.compact_sort_by_key(|report| report.site().start),
             _ => {
-                self.code = write_bytes(&mut self.state, &self.source, &self.options);
+                self.code = write_bytes(&mut self.state, &self.source, &self.options).await;
                 self.is_described = false;
-                self.describe();
+                self.describe().await;
             }
         }
         reach

@@ -7,6 +7,7 @@ use super::state::{Fixup, FixupKind, State};
 use super::symbols::Binding;
 use crate::code::header::Os;
 use crate::code::{Image, Note, Relocation, RelocationKind};
+use crate::pace;
 use crate::sorting::CompactSort;
 use crate::syntax::expression::Node;
 use crate::syntax::{Binary, Diagnostic, DiagnosticKind, Result};
@@ -16,11 +17,12 @@ use hashbrown::HashMap;
 /// Relocations share the names of their symbols and sections, which may be long.
 type Names = HashMap<(Option<u32>, Option<u32>), Arc<str>>;
 
-pub(super) fn run(state: &State, resolver: &mut Resolver<'_>, code: &mut Image, reports: &mut Vec<Report>) {
+pub(super) async fn run(state: &State, resolver: &mut Resolver<'_>, code: &mut Image, reports: &mut Vec<Report>) {
     check_definitions(state, resolver, reports);
     let mut budget = DiagnosticBudget::default();
     let mut names = Names::new();
-    for fixup in &state.fixups {
+    for (index, fixup) in state.fixups.iter().enumerate() {
+        pace::step(index).await;
         let piece = state.piece(fixup.piece);
         let offset = state.offset_in_image(piece) + fixup.offset as usize;
         let bytes = &mut code.bytes[offset..][..fixup.size.into()];

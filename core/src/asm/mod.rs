@@ -40,6 +40,7 @@ pub use written::Written;
 use crate::code::{Image, Options};
 use crate::codec::encode::{encode, quick};
 use crate::isa::{Processor, Target};
+use crate::pace;
 use crate::sorting::CompactSort;
 use crate::syntax::Lines;
 use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Level, lexical};
@@ -52,24 +53,26 @@ use state::State;
 /// Assembles `source`. A line with an error yields a [`Diagnostic`] and no bytes, and the other lines still work. An
 /// instruction whose only fault is the value of a label keeps its place.
 pub fn assemble(source: impl Into<String>, options: &Options) -> Program {
-    let mut program = assemble_without_items(source, options);
-    program.describe();
+    pace::finish(assemble_paced(source.into(), options))
+}
+
+pub(crate) async fn assemble_paced(source: String, options: &Options) -> Program {
+    let mut program = Program::without_items(source, options).await;
+    program.describe().await;
     program
 }
 
 /// Like [`assemble`], in less time and memory, for a caller that only wants to [write](crate::formats::write) the
 /// program. Its code has no items until a `Document` takes it over.
 pub fn assemble_without_items(source: impl Into<String>, options: &Options) -> Program {
-    let source = source.into();
-    let mut state = read::program(&source, options);
-    let code = write_bytes(&mut state, &source, options);
-    Program { options: options.clone(), source, lines: OnceCell::new(), state, code, is_described: false }
+    pace::finish(Program::without_items(source.into(), options))
 }
 
 /// Lays the pieces out, and gives all that an object file holds.
-fn write_bytes(state: &mut State, source: &str, options: &Options) -> Image {
+async fn write_bytes(state: &mut State, source: &str, options: &Options) -> Image {
     state.reports.retain(|report| !report.is_late);
     layout::run(state, options.base);
+    pace::pause().await;
     // A program that names no target has only data, for which any will do.
     let target = state.target().or_else(|| Processor::all().next().map(Target::from)).expect("there are processors");
     let mut code = Image::new(target);
@@ -78,9 +81,11 @@ fn write_bytes(state: &mut State, source: &str, options: &Options) -> Image {
     code.linkage = state.linkage.clone();
     let mut resolver = Resolver::new(state);
     let mut reports = Vec::new();
-    fixups::run(state, &mut resolver, &mut code, &mut reports);
+    fixups::run(state, &mut resolver, &mut code, &mut reports).await;
     let sizes = tasks::run(state, &mut resolver, &mut code, &mut reports);
+    pace::pause().await;
     linkage::add_symbols(state, source, &mut resolver, &sizes, &mut code);
+    pace::pause().await;
     linkage::add_header(state, &mut code);
     state.reports.append(&mut reports);
     state.reports.compact_sort_by_key(|report| report.site().start);
@@ -130,10 +135,16 @@ pub struct Program {
 }
 
 impl Program {
+    async fn without_items(source: String, options: &Options) -> Self {
+        let mut state = read::program(&source, options).await;
+        let code = write_bytes(&mut state, &source, options).await;
+        Self { options: options.clone(), source, lines: OnceCell::new(), state, code, is_described: false }
+    }
+
     /// Gives the model its items, unless it has them.
-    pub(crate) fn describe(&mut self) {
+    pub(crate) async fn describe(&mut self) {
         if !core::mem::replace(&mut self.is_described, true) {
-            output::describe(&self.state, &self.source, &mut self.code);
+            output::describe(&self.state, &self.source, &mut self.code).await;
         }
     }
 

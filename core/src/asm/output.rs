@@ -9,20 +9,23 @@ use crate::code::image::{Region, RegionKind};
 use crate::code::item::{Extent, Items};
 use crate::code::symbol::is_temporary;
 use crate::code::{Image, ItemKind, Note};
+use crate::pace;
 use crate::sorting::CompactSort;
 use alloc::{vec, vec::Vec};
 
 /// Adds the regions, the items and the temporary labels to `code`, which has all the rest.
-pub(super) fn describe(state: &State, source: &str, code: &mut Image) {
+pub(super) async fn describe(state: &State, source: &str, code: &mut Image) {
     // It stands in where the source had named none yet.
     let target = code.target();
     add_temporary_labels(state, source, code);
+    pace::pause().await;
     code.symbols.compact_sort_by_key(|symbol| symbol.origin);
     let mut items = Vec::with_capacity(state.pieces.len());
     let mut labels = code.symbols.iter().map(|symbol| symbol.origin).peekable();
     // For each section, what the region that it ends in holds.
     let mut open = vec![None; state.sections.len()];
     for (index, piece) in (0..).zip(&state.pieces) {
+        pace::step(index as usize).await;
         let section = state.section(piece);
         let open = &mut open[usize::from(piece.section)];
         if labels.next_if_eq(&index).is_some() {

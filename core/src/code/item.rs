@@ -4,6 +4,7 @@ use super::image::{Region, RegionKind, branch_target};
 use super::{Image, Note, Symbol, descriptor};
 use crate::codec::Instruction;
 use crate::isa::Target;
+use crate::pace;
 use crate::sorting::CompactSort;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -62,13 +63,14 @@ impl Items {
 
 impl Image {
     /// Finds the items of machine code, which takes a decoding of all of it. `origin` is asked about rising offsets.
-    pub(crate) fn find_items(&mut self, mut origin: impl FnMut(usize) -> usize) {
+    pub(crate) async fn find_items(&mut self, mut origin: impl FnMut(usize) -> usize) {
         let mut all = Vec::with_capacity(self.bytes.len() / 4);
         let has_items = |region: &Region| {
             region.kind == RegionKind::Descriptor || self.sections[region.section].attributes.is_code()
         };
         let regions = (0..self.regions.len()).filter(|&region| has_items(&self.regions[region]));
         for (extent, instruction) in regions.flat_map(|region| self.walk(region)) {
+            pace::step(all.len()).await;
             let kind = if instruction.is_some() { ItemKind::Code } else { ItemKind::Data };
             let origin = origin(extent.start) as u32;
             all.push(Extent { offset: extent.start as u32, size: extent.len() as u32, origin, kind });

@@ -23,21 +23,21 @@ pub(super) struct Assembly {
 }
 
 impl Assembly {
-    pub fn new(text: &str, layout: Layout, options: &Options) -> Self {
-        let source = source::convert(text, &layout);
+    pub async fn new(text: &str, layout: Layout, options: &Options) -> Self {
+        let source = source::convert(text, &layout).await;
         let target = options.given_target().unwrap_or_else(|| assume::guess_from_text(text, &source.text, layout));
         let base = options.stated_base(text);
         let options = Options { default_target: Some(target), base, shape: Some(layout.detected), ..options.clone() };
-        let mut program = asm::assemble(source.text, &options);
+        let mut program = asm::assemble_paced(source.text, &options).await;
         let is_exact = lit::command(text).is_some();
         if is_exact {
-            program = asm::assemble(exact::source(text, layout, &program), &options);
+            program = asm::assemble_paced(exact::source(text, layout, &program), &options).await;
         }
         let has_listed_bytes = layout.detected == Shape::Listing && layout.shape == Shape::Assembly;
         let mut mismatches = Vec::new();
         let mut exits = Vec::new();
         if has_listed_bytes {
-            mismatches = mismatch::check_assembly(text, layout, &program);
+            mismatches = mismatch::check_assembly(text, layout, &program).await;
             // The listing of a code object has labels for all that can move.
             if program.code().linkage.original.is_none() {
                 let moves = follow_moves(text, layout, &program);
@@ -51,27 +51,40 @@ impl Assembly {
     }
 
     /// Takes over a program that was assembled straight from `text`, if there was no wrapping to remove.
-    pub fn reuse(mut program: Program, text: &str, layout: Layout, options: &Options) -> Self {
-        let source = source::convert(text, &layout);
+    pub async fn reuse(mut program: Program, text: &str, layout: Layout, options: &Options) -> Self {
+        let source = source::convert(text, &layout).await;
         let base = options.stated_base(text);
         let is_same = source.text == text && base == options.base && layout.detected != Shape::Listing;
         drop(source.text);
         if is_same && program.target().is_some() {
-            program.describe();
+            program.describe().await;
             return Self { program, mismatches: Vec::new(), exits: Vec::new(), base, has_context: source.has_context };
         }
-        Self::new(text, layout, options)
+        Self::new(text, layout, options).await
+    }
+
+    /// Whether no other line depends on the lines `first..=last`, as they are now.
+    pub fn stands_alone(&self, first: usize, last: usize) -> bool {
+        let lines = self.program.lines();
+        !self.has_context && self.program.stands_alone(lines.span(first).start..lines.span(last).end)
     }
 
     /// Replaces the lines `first..=last`, unless the whole text must be read again. Says whether all other lines give
     /// what they gave.
-    pub fn edit(&mut self, first: usize, last: usize, text: &str, layout: Layout, base: Option<u64>) -> Option<bool> {
-        let source = source::convert(text, &layout);
+    pub async fn edit(
+        &mut self,
+        first: usize,
+        last: usize,
+        text: &str,
+        layout: Layout,
+        base: Option<u64>,
+    ) -> Option<bool> {
+        let source = source::convert(text, &layout).await;
         if self.has_context || source.has_context || base != self.base {
             return None;
         }
         let lines = self.program.lines();
-        Some(self.program.replace(lines.span(first).start..lines.span(last).end, &source.text) == Reach::Lines)
+        Some(self.program.replace(lines.span(first).start..lines.span(last).end, &source.text).await == Reach::Lines)
     }
 }
 

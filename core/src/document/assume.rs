@@ -7,6 +7,7 @@ use crate::formats::fit::{self, Fit};
 use crate::formats::paste::syntax::{is_instruction, split_comment};
 use crate::formats::paste::{self, Assembled, Layout, Reader};
 use crate::isa::{Processor, Target};
+use crate::pace;
 use crate::syntax::Level;
 use alloc::{format, string::String, vec, vec::Vec};
 
@@ -162,7 +163,7 @@ impl Document {
         self.fitting.get_or_init(|| match &self.source {
             Source::Machine(machine) => find(&machine.paste),
             Source::Assembly(_) => {
-                find(&paste::collect(&self.text, self.layout, self.target(), 0, None, &|_, _| Assembled::default()))
+                find(&pace::finish(paste::collect(&self.text, self.layout, self.target(), 0, None, Assembled::nothing)))
             }
         })
     }

@@ -7,6 +7,7 @@ use crate::code::Shape;
 use crate::formats::fit;
 use crate::formats::paste::syntax::{is_instruction, split_comment, split_labels};
 use crate::isa::{Generation, Target};
+use crate::pace;
 use crate::syntax::{Diagnostic, DiagnosticKind, Level};
 use alloc::vec::Vec;
 
@@ -39,7 +40,7 @@ impl Document {
         let assembles = |target: &Target| match self.is_tried_whole() {
             true => {
                 let options = Options { target: Some(*target), is_porting: true, ..self.options.clone() };
-                !Assembly::new(&self.text, self.layout, &options).program.has_errors()
+                !pace::finish(Assembly::new(&self.text, self.layout, &options)).program.has_errors()
             }
             false => failing.iter().all(|text| is_instruction(text) && try_alone(*target, text).is_some()),
         };

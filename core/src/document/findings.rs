@@ -4,6 +4,7 @@ use super::mend::Mender;
 use super::{Document, Edit, Item};
 use crate::analysis::check::{self, FindingKind, Relation};
 use crate::analysis::{Function, functions};
+use crate::pace;
 use crate::sorting::CompactSort;
 use crate::syntax::{Frame, Level};
 use alloc::{string::String, sync::Arc, vec::Vec};
@@ -80,10 +81,6 @@ impl Finding {
     }
 }
 
-/// What a check has found so far, before it has lines and fixes.
-#[derive(Default)]
-pub struct Faults(Vec<check::InFunction>);
-
 impl Document {
     /// Checks every kernel and function. The findings are in the order of the text.
     ///
@@ -102,20 +99,14 @@ impl Document {
 
     /// As [`check`](Self::check), for some of the document's functions.
     pub fn check_functions(&self, functions: &[Function]) -> Vec<Finding> {
-        let mut faults = Faults::default();
-        self.add_faults(functions, &mut faults);
-        self.place_faults(functions, faults)
+        pace::finish(self.check_paced(functions))
     }
 
-    /// One step of a check that an editor can call off.
-    pub fn add_faults(&self, functions: &[Function], faults: &mut Faults) {
-        faults.0.extend(check::check(self.code(), functions, &self.gaps()));
-    }
-
-    /// The last step. `functions` are those of all the steps, since a branch in one can rule out a fix in another.
-    pub fn place_faults(&self, functions: &[Function], Faults(found): Faults) -> Vec<Finding> {
-        let mender =
-            found.iter().any(|(_, finding)| finding.fix.is_some()).then(|| Mender::new(self, functions)).flatten();
+    /// As [`check_functions`](Self::check_functions), [in slices](pace).
+    pub async fn check_paced(&self, functions: &[Function]) -> Vec<Finding> {
+        let found = check::check(self.code(), functions, &self.gaps()).await;
+        let has_fixes = found.iter().any(|(_, finding)| finding.fix.is_some());
+        let mender = if has_fixes { Mender::new(self, functions).await } else { None };
         let locate = |(function, found): check::InFunction| {
             let site = self.site(self.item_holding(found.offset)?);
             let edit = mender.as_ref().zip(found.fix.as_ref()).map(|(mender, fix)| mender.edit(fix));
@@ -135,7 +126,11 @@ impl Document {
                 fix: edit.and_then(Result::ok),
             })
         };
-        let mut findings = Vec::from_iter(found.into_iter().filter_map(locate).filter(|it| !self.is_silenced(it)));
+        let mut findings = Vec::new();
+        for (index, found) in found.into_iter().enumerate() {
+            pace::step(index).await;
+            findings.extend(locate(found).filter(|it| !self.is_silenced(it)));
+        }
         findings.compact_sort_by_key(|finding| finding.site.item);
         findings
     }
@@ -143,12 +138,18 @@ impl Document {
     /// For a wait, the accesses that it retires and those that it leaves in flight. For an access, its waits and the
     /// first uses of its result. `function` is the one that holds the item.
     pub fn relatives(&self, function: &Function, item: usize) -> Vec<Relative> {
-        let found = self.item(item).map(|item| check::relatives(self.code(), function, item.code.extent().start));
+        pace::finish(self.relatives_paced(function, item))
+    }
+
+    /// As [`relatives`](Self::relatives), [in slices](pace).
+    pub async fn relatives_paced(&self, function: &Function, item: usize) -> Vec<Relative> {
+        let Some(item) = self.item(item) else { return Vec::new() };
+        let found = check::relatives(self.code(), function, item.code.extent().start).await;
         let relative = |(offset, relation, counter): (usize, Relation, &'static str)| {
             let counter = Some(counter).filter(|name| !name.is_empty());
             Some(Relative { item: self.item_holding(offset)?.index(), relation, counter })
         };
-        found.into_iter().flatten().filter_map(relative).collect()
+        found.into_iter().filter_map(relative).collect()
     }
 
     /// The offset of the code that follows each line with an error, which may be meant as any instruction.

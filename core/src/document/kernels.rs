@@ -4,6 +4,7 @@ use super::Document;
 use super::source_lines::SourceMap;
 use crate::analysis::{self, Analysis, DiffOptions, Difference, Function, Launch, Registers, Side, SourceLine, Spot};
 use crate::code::{Image, Options};
+use crate::pace;
 use crate::syntax::{Diagnostic, Level};
 use alloc::{string::String, vec::Vec};
 
@@ -57,6 +58,11 @@ impl Document {
         analysis::functions(self.code())
     }
 
+    /// As [`functions`](Self::functions), [in slices](pace).
+    pub async fn functions_paced(&self) -> Vec<Function> {
+        analysis::functions_paced(self.code()).await
+    }
+
     /// The line of a function's first instruction.
     pub fn line_of_function(&self, function: &Function) -> usize {
         self.line_of_byte(function.bytes.start).map_or(0, |line| line - 1)
@@ -76,7 +82,12 @@ impl Document {
 
     /// Analyses one of its [`functions`](Self::functions).
     pub fn analyze(&self, function: &Function, launch: Launch) -> Analysis {
-        Analysis::with_lines(self.code(), function, launch, &|offset| self.line_of_byte(offset))
+        pace::finish(self.analyze_paced(function, launch))
+    }
+
+    /// As [`analyze`](Self::analyze), [in slices](pace).
+    pub async fn analyze_paced(&self, function: &Function, launch: Launch) -> Analysis {
+        Analysis::with_lines(self.code(), function, launch, &|offset| self.line_of_byte(offset)).await
     }
 
     /// The line of an instruction of `analysis`, counted from 0.
@@ -109,12 +120,27 @@ impl Document {
 
     /// Compares one of its functions with one of `other`'s. Either may be missing.
     pub fn diff(&self, other: &Self, functions: [Option<&Function>; 2], options: DiffOptions) -> Difference {
+        pace::finish(self.diff_paced(other, functions, options))
+    }
+
+    /// As [`diff`](Self::diff), [in slices](pace).
+    pub async fn diff_paced(
+        &self,
+        other: &Self,
+        functions: [Option<&Function>; 2],
+        options: DiffOptions,
+    ) -> Difference {
         let documents = [self, other];
-        let analyses = [0, 1].map(|side| functions[side].map(|it| documents[side].analyze(it, Launch::default())));
+        let mut analyses = [None, None];
+        for side in [0, 1] {
+            if let Some(function) = functions[side] {
+                analyses[side] = Some(documents[side].analyze_paced(function, Launch::default()).await);
+            }
+        }
         let lines = documents.map(|document| move |offset| document.line_of_byte(offset));
         let side = |side: usize| {
             Some(Side { image: documents[side].code(), analysis: analyses[side].as_ref()?, line_of: &lines[side] })
         };
-        Difference::new([0, 1].map(side), options)
+        Difference::new([0, 1].map(side), options).await
     }
 }

@@ -23,20 +23,22 @@ pub(super) struct Machine {
 }
 
 impl Machine {
-    pub fn new(text: &str, lines: &Lines, layout: Layout, options: &Options) -> Self {
-        let mut machine = Self::read(text, layout, options, None);
-        machine.mismatches = mismatch::check(text, lines, &mut (0..lines.count()), layout, &machine.paste);
+    pub async fn new(text: &str, lines: &Lines, layout: Layout, options: &Options) -> Self {
+        let mut machine = Self::read(text, layout, options, None).await;
+        machine.mismatches = mismatch::check(text, lines, &mut (0..lines.count()), layout, &machine.paste).await;
         machine
     }
 
-    pub fn of_image(mut image: Image) -> Self {
+    pub async fn of_image(mut image: Image) -> Self {
         image.symbols.iter_mut().for_each(|symbol| symbol.origin = 0);
-        Self::of_paste(Paste { image, offsets: vec![0], faults: Vec::new(), plain: vec![None] }, true)
+        Self::of_paste(Paste { image, offsets: vec![0], faults: Vec::new(), plain: vec![None] }, true).await
     }
 
-    fn read(text: &str, layout: Layout, options: &Options, earlier: Option<Earlier<'_>>) -> Self {
-        let read = if layout.shape == Shape::Listing { read_listing } else { read_hex };
-        let (mut paste, names_target) = read(text, layout, options, earlier);
+    async fn read(text: &str, layout: Layout, options: &Options, earlier: Option<Earlier<'_>>) -> Self {
+        let (mut paste, names_target) = match layout.shape {
+            Shape::Listing => read_listing(text, layout, options, earlier).await,
+            _ => read_hex(text, layout, options, earlier).await,
+        };
         if let Some(kind) = options.read_as {
             words::find_items(&mut paste, kind);
             return Self { paste, mismatches: Vec::new(), names_target };
@@ -44,23 +46,24 @@ impl Machine {
         if layout.is_wave_dump() {
             words::excuse_missing_code(&mut paste, text);
         }
-        Self::of_paste(paste, names_target)
+        Self::of_paste(paste, names_target).await
     }
 
-    fn of_paste(mut paste: Paste, names_target: bool) -> Self {
+    async fn of_paste(mut paste: Paste, names_target: bool) -> Self {
         let mut line = 0;
-        paste.image.find_items(|offset| {
+        let origin = |offset| {
             line += paste.offsets[line + 1..].iter().take_while(|&&start| start <= offset).count();
             line
-        });
+        };
+        paste.image.find_items(origin).await;
         Self { paste, mismatches: Vec::new(), names_target }
     }
 
     /// Follows an edit that replaced the lines `old` and left `text`. Plain lines elsewhere are not read again.
-    pub fn edit(&mut self, old: Range<usize>, text: &str, lines: &Lines, layout: Layout, options: &Options) {
+    pub async fn edit(&mut self, old: Range<usize>, text: &str, lines: &Lines, layout: Layout, options: &Options) {
         let new_end = old.end + lines.count() - self.paste.offsets.len();
         let earlier = Earlier { paste: &self.paste, first: old.start, old_end: old.end, new_end };
-        let mut new = Self::read(text, layout, options, Some(earlier));
+        let mut new = Self::read(text, layout, options, Some(earlier)).await;
         let paste = &new.paste;
         // What agreed for one target may not for another.
         let mut regions = self.paste.image.regions.iter().chain(&paste.image.regions);
@@ -76,7 +79,7 @@ impl Machine {
             kept.line = if kept.line < old.end { kept.line } else { kept.line + new_end - old.end };
             !was_replaced && !is_stale(&kept.line)
         });
-        mismatches.extend(mismatch::check(text, lines, &mut (0..lines.count()).filter(is_stale), layout, paste));
+        mismatches.extend(mismatch::check(text, lines, &mut (0..lines.count()).filter(is_stale), layout, paste).await);
         mismatches.compact_sort_by_key(|mismatch| mismatch.line);
         new.mismatches = mismatches;
         *self = new;
@@ -84,13 +87,12 @@ impl Machine {
 }
 
 /// Also returns whether the text names its target.
-fn read_hex(text: &str, layout: Layout, options: &Options, earlier: Option<Earlier<'_>>) -> (Paste, bool) {
+async fn read_hex(text: &str, layout: Layout, options: &Options, earlier: Option<Earlier<'_>>) -> (Paste, bool) {
     let comment = text.lines().take(4).find(|line| matches!(Pragma::read(line), Some(Pragma::Target(_))));
     let named = comment.map(|line| asm::assemble(line, options)).filter(Program::names_target);
     let target = named.as_ref().and_then(Program::target).or(options.given_target());
     let provisional = target.unwrap_or_else(|| fit::best(&|_| 0));
-    let mut paste =
-        paste::collect(text, layout, provisional, options.base_in(text), earlier, &|_, _| Assembled::default());
+    let mut paste = paste::collect(text, layout, provisional, options.base_in(text), earlier, Assembled::nothing).await;
     if target.is_none() {
         let best = match options.array.as_ref().filter(|_| layout.array.is_some()) {
             Some(name) => arrays::suggest(name, &paste.image.bytes),
@@ -105,19 +107,31 @@ fn read_hex(text: &str, layout: Layout, options: &Options, earlier: Option<Earli
 }
 
 /// The assembler fills in what a listing's bytes leave open: fixups, padding, lines without bytes, and the target.
-fn read_listing(text: &str, layout: Layout, options: &Options, earlier: Option<Earlier<'_>>) -> (Paste, bool) {
+async fn read_listing(text: &str, layout: Layout, options: &Options, earlier: Option<Earlier<'_>>) -> (Paste, bool) {
     let cell = OnceCell::new();
-    let program = || cell.get_or_init(|| Assembly::new(text, layout, options).program);
+    let cell = &cell;
+    let program = async || match cell.get() {
+        Some(program) => program,
+        None => {
+            let program = Assembly::new(text, layout, options).await.program;
+            cell.get_or_init(|| program)
+        }
+    };
     let may_name_target = text.contains(marks::LEAD[2..].trim_end()) || text.contains(".amd");
     // Then every line has to be asked for its target.
     let earlier = earlier.filter(|_| !may_name_target);
-    let target = options
-        .given_target()
-        .filter(|_| !may_name_target)
-        .unwrap_or_else(|| program().target().unwrap_or(program().code().target()));
-    let paste = paste::collect(text, layout, target, options.base_in(text), earlier, &|line, lacks_bytes| {
-        if lacks_bytes || may_name_target { assembled(program(), line, lacks_bytes) } else { Assembled::default() }
-    });
+    let target = match options.given_target().filter(|_| !may_name_target) {
+        Some(target) => target,
+        None => {
+            let program = program().await;
+            program.target().unwrap_or(program.code().target())
+        }
+    };
+    let answer = async |line, lacks_bytes| match lacks_bytes || may_name_target {
+        true => assembled(program().await, line, lacks_bytes),
+        false => Assembled::default(),
+    };
+    let paste = paste::collect(text, layout, target, options.base_in(text), earlier, answer).await;
     (paste, cell.get().is_some_and(Program::names_target))
 }
 

@@ -7,6 +7,7 @@ use crate::asm::assemble_line;
 use crate::code::ItemKind;
 use crate::code::pc::{self, Use};
 use crate::isa::OpcodeTrait;
+use crate::pace;
 use crate::syntax::Level;
 use alloc::{format, string::String, vec, vec::Vec};
 use core::ops::Range;
@@ -27,12 +28,13 @@ pub(super) struct Mender<'a> {
 
 impl<'a> Mender<'a> {
     /// For the fixes in `functions`. It is `None` where the bytes are the truth.
-    pub fn new(document: &'a Document, functions: &[Function]) -> Option<Self> {
+    pub async fn new(document: &'a Document, functions: &[Function]) -> Option<Self> {
         document.program()?;
         let mut changes = vec![0i32; document.item_count() + 2];
         let bytes = functions.first()?.bytes.start..functions.last()?.bytes.end;
         let mut may_have_numeric_branch = false;
         for item in document.items() {
+            pace::step(item.index()).await;
             if !bytes.contains(&item.code.extent().start) {
                 may_have_numeric_branch |= item.kind() == ItemKind::Code;
                 continue;
@@ -144,17 +146,23 @@ impl Document {
     /// The edits that mend every error and warning of [`check`](Self::check) that has a fix. Each replaces one whole line.
     /// `ignored` names the kinds and the rules to leave alone.
     pub fn mend(&self, ignored: &[String]) -> Vec<Edit> {
+        pace::finish(self.mend_paced(ignored))
+    }
+
+    /// As [`mend`](Self::mend), [in slices](pace).
+    pub async fn mend_paced(&self, ignored: &[String]) -> Vec<Edit> {
         let mut mended: Option<Self> = None;
         // For each line of the mended text, the line that it came from.
         let mut origins = Vec::from_iter(0..self.line_count());
         for _ in 0..MOST_ROUNDS {
             let current = mended.as_ref().unwrap_or(self);
-            let mut edits = current.next_edits(ignored).into_iter().peekable();
+            let mut edits = current.next_edits(ignored).await.into_iter().peekable();
             if edits.peek().is_none() {
                 break;
             }
             let mut text = String::new();
             for (line, origin) in core::mem::take(&mut origins).into_iter().enumerate() {
+                pace::step(line).await;
                 let mut own = String::from(current.line(line));
                 if let Some(edit) = edits.next_if(|edit| edit.line == line) {
                     own.replace_range(edit.columns, &edit.text);
@@ -162,7 +170,7 @@ impl Document {
                 origins.extend(own.split('\n').map(|_| origin));
                 text.extend([if line == 0 { "" } else { "\n" }, &own]);
             }
-            mended = Some(Self::new(text, self.options.clone()));
+            mended = Some(Self::new_paced(text, self.options.clone()).await);
         }
         let Some(mended) = mended else { return Vec::new() };
         let mut first = 0;
@@ -183,8 +191,8 @@ impl Document {
     }
 
     /// At most one for each line, in order. Waits come first, since each is a wait state too.
-    fn next_edits(&self, ignored: &[String]) -> Vec<Edit> {
-        let mut findings = self.check();
+    async fn next_edits(&self, ignored: &[String]) -> Vec<Edit> {
+        let mut findings = self.check_paced(&self.functions_paced().await).await;
         findings.retain(|finding| {
             finding.level > Level::Info && finding.fix.is_some() && !ignored.iter().any(|name| finding.is_called(name))
         });

@@ -9,6 +9,7 @@ use crate::formats::paste::line::{Cause, Role};
 use crate::formats::paste::syntax::{is_instruction, split_word};
 use crate::formats::paste::{Layout, Paste, Reader};
 use crate::isa::{LONGEST, Processor, Target};
+use crate::pace;
 use crate::syntax::Lines;
 use crate::syntax::{Diagnostic, DiagnosticKind, Level};
 use alloc::{boxed::Box, format, string::String, string::ToString, vec::Vec};
@@ -35,7 +36,7 @@ struct ListedText<'a> {
 }
 
 /// Calls `visit` with the text of each instruction in these lines, while it returns true.
-fn each_listed_text(
+async fn each_listed_text(
     text: &str,
     lines: &Lines,
     numbers: &mut dyn Iterator<Item = usize>,
@@ -45,6 +46,7 @@ fn each_listed_text(
 ) {
     let mut reader = Reader::inside(layout);
     for line in numbers {
+        pace::step(line).await;
         let offset = paste.offsets[line];
         let text = reader.read(&text[lines.span(line)]);
         let was_read = paste.offsets.get(line + 1).copied().unwrap_or(paste.image.bytes.len()) > offset;
@@ -65,7 +67,7 @@ fn each_listed_text(
     }
 }
 
-pub(super) fn check(
+pub(super) async fn check(
     text: &str,
     lines: &Lines,
     numbers: &mut dyn Iterator<Item = usize>,
@@ -102,7 +104,8 @@ pub(super) fn check(
         };
         faults.push(Diagnostic { level, ..mismatch(listed.line, listed.columns, message) });
         true
-    });
+    })
+    .await;
     faults
 }
 
@@ -188,7 +191,7 @@ pub(super) fn fitting(text: &str, lines: &Lines, layout: Layout, paste: &Paste, 
     let mut targets: Vec<Target> = Processor::all().flat_map(fit::modes).collect();
     let mut printed = String::new();
     let mut count = 0;
-    each_listed_text(
+    pace::finish(each_listed_text(
         text,
         lines,
         &mut mismatched.iter().copied().chain(0..lines.count()),
@@ -209,16 +212,17 @@ pub(super) fn fitting(text: &str, lines: &Lines, layout: Layout, paste: &Paste, 
             count += 1;
             count < mismatched.len() + 48 && !targets.is_empty()
         },
-    );
+    ));
     targets.dedup_by_key(|target| target.processor());
     targets
 }
 
 /// For a listing that is read as assembly, finds the lines whose bytes are not those beside them.
-pub(super) fn check_assembly(text: &str, layout: Layout, program: &Program) -> Vec<Diagnostic> {
+pub(super) async fn check_assembly(text: &str, layout: Layout, program: &Program) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
     let mut reader = Reader::new(layout);
     for (number, text) in text.split('\n').enumerate() {
+        pace::step(number).await;
         reader.read(text);
         let line = &reader.line;
         if let Role::Unread(span, cause) = &line.role

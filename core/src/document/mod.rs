@@ -20,6 +20,7 @@ mod bits;
 mod breakdown;
 mod checks;
 mod context;
+mod edit;
 mod elsewhere;
 mod exact;
 mod explain;
@@ -45,7 +46,7 @@ pub use arrays::Array;
 pub use assume::{Assumption, Reading};
 pub use bits::{BitEditor, Rewrite};
 pub use breakdown::{SizeBreakdown, SizeShare};
-pub use findings::{Faults, Finding, Relative, Site};
+pub use findings::{Finding, Relative, Site};
 pub use item::Item;
 pub use kernels::AnalysisRow;
 pub use llvm_test::llvm_test;
@@ -58,11 +59,12 @@ use crate::code::{Image, Shape};
 use crate::formats::paste::{Layout, Reader, lit, marker};
 use crate::formats::text::normalise;
 use crate::isa::Target;
+use crate::pace;
 use crate::syntax::{Diagnostic, Level, Lines};
 use alloc::{boxed::Box, string::String, vec::Vec};
 use assembly::Assembly;
 use core::cell::{Cell, OnceCell};
-use core::ops::{Range, RangeInclusive};
+use core::ops::Range;
 use machine::Machine;
 
 /// A text and the code in it. Any text gives one: what cannot be read is a [problem](Self::problems).
@@ -127,10 +129,16 @@ pub fn detect_shape(text: &str) -> Shape {
 impl Document {
     /// Reads `text`. Its line ends become `\n`.
     pub fn new(text: impl Into<String>, options: Options) -> Self {
-        let text = normalise(text.into());
+        pace::finish(Self::new_paced(text.into(), options))
+    }
+
+    /// As [`new`](Self::new), [in slices](pace).
+    pub async fn new_paced(text: String, options: Options) -> Self {
+        let text = normalise(text);
         let lines = Lines::new(&text);
+        pace::pause().await;
         let layout = options.layout(&text);
-        let source = Source::read(&text, &lines, layout, &options.under(&runs(&text, layout)));
+        let source = Source::read(&text, &lines, layout, &options.under(&runs(&text, layout))).await;
         Self::of(text, lines, options, layout, source)
     }
 
@@ -168,18 +176,23 @@ impl Document {
         let layout = options.layout(&text);
         let source = match layout.shape {
             Shape::Assembly if !layout.is_test => {
-                Source::Assembly(Assembly::reuse(program, &text, layout, &options).into())
+                Source::Assembly(pace::finish(Assembly::reuse(program, &text, layout, &options)).into())
             }
-            _ => Source::read(&text, &lines, layout, &options.under(&runs(&text, layout))),
+            _ => pace::finish(Source::read(&text, &lines, layout, &options.under(&runs(&text, layout)))),
         };
         Self::of(text, lines, options, layout, source)
     }
 
     /// Wraps the code of a file, to explain it. The document has no text, and every item is on line 0.
     pub fn from_image(image: Image) -> Self {
+        pace::finish(Self::from_image_paced(image))
+    }
+
+    /// As [`from_image`](Self::from_image), [in slices](pace).
+    pub async fn from_image_paced(image: Image) -> Self {
         let options = Options { shape: Some(Shape::Bytes), ..image.target().into() };
         let layout = options.layout("");
-        Self::of(String::new(), Lines::new(""), options, layout, Source::Machine(Machine::of_image(image).into()))
+        Self::of(String::new(), Lines::new(""), options, layout, Source::Machine(Machine::of_image(image).await.into()))
     }
 
     /// The options in force.
@@ -209,75 +222,20 @@ impl Document {
 
     /// The columns of a line that hold assembly: all of them in source, and the instruction in a listing.
     pub fn statement_on(&self, line: usize) -> Option<Range<usize>> {
+        self.statement_in(self.line(line))
+    }
+
+    /// The same for any text that could be one of its lines.
+    pub fn statement_in(&self, text: &str) -> Option<Range<usize>> {
         match self.layout.shape {
-            Shape::Assembly if !self.layout.has_columns() => {
-                Some(self.layout.margin_of(self.line(line))..self.line(line).len())
-            }
+            Shape::Assembly if !self.layout.has_columns() => Some(self.layout.margin_of(text)..text.len()),
             Shape::Assembly | Shape::Listing => {
                 let mut reader = Reader::inside(self.layout);
-                reader.read(self.line(line));
+                reader.read(text);
                 reader.line.text
             }
             _ => None,
         }
-    }
-
-    /// Replaces whole lines with `text`, which has no final line end. The result is always what [`new`](Self::new)
-    /// would give, but where it can it redoes only those lines.
-    ///
-    /// In a listing the bytes are the truth. So if only an instruction's text changed, this returns the further edit
-    /// that brings its bytes in line, for the caller to apply.
-    pub fn edit(&mut self, lines: RangeInclusive<usize>, text: &str) -> Option<Edit> {
-        let last = (*lines.end()).min(self.line_count() - 1);
-        let first = (*lines.start()).min(last);
-        let range = self.lines.span(first).start..self.lines.span(last).end;
-        let text = normalise(text.into());
-        let old = String::from(&self.text[range.clone()]);
-        self.text.replace_range(range.clone(), &text);
-        self.bank_setting.take();
-        self.memo = words::Memo::default();
-        self.fitting.take();
-        self.elsewhere.take();
-        let old_target = self.target();
-        self.lines.replace(range.clone(), &text);
-        let survives = self.options.array.is_none()
-            && self.layout.survives(&self.text, range.start..range.start + text.len(), &old);
-        let layout = if survives { self.layout } else { self.options.layout(&self.text) };
-        let is_one_line = first == last && !text.contains('\n');
-        self.was_local = false;
-        let runs = runs(&self.text, layout);
-        let options = self.options.under(&runs);
-        let is_done = layout == self.layout
-            && runs == self.runs
-            && self.target_source() != TargetSource::Guess
-            && match &mut self.source {
-                Source::Assembly(assembly) => {
-                    let outcome = assembly.edit(first, last, &text, layout, self.options.stated_base(&self.text));
-                    self.was_local = is_one_line && outcome == Some(true);
-                    outcome.is_some()
-                }
-                Source::Machine(machine) => {
-                    machine.edit(first..last + 1, &self.text, &self.lines, layout, &options);
-                    true
-                }
-            };
-        if !is_done {
-            self.layout = layout;
-            self.source = Source::read(&self.text, &self.lines, layout, &options);
-        }
-        self.runs = runs;
-        if !is_done || self.target() != old_target {
-            self.check_all();
-        } else if layout.is_test {
-            self.recheck(first..last + 1, first + text.split('\n').count());
-        }
-        if is_one_line { self.follow_text(first, &old) } else { None }
-    }
-
-    /// Whether the last [`edit`](Self::edit) is sure to have left the bytes, addresses and problems of every other line
-    /// as they were.
-    pub fn last_edit_was_local(&self) -> bool {
-        self.was_local
     }
 
     /// The shape that was read.
@@ -387,10 +345,10 @@ fn runs(text: &str, layout: Layout) -> Vec<lit::Run> {
 }
 
 impl Source {
-    fn read(text: &str, lines: &Lines, layout: Layout, options: &Options) -> Self {
+    async fn read(text: &str, lines: &Lines, layout: Layout, options: &Options) -> Self {
         match layout.shape {
-            Shape::Assembly => Self::Assembly(Assembly::new(text, layout, options).into()),
-            _ => Self::Machine(Machine::new(text, lines, layout, options).into()),
+            Shape::Assembly => Self::Assembly(Assembly::new(text, layout, options).await.into()),
+            _ => Self::Machine(Machine::new(text, lines, layout, options).await.into()),
         }
     }
 }

@@ -11,10 +11,15 @@ impl Document {
     /// What could stand at `column` of a line: all that [`assist::complete`] offers, and the document's own labels,
     /// symbols and macros. The span counts columns of the line.
     pub fn complete(&self, line: usize, column: usize) -> Completions {
-        let Some(statement) = self.statement_on(line).filter(|span| span.start <= column) else {
+        self.complete_in(self.line(line), line, column)
+    }
+
+    /// The same, if the line were `text`.
+    pub fn complete_in(&self, text: &str, line: usize, column: usize) -> Completions {
+        let Some(statement) = self.statement_in(text).filter(|span| span.start <= column) else {
             return Completions::default();
         };
-        let text = self.line(line).get(statement.clone()).unwrap_or_default();
+        let text = text.get(statement.clone()).unwrap_or_default();
         let mut found = assist::complete_among(self.target_on(line), text, column - statement.start, &mut self.names());
         found.span = found.span.start + statement.start..found.span.end + statement.start;
         found

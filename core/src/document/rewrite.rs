@@ -94,7 +94,7 @@ impl Document {
     }
 
     /// After an edit of a listing's line, which was `old`: if only its text changed, the edit to its bytes.
-    pub(super) fn follow_text(&self, line: usize, old: &str) -> Option<Edit> {
+    pub fn follow_text(&self, line: usize, old: &str) -> Option<Edit> {
         let read = |text| {
             let mut reader = Reader::inside(self.layout);
             let text = reader.read(text);

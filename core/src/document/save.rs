@@ -8,6 +8,7 @@ use crate::formats::output::raw;
 use crate::formats::paste::Layout;
 use crate::formats::paste::moved::{self, Moves};
 use crate::formats::{self, Fault, FileType, Output};
+use crate::pace;
 use crate::sorting::CompactSort;
 use crate::syntax::{Diagnostic, DiagnosticKind, Level};
 use alloc::{vec, vec::Vec};
@@ -49,7 +50,7 @@ impl Document {
 
     /// A listing, read by its text. Only that can give symbols, descriptors and metadata.
     fn as_assembly(&self) -> Assembly {
-        Assembly::new(&self.text, Layout { shape: Shape::Assembly, ..self.layout }, &self.options)
+        pace::finish(Assembly::new(&self.text, Layout { shape: Shape::Assembly, ..self.layout }, &self.options))
     }
 
     fn save_pasted_bytes(&self) -> Result<Output, Vec<Diagnostic>> {

@@ -6,6 +6,7 @@ use crate::analysis::{Analysis, SourceLine, demangle};
 use crate::codec::Instruction;
 use crate::formats::Object;
 use crate::formats::object::LineTables;
+use crate::pace;
 use alloc::{format, string::String, vec, vec::Vec};
 use core::cell::RefCell;
 use hashbrown::HashMap;
@@ -88,7 +89,15 @@ impl SourceMap {
 
     /// The source lines of a function of `document`.
     pub fn lines(&self, document: &Document, analysis: &Analysis) -> SourceLines {
-        let mut lines = self.in_dwarf(analysis).unwrap_or_else(|| self.in_text(document, analysis));
+        pace::finish(self.lines_paced(document, analysis))
+    }
+
+    /// As [`lines`](Self::lines), [in slices](pace).
+    pub async fn lines_paced(&self, document: &Document, analysis: &Analysis) -> SourceLines {
+        let mut lines = match self.in_dwarf(analysis).await {
+            Some(lines) => lines,
+            None => self.in_text(document, analysis).await,
+        };
         let mut texts = self.texts.borrow_mut();
         for line in lines.0.iter_mut().flat_map(|run| &mut run.1) {
             line.function = line.function.as_deref().map(demangle);
@@ -105,7 +114,7 @@ impl SourceMap {
     }
 
     /// The listing may have been edited, so its instructions are lined up with the object's. New ones have no line.
-    fn in_dwarf(&self, analysis: &Analysis) -> Option<SourceLines> {
+    async fn in_dwarf(&self, analysis: &Analysis) -> Option<SourceLines> {
         let name = &analysis.report.summary.name;
         let (tables, (mut address, mut bytes)) = self.tables.iter().find_map(|it| Some((it, it.function(name)?)))?;
         let steps = &analysis.graph.steps.all;
@@ -115,6 +124,7 @@ impl SourceMap {
         let mut key = |it: &Instruction| keys.of(&it.bytes()[if it.branch_offset().is_some() { 2 } else { 0 }..]);
         let mut original = (Vec::new(), Vec::new());
         while bytes.len() >= 4 {
+            pace::step(original.0.len()).await;
             let instruction = Instruction::decode(target, bytes);
             original.extend([(address, key(&instruction))]);
             address = address.wrapping_add(instruction.bytes().len() as u64);
@@ -123,18 +133,20 @@ impl SourceMap {
         let own = Vec::from_iter(steps.iter().map(|step| key(&step.instruction)));
         let mut lines = SourceLines::default();
         for (index, partner) in align(&own, &original.1).into_iter().enumerate() {
+            pace::step(index).await;
             lines.set(index, partner.map(|partner| tables.lines(original.0[partner])).unwrap_or_default());
         }
         Some(lines)
     }
 
-    fn in_text(&self, document: &Document, analysis: &Analysis) -> SourceLines {
+    async fn in_text(&self, document: &Document, analysis: &Analysis) -> SourceLines {
         let mut lines = SourceLines::default();
         let Some(first) = document.line_of_step(analysis, 0) else { return lines };
         // The function's first `.loc` lies between its first instruction and the code before that.
         let before = document.items_on(first).start.checked_sub(1).and_then(|index| document.item(index));
         let mut next = before.map_or(0, |item| item.line() + 1);
         for index in 0..analysis.pressure.len() {
+            pace::step(index).await;
             let line = document.line_of_step(analysis, index).unwrap_or(next);
             let marks = (next..line).rev().map(|line| document.line(line).trim());
             marks

@@ -43,9 +43,7 @@ pub enum Contents {
 
 /// Finds out what a file is, and opens it.
 pub fn open(bytes: Vec<u8>) -> Result<Contents, Error> {
-    if bytes.len() > MAX_FILE_SIZE {
-        return Err(Error(format!("the file is larger than the limit of {} MiB", MAX_FILE_SIZE >> 20)));
-    }
+    check_file_size(bytes.len())?;
     if object::is_container(&bytes) {
         return object::find_all(bytes).map(Contents::Objects);
     }
@@ -53,10 +51,26 @@ pub fn open(bytes: Vec<u8>) -> Result<Contents, Error> {
     if !text::is_text(&bytes)? {
         return Ok(Contents::Objects(vec![Object::raw(bytes)]));
     }
-    if bytes.len() > MAX_TEXT_SIZE {
-        return Err(Error(format!("the text is larger than the limit of {} MiB", MAX_TEXT_SIZE >> 20)));
-    }
+    check_text_size(bytes.len())?;
     Ok(Contents::Text(bytes))
+}
+
+/// Refuses a file of so many bytes, if [`open`] would.
+pub fn check_file_size(size: usize) -> Result<(), Error> {
+    check_size("file", size, MAX_FILE_SIZE)
+}
+
+/// The same for a text.
+pub fn check_text_size(size: usize) -> Result<(), Error> {
+    check_size("text", size, MAX_TEXT_SIZE)
+}
+
+fn check_size(what: &str, size: usize, limit: usize) -> Result<(), Error> {
+    if size <= limit {
+        Ok(())
+    } else {
+        Err(Error(format!("the {what} is larger than the limit of {} MiB", limit >> 20)))
+    }
 }
 
 /// Reads one line of hex without a whole [`Document`](crate::document::Document). `order` says how groups of more than

@@ -3,6 +3,7 @@
 use super::types::Type;
 use crate::analysis::Argument;
 use crate::formats::read_hex;
+use crate::pace;
 use alloc::{format, string::String, vec, vec::Vec};
 use wavebits_alu::{Float, Narrowing};
 
@@ -90,6 +91,11 @@ impl Input {
     /// Reads a value such as `u32:7`, `f32:1.5,2` or `bytes:0102`, a buffer such as `zeros:4096`, `f32[256]:1,2,3`,
     /// `u32[256]:index`, `f16[64]:random` or `f16[64]:random:2`, or `lds:1024`.
     pub fn parse(spec: &str) -> Result<Self, String> {
+        pace::finish(Self::parse_paced(spec))
+    }
+
+    /// As [`parse`](Self::parse), [in slices](pace).
+    pub async fn parse_paced(spec: &str) -> Result<Self, String> {
         let (kind, rest) = spec
             .trim()
             .split_once(':')
@@ -107,20 +113,30 @@ impl Input {
         };
         let size = of.width() as usize / 8;
         let list = || rest.split(',').map(|text| number(of, text)).collect::<Result<Vec<_>, _>>();
-        let fill = |count: usize, element: &dyn Fn(u64) -> u64| {
+        let fill = async |count: usize, element: &dyn Fn(u64) -> u64| {
             let mut bytes = Vec::with_capacity(count * size);
-            (0..count as u64).for_each(|n| bytes.extend(&element(n).to_le_bytes()[..size]));
+            for n in 0..count {
+                pace::step(n).await;
+                bytes.extend(&element(n as u64).to_le_bytes()[..size]);
+            }
             bytes
         };
         let Some(length) = length else {
-            return list().map(|list| Self::Value(fill(list.len(), &|n| list[n as usize])));
+            let list = list()?;
+            return Ok(Self::Value(fill(list.len(), &|n| list[n as usize]).await));
         };
         let length = count(length, size)?;
         Ok(Self::Buffer(match rest.trim().split_once(':').unwrap_or((rest.trim(), "0")) {
-            ("index", "0") => fill(length, &|n| counted(of, n)),
-            ("random", seed) => number(Type::Unsigned(32), seed).map(|seed| fill(length, &|n| random(of, seed, n)))?,
+            ("index", "0") => fill(length, &|n| counted(of, n)).await,
+            ("random", seed) => {
+                let seed = number(Type::Unsigned(32), seed)?;
+                fill(length, &|n| random(of, seed, n)).await
+            }
             _ if rest.split(',').count() > length.max(1) => return Err(format!("there are more values than {length}")),
-            _ => list().map(|list| fill(length, &|n| list[n as usize % list.len()]))?,
+            _ => {
+                let list = list()?;
+                fill(length, &|n| list[n as usize % list.len()]).await
+            }
         }))
     }
 
@@ -140,7 +156,12 @@ impl Input {
     /// Fails if they are larger together than [`MAX_MEMORY`].
     pub fn check_total(inputs: &[Self]) -> Result<(), String> {
         let size = |input: &Self| if let Self::Buffer(bytes) | Self::Value(bytes) = input { bytes.len() } else { 0 };
-        match inputs.iter().map(size).fold(0, usize::saturating_add) <= MAX_MEMORY {
+        Self::check_size(inputs.iter().map(size).fold(0, usize::saturating_add))
+    }
+
+    /// The same for buffers of so many bytes, before they are made.
+    pub fn check_size(bytes: usize) -> Result<(), String> {
+        match bytes <= MAX_MEMORY {
             true => Ok(()),
             false => Err(format!("the buffers are larger than the limit of {} MiB", MAX_MEMORY >> 20)),
         }

@@ -45,7 +45,7 @@ export function completion(host) {
    */
   function complete({ doc, readOnly }, position) {
     const [line, column] = place(doc, position);
-    const found = readOnly ? null : host.complete(line, column);
+    const found = readOnly ? null : host.complete(doc.lineAt(position).text, line, column);
     const start = position - column;
     if (!found) return null;
     const tail = doc.sliceString(position, start + found.to);

@@ -8,7 +8,7 @@ import { EditorView, highlightActiveLine, lineNumbers } from "@codemirror/view";
 import { highlightSpecialChars, keymap, placeholder } from "@codemirror/view";
 import { completion } from "./completion.js";
 import { askForPlace } from "./go-to.js";
-import { changeOf, listing, place, position, refresh } from "./listing.js";
+import { changeOf, CONSEQUENCE, listing, place, position, refresh } from "./listing.js";
 
 /** @import { Extension } from "@codemirror/state" */
 /** @import { Change, Host } from "./types.js" */
@@ -98,6 +98,22 @@ export class Editor {
 
   text() {
     return this.view.state.doc.toString();
+  }
+
+  /**
+   * The text without so many lines at its start and at its end.
+   * @param {number} head
+   * @param {number} tail
+   */
+  textBetween(head, tail) {
+    const { doc } = this.view.state;
+    return doc.sliceString(doc.line(head + 1).from, doc.line(doc.lines - tail).to);
+  }
+
+  /** @param {Change[]} changes What follows from edits that the wasm has only now read. */
+  addConsequences(changes) {
+    const { doc } = this.view.state;
+    this.view.dispatch({ changes: changes.map((change) => changeOf(doc, change)), annotations: CONSEQUENCE });
   }
 
   /** Draws the lines again. */

@@ -12,6 +12,9 @@ import { Margin } from "./margin.js";
 /** Asks for a redraw when the text is the same but its meaning has changed, as with a new target. */
 export const refresh = StateEffect.define();
 
+/** Marks a change that follows from another. The history skips it, since an undo gets its own consequence. */
+export const CONSEQUENCE = [Transaction.addToHistory.of(false), Transaction.userEvent.of("input.type.consequence")];
+
 /** How long the keys rest before a half-typed line shows its error, in milliseconds. */
 const PAUSE = 900;
 
@@ -97,8 +100,8 @@ export function listing(host) {
     }
 
     /** @param {Line} line */
-    colours({ number, text }) {
-      const tokens = this.tokens.get(text) ?? host.tokens(number - 1).map(decorate);
+    colours({ text }) {
+      const tokens = this.tokens.get(text) ?? host.tokens(text).map(decorate);
       this.tokens.set(text, tokens);
       return tokens;
     }
@@ -221,8 +224,8 @@ function sendEdits(host, { changes, startState, state, transactions, view }) {
   const first = startState.doc.lineAt(start);
   const text = state.doc.sliceString(first.from, state.doc.lineAt(newEnd).to);
   const consequence = host.edit(first.number - 1, startState.doc.lineAt(oldEnd).number - 1, text);
-  // CodeMirror forbids a dispatch during an update. The history skips it, since an undo gets its own consequence.
-  const annotations = [Transaction.addToHistory.of(false), Transaction.userEvent.of("input.type.consequence")];
-  if (consequence) queueMicrotask(() => view.dispatch({ changes: changeOf(state.doc, consequence), annotations }));
+  // CodeMirror forbids a dispatch during an update.
+  if (consequence)
+    queueMicrotask(() => view.dispatch({ changes: changeOf(state.doc, consequence), annotations: CONSEQUENCE }));
   return first.number - 1;
 }

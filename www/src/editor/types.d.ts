@@ -86,8 +86,9 @@ export interface Host {
   lines(first: number, last: number): Screen;
   /** How the text is read. While that stays the same, so do the tokens of a line. */
   shape(): string;
-  tokens(line: number): Mark[];
-  complete(line: number, column: number): Completions | null;
+  tokens(text: string): Mark[];
+  /** `text` is that of the line, which the wasm may not have read yet. */
+  complete(text: string, line: number, column: number): Completions | null;
   point(link: number | undefined): void;
   act(action: string, line: number, index: number): void;
 }

@@ -3,10 +3,8 @@
 import { startEmbedded } from "../embedded.js";
 import { defineElements } from "../widgets/index.js";
 
-export { assemble, disassemble, explain, lanes, reference } from "../api.js";
+export * from "../api/index.js";
 
 await startEmbedded();
 // A web worker has no `customElements`.
 if (globalThis.customElements && !customElements.get("wavebits-instruction")) defineElements(async () => {});
-export { analyze, check, diff } from "../kernels.js";
-export { run } from "../run.js";

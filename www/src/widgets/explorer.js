@@ -1,7 +1,7 @@
 // Mounts the page's own views in a widget's frame, and turns attributes into their settings.
 
 import { mountExplorer } from "../../../target/pkg/wavebits.js";
-import { assemble } from "../api.js";
+import { assemble } from "../api/index.js";
 import { about, nameOf } from "../labels.js";
 import { Platform } from "../platform.js";
 import { RUN_ATTRIBUTES } from "./attributes.js";

@@ -3,13 +3,10 @@
 mod launch;
 mod walk;
 
-use super::compare::{PAUSE, SHORT};
-use crate::state::{Action, Aim, Effect, InputKey, Region, RunAction, Session, View};
+use super::work::{PAUSE, SHORT, SLICE, SOON};
+use crate::state::{Action, Aim, Effect, InputKey, JobKind, Region, RunAction, Session, View};
 use crate::wording::count;
 use js_sys::Date;
-
-/// How many milliseconds a run has between two frames.
-const SLICE: f64 = 25.0;
 
 impl Session {
     pub(super) fn act_on_run(&mut self, action: RunAction) {
@@ -41,7 +38,7 @@ impl Session {
                 // A preset with no step would also reach the kernel's other waves.
                 let is_start = step == 0 && self.runs.function.as_ref().is_some_and(|it| !it.has_descriptor());
                 self.runs.inputs.add_preset(&if is_start { preset } else { format!("{preset}@{step}") });
-                self.run_again();
+                self.launch(false);
             }
             RunAction::TurnTo(row) => self.runs.first_row = row,
             RunAction::Look(region, offset) => self.runs.window = Some((region, offset)),
@@ -86,10 +83,7 @@ impl Session {
             InputKey::Arguments => self.keep_function(),
             _ => {}
         }
-        self.run_again();
-        if key == InputKey::Kernel {
-            self.lead_cursor(true);
-        }
+        self.launch(key == InputKey::Kernel);
     }
 
     /// Stops the cursor from choosing another function, where there are several.
@@ -123,7 +117,7 @@ impl Session {
         while inputs.files.iter().any(|file| file.0 == name) {
             name.push('~');
         }
-        inputs.files.push((name.clone(), contents));
+        inputs.files.push((name.clone(), contents.into()));
         self.progress = None;
         self.act_on_run(RunAction::TypeArgument(index, format!("file:{name}")));
     }
@@ -140,20 +134,15 @@ impl Session {
         self.effects.push(Effect::Save(format!("{name}.bin"), bytes));
     }
 
-    fn run_again(&mut self) {
-        self.runs.is_fresh = false;
-        self.continue_running();
-    }
-
     /// Follows a change of the text or of the view.
     pub(super) fn restart_run(&mut self) {
         if !self.runs.is_fresh {
             self.runs.launched.take_if(|launched| launched.is_ok());
         }
-        if self.view != View::Run || self.files.is_loading() {
+        if self.view != View::Run || !self.is_current() {
             return;
         }
-        let is_slight = self.document.line_count() <= SHORT && self.runs.inputs.get(InputKey::Arguments).is_empty();
+        let is_slight = self.document.effort() <= SHORT && self.runs.inputs.get(InputKey::Arguments).is_empty();
         // After an edit, the editor has yet to say where the cursor is.
         self.effects.push(if self.typing && !is_slight { PAUSE } else { Effect::Later(Action::Continue) });
     }
@@ -186,10 +175,13 @@ impl Session {
 
     pub(super) fn continue_running(&mut self) {
         self.follow_run();
-        if !self.runs.is_fresh {
-            self.progress = None;
-            self.launch();
+        if !self.runs.is_fresh && !self.jobs.has(JobKind::Pane) {
+            return self.launch(false);
         }
+        self.advance_run();
+    }
+
+    fn advance_run(&mut self) {
         self.effects.push(Effect::Refresh);
         let Some(run) = self.runs.run_mut().filter(|run| run.aim.is_some()) else { return };
         let goes_to_place = matches!(run.aim, Some(Aim::Places { .. }));
@@ -208,7 +200,7 @@ impl Session {
             Some(_) => ("Running", debugger.groups_done() as f32 / debugger.dispatch().group_count() as f32),
         };
         self.progress = Some((format!("{what}: {}", count(debugger.dispatch().steps() as usize, "instruction")), done));
-        self.effects.push(Effect::Continue { milliseconds: 0 });
+        self.effects.push(SOON);
     }
 
     /// The wave has come to rest.

@@ -1,7 +1,7 @@
 //! The findings of `check`, each with its two instructions and its fix.
 
 use super::pane::Pane;
-use crate::state::{Action, CheckAction};
+use crate::state::{Action, CheckAction, JobKind};
 use crate::views::elements::{code, note, optional, paragraph, tag, text};
 use crate::wording::{count, finding_fix_label, finding_help};
 use wavebits_core::Level;
@@ -37,7 +37,9 @@ impl Pane<'_> {
             Vec::from_iter(counts.into_iter().filter(|row| row.0 > 0).map(|(number, name)| count(number, name)));
         let scope = if findings.is_whole { "" } else { " in this function" };
         match () {
-            () if findings.pending.is_some() && !findings.is_stale => "Checking…".into(),
+            () if self.session.jobs.has(JobKind::AskedCheck) && self.session.jobs.cancelled().is_none() => {
+                "Checking…".into()
+            }
             () if !counts.is_empty() => format!("{}{scope}.", counts.join(", ")),
             () if findings.is_stale => "Checking…".into(),
             () if self.session.document.target_source() == TargetSource::Guess => {

@@ -18,7 +18,8 @@ pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
     let kernels = &session.kernel_pane;
     let Some(current) = &kernels.current else {
         let hint = "Type or open a kernel, to see its resources, its occupancy, its loops and its live registers.";
-        return paragraph("empty", if kernels.is_stale { "Analysing…" } else { hint });
+        let waiting = if session.paused || session.cancelled().is_some() { "Not analysed." } else { "Analysing…" };
+        return paragraph("empty", if kernels.is_stale { waiting } else { hint });
     };
     let pane = Pane { session, current, dispatch };
     let report = &current.analysis.report;

@@ -7,6 +7,7 @@ use crate::analysis::Function;
 use crate::analysis::graph::Graph;
 use crate::codec::{Instruction, RegisterRange};
 use crate::isa::{OpcodeTrait, Target};
+use crate::pace;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -67,9 +68,13 @@ pub(super) struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    pub fn new(function: &'a Function, graph: &'a Graph) -> Self {
+    pub async fn new(function: &'a Function, graph: &'a Graph) -> Self {
         let mut touches = Vec::with_capacity(5 * graph.steps.all.len());
-        let ops = Vec::from_iter((0..graph.steps.all.len()).map(|step| classify::op(&graph.steps, step, &mut touches)));
+        let mut ops = Vec::with_capacity(graph.steps.all.len());
+        for step in 0..graph.steps.all.len() {
+            pace::step(step).await;
+            ops.push(classify::op(&graph.steps, step, &mut touches));
+        }
         let classes = ops.iter().fold(0, |all, op| all | op.classes);
         Self { function, graph, ops, touches, classes }
     }

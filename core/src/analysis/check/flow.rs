@@ -14,10 +14,10 @@ pub(super) trait State: Clone + Default {
 
 /// Lets `visit` take a state through each block, as often as the block's input changes. `first` is the input of the first.
 /// Returns what the last visit to each block gave, or nothing if the states did not settle.
-pub(super) fn solve<S: State, Output>(
+pub(super) async fn solve<S: State, Output>(
     graph: &Graph,
     first: S,
-    visit: &mut dyn FnMut(usize, &mut S) -> Vec<Output>,
+    mut visit: impl AsyncFnMut(usize, &mut S) -> Vec<Output>,
 ) -> Option<Vec<Output>> {
     let mut inputs = vec![S::default(); graph.blocks.len()];
     let mut outputs = Vec::from_iter(graph.blocks.iter().map(|_| Vec::new()));
@@ -29,7 +29,7 @@ pub(super) fn solve<S: State, Output>(
         for &block in &graph.order {
             if core::mem::take(&mut is_stale[block]) {
                 let mut state = inputs[block].clone();
-                outputs[block] = visit(block, &mut state);
+                outputs[block] = visit(block, &mut state).await;
                 for next in graph.blocks[block].successors() {
                     is_stale[next] |= inputs[next].join(&state);
                 }

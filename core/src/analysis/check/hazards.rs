@@ -7,6 +7,7 @@ use super::table::{Classes, HAZARDS, Hazard, role, term};
 use super::{Finding, FindingKind, forwarding, history};
 use crate::codec::Flow;
 use crate::isa::Setting;
+use crate::pace;
 use crate::syntax::Level;
 use alloc::{format, string::String, vec::Vec};
 
@@ -66,7 +67,7 @@ impl State for Producers {
 }
 
 /// `None` if the flow graph is too tangled to follow.
-pub(super) fn check(body: &mut Body) -> Option<Vec<Finding>> {
+pub(super) async fn check(body: &mut Body<'_>) -> Option<Vec<Finding>> {
     let target = body.function.target;
     let rows = Vec::from_iter(HAZARDS.iter().filter(|row| {
         row.processors.has(target)
@@ -77,12 +78,13 @@ pub(super) fn check(body: &mut Body) -> Option<Vec<Finding>> {
             && row.across.iter().all(|filter| filter.may_take(body.classes))
     }));
     if rows.iter().any(|row| row.producer.roles & (role::MASKED | role::REREAD) != 0) {
-        history::mark(body);
+        history::mark(body).await;
     }
     let body = &*body;
-    let mut findings = flow::solve(body.graph, Producers::default(), &mut |block, Producers(open)| {
+    let visit = async |block: usize, Producers(open): &mut Producers| {
         let mut findings = Vec::new();
         for step in body.graph.blocks[block].steps.clone() {
+            pace::step(step).await;
             if body.ops[step].follows_gap {
                 open.clear();
             }
@@ -90,7 +92,8 @@ pub(super) fn check(body: &mut Body) -> Option<Vec<Finding>> {
             advance(body, step, &rows, open);
         }
         findings
-    })?;
+    };
+    let mut findings = flow::solve(body.graph, Producers::default(), visit).await?;
     // A note is about a rule, so once is enough.
     let mut noted = Vec::new();
     findings.retain(|finding| {

@@ -4,6 +4,7 @@ use super::body::{Body, Touch};
 use super::flow::{self, State};
 use super::table::{class, file, role};
 use crate::codec::{Register, RegisterFile};
+use crate::pace;
 use alloc::vec::Vec;
 
 /// A bit for each scalar register, by its operand code.
@@ -35,12 +36,13 @@ fn bits(touch: &Touch) -> u128 {
 }
 
 /// Gives touches the roles `MASKED` and `REREAD`.
-pub(super) fn mark(body: &mut Body) {
+pub(super) async fn mark(body: &mut Body<'_>) {
     const EVEN: u128 = u128::MAX / 3;
     let graph = body.graph;
-    flow::solve(graph, Read::default(), &mut |block, read| {
+    let visit = async |block: usize, read: &mut Read| {
         let mut ds_nops = 0;
         for step in graph.blocks[block].steps.clone() {
+            pace::step(step).await;
             // LLVM knows this way to make the hardware forget.
             ds_nops = if body.is(step, class::DS_NOP) { ds_nops + 1 } else { 0 };
             if ds_nops >= if body.target(step).is_wave64() { 8 } else { 4 } {
@@ -64,5 +66,6 @@ pub(super) fn mark(body: &mut Body) {
             read.masks |= own.iter().filter(|touch| touch.has(role::MASK)).fold(0, |all, touch| all | bits(touch));
         }
         Vec::<()>::new()
-    });
+    };
+    flow::solve(graph, Read::default(), visit).await;
 }

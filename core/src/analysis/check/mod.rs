@@ -29,6 +29,7 @@ pub use timeline::Relation;
 use super::Function;
 use super::graph::Graph;
 use crate::code::Image;
+use crate::pace;
 use crate::sorting::CompactSort;
 use crate::syntax::Level;
 use alloc::{string::String, sync::Arc, vec::Vec};
@@ -83,26 +84,27 @@ impl Finding {
 pub(crate) type InFunction = (Arc<str>, Finding);
 
 /// The findings of some functions. `gaps` are the offsets before which some code is missing.
-pub(crate) fn check(image: &Image, functions: &[Function], gaps: &[usize]) -> Vec<InFunction> {
+pub(crate) async fn check(image: &Image, functions: &[Function], gaps: &[usize]) -> Vec<InFunction> {
     let mut gaps = Vec::from(gaps);
     gaps.compact_sort();
     let mut all = Vec::new();
     for function in functions {
+        pace::pause().await;
         let name = Arc::<str>::from(&*function.name);
-        all.extend(check_function(image, function, &gaps).into_iter().map(|finding| (name.clone(), finding)));
+        all.extend(check_function(image, function, &gaps).await.into_iter().map(|finding| (name.clone(), finding)));
     }
     all
 }
 
-fn check_function(image: &Image, function: &Function, gaps: &[usize]) -> Vec<Finding> {
-    let graph = Graph::new(image, function);
-    let mut body = Body::new(function, &graph);
+async fn check_function(image: &Image, function: &Function, gaps: &[usize]) -> Vec<Finding> {
+    let graph = Graph::new(image, function).await;
+    let mut body = Body::new(function, &graph).await;
     let own_gaps = gaps[gaps.partition_point(|&gap| gap < function.bytes.start)..].iter();
     for step in own_gaps.take_while(|&&gap| gap < function.bytes.end).filter_map(|&gap| graph.steps.at(gap)) {
         body.ops[step].follows_gap = true;
     }
     let mut findings = Vec::new();
-    let timing = [waits::check(&body), hazards::check(&mut body)];
+    let timing = [waits::check(&body).await, hazards::check(&mut body).await];
     if timing.iter().any(Option::is_none) {
         let message = "this function's branches are too tangled to follow, so waits or hazards were not checked";
         findings.push(Finding {
@@ -114,15 +116,20 @@ fn check_function(image: &Image, function: &Function, gaps: &[usize]) -> Vec<Fin
     allocation::check(&body, &mut findings);
     if gaps.is_empty() {
         paths::check(image, &body, &mut findings);
-        unwritten::check(&body, &mut findings);
+        unwritten::check(&body, &mut findings).await;
     }
     findings
 }
 
 /// The instructions that the wait or the access at `offset` is related to: the offset of each, and the counter's name.
-pub(crate) fn relatives(image: &Image, function: &Function, offset: usize) -> Vec<(usize, Relation, &'static str)> {
-    let graph = Graph::new(image, function);
-    let body = Body::new(function, &graph);
-    let found = graph.steps.at(offset).map(|step| timeline::relatives(&body, step)).unwrap_or_default();
+pub(crate) async fn relatives(
+    image: &Image,
+    function: &Function,
+    offset: usize,
+) -> Vec<(usize, Relation, &'static str)> {
+    let graph = Graph::new(image, function).await;
+    let body = Body::new(function, &graph).await;
+    let Some(step) = graph.steps.at(offset) else { return Vec::new() };
+    let found = timeline::relatives(&body, step).await;
     found.into_iter().map(|(step, relation, counter)| (body.offset(step), relation, counter)).collect()
 }

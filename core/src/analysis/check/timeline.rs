@@ -5,6 +5,7 @@ use super::counter::{COUNT, Counter, NO_WAIT};
 use super::flow;
 use super::scoreboard::{Counters, Scoreboard};
 use super::table::role;
+use crate::pace;
 use crate::sorting::CompactSort;
 use alloc::{vec, vec::Vec};
 
@@ -23,17 +24,18 @@ pub enum Relation {
 }
 
 /// The steps that are related to `asked`, in their order, each with the counter that relates them.
-pub(super) fn relatives(body: &Body, asked: usize) -> Vec<(usize, Relation, &'static str)> {
+pub(super) async fn relatives(body: &Body<'_>, asked: usize) -> Vec<(usize, Relation, &'static str)> {
     let counters = Counters::new(body);
     let is_wait = body.ops[asked].waits != [NO_WAIT; COUNT];
     if !is_wait && !counters.rows.iter().any(|row| row.instructions.takes(body.ops[asked].classes)) {
         return Vec::new();
     }
     let name = |counter: Counter| counter.name(body.function.target);
-    let found = flow::solve(body.graph, Scoreboard::default(), &mut |block, board| {
+    let visit = async |block: usize, board: &mut Scoreboard| {
         let mut found = Vec::new();
         board.keeps_all = true;
         for step in body.graph.blocks[block].steps.clone() {
+            pace::step(step).await;
             let waits = &body.ops[step].waits;
             if *waits != [NO_WAIT; COUNT] {
                 // Nearly every access is on XCNT too, which matters only to its own wait.
@@ -56,8 +58,8 @@ pub(super) fn relatives(body: &Body, asked: usize) -> Vec<(usize, Relation, &'st
             board.issue(body, &counters, step);
         }
         found
-    });
-    let mut found = found.unwrap_or_default();
+    };
+    let mut found = flow::solve(body.graph, Scoreboard::default(), visit).await.unwrap_or_default();
     if !is_wait {
         found.extend(first_uses(body, asked).into_iter().map(|step| (step, Relation::FirstUse, "")));
     }

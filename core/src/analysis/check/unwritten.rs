@@ -7,6 +7,7 @@ use super::{Finding, FindingKind, paths};
 use crate::analysis::{Step, entry};
 use crate::code::descriptor;
 use crate::codec::{Flow, Register, RegisterFile, RegisterSet};
+use crate::pace;
 use crate::syntax::Level;
 use alloc::{format, vec::Vec};
 
@@ -17,7 +18,7 @@ impl State for RegisterSet {
     }
 }
 
-pub(super) fn check(body: &Body, findings: &mut Vec<Finding>) {
+pub(super) async fn check(body: &Body<'_>, findings: &mut Vec<Finding>) {
     let Some((_, descriptor)) = &body.function.descriptor else { return };
     let graph = body.graph;
     let is_opaque = |step: &Step| matches!(step.flow, Flow::Call(_) | Flow::Unknown) || step.instruction.is_indexed();
@@ -31,9 +32,10 @@ pub(super) fn check(body: &Body, findings: &mut Vec<Finding>) {
     (0..user_sgprs as u32)
         .filter_map(|number| Register::new(RegisterFile::Sgpr, number))
         .for_each(|it| first.insert(it));
-    let found = flow::solve(graph, first, &mut |block, written: &mut RegisterSet| {
+    let visit = async |block: usize, written: &mut RegisterSet| {
         let mut found = Vec::new();
         for step in graph.blocks[block].steps.clone() {
+            pace::step(step).await;
             let touches = body.touches(step);
             let unwritten =
                 touches.iter().find(|touch| is_value(body, step, touch) && !written.overlaps(touch.registers));
@@ -41,7 +43,8 @@ pub(super) fn check(body: &Body, findings: &mut Vec<Finding>) {
             touches.iter().filter(|touch| touch.has(role::WRITE)).for_each(|touch| written.insert(touch.registers));
         }
         found
-    });
+    };
+    let found = flow::solve(graph, first, visit).await;
     let mut reported = RegisterSet::default();
     for (step, registers) in found.into_iter().flatten() {
         if !reported.overlaps(registers) {

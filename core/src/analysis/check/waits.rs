@@ -7,6 +7,7 @@ use super::scoreboard::{Counters, Pending, Scoreboard};
 use super::table::{Holds, class, role};
 use super::{Finding, FindingKind, flow, slack};
 use crate::analysis::graph::Edge;
+use crate::pace;
 use crate::syntax::Level;
 use alloc::{format, string::String, vec::Vec};
 
@@ -22,12 +23,13 @@ pub(super) enum Clash {
 }
 
 /// `None` if the flow graph is too tangled to follow.
-pub(super) fn check(body: &Body) -> Option<Vec<Finding>> {
+pub(super) async fn check(body: &Body<'_>) -> Option<Vec<Finding>> {
     let counters = Counters::new(body);
-    flow::solve(body.graph, Scoreboard::default(), &mut |block, board| {
+    let visit = async |block: usize, board: &mut Scoreboard| {
         let block = &body.graph.blocks[block];
         let mut findings = Vec::new();
         for step in block.steps.clone() {
+            pace::step(step).await;
             if body.ops[step].follows_gap {
                 board.forget();
             }
@@ -41,7 +43,8 @@ pub(super) fn check(body: &Body) -> Option<Vec<Finding>> {
             board.issue(body, &counters, step);
         }
         findings
-    })
+    };
+    flow::solve(body.graph, Scoreboard::default(), visit).await
 }
 
 /// Whether `step` must wait for `pending`, why, and how much that matters.

@@ -8,6 +8,7 @@ use crate::code::symbol::is_temporary;
 use crate::codec::{Destination, Flow, Operand, OperandValue, RegisterFile};
 use crate::isa::OpcodeTrait;
 use crate::operand::Role;
+use crate::pace;
 use alloc::{string::String, vec, vec::Vec};
 
 enum Target {
@@ -23,13 +24,14 @@ pub(super) struct Keyed {
 }
 
 impl Keyed {
-    pub fn new(side: Side, ignores_renaming: bool, numbers: &mut Keys) -> Self {
+    pub async fn new(side: Side<'_>, ignores_renaming: bool, numbers: &mut Keys) -> Self {
         let steps = &side.analysis.graph.steps;
         let mut keyed = Self { keys: Vec::with_capacity(steps.all.len()), targets: Vec::new() };
         // The last step of the sum in hand, its registers, and where it leads.
         let mut sum = None;
         let mut key = String::new();
         for (index, step) in steps.all.iter().enumerate() {
+            pace::step(index).await;
             let instruction = &step.instruction;
             if instruction.has(OpcodeTrait::GetsPc) {
                 sum = jumps::sum(side.image, steps, index).zip(steps.writes(index).first().copied());

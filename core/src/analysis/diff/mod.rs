@@ -7,6 +7,7 @@ mod renaming;
 use super::align::{Keys, align};
 use super::{Analysis, Function, Spot, text::text};
 use crate::code::Image;
+use crate::pace;
 use alloc::{string::String, vec, vec::Vec};
 pub use figures::Figure;
 use hashbrown::HashMap;
@@ -127,7 +128,7 @@ type Line = (Change, [Option<usize>; 2]);
 
 impl Difference {
     /// Compares two functions, of which one may be missing. Addresses and labels never count.
-    pub(crate) fn new(sides: [Option<Side>; 2], options: DiffOptions) -> Self {
+    pub(crate) async fn new(sides: [Option<Side<'_>>; 2], options: DiffOptions) -> Self {
         let summary = sides.iter().flatten().next().map(|side| &side.analysis.report.summary);
         let [name, demangled] = summary.map(|it| [it.name.clone(), it.demangled.clone()]).unwrap_or_default();
         let [Some(old), Some(new)] = sides else {
@@ -135,15 +136,16 @@ impl Difference {
             return Self { name, demangled, change, figures: Vec::new(), hunks: Vec::new() };
         };
         let figures = figures::differing([old.analysis, new.analysis]);
-        let hunks = hunks([old, new], &lines([old, new], options.ignores_renaming), options.context);
+        let hunks = hunks([old, new], &lines([old, new], options.ignores_renaming).await, options.context).await;
         let change = if figures.is_empty() && hunks.is_empty() { Change::Same } else { Change::Changed };
         Self { name, demangled, change, figures, hunks }
     }
 }
 
-fn lines(sides: [Side; 2], ignores_renaming: bool) -> Vec<Line> {
+async fn lines(sides: [Side<'_>; 2], ignores_renaming: bool) -> Vec<Line> {
     let mut numbers = Keys::default();
-    let [old, new] = sides.map(|side| keys::Keyed::new(side, ignores_renaming, &mut numbers));
+    let old = keys::Keyed::new(sides[0], ignores_renaming, &mut numbers).await;
+    let new = keys::Keyed::new(sides[1], ignores_renaming, &mut numbers).await;
     let forward = align(&old.keys, &new.keys);
     let mut backward = vec![None; new.keys.len()];
     forward
@@ -153,7 +155,7 @@ fn lines(sides: [Side; 2], ignores_renaming: bool) -> Vec<Line> {
         .for_each(|it| backward[it.1] = Some(it.0));
     let mut differs = keys::retargeted([&old, &new], [&forward, &backward]);
     if ignores_renaming {
-        renaming::mark_other_values(sides.map(|side| &side.analysis.graph), [&forward, &backward], &mut differs);
+        renaming::mark_other_values(sides.map(|side| &side.analysis.graph), [&forward, &backward], &mut differs).await;
     }
 
     let mut lines = Vec::with_capacity(forward.len());
@@ -172,7 +174,7 @@ fn lines(sides: [Side; 2], ignores_renaming: bool) -> Vec<Line> {
     lines
 }
 
-fn hunks(sides: [Side; 2], lines: &[Line], context: usize) -> Vec<Hunk> {
+async fn hunks(sides: [Side<'_>; 2], lines: &[Line], context: usize) -> Vec<Hunk> {
     let show = |side: Side, index: usize| {
         let step = &side.analysis.graph.steps.all[index];
         let at = Spot { address: step.address, line: (side.line_of)(step.offset) };
@@ -191,7 +193,10 @@ fn hunks(sides: [Side; 2], lines: &[Line], context: usize) -> Vec<Hunk> {
             before: old.map(|index| show(sides[0], index)),
             after: new.map(|index| show(sides[1], index)),
         };
-        hunks.last_mut().into_iter().for_each(|hunk| hunk.rows.extend(lines[start..end].iter().map(row)));
+        for (index, line) in (start..end).zip(&lines[start..end]) {
+            pace::step(index).await;
+            hunks.last_mut().into_iter().for_each(|hunk| hunk.rows.push(row(line)));
+        }
         done = end;
     }
     hunks

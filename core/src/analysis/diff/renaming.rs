@@ -3,6 +3,7 @@
 use super::keys::is_numbered;
 use crate::analysis::graph::Graph;
 use crate::codec::Register;
+use crate::pace;
 use hashbrown::HashMap;
 
 /// What is known of one side's registers within the block in hand.
@@ -33,9 +34,10 @@ impl Values {
 }
 
 /// Marks each instruction of the first side that reads another value than its partner, as far as their blocks show.
-pub(super) fn mark_other_values(graphs: [&Graph; 2], partners: [&[Option<usize>]; 2], differs: &mut [bool]) {
+pub(super) async fn mark_other_values(graphs: [&Graph; 2], partners: [&[Option<usize>]; 2], differs: &mut [bool]) {
     let mut sides = [Values::default(), Values::default()];
     for pair in partners[0].iter().enumerate().filter_map(|(index, partner)| Some([index, (*partner)?])) {
+        pace::step(pair[0]).await;
         if sides[0].reach(graphs[0], pair[0]) | sides[1].reach(graphs[1], pair[1]) {
             sides.iter_mut().for_each(|side| side.names = HashMap::new());
         }

@@ -118,8 +118,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads the statements that start in `range` of `input`.
-    fn run(&mut self, input: &Input<'_>, range: Range<usize>) {
+    /// Reads the statements that start in `range` of `input`, and returns where the next one does.
+    fn run(&mut self, input: &Input<'_>, range: Range<usize>) -> usize {
         let mut position = range.start;
         let mut statement = Statement::new(input, input.text.len());
         while position < range.end && self.flow == Flow::Go {
@@ -137,6 +137,7 @@ impl<'a> Reader<'a> {
             }
             position = next;
         }
+        position
     }
 
     fn add_barrier(&mut self, span: Range<usize>) {

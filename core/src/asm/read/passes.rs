@@ -2,9 +2,9 @@
 //!
 //! A kernel's wave size is in its descriptor, which follows its code and may come from a macro.
 
-use super::Reader;
 use super::statement::Statement;
 use super::text::Input;
+use super::{Flow, Reader};
 use crate::asm::limits::Limit;
 use crate::asm::state::State;
 use crate::asm::symbols::Binding;
@@ -12,8 +12,12 @@ use crate::code::Options;
 use crate::code::header::Os;
 use crate::code::section::Attributes;
 use crate::isa::Target;
+use crate::pace;
 use crate::syntax::Level;
 use alloc::{string::String, vec::Vec};
+
+/// How many bytes of the source are read between two pauses.
+const STRIDE: usize = 2 << 10;
 
 /// What one pass finds late in the source, for the next pass to apply from its start.
 #[derive(Clone, Default, PartialEq)]
@@ -39,15 +43,15 @@ struct Reading {
     other_wave: Option<bool>,
 }
 
-pub(in crate::asm) fn program(source: &str, options: &Options) -> State {
+pub(in crate::asm) async fn program(source: &str, options: &Options) -> State {
     let mut known = Lookahead { may_skip_encoding: true, ..Lookahead::default() };
-    let mut reading = read(source, options, &known);
+    let mut reading = read(source, options, &known).await;
     // One reading may show the target, the next the wave sizes, and a third the use of register counts.
     for _ in 0..3 {
         if reading.learned != known {
             known = Lookahead { may_skip_encoding: false, ..reading.learned };
             drop(reading.state);
-            reading = read(source, options, &known);
+            reading = read(source, options, &known).await;
         }
     }
     // Metadata is often copied from another kernel, so its wave size counts only if it mends errors.
@@ -56,7 +60,8 @@ pub(in crate::asm) fn program(source: &str, options: &Options) -> State {
     if reading.other_wave.is_some() {
         if errors(&state) > 0 {
             let other =
-                read(source, options, &Lookahead { is_wave64: reading.other_wave, may_skip_encoding: false, ..known });
+                read(source, options, &Lookahead { is_wave64: reading.other_wave, may_skip_encoding: false, ..known })
+                    .await;
             state = if errors(&other.state) < errors(&state) { other.state } else { state };
         }
         state.needs_full_reread = true;
@@ -64,7 +69,7 @@ pub(in crate::asm) fn program(source: &str, options: &Options) -> State {
     state
 }
 
-fn read(source: &str, options: &Options, known: &Lookahead) -> Reading {
+async fn read(source: &str, options: &Options, known: &Lookahead) -> Reading {
     let mut state = State { input: source.len(), ..State::default() };
     let mut reader = Reader::new(options, &mut state);
     reader.start(known);
@@ -73,7 +78,11 @@ fn read(source: &str, options: &Options, known: &Lookahead) -> Reading {
         reader.report(&input, 0, *Limit::Input.error(0, 0..0));
         reader.is_past_limit = true;
     } else {
-        reader.run(&input, 0..source.len());
+        let mut position = 0;
+        while position < source.len() && reader.flow == Flow::Go {
+            position = reader.run(&input, position..source.len().min(position + STRIDE));
+            pace::pause().await;
+        }
     }
     if reader.is_skipping() {
         reader.add_barrier(source.len()..source.len() + 1);

@@ -31,6 +31,7 @@ pub(crate) use labels::identifier;
 pub(crate) use text::{section_directive, write_instruction};
 
 use crate::code::Image;
+use crate::pace;
 use alloc::string::String;
 use plan::Plan;
 use writer::Writer;
@@ -51,7 +52,7 @@ pub struct Listing<'a>(Plan<'a>);
 impl<'a> Listing<'a> {
     /// Finds the labels of `image`.
     pub fn new(image: &'a Image, style: Style) -> Self {
-        Self(Plan::new(image, Some(style), usize::MAX))
+        Self(pace::finish(Plan::new(image, Some(style), usize::MAX)))
     }
 
     /// How many pieces there are.
@@ -74,6 +75,17 @@ pub fn write(image: &Image, style: Style, sink: &mut dyn FnMut(&str) -> bool) {
 /// Lists `image` for an editor, which shows the bytes itself. Padding is folded. It stops after about `max_lines`
 /// lines, and also returns whether that was all.
 pub fn source(image: &Image, max_lines: usize) -> (String, bool) {
-    let plan = Plan::new(image, None, max_lines);
-    (Writer::new(&plan).all(), !plan.is_cut)
+    pace::finish(source_paced(image, max_lines))
+}
+
+/// As [`source`], [in slices](pace).
+pub async fn source_paced(image: &Image, max_lines: usize) -> (String, bool) {
+    let plan = Plan::new(image, None, max_lines).await;
+    let mut writer = Writer::new(&plan);
+    let mut text = String::new();
+    for piece in 0..plan.scan.pieces.len() {
+        pace::pause().await;
+        text += writer.piece(piece);
+    }
+    (text, !plan.is_cut)
 }

@@ -7,6 +7,7 @@ use crate::code::image::{Image, Region, RegionKind};
 use crate::code::marks::Pragma;
 use crate::code::section::{Placed, is_for_debugger};
 use crate::formats::printable;
+use crate::pace;
 use crate::sorting::CompactSort;
 use alloc::{string::String, string::ToString, vec::Vec};
 
@@ -52,8 +53,8 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(image: &'a Image, style: Option<Style>, max_lines: usize) -> Self {
-        let scan = Scan::new(image, max_lines);
+    pub async fn new(image: &'a Image, style: Option<Style>, max_lines: usize) -> Self {
+        let scan = Scan::new(image, max_lines).await;
         let obstacle = image.linkage.obstacles.first().map(|(_, reason)| reason.clone());
         let mut plan = Self {
             image,
@@ -71,8 +72,11 @@ impl<'a> Plan<'a> {
         };
         let defined = descriptors::add(&mut plan);
         notes::add(&mut plan);
+        pace::pause().await;
         references::add(&mut plan, &defined);
+        pace::pause().await;
         directives::add(&mut plan, &defined);
+        pace::pause().await;
         plan.add_labels();
         plan.entries.compact_sort_by_key(|entry| (entry.spot, entry.rank));
         let excerpt = plan.obstacle.as_deref().map(|reason| Pragma::Excerpt(&printable(reason)).to_string());

@@ -3,6 +3,7 @@
 use crate::code::image::{Image, RegionKind};
 use crate::code::vgpr_msb;
 use crate::isa::OpcodeTrait;
+use crate::pace;
 use alloc::{vec, vec::Vec};
 
 /// The bytes of code in a piece: few enough that its text stays in the CPU's cache, and enough to make writes rare.
@@ -26,7 +27,7 @@ pub(super) struct Scan {
 }
 
 impl Scan {
-    pub fn new(image: &Image, max_lines: usize) -> Self {
+    pub async fn new(image: &Image, max_lines: usize) -> Self {
         let most = image.bytes.len().min(max_lines.saturating_mul(32));
         let starts = vec![0; most / 64 + 1];
         let mut scan = Self {
@@ -38,12 +39,12 @@ impl Scan {
             msb_changes: vec![],
             starts,
         };
-        scan.end = scan.walk(image, max_lines).unwrap_or(image.bytes.len());
+        scan.end = scan.walk(image, max_lines).await.unwrap_or(image.bytes.len());
         scan
     }
 
     /// Returns the offset where the lines run out, if they do.
-    fn walk(&mut self, image: &Image, mut lines: usize) -> Option<usize> {
+    async fn walk(&mut self, image: &Image, mut lines: usize) -> Option<usize> {
         let mut piece_end = PIECE;
         let mut setting = 0;
         for (index, region) in image.regions.iter().enumerate() {
@@ -63,6 +64,7 @@ impl Scan {
                 if offset >= piece_end {
                     self.pieces.push(offset);
                     piece_end = offset + PIECE;
+                    pace::pause().await;
                 }
                 if let Some(distance) = instruction.branch_offset() {
                     self.branches.push((offset, distance));

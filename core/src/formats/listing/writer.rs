@@ -58,11 +58,6 @@ impl<'a> Writer<'a> {
         str::from_utf8(&self.out).unwrap_or_default()
     }
 
-    pub fn all(mut self) -> String {
-        self.write(0..self.plan.scan.end);
-        String::from_utf8(self.out).unwrap_or_default()
-    }
-
     fn push(&mut self, text: &str) {
         self.out.extend_from_slice(text.as_bytes());
     }

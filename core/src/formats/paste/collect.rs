@@ -7,6 +7,7 @@ use super::{Layout, Reader, find};
 use crate::code::image::{Image, RegionKind};
 use crate::code::{Item, ItemKind, Shape};
 use crate::isa::Target;
+use crate::pace;
 use crate::syntax::{Diagnostic, DiagnosticKind, Level};
 use alloc::{format, string::String, vec, vec::Vec};
 use core::ops::Range;
@@ -69,6 +70,13 @@ pub(crate) struct Assembled<'a> {
     pub error: Option<Diagnostic>,
 }
 
+impl Assembled<'_> {
+    /// The answer to [`collect`] where the assembler has no part.
+    pub async fn nothing(_line: usize, _lacks_bytes: bool) -> Self {
+        Self::default()
+    }
+}
+
 struct Collector {
     paste: Paste,
     target: Target,
@@ -90,13 +98,13 @@ struct Collector {
 }
 
 /// Reads `text`. For a listing, `assembled` answers for a line that has text, and is told whether it lacks bytes.
-pub(crate) fn collect<'a>(
+pub(crate) async fn collect<'a>(
     text: &str,
     layout: Layout,
     target: Target,
     base: u64,
     earlier: Option<Earlier<'_>>,
-    assembled: &dyn Fn(usize, bool) -> Assembled<'a>,
+    assembled: impl AsyncFn(usize, bool) -> Assembled<'a>,
 ) -> Paste {
     let paste = Paste { image: Image::new(target), offsets: Vec::new(), faults: Vec::new(), plain: Vec::new() };
     let mut collector = Collector {
@@ -115,6 +123,7 @@ pub(crate) fn collect<'a>(
     let mut reader = Reader::new(layout);
     let has_plain_lines = layout.shape != Shape::Array && !layout.wrapping.fenced;
     for (number, text) in text.split('\n').enumerate() {
+        pace::step(number).await;
         if let Some((plain, bytes)) = earlier.and_then(|earlier| earlier.plain(number)) {
             collector.plain(plain, bytes);
             continue;
@@ -122,7 +131,8 @@ pub(crate) fn collect<'a>(
         let text = reader.read(text);
         collector.paste.plain.push(plain(&text, &reader.line).filter(|_| has_plain_lines));
         let lacks_bytes = reader.line.bytes.is_empty() || reader.line.role == Role::Fixup;
-        let assembled = if reader.line.text.is_some() { assembled(number, lacks_bytes) } else { Assembled::default() };
+        let assembled =
+            if reader.line.text.is_some() { assembled(number, lacks_bytes).await } else { Assembled::default() };
         collector.line(number, &text, &mut reader.line, assembled);
     }
     collector.finish(layout)

@@ -11,6 +11,7 @@ use crate::code::descriptor::ENTRY_ALIGNMENT;
 use crate::code::marks;
 use crate::codec::write_data;
 use crate::formats::listing;
+use crate::pace;
 use alloc::{format, string::String};
 
 const ALIGNMENT: &str = ".p2align 8";
@@ -22,7 +23,7 @@ pub(crate) struct Source {
     pub has_context: bool,
 }
 
-pub(crate) fn convert(text: &str, layout: &Layout) -> Source {
+pub(crate) async fn convert(text: &str, layout: &Layout) -> Source {
     let mut wrapping = layout.wrapping;
     let mut line = Line::default();
     let mut source = Source { text: String::with_capacity(text.len()), has_context: wrapping.fenced };
@@ -34,6 +35,7 @@ pub(crate) fn convert(text: &str, layout: &Layout) -> Source {
     let mut is_aligned = None;
     let mut is_in_yaml = false;
     for (number, text) in text.split('\n').enumerate() {
+        pace::step(number).await;
         let out = &mut source.text;
         out.extend((number > 0).then_some('\n'));
         let text = wrapping.unwrap(text);

@@ -1,9 +1,10 @@
-// The functions of the JavaScript API that look at whole kernels.
+// The functions that look at whole kernels.
 
-import { run } from "./api.js";
+import { checkCount, checkTexts } from "./arguments.js";
+import { report } from "./result.js";
 
-/** @import { Code } from "../../target/pkg/wavebits.js" */
-/** @import { Diagnostic } from "../npm/index.js" */
+/** @import { Code } from "../../../target/pkg/wavebits.js" */
+/** @import { Diagnostic } from "../../npm/index.js" */
 
 /**
  * An excerpt's branches may lead nowhere, so only an error that costs an instruction is a failure.
@@ -12,26 +13,10 @@ import { run } from "./api.js";
  */
 export const faults = (code) => code.missingCode();
 
-/**
- * @param {string} name
- * @param {unknown} value
- * @param {[number, number]} range
- */
-export function checkCount(name, value, [least, most]) {
-  if (value === undefined || (Number.isInteger(value) && Number(value) >= least && Number(value) <= most)) return;
-  throw new Error(`\`${name}\` must be a whole number from ${least} to ${most}`);
-}
-
-/** @param {Record<string, unknown>} values */
-export function checkTexts(values) {
-  const wrong = Object.keys(values).find((name) => !["string", "undefined"].includes(typeof values[name]));
-  if (wrong) throw new Error(`\`${wrong}\` must be a string`);
-}
-
-/** @type {typeof import("../npm/index.js").analyze} */
+/** @type {typeof import("../../npm/index.js").analyze} */
 export function analyze(input, options = {}) {
   const own = ["kernel", "groupSize", "dynamicLds", "listing", "graph"];
-  return run(input, options, answer, { own, faults });
+  return report(input, options, answer, { own, faults });
 
   /** @param {Code} code */
   function answer(code) {
@@ -43,9 +28,9 @@ export function analyze(input, options = {}) {
   }
 }
 
-/** @type {typeof import("../npm/index.js").check} */
+/** @type {typeof import("../../npm/index.js").check} */
 export function check(input, options = {}) {
-  return run(input, options, answer, { own: ["fix", "ignore"], faults });
+  return report(input, options, answer, { own: ["fix", "ignore"], faults });
 
   /** @param {Code} code */
   function answer(code) {
@@ -59,10 +44,10 @@ export function check(input, options = {}) {
   }
 }
 
-/** @type {typeof import("../npm/index.js").diff} */
+/** @type {typeof import("../../npm/index.js").diff} */
 export function diff(first, second, options = {}) {
   const settings = { own: ["kernel", "ignoreRenaming", "context", "other"], faults };
-  return run(first, options, answer, settings);
+  return report(first, options, answer, settings);
 
   /** @param {Code} old */
   function answer(old) {
@@ -72,9 +57,9 @@ export function diff(first, second, options = {}) {
     const compare = (/** @type {Code} */ code) => ({
       differences: old.diff(code, kernel, Boolean(ignoreRenaming), context),
     });
-    const result = run(second, { ...options, ...other }, compare, settings);
-    if (!result.ok) return { ...result, error: `the second input: ${result.error}` };
-    const { differences, ...report } = result;
-    return { differences, other: report };
+    const result = report(second, { ...options, ...other }, compare, settings);
+    if (!result.ok) return Object.assign(result, { error: `the second input: ${result.error}` });
+    const { differences, ...rest } = result;
+    return { differences, other: rest };
   }
 }

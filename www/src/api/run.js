@@ -1,9 +1,10 @@
-// The function of the JavaScript API that runs code.
+// The function that runs code.
 
-import { bytesOf, run as withCode } from "./api.js";
-import { checkCount, checkTexts, faults } from "./kernels.js";
+import { bytesOf, checkCount, checkTexts } from "./arguments.js";
+import { faults } from "./kernels.js";
+import { report } from "./result.js";
 
-/** @import { Code } from "../../target/pkg/wavebits.js" */
+/** @import { Code } from "../../../target/pkg/wavebits.js" */
 
 /**
  * @param {string} name
@@ -16,10 +17,10 @@ function dimensions(name, value) {
   return sizes.join();
 }
 
-/** @type {typeof import("../npm/index.js").run} */
+/** @type {typeof import("../../npm/index.js").run} */
 export function run(input, options = {}) {
   const own = ["kernel", "groups", "groupSize", "args", "set", "dynamicLds", "maxSteps"];
-  return withCode(input, options, answer, { own, faults });
+  return report(input, options, answer, { own, faults });
 
   /** @param {Code} code */
   function answer(code) {
