@@ -1,8 +1,14 @@
-//! Makes a long program out of compiled kernels. Its copies differ, since a listing reuses the text of repeats.
+//! Makes long programs out of a few kernels. Their copies differ, since plain repetition would flatter us.
 
-use crate::shell::{Run, command};
+use crate::shell::{Run, command, root};
 use anyhow::{Context, Result, ensure};
-use std::fmt::Write;
+use std::{fmt::Write, fs};
+
+/// The processor of `tuned.s`.
+pub const TUNED: &str = "gfx942";
+
+/// About how many instructions its two kernels have together.
+const TUNED_PAIR: usize = 340;
 
 /// What the compiler makes of `kernels.cl` for `mcpu`.
 fn assembly(mcpu: &str) -> Result<String> {
@@ -11,10 +17,9 @@ fn assembly(mcpu: &str) -> Result<String> {
     clang.arg("xtask/src/bench/kernels.cl").read()
 }
 
-/// Its labels and instructions.
-fn compile(mcpu: &str) -> Result<Vec<String>> {
-    let compiled = assembly(mcpu)?;
-    let code = compiled.split(".amdgpu_metadata").next().unwrap_or_default();
+/// The labels and instructions of what LLVM printed.
+fn code_lines(printed: &str) -> Result<Vec<String>> {
+    let code = printed.split(".amdgpu_metadata").next().unwrap_or_default();
     let lines = code.lines().map(|line| line.split(';').next().unwrap_or_default().trim_end());
     // Clang gives each kernel a twin that other kernels can call, which a program would not keep.
     let mut is_twin = false;
@@ -27,22 +32,41 @@ fn compile(mcpu: &str) -> Result<Vec<String>> {
             kept.push(line.to_owned());
         }
     }
-    ensure!(kept.len() > 500, "clang gave only {} lines of code", kept.len());
+    ensure!(kept.len() > 300, "LLVM gave only {} lines of code", kept.len());
     Ok(kept)
 }
 
 /// A program of `count` instructions, and a few more to end its last kernel.
 pub fn program(mcpu: &str, count: usize) -> Result<String> {
-    repeat(mcpu, count, vary)
+    repeat(&assembly(mcpu)?, count, vary)
+}
+
+/// A source that expands to about `count` instructions. Each pair of kernels has other registers and offsets.
+pub fn macros(count: usize) -> Result<String> {
+    let mut text = String::from(include_str!("tuned.s"));
+    for pair in 0..count.div_ceil(TUNED_PAIR) {
+        writeln!(text, ".set vTemp, {}\n.set aTile, {}", 100 + 2 * (pair % 61), 64 + 4 * (pair % 37))?;
+        writeln!(text, ".set vOut, {}\n.set LDS_ROW, {}", 80 + pair % 17, 264 + 8 * (pair % 101))?;
+        writeln!(text, "kernel gemm_{pair}, bf16, 0\nkernel attention_{pair}, fp8, 1")?;
+    }
+    Ok(text)
+}
+
+/// The same kernels as a disassembler shows them, with no macro or symbol left.
+pub fn tuned(count: usize) -> Result<String> {
+    let path = root().join("target/tuned.s");
+    fs::write(&path, macros(1)?)?;
+    let printed = command("llvm-mc-22").args(["-triple=amdgcn-amd-amdhsa", "-mcpu", TUNED]).arg(path).read()?;
+    repeat(&printed, count, vary)
 }
 
 /// The same with the compiler's own registers, so that its waits still fit.
 pub fn copies(mcpu: &str, count: usize) -> Result<String> {
-    repeat(mcpu, count, |line, _, out| Ok(out.write_str(line)?))
+    repeat(&assembly(mcpu)?, count, |line, _, out| Ok(out.write_str(line)?))
 }
 
-fn repeat(mcpu: &str, count: usize, write: fn(&str, u64, &mut String) -> Result<()>) -> Result<String> {
-    let lines = compile(mcpu)?;
+fn repeat(printed: &str, count: usize, write: fn(&str, u64, &mut String) -> Result<()>) -> Result<String> {
+    let lines = code_lines(printed)?;
     let mut text = String::new();
     let mut done = 0;
     for (index, line) in lines.iter().cycle().enumerate() {

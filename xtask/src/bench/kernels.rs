@@ -1,6 +1,6 @@
 //! Times the commands that look at whole kernels.
 
-use super::native::{FOLDER, PROCESSORS, WAVEBITS, against_llvm, output, prepare, race, scaling};
+use super::native::{PROCESSORS, WAVEBITS, against_llvm, output, prepare, race, scaling, write_source};
 use super::{Row, input};
 use crate::shell::root;
 use anyhow::{Result, ensure};
@@ -14,9 +14,7 @@ type Program = fn(&str, usize) -> Result<String>;
 
 /// Assembles `source`, and returns the path of its code object.
 fn build(name: &str, mcpu: &str, source: &str) -> Result<String> {
-    let stem = format!("{FOLDER}/{name}");
-    fs::create_dir_all(root().join(FOLDER))?;
-    fs::write(root().join(format!("{stem}.s")), source)?;
+    let stem = write_source(name, source)?;
     output(&format!("{WAVEBITS} asm --mcpu={mcpu} {stem}.s -o {stem}.hsaco"))?;
     Ok(format!("{stem}.hsaco"))
 }
@@ -61,4 +59,27 @@ pub fn whole(verb: &str, must: f64, program: Program) -> Result<Vec<Row>> {
     let measure = format!("`{verb}` of one kernel ten times as long, with {loops} loops");
     rows.push(scaling(measure, race([&ours(&small), &ours(&large)])?));
     Ok(rows)
+}
+
+/// `diff` of two builds that differ in every tenth wait, and of ten times as much.
+pub fn diff() -> Result<Vec<Row>> {
+    prepare()?;
+    let mcpu = PROCESSORS[0];
+    let line = |old: String| {
+        let mut waits = (0..10).cycle();
+        let stays = |line: &&str| !line.starts_with("\ts_waitcnt") || waits.next() != Some(0);
+        let source = fs::read_to_string(root().join(&old).with_extension("s"))?;
+        let new: String = source.split_inclusive('\n').filter(stays).collect();
+        let new = build(&format!("changed-{}", new.len()), mcpu, &new)?;
+        // The exit status says that they differ.
+        let script = format!("{new}.sh");
+        fs::write(root().join(&script), format!("{WAVEBITS} diff {old} {new}; [ $? = 1 ]"))?;
+        Ok::<_, anyhow::Error>(format!("sh {script}"))
+    };
+    let row = |measure: &str, make: fn(Program, &str, usize) -> Result<String>| -> Result<Row> {
+        let small = line(make(input::copies, mcpu, 50_000)?)?;
+        let large = line(make(input::copies, mcpu, 500_000)?)?;
+        Ok(scaling(format!("`diff` of {measure}"), race([&small, &large])?))
+    };
+    Ok(vec![row("ten times the kernels", library)?, row("one kernel ten times as long", huge_kernel)?])
 }

@@ -5,6 +5,7 @@ mod kernels;
 mod native;
 mod page;
 mod run;
+mod scale;
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -18,6 +19,7 @@ pub enum Measure {
     Scale,
     Analyze,
     Check,
+    Diff,
     Run,
     Download,
     Keystroke,
@@ -76,9 +78,10 @@ pub fn run(chosen: &[Measure]) -> Result<()> {
             Measure::Asm => native::asm()?,
             Measure::Object => native::object()?,
             Measure::Disasm => native::disasm()?,
-            Measure::Scale => native::scale()?,
+            Measure::Scale => scale::scale()?,
             Measure::Analyze => kernels::whole("analyze", 4.0, input::program)?,
             Measure::Check => kernels::whole("check", 2.0, input::copies)?,
+            Measure::Diff => kernels::diff()?,
             Measure::Run => run::run()?,
             Measure::Download => page::download()?,
             Measure::Keystroke => page::timed("keystroke")?,

@@ -9,7 +9,9 @@ use std::{collections::HashSet, fmt, fs, process::Stdio, time::Instant};
 pub(super) const FOLDER: &str = "target/bench";
 pub(super) const WAVEBITS: &str = "target/release/wavebits";
 pub(super) const PROCESSORS: [&str; 2] = ["gfx942", "gfx1100"];
-const INSTRUCTIONS: usize = 1_000_000;
+pub(super) const INSTRUCTIONS: usize = 1_000_000;
+/// Their macros come near the limit on expanded text.
+pub(super) const EXPANDED_INSTRUCTIONS: usize = 200_000;
 const ROUNDS: usize = 3;
 
 /// Our runs are short, so they are cheap to repeat and more sensitive to noise.
@@ -67,18 +69,33 @@ pub(super) fn prepare() -> Result<()> {
 }
 
 /// Writes a program to `NAME.s`, and returns its path without the `.s`.
-fn write_source(name: &str, mcpu: &str, count: usize) -> Result<String> {
+pub(super) fn write_source(name: &str, text: &str) -> Result<String> {
     let stem = format!("{FOLDER}/{name}");
-    let text = input::program(mcpu, count)?;
-    let lines: Vec<_> = text.lines().filter(|line| line.starts_with('\t')).collect();
-    let distinct = lines.iter().collect::<HashSet<_>>().len();
-    eprintln!("{stem}.s has {} instructions, {distinct} of them distinct", lines.len());
     fs::create_dir_all(root().join(FOLDER))?;
     fs::write(root().join(format!("{stem}.s")), text)?;
     Ok(stem)
 }
 
-fn our_asm(mcpu: &str, stem: &str) -> String {
+/// A source that is timed beside LLVM.
+struct Mix {
+    title: String,
+    mcpu: &'static str,
+    stem: String,
+}
+
+/// Compiled code for each processor, and hand-tuned code.
+fn mixes() -> Result<Vec<Mix>> {
+    let mix = |kind: &str, mcpu, text: String| {
+        let lines: Vec<_> = text.lines().filter(|line| line.starts_with('\t')).collect();
+        let distinct = lines.iter().collect::<HashSet<_>>().len();
+        eprintln!("The {kind} code for {mcpu} has {} instructions, {distinct} of them distinct", lines.len());
+        Ok(Mix { title: format!("{kind} {mcpu}"), mcpu, stem: write_source(&format!("{kind}-{mcpu}"), &text)? })
+    };
+    let compiled = PROCESSORS.into_iter().map(|mcpu| mix("compiled", mcpu, input::program(mcpu, INSTRUCTIONS)?));
+    compiled.chain([mix("hand-tuned", input::TUNED, input::tuned(INSTRUCTIONS)?)]).collect()
+}
+
+pub(super) fn our_asm(mcpu: &str, stem: &str) -> String {
     format!("{WAVEBITS} asm --mcpu={mcpu} {stem}.s -o {stem}.bin")
 }
 
@@ -101,24 +118,25 @@ pub(super) fn against_llvm(measure: String, [ours, llvm]: [Cost; 2], must: f64, 
 
 pub fn asm() -> Result<Vec<Row>> {
     prepare()?;
-    let row = |mcpu| {
-        let stem = write_source(mcpu, mcpu, INSTRUCTIONS)?;
+    let row = |Mix { title, mcpu, stem }, must, aim| {
         let costs = race([&our_asm(mcpu, &stem), &llvm_mc(mcpu, &stem)])?;
         output(&format!("llvm-objcopy-22 --dump-section=.text={stem}.text {stem}.o"))?;
         let read = |extension| fs::read(root().join(format!("{stem}.{extension}")));
         ensure!(read("bin")? == read("text")?, "{stem}.bin differs from LLVM's {stem}.text");
-        Ok(against_llvm(format!("`asm -o` against `llvm-mc`, {mcpu}"), costs, 15.0, 30.0))
+        Ok(against_llvm(format!("`asm -o` against `llvm-mc`, {title}"), costs, must, aim))
     };
-    PROCESSORS.into_iter().map(row).collect()
+    let stem = write_source("macros", &input::macros(EXPANDED_INSTRUCTIONS)?)?;
+    let macros = Mix { title: "macros and symbols".into(), mcpu: input::TUNED, stem };
+    let plain = mixes()?.into_iter().map(|mix| (mix, 15.0, 30.0));
+    plain.chain([(macros, 5.0, 15.0)]).map(|(mix, must, aim)| row(mix, must, aim)).collect()
 }
 
 /// The same code as for `asm`, with a symbol, a descriptor and metadata for each kernel.
 pub fn object() -> Result<Vec<Row>> {
     prepare()?;
     let row = |mcpu| {
-        let stem = format!("{FOLDER}/{mcpu}-object");
-        fs::create_dir_all(root().join(FOLDER))?;
-        fs::write(root().join(format!("{stem}.s")), input::with_kernels(mcpu, &input::program(mcpu, INSTRUCTIONS)?)?)?;
+        let source = input::with_kernels(mcpu, &input::program(mcpu, INSTRUCTIONS)?)?;
+        let stem = write_source(&format!("{mcpu}-object"), &source)?;
         fs::write(
             root().join(format!("{stem}.sh")),
             format!("{} && ld.lld-22 -shared {stem}.o -o {stem}.so", llvm_mc(mcpu, &stem)),
@@ -142,8 +160,7 @@ pub fn object() -> Result<Vec<Row>> {
 pub fn disasm() -> Result<Vec<Row>> {
     prepare()?;
     let mut rows = Vec::new();
-    for mcpu in PROCESSORS {
-        let stem = write_source(mcpu, mcpu, INSTRUCTIONS)?;
+    for Mix { title, mcpu, stem } in mixes()? {
         output(&llvm_mc(mcpu, &stem))?;
         let ours = format!("{WAVEBITS} disasm {stem}.o");
         let llvm = format!("llvm-objdump-22 -d {stem}.o");
@@ -153,9 +170,9 @@ pub fn disasm() -> Result<Vec<Row>> {
             compare_listings(&output(line)?, &expected)?;
         }
         let [ours, alone, llvm] = race([&ours, &alone, &llvm])?;
-        let measure = format!("`disasm` against `llvm-objdump -d`, {mcpu}");
-        rows.push(against_llvm(measure.clone(), [ours, llvm], 20.0, 50.0));
-        rows.push(against_llvm(measure + ", on one core", [alone, llvm], 20.0, 50.0));
+        let measure = format!("`disasm` against `llvm-objdump -d`, {title}");
+        let row = against_llvm(measure, [ours, llvm], 20.0, 50.0);
+        rows.push(Row { ours: format!("{ours}; on one core {:.3} s", alone.seconds), ..row });
     }
     Ok(rows)
 }
@@ -174,20 +191,6 @@ fn compare_listings(ours: &str, llvm: &str) -> Result<()> {
     }
     ensure!(ours.len() == llvm.len() && ours.len() >= INSTRUCTIONS, "we list {}, LLVM {}", ours.len(), llvm.len());
     Ok(())
-}
-
-/// Starts from half the usual input, since ten times the whole is over the limit on a text's size.
-pub fn scale() -> Result<Vec<Row>> {
-    prepare()?;
-    let mcpu = PROCESSORS[0];
-    let small = write_source("small", mcpu, INSTRUCTIONS / 2)?;
-    let large = write_source("large", mcpu, INSTRUCTIONS * 5)?;
-    let disasm = |stem| format!("{WAVEBITS} disasm --mcpu={mcpu} --from=raw {stem}.bin");
-    let costs = [
-        ("asm -o", race([&our_asm(mcpu, &small), &our_asm(mcpu, &large)])?),
-        ("disasm", race([&disasm(&small), &disasm(&large)])?),
-    ];
-    Ok(costs.map(|(name, costs)| scaling(format!("`{name}` of ten times the input"), costs)).into())
 }
 
 pub(super) fn scaling(measure: String, [small, large]: [Cost; 2]) -> Row {

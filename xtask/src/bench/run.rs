@@ -1,6 +1,6 @@
 //! Times `run` beside the same C on the host.
 
-use super::native::{FOLDER, PROCESSORS, WAVEBITS, output, prepare, race};
+use super::native::{FOLDER, PROCESSORS, WAVEBITS, output, prepare, race, scaling};
 use super::{Bar, Row};
 use crate::shell::root;
 use anyhow::{Result, ensure};
@@ -41,5 +41,10 @@ pub fn run() -> Result<Vec<Row>> {
             });
         }
     }
+    let line = |groups| {
+        let arguments = format!("--arg=zeros:{} --arg=file:{stem}.in", 4 * DWORDS);
+        format!("{WAVEBITS} run {stem}.hsaco --kernel=integer --groups={groups} {arguments} -o {stem}")
+    };
+    rows.push(scaling("`run` of ten times the workgroups".into(), race([&line(24), &line(240)])?));
     Ok(rows)
 }
