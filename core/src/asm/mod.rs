@@ -38,7 +38,7 @@ pub(crate) use trial::{Trial, fixup_size, try_alone};
 pub use written::Written;
 
 use crate::code::{Image, Options};
-use crate::codec::encode::{encode, quick};
+use crate::codec::encode::encode;
 use crate::isa::{Processor, Target};
 use crate::pace;
 use crate::sorting::CompactSort;
@@ -99,10 +99,6 @@ pub fn assemble_line(target: Target, line: &str, out: &mut Vec<u8>) -> Result<()
     let mut ahead = cursor;
     let is_instruction = ahead.name().is_some_and(|name| !name.starts_with('.')) && !b":=".contains(&ahead.peek());
     if is_instruction && lexical::line_end(line, 0) == line.len() {
-        if let Some(instruction) = quick::encode(target, cursor.peek_name(), &mut cursor) {
-            out.extend_from_slice(instruction.bytes());
-            return Ok(());
-        }
         let state = State::default();
         let mut scratch = Scratch::default();
         let encoded = encode(target, &mut cursor, &mut Scope::new(&state, &mut scratch, Some(target)), None)?;

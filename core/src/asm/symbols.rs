@@ -155,8 +155,9 @@ pub(super) fn mix(value: u64) -> u64 {
 }
 
 fn hash(name: &str) -> u32 {
-    let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
-    name.as_bytes().chunks(8).fold(0, |hash, bytes| mix(hash ^ word(bytes))) as u32
+    let (words, rest) = name.as_bytes().as_chunks();
+    let last = rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+    mix(words.iter().fold(0, |hash, &word| mix(hash ^ u64::from_le_bytes(word))) ^ last) as u32
 }
 
 /// The symbols that count registers, each with the file that it counts.

@@ -22,13 +22,12 @@ impl Instruction {
             let number = Format::extend(base, processor, &bits).unwrap_or(base);
             let seen = &FORMATS[usize::from(number)];
             let opcode_map = OpcodeMap::of(processor);
-            let find =
-                |format, half| best_match(target, &bits, opcode_map.numbered(format, seen.read_op(&bits, half), half));
-            format = Some(number);
-            halves[0] = match *opcode_map.numbered(number, seen.read_op(&bits, 0), 0) {
+            let find = |format, half| match *opcode_map.numbered(format, seen.read_op(&bits, half), half) {
                 [only] => Some(only),
                 ref several => best_match(target, &bits, several),
             };
+            format = Some(number);
+            halves[0] = find(number, 0);
             match halves[0] {
                 // Formats such as VOP3 and VOP3B have the same ENCODING bits, so the opcode decides between them.
                 Some(first) if !seen.is_dual => format = Some(first.form().format),
@@ -47,19 +46,17 @@ impl Instruction {
 /// The candidate that explains most of `bits`.
 #[inline(never)]
 fn best_match(target: Target, bits: &Bits, candidates: &[Encoding]) -> Option<Encoding> {
-    let mut best = None;
-    let mut least = u32::MAX;
-    for &encoding in candidates {
-        let cost = cost(target, bits, encoding.form());
-        if cost < least {
-            best = Some(encoding);
-            least = cost;
-        }
-        if least == 0 {
-            break;
-        }
+    // The worst fault is the cheapest to find, and it mostly leaves one candidate.
+    let is_selected = |encoding: &Encoding| {
+        let form = encoding.form();
+        let strays = form.pattern().strays(bits).into_iter().zip(form.format().selectors);
+        strays.fold(0, |all, (wrong, selectors)| all | wrong & selectors) == 0
+    };
+    let mut selected = candidates.iter().copied().filter(is_selected);
+    match (selected.next(), selected.next()) {
+        (Some(only), None) if !only.form().format().is_dual => Some(only),
+        _ => candidates.iter().copied().min_by_key(|encoding| cost(target, bits, encoding.form())),
     }
-    best
 }
 
 /// How badly `form` fits. From worst to least bad, the faults are:

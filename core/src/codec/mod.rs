@@ -8,7 +8,6 @@ mod flow;
 mod instruction;
 mod operand_value;
 mod print;
-mod quick;
 mod register;
 pub(crate) mod rules;
 mod status;

@@ -1,6 +1,6 @@
 //! An instruction's text, and the directive that stands for bytes that have none.
 
-use super::{Instruction, Status, quick, status};
+use super::{Instruction, Status, status};
 use crate::operand::{Operands, Role, Text};
 use alloc::string::String;
 use core::fmt;
@@ -44,19 +44,7 @@ impl Instruction {
     }
 
     /// Appends the text if the opcode is known, and returns the status.
-    #[inline(always)]
     pub(crate) fn write_known(&self, text: &mut Text) -> Status {
-        let start = text.len();
-        if quick::write(self, text).is_some() {
-            debug_assert_eq!((text.since(start), Status::Ok), (&*alloc::format!("{self}"), self.status()));
-            return Status::Ok;
-        }
-        text.truncate(start);
-        self.write_in_full(text)
-    }
-
-    #[inline(never)]
-    fn write_in_full(&self, text: &mut Text) -> Status {
         let Some(first) = self.halves[0] else { return self.lack() };
         let start = text.len();
         let mut operands = Operands::new(self.target, first);

@@ -47,10 +47,12 @@ pub(crate) fn assembling_mode(operands: &Operands) -> Target {
 }
 
 /// The status, if it shows without assembling the text.
-#[inline]
+#[inline(always)]
 pub(super) fn at_a_glance(instruction: &Instruction, operands: &Operands) -> Option<Status> {
-    let verdict =
-        operands.iter().fold(Verdict::Fine, |worst, (slot, value)| worst.max(operand::check(operands, slot, value)));
+    let mut verdict = Verdict::Fine;
+    for (slot, value) in operands.iter() {
+        verdict = verdict.max(operand::check(operands, slot, value));
+    }
     if verdict > Verdict::Unsure || rules::check(operands).is_some() {
         return Some(Status::Illegal);
     }

@@ -15,7 +15,7 @@ impl Instruction {
 
 impl Operands {
     /// Fills new operands from `instruction`. Filling them in place avoids a copy.
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(&mut self, instruction: &Instruction) {
         let bits = &instruction.bits;
         let form = self.form();

@@ -1,7 +1,7 @@
 //! Says why an instruction is unknown, cut off, illegal or not what its text gives.
 
 use super::{Explanation, Field, FieldRole};
-use crate::codec::encode::{self, Plain};
+use crate::codec::encode::{self, Printed};
 use crate::codec::{Instruction, Status, assembling_mode, rules, stray_bits};
 use crate::isa::{self, Bits, FormatTrait, Processor, Set, Target, takes};
 use crate::operand::constant::LITERAL;
@@ -30,7 +30,7 @@ fn reassembled(instruction: &Instruction, operands: &Operands) -> Option<Instruc
 
 /// Why the assembler refuses text that the printer wrote, if it does.
 pub(super) fn refusal(target: Target, text: &str) -> Option<String> {
-    encode::encode(target, &mut Cursor::new(text, 0), &mut Plain, None).err().map(|error| error.message)
+    encode::encode(target, &mut Cursor::new(text, 0), &mut Printed, None).err().map(|error| error.message)
 }
 
 /// The bits that the text does not give back.

@@ -10,9 +10,10 @@ pub fn parse(parser: &mut Parser) -> Step<u32> {
     let start = parser.cursor.position();
     let mut ahead = parser.cursor;
     ahead.eat(b'-');
-    let is_call = matches!(ahead.peek_name(), "abs" | "neg" | "sext" | "lit" | "lit64")
-        && ahead.rest().split_once('(').is_some_and(|(name, _)| name.trim() == ahead.peek_name());
-    let is_keyed = { ahead }.eat_name_and(ahead.peek_name(), b':');
+    let name = ahead.peek_name();
+    let is_call = matches!(name, "abs" | "neg" | "sext" | "lit" | "lit64")
+        && ahead.rest().split_once('(').is_some_and(|(before, _)| before.trim() == name);
+    let is_keyed = { ahead }.eat_name_and(name, b':');
     if register::is_at(ahead) || ahead.peek() == b'|' || is_call || is_keyed {
         let what = if register::is_at(ahead) {
             "a register: `s_setpc_b64` jumps to an address in registers"

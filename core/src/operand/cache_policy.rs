@@ -77,9 +77,9 @@ pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
     let mut value = 0;
     let mut seen = 0;
     let mut typed_hint = None;
-    loop {
-        let span = parser.cursor.token_span();
+    while !parser.cursor.at_end() {
         let name = parser.cursor.peek_name();
+        let span = parser.cursor.position()..parser.cursor.position() + name.len();
         let flag = flags(slot).iter().find(|(word, _)| name.strip_prefix("no").unwrap_or(name) == *word);
         if flag.is_some_and(|(_, bit)| slot.max as u32 & bit == 0) && slot.implied != 0 {
             // Report this flag now. Otherwise the error would be a missing `glc`, which may only come later.

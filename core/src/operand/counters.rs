@@ -5,6 +5,7 @@ use super::{Meaning, Parser, Step, Text};
 use crate::isa::{DEPCTR_NAMES, Kind, Names, Target, WAITCNT_NAMES};
 use alloc::format;
 use alloc::string::String;
+use core::num::NonZeroU32;
 
 /// A counter and its bits, which need not lie side by side.
 #[derive(Clone, Copy)]
@@ -14,21 +15,31 @@ pub struct Counter {
 }
 
 impl Counter {
-    fn bits(self) -> impl Iterator<Item = (u32, u32)> {
-        let rests = core::iter::successors(Some(self.mask), |rest| Some(rest & rest.wrapping_sub(1)));
-        (0..).zip(rests.take_while(|&rest| rest != 0).map(u32::trailing_zeros))
+    /// Each run of its bits, lowest first, with how far that lies above its place in a count.
+    #[inline]
+    fn runs(self) -> impl Iterator<Item = (u32, u32)> {
+        let mut rest = self.mask;
+        let mut taken = 0;
+        core::iter::from_fn(move || {
+            let lo = NonZeroU32::new(rest)?.trailing_zeros();
+            let run = rest & !rest.wrapping_add(1 << lo);
+            let shift = lo - taken;
+            taken += (run >> lo).trailing_ones();
+            rest ^= run;
+            Some((run, shift))
+        })
     }
 
     pub fn max(self) -> u32 {
-        (1 << self.mask.count_ones()) - 1
+        self.read(!0)
     }
 
     pub fn read(self, immediate: u32) -> u32 {
-        self.bits().fold(0, |count, (to, from)| count | (immediate >> from & 1) << to)
+        self.runs().fold(0, |count, (run, shift)| count | (immediate & run) >> shift)
     }
 
     pub fn write(self, immediate: u32, count: u32) -> u32 {
-        self.bits().fold(immediate & !self.mask, |immediate, (from, to)| immediate | (count >> from & 1) << to)
+        self.runs().fold(immediate & !self.mask, |immediate, (run, shift)| immediate | count << shift & run)
     }
 }
 
@@ -59,14 +70,13 @@ pub fn parse(parser: &mut Parser, kind: Kind) -> Step<u32> {
     let mut immediate = no_wait(parser.target, kind);
     let mut seen = 0;
     loop {
-        let span = parser.cursor.token_span();
         let name = parser.cursor.peek_name();
         let saturated = name.strip_suffix("_sat").filter(|_| kind == Kind::Waitcnt);
         let Some(counter) = all.clone().find(|counter| counter.name == saturated.unwrap_or(name)) else {
             return Err(parser.unknown_name(names(kind), "counter").into());
         };
         if kind == Kind::Depctr && seen & counter.mask != 0 {
-            return parser.given_twice(span);
+            return parser.given_twice(parser.cursor.token_span());
         }
         parser.cursor.advance(name.len());
         parser.cursor.expect(b'(')?;

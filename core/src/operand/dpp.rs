@@ -25,23 +25,34 @@ pub fn has_argument(control: &Name) -> bool {
     !matches!(control.value, ROW_MIRROR | ROW_HALF_MIRROR)
 }
 
-/// The arguments that a control takes, each with its value.
-pub fn arguments(control: &Name) -> impl Iterator<Item = (Option<u32>, u32)> + Clone + use<> {
-    let value = u32::from(control.value);
-    let (first, last, step) = match control.value {
+/// The first argument of a control, the last, and the step between them. Their values follow one another.
+fn range(control: &Name) -> (u32, u32, u32) {
+    match control.value {
         ROW_SHL | ROW_SHR | ROW_ROR => (1, 15, 1),
         ROW_SHARE | ROW_XMASK => (0, 15, 1),
         ROW_BCAST => (15, 31, 16),
         _ => (1, 1, 1),
-    };
+    }
+}
+
+fn first_value(control: &Name) -> u32 {
+    u32::from(control.value) - u32::from(range(control).0 == 0)
+}
+
+/// The arguments that a control takes.
+pub fn arguments(control: &Name) -> impl Iterator<Item = u32> + use<> {
+    let (first, last, step) = range(control);
     let has_argument = has_argument(control);
-    let numbered = (first..=last).step_by(step).zip(value - u32::from(first == 0)..);
-    numbered.map(move |(argument, value)| (has_argument.then_some(argument), value))
+    (first..=last).step_by(step as usize).filter(move |_| has_argument)
 }
 
 /// The row and the argument of a control other than `quad_perm`.
 pub fn find(target: Target, value: u32) -> Option<(&'static Name, Option<u32>)> {
-    DPP_CTRL_NAMES.on(target).find_map(|name| Some((name, arguments(name).find(|entry| entry.1 == value)?.0)))
+    DPP_CTRL_NAMES.on(target).find_map(|name| {
+        let (first, last, step) = range(name);
+        let argument = first + value.checked_sub(first_value(name))?.min(16) * step;
+        (argument <= last).then(|| (name, has_argument(name).then_some(argument)))
+    })
 }
 
 /// Its name and its argument.
@@ -71,23 +82,19 @@ pub fn parse_control(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
         parse_list(parser, 4, 2)?
     } else if let Some(control) = DPP_CTRL_NAMES.on(parser.target).find(|control| control.text == name) {
         parser.cursor.advance(name.len());
-        let mut choices = arguments(control);
-        let first = choices.clone().next().and_then(|entry| entry.0);
-        let last = choices.clone().last().and_then(|entry| entry.0);
-        let mut argument = None;
-        if first.is_some() {
+        let (first, last, step) = range(control);
+        let mut argument = first.into();
+        if has_argument(control) {
             parser.cursor.expect(b':')?;
-            argument = Some(parser.constant()?);
+            argument = parser.constant()?;
         }
-        let Some((_, value)) = choices.find(|entry| entry.0.map(i64::from) == argument) else {
-            let first = first.unwrap_or(0);
-            let last = last.unwrap_or(0);
+        if !(first.into()..=last.into()).contains(&argument) || !(argument as u32 - first).is_multiple_of(step) {
             let joint = if control.value == ROW_BCAST { "or" } else { "to" };
             let range = if first == last { format!("only {first}") } else { format!("{first} {joint} {last}") };
             let span = parser.cursor.since(start);
             return parser.refuse(DiagnosticKind::OutOfRange, span, |_| format!("`{name}` takes {range}"));
-        };
-        value
+        }
+        first_value(control) + (argument as u32 - first) / step
     } else if !DPP_CTRL_NAMES.processors(name).is_empty() {
         return Err(parser.unknown_name(&DPP_CTRL_NAMES, "DPP control").into());
     } else {

@@ -14,7 +14,7 @@ pub fn parse_target(parser: &mut Parser) -> Step<u32> {
 }
 
 pub fn parse_source(parser: &mut Parser, slot: &Slot) -> Step<u32> {
-    if parser.eat_name("off") { Ok(VECTOR) } else { Ok(source::parse(parser, slot)? | PRESENT) }
+    if parser.cursor.eat_name("off") { Ok(VECTOR) } else { Ok(source::parse(parser, slot)? | PRESENT) }
 }
 
 pub fn is_compressed(operands: &Operands) -> bool {

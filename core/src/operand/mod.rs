@@ -68,6 +68,7 @@ impl Verdict {
 }
 
 /// Reads the operand for `slot`. `None` means that the text has something else here, and nothing was taken.
+#[inline(always)]
 pub(crate) fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
     match slot.kind {
         Kind::Register => source::parse(parser, slot).map(Some),
@@ -110,9 +111,10 @@ pub(crate) fn is_omitted(slot: &Slot, value: u32) -> bool {
         && slot.kind != Kind::Token
 }
 
-pub(crate) fn print(out: &mut Text, operands: &Operands, slot: &Slot, index: usize) {
+/// Prints operand `index`, which has `value`.
+#[inline(always)]
+pub(crate) fn print(out: &mut Text, operands: &Operands, slot: &Slot, index: usize, value: u32) {
     let target = operands.target;
-    let value = operands.values[index];
     match slot.kind {
         Kind::Register => source::print(out, operands, slot, value),
         Kind::Vcc => out.push(word::vcc(target)),
@@ -145,7 +147,7 @@ pub(crate) fn print(out: &mut Text, operands: &Operands, slot: &Slot, index: usi
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
     let target = operands.target;
     match slot.kind {

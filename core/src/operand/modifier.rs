@@ -50,8 +50,11 @@ fn allow(
 #[inline]
 pub fn parse_flag(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
     let start = parser.cursor.position();
+    let is_on = parser.cursor.is_at(slot.word());
+    if !is_on && parser.cursor.peek() != b'n' {
+        return Ok(None);
+    }
     let name = parser.cursor.peek_name();
-    let is_on = name == slot.word();
     if !is_on && name.strip_prefix("no") != Some(slot.word()) {
         return Ok(None);
     }

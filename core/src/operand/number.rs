@@ -8,6 +8,10 @@ use crate::syntax::{DiagnosticKind, Number};
 use alloc::{format, string::ToString, vec::Vec};
 
 pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
+    // None of the checks below concerns a plain integer.
+    if { parser.cursor }.small_integer().is_some() {
+        return parse_value(parser, slot).map(Some);
+    }
     if slot.has(slot_flag::OPTIONAL) && (parser.is_at_modifier() || register::is_at(parser.cursor)) {
         return Ok(None);
     }
@@ -68,13 +72,6 @@ fn stored(slot: &Slot, number: i64) -> (u32, bool) {
         (number as u32).wrapping_add(slot.implied.into()) & mask,
         (-(i64::from(mask) + 1) / 2..=mask.into()).contains(&number),
     )
-}
-
-/// The value for `number`, if it draws no error and no warning.
-#[inline]
-pub fn plain(slot: &Slot, number: i64) -> Option<u32> {
-    let (value, is_whole) = stored(slot, number);
-    (is_whole && is_allowed(slot, number)).then_some(value)
 }
 
 #[inline]

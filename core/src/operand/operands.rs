@@ -14,6 +14,7 @@ pub(crate) struct Operands {
     pub target: Target,
     pub bits: Bits,
     pub first: Encoding,
+    form: &'static Form,
     /// The Y half of a pair.
     pub second: Option<Encoding>,
     pub slots: [SlotId; MOST_OPERANDS],
@@ -33,15 +34,17 @@ pub(crate) struct Operands {
 impl Operands {
     #[inline]
     pub fn new(target: Target, first: Encoding) -> Self {
+        let form = first.form();
         Self {
             target,
             bits: Bits::default(),
             first,
+            form,
             second: None,
             slots: [SlotId::default(); MOST_OPERANDS],
             values: [0; MOST_OPERANDS],
             length: 0,
-            split: first.form().slots().len() as u8,
+            split: form.slots().len() as u8,
             literal: 0,
             literal_size: 0,
             is_cut_off: false,
@@ -64,7 +67,7 @@ impl Operands {
 
     #[inline]
     pub fn form(&self) -> &'static Form {
-        self.first.form()
+        self.form
     }
 
     #[inline]
@@ -104,7 +107,7 @@ impl Operands {
 
     /// The text of one operand, even of one that is left out.
     pub fn text_of(&self, index: usize) -> String {
-        Text::capture(|out| operand::print(out, self, self.slot(index), index))
+        Text::capture(|out| operand::print(out, self, self.slot(index), index, self.values[index]))
     }
 
     /// LLVM's text.
@@ -113,40 +116,36 @@ impl Operands {
     }
 
     /// Prints LLVM's text, and calls `piece` after each piece with where it began.
-    #[inline]
+    #[inline(always)]
     pub fn print(&self, out: &mut Text, mut piece: impl FnMut(&Text, usize, Role)) {
-        let mut encoding = self.first;
-        let mut indices = 0..self.split;
-        loop {
-            let start = out.len();
-            out.push(encoding.opcode.mnemonic().text());
-            out.push(if self.hides_suffix { "" } else { encoding.form().suffix() });
-            piece(out, start, Role::Mnemonic);
-            let is_last = indices.start > 0;
-            for index in indices {
-                self.print_operand(out, index, &mut piece);
+        let start = out.len();
+        out.mnemonic(self.first.opcode.mnemonic(), if self.hides_suffix { "" } else { self.form.suffix() });
+        piece(out, start, Role::Mnemonic);
+        for (index, (&id, &value)) in self.slots[..self.len()].iter().zip(&self.values).enumerate() {
+            if index == usize::from(self.split) {
+                self.print_second_mnemonic(out, &mut piece);
             }
-            let Some(second) = self.second.filter(|_| !is_last) else { return };
+            let slot = id.get();
+            if operand::is_omitted(slot, value) {
+                continue;
+            }
+            let before = out.len();
+            out.separator(id);
+            piece(out, before, Role::Punctuation);
             let start = out.len();
-            out.push(" :: ");
-            piece(out, start, Role::Punctuation);
-            encoding = second;
-            indices = self.split..self.length;
+            operand::print(out, self, slot, index, value);
+            let role = if slot.has(slot_flag::MODIFIER) { Role::Modifier } else { Role::Operand };
+            piece(out, start, role(index as u8));
         }
     }
 
-    #[inline]
-    fn print_operand(&self, out: &mut Text, index: u8, piece: &mut impl FnMut(&Text, usize, Role)) {
-        let id = self.slots[usize::from(index)];
+    fn print_second_mnemonic(&self, out: &mut Text, piece: &mut impl FnMut(&Text, usize, Role)) {
+        let Some(second) = self.second else { return };
         let before = out.len();
-        let slot = id.get();
-        if operand::is_omitted(slot, self.values[usize::from(index)]) {
-            return;
-        }
-        out.separator(id);
+        out.push(" :: ");
         piece(out, before, Role::Punctuation);
         let start = out.len();
-        operand::print(out, self, slot, index.into());
-        piece(out, start, if slot.has(slot_flag::MODIFIER) { Role::Modifier(index) } else { Role::Operand(index) });
+        out.mnemonic(second.opcode.mnemonic(), second.form().suffix());
+        piece(out, start, Role::Mnemonic);
     }
 }

@@ -46,12 +46,13 @@ impl<'a, 'b> Parser<'a, 'b> {
         cursor: Cursor<'a>,
         evaluator: &'b mut dyn Evaluator,
         encoding: Encoding,
+        form: &'static Form,
         explains: bool,
     ) -> Self {
         Self {
             cursor,
             target,
-            form: encoding.form(),
+            form,
             bits: Bits::default(),
             typed: None,
             encoding,
@@ -110,31 +111,16 @@ impl<'a, 'b> Parser<'a, 'b> {
         self.target.processor().name()
     }
 
-    #[inline]
-    fn is_at(&self, name: &str) -> bool {
-        name.bytes().enumerate().all(|(at, byte)| self.cursor.peek_at(at) == byte)
-            && self.cursor.word_length() == name.len()
-    }
-
-    #[inline]
-    pub fn eat_name(&mut self, name: &str) -> bool {
-        let found = self.is_at(name);
-        if found {
-            self.cursor.advance(name.len());
-        }
-        found
-    }
-
     /// Takes `name:`.
-    #[inline]
+    #[inline(always)]
     pub fn eat_key(&mut self, name: &str) -> bool {
-        self.is_at(name) && self.cursor.peek_past(name.len())[0] == b':' && self.eat_name(name) && self.cursor.eat(b':')
+        self.cursor.eat_name_and(name, b':')
     }
 
     /// Takes `name(`.
-    #[inline]
+    #[inline(always)]
     pub fn eat_call(&mut self, name: &str) -> bool {
-        self.cursor.peek() == name.as_bytes()[0] && self.cursor.eat_name_and(name, b'(')
+        self.cursor.eat_name_and(name, b'(')
     }
 
     /// Whether a name and `(` come next.
@@ -154,24 +140,12 @@ impl<'a, 'b> Parser<'a, 'b> {
     }
 
     /// Reads an expression whose value is needed now.
-    #[inline]
     pub fn constant(&mut self) -> Result<i64> {
-        // Nearly all are short decimal numbers that end in plain punctuation.
-        let mut number = 0;
-        let mut length = 0;
-        while length < 6 && self.cursor.peek_at(length).is_ascii_digit() {
-            number = number * 10 + i64::from(self.cursor.peek_at(length) - b'0');
-            length += 1;
-        }
-        let is_decimal = length == 1 || length > 1 && self.cursor.peek() != b'0';
-        if is_decimal && matches!(self.cursor.peek_at(length), b':' | b']' | b',' | b')' | b'\n' | b';') {
-            self.cursor.advance(length);
-            return Ok(number);
-        }
-        self.evaluator.constant(&mut self.cursor)
+        self.cursor.lone_integer().map_or_else(|| self.evaluator.constant(&mut self.cursor), Ok)
     }
 
     /// Reads a constant in `range`. `what` names it in the error.
+    #[inline]
     pub fn integer(&mut self, what: &str, range: RangeInclusive<i64>) -> Step<u32> {
         let start = self.cursor.position();
         match self.constant()? {
@@ -198,7 +172,7 @@ impl<'a, 'b> Parser<'a, 'b> {
 
     /// Takes one of `words`, and gives its place among them. `what` names it in the error.
     pub fn one_of(&mut self, what: impl Display, words: &[&str]) -> Result<usize> {
-        words.iter().position(|word| self.eat_name(word)).ok_or_else(|| self.unknown(&what.to_string(), words))
+        words.iter().position(|word| self.cursor.eat_name(word)).ok_or_else(|| self.unknown(&what.to_string(), words))
     }
 
     /// Takes one of `names`, if the target has it.

@@ -2,7 +2,7 @@
 
 use super::{Parser, Text};
 use crate::isa::{HAS_1024_ADDRESSABLE_VGPRS, REGISTER_NAMES, REGISTER_PAIR_NAMES, Target, takes};
-use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Result};
+use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Result, is_in_name};
 use alloc::{boxed::Box, format, string::String};
 use core::ops::Range;
 
@@ -99,7 +99,8 @@ fn split_number(rest: &[u8]) -> Option<(i64, Option<bool>)> {
 }
 
 fn is_special(name: &str) -> bool {
-    REGISTER_PAIR_NAMES.0.iter().chain(REGISTER_NAMES.0).any(|known| known.text == name)
+    name.starts_with(|first: char| first.is_ascii_lowercase())
+        && REGISTER_PAIR_NAMES.0.iter().chain(REGISTER_NAMES.0).any(|known| known.text == name)
 }
 
 /// Whether a register begins here, on any processor.
@@ -111,10 +112,10 @@ pub fn is_at(mut cursor: Cursor) -> bool {
     split_file(name).is_some_and(is_numbered) || is_special(name)
 }
 
-/// Reads `v1`, `s[2:3]` and their like, which are most of all operands, if they are legal and written just so.
-/// Also returns the length.
+/// Takes `v1`, `s[2:3]` or their like, which are most of all operands, if it is legal and has no blank or expression.
 #[inline(always)]
-pub fn plain(text: &[u8], target: Target) -> Option<(Register, usize)> {
+pub fn parse_digits(cursor: &mut Cursor, target: Target) -> Option<Register> {
+    let text = cursor.rest_of_bytes();
     let padded;
     let text: &[u8; 16] = match text.first_chunk() {
         Some(chunk) => chunk,
@@ -137,10 +138,11 @@ pub fn plain(text: &[u8], target: Target) -> Option<(Register, usize)> {
     } else {
         plain_number(text, 1).map(|(number, end)| (number, 1, end))?
     };
-    if first + dwords > count || !matches!(text[end % 16], b',' | b'\n' | b' ' | b'\t' | b'\r') {
+    if first + dwords > count || is_in_name(text[end % 16]) {
         return None;
     }
-    Some((Register { value: base + first, dwords, class }, end))
+    cursor.advance(end);
+    Some(Register { value: base + first, dwords, class })
 }
 
 #[cold]
@@ -162,6 +164,9 @@ fn plain_number(text: &[u8; 16], at: usize) -> Option<(u32, usize)> {
 
 /// Reads a register, a range or a list, if one begins here.
 pub fn parse(parser: &mut Parser) -> Result<Option<Register>> {
+    if let Some(register) = parse_digits(&mut parser.cursor, parser.target) {
+        return Ok(Some(register));
+    }
     let start = parser.cursor.position();
     let name = parser.cursor.peek_name();
     if let Some((file, rest)) = split_file(name) {
@@ -176,7 +181,7 @@ pub fn parse(parser: &mut Parser) -> Result<Option<Register>> {
             let first = parser.constant()?;
             let last = if parser.cursor.eat(b':') { parser.constant()? } else { first };
             parser.cursor.expect(b']')?;
-            let half = [".l", ".h"].iter().position(|half| first == last && parser.cursor.peek_name() == *half);
+            let half = [".l", ".h"].iter().position(|half| first == last && parser.cursor.is_at(half));
             if half.is_some() {
                 parser.cursor.advance(2);
             }
@@ -240,7 +245,7 @@ fn out_of_range(
 }
 
 /// The register with a name of its own, such as `exec`, if `target` has it.
-pub fn named(target: Target, name: &[u8]) -> Option<Register> {
+fn named(target: Target, name: &[u8]) -> Option<Register> {
     let pair = REGISTER_PAIR_NAMES.value(target, name);
     let value = pair.or_else(|| REGISTER_NAMES.value(target, name))?;
     let class = class_of(target, value)?;
@@ -305,9 +310,11 @@ pub fn print(out: &mut Text, target: Target, value: u32, dwords: u32) -> bool {
     let row = target.processor().row();
     let code = value & CODE;
     let align = |number: u32| number & !(scalar_alignment(dwords) - 1);
-    let (letter, first) = if code & VECTOR != 0 {
-        (if value & ACC != 0 { b'a' } else { b'v' }, code - VECTOR)
-    } else if code < row.sgprs.into() {
+    if code & VECTOR != 0 {
+        print_vector(out, value, dwords);
+        return true;
+    }
+    let (letter, first) = if code < row.sgprs.into() {
         (b's', align(code))
     } else if is_ttmp(target, code) {
         out.push("ttm");
@@ -327,9 +334,14 @@ pub fn print(out: &mut Text, target: Target, value: u32, dwords: u32) -> bool {
     true
 }
 
+#[inline(always)]
+pub fn print_vector(out: &mut Text, value: u32, dwords: u32) {
+    print_run(out, if value & ACC != 0 { b'a' } else { b'v' }, value & 0xff, dwords);
+}
+
 /// Prints `v1` or `v[1:2]`.
 #[inline(always)]
-pub fn print_run(out: &mut Text, letter: u8, first: u32, dwords: u32) {
+fn print_run(out: &mut Text, letter: u8, first: u32, dwords: u32) {
     out.part([letter, b'['], 1 + usize::from(dwords > 1));
     out.decimal(first);
     if dwords > 1 {

@@ -32,13 +32,13 @@ fn parse_opening(parser: &mut Parser) -> Result<Wrappers> {
             return Err(Diagnostic::error(DiagnosticKind::Syntax, span, message));
         }
         // Before a number, the minus is part of it.
-        if after_minus.peek() == b'|' || after_minus.peek_name() == "abs" || register::is_at(after_minus) {
+        if after_minus.peek() == b'|' || after_minus.is_at("abs") || register::is_at(after_minus) {
             *cursor = after_minus;
             wrappers.modifiers = NEG;
         }
     }
     for (name, modifier) in [("sext", SEXT), ("neg", NEG), ("abs", ABS), ("lit", 0), ("lit64", 0)] {
-        if cursor.peek_name() == name && wrappers.modifiers & (modifier | if modifier == 0 { 0 } else { SEXT }) == 0 {
+        if cursor.is_at(name) && wrappers.modifiers & (modifier | if modifier == 0 { 0 } else { SEXT }) == 0 {
             cursor.advance(name.len());
             cursor.expect(b'(')?;
             wrappers.modifiers |= modifier;
@@ -68,17 +68,26 @@ fn parse_closing(parser: &mut Parser, wrappers: &Wrappers) -> Result<()> {
     (0..wrappers.parentheses).try_for_each(|_| parser.cursor.expect(b')'))
 }
 
+#[inline(always)]
 pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<u32> {
     let start = parser.cursor.position();
-    if let Some((register, length)) = register::plain(parser.cursor.rest_of_bytes(), parser.target) {
-        parser.cursor.advance(length);
-        return fit(parser, slot, register, slot.dwords(parser.target), start);
+    match register::parse_digits(&mut parser.cursor, parser.target) {
+        Some(register) => fit(parser, slot, register, slot.dwords(parser.target), start),
+        None => parse_worded(parser, slot, start),
     }
+}
+
+/// Reads a constant, a register that takes more than digits to name, or either with modifiers.
+#[inline(never)]
+fn parse_worded(parser: &mut Parser, slot: &Slot, start: usize) -> Step<u32> {
     let is_number = parser.cursor.peek_at(usize::from(parser.cursor.peek() == b'-')).is_ascii_digit();
-    if !is_number && let Some(register) = register::parse(parser)? {
+    if is_number && slot.takes(takes::INLINE | takes::LITERAL) {
+        return constant::parse(parser, slot, false, LitModifier::None, 0, false);
+    }
+    if let Some(register) = register::parse(parser)? {
         return fit(parser, slot, register, slot.dwords(parser.target), start);
     }
-    let wrappers = if is_number { Wrappers::default() } else { parse_opening(parser)? };
+    let wrappers = parse_opening(parser)?;
     let inner = parser.cursor.position();
     let found = if inner == start || wrappers.force != LitModifier::None { None } else { register::parse(parser)? };
     let mut missing = [(NEG, takes::NEG), (ABS, takes::ABS), (SEXT, takes::SEXT)].into_iter();
@@ -92,7 +101,7 @@ pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<u32> {
     }
     let value = match found {
         Some(register) => fit(parser, slot, register, slot.dwords(parser.target), inner)?,
-        None if !slot.takes(takes::INLINE | takes::LITERAL) || !is_number && register::is_at(parser.cursor) => {
+        None if !slot.takes(takes::INLINE | takes::LITERAL) || register::is_at(parser.cursor) => {
             return parser.refuse_with(|parser| {
                 parser.cursor.expected(&format!("{} for `{}`", describe_accepted(slot, parser.target), slot.word()))
             });
@@ -115,7 +124,7 @@ fn vector_needs(value: u32) -> u32 {
 
 /// Whether `register` can go in a `slot` that is `dwords` wide.
 #[inline(always)]
-pub fn suits(slot: &Slot, register: Register, dwords: u32) -> bool {
+fn suits(slot: &Slot, register: Register, dwords: u32) -> bool {
     let is_vector = register.value & VECTOR != 0;
     let needs = register.class | if is_vector { vector_needs(register.value) } else { 0 };
     let halves_agree = !is_vector || (needs ^ slot.takes) & takes::HALF == 0;
@@ -123,19 +132,26 @@ pub fn suits(slot: &Slot, register: Register, dwords: u32) -> bool {
 }
 
 /// Checks that `register`, which begins at `start`, [`suits`] `slot`.
-#[inline]
+#[inline(always)]
 pub fn fit(parser: &mut Parser, slot: &Slot, register: Register, dwords: u32, start: usize) -> Step<u32> {
     if !suits(slot, register, dwords) {
         return parser.refuse_with(|parser| mismatch(parser, slot, register, dwords, parser.cursor.since(start)));
     }
-    if register.value & (VECTOR | 0x80) == 0x80 && slot.value_mask() & 0x80 == 0 {
+    if register.value & (VECTOR | 0x80) == 0x80 {
+        warn_of_narrow_field(parser, slot, register.value, dwords, start);
+    }
+    Ok(register.value)
+}
+
+#[cold]
+fn warn_of_narrow_field(parser: &mut Parser, slot: &Slot, code: u32, dwords: u32, start: usize) {
+    if slot.value_mask() & 0x80 == 0 {
         let word = slot.word();
-        let seen = register::name(parser.target, register.value & 0x7f, dwords);
+        let seen = register::name(parser.target, code & 0x7f, dwords);
         let message =
             format!("this register's code does not fit in the 7 bits of `{word}`, so the hardware sees {seen}");
         parser.warn(parser.cursor.since(start), message);
     }
-    Ok(register.value)
 }
 
 /// What `slot` takes, in words.
@@ -231,11 +247,16 @@ pub fn is_constant(operands: &Operands, code: u32) -> bool {
         || code == constant::LITERAL64 && constant::has_literal64(operands.target)
 }
 
-#[inline]
+#[inline(always)]
 pub fn print(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) {
-    if value & (NEG | ABS | SEXT) == 0 {
-        return print_bare(out, operands, slot, value);
+    match value & (NEG | ABS | SEXT) {
+        0 => print_bare(out, operands, slot, value),
+        _ => print_modified(out, operands, slot, value),
     }
+}
+
+#[inline(never)]
+fn print_modified(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) {
     // A minus before a number would be part of it.
     let by_name = value & (NEG | ABS) == NEG && is_constant(operands, value & CODE);
     let is_forced = || constant::is_forced(operands, slot, value);
@@ -254,8 +275,19 @@ pub fn print(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) {
 }
 
 /// Prints it without its modifiers.
-#[inline]
+#[inline(always)]
 pub fn print_bare(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) {
+    if value & VECTOR == 0 {
+        return print_scalar(out, operands, slot, value);
+    }
+    register::print_vector(out, value, slot.dwords(operands.target));
+    if slot.takes(takes::HALF) {
+        out.part(if value & HIGH_HALF == 0 { *b".l" } else { *b".h" }, 2);
+    }
+}
+
+#[inline(never)]
+fn print_scalar(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) {
     let code = value & CODE;
     let is_named = match is_constant(operands, code) {
         true => constant::print(out, operands, slot, value),
@@ -263,8 +295,6 @@ pub fn print_bare(out: &mut Text, operands: &Operands, slot: &Slot, value: u32) 
     };
     if !is_named {
         out.reserved(code);
-    } else if code & VECTOR != 0 && slot.takes(takes::HALF) {
-        out.push(if value & HIGH_HALF == 0 { ".l" } else { ".h" });
     }
 }
 
@@ -281,7 +311,7 @@ pub fn check_vector(target: Target, slot: &Slot, value: u32) -> Verdict {
     Verdict::fine_if(needs & !slot.takes == 0 && (value & 0xff) + slot.dwords(target) <= 256)
 }
 
-#[inline]
+#[inline(never)]
 pub fn check_scalar(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
     let target = operands.target;
     let code = value & CODE;

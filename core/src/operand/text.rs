@@ -1,6 +1,6 @@
 //! Writes the pieces of an instruction's text, faster than `core::fmt` or a `String` does.
 
-use crate::isa::SlotId;
+use crate::isa::{Mnemonic, SlotId};
 use alloc::string::String;
 
 /// More than the longest line takes: that of a scaled WMMA with every modifier has about 500 bytes.
@@ -44,6 +44,13 @@ pub enum Role {
 pub(crate) struct Text {
     bytes: [u8; ROOM + SPARE],
     length: usize,
+}
+
+#[inline(always)]
+fn copy_ends<const N: usize>(from: &[u8], to: &mut [u8]) {
+    let last = from.len() - N;
+    to[..N].copy_from_slice(&from[..N]);
+    to[last..][..N].copy_from_slice(&from[last..][..N]);
 }
 
 impl Default for Text {
@@ -98,12 +105,27 @@ impl Text {
         self.part([ascii], 1);
     }
 
+    /// Most texts are short, and for those two overlapping copies of fixed size are faster than a call.
     #[inline]
     pub fn push(&mut self, text: &str) {
-        if !text.is_empty() {
-            self.bytes[self.length..][..text.len()].copy_from_slice(text.as_bytes());
-            self.length += text.len();
+        let text = text.as_bytes();
+        let room = &mut self.bytes[self.length..][..text.len()];
+        match text.len() {
+            0 => {}
+            4..=8 => copy_ends::<4>(text, room),
+            9..=16 => copy_ends::<8>(text, room),
+            _ => room.copy_from_slice(text),
         }
+        self.length += text.len();
+    }
+
+    #[inline(always)]
+    pub fn mnemonic(&mut self, mnemonic: Mnemonic, suffix: &str) {
+        match mnemonic.padded::<32>() {
+            Some((padded, length)) => self.part(padded, length),
+            None => self.push(mnemonic.text()),
+        }
+        self.push(suffix);
     }
 
     /// What comes before an operand.

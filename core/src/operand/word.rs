@@ -9,7 +9,7 @@ use core::ops::Range;
 
 #[inline]
 pub fn parse_token(parser: &mut Parser, slot: &Slot) -> Option<u32> {
-    parser.eat_name(slot.word()).then_some(0)
+    parser.cursor.eat_name(slot.word()).then_some(0)
 }
 
 #[inline]
@@ -18,7 +18,7 @@ pub fn vcc(target: Target) -> &'static str {
 }
 
 pub fn parse_vcc(parser: &mut Parser) -> Step<u32> {
-    if parser.eat_name(vcc(parser.target)) {
+    if parser.cursor.eat_name(vcc(parser.target)) {
         return Ok(0);
     }
     let before = parser.cursor;

@@ -1,7 +1,7 @@
 //! Reads one statement, a token at a time, without allocating.
 
 use super::number::{Number, float, integer, plain_integer};
-use super::{Diagnostic, DiagnosticKind, Result};
+use super::{Binary, Diagnostic, DiagnosticKind, Result};
 use alloc::{boxed::Box, format};
 use core::ops::Range;
 
@@ -33,12 +33,31 @@ static CLASSES: [u8; 256] = {
 };
 
 #[inline]
-pub(super) fn is_in_name(byte: u8) -> bool {
+pub(crate) fn is_in_name(byte: u8) -> bool {
     CLASSES[usize::from(byte)] & IN_NAME != 0
+}
+
+/// Where the blanks and `/* */` comments from `position` end, and whether they hold a line end.
+#[inline(never)]
+fn after_blanks(text: &str, mut position: usize) -> (usize, bool) {
+    let mut spans_lines = false;
+    loop {
+        match text.as_bytes().get(position..).unwrap_or_default() {
+            [b' ' | b'\t', ..] => position += 1,
+            [b'/', b'*', ..] => {
+                let Some((comment, _)) = text[position + 2..].split_once("*/") else { break };
+                spans_lines |= comment.contains(['\n', '\r']);
+                position += comment.len() + 4;
+            }
+            _ => break,
+        }
+    }
+    (position, spans_lines)
 }
 
 impl<'a> Cursor<'a> {
     /// Starts at byte `position` of `text`. Spans count from the start of `text`.
+    #[inline]
     pub fn new(text: &'a str, position: usize) -> Self {
         let mut cursor = Self { text, position, end: position, spans_lines: false };
         cursor.advance(0);
@@ -112,37 +131,22 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a token of `length` bytes.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, length: usize) {
         self.position += length;
         self.end = self.position;
         match self.peek() {
             b' ' | b'\t' if self.peek_at(1) > b'/' => self.position += 1,
-            b' ' | b'\t' | b'/' => self.skip_blanks(),
+            b' ' | b'\t' | b'/' => {
+                let (position, spans_lines) = after_blanks(self.text, self.position);
+                self.position = position;
+                self.spans_lines |= spans_lines;
+            }
             _ => {}
         }
     }
 
-    #[inline(never)]
-    fn skip_blanks(&mut self) {
-        loop {
-            match self.peek() {
-                b' ' | b'\t' => self.position += 1,
-                b'/' if self.peek_at(1) == b'*' && self.skip_block_comment() => {}
-                _ => return,
-            }
-        }
-    }
-
-    #[cold]
-    fn skip_block_comment(&mut self) -> bool {
-        let length = self.rest()[2..].find("*/");
-        self.spans_lines |= self.rest()[2..][..length.unwrap_or(0)].contains(['\n', '\r']);
-        self.position += length.map_or(0, |length| length + 4);
-        length.is_some()
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, byte: u8) -> bool {
         let found = self.peek() == byte;
         if found {
@@ -151,8 +155,14 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    #[inline]
     pub fn expect(&mut self, byte: u8) -> Result<()> {
-        if self.eat(byte) { Ok(()) } else { Err(self.expected(&format!("`{}`", char::from(byte)))) }
+        if self.eat(byte) { Ok(()) } else { Err(self.expected_byte(byte)) }
+    }
+
+    #[cold]
+    fn expected_byte(&self, byte: u8) -> Box<Diagnostic> {
+        self.expected(&format!("`{}`", char::from(byte)))
     }
 
     /// The length of the run of name characters here, which may begin with a digit.
@@ -171,6 +181,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The name here, or an empty string.
+    #[inline]
     pub fn peek_name(&self) -> &'a str {
         if CLASSES[usize::from(self.peek())] & STARTS_NAME == 0 || self.peek() == b'.' && self.at_number() {
             return "";
@@ -187,10 +198,35 @@ impl<'a> Cursor<'a> {
         })
     }
 
+    /// Whether the token here is `name`. Most calls are answered by the first byte.
+    #[inline(always)]
+    pub fn is_at(&self, name: &str) -> bool {
+        name.as_bytes().first() == Some(&self.peek()) && self.is_whole_word(name)
+    }
+
+    fn is_whole_word(&self, name: &str) -> bool {
+        self.rest_of_bytes().starts_with(name.as_bytes()) && !is_in_name(self.peek_at(name.len()))
+    }
+
+    #[inline(always)]
+    pub fn eat_name(&mut self, name: &str) -> bool {
+        let found = self.is_at(name);
+        if found {
+            self.advance(name.len());
+        }
+        found
+    }
+
     /// Takes `name` and the `punctuation` after it, or neither.
+    #[inline(always)]
     pub fn eat_name_and(&mut self, name: &str, punctuation: u8) -> bool {
+        self.is_at(name) && self.eat_past(name.len(), punctuation)
+    }
+
+    fn eat_past(&mut self, length: usize, punctuation: u8) -> bool {
         let mut ahead = *self;
-        let found = ahead.name() == Some(name) && ahead.eat(punctuation);
+        ahead.advance(length);
+        let found = ahead.eat(punctuation);
         if found {
             *self = ahead;
         }
@@ -215,6 +251,20 @@ impl<'a> Cursor<'a> {
         let (value, length) = plain_integer(self.rest_of_bytes())?;
         self.advance(length);
         Some(value)
+    }
+
+    /// Takes a [`plain_integer`], perhaps after a minus, if it is a whole expression. Most expressions are.
+    #[inline(always)]
+    pub fn lone_integer(&mut self) -> Option<i64> {
+        let is_negative = self.peek() == b'-';
+        let (value, length) = plain_integer(self.rest_of_bytes().get(is_negative.into()..)?)?;
+        let mut ahead = *self;
+        ahead.advance(usize::from(is_negative) + length);
+        if ahead.peek() == b'@' || Binary::spelled(ahead.peek(), ahead.peek_at(1)).is_some() {
+            return None;
+        }
+        *self = ahead;
+        Some(if is_negative { value.wrapping_neg() } else { value } as i64)
     }
 
     /// Takes a number: decimal, `0x`, `0b`, octal, or a decimal or hex float.

@@ -80,7 +80,8 @@ fn operations(names: &mut impl Names, cursor: &mut Cursor<'_>, left: Value, floo
         let start = cursor.position();
         cursor.advance(length);
         let right = operand(names, cursor, depth)?;
-        let right = operations(names, cursor, right, operator.precedence(), depth + 1)?;
+        let is_last = self::operator(cursor).is_none();
+        let right = if is_last { right } else { operations(names, cursor, right, operator.precedence(), depth + 1)? };
         left = if let (Value::Known(left), Value::Known(right)) = (left, right) {
             Value::Known(operator.apply(left, right).ok_or_else(|| division_by_zero(cursor.since(start)))?)
         } else {
@@ -125,6 +126,9 @@ fn operand(names: &mut impl Names, cursor: &mut Cursor<'_>, depth: usize) -> Res
 }
 
 fn number(names: &mut impl Names, cursor: &mut Cursor<'_>) -> Result<Value> {
+    if let Some(value) = cursor.small_integer() {
+        return Ok(Value::Known(value as i64));
+    }
     let start = cursor.position();
     let length = cursor.word_length();
     let label = start..start + length - 1;

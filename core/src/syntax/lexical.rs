@@ -25,6 +25,17 @@ fn from_line_end(mut bytes: &[u8]) -> &[u8] {
     &bytes[bytes.iter().position(|&byte| is_line_end(byte)).unwrap_or(bytes.len())..]
 }
 
+/// The bytes that [`statement_end`] must look at.
+static MAY_END_STATEMENT: [bool; 256] = {
+    let mut all = [false; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        all[byte] = matches!(byte as u8, b'\n' | b'\r' | b';' | b'/' | b'"' | b'\'');
+        byte += 1;
+    }
+    all
+};
+
 /// Where the statement at `position` stops, at a line comment or a line end, whether or not it makes sense. `None`
 /// if a `/*` in it is never closed.
 pub(crate) fn statement_end(text: &str, mut position: usize) -> Option<usize> {
@@ -34,8 +45,7 @@ pub(crate) fn statement_end(text: &str, mut position: usize) -> Option<usize> {
             [b'/', b'*', ..] => text[position + 2..].find("*/")? + 4,
             rest @ [b'"', ..] => quoted_length(rest).unwrap_or_else(|| line_end(text, position) - position),
             rest @ [b'\'', ..] => quoted_length(rest).unwrap_or(1),
-            // All the bytes above come before the letters.
-            [_, rest @ ..] => 1 + rest.iter().take_while(|&&byte| byte > b';').count(),
+            [_, rest @ ..] => 1 + rest.iter().take_while(|&&byte| !MAY_END_STATEMENT[usize::from(byte)]).count(),
         };
     }
 }

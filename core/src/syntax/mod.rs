@@ -8,9 +8,9 @@ mod lines;
 mod number;
 mod operator;
 
-pub(crate) use cursor::Cursor;
+pub(crate) use cursor::{Cursor, is_in_name};
 pub(crate) use lines::Lines;
-pub(crate) use number::{Number, plain_integer, single};
+pub(crate) use number::{Number, single};
 pub(crate) use operator::{Binary, Function, Unary, extra_sgprs, waves_by_sgprs};
 
 pub(crate) use diagnostic::Result;

@@ -12,21 +12,28 @@ pub(crate) enum Number {
 }
 
 /// The value and the length of the commonest numbers: a decimal or `0x` integer too short to overflow.
-#[inline]
-pub(crate) fn plain_integer(text: &[u8]) -> Option<(u64, usize)> {
-    let (digits, radix) = match text {
-        [b'0', b'x', digits @ ..] => (digits, 16),
-        [b'0', b'0'..=b'9', ..] => return None,
-        _ => (text, 10),
-    };
-    let mut value = 0;
-    let mut count = 0;
-    for digit in digits.iter().take(16).map_while(|&byte| char::from(byte).to_digit(radix)) {
-        value = value * u64::from(radix) + u64::from(digit);
-        count += 1;
+#[inline(always)]
+pub(super) fn plain_integer(text: &[u8]) -> Option<(u64, usize)> {
+    match text {
+        [b'0', b'x', digits @ ..] => plain_digits::<16>(digits).map(|(value, length)| (value, length + 2)),
+        [b'0', b'0'..=b'9', ..] => None,
+        _ => plain_digits::<10>(text),
     }
-    (count > 0 && !digits.get(count).is_some_and(|&next| is_in_name(next)))
-        .then_some((value, text.len() - digits.len() + count))
+}
+
+#[inline(always)]
+fn plain_digits<const RADIX: u32>(text: &[u8]) -> Option<(u64, usize)> {
+    let mut value = 0u64;
+    let mut length = 0;
+    for &byte in text {
+        match char::from(byte).to_digit(RADIX) {
+            Some(digit) => value = value.wrapping_mul(RADIX.into()).wrapping_add(digit.into()),
+            None if is_in_name(byte) => return None,
+            None => break,
+        }
+        length += 1;
+    }
+    (1..=16).contains(&length).then_some((value, length))
 }
 
 pub(super) fn integer(word: &str) -> Option<u64> {

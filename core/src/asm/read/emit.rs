@@ -20,7 +20,7 @@ impl Reader<'_> {
     }
 
     /// Adds a piece for the last `size` raw bytes.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_piece(&mut self, statement: &Statement<'_>, kind: PieceKind, size: usize) {
         let site = self.site_of(statement);
         let size = size as u32;

@@ -136,12 +136,15 @@ impl Reader<'_> {
         let input = body.input(None);
         let bytes = body.string.as_bytes();
         let is_altmacro = self.expander.is_altmacro;
-        let starts_reference = |byte: &u8| *byte == b'\\' || (is_altmacro && is_in_parameter(*byte));
+        let next_reference = |from: usize| match is_altmacro {
+            true => bytes[from..].iter().position(|&byte| byte == b'\\' || is_in_parameter(byte)),
+            false => body.string[from..].find('\\'),
+        };
         let mut copied = 0;
         let mut position = 0;
         let mut lookups = 0usize;
         out.clear();
-        while let Some(start) = bytes[position..].iter().position(starts_reference).map(|gap| position + gap) {
+        while let Some(start) = next_reference(position).map(|gap| position + gap) {
             let number;
             let value = match (&bytes[start..], bindings.call) {
                 ([b'\\', b'(', b')', ..], _) => {

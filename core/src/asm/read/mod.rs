@@ -13,7 +13,6 @@ mod header;
 mod kernel_code;
 mod loops;
 mod macros;
-mod memo;
 mod notes;
 mod passes;
 mod pragmas;
@@ -87,7 +86,6 @@ struct Reader<'a> {
     metadata_waves: [bool; 2],
     conditions: Vec<conditions::Condition>,
     expander: expand::Expander,
-    memo: memo::Memo,
     is_past_limit: bool,
     /// Whether only some lines are being read again. They see only `visible_definitions`, and must make none.
     is_edit: bool,
@@ -111,7 +109,6 @@ impl<'a> Reader<'a> {
             metadata_waves: [false; 2],
             conditions: Vec::new(),
             expander: expand::Expander::default(),
-            memo: memo::Memo::default(),
             is_past_limit: false,
             is_edit: false,
             visible_definitions: u32::MAX,

@@ -1,13 +1,13 @@
 //! Tells the kinds of statement apart, and reads labels, assignments and instructions.
 
 use super::Reader;
-use super::memo::Watch;
 use super::text::Input;
 use crate::asm::fixup_size;
 use crate::asm::limits::abbreviated;
 use crate::asm::state::{FixupKind, Pattern, PieceKind, Rule};
 use crate::asm::symbols::Binding;
-use crate::codec::encode::{encode, quick};
+use crate::codec::Instruction;
+use crate::codec::encode::{Encoded, encode_named};
 use crate::isa::{self, FormatTrait, Target};
 use crate::operand;
 use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Evaluator, Level, Result, Value, lexical};
@@ -222,35 +222,30 @@ impl Reader<'_> {
             statement.rest();
             return Ok(());
         }
-        let is_plain = !self.lookahead.counts_registers && self.is_in_code();
-        let Some(instruction) = is_plain.then(|| quick::encode(target, name, &mut statement.cursor)).flatten() else {
-            return self.any_instruction(statement, target, is_plain);
-        };
-        self.state.raw.extend_from_slice(instruction.bytes());
-        self.add_piece(statement, PieceKind::Code, instruction.bytes().len());
+        let encoded = encode_named(target, name, &mut statement.cursor, &mut self.scope(), None);
+        let encoded = encoded.inspect_err(|_| self.suspect_target(statement, target))?;
+        self.count_as_more(statement, encoded.misfits * statement.span().len() / 20);
+        if encoded.fixup.is_none()
+            && encoded.warnings.is_empty()
+            && !self.lookahead.counts_registers
+            && self.is_in_code()
+        {
+            self.add_code(statement, &encoded.instruction);
+        } else {
+            self.add_code_with_more(statement, target, encoded);
+        }
         Ok(())
     }
 
+    #[inline(always)]
+    fn add_code(&mut self, statement: &Statement<'_>, instruction: &Instruction) {
+        self.state.raw.extend_from_slice(instruction.bytes());
+        self.add_piece(statement, PieceKind::Code, instruction.bytes().len());
+    }
+
+    /// Adds an instruction with its warnings, its fixup and its registers.
     #[inline(never)]
-    fn any_instruction(&mut self, statement: &mut Statement<'_>, target: Target, is_plain: bool) -> Result<()> {
-        let key = self.memo.key(target, statement.cursor.rest()).filter(|_| is_plain);
-        if let Some((bytes, length)) = key.as_ref().and_then(|key| self.memo.recall(key)) {
-            let size = bytes.len();
-            self.state.raw.extend_from_slice(bytes);
-            statement.cursor.advance(length);
-            self.add_piece(statement, PieceKind::Code, size);
-            return Ok(());
-        }
-        let start = statement.cursor.position();
-        let mut watch = Watch { evaluator: self.scope(), saw_only_numbers: true };
-        let encoded = encode(target, &mut statement.cursor, &mut watch, None);
-        let is_repeatable = watch.saw_only_numbers && !statement.cursor.spans_lines();
-        let encoded = encoded.inspect_err(|_| self.suspect_target(statement, target))?;
-        statement.end()?;
-        self.count_as_more(statement, encoded.misfits * statement.span().len() / 20);
-        if let Some(key) = key.filter(|_| is_repeatable && encoded.warnings.is_empty() && encoded.fixup.is_none()) {
-            self.memo.remember(key, encoded.instruction.bytes(), statement.cursor.since(start).len());
-        }
+    fn add_code_with_more(&mut self, statement: &Statement<'_>, target: Target, encoded: Encoded) {
         for warning in encoded.warnings {
             self.report(statement.input, statement.start, warning);
         }
@@ -259,9 +254,7 @@ impl Reader<'_> {
             let size = fixup_size(fixup.kind);
             self.add_fixup(statement, kind, fixup.offset.into(), size, fixup.expression, fixup.span.clone());
         }
-        let bytes = encoded.instruction.bytes();
-        self.state.raw.extend_from_slice(bytes);
-        self.add_piece(statement, PieceKind::Code, bytes.len());
+        self.add_code(statement, &encoded.instruction);
         if let Some(fixup) = encoded.fixup.filter(|fixup| fixup.kind == operand::FixupKind::Branch)
             && isa::HAS_OFFSET_3F_BUG.has(target)
             && encoded.instruction.format().is_some_and(|format| format.has(FormatTrait::ProgramControl))
@@ -276,6 +269,5 @@ impl Reader<'_> {
             let message = format!("this instruction goes to `{section}`, which is no code section");
             self.tell(statement, Level::Warning, DiagnosticKind::Syntax, message);
         }
-        Ok(())
     }
 }

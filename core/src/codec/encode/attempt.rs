@@ -32,7 +32,7 @@ impl Attempt<'_, '_, '_> {
     }
 
     /// Reads the operands, and those of a pair's second half.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, omit: Omit) -> Step<()> {
         self.read_form(omit)?;
         if self.parser.form.has(form_flag::X) {
@@ -41,33 +41,24 @@ impl Attempt<'_, '_, '_> {
         if self.parser.cursor.at_end() { Ok(()) } else { self.parser.refuse_with(|_| diagnose::leftover(self)) }
     }
 
-    #[inline]
+    #[inline(never)]
     fn read_form(&mut self, omit: Omit) -> Step<()> {
         let slots = self.parser.form.slots();
+        let is_regular = omit == Omit::Nothing && self.parser.form.properties().tsflags & tsflag::MTBUF == 0;
         let mut early_format = None;
-        let is_typed_buffer = self.parser.form.properties().tsflags & tsflag::MTBUF != 0;
         for (position, &id) in slots.iter().enumerate() {
             let slot = id.get();
+            let given = if is_regular { None } else { self.given(omit, position, &mut early_format)? };
             let parser = &mut self.parser;
-            if is_typed_buffer && slots.get(position + 1).is_some_and(|next| next.get().kind == Kind::Format) {
-                early_format = format::parse_early(parser)?;
-                parser.cursor.eat(b',');
-            }
             let start = parser.cursor.position();
-            let value = match omit {
-                Omit::Vcc if slot.kind == Kind::Vcc => Some(0),
-                Omit::Operand(omitted) if omitted == position => Some(0),
-                _ if slot.kind == Kind::Format && early_format.is_some() => early_format,
-                _ if parser.cursor.at_end() && slot.kind != Kind::CachePolicy => None,
-                _ => operand::parse(parser, slot)?,
-            };
-            let span = parser.cursor.since(start);
-            let index = self.operands.len();
-            let value = match value {
+            let is_absent = given.is_some() || parser.cursor.at_end() && slot.kind != Kind::CachePolicy;
+            let value = match if is_absent { given } else { operand::parse(parser, slot)? } {
                 Some(value) => value,
                 None if slot.has(slot_flag::OPTIONAL) => slot.default.into(),
                 None => return self.parser.refuse_with(|_| diagnose::missing(self, slot)),
             };
+            let span = parser.cursor.since(start);
+            let index = self.operands.len();
             self.operands.push(id, value);
             self.spans[index] = (span.start as u32, span.end as u32);
             if !span.is_empty() {
@@ -80,6 +71,23 @@ impl Attempt<'_, '_, '_> {
         Ok(())
     }
 
+    /// The value of an operand that has no text in its place. A typed buffer's format may come one operand early.
+    #[cold]
+    fn given(&mut self, omit: Omit, position: usize, early_format: &mut Option<u32>) -> Step<Option<u32>> {
+        let slots = self.parser.form.slots();
+        let kind = slots[position].get().kind;
+        if slots.get(position + 1).is_some_and(|next| next.get().kind == Kind::Format) {
+            *early_format = format::parse_early(&mut self.parser)?;
+            self.parser.cursor.eat(b',');
+        }
+        Ok(match omit {
+            Omit::Vcc if kind == Kind::Vcc => Some(0),
+            Omit::Operand(omitted) if omitted == position => Some(0),
+            _ => early_format.filter(|_| kind == Kind::Format),
+        })
+    }
+
+    #[inline(never)]
     fn read_second_half(&mut self) -> Step<()> {
         let parser = &mut self.parser;
         if !parser.cursor.rest().starts_with("::") {
@@ -87,7 +95,7 @@ impl Attempt<'_, '_, '_> {
         }
         parser.cursor.advance(2);
         let span = parser.cursor.token_span();
-        let (opcode, _) = read_mnemonic(parser.target, &mut parser.cursor)?;
+        let (opcode, _) = read_mnemonic(parser.target, parser.cursor.peek_name(), &mut parser.cursor)?;
         let Some(second) = opcode.second_half(self.operands.form()) else {
             let name = opcode.name();
             return parser
@@ -100,7 +108,7 @@ impl Attempt<'_, '_, '_> {
     }
 
     /// Checks the rules, and writes the bits.
-    #[inline]
+    #[inline(always)]
     pub fn finish(&mut self, misfits: usize) -> Step<Encoded> {
         let operands = &mut self.operands;
         let parser = &self.parser;
@@ -160,7 +168,7 @@ impl Attempt<'_, '_, '_> {
 
 /// Adds the opcode, the operands and the literal to the bits of `operands`. Returns the size.
 #[inline(always)]
-pub(super) fn lay_out(operands: &mut Operands) -> u8 {
+fn lay_out(operands: &mut Operands) -> u8 {
     let form = operands.form();
     let format = operands.form().format();
     for (word, fixed) in form.pattern().fixed.into_iter().enumerate() {
@@ -171,11 +179,11 @@ pub(super) fn lay_out(operands: &mut Operands) -> u8 {
         format.write_op(&mut operands.bits, 1, second.number);
     }
     let mut size = format.size;
-    for index in 0..operands.len() {
-        match operands.slot(index) {
+    for (id, &value) in operands.slots[..usize::from(operands.length)].iter().zip(&operands.values) {
+        match id.get() {
             // It has more registers than a value can hold, so they are written as they are read.
             slot if slot.kind == Kind::ImageAddress => size += 4 * image::extra_dwords(slot, &operands.bits) as u8,
-            slot => operand::write(slot, &mut operands.bits, operands.values[index]),
+            slot => operand::write(slot, &mut operands.bits, value),
         }
     }
     if operands.literal_size != 0 {

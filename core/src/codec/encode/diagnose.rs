@@ -2,7 +2,7 @@
 
 use super::attempt::{Attempt, Omit};
 use super::signature::{purpose, signature, words};
-use super::{Statement, read_mnemonic};
+use super::{Statement, omissions, read_mnemonic};
 use crate::codec::Register;
 use crate::isa::{
     Encoding, Generation, Kind, Mnemonic, OpName, OpcodeMap, Set, Slot, Suffix, Target, form_flag, slot_flag,
@@ -110,7 +110,8 @@ pub(super) fn leftover(attempt: &Attempt) -> Box<Diagnostic> {
 #[cold]
 pub(super) fn statement(statement: &Statement, evaluator: &mut dyn Evaluator) -> Box<Diagnostic> {
     let mut failures: Vec<(Encoding, bool, Box<Diagnostic>)> = Vec::new();
-    for (encoding, omit) in statement.candidates() {
+    let ways = |encoding: Encoding| omissions(encoding.form()).iter().map(move |&omit| (encoding, omit));
+    for (encoding, omit) in statement.candidates().flat_map(ways) {
         let mut attempt = statement.attempt(encoding, evaluator, true, None);
         let read = attempt.read(omit);
         let is_read = read.is_ok();
@@ -157,7 +158,7 @@ pub(super) fn statement(statement: &Statement, evaluator: &mut dyn Evaluator) ->
     }
     if matches!(error.kind, DiagnosticKind::Operands | DiagnosticKind::Syntax) {
         let mut forms: Vec<String> =
-            statement.candidates().map(|(encoding, _)| signature(encoding, statement.target)).collect();
+            statement.candidates().map(|encoding| signature(encoding, statement.target)).collect();
         forms.dedup();
         help.push(format!("the form{} here:", if forms.len() == 1 { "" } else { "s" }));
         help.extend(forms.iter().take(8).map(|form| format!("  {form}")));
@@ -199,7 +200,8 @@ fn swap_halves(statement: &Statement, mut error: Box<Diagnostic>) -> Box<Diagnos
     let line =
         line.split(['\n', '\r', ';']).next().and_then(|line| line.split("//").next()).unwrap_or_default().trim_end();
     let Some((x, y)) = line.split_once("::") else { return error };
-    let other = read_mnemonic(statement.target, &mut Cursor::new(y, 0));
+    let mut cursor = Cursor::new(y, 0);
+    let other = read_mnemonic(statement.target, cursor.peek_name(), &mut cursor);
     if other.is_ok_and(|(opcode, _)| opcode.encodings().any(|half| half.form().has(form_flag::X))) {
         error.message += ", so the halves should swap";
         error = error.with_fix(start..start + line.len(), format!("{} :: {}", y.trim(), x.trim()));
@@ -209,7 +211,7 @@ fn swap_halves(statement: &Statement, mut error: Box<Diagnostic>) -> Box<Diagnos
 
 /// The operand without which the rest would fit, if there is one.
 fn missing_operand(statement: &Statement, evaluator: &mut dyn Evaluator) -> Option<Box<Diagnostic>> {
-    statement.candidates().find_map(|(encoding, _)| {
+    statement.candidates().find_map(|encoding| {
         let form = encoding.form();
         let target = statement.target;
         let slots = form.iter().enumerate().rev();

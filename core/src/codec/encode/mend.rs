@@ -35,7 +35,8 @@ fn complete(target: Target, line: &str, origin: usize, fix: Fix, evaluator: &mut
         head = head.min(fix.span.start);
         tail = tail.min(text.len() - fix.span.end);
         text.replace_range(fix.span, &fix.replacement);
-        match encode_or_diagnose(target, &mut Cursor::new(&text, 0), evaluator, None) {
+        let mut cursor = Cursor::new(&text, 0);
+        match encode_or_diagnose(target, cursor.peek_name(), &mut cursor, evaluator, None) {
             Ok(_) => {
                 let replacement = text[head..text.len() - tail].into();
                 return Some(Fix { span: origin + head..origin + line.len() - tail, replacement });

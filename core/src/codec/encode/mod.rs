@@ -6,11 +6,10 @@
 mod attempt;
 mod diagnose;
 mod mend;
-mod plain;
-pub(crate) mod quick;
+mod printed;
 pub(crate) mod signature;
 
-pub(crate) use plain::Plain;
+pub(crate) use printed::Printed;
 
 use super::Instruction;
 use crate::isa::{Encoding, Form, Mnemonic, Opcode, OpcodeMap, Suffix, Target, form_flag};
@@ -57,27 +56,39 @@ pub(crate) fn encode(
     evaluator: &mut dyn Evaluator,
     origin: Option<&mut Origin>,
 ) -> Result<Encoded> {
-    let start = *cursor;
-    encode_or_diagnose(target, cursor, evaluator, origin).map_err(|error| mend::check(target, start, evaluator, error))
+    encode_named(target, cursor.peek_name(), cursor, evaluator, origin)
 }
 
-/// The fix of its error is untried.
-#[inline]
-fn encode_or_diagnose(
+/// The same, for a caller that has already looked at the `name` there.
+#[inline(always)]
+pub(crate) fn encode_named(
     target: Target,
+    name: &str,
     cursor: &mut Cursor<'_>,
     evaluator: &mut dyn Evaluator,
     origin: Option<&mut Origin>,
 ) -> Result<Encoded> {
-    let statement = Statement::read(target, *cursor)?;
+    encode_or_diagnose(target, name, cursor, evaluator, origin)
+        .map_err(|error| mend::check(target, *cursor, evaluator, error))
+}
+
+/// The fix of its error is untried. The cursor moves only if there is none.
+#[inline(always)]
+fn encode_or_diagnose(
+    target: Target,
+    name: &str,
+    cursor: &mut Cursor<'_>,
+    evaluator: &mut dyn Evaluator,
+    origin: Option<&mut Origin>,
+) -> Result<Encoded> {
+    let statement = Statement::read(target, name, *cursor)?;
     statement.encode(evaluator, origin, cursor).ok_or_else(|| diagnose::statement(&statement, evaluator))
 }
 
 /// Assembles text that the printer wrote, and spends no time on why it fails.
 pub(crate) fn reassemble(target: Target, text: &str) -> Option<Instruction> {
     let mut cursor = Cursor::new(text, 0);
-    let full = |mut end| Some(Statement::read(target, end).ok()?.encode(&mut Plain, None, &mut end)?.instruction);
-    quick::encode(target, cursor.peek_name(), &mut cursor).or_else(|| full(cursor))
+    Some(Statement::read(target, cursor.peek_name(), cursor).ok()?.encode(&mut Printed, None, &mut cursor)?.instruction)
 }
 
 /// The opcode for `name` in lower case, and its suffix.
@@ -87,14 +98,19 @@ fn find_opcode(target: Target, name: &str) -> Option<(Opcode, Suffix)> {
     Some((OpcodeMap::of(target.processor()).named(Mnemonic::find(stem)?)?, suffix))
 }
 
-/// Takes a mnemonic, and returns its opcode and its suffix.
-fn read_mnemonic(target: Target, cursor: &mut Cursor<'_>) -> Result<(Opcode, Suffix)> {
+/// Takes the mnemonic `name`, which is at the cursor, and returns its opcode and its suffix.
+#[inline(always)]
+fn read_mnemonic(target: Target, name: &str, cursor: &mut Cursor<'_>) -> Result<(Opcode, Suffix)> {
+    if name.is_empty() {
+        return Err(cursor.expected("an instruction"));
+    }
     let start = cursor.position();
-    let name = cursor.name().ok_or_else(|| cursor.expected("an instruction"))?;
+    cursor.advance(name.len());
     find_opcode(target, name).map_or_else(|| find_other_spelling(target, name, start), Ok)
 }
 
 /// Finds a mnemonic with capitals, or an alias of a 64-bit form.
+#[inline(never)]
 fn find_other_spelling(target: Target, name: &str, start: usize) -> Result<(Opcode, Suffix)> {
     let name = name.to_ascii_lowercase();
     let processor = target.processor();
@@ -115,21 +131,20 @@ struct Statement<'a> {
 }
 
 impl<'a> Statement<'a> {
-    #[inline]
-    fn read(target: Target, mut cursor: Cursor<'a>) -> Result<Self> {
+    #[inline(always)]
+    fn read(target: Target, name: &str, mut cursor: Cursor<'a>) -> Result<Self> {
         let start = cursor.position();
-        let (opcode, suffix) = read_mnemonic(target, &mut cursor)?;
+        let (opcode, suffix) = read_mnemonic(target, name, &mut cursor)?;
         Ok(Self { target, opcode, suffix, mnemonic: cursor.since(start), operands: cursor })
     }
 
-    /// The ways to read it, in the order they are tried.
-    #[inline]
-    fn candidates(&self) -> impl Iterator<Item = (Encoding, Omit)> {
-        let encodings = self.opcode.encodings().filter(|encoding| can_be(encoding.form(), self.target, self.suffix));
-        encodings.flat_map(|encoding| omissions(encoding.form()).iter().map(move |&omit| (encoding, omit)))
+    /// The forms that it can be, in the order they are tried.
+    #[inline(always)]
+    fn candidates(&self) -> impl Iterator<Item = Encoding> {
+        self.opcode.encodings().filter(|encoding| can_be(encoding.form(), self.target, self.suffix))
     }
 
-    #[inline]
+    #[inline(always)]
     fn attempt<'b, 'c>(
         &self,
         encoding: Encoding,
@@ -141,12 +156,13 @@ impl<'a> Statement<'a> {
             origin.mnemonic = self.mnemonic.clone();
             origin.operands.clear();
         }
-        let parser = Parser::new(self.target, self.operands, evaluator, encoding, explains);
-        Attempt { parser, operands: Operands::new(self.target, encoding), origin, spans: [(0, 0); MOST_OPERANDS] }
+        let operands = Operands::new(self.target, encoding);
+        let parser = Parser::new(self.target, self.operands, evaluator, encoding, operands.form(), explains);
+        Attempt { parser, operands, origin, spans: [(0, 0); MOST_OPERANDS] }
     }
 
     /// Gives the instruction, and leaves `end` where the statement ends.
-    #[inline]
+    #[inline(never)]
     fn encode(
         &self,
         evaluator: &mut dyn Evaluator,
@@ -154,20 +170,22 @@ impl<'a> Statement<'a> {
         end: &mut Cursor<'a>,
     ) -> Option<Encoded> {
         let mut misfits = 0;
-        for (encoding, omit) in self.candidates() {
-            let mut attempt = self.attempt(encoding, evaluator, false, origin.as_deref_mut());
-            if attempt.read(omit).is_err() {
-                misfits += 1;
-                continue;
-            }
-            match attempt.finish(misfits) {
-                Ok(encoded) => {
-                    *end = attempt.parser.cursor;
-                    return Some(encoded);
+        for encoding in self.candidates() {
+            for &omit in omissions(encoding.form()) {
+                let mut attempt = self.attempt(encoding, evaluator, false, origin.as_deref_mut());
+                if attempt.read(omit).is_err() {
+                    misfits += 1;
+                    continue;
                 }
-                // VOPD3 has laxer rules than VOPD. For the rest, a longer form would break the same one.
-                Err(_) if encoding.form().has(form_flag::X) => {}
-                Err(_) => return None,
+                match attempt.finish(misfits) {
+                    Ok(encoded) => {
+                        *end = attempt.parser.cursor;
+                        return Some(encoded);
+                    }
+                    // VOPD3 has laxer rules than VOPD. For the rest, a longer form would break the same one.
+                    Err(_) if encoding.form().has(form_flag::X) => {}
+                    Err(_) => return None,
+                }
             }
         }
         None

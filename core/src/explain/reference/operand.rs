@@ -91,7 +91,7 @@ pub(super) fn controls(slot: &Slot, target: Target) -> Vec<(&'static str, String
     for name in
         isa::DPP_CTRL_NAMES.on(target).filter(|it| it.value == dpp::ROW_SHARE || !slot.has(slot_flag::RESTRICTED))
     {
-        all.push((name.text, numbers(&Vec::from_iter(dpp::arguments(name).filter_map(|it| Some(it.0?.into()))))));
+        all.push((name.text, numbers(&Vec::from_iter(dpp::arguments(name).map(Into::into)))));
     }
     all
 }

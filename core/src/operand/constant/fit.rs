@@ -39,6 +39,7 @@ fn fits(value: i64, width: u32) -> bool {
 }
 
 /// The bits of `typed` as an operand of at most 32 bits reads them. `sign` applies `neg` and `abs`.
+#[inline]
 fn narrow_bits(slot: &Slot, typed: Typed, sign: impl Fn(u64, u32) -> u64) -> Result<u32, Mismatch> {
     let constant = slot.constant;
     let (width, column) = layout(constant);
@@ -63,6 +64,7 @@ fn narrow_bits(slot: &Slot, typed: Typed, sign: impl Fn(u64, u32) -> u64) -> Res
 }
 
 /// Chooses between an inline constant and a literal, as LLVM does. `folded` has the modifiers to apply to the number.
+#[inline]
 pub(super) fn fit(
     target: Target,
     slot: &Slot,

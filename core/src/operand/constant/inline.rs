@@ -72,11 +72,6 @@ pub(super) fn inline_class(code: u32) -> u32 {
     }
 }
 
-/// The text of an inline float.
-pub fn inline_float(code: u32) -> &'static str {
-    FLOATS[(code - FIRST_FLOAT) as usize].0
-}
-
 pub fn inline_integer(code: u32) -> i64 {
     if code <= 192 { i64::from(code) - 128 } else { 192 - i64::from(code) }
 }

@@ -7,9 +7,9 @@ mod read;
 mod spell;
 
 pub use fit::{LitModifier, trailing};
-pub use inline::{FIRST_FLOAT, FLOATS, inline_bits, inline_code, inline_float, inline_integer};
+pub use inline::{FIRST_FLOAT, FLOATS, inline_bits, inline_code};
 pub use literal::Literal;
-pub use read::{parse, parse_mandatory, plain};
+pub use read::{parse, parse_mandatory};
 pub use spell::{check, is_forced, mandatory_round_trips, print, print_mandatory, unforced_text};
 
 use super::Operands;

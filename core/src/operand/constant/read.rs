@@ -3,13 +3,17 @@
 use super::fit::{Fitted, LitModifier, Mismatch, fit, needs_float};
 use super::inline::{FIRST_FLOAT, inline_class, inline_code, layout};
 use super::{LITERAL, LITERAL64, Literal};
-use crate::isa::{self, FormatTrait, Kind, OpcodeTrait, Slot, Target, Type, slot_flag, takes};
+use crate::isa::{self, FormatTrait, Kind, OpcodeTrait, Slot, Type, slot_flag, takes};
 use crate::operand::{Parser, Step, Typed, register};
 use crate::syntax::{DiagnosticKind, Number, Value};
 use alloc::{format, string::String};
 
 /// Reads a float, or an integer expression. Between bars, `|` is no operator.
+#[inline(always)]
 fn read_number(parser: &mut Parser, in_bars: bool) -> Step<(Typed, Option<u32>)> {
+    if let Some(integer) = parser.cursor.lone_integer() {
+        return Ok((Typed::Integer(integer), None));
+    }
     let mut ahead = parser.cursor;
     let is_negative = ahead.eat(b'-');
     if ahead.at_number()
@@ -108,17 +112,6 @@ pub fn parse(
         warn_of_change(parser, slot, typed, fitted, start);
     }
     Ok(code)
-}
-
-/// The operand code and the literal that a source gets for `integer`, if [`parse`] would give no error or warning.
-pub fn plain(target: Target, slot: &Slot, integer: i64) -> Option<(u32, u32)> {
-    let takes_literal =
-        slot.takes(takes::LITERAL) && slot.has(slot_flag::CALLS_LITERAL) && layout(slot.constant).0 < 64;
-    match fit(target, slot, Typed::Integer(integer), LitModifier::None, 0).ok()? {
-        Fitted::Inline(code) if slot.takes(inline_class(code)) => Some((code, 0)),
-        Fitted::Literal(bits) if takes_literal => Some((LITERAL, bits)),
-        _ => None,
-    }
 }
 
 #[cold]

@@ -32,6 +32,10 @@ fn spelling(operands: &Operands, slot: &Slot, value: u32) -> (Typed, LitModifier
             true,
         );
     }
+    // Nearly every literal is a dword that no inline constant could stand for.
+    if width == 32 && operands.literal_size == 4 && inline_code(operands.target, slot.constant, bits).is_none() {
+        return (Typed::Integer(bits as i64), LitModifier::None, true);
+    }
     let is_shared_f64 = slot.constant == Type::F64 && operands.iter().any(|(slot, _)| slot.kind == Kind::Constant);
     let own = match operands.literal_size {
         8 if is_shared_f64 && bits as u32 == 0 => Fitted::Literal((bits >> 32) as u32),

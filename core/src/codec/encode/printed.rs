@@ -3,7 +3,7 @@
 use crate::operand::version;
 use crate::syntax::{Cursor, Evaluator, Number, Result, Value};
 
-pub(crate) struct Plain;
+pub(crate) struct Printed;
 
 fn number(cursor: &mut Cursor<'_>) -> Result<i64> {
     if let Some(value) = version::symbol(cursor.peek_name()) {
@@ -18,7 +18,7 @@ fn number(cursor: &mut Cursor<'_>) -> Result<i64> {
     }
 }
 
-impl Evaluator for Plain {
+impl Evaluator for Printed {
     /// The only expression that is ever printed is the operand of `s_version`: `(A|B)|C`.
     fn expression(&mut self, cursor: &mut Cursor<'_>) -> Result<Value> {
         let mut depth = 0;
