@@ -82,7 +82,10 @@ impl Liveness {
         (0..graph.blocks.len()).for_each(|block| stale.push(block));
         while let Some(block) = stale.pop() {
             let mut needs = liveness.needs[block].clone();
-            for step in graph.blocks[block].steps.clone().rev() { pace::step(step).await; liveness.step_back(graph, step, &mut needs); }
+            for step in graph.blocks[block].steps.clone().rev() {
+                pace::step(step).await;
+                liveness.step_back(graph, step, &mut needs);
+            }
             for &from in graph.predecessors(block) {
                 let active = if has_lanes(graph, from, block) { needs.active } else { needs.active.scalars() };
                 if liveness.needs[from].add(&needs, active) {

@@ -26,6 +26,7 @@ mod selection;
 pub use crate::isa::Element;
 pub use layout::{Layout, Matrix, Place, Position};
 pub use multiplication::Multiplication;
+pub(crate) use multiplication::broadcast_blocks;
 pub use permutation::{Permutation, Selectors, Source};
 pub use search::{PatternError, Recipe, find};
 pub use selection::{Byte, Operation, Part, Rest, Selection};

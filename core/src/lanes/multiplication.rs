@@ -41,6 +41,25 @@ pub struct Multiplication {
     layouts: [Option<Layout>; Matrix::ALL.len()],
 }
 
+/// The results fill the destination in every lane.
+fn mfma_blocks(row: &MatrixRow, operands: &Operands) -> u32 {
+    let [m, n, _] = row.shape.map(u32::from);
+    let dwords = operands.form().iter().next().map_or(0, |slot| slot.dwords(operands.target));
+    dwords * 32 * wave_size(operands.target) / (m * n * row.elements[3].width())
+}
+
+/// CDNA 4 7.1.6. The 64-bit, sparse and F8F6F4 instructions use CBSZ, ABID and BLGP for other things.
+fn broadcasts(row: &MatrixRow, operands: &Operands) -> bool {
+    !row.is_sparse && !operands.has(OpcodeTrait::ChoosesMatrixFormats) && row.elements[0] != Element::F64
+}
+
+/// How many blocks an MFMA has, if it can broadcast between them.
+pub(crate) fn broadcast_blocks(operands: &Operands) -> Option<u32> {
+    let row = MatrixRow::of(operands.first.opcode, operands.target.processor())?;
+    (matches!(row.arrangement, Some((Family::Mfma, _))) && broadcasts(row, operands))
+        .then(|| mfma_blocks(row, operands))
+}
+
 impl Multiplication {
     /// `None` for any other kind of instruction.
     pub fn of(instruction: &Instruction) -> Option<Self> {
@@ -58,7 +77,7 @@ impl Multiplication {
         };
         let wave = wave_size(operands.target);
         if family == Family::Mfma {
-            this.blocks = operands.slot(0).dwords(operands.target) * 32 * wave / (m * n * row.elements[3].width());
+            this.blocks = mfma_blocks(row, &operands);
         }
         let arrangement = Arrangement { family, wave, blocks: this.blocks };
         let reader = Reader { instruction, operands: &operands, row, arrangement, runs };
@@ -123,10 +142,9 @@ impl Multiplication {
         }
     }
 
-    /// CDNA 4 7.1.6. The 64-bit, sparse and F8F6F4 instructions use these fields for other things.
     fn apply_broadcasts(&mut self, reader: &Reader) {
         let [Some(a), Some(b), ..] = &mut self.layouts else { return };
-        if reader.row.is_sparse || reader.chooses_formats() || a.element == Element::F64 {
+        if !broadcasts(reader.row, reader.operands) {
             return;
         }
         let group = 1 << reader.value(OpName::Cbsz);

@@ -2,8 +2,8 @@
 
 use super::topic::{Group, Link};
 use crate::codec::encode::signature;
-use crate::explain::notes::blocks;
 use crate::isa::{self, Kind, Names, OpName, OpcodeTrait, Slot, Target, form_flag, language, slot_flag, takes};
+use crate::lanes::broadcast_blocks;
 use crate::operand::register::{ABS, NEG, SEXT};
 use crate::operand::{Operands, cache_policy, counters, dpp, glossary, modifier, number, source, swizzle, word};
 use crate::spelling::either;
@@ -155,7 +155,7 @@ fn range(slot: &Slot) -> String {
 /// What this opcode allows, where that is not all that its slot can hold.
 fn legal(operands: &Operands, slot: &Slot, name: &str) -> Option<String> {
     let values = || (0..32).filter(|&value| slot.allows(value));
-    match (slot.name, blocks(operands)) {
+    match (slot.name, broadcast_blocks(operands)) {
         (OpName::Cbsz | OpName::Abid, Some(1)) => Some("only 0, as there is one block".into()),
         (OpName::Cbsz, Some(blocks)) => {
             Some(format!("{}, as there are {blocks} blocks", numbers(&Vec::from_iter(0..=blocks.ilog2().into()))))
