@@ -2,6 +2,7 @@
 
 use crate::output::{Output, Pool, bit_set};
 use crate::rows::{Field, Format, Processors, Set};
+use crate::slots::source_of_run;
 use crate::{names, traits};
 
 /// The source of `bits` as four dwords.
@@ -60,10 +61,14 @@ fn source_of_field(field: &Field) -> String {
 
 fn source_of_format(format: &Format, all: &[Format], first_field: usize, traits: Set) -> String {
     let (base_name, extension_name) = format.name.split_once('+').unwrap_or((&format.name, ""));
-    let place = |name: &str| format.field(name).map_or((0, 0), |field| (field.lo, field.width));
+    let place = |name: &str| format.field(name).map_or((0, 0, 0), |field| (0, field.lo, field.width));
     let is_dual = format.field("OPX").is_some();
-    let mut sources: Vec<_> = format.fields.iter().filter(|field| field.calls_literal).map(|field| field.lo).collect();
-    sources.resize(3, 224);
+    let mut sources: Vec<_> =
+        format.fields.iter().filter(|field| field.calls_literal).map(|field| (0, field.lo, 8)).collect();
+    sources.resize(3, (0, 0, 0));
+    let [low, high] = if is_dual { ["OPX", "OPY"] } else { ["OP", "OP'"] }.map(place);
+    let op = [low, (if is_dual { 0 } else { low.2 }, high.1, high.2)];
+    let runs = |runs: &[_]| Vec::from_iter(runs.iter().map(source_of_run)).join(", ");
     // Formats that are selected alike share their opcode numbers.
     let family = all.iter().position(|other| other.pattern() == format.pattern()).expect("it is among them");
     let extends = |other: &&Format| {
@@ -73,7 +78,7 @@ fn source_of_format(format: &Format, all: &[Format], first_field: usize, traits:
     format!(
         "Format {{ name: {:?}, base_name: {base_name:?}, extension_name: {extension_name:?}, traits: {}, \
          family: {family}, processors: {}, size: {}, mask: {}, value: {}, selectors: {}, \
-         op: {:?}, is_dual: {is_dual}, sources: {sources:?}, src0: {:?}, triggers: {:?}, extensions: ({}, {}), \
+         op: [{}], is_dual: {is_dual}, sources: [{}], src0: {}, triggers: {:?}, extensions: ({}, {}), \
          fields: ({first_field}, {}) }}",
         format.name,
         bit_set(&traits),
@@ -82,8 +87,9 @@ fn source_of_format(format: &Format, all: &[Format], first_field: usize, traits:
         words(format.pattern().0),
         words(format.pattern().1),
         words(mask(format, |field| field.selects_form)),
-        if is_dual { ["OPX", "OPY"] } else { ["OP", "OP'"] }.map(place),
-        place("SRC0"),
+        runs(&op),
+        runs(&sources),
+        source_of_run(&place("SRC0")),
         [format.triggers.first(), format.triggers.last()].map(|trigger| trigger.copied().unwrap_or(0)),
         all.iter().position(|other| extends(&other)).unwrap_or(0),
         all.iter().filter(extends).count(),

@@ -95,8 +95,8 @@ impl Slots {
     }
 }
 
-fn source_of_run((from, lo, width): &(u32, u32, u32)) -> String {
-    format!("Run {{ from: {from}, lo: {lo}, width: {width} }}")
+pub fn source_of_run((from, lo, width): &(u32, u32, u32)) -> String {
+    format!("Run::new({from}, {lo}, {width})")
 }
 
 /// Reads `V:FIELD`, `V:FIELD.L+N` or `V:L+N` as the value's lowest bit, the instruction's, and the width.

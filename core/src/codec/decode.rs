@@ -22,18 +22,17 @@ impl Instruction {
             let number = Format::extend(base, processor, &bits).unwrap_or(base);
             let seen = &FORMATS[usize::from(number)];
             let opcode_map = OpcodeMap::of(processor);
-            let find = |format, half| match *opcode_map.numbered(format, seen.read_op(&bits, half), half) {
-                [only] => Some(only),
-                ref several => best_match(target, &bits, several),
-            };
+            let find = |format, half| opcode_map.numbered(format, seen.read_op(&bits, half), half);
             format = Some(number);
-            halves[0] = find(number, 0);
+            halves[0] = choose(target, &bits, find(number, 0));
             match halves[0] {
                 // Formats such as VOP3 and VOP3B have the same ENCODING bits, so the opcode decides between them.
                 Some(first) if !seen.is_dual => format = Some(first.form().format),
-                Some(x) => halves = find(number, 1).map_or([None; 2], |y| [Some(x), Some(y)]),
+                Some(x) => {
+                    halves = best_match(target, &bits, find(number, 1)).map_or([None; 2], |y| [Some(x), Some(y)])
+                }
                 // An opcode that cannot have the extra dword is still known.
-                None if number != base => halves[0] = find(base, 0),
+                None if number != base => halves[0] = best_match(target, &bits, find(base, 0)),
                 None => {}
             }
             needs = seen.size + trailing_bytes(target, &bits, halves, seen);
@@ -41,22 +40,46 @@ impl Instruction {
         let size = needs.min(bytes.len().min(LONGEST) as u8);
         Self { target, bits: bits.truncated(size), size, needs, format, halves, vgpr_msb: 0 }
     }
+
+    /// The size of the instruction that `bytes` begin, if it is that of its format, and the instruction has no part in an
+    /// address in code. That takes a fraction of the time of decoding it.
+    #[inline]
+    pub(crate) fn size_if_ordinary(target: Target, bytes: &[u8]) -> Option<usize> {
+        let bits = Bits::from_bytes(bytes);
+        let processor = target.processor();
+        let base = Format::identify(processor, &bits)?;
+        let number = Format::extend(base, processor, &bits).unwrap_or(base);
+        let format = &FORMATS[usize::from(number)];
+        let is_ordinary = OpcodeMap::of(processor).is_ordinary(number, format.read_op(&bits, 0));
+        Some(format.size.into()).filter(|&size| is_ordinary && !format.may_call_literal(&bits) && size <= bytes.len())
+    }
+}
+
+#[inline(always)]
+fn choose(target: Target, bits: &Bits, candidates: &[Encoding]) -> Option<Encoding> {
+    if let [only] = *candidates { Some(only) } else { best_match(target, bits, candidates) }
 }
 
 /// The candidate that explains most of `bits`.
 #[inline(never)]
 fn best_match(target: Target, bits: &Bits, candidates: &[Encoding]) -> Option<Encoding> {
     // The worst fault is the cheapest to find, and it mostly leaves one candidate.
-    let is_selected = |encoding: &Encoding| {
-        let form = encoding.form();
+    let is_selected = |form: &Form| {
         let strays = form.pattern().strays(bits).into_iter().zip(form.format().selectors);
         strays.fold(0, |all, (wrong, selectors)| all | wrong & selectors) == 0
     };
-    let mut selected = candidates.iter().copied().filter(is_selected);
-    match (selected.next(), selected.next()) {
-        (Some(only), None) if !only.form().format().is_dual => Some(only),
-        _ => candidates.iter().copied().min_by_key(|encoding| cost(target, bits, encoding.form())),
+    let mut selected = None;
+    for &encoding in candidates {
+        if is_selected(encoding.form()) && selected.replace(encoding).is_some() {
+            return cheapest(target, bits, candidates);
+        }
     }
+    selected.filter(|only| !only.form().format().is_dual).or_else(|| cheapest(target, bits, candidates))
+}
+
+#[inline(never)]
+fn cheapest(target: Target, bits: &Bits, candidates: &[Encoding]) -> Option<Encoding> {
+    candidates.iter().copied().min_by_key(|encoding| cost(target, bits, encoding.form()))
 }
 
 /// How badly `form` fits. From worst to least bad, the faults are:

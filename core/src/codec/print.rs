@@ -1,7 +1,7 @@
 //! An instruction's text, and the directive that stands for bytes that have none.
 
 use super::{Instruction, Status, status};
-use crate::operand::{Operands, Role, Text};
+use crate::operand::{self, Operands, Role, Text, Verdict};
 use alloc::string::String;
 use core::fmt;
 
@@ -49,11 +49,16 @@ impl Instruction {
         let start = text.len();
         let mut operands = Operands::new(self.target, first);
         operands.read(self);
-        operands.print(text, |_, _, _| {});
+        let mut verdict = Verdict::Fine;
+        operands.print_visiting(
+            text,
+            |_, _, _| {},
+            |slot, value| verdict = verdict.max(operand::check(&operands, slot, value)),
+        );
         if operands.is_cut_off {
             return Status::Truncated;
         }
-        status::at_a_glance(self, &operands)
+        status::at_a_glance(self, &operands, verdict)
             .unwrap_or_else(|| status::by_round_trip(self, &operands, text.since(start)))
     }
 }

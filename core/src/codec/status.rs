@@ -33,7 +33,7 @@ impl Status {
 }
 
 /// The bits that the instruction does not use, and that differ from what an assembler puts there.
-#[inline]
+#[inline(always)]
 pub(crate) fn stray_bits(operands: &Operands) -> Bits {
     let strays = operands.form().pattern().strays(&operands.bits);
     let others = operands.second.map_or([0; 4], |half| half.form().pattern().free);
@@ -46,13 +46,9 @@ pub(crate) fn assembling_mode(operands: &Operands) -> Target {
     modes.find(|&mode| operands.halves().all(|half| half.form().assembles_on(mode))).unwrap_or(operands.target)
 }
 
-/// The status, if it shows without assembling the text.
+/// The status, if it shows without assembling the text. `verdict` is the worst of the operands'.
 #[inline(always)]
-pub(super) fn at_a_glance(instruction: &Instruction, operands: &Operands) -> Option<Status> {
-    let mut verdict = Verdict::Fine;
-    for (slot, value) in operands.iter() {
-        verdict = verdict.max(operand::check(operands, slot, value));
-    }
+pub(super) fn at_a_glance(instruction: &Instruction, operands: &Operands, verdict: Verdict) -> Option<Status> {
     if verdict > Verdict::Unsure || rules::check(operands).is_some() {
         return Some(Status::Illegal);
     }
@@ -89,7 +85,9 @@ impl Instruction {
     /// Checks the rules, and whether the text gives the bytes back.
     pub fn status(&self) -> Status {
         let Some(operands) = self.unpack().filter(|operands| !operands.is_cut_off) else { return self.lack() };
-        at_a_glance(self, &operands).unwrap_or_else(|| by_round_trip(self, &operands, &operands.text()))
+        let verdict =
+            operands.iter().map(|(slot, value)| operand::check(&operands, slot, value)).fold(Verdict::Fine, Ord::max);
+        at_a_glance(self, &operands, verdict).unwrap_or_else(|| by_round_trip(self, &operands, &operands.text()))
     }
 
     /// The status of an instruction that lacks an opcode or some bytes.

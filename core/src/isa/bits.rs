@@ -41,8 +41,12 @@ impl Bits {
     #[inline]
     pub fn truncated(&self, size: u8) -> Self {
         static KEPT: [[u8; 32]; 2] = [[0xff; 32], [0; 32]];
-        let kept = &KEPT.as_flattened()[32 - usize::from(size % 32)..];
-        Self(array::from_fn(|index| self.0[index] & kept[index]))
+        let kept = KEPT.as_flattened()[32 - usize::from(size % 32)..].as_chunks().0;
+        let mut bits = Self::default();
+        for index in 0..LONGEST / 4 {
+            bits.set_word(index, self.word(index) & u32::from_le_bytes(kept[index]));
+        }
+        bits
     }
 
     #[inline]
@@ -64,8 +68,12 @@ impl Bits {
     /// Sets those of the `width` bits from bit `lo` that are set in `value`.
     #[inline]
     pub fn merge(&mut self, lo: u8, width: u8, value: u32) {
-        let index = usize::from(lo / 32);
-        self.set_word(index, self.word(index) | (value & mask(width)) << (lo % 32));
+        self.merge_word(usize::from(lo / 32), (value & mask(width)) << (lo % 32));
+    }
+
+    #[inline]
+    pub fn merge_word(&mut self, index: usize, word: u32) {
+        self.set_word(index, self.word(index) | word);
     }
 }
 

@@ -1,6 +1,8 @@
 //! Instruction formats: which bits select one, and what AMD calls its fields.
 
-use super::{Bits, FIRST_FORMATS, FORMAT_FIELDS, FORMATS, FieldName, FormatTrait, FormatTraits, Processor, Set, run};
+use super::{
+    Bits, FIRST_FORMATS, FORMAT_FIELDS, FORMATS, FieldName, FormatTrait, FormatTraits, Processor, Run, Set, run,
+};
 
 /// A format by itself, such as `VOP2`, or with the dword that follows it, such as `VOP2+DPP16`.
 pub(crate) struct Format {
@@ -18,12 +20,12 @@ pub(crate) struct Format {
     pub(super) value: [u32; 4],
     /// The bits that tell the forms of one opcode apart.
     pub selectors: [u32; 4],
-    /// The lowest bit and the width of the opcode's two parts, or of the two opcodes of a pair.
-    pub(super) op: [(u8, u8); 2],
+    /// The opcode's two parts, or the two opcodes of a pair.
+    pub(super) op: [Run; 2],
     pub is_dual: bool,
-    /// The lowest bits of the fields that can call for a literal. Unused entries point past any instruction, at zeros.
-    pub(super) sources: [u8; 3],
-    pub(super) src0: (u8, u8),
+    /// The low 8 bits of the fields that can call for a literal. Unused entries are empty.
+    pub(super) sources: [Run; 3],
+    pub(super) src0: Run,
     /// The values of SRC0 that call for the extra dword, or zeros.
     pub(super) triggers: [u16; 2],
     /// The formats that add a dword to it.
@@ -49,17 +51,27 @@ impl PartialEq for Format {
 
 impl Format {
     /// The number of the format that `bits` begin, without an extra dword.
-    #[inline]
+    #[inline(always)]
     pub fn identify(processor: Processor, bits: &Bits) -> Option<u8> {
         let first = FIRST_FORMATS[usize::from(processor.row().generation)][(bits.word(0) >> 23) as usize];
-        let matches = |format: &Self| {
-            let holds = |word: usize| bits.word(word) & format.mask[word] == format.value[word];
-            holds(0) && holds(2) && format.processors.has(processor)
-        };
-        if matches(FORMATS.get(usize::from(first))?) {
-            return Some(first);
+        if FORMATS.get(usize::from(first))?.matches(processor, bits) {
+            Some(first)
+        } else {
+            Self::after(first, processor, bits)
         }
-        let later = (first + 1..FORMATS.len() as u8).find(|&number| matches(&FORMATS[usize::from(number)]));
+    }
+
+    #[inline(always)]
+    fn matches(&self, processor: Processor, bits: &Bits) -> bool {
+        let holds = |word: usize| bits.word(word) & self.mask[word] == self.value[word];
+        holds(0) && holds(2) && self.processors.has(processor)
+    }
+
+    /// The same, where the `first` format that has the top bits does not have the rest.
+    #[inline(never)]
+    fn after(first: u8, processor: Processor, bits: &Bits) -> Option<u8> {
+        let later =
+            (first + 1..FORMATS.len() as u8).find(|&number| FORMATS[usize::from(number)].matches(processor, bits));
         // A reserved segment is still a FLAT instruction, as far as its length goes.
         later.or_else(|| (FORMATS[usize::from(first)].has_field(FieldName::Seg)).then_some(first))
     }
@@ -68,7 +80,7 @@ impl Format {
     #[inline]
     pub fn extend(base: u8, processor: Processor, bits: &Bits) -> Option<u8> {
         let format = &FORMATS[usize::from(base)];
-        let src0 = bits.get(format.src0.0, format.src0.1) as u16;
+        let src0 = format.src0.read(bits) as u16;
         let (first, count) = format.extensions;
         if !(0xe9..=0xfa).contains(&src0) {
             return None;
@@ -91,7 +103,7 @@ impl Format {
     /// A quick test that is false for most instructions with no literal.
     #[inline]
     pub fn may_call_literal(&self, bits: &Bits) -> bool {
-        self.sources.iter().fold(false, |calls, &lo| calls | (bits.get(lo, 8) >= 254))
+        self.sources.iter().fold(false, |calls, source| calls | (source.read(bits) >= 254))
     }
 
     pub fn has(&self, wanted: FormatTrait) -> bool {
@@ -120,8 +132,7 @@ impl Format {
     /// The opcode number in `bits`. For a pair, it is that of half 0 or half 1.
     #[inline]
     pub fn read_op(&self, bits: &Bits, half: usize) -> u16 {
-        let [low, high] = self.op.map(|(lo, width)| bits.get(lo, width) as u16);
-        if self.is_dual { [low, high][half] } else { low | high << self.op[0].1 }
+        (if self.is_dual { self.op[half].read(bits) } else { self.op[0].read(bits) | self.op[1].read(bits) }) as u16
     }
 
     /// The highest opcode number. For a pair, it is that of half 0 or half 1.
@@ -131,15 +142,15 @@ impl Format {
 
     /// The bits that select it, its extra dword, or one of an opcode's forms.
     pub fn selecting_bits(&self) -> u128 {
-        let trigger = if self.is_extended() { ((1 << self.src0.1) - 1) << self.src0.0 } else { 0 };
+        let trigger = if self.is_extended() { ((1 << self.src0.width) - 1) << self.src0.lo } else { 0 };
         (0..4).fold(trigger, |all, word| all | u128::from(self.mask[word] | self.selectors[word]) << (32 * word))
     }
 
     #[inline]
     pub fn write_op(&self, bits: &mut Bits, half: usize, op: u16) {
-        bits.merge(self.op[half].0, self.op[half].1, op.into());
+        self.op[half].write(bits, op.into());
         if !self.is_dual {
-            bits.merge(self.op[1].0, self.op[1].1, u32::from(op) >> self.op[0].1);
+            self.op[1].write(bits, op.into());
         }
     }
 }

@@ -61,7 +61,7 @@ impl Index {
         Some(start as usize..next as usize - 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn mnemonic(&self, name: &str) -> Option<u16> {
         let mut at = hash(name.as_bytes());
         loop {

@@ -54,7 +54,7 @@ impl Mnemonic {
         self.0.into()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn split_suffix(name: &str) -> (&str, Suffix) {
         let suffix = Suffix::of(name);
         (&name[..name.len() - suffix.text().len()], suffix)

@@ -2,7 +2,7 @@
 
 use super::columns::rows;
 use super::index::index;
-use super::{ALIASES, Encoding, FORMATS, Mnemonic, Opcode, PROCESSOR_COUNT, Processor, SETS, form_flag};
+use super::{ALIASES, Encoding, FORMATS, Mnemonic, Opcode, OpcodeTrait, PROCESSOR_COUNT, Processor, SETS, form_flag};
 use alloc::{boxed::Box, vec, vec::Vec};
 use once_cell::race::OnceBox;
 
@@ -16,6 +16,15 @@ pub(crate) struct OpcodeMap {
     /// Where each key's encodings start, and last where they all end.
     starts: Vec<u16>,
     encodings: Vec<Encoding>,
+    /// For each key, whether it has encodings, and all of them are [`is_ordinary`].
+    ordinary: Vec<bool>,
+}
+
+/// Whether only a literal can follow it, and it has no part in an address in code.
+fn is_ordinary(encoding: &Encoding) -> bool {
+    let counts_from_pc = [OpcodeTrait::GetsPc, OpcodeTrait::AddsToPc, OpcodeTrait::PrefetchesFromPc];
+    !encoding.form().has(form_flag::TRAILS | form_flag::BRANCHES | form_flag::X | form_flag::Y)
+        && !counts_from_pc.into_iter().any(|wanted| encoding.opcode.has(wanted))
 }
 
 impl OpcodeMap {
@@ -39,6 +48,12 @@ impl OpcodeMap {
         &self.encodings[usize::from(self.starts[key])..usize::from(self.starts[key + 1])]
     }
 
+    /// Whether there are encodings with this number, and all of them are [`is_ordinary`].
+    #[inline]
+    pub fn is_ordinary(&self, format: u8, number: u16) -> bool {
+        self.ordinary[self.key(format, number, 0)]
+    }
+
     #[inline]
     fn key(&self, format: u8, number: u16, half: usize) -> usize {
         usize::from(self.first_keys[usize::from(format)] + number + Y_NUMBERS * half as u16)
@@ -54,12 +69,12 @@ impl OpcodeMap {
             let is_alike = |&other: &usize| FORMATS[other].is_like(format) && FORMATS[other].has_same_extension(format);
             first_keys[own] = formats.clone().find(is_alike).filter(|&it| it < own).map_or(keys, |it| first_keys[it]);
             if first_keys[own] == keys {
-                keys += if format.is_dual { 2 * Y_NUMBERS } else { 1 << (format.op[0].1 + format.op[1].1) };
+                keys += if format.is_dual { 2 * Y_NUMBERS } else { 1 << (format.op[0].width + format.op[1].width) };
             }
         }
         let by_mnemonic = vec![None; index().count().into()];
         let starts = vec![0; usize::from(keys) + 1];
-        let mut new = Box::new(Self { by_mnemonic, first_keys, starts, encodings: Vec::new() });
+        let mut new = Box::new(Self { by_mnemonic, first_keys, starts, encodings: Vec::new(), ordinary: Vec::new() });
 
         // A counting sort, from the back so that it keeps the order of the tables.
         let mut keyed = Vec::new();
@@ -85,6 +100,8 @@ impl OpcodeMap {
             new.starts[key] -= 1;
             new.encodings[usize::from(new.starts[key])] = encoding;
         }
+        let runs = new.starts.windows(2).map(|ends| &new.encodings[usize::from(ends[0])..usize::from(ends[1])]);
+        new.ordinary = runs.map(|run| !run.is_empty() && run.iter().all(is_ordinary)).collect();
         new
     }
 }

@@ -134,6 +134,27 @@ pub(crate) struct Run {
     pub from: u8,
     pub lo: u8,
     pub width: u8,
+    /// The same as a rotation within a dword, and a mask of the value, which take fewer steps to apply.
+    rotation: u8,
+    mask: u32,
+}
+
+impl Run {
+    pub(super) const fn new(from: u8, lo: u8, width: u8) -> Self {
+        Self { from, lo, width, rotation: lo.wrapping_sub(from) % 32, mask: (((1u64 << width) - 1) << from) as u32 }
+    }
+
+    /// Its part of the value.
+    #[inline(always)]
+    pub(super) fn read(&self, bits: &Bits) -> u32 {
+        bits.word(usize::from(self.lo / 32)).rotate_right(self.rotation.into()) & self.mask
+    }
+
+    /// Sets those of its bits that are set in `value`.
+    #[inline(always)]
+    pub(super) fn write(&self, bits: &mut Bits, value: u32) {
+        bits.merge_word(usize::from(self.lo / 32), (value & self.mask).rotate_left(self.rotation.into()));
+    }
 }
 
 pub(crate) struct Slot {
@@ -216,18 +237,22 @@ impl Slot {
     /// The bits of the value that have a place in the instruction.
     #[inline]
     pub fn value_mask(&self) -> u32 {
-        self.runs().iter().fold(0, |mask, run| mask | (((1u64 << run.width) - 1) as u32) << run.from)
+        self.runs().iter().fold(0, |mask, run| mask | run.mask)
     }
 
     #[inline]
     pub fn gather(&self, bits: &Bits) -> u32 {
-        let read = |run: &Run| bits.get(run.lo, run.width) << run.from;
-        if self.runs.1 <= 1 { read(&self.first) } else { self.runs().iter().fold(0, |value, run| value | read(run)) }
+        match self.runs.1 {
+            ..=1 => self.first.read(bits),
+            _ => self.runs().iter().fold(0, |value, run| value | run.read(bits)),
+        }
     }
 
     #[inline]
     pub fn scatter(&self, bits: &mut Bits, value: u32) {
-        let mut write = |run: &Run| bits.merge(run.lo, run.width, value >> run.from);
-        if self.runs.1 <= 1 { write(&self.first) } else { self.runs().iter().for_each(write) }
+        match self.runs.1 {
+            ..=1 => self.first.write(bits, value),
+            _ => self.runs().iter().for_each(|run| run.write(bits, value)),
+        }
     }
 }

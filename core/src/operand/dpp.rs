@@ -48,7 +48,8 @@ pub fn arguments(control: &Name) -> impl Iterator<Item = u32> + use<> {
 
 /// The row and the argument of a control other than `quad_perm`.
 pub fn find(target: Target, value: u32) -> Option<(&'static Name, Option<u32>)> {
-    DPP_CTRL_NAMES.on(target).find_map(|name| {
+    // Each control's values lie within one group of 16.
+    DPP_CTRL_NAMES.on(target).filter(|name| u32::from(name.value) >> 4 == value >> 4).find_map(|name| {
         let (first, last, step) = range(name);
         let argument = first + value.checked_sub(first_value(name))?.min(16) * step;
         (argument <= last).then(|| (name, has_argument(name).then_some(argument)))

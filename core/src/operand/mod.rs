@@ -151,11 +151,13 @@ pub(crate) fn print(out: &mut Text, operands: &Operands, slot: &Slot, index: usi
 pub(crate) fn check(operands: &Operands, slot: &Slot, value: u32) -> Verdict {
     let target = operands.target;
     match slot.kind {
+        Kind::CachePolicy => Verdict::fine_if(cache_policy::is_allowed(slot, value)),
+        // The assembler gives any other modifier that is left out its default.
+        _ if is_omitted(slot, value) => Verdict::Fine,
         Kind::Register if value & register::VECTOR != 0 => source::check_vector(target, slot, value),
         Kind::Register => source::check_scalar(operands, slot, value),
         Kind::Flag | Kind::BitArray | Kind::Omod => Verdict::fine_if(modifier::round_trips(slot, value)),
         Kind::Integer | Kind::Number => Verdict::fine_if(number::is_allowed(slot, number::typed(slot, value))),
-        Kind::CachePolicy => Verdict::fine_if(cache_policy::is_allowed(slot, value)),
         Kind::Named => modifier::check_named(slot, value),
         Kind::Constant => Verdict::fine_if(constant::mandatory_round_trips(operands, slot)),
         Kind::DppCtrl => dpp::check_control(target, slot, value),

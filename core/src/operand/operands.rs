@@ -117,7 +117,18 @@ impl Operands {
 
     /// Prints LLVM's text, and calls `piece` after each piece with where it began.
     #[inline(always)]
-    pub fn print(&self, out: &mut Text, mut piece: impl FnMut(&Text, usize, Role)) {
+    pub fn print(&self, out: &mut Text, piece: impl FnMut(&Text, usize, Role)) {
+        self.print_visiting(out, piece, |_, _| {});
+    }
+
+    /// The same, and gives `visit` each slot with its value, which spares a caller a second loop.
+    #[inline(always)]
+    pub fn print_visiting(
+        &self,
+        out: &mut Text,
+        mut piece: impl FnMut(&Text, usize, Role),
+        mut visit: impl FnMut(&Slot, u32),
+    ) {
         let start = out.len();
         out.mnemonic(self.first.opcode.mnemonic(), if self.hides_suffix { "" } else { self.form.suffix() });
         piece(out, start, Role::Mnemonic);
@@ -126,6 +137,7 @@ impl Operands {
                 self.print_second_mnemonic(out, &mut piece);
             }
             let slot = id.get();
+            visit(slot, value);
             if operand::is_omitted(slot, value) {
                 continue;
             }
@@ -134,8 +146,8 @@ impl Operands {
             piece(out, before, Role::Punctuation);
             let start = out.len();
             operand::print(out, self, slot, index, value);
-            let role = if slot.has(slot_flag::MODIFIER) { Role::Modifier } else { Role::Operand };
-            piece(out, start, role(index as u8));
+            let index = index as u8;
+            piece(out, start, if slot.has(slot_flag::MODIFIER) { Role::Modifier(index) } else { Role::Operand(index) });
         }
     }
 

@@ -172,7 +172,7 @@ fn lay_out(operands: &mut Operands) -> u8 {
     let form = operands.form();
     let format = operands.form().format();
     for (word, fixed) in form.pattern().fixed.into_iter().enumerate() {
-        operands.bits.set_word(word, operands.bits.word(word) | fixed);
+        operands.bits.merge_word(word, fixed);
     }
     format.write_op(&mut operands.bits, 0, operands.first.number);
     if let Some(second) = operands.second {

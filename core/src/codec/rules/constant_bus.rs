@@ -1,7 +1,7 @@
 //! A vector instruction gets its scalar registers and its literal over one bus, which carries one or two values.
 
 use super::Violation;
-use crate::isa::{self, Kind, OpName, SlotId, Type, form_flag, slot_flag, takes};
+use crate::isa::{self, Kind, OpName, Type, form_flag, slot_flag, takes};
 use crate::operand::Operands;
 use crate::operand::constant::{LITERAL, reads_literal};
 use crate::operand::register::{self, CODE, VCC, VECTOR};
@@ -60,17 +60,15 @@ pub(super) fn check(operands: &Operands) -> Option<Violation> {
     // Most instructions have too few sources outside the VGPRs to come near the limit.
     let implied = operands.second.is_some()
         || operands.form().has(form_flag::READS_VCC | form_flag::READS_VCC_LO | form_flag::READS_M0);
-    let is_scalar = |&(id, &value): &(&SlotId, &u32)| {
-        value & VECTOR == 0
-            && match id.get() {
-                slot if slot.kind == Kind::Register => {
-                    !slot.has(slot_flag::RESULT) && !(128..=208).contains(&(value & CODE))
-                }
-                slot => slot.kind == Kind::Constant,
-            }
-    };
-    let scalars = operands.slots[..operands.len()].iter().zip(&operands.values).filter(is_scalar).count();
-    if usize::from(implied) + scalars <= 1 { None } else { count_reads(operands) }
+    let mut scalars = usize::from(implied);
+    for (id, &value) in operands.slots[..operands.len()].iter().zip(&operands.values) {
+        if value & VECTOR == 0 {
+            let slot = id.get();
+            let is_source = slot.kind == Kind::Register && !slot.has(slot_flag::RESULT);
+            scalars += usize::from(is_source && !(128..=208).contains(&(value & CODE)) || slot.kind == Kind::Constant);
+        }
+    }
+    if scalars <= 1 { None } else { count_reads(operands) }
 }
 
 #[inline(never)]

@@ -2,9 +2,11 @@
 
 use crate::code::image::{Image, RegionKind};
 use crate::code::vgpr_msb;
-use crate::isa::OpcodeTrait;
+use crate::codec::Instruction;
+use crate::isa::{OpcodeTrait, Target};
 use crate::pace;
 use alloc::{vec, vec::Vec};
+use core::ops::Range;
 
 /// The bytes of code in a piece: few enough that its text stays in the CPU's cache, and enough to make writes rare.
 const PIECE: usize = 4 << 10;
@@ -46,7 +48,6 @@ impl Scan {
     /// Returns the offset where the lines run out, if they do.
     async fn walk(&mut self, image: &Image, mut lines: usize) -> Option<usize> {
         let mut piece_end = PIECE;
-        let mut setting = 0;
         for (index, region) in image.regions.iter().enumerate() {
             if region.kind != RegionKind::Code {
                 let Some(left) = lines.checked_sub(image.extent(index).len().div_ceil(16)) else {
@@ -55,33 +56,55 @@ impl Scan {
                 lines = left;
                 continue;
             }
-            let has_msb = vgpr_msb::exists_on(region.target);
-            for (extent, instruction) in image.walk(index) {
-                let offset = extent.start;
-                let (Some(instruction), 1..) = (instruction, lines) else { return Some(offset) };
-                lines -= 1;
-                self.starts[offset / 64] |= 1 << (offset % 64);
+            let Range { start: mut offset, end } = image.extent(index);
+            while offset < end {
+                if lines == 0 {
+                    return Some(offset);
+                }
                 if offset >= piece_end {
                     self.pieces.push(offset);
                     piece_end = offset + PIECE;
                     pace::pause().await;
                 }
-                if let Some(distance) = instruction.branch_offset() {
-                    self.branches.push((offset, distance));
-                } else if instruction.has(OpcodeTrait::GetsPc) || instruction.has(OpcodeTrait::AddsToPc) {
-                    self.counters.push(offset);
-                } else if instruction.has(OpcodeTrait::PrefetchesFromPc) {
-                    self.prefetches.push(offset);
-                }
-                if let Some(next) =
-                    has_msb.then(|| vgpr_msb::setting(&instruction)).flatten().filter(|&it| it != setting)
-                {
-                    setting = next;
-                    self.msb_changes.push((extent.end, setting));
-                }
+                offset = self.walk_piece(region.target, &image.bytes[..end], offset..piece_end.min(end), &mut lines);
             }
         }
         None
+    }
+
+    /// Takes the instructions of `code` that start in `range`, up to so many `lines`. Returns where the next one starts.
+    fn walk_piece(&mut self, target: Target, code: &[u8], range: Range<usize>, lines: &mut usize) -> usize {
+        let has_msb = vgpr_msb::exists_on(target);
+        let mut offset = range.start;
+        while offset < range.end && *lines > 0 {
+            *lines -= 1;
+            self.starts[offset / 64] |= 1 << (offset % 64);
+            offset += match Instruction::size_if_ordinary(target, &code[offset..]) {
+                Some(size) if !has_msb => size,
+                _ => self.note(&Instruction::decode(target, &code[offset..]), offset),
+            };
+        }
+        offset
+    }
+
+    /// Records what other lines need to know of the instruction at `offset`. Returns its size.
+    #[inline(never)]
+    fn note(&mut self, instruction: &Instruction, offset: usize) -> usize {
+        let size = instruction.bytes().len();
+        if let Some(distance) = instruction.branch_offset() {
+            self.branches.push((offset, distance));
+        } else if instruction.has(OpcodeTrait::GetsPc) || instruction.has(OpcodeTrait::AddsToPc) {
+            self.counters.push(offset);
+        } else if instruction.has(OpcodeTrait::PrefetchesFromPc) {
+            self.prefetches.push(offset);
+        }
+        if vgpr_msb::exists_on(instruction.target())
+            && let Some(setting) = vgpr_msb::setting(instruction)
+            && setting != self.msb_changes.last().map_or(0, |change| change.1)
+        {
+            self.msb_changes.push((offset + size, setting));
+        }
+        size
     }
 
     /// The start of the instruction that holds a byte of code.
