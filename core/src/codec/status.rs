@@ -54,7 +54,7 @@ pub(super) fn at_a_glance(instruction: &Instruction, operands: &Operands, verdic
     }
     let form = operands.form();
     let is_plain =
-        verdict == Verdict::Fine && stray_bits(operands) == Bits::default() && instruction.format == Some(form.format);
+        verdict == Verdict::Fine && stray_bits(operands).is_zero() && instruction.format == Some(form.format);
     let is_in_own_mode = form.assembles_on(operands.target)
         && operands.second.is_none_or(|half| half.form().assembles_on(operands.target));
     (is_plain && is_in_own_mode && !form.has(form_flag::SHADOWED)).then_some(Status::Ok)

@@ -50,6 +50,11 @@ impl Bits {
     }
 
     #[inline]
+    pub fn is_zero(&self) -> bool {
+        (0..LONGEST / 4).fold(0, |all, index| all | self.word(index)) == 0
+    }
+
+    #[inline]
     pub fn word(&self, index: usize) -> u32 {
         u32::from_le_bytes(self.0.as_chunks().0[index % 8])
     }

@@ -39,6 +39,8 @@ impl Setting {
 
 /// A processor and its modes. `Display` gives the options that choose it: `--mcpu=gfx1100 --mattr=+wavefrontsize64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// It is copied as one word.
+#[repr(align(4))]
 pub struct Target {
     processor: Processor,
     wave64: bool,

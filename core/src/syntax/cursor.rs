@@ -12,7 +12,8 @@ pub(crate) struct Cursor<'a> {
     position: usize,
     /// Where the last token ended.
     end: usize,
-    spans_lines: bool,
+    /// How many `/* */` comments with a line end it has passed. A `bool` would leave padding, which is slow to copy.
+    long_comments: usize,
 }
 
 const STARTS_NAME: u8 = 1;
@@ -37,29 +38,29 @@ pub(crate) fn is_in_name(byte: u8) -> bool {
     CLASSES[usize::from(byte)] & IN_NAME != 0
 }
 
-/// Where the blanks and `/* */` comments from `position` end, and whether they hold a line end.
+/// Where the blanks and `/* */` comments from `position` end, and how many of those hold a line end.
 #[inline(never)]
-fn after_blanks(text: &str, mut position: usize) -> (usize, bool) {
-    let mut spans_lines = false;
+fn after_blanks(text: &str, mut position: usize) -> (usize, usize) {
+    let mut long_comments = 0;
     loop {
         match text.as_bytes().get(position..).unwrap_or_default() {
             [b' ' | b'\t', ..] => position += 1,
             [b'/', b'*', ..] => {
                 let Some((comment, _)) = text[position + 2..].split_once("*/") else { break };
-                spans_lines |= comment.contains(['\n', '\r']);
+                long_comments += usize::from(comment.contains(['\n', '\r']));
                 position += comment.len() + 4;
             }
             _ => break,
         }
     }
-    (position, spans_lines)
+    (position, long_comments)
 }
 
 impl<'a> Cursor<'a> {
     /// Starts at byte `position` of `text`. Spans count from the start of `text`.
     #[inline]
     pub fn new(text: &'a str, position: usize) -> Self {
-        let mut cursor = Self { text, position, end: position, spans_lines: false };
+        let mut cursor = Self { text, position, end: position, long_comments: 0 };
         cursor.advance(0);
         cursor
     }
@@ -68,7 +69,7 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn jump(&mut self, position: usize) {
         self.position = position;
-        self.spans_lines = false;
+        self.long_comments = 0;
         self.advance(0);
     }
 
@@ -78,7 +79,7 @@ impl<'a> Cursor<'a> {
 
     /// Whether a `/* */` comment has carried it to another line.
     pub fn spans_lines(&self) -> bool {
-        self.spans_lines
+        self.long_comments > 0
     }
 
     /// From `start` to the end of the last token.
@@ -115,7 +116,7 @@ impl<'a> Cursor<'a> {
     /// The first two bytes of the token after this one, which has `length` bytes.
     #[inline]
     pub fn peek_past(&self, length: usize) -> [u8; 2] {
-        let mut ahead = Self { spans_lines: false, end: 0, ..*self };
+        let mut ahead = Self { long_comments: 0, end: 0, ..*self };
         ahead.advance(length);
         [ahead.peek(), ahead.peek_at(1)]
     }
@@ -138,9 +139,9 @@ impl<'a> Cursor<'a> {
         match self.peek() {
             b' ' | b'\t' if self.peek_at(1) > b'/' => self.position += 1,
             b' ' | b'\t' | b'/' => {
-                let (position, spans_lines) = after_blanks(self.text, self.position);
+                let (position, long_comments) = after_blanks(self.text, self.position);
                 self.position = position;
-                self.spans_lines |= spans_lines;
+                self.long_comments += long_comments;
             }
             _ => {}
         }
