@@ -32,7 +32,7 @@ for (const [name, fragment] of Object.entries(SCENES)) {
 test("Tab leaves the editor, and a menu opens, moves and closes by keyboard", async (t) => {
   const tab = await open(t);
   const focused = () => tab.page.evaluate(() => document.activeElement?.textContent?.trim());
-  await tab.page.focus(".cm-content");
+  await tab.focus();
   await tab.press("Shift+Tab");
   await tab.until(focused, "Share");
   await tab.press(...Array(6).fill("Shift+Tab"), "Enter");

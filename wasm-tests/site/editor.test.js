@@ -6,6 +6,10 @@ import { everywhere } from "./places.js";
 
 const test = await everywhere();
 
+/** The list of completions, unless it is that of an earlier key. */
+const LIST = ".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)";
+const LABELS = `${LIST} .cm-completionLabel`;
+
 test("it is labelled, and coloured by core's tokens", async (t, open) => {
   const tab = await open(t, link("gfx900", "s_nop 0\ntop: v_add_f32 v0, 2.0, v1 clamp ; note\n.long 5"));
   await tab.find(".cm-content[aria-label=Instructions][role=textbox]");
@@ -21,22 +25,22 @@ test("mnemonics, modifiers and named values complete for the target", async (t, 
     ["s_getreg_b32 s0, hwreg(HW_REG_MOD", "s_getreg_b32 s0, hwreg(HW_REG_MODE"],
   ]) {
     await tab.retype(typed);
-    await tab.find("[role=option]");
+    await tab.find(LABELS);
     await tab.press("Tab");
     await tab.holds(expected);
   }
   await tab.retype("v_ma");
-  await tab.shows(".cm-completionLabel", /v_mad_/);
-  assert.ok(!(await tab.texts(".cm-completionLabel")).includes("v_mac_f32"));
-  const second = (await tab.texts(".cm-completionLabel"))[1];
+  await tab.shows(LABELS, /v_mad_/);
+  assert.ok(!(await tab.texts(LABELS)).includes("v_mac_f32"));
+  const second = (await tab.texts(LABELS))[1];
   await tab.press("ArrowDown", "ArrowDown", "Enter");
   await tab.holds(second);
   await tab.retype("s_endp");
-  await tab.find("[role=option]");
+  await tab.find(LABELS);
   await tab.press("Escape");
   await tab.shows("[role=listbox]", []);
   await tab.press("Control+Space");
-  await tab.click(".cm-completionLabel", "s_endpgm_saved");
+  await tab.click(LABELS, "s_endpgm_saved");
   await tab.holds("s_endpgm_saved");
 });
 
@@ -158,7 +162,7 @@ test("labels and symbols complete", async (t, open) => {
   await tab.press("Control+End");
   for (const typed of ["\ns_branch out", "\ns_mov_b32 s0, STR"]) {
     await tab.page.keyboard.type(typed);
-    await tab.shows(".cm-completionLabel", typed.includes("out") ? ["outer_loop"] : ["STRIDE"]);
+    await tab.shows(LABELS, typed.includes("out") ? ["outer_loop"] : ["STRIDE"]);
     await tab.press("Tab");
   }
   await tab.holds("STRIDE = 64\nouter_loop: s_nop 0\ns_branch outer_loop\ns_mov_b32 s0, STRIDE");
@@ -168,11 +172,11 @@ test("a completion spares the word that it was typed in front of", async (t, ope
   const tab = await open(t, link("gfx900", "s_endpgm"));
   await tab.focus();
   await tab.page.keyboard.type("s_waitcnt vm");
-  await tab.shows(".cm-completionLabel", ["vmcnt("]);
+  await tab.shows(LABELS, ["vmcnt("]);
   await tab.press("Tab");
   await tab.page.keyboard.type("0)\n");
   await tab.holds("s_waitcnt vmcnt(0)\ns_endpgm");
   await tab.press("End", "ArrowLeft", "ArrowLeft", "Control+Space");
-  await tab.click(".cm-completionLabel", "s_endpgm");
+  await tab.click(LABELS, "s_endpgm");
   await tab.holds("s_waitcnt vmcnt(0)\ns_endpgm");
 });

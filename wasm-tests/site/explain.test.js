@@ -68,7 +68,7 @@ test("a program and a selection show their size by format", async (t) => {
   const tab = await open(t, link("gfx900", "v_mov_b32 v1, 0x1234\nv_mov_b32 v1, 0\ns_endpgm"));
   await tab.click(".total > button", "3 instructions · 16 bytes");
   await tab.shows(".fact", /2 × VOP18 bytes.*literals4 bytes/);
-  await tab.page.focus(".cm-content");
+  await tab.focus();
   await tab.press("Shift+ArrowDown", "Shift+End");
   await tab.shows(".total > button", ["Selected: 12 bytes"]);
 });

@@ -8,8 +8,9 @@ import { tmpdir } from "node:os";
 import { delimiter, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import puppeteer from "puppeteer-core";
+import { installTimers } from "./timers.js";
 
-/** @import { Browser, KeyInput, Page } from "puppeteer-core" */
+/** @import { Browser, BrowserContext, ElementHandle, KeyInput, Page } from "puppeteer-core" */
 /** @import { TestContext } from "node:test" */
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -93,6 +94,26 @@ export function link(mcpu, text, more = "") {
   return `#mcpu=${mcpu}${more}&src=${encodeURIComponent(text)}`;
 }
 
+/**
+ * Runs in the page, and finds what matches. As in Puppeteer, `>>>` leads into shadow roots at any depth. Puppeteer's own
+ * search takes several calls, between which the page can change.
+ * @param {string} selector
+ */
+function matching(selector) {
+  /** @returns {ParentNode[]} */
+  const within = (/** @type {ParentNode} */ root) => [
+    root,
+    ...[...root.querySelectorAll("*")].flatMap((node) => (node.shadowRoot ? within(node.shadowRoot) : [])),
+  ];
+  const [first, ...rest] = selector.split(">>>");
+  let found = first.trim() ? [...document.querySelectorAll(first)] : [document.documentElement];
+  for (const part of rest) {
+    const roots = found.flatMap((node) => within(node.shadowRoot ?? node));
+    found = [...new Set(roots.flatMap((root) => [...root.querySelectorAll(part)]))];
+  }
+  return found;
+}
+
 /** One tab with the explorer in it. */
 export class Tab {
   /** @type {string[]} */
@@ -117,23 +138,41 @@ export class Tab {
    * @param {string} url
    */
   static async create(browser, url) {
-    const page = await (await browser.createBrowserContext()).newPage();
-    await page.setViewport({ width: 1280, height: 800 });
+    return Tab.in(await browser.createBrowserContext(), url);
+  }
+
+  /**
+   * @param {BrowserContext} context
+   * @param {string} url
+   */
+  static async in(context, url) {
+    const page = await context.newPage();
+    await Promise.all([page.setViewport({ width: 1280, height: 800 }), page.evaluateOnNewDocument(installTimers)]);
     return new Tab(page, url);
   }
 
   /** Another tab with the same storage. */
   async sibling() {
-    const other = new Tab(await this.page.browserContext().newPage(), this.url);
+    const other = await Tab.in(this.page.browserContext(), this.url);
     other.errors = this.errors;
-    await other.page.setViewport({ width: 1280, height: 800 });
     return other;
   }
 
+  /** Opens the page, and waits until the wasm's second part has come or failed to. */
   async visit(fragment = "") {
     await this.page.goto(this.url + fragment);
-    await this.page.waitForSelector(".cm-line");
+    await this.page.waitForSelector(".wavebits:not(.partial) .cm-line");
     return this;
+  }
+
+  /**
+   * The script that hands `use` the elements that match, and then `values`.
+   * @param {string} selector
+   * @param {(nodes: Element[], ...values: any[]) => unknown} use
+   * @param {unknown[]} values
+   */
+  #script(selector, use, ...values) {
+    return `(${use})((${matching})(${JSON.stringify(this.scope + selector)}), ...${JSON.stringify(values)})`;
   }
 
   /**
@@ -141,17 +180,19 @@ export class Tab {
    * @param {string} selector
    */
   texts(selector) {
-    return this.page.$$eval(this.scope + selector, (nodes) => nodes.map((node) => node.textContent?.trim() ?? ""));
+    const script = this.#script(selector, (nodes) => nodes.map((node) => node.textContent?.trim() ?? ""));
+    return /** @type {Promise<string[]>} */ (this.page.evaluate(script));
   }
 
   /** The lines on screen, without what is drawn among them. */
   source() {
-    return this.page.$$eval(`${this.scope}.cm-line`, (lines) => {
+    const script = this.#script(".cm-line", (lines) => {
       const own = lines.map((line) =>
         [...line.childNodes].filter((node) => !(node instanceof HTMLElement) || node.isContentEditable),
       );
       return own.map((nodes) => nodes.map((node) => node.textContent).join("")).join("\n");
     });
+    return /** @type {Promise<string>} */ (this.page.evaluate(script));
   }
 
   /**
@@ -189,10 +230,19 @@ export class Tab {
    * @param {string} selector
    * @param {string} text
    */
-  async find(selector, text = "") {
-    const index = async () => (await this.texts(selector)).findIndex((other) => other.startsWith(text));
-    await this.until(async () => `${selector} "${text}" at ${await index()}`, /at \d+$/);
-    return (await this.page.$$(this.scope + selector))[await index()];
+  async find(selector, text = "", { aims = false } = {}) {
+    const pick = (/** @type {Element[]} */ nodes, /** @type {string} */ start, /** @type {boolean} */ isAiming) => {
+      const found = nodes.find((node) => node.textContent?.trim().startsWith(start));
+      if (found && isAiming) Object.assign(Reflect.get(window, "timers"), { isAiming });
+      return found;
+    };
+    let found;
+    const look = async () => {
+      found = (await this.page.evaluateHandle(this.#script(selector, pick, text, aims))).asElement();
+      return `${selector} "${text}" is ${found ? "there" : "missing"}`;
+    };
+    await this.until(look, /there$/);
+    return /** @type {ElementHandle<HTMLElement>} */ (/** @type {unknown} */ (found));
   }
 
   /**
@@ -200,11 +250,16 @@ export class Tab {
    * @param {string} [text]
    */
   async click(selector, text) {
-    await (await this.find(selector, text)).click();
+    await (await this.find(selector, text, { aims: true })).click();
   }
 
   async focus(selector = ".cm-content") {
-    await (await this.find(selector)).focus();
+    const element = await this.find(selector);
+    // The browser puts its cursor at the start, and CodeMirror puts it back only if it hears of that within 200 ms.
+    await element.evaluate((node) => {
+      node.focus();
+      document.dispatchEvent(new Event("selectionchange"));
+    });
   }
 
   /**
@@ -249,7 +304,7 @@ export class Tab {
   }
 
   /**
-   * Types into the menu that is opening. Keys can come sooner than it is drawn.
+   * Types into the menu that is open.
    * @param {string} text
    */
   async search(text) {

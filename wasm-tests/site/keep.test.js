@@ -30,7 +30,7 @@ test("a shared link restores the text, the target and the selection", async (t) 
   await other.holds("s_nop 1 ; 100% & more\ns_nop 2\ns_nop 3");
   await other.shows(".target [aria-pressed=true]", ["wave64"]);
   await other.shows(".picker > button", /gfx1030/);
-  await other.page.focus(".cm-content");
+  await other.focus();
   await other.until(() => other.page.evaluate(() => String(getSelection())), "s_nop 2");
 });
 
@@ -83,6 +83,23 @@ test("a new visit finds the last text, and Back undoes a change of target", asyn
   await tab.shows(".words:not(:empty)", ["BFB00000"]);
   await tab.page.goBack();
   await tab.shows(".words:not(:empty)", ["BF810000"]);
+});
+
+test("an edit just before a slow reload is kept", async (t) => {
+  const tab = await open(t, link("gfx900", "s_nop 0"));
+  await tab.click("[data-bit='0']");
+  await tab.until(async () => tab.page.url(), /s_nop%201$/);
+  await tab.page.setBypassServiceWorker(true);
+  await tab.page.setRequestInterception(true);
+  // The address follows the edit while the reload waits.
+  tab.page.on("request", (request) => setTimeout(() => request.continue(), request.isNavigationRequest() ? 700 : 0));
+  const reloaded = new Promise((resolve) => tab.page.once("load", resolve));
+  await tab.page.$eval("[data-bit='1']", (bit) => {
+    bit.click();
+    location.reload();
+  });
+  await reloaded;
+  await tab.holds("s_nop 3");
 });
 
 test("a link keeps the TSFlags layout", async (t) => {

@@ -98,8 +98,22 @@ test("a register's life is lit, and the figures follow the keys", async (t, open
   await tab.choose("Examples", "Occupancy");
   await tab.shows(".advice", ["8 fewer VGPRs give 5 waves."]);
   await tab.focus(".launch label:last-child input");
-  await tab.page.keyboard.type("24576\n");
+  await tab.page.keyboard.type("245");
+  // This draws the pane again, which must leave what is half typed.
+  await tab.hover(".cm-line [data-link]");
+  await tab.find(".cm-line .lit");
+  await tab.page.keyboard.type("76\n");
   await tab.shows(".verdict", ["2 of 8 waves per SIMD, limited by LDS."]);
+});
+
+test("the filter of a long table keeps the focus while the table shrinks", async (t, open) => {
+  const kernel = (_, index) => `.type k${index}x,@function\nk${index}x: s_endpgm\n`;
+  const tab = await open(t, link("gfx942", Array.from({ length: 120 }, kernel).join("")));
+  await tab.click(".views button", "Kernel");
+  await tab.click(".topics button", "All kernels");
+  await tab.focus(".library input");
+  await tab.page.keyboard.type("k11x");
+  await tab.shows(".library tbody th", ["k11x"]);
 });
 
 test("an edit is compared with a copy or a second text, and the graph is saved", async (t, open) => {

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { deflateSync } from "node:zlib";
 import { explorer, link, scratch } from "./harness.js";
+import { holdWork } from "./timers.js";
 
 const open = await explorer(after);
 
@@ -40,7 +41,7 @@ for (const [name, source] of Object.entries(PAST_A_LIMIT)) {
     await tab.shows(".problem", /limit/);
     await tab.page.reload();
     await tab.shows(".problem", /limit/);
-    await tab.page.focus(".cm-content");
+    await tab.focus();
     await tab.allowClipboard();
     await tab.press("Control+a", "Control+c");
     await tab.until(() => tab.clipboard(), source);
@@ -83,15 +84,28 @@ test("a long listing shows its start and its progress, and can be cancelled", as
   await tab.shows(".total", /300,000 instructions/);
   await tab.shows(".toast progress", []);
 
-  // Timers are slowed, so that the click does not race the work.
-  await tab.page.evaluate(() => {
-    const start = window.setTimeout;
-    Object.assign(window, { setTimeout: (/** @type {() => void} */ then, delay = 0) => start(then, delay + 5000) });
-  });
+  await holdWork(tab, /^Disassembling/);
   await tab.open(path);
+  await tab.shows(".toast", /^Disassembling long\.o/);
+  await tab.focus();
+  await tab.page.keyboard.type("; x");
+  await tab.shows(".notice p", ["Some keys were left out, since the listing is read-only until all of it has loaded."]);
   await tab.click(".toast button", "Cancel");
   await tab.shows(".notice", /only the start of long\.o/);
   await tab.shows(".total", /^\d{3} instructions/);
+});
+
+test("the listing of a few thousand instructions takes keys at once", async (t) => {
+  const [tab, path] = [await open(t), join(await scratch(t), "short.o")];
+  const input = ".rept 2000\nv_add_f32 v0, v1, v2\n.endr\n";
+  execFileSync("llvm-mc-22", ["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-filetype=obj", "-o", path], { input });
+  await holdWork(tab);
+  await tab.open(path);
+  await tab.shows(".file b", ["short.o"]);
+  await tab.focus();
+  await tab.press("End");
+  await tab.page.keyboard.type(" ; mine");
+  await tab.holds(/v2 ; mine$/m);
 });
 
 test("markup in a source, a comment, a symbol, a file's name or a link stays text", async (t) => {

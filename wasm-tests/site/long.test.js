@@ -4,21 +4,12 @@ import assert from "node:assert/strict";
 import { after, test as once } from "node:test";
 import { explorer, link } from "./harness.js";
 import { everywhere } from "./places.js";
+import { holdWork } from "./timers.js";
 
 const test = await everywhere();
 const openPage = await explorer(after);
 
 const ADD = "v_add_f32 v0, v1, v2\n";
-
-/** Makes each slice of work as short as on a very slow machine, so that no click races it. Returns how to undo that. */
-async function slowDown(tab) {
-  await tab.page.evaluate(() => {
-    const now = (window.realNow ??= Date.now);
-    let ahead = 0;
-    Date.now = () => now() + (ahead += 15);
-  });
-  return () => tab.page.evaluate(() => void (Date.now = window.realNow));
-}
 
 async function cancel(tab, title) {
   await tab.shows(".toast", [`${title}Cancel`]);
@@ -33,7 +24,7 @@ test("keys go on while a long text is assembled, and Cancel leaves the old resul
   const tab = await open(t, "#mcpu=gfx900");
   await tab.paste(`.set count, 1\ntop:\ns_nop count\ns_branch top\n${ADD.repeat(30_000)}`);
   await tab.shows(".total", /^30,002 instructions/);
-  const speedUp = await slowDown(tab);
+  const speedUp = await holdWork(tab);
   await tab.press("Control+Home", "End");
   await tab.page.keyboard.type("2");
   await tab.shows(".total", ["Assembling…"]);
@@ -61,7 +52,7 @@ once("what needs the bytes waits for them", async (t) => {
   await tab.paste(`s_nop 0\n${ADD.repeat(30_000)}end: s_endpgm`);
   await tab.shows(".total", /^30,002 instructions/);
   await tab.press("Control+Home");
-  const speedUp = await slowDown(tab);
+  const speedUp = await holdWork(tab);
   await tab.page.keyboard.type("s_branch end\n");
   await tab.press("ArrowUp", "Control+Enter");
   await tab.shows(".total", ["Assembling…"]);
@@ -84,7 +75,7 @@ once("the analysis, the check and the comparison of one huge function can be can
   await tab.paste(`ds_read_b32 v1, v0\n${ADD.repeat(40_000)}s_endpgm`);
   await tab.shows(".total", /^40,002 instructions/);
   const interrupt = async (start, title) => {
-    const speedUp = await slowDown(tab);
+    const speedUp = await holdWork(tab);
     await start();
     await cancel(tab, title);
     await speedUp();
@@ -103,6 +94,20 @@ once("the analysis, the check and the comparison of one huge function can be can
   await tab.shows(".outcome", /^Nothing differs/);
 });
 
+once("a menu stays open while a comparison arrives", async (t) => {
+  const tab = await openPage(t, "#mcpu=gfx900");
+  await tab.paste(ADD.repeat(10_000));
+  await tab.shows(".total", /^10,000 instructions/);
+  const speedUp = await holdWork(tab);
+  await tab.click(".views button", "Compare");
+  await tab.click(".compare .picker > button");
+  await tab.search("gfx11");
+  await speedUp();
+  await tab.find(".outcome");
+  await tab.search("00\n");
+  await tab.shows(".compare .picker > button", /gfx1100/);
+});
+
 once("a launch with a large buffer can be cancelled, and takes other arguments", async (t) => {
   const tab = await openPage(
     t,
@@ -114,7 +119,7 @@ once("a launch with a large buffer can be cancelled, and takes other arguments",
     await tab.page.keyboard.type(`${text}\n`);
   };
   await tab.shows(".reading.result", ["s2 = 5"]);
-  const speedUp = await slowDown(tab);
+  const speedUp = await holdWork(tab);
   await enter("u32[4000000]:7");
   await cancel(tab, "Launching");
   await tab.shows(".reading.result", []);

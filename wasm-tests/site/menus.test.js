@@ -48,6 +48,19 @@ test("the picker finds a generation or a product by its whole name, and Enter al
   await tab.shows(".picker > button", ["CDNA 3 · gfx942"]);
 });
 
+test("a menu takes keys at once, however long the explorer takes to draw", async (t, open) => {
+  const tab = await open(t, link("gfx900", "s_endpgm"));
+  // Yew puts off all drawing until a timer once it has taken 16 ms, and browsers take keys before timers.
+  await tab.page.evaluate(() => {
+    let now = Date.now();
+    Date.now = () => (now += 20);
+    window.setTimeout = () => 0;
+  });
+  await tab.click(".picker > button");
+  await tab.page.keyboard.type("gfx1100\n");
+  await tab.shows(".words:not(:empty)", ["BFB00000"]);
+});
+
 test("picking a processor keeps the true16 switch", async (t, open) => {
   const tab = await open(t, "#mcpu=gfx1100");
   for (const [mode, mcpu] of [

@@ -7,6 +7,7 @@ import { after, test as once } from "node:test";
 import { explorer, link, ROOT, scratch } from "./harness.js";
 import { compile } from "./objects.js";
 import { everywhere } from "./places.js";
+import { holdWork } from "./timers.js";
 
 const test = await everywhere();
 const openPage = await explorer(after);
@@ -143,17 +144,14 @@ test("a breakpoint and the cursor stop a loop, and an endless one can be cancell
   await tab.focus();
   await tab.press("ArrowUp", "Control+F10");
   await tab.shows(".position", ["Step 10 · line 3 is next"]);
-  // Timers wait once the run is well under way, or it could reach its limit on steps before the click.
-  await tab.page.$eval(`${tab.scope}.wavebits`, (root) => {
-    const start = window.setTimeout;
-    const isUnderWay = () => /Running: \d+,/.test(root.querySelector(".toast")?.textContent);
-    window.setTimeout = (then, delay) => start(() => (isUnderWay() ? setTimeout(then, 10) : then()), delay);
-  });
+  // Otherwise it could reach its limit on steps before the click.
+  const release = await holdWork(tab, /Running: \d+,/, { shortens: false });
   await press(tab, "Continue");
   await tab.shows(".toast", /Running: \d+,[\d,]+ instructions/);
   await tab.click(".toast button", "Cancel");
   await tab.shows(".position", /^Step \d{3,} · line \d is next/);
   await tab.shows(".toast", []);
+  await release();
   const cancelled = await tab.texts(".position");
   await tab.page.evaluate(() => new Promise((done) => setTimeout(done, 200)));
   assert.deepEqual(await tab.texts(".position, .toast"), cancelled);

@@ -4,6 +4,7 @@ import { copyOrShow } from "./clipboard.js";
 import { element } from "./dom.js";
 import { Editor } from "./editor/index.js";
 import { showPopup } from "./popup.js";
+import { drawPromptly } from "./prompt.js";
 import { steadyBits } from "./steady.js";
 
 /** @import { ExplorerHandle } from "../../target/pkg/wavebits.js" */
@@ -43,6 +44,7 @@ export class Platform {
   createEditor(parent, host) {
     const root = parent.getRootNode();
     steadyBits(parent);
+    drawPromptly(parent);
     this.editor = new Editor(root instanceof ShadowRoot ? root : document, host, (error) => this.failed(error));
     return this.editor;
   }

@@ -8,6 +8,8 @@ use wavebits_core::code::{Image, Options};
 use wavebits_core::formats::{self, Choice, Contents, listing};
 use web_sys::TextDecoder;
 
+/// At most so many bytes of code are listed at once, since the editor is read-only while it has only a listing's start.
+const SHORT_CODE: usize = 128 << 10;
 /// How many lines of a long listing are painted before the rest is made.
 const FIRST_LINES: usize = 400;
 /// The editor and the document each hold the text, and the wasm's memory ends at 4 GiB.
@@ -122,7 +124,9 @@ impl Session {
 
     fn list(&mut self, mut image: Image) {
         image.name_file(&self.files.name);
-        let (text, complete) = listing::source(&image, FIRST_LINES);
+        // Twice the lines of such code leave room for its data.
+        let lines = if image.size() <= SHORT_CODE { SHORT_CODE / 2 } else { FIRST_LINES };
+        let (text, complete) = listing::source(&image, lines);
         self.files.is_loading = !complete;
         self.load(text, self.lent_options(image.target()), None);
         if complete {
@@ -138,6 +142,13 @@ impl Session {
             session.load(text, session.document.options().clone(), selection);
             session.effects.push(Effect::NewText(Origin::Opened));
         });
+    }
+
+    pub(super) fn note_refused_key(&mut self) {
+        let notice = "Some keys were left out, since the listing is read-only until all of it has loaded.";
+        if self.files.is_loading && !self.notices.iter().any(|other| other == notice) {
+            self.notices.push(notice.into());
+        }
     }
 
     pub(super) fn stop_loading(&mut self) {

@@ -126,6 +126,7 @@ impl Session {
                 self.notices.push(message);
             }
             Action::Dismiss => self.notices.clear(),
+            Action::KeyRefused => self.note_refused_key(),
             Action::Continue => self.work(),
             Action::Cancel => self.cancel(),
             Action::GoOn => self.go_on(),

@@ -84,6 +84,7 @@ impl EditorHost {
         let is_running = self.0.upgrade().is_some_and(|controller| controller.session.borrow().view == View::Run);
         self.run(match action {
             "address" if is_running => Action::Run(RunAction::ToggleBreakpoint(line)),
+            "refused" => Action::KeyRefused,
             "follow" => Action::Follow(line),
             "back" => Action::Back,
             "fix" => Action::Fix { line, problem: index },

@@ -94,6 +94,8 @@ pub enum Action {
     Tell(String),
     Warn(String),
     Dismiss,
+    /// The editor is read-only, and was typed into.
+    KeyRefused,
     /// Does the next step of long work.
     Continue,
     Cancel,
@@ -111,7 +113,7 @@ impl Action {
             Undo { .. } | Find | AskForPlace | Check(CheckAction::Run) => false,
             OpenExample(_) | OpenText(..) | OpenSaved(_) | DeleteSaved(_) | Resume => false,
             Share | CopyText(..) | SaveSource | SaveIncluded(_) => false,
-            Tell(_) | Warn(_) | Dismiss | Continue | Cancel | GoOn => false,
+            Tell(_) | Warn(_) | Dismiss | KeyRefused | Continue | Cancel | GoOn => false,
             Builds(action) => matches!(action, BuildAction::KeepCopy | BuildAction::GoTo(..)),
             _ => true,
         }

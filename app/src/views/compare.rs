@@ -1,7 +1,7 @@
 //! Two targets side by side.
 
 use super::dispatch::Dispatch;
-use super::elements::{paragraph, table, tag, text};
+use super::elements::{headed, paragraph, table, tag, text};
 use super::{builds, picker};
 use crate::state::{Action, BuildAction, Change, Comparison, Session};
 use crate::wording::count;
@@ -98,18 +98,18 @@ fn results(session: &Session, comparison: &Comparison, other: &Document, dispatc
     vec![tag("div", "tags outcome", tags), rows, tag("div", "tags", pages)]
 }
 
+fn targets(session: &Session, dispatch: &Dispatch) -> Vec<Html> {
+    let title = text("h2", "", &format!("Compare {} with", session.document.target().processor().name()));
+    let picker = picker::view("Other target", session.compared_target(), Action::CompareWith, dispatch);
+    let found = session.comparison.as_ref().and_then(|it| Some(results(session, it, it.other.as_ref()?, dispatch)));
+    // One child, however many results there are, so that the picker stays open when they arrive.
+    vec![tag("div", "title", vec![title, picker]), Html::from_iter(found.unwrap_or_default())]
+}
+
 pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
     let is_build = session.builds.is_shown;
     let switch =
         dispatch.switch(["Another target", "Another build"], is_build, &|on| Action::Builds(BuildAction::Show(on)));
-    if is_build {
-        return tag("div", "compare", [switch].into_iter().chain(builds::view(session, dispatch)).collect());
-    }
-    let title = text("h2", "", &format!("Compare {} with", session.document.target().processor().name()));
-    let picker = picker::view("Other target", session.compared_target(), Action::CompareWith, dispatch);
-    let mut parts = vec![switch, tag("div", "title", vec![title, picker])];
-    if let Some(comparison) = &session.comparison {
-        parts.extend(comparison.other.iter().flat_map(|other| results(session, comparison, other, dispatch)));
-    }
-    tag("div", "compare", parts)
+    let rest = if is_build { builds::view(session, dispatch) } else { targets(session, dispatch) };
+    headed("compare", vec![switch], rest)
 }

@@ -37,6 +37,12 @@ pub fn phrase(class: &'static str, message: &str) -> Html {
     tag("span", class, vec![prose(message)])
 }
 
+/// A `div` whose `head` keeps its elements, and so the focus and any open menu, while the `rest` grows and shrinks. Yew
+/// matches children from the last.
+pub fn headed(class: &'static str, head: Vec<Html>, rest: Vec<Html>) -> Html {
+    tag("div", class, vec![Html::from_iter(head), Html::from_iter(rest)])
+}
+
 /// As `tag`, but nothing if it has no children.
 pub fn optional(name: &'static str, class: &'static str, children: Vec<Html>) -> Html {
     if children.is_empty() { Html::default() } else { tag(name, class, children) }

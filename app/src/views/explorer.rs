@@ -110,7 +110,9 @@ impl Component for Explorer {
                 event.prevent_default();
             }
         });
-        let class = if is_figure { "wavebits figure" } else { "wavebits explorer" };
+        let is_partial = deferred::is_missing() && session.missing_code.is_none();
+        let class =
+            classes!("wavebits", if is_figure { "figure" } else { "explorer" }, is_partial.then_some("partial"));
         // A click anywhere inside gives it the focus, so that its shortcuts work in a widget.
         html! {
             <div {class} ref={&self.frame} tabindex="-1" {ondrop} {ondragover} onkeydown={shortcuts::listener(dispatch)}>

@@ -63,6 +63,7 @@ export class Editor {
       EditorView.exceptionSink.of(onfailure),
       // The explorer opens dropped files itself, since they may be binary.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      EditorView.domEventObservers({ beforeinput: (_, { state }) => void (state.readOnly && this.act("refused")) }),
     ];
     this.view = new EditorView({ root });
     const { dom } = this.view;

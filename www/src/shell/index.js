@@ -15,6 +15,8 @@ import { Library } from "./library.js";
 const OPENING = "wavebits.opening";
 /** With a text's id after it, holds the options that it had when the page closed, too late for the history. */
 const CLOSED = "wavebits.closed.";
+/** Holds the id of the text that was on show when the page closed. */
+const LAST = "wavebits.last";
 /** The milliseconds between tries to fetch the wasm's second part. */
 const FIRST_PAUSE = 500;
 const LONGEST_PAUSE = 30_000;
@@ -52,15 +54,23 @@ class Shell extends Platform {
     root.replaceChildren();
     this.explorer = mountExplorer(root, this, "page");
     addEventListener("popstate", () => this.restore());
-    addEventListener("pagehide", () => {
-      this.draft?.save(this.state);
-      library.close();
-      if (this.draft) attempt(() => sessionStorage.setItem(CLOSED + this.draft?.id, this.state.options));
-    });
+    addEventListener("pagehide", () => this.close());
     document.addEventListener("visibilitychange", () => this.draft?.save(this.state));
     document.addEventListener("keydown", (event) => event.target === document.body && this.explorer?.key(event));
     const onerror = (/** @type {unknown} */ error) => error instanceof WebAssembly.RuntimeError && this.failed(error);
     addEventListener("error", ({ error }) => this.stopped || onerror(error));
+  }
+
+  close() {
+    const { draft, state } = this;
+    draft?.save(state);
+    this.library.close();
+    // A page that gets this far has not hung.
+    if (!this.stopped && !this.paused) markOpening(undefined);
+    attempt(() => {
+      sessionStorage.setItem(LAST, draft?.id ?? "");
+      if (draft) sessionStorage.setItem(CLOSED + draft.id, state.options);
+    });
   }
 
   /** @override */
@@ -88,7 +98,8 @@ class Shell extends Platform {
   async restore() {
     const move = ++this.moves;
     const { library } = this;
-    const entry = history.state ?? {};
+    const lost = move === 1 ? entryBeforeReload() : undefined;
+    const entry = history.state ?? lost ?? {};
     this.isMoving = true;
     this.draft?.save(this.state);
     const isBare = location.hash.length <= 1;
@@ -291,6 +302,19 @@ class Shell extends Platform {
       markOpening(this.name());
     });
   }
+}
+
+/**
+ * If an edit changes the address while a reload is under way, Chromium loads the old address, with the old text in it,
+ * and drops the history's state.
+ */
+function entryBeforeReload() {
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  return attempt(() => {
+    const draft = sessionStorage.getItem(LAST);
+    sessionStorage.removeItem(LAST);
+    return draft && navigation?.type === "reload" ? { draft } : undefined;
+  });
 }
 
 function bareAddress() {

@@ -1,6 +1,7 @@
 //! Measures speed and size, and prints the table of `docs/performance.md`, which gives the method.
 
 mod input;
+mod javascript;
 mod kernels;
 mod native;
 mod page;
@@ -21,6 +22,7 @@ pub enum Measure {
     Check,
     Diff,
     Run,
+    Javascript,
     Download,
     Keystroke,
     Open,
@@ -83,6 +85,7 @@ pub fn run(chosen: &[Measure]) -> Result<()> {
             Measure::Check => kernels::whole("check", 2.0, input::copies)?,
             Measure::Diff => kernels::diff()?,
             Measure::Run => run::run()?,
+            Measure::Javascript => javascript::assemble()?,
             Measure::Download => page::download()?,
             Measure::Keystroke => page::timed("keystroke")?,
             Measure::Open => page::timed("open")?,

@@ -6,7 +6,7 @@ use crate::wasm::Build;
 use crate::{debian, shell::Run, test::CHROMIUM, tools::Tools};
 use anyhow::{Context, Result};
 
-fn build() -> Result<Tools> {
+pub(super) fn build() -> Result<Tools> {
     let tools = Tools::ensure()?;
     dist::build(&tools, Build { quick: false })?;
     Ok(tools)
@@ -19,6 +19,7 @@ pub fn download() -> Result<Vec<Row>> {
         figure: dist::budget::first_visit()?.iter().map(|file| file.1).sum::<usize>() as f64 / 1e3,
         unit: "KB",
         must: Some(Bar::AtMost(dist::budget::BUDGET as f64 / 1e3)),
+        aim: Some(Bar::AtMost(700.0)),
         ..Row::default()
     };
     let figure = dist::budget::deferred()? as f64 / 1e3;
@@ -40,16 +41,18 @@ fn row(line: &str) -> Option<Row> {
     let [name, ours, other] = line.split('\t').collect::<Vec<_>>()[..] else { return None };
     let ratio = ours.parse::<f64>().ok()? / other.parse::<f64>().ok()?;
     let times = Row { ours: format!("{ours} ms"), other: format!("{other} ms"), ..Row::default() };
-    let keystroke = |lines, times| Row {
-        measure: format!("A keystroke at {lines} lines, against the bare editor"),
+    let keystroke = |lines, place| Row {
+        measure: format!("A keystroke at {lines} lines against the bare editor, {place}"),
         figure: ratio,
         unit: "times the cost",
-        ..times
+        ours: times.ours.clone(),
+        other: times.other.clone(),
+        ..Row::default()
     };
-    Some(match name {
-        "keystroke-10000" => Row { must: Some(Bar::AtMost(2.0)), ..keystroke("10,000", times) },
-        "keystroke-100000" => Row { aim: Some(Bar::AtMost(1.25)), ..keystroke("100,000", times) },
-        "open-5mb" => Row {
+    Some(match name.splitn(3, '-').collect::<Vec<_>>()[..] {
+        ["keystroke", "10000", place] => Row { must: Some(Bar::AtMost(2.0)), ..keystroke("10,000", place) },
+        ["keystroke", "100000", place] => Row { aim: Some(Bar::AtMost(1.25)), ..keystroke("100,000", place) },
+        ["open", "5mb"] => Row {
             measure: "Opening a 5 MB code object, against `llvm-objdump -d`".into(),
             figure: 1.0 / ratio,
             unit: "times as fast",

@@ -2,7 +2,7 @@
 
 use super::pane::Pane;
 use crate::state::{Action, CheckAction, JobKind};
-use crate::views::elements::{code, note, optional, paragraph, tag, text};
+use crate::views::elements::{code, headed, note, optional, paragraph, tag, text};
 use crate::wording::{count, finding_fix_label, finding_help};
 use wavebits_core::Level;
 use wavebits_core::document::{Finding, Site, TargetSource};
@@ -23,10 +23,10 @@ impl Pane<'_> {
             head.push(ask("Fix all", CheckAction::FixAll));
         }
         let shown = PAGE * (findings.more + 1);
-        let mut parts = vec![tag("p", "tally", head)];
-        parts.extend(findings.all.iter().enumerate().take(shown).map(|(index, finding)| self.finding(index, finding)));
+        let listed = findings.all.iter().enumerate().take(shown);
+        let mut parts = Vec::from_iter(listed.map(|(index, finding)| self.finding(index, finding)));
         parts.extend((findings.all.len() > shown).then(|| ask("Show more", CheckAction::ShowMore)));
-        tag("div", "findings", parts)
+        headed("findings", vec![tag("p", "tally", head)], parts)
     }
 
     fn verdict_on_findings(&self) -> String {

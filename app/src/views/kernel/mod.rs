@@ -9,7 +9,7 @@ mod summary;
 mod table;
 
 use super::dispatch::Dispatch;
-use super::elements::{paragraph, tag, text};
+use super::elements::{headed, optional, paragraph, prose, tag, text};
 use crate::state::{Action, KernelAction, Session, Topic};
 use pane::Pane;
 use yew::prelude::*;
@@ -29,7 +29,7 @@ pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
     let topics = topics.map(|&(topic, _, title)| {
         dispatch.toggle("", title, topic == kernels.topic, Action::Kernel(KernelAction::Show(topic)))
     });
-    let mut parts = vec![tag("span", "switch topics", topics.collect())];
+    let mut parts = Vec::new();
     let is_of_one = !matches!(kernels.topic, Topic::Table | Topic::Findings);
     if is_of_one {
         parts.push(text("h2", "name", report.summary.title()));
@@ -49,9 +49,9 @@ pub fn view(session: &Session, dispatch: &Dispatch) -> Html {
     });
     if is_of_one {
         let problems = kernels.sources.iter().flat_map(|sources| &sources.problems);
-        let caveats =
-            report.caveats.iter().chain(problems).map(|caveat| tag("li", "", vec![super::elements::prose(caveat)]));
-        parts.insert(parts.len() - 1, super::elements::optional("ul", "caveats", caveats.collect()));
+        let caveats = report.caveats.iter().chain(problems).map(|caveat| tag("li", "", vec![prose(caveat)]));
+        parts.insert(parts.len() - 1, optional("ul", "caveats", caveats.collect()));
     }
-    tag("div", if kernels.is_stale { "kernel stale" } else { "kernel" }, parts)
+    let head = vec![tag("span", "switch topics", topics.collect())];
+    headed(if kernels.is_stale { "kernel stale" } else { "kernel" }, head, parts)
 }

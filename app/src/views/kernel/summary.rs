@@ -4,20 +4,19 @@ use super::pane::Pane;
 use super::plot;
 use crate::state::{Action, KernelAction};
 use crate::views::elements::{code, panel, paragraph, row, table, tag, terms, text};
-use crate::views::events::input_value;
+use crate::views::field::Field;
 use wavebits_core::analysis::Launch;
 use yew::prelude::*;
 
 /// More would bury the rest, and only a damaged file has more.
 const MOST_ARGUMENTS: usize = 500;
 
-fn set_size(event: &Event) -> Option<Action> {
-    let size = input_value(event).parse::<u32>().ok().map(|size| size.clamp(1, Launch::MAX_WORKGROUP_SIZE));
-    Some(Action::Kernel(KernelAction::SetWorkgroupSize(size)))
+fn set_size(size: Option<u32>) -> KernelAction {
+    KernelAction::SetWorkgroupSize(size.map(|size| size.clamp(1, Launch::MAX_WORKGROUP_SIZE)))
 }
 
-fn set_lds(event: &Event) -> Option<Action> {
-    Some(Action::Kernel(KernelAction::SetDynamicLds(input_value(event).parse().unwrap_or(0))))
+fn set_lds(bytes: Option<u32>) -> KernelAction {
+    KernelAction::SetDynamicLds(bytes.unwrap_or(0))
 }
 
 impl Pane<'_> {
@@ -64,9 +63,16 @@ impl Pane<'_> {
             "plots",
             plots.map(|curve| plot::occupancy(curve, occupancy.waves, occupancy.max_waves)).collect(),
         ));
-        let field = |label: &str, value: Option<u32>, usual: u32, read: fn(&Event) -> Option<Action>| {
+        let field = |label: &'static str, value: Option<u32>, usual: u32, set: fn(Option<u32>) -> KernelAction| {
             let value = value.map(|value| value.to_string()).unwrap_or_default();
-            let input = html! { <input type="number" min="0" {value} placeholder={usual.to_string()} onchange={self.dispatch.maybe(read)} /> };
+            let dispatch = self.dispatch.clone();
+            let oncommit = move |typed: String| {
+                dispatch.send(match typed.trim().parse() {
+                    Err(_) if !typed.trim().is_empty() => Action::Tell(format!("{label} must be a whole number.")),
+                    number => Action::Kernel(set(number.ok())),
+                });
+            };
+            let input = html! { <Field {value} {label} hint={usual.to_string()} {oncommit} /> };
             tag("label", "", vec![label.into(), input])
         };
         let size = field("Workgroup size", launch.workgroup_size, report.summary.workgroup_size, set_size);

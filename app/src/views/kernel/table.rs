@@ -2,7 +2,7 @@
 
 use super::pane::Pane;
 use crate::state::{Action, KernelAction};
-use crate::views::elements::{row, shape, tag, text};
+use crate::views::elements::{headed, row, shape, tag, text};
 use crate::views::events::input_value;
 use wavebits_core::analysis::Summary;
 use yew::prelude::*;
@@ -49,8 +49,8 @@ impl Pane<'_> {
         let filter = html! { <input type="search" aria-label="Filter by name" placeholder="Filter by name" spellcheck="false" value={settings.filter.clone()} {oninput} /> };
         let total = text("span", "muted", &format!("{} of {}", rows.len(), kernels.functions.len()));
         let table = tag("table", "figures", vec![tag("thead", "", vec![head]), body]);
-        let mut parts = vec![tag("div", "spread", vec![filter, total]), tag("div", "scrolls", vec![table])];
-        parts.extend((rows.len() > shown).then(|| self.button("small", "Show more", KernelAction::ShowMore)));
-        tag("div", "library", parts)
+        let head = vec![tag("div", "spread", vec![filter, total]), tag("div", "scrolls", vec![table])];
+        let more = (rows.len() > shown).then(|| self.button("small", "Show more", KernelAction::ShowMore));
+        headed("library", head, Vec::from_iter(more))
     }
 }

@@ -1,0 +1,40 @@
+//! Times the npm package in Node, beside the command. `wasm-tests/bench/assemble.js` makes the call.
+
+use super::native::{self, INSTRUCTIONS, PROCESSORS};
+use super::{Bar, Row, input, page};
+use crate::shell::Run;
+use anyhow::{Context, Result};
+
+const ROUNDS: usize = 3;
+
+pub fn assemble() -> Result<Vec<Row>> {
+    native::prepare()?;
+    let tools = page::build()?;
+    let row = |mcpu| {
+        let stem = native::write_source(&format!("compiled-{mcpu}"), &input::program(mcpu, INSTRUCTIONS)?)?;
+        let arguments = ["wasm-tests/bench/assemble.js", mcpu, &format!("{stem}.s"), &format!("{stem}.bin")];
+        let mut ours = f64::INFINITY;
+        let mut command = f64::INFINITY;
+        let mut mebibytes = 0f64;
+        for _ in 0..ROUNDS {
+            // The command goes first, since it writes the bytes that the call must give.
+            let [cost] = native::race([&native::our_asm(mcpu, &stem)])?;
+            command = command.min(cost.seconds);
+            let printed = tools.command("node").args(arguments).read()?;
+            let (seconds, memory) = printed.trim().split_once(' ').context("assemble.js printed no two figures")?;
+            ours = ours.min(seconds.parse()?);
+            mebibytes = mebibytes.max(memory.parse()?);
+        }
+        Ok(Row {
+            measure: format!("JavaScript's `assemble` against `asm -o`, compiled {mcpu}"),
+            ours: format!("{ours:.3} s, {mebibytes:.0} MiB"),
+            other: format!("{command:.3} s"),
+            figure: ours / command,
+            unit: "times the cost",
+            must: Some(Bar::AtMost(8.0)),
+            aim: Some(Bar::AtMost(3.0)),
+            fault: None,
+        })
+    };
+    PROCESSORS.into_iter().map(row).collect()
+}
