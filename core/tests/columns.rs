@@ -185,6 +185,14 @@ fn code_is_found_in_every_shape() {
 }
 
 #[test]
+fn a_list_in_a_log_has_the_address_before_it() {
+    let document = read("at pc 0x7f0000000040: raw=[0xbe800084]\nat pc 0x7f0000000044: raw=[0xbf810000]");
+    assert_eq!(dwords(&document), "BE800084 BF810000");
+    assert_eq!(Vec::from_iter(document.items().map(|item| item.address())), [0x7f00_0000_0040, 0x7f00_0000_0044]);
+    assert!(document.symbols().is_empty());
+}
+
+#[test]
 fn hex_that_is_piped_into_llvm_mc_is_read_for_its_target() {
     for text in [
         "echo 1 5 0 2 0 0 129 191 | llvm-mc -disassemble -arch amdgcn -mcpu=gfx803",

@@ -112,6 +112,12 @@ impl Arrays {
         if rest.starts_with("\\x") {
             return self.characters(text, rest, ' ', line);
         }
+        if let Some(address) = self.address(word, after) {
+            line.address = Some(address).filter(|_| self.wanted.is_none() && line.bytes.is_empty());
+            self.name = None;
+            self.is_named = true;
+            return after;
+        }
         if !word.is_empty() {
             self.word(text, word, line);
             return after;
@@ -137,6 +143,14 @@ impl Arrays {
             _ => {}
         }
         characters.as_str()
+    }
+
+    /// A log may give a list an address and no name, as in `at pc 0x40: raw=[…]`.
+    fn address(&self, word: &str, after: &str) -> Option<u64> {
+        let is_announced =
+            !self.is_named && matches!(self.name.as_deref(), Some("pc" | "PC" | "at" | "addr" | "address"));
+        let address = hex(word.strip_prefix("0x").filter(|_| is_announced)?)?;
+        after.strip_prefix(':').is_some_and(starts_array).then_some(address)
     }
 
     fn end_statement(&mut self) {

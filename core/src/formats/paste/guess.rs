@@ -133,6 +133,8 @@ pub(super) fn guess_rows(rows: &[&str], radix: Option<u32>, has_heading: bool, t
 pub(super) fn array_unit(lines: &[Cow<'_, str>]) -> usize {
     let size = |token: &str| match token.parse::<u64>() {
         Ok(value) => (71 - value.leading_zeros() as usize) / 8,
+        // An address is no element.
+        Err(_) if token.ends_with(':') => 0,
         Err(_) if token.starts_with("0x") => group(token).bytes().filter(u8::is_ascii_hexdigit).count().div_ceil(2),
         Err(_) => 0,
     };
