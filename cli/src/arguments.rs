@@ -225,6 +225,11 @@ fn layout(name: &str) -> Result<Layout, String> {
     Layout::from_name(name).ok_or_else(|| format!("expected {}", names.join(" or ")))
 }
 
+/// The target of `--mcpu` and every `--mattr`.
+pub fn target(mcpu: &str, mattr: &[String]) -> Result<Target> {
+    Target::new(mcpu, &mattr.join(",")).map_err(|error| Failure::Usage(error.to_string()))
+}
+
 /// LLVM's tools take long options with one dash, and their users type them that way here too.
 fn with_two_dashes(argument: OsString) -> OsString {
     match argument.to_str() {
@@ -305,8 +310,7 @@ impl Arguments {
     pub fn options(&self) -> Result<Options> {
         let mut options = Options::default();
         if let Some(mcpu) = &self.common.mcpu {
-            let target = Target::new(mcpu, &self.common.mattr.join(","));
-            options.target = Some(target.map_err(|error| Failure::Usage(error.to_string()))?);
+            options.target = Some(target(mcpu, &self.common.mattr)?);
             Target::note_on(mcpu).inspect(|note| report::note(self.colours_messages(), note));
         }
         options.shape = self.common.from.as_deref().and_then(Shape::from_name);

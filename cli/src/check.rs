@@ -37,7 +37,7 @@ pub fn run(arguments: &Arguments, mut options: Options, fix: bool, out: &mut dyn
             Document::new(text, options.clone())
         }
     };
-    crate::apply_modes(arguments, &mut document)?;
+    input::apply_modes(arguments, &mut document)?;
     let colours = arguments.colours_messages();
     if document.target_source() == TargetSource::Guess && document.totals().instructions > 0 {
         let example = document.target();

@@ -8,7 +8,7 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use wavebits_core::Target;
 use wavebits_core::code::{Image, Includes};
-use wavebits_core::document::Options;
+use wavebits_core::document::{Document, Options, TargetSource};
 use wavebits_core::formats::{self, Choice, Contents, MAX_FILE_SIZE, Object};
 
 /// A file is read whole before `.incbin` can refuse it, so this bounds the memory that a refusal takes.
@@ -173,5 +173,15 @@ fn retarget(arguments: &Arguments, object: &Object, wanted: Option<Target>, imag
     }
     arguments.with_modes(image.target())?;
     image.retarget(&|target| arguments.with_modes(target).unwrap_or(target));
+    Ok(())
+}
+
+/// Applies `--mattr` to the processor that the text names.
+pub fn apply_modes(arguments: &Arguments, document: &mut Document) -> Result {
+    if arguments.has_only_modes() && document.target_source() == TargetSource::Text {
+        let mut options = document.options().clone();
+        options.target = Some(arguments.with_modes(document.target())?);
+        document.set_options(options);
+    }
     Ok(())
 }

@@ -1,12 +1,10 @@
-//! `wavebits lanes`, which finds the instructions for a pattern, and the CSV of `explain --lanes`.
+//! `wavebits lanes`, which finds the instructions for a pattern.
 
-use crate::{Failure, Result, json, progress};
+use crate::{Failure, Result, arguments, json};
 use clap::Args;
 use std::io::Write;
-use wavebits_core::document::Document;
-use wavebits_core::explain::lanes::Report;
 use wavebits_core::formats::printable;
-use wavebits_core::{Target, lanes};
+use wavebits_core::lanes;
 
 #[derive(Args, Clone)]
 pub struct Query {
@@ -26,7 +24,7 @@ pub struct Query {
 }
 
 pub fn find(query: &Query, out: &mut dyn Write) -> Result {
-    let target = Target::new(&query.mcpu, &query.mattr.join(",")).map_err(|error| Failure::Usage(error.to_string()))?;
+    let target = arguments::target(&query.mcpu, &query.mattr)?;
     let recipes = lanes::find(target, &query.pattern.join(" "));
     let recipes = recipes.map_err(|error| Failure::Input(printable(&error.to_string()).into()))?;
     if recipes.is_empty() {
@@ -41,16 +39,4 @@ pub fn find(query: &Query, out: &mut dyn Write) -> Result {
         }
     }
     Ok(())
-}
-
-pub fn write_csv(document: &Document, out: &mut dyn Write) -> Result {
-    progress::begin_counting("explaining", document.item_count(), "instructions");
-    let explanations = progress::counted(document.items()).flat_map(|item| document.explain_pieces(item.index()));
-    let tables = explanations.filter_map(|it| Some(it.lanes?.report().csv(it.address)));
-    let mut tables = tables.filter(|table| !table.is_empty()).peekable();
-    if tables.peek().is_none() {
-        return Err(Failure::Input("the input has no matrix instruction with a known layout".into()));
-    }
-    out.write_all(Report::CSV_HEADER.as_bytes())?;
-    Ok(tables.try_for_each(|table| out.write_all(table.as_bytes()))?)
 }

@@ -27,7 +27,7 @@ pub fn table(document: &Document) -> Option<String> {
         options.target = Some(generation.representative().into());
         other.set_options(options);
         let error = other.problems().find(|problem| problem.level == Level::Error);
-        let rows = error.map_or_else(|| rows(&other), |error| vec![format!("error: {}", error)]);
+        let rows = error.map_or_else(|| rows(&other), |error| vec![format!("error: {error}")]);
         let heading = format!("{:9} {:8}", generation.name(), generation.representative().name());
         for (index, row) in rows.iter().enumerate() {
             table += &format!("{:18}  {}\n", if index == 0 { &heading } else { "" }, printable(row));

@@ -2,7 +2,7 @@
 
 use crate::arguments::Arguments;
 use crate::input::{self, Input};
-use crate::{Failure, Result, apply_modes, report};
+use crate::{Failure, Result, report};
 use wavebits_core::document::{Document, TargetSource};
 use wavebits_core::formats::{Object, printable};
 use wavebits_core::{Diagnostic, Level};
@@ -19,7 +19,7 @@ pub fn read(arguments: &Arguments, is_porting: bool) -> Result<(Document, Vec<Ob
         Input::Code(image, objects) => (Document::from_image_with(*image, options.clone()), objects),
         Input::Text(text) => (Document::new(text, options.clone()), Vec::new()),
     };
-    apply_modes(arguments, &mut document)?;
+    input::apply_modes(arguments, &mut document)?;
     let colours = arguments.colours_messages();
     if document.missing_code().is_some() {
         report::problems(colours, &document);

@@ -2,11 +2,9 @@
 
 use wavebits_core::analysis::{Change, DiffOptions, Launch};
 use wavebits_core::code::{Image, Note};
-use wavebits_core::document::SourceMap;
-use wavebits_core::document::{Document, Options};
+use wavebits_core::document::{Document, Options, SourceMap};
 use wavebits_core::explain::FlowChart;
-use wavebits_core::formats::Object;
-use wavebits_core::formats::{self, Contents, FileType, listing};
+use wavebits_core::formats::{self, Contents, FileType, Object, listing};
 use wavebits_core::{DiagnosticKind, Level, Processor, Target, asm};
 
 /// Inputs that make more bytes than this are only read, since looking at all of their output would slow the search.
@@ -50,7 +48,7 @@ fn code_of(image: &Image) -> Vec<u8> {
 }
 
 /// Each type of file is refused, or opens again with all the code.
-pub fn check_files(image: &Image) {
+fn check_files(image: &Image) {
     for file_type in FileType::ALL {
         let Ok(output) = formats::write(image, file_type, &Options::default()) else { continue };
         if file_type == FileType::Raw {

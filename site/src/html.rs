@@ -10,7 +10,12 @@ pub fn code(text: &str) -> String {
 
 /// Sets the `quoted` parts of a sentence as code.
 pub fn prose(text: &str) -> String {
-    text.split('`').enumerate().map(|(index, part)| if index % 2 == 1 { code(part) } else { escape(part) }).collect()
+    prose_with(text, code)
+}
+
+/// The same, where `quoted` gives the HTML of each quoted part.
+pub fn prose_with(text: &str, quoted: impl Fn(&str) -> String) -> String {
+    text.split('`').enumerate().map(|(index, part)| if index % 2 == 1 { quoted(part) } else { escape(part) }).collect()
 }
 
 pub fn link(address: &str, content: &str) -> String {

@@ -21,8 +21,13 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
 
 /// Where `program` is on `PATH`.
 pub fn which(program: &str) -> Option<PathBuf> {
+    find_in(env::split_paths(&env::var_os("PATH")?), program)
+}
+
+/// Where `program` is among `folders`.
+pub fn find_in(folders: impl IntoIterator<Item = impl AsRef<Path>>, program: &str) -> Option<PathBuf> {
     let name = format!("{program}{}", env::consts::EXE_SUFFIX);
-    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(&name)).find(|path| path.is_file())
+    folders.into_iter().map(|folder| folder.as_ref().join(&name)).find(|path| path.is_file())
 }
 
 /// Ways to run a [`Command`] to its end.

@@ -58,8 +58,7 @@ impl Tools {
     }
 
     pub fn find(&self, program: &str) -> Option<PathBuf> {
-        let name = format!("{program}{}", env::consts::EXE_SUFFIX);
-        self.folders.iter().map(|folder| folder.join(&name)).find(|path| path.is_file())
+        shell::find_in(&self.folders, program)
     }
 
     pub fn prefer(&mut self, prefix: &Path) {

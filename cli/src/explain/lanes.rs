@@ -1,10 +1,12 @@
-//! Prints the figures of lanes, bytes and matrices as tables of text.
+//! Prints the figures of lanes, bytes and matrices as tables of text, or as CSV.
 
 use super::{INDENT, facts::fact};
+use crate::{Failure, Result, progress};
 use anstyle::Style;
 use std::io::{self, Write};
 use std::ops::Range;
-use wavebits_core::explain::lanes::{Fill, Grid, Lanes};
+use wavebits_core::document::Document;
+use wavebits_core::explain::lanes::{Fill, Grid, Lanes, Report};
 
 /// `width` is that of the terminal, in characters.
 pub fn write(lanes: &Lanes, width: usize, colours: bool, out: &mut dyn Write) -> io::Result<()> {
@@ -62,4 +64,17 @@ fn write_band(
         line(&row.label, grid.spans(index, band.clone()).into_iter().map(cell).collect::<String>() + end, &row.note)?;
     }
     Ok(())
+}
+
+/// Answers `--csv`.
+pub fn write_csv(document: &Document, out: &mut dyn Write) -> Result {
+    progress::begin_counting("explaining", document.item_count(), "instructions");
+    let explanations = progress::counted(document.items()).flat_map(|item| document.explain_pieces(item.index()));
+    let tables = explanations.filter_map(|it| Some(it.lanes?.report().csv(it.address)));
+    let mut tables = tables.filter(|table| !table.is_empty()).peekable();
+    if tables.peek().is_none() {
+        return Err(Failure::Input("the input has no matrix instruction with a known layout".into()));
+    }
+    out.write_all(Report::CSV_HEADER.as_bytes())?;
+    Ok(tables.try_for_each(|table| out.write_all(table.as_bytes()))?)
 }

@@ -6,6 +6,7 @@ mod page;
 mod words;
 
 pub use facts::write_tsflags;
+pub use lanes::write_csv;
 pub use words::write_waves;
 
 use crate::arguments::Detail;

@@ -2,7 +2,7 @@
 
 mod page;
 
-use crate::arguments::Arguments;
+use crate::arguments::{self, Arguments};
 use crate::{Failure, Result, json, progress, report};
 use clap::{Args, ColorChoice};
 use page::Page;
@@ -41,8 +41,7 @@ pub struct Query {
 
 pub fn run(query: &Query, arguments: &Arguments, out: &mut dyn Write) -> Result {
     let words = query.words.join(" ");
-    let named = query.mcpu.as_ref().map(|mcpu| Target::new(mcpu, &query.mattr.join(",")));
-    let named = named.transpose().map_err(|error| Failure::Usage(error.to_string()))?;
+    let named = query.mcpu.as_ref().map(|mcpu| arguments::target(mcpu, &query.mattr)).transpose()?;
     let newest = Generation::all().last().expect("there are generations").representative();
     let target = named.unwrap_or(newest.into());
     let mut found =

@@ -6,7 +6,7 @@ mod instruction;
 mod topics;
 mod variants;
 
-use crate::html::{code, escape, link, prose, table};
+use crate::html::{code, link, prose, prose_with, table};
 use crate::site::{Contents, Site};
 use anyhow::{Context, Result};
 use formats::Layouts;
@@ -37,12 +37,7 @@ impl Links<'_> {
 
     /// As [`prose`], with a link for each mnemonic.
     fn prose(self, text: &str) -> String {
-        let part = |(index, part): (usize, &str)| match index % 2 {
-            0 => escape(part),
-            _ if self.mnemonics.contains(part) => self.instruction(part),
-            _ => code(part),
-        };
-        text.split('`').enumerate().map(part).collect()
+        prose_with(text, |part| if self.mnemonics.contains(part) { self.instruction(part) } else { code(part) })
     }
 }
 
