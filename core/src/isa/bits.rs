@@ -43,8 +43,8 @@ impl Bits {
         static KEPT: [[u8; 32]; 2] = [[0xff; 32], [0; 32]];
         let kept = KEPT.as_flattened()[32 - usize::from(size % 32)..].as_chunks().0;
         let mut bits = Self::default();
-        for index in 0..LONGEST / 4 {
-            bits.set_word(index, self.word(index) & u32::from_le_bytes(kept[index]));
+        for (index, &kept) in kept[..LONGEST / 4].iter().enumerate() {
+            bits.set_word(index, self.word(index) & u32::from_le_bytes(kept));
         }
         bits
     }
