@@ -7,7 +7,6 @@ use super::symbols::Binding;
 use super::{Program, read, write_bytes};
 use crate::pace;
 use crate::sorting::CompactSort;
-use crate::syntax::DiagnosticKind;
 use crate::syntax::lexical::{is_line_end, line_end};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -41,9 +40,11 @@ impl Program {
     /// About how many statements were read. A loop that passed a limit leaves no trace of its own.
     pub(crate) fn effort(&self) -> usize {
         let state = &self.state;
-        let is_spent = state.needs_full_reread
-            && state.reports.iter().any(|it| it.diagnostic.kind == DiagnosticKind::Limit && !it.calls.is_empty());
-        if is_spent { Limit::Statements.value(0) } else { state.pieces.len().max(state.symbols.definitions.len()) }
+        if state.has_abandoned {
+            Limit::Statements.value(0)
+        } else {
+            state.pieces.len().max(state.symbols.definitions.len())
+        }
     }
 
     pub(crate) async fn replace(&mut self, range: Range<usize>, replacement: &str) -> Reach {

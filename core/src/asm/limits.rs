@@ -48,6 +48,11 @@ impl Limit {
         (input >> 20 << 20).saturating_mul(growth).saturating_add(fixed).min(1 << 30)
     }
 
+    /// Whether `error` is this limit's.
+    pub fn gave(self, error: &Diagnostic) -> bool {
+        error.kind == DiagnosticKind::Limit && error.message.ends_with(self.row().2)
+    }
+
     #[cold]
     pub fn error(self, input: usize, span: Range<usize>) -> Box<Diagnostic> {
         let message = format!("this passes the limit of {} {}", self.value(input), self.row().2);

@@ -1,8 +1,9 @@
 //! Gives the model what a linker needs: the sections, the symbols and the header.
 
+use super::predefined::is_register_count;
 use super::resolve::{Base, Resolver};
 use super::state::State;
-use super::symbols::{Binding, Entry, is_register_count};
+use super::symbols::{Binding, Entry};
 use super::tasks::Sizes;
 use crate::code::header::{Header, Os};
 use crate::code::section::{Attributes, Section};

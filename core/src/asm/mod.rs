@@ -10,8 +10,8 @@
 //!
 //! There are four stages. `read` expands macros and encodes each statement as a piece, leaving a fixup where an
 //! expression has no value yet. `layout` places the pieces until their sizes settle. `output` makes the model of the
-//! program from them, and `fixups`, `tasks` and `linkage` fill in the rest. An edit reads only the lines that it touched, and runs the later
-//! stages again unless no other byte can change.
+//! program from them, and `fixups`, `tasks` and `linkage` fill in the rest. An edit reads only the lines that it
+//! touched, and runs the later stages again unless no other byte can change.
 
 mod edit;
 mod fixups;
@@ -21,6 +21,7 @@ mod limits;
 mod linkage;
 mod names;
 mod output;
+mod predefined;
 mod read;
 mod report;
 mod resolve;
@@ -34,7 +35,7 @@ mod written;
 pub(crate) use edit::Reach;
 pub(crate) use names::{Name, NameKind};
 pub(crate) use read::{Element, element};
-pub(crate) use trial::{Trial, fixup_size, try_alone};
+pub(crate) use trial::{Trial, try_alone};
 pub use written::Written;
 
 use crate::code::{Image, Options};

@@ -2,9 +2,10 @@
 //! read an operand as often as it likes.
 
 use super::limits::Limit;
+use super::predefined::{is_predefined, is_register_count, predefined};
 use super::resolve::{Fault, Resolver};
 use super::state::{Mark, State};
-use super::symbols::{Binding, is_predefined, is_register_count, predefined};
+use super::symbols::Binding;
 use crate::isa::Target;
 use crate::syntax::expression::{self, Names, Node, Reference};
 use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Evaluator, Result, Value};

@@ -96,6 +96,10 @@ pub(super) struct Pattern {
 impl Pattern {
     pub const S_NOP: Self = Self { value: 0xbf80_0000, size: 4 };
 
+    pub fn byte(value: i64) -> Self {
+        Self { value: value as u64, size: 1 }
+    }
+
     /// Appends `length` bytes: whole copies, after zeros for what is left over.
     pub fn write(self, length: usize, out: &mut Vec<u8>) {
         let size = usize::from(self.size.max(1));
@@ -259,6 +263,8 @@ pub(super) struct State {
     pub zeros: usize,
     /// Whether reading a line depended on the instructions before it, so that no line can be read on its own.
     pub needs_full_reread: bool,
+    /// Whether an expansion was given up at a limit.
+    pub has_abandoned: bool,
     /// How many nodes edits have added. The nodes that they replaced stay until all is read again.
     pub edited_nodes: usize,
 }

@@ -42,12 +42,3 @@ pub(super) fn try_in(state: &State, visible_definitions: u32, target: Target, st
 pub(crate) fn try_alone(target: Target, statement: &str) -> Option<Trial> {
     try_in(&State::default(), 0, target, statement)
 }
-
-/// How many bytes wait for the layout.
-pub(crate) fn fixup_size(kind: FixupKind) -> u8 {
-    match kind {
-        FixupKind::Branch => 2,
-        FixupKind::Literal32 => 4,
-        FixupKind::Literal64 => 8,
-    }
-}

@@ -20,8 +20,8 @@ impl Names {
     }
 
     #[inline]
-    pub fn value(&self, target: Target, text: impl AsRef<[u8]>) -> Option<u32> {
-        let text = text.as_ref();
+    pub fn value(&self, target: Target, text: &str) -> Option<u32> {
+        let text = text.as_bytes();
         // Names are short and many share a length, so a call to compare them costs more than a loop.
         let is_it = |name: &&Name| {
             name.text.len() == text.len()

@@ -30,7 +30,7 @@ pub fn parse(parser: &mut Parser) -> Step<u32> {
     }
     let mut immediate = 0;
     loop {
-        let Some((part, lo, _, names)) = PARTS.into_iter().find(|part| parser.cursor.eat_name_and(part.0, b'(')) else {
+        let Some((part, lo, _, names)) = PARTS.into_iter().find(|part| parser.eat_call(part.0)) else {
             return Err(parser.unknown("part of a delay", &PARTS.map(|part| part.0)).into());
         };
         let value = parser.one_of(format_args!("value of `{part}`"), names)?;

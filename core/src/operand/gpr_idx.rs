@@ -6,7 +6,7 @@ use super::{Meaning, Parser, Step, Text};
 pub const MODES: [&str; 4] = ["SRC0", "SRC1", "SRC2", "DST"];
 
 pub fn parse(parser: &mut Parser) -> Step<u32> {
-    if !parser.cursor.eat_name_and("gpr_idx", b'(') {
+    if !parser.eat_call("gpr_idx") {
         return parser.integer("the index mode", 0..=15);
     }
     let mut value = 0;

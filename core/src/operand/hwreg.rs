@@ -21,7 +21,7 @@ fn parse_part(parser: &mut Parser, part: usize) -> Step<u32> {
 
 pub fn parse(parser: &mut Parser) -> Step<u32> {
     let mut parts = [None, None, None];
-    if parser.cursor.eat_name_and("hwreg", b'(') {
+    if parser.eat_call("hwreg") {
         parts[0] = Some(parse_part(parser, 0)?);
         if parser.cursor.eat(b',') {
             parts[1] = Some(parse_part(parser, 1)?);

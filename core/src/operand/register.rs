@@ -245,7 +245,7 @@ fn out_of_range(
 }
 
 /// The register with a name of its own, such as `exec`, if `target` has it.
-fn named(target: Target, name: &[u8]) -> Option<Register> {
+fn named(target: Target, name: &str) -> Option<Register> {
     let pair = REGISTER_PAIR_NAMES.value(target, name);
     let value = pair.or_else(|| REGISTER_NAMES.value(target, name))?;
     let class = class_of(target, value)?;
@@ -253,7 +253,7 @@ fn named(target: Target, name: &[u8]) -> Option<Register> {
 }
 
 fn special(parser: &mut Parser, name: &str) -> Result<Option<Register>> {
-    let Some(found) = named(parser.target, name.as_bytes()) else {
+    let Some(found) = named(parser.target, name) else {
         return match [&REGISTER_PAIR_NAMES, &REGISTER_NAMES]
             .into_iter()
             .find(|names| !names.processors(name).is_empty())

@@ -43,7 +43,7 @@ fn has_operation(target: Target, [id, operation, _]: [u32; 3]) -> bool {
 pub fn parse(parser: &mut Parser) -> Step<u32> {
     let start = parser.cursor.position();
     let target = parser.target;
-    if !parser.cursor.eat_name_and("sendmsg", b'(') {
+    if !parser.eat_call("sendmsg") {
         return parser.integer("the immediate", 0..=0xffff);
     }
     // As in LLVM, the operation and the stream are checked only if the message is given by name.

@@ -34,7 +34,7 @@ pub fn parse(parser: &mut Parser) -> Step<Option<u32>> {
     if !parser.eat_key("offset") {
         return Ok(None);
     }
-    if !parser.cursor.eat_name_and("swizzle", b'(') {
+    if !parser.eat_call("swizzle") {
         return parser.integer("the offset", 0..=0xffff).map(Some);
     }
     let span = parser.cursor.token_span();

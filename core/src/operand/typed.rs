@@ -32,3 +32,14 @@ pub(crate) enum FixupKind {
     Literal32,
     Literal64,
 }
+
+impl FixupKind {
+    /// How many bytes wait.
+    pub fn size(self) -> u8 {
+        match self {
+            Self::Branch => 2,
+            Self::Literal32 => 4,
+            Self::Literal64 => 8,
+        }
+    }
+}

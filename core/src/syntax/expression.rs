@@ -165,8 +165,7 @@ fn named(names: &mut impl Names, cursor: &mut Cursor<'_>, depth: usize) -> Resul
         let message = format!("`{name}` takes {arity} arguments, not {}", arguments.len());
         return Err(Diagnostic::error(DiagnosticKind::Syntax, cursor.since(span.start), message));
     }
-    let known = |value: &Value| if let Value::Known(value) = *value { Some(value) } else { None };
-    if let Some(values) = arguments.iter().map(known).collect::<Option<Vec<_>>>() {
+    if let Some(values) = arguments.iter().map(|argument| argument.known()).collect::<Option<Vec<_>>>() {
         let value = function.apply(&values, names.target());
         return value.map(Value::Known).ok_or_else(|| division_by_zero(cursor.since(span.start)));
     }

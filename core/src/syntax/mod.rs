@@ -3,15 +3,17 @@
 mod cursor;
 mod diagnostic;
 pub(crate) mod expression;
+mod function;
 pub(crate) mod lexical;
 mod lines;
 mod number;
 mod operator;
 
 pub(crate) use cursor::{Cursor, is_in_name};
+pub(crate) use function::{Function, extra_sgprs, waves_by_sgprs};
 pub(crate) use lines::Lines;
-pub(crate) use number::{Number, single};
-pub(crate) use operator::{Binary, Function, Unary, extra_sgprs, waves_by_sgprs};
+pub(crate) use number::{Number, single, split_radix};
+pub(crate) use operator::{Binary, Unary};
 
 pub(crate) use diagnostic::Result;
 pub use diagnostic::{Diagnostic, DiagnosticKind, Fix, Frame, Level};
@@ -22,6 +24,12 @@ pub(crate) enum Value {
     Known(i64),
     /// Needs the layout or a later definition. The number is the evaluator's handle for the expression.
     Deferred(u32),
+}
+
+impl Value {
+    pub fn known(self) -> Option<i64> {
+        if let Self::Known(value) = self { Some(value) } else { None }
+    }
 }
 
 /// Reads expressions on behalf of the instruction parser, which knows nothing of symbols.

@@ -36,13 +36,19 @@ fn plain_digits<const RADIX: u32>(text: &[u8]) -> Option<(u64, usize)> {
     (1..=16).contains(&length).then_some((value, length))
 }
 
+/// The digits of an integer, and the base that its prefix names.
+pub(crate) fn split_radix(word: &str) -> (&str, u32) {
+    match word.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (&word[2..], 16),
+        [b'0', b'b' | b'B', ..] => (&word[2..], 2),
+        [b'0', ..] => (word, 8),
+        _ => (word, 10),
+    }
+}
+
 pub(super) fn integer(word: &str) -> Option<u64> {
-    let (digits, radix) = match word.as_bytes() {
-        [b'0', b'x' | b'X', digits @ ..] => (digits, 16),
-        [b'0', b'b' | b'B', digits @ ..] => (digits, 2),
-        digits @ [b'0', ..] => (digits, 8),
-        digits => (digits, 10),
-    };
+    let (digits, radix) = split_radix(word);
+    let digits = digits.as_bytes();
     // C's suffixes are allowed, and mean nothing.
     let length = digits.iter().rposition(|byte| !matches!(byte | 0x20, b'u' | b'l'))? + 1;
     digits[..length].iter().try_fold(0u64, |value, &digit| {

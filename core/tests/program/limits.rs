@@ -50,8 +50,26 @@ fn a_cycle_of_includes_gains_nothing_by_a_new_path() {
 #[test]
 fn many_runaway_calls_do_not_each_keep_their_frames() {
     let program = gfx900(&format!(".macro m\nm\n.endm\n{}", "m\n".repeat(20_000)));
-    assert_eq!(program.diagnostics().len(), 20_000);
+    let messages = Vec::from_iter(program.diagnostics().map(|report| report.message));
+    let (last, earlier) = messages.split_last().unwrap();
+    assert!(earlier.len() > 1 && earlier.iter().all(|it| it.contains("100 nested")), "{earlier:?}");
+    assert!(last.contains("1500000 statements"), "{last}");
     assert!(program.diagnostics().map(|report| report.trace.len().saturating_sub(1)).sum::<usize>() < 100_000);
+}
+
+#[test]
+fn a_limit_that_all_calls_share_is_reported_once() {
+    let long_body = format!(".macro m\n; {}\n.endm\n", "x".repeat(500_000));
+    for definition in
+        [&long_body, ".macro m\n.rept 1 << 40\n.endr\n.endm\n", ".macro m\n.rept 2000\nx = 1e-320\n.endr\n.endm\n"]
+    {
+        let mut program = gfx900(&format!("{definition}{}bad\n", "m\n".repeat(150)));
+        let kinds = Vec::from_iter(program.diagnostics().map(|report| report.kind));
+        assert_eq!(kinds, [DiagnosticKind::Limit, DiagnosticKind::UnknownMnemonic]);
+        let end = program.source().len();
+        program.edit(end..end, "m\n");
+        assert!(program.diagnostics().eq(gfx900(program.source()).diagnostics()));
+    }
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use super::Reader;
 use super::statement::{Statement, after};
 use crate::asm::limits::Limit;
+use crate::asm::predefined::is_for_hsa;
 use crate::asm::report::Report;
-use crate::asm::symbols::is_for_hsa;
 use crate::syntax::{Diagnostic, DiagnosticKind, Result, lexical};
 use alloc::format;
 use core::{mem, ops::Range};

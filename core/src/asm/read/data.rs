@@ -1,4 +1,4 @@
-//! The directives that give data, space and alignment.
+//! The directives that list data.
 
 use super::Reader;
 use super::directives::lower_case;
@@ -7,7 +7,7 @@ use crate::asm::leb128;
 use crate::asm::limits::{Limit, abbreviated};
 use crate::asm::state::{FixupKind, Pattern, PieceKind, Rule};
 use crate::syntax::{
-    Cursor, Diagnostic, DiagnosticKind, Evaluator, Level, Number, Result, Value, expression, lexical, single,
+    Cursor, Diagnostic, DiagnosticKind, Evaluator, Number, Result, Value, lexical, single, split_radix,
 };
 use alloc::{format, vec, vec::Vec};
 
@@ -98,97 +98,16 @@ impl Reader<'_> {
                     self.charge_text(statement, statement.span().len())?;
                     self.add_piece(statement, PieceKind::Data, self.state.raw.len() - start);
                     start = self.state.raw.len();
-                    self.add_relaxable(statement, PieceKind::LateData, Rule::Leb128 { value, is_signed }, byte(0));
+                    self.add_relaxable(
+                        statement,
+                        PieceKind::LateData,
+                        Rule::Leb128 { value, is_signed },
+                        Pattern::byte(0),
+                    );
                 }
             }
         }
         self.add_piece(statement, PieceKind::Data, self.state.raw.len() - start);
-        Ok(())
-    }
-
-    /// Reads `, value` if it is there.
-    pub(super) fn optional(&mut self, cursor: &mut Cursor<'_>) -> Result<Option<i64>> {
-        let is_given = cursor.eat(b',') && cursor.peek() != b',' && !cursor.at_end();
-        is_given.then(|| self.constant(cursor)).transpose()
-    }
-
-    /// `.fill count, size, value`, or `.space count, value` if it has no size.
-    pub(super) fn fill(&mut self, statement: &mut Statement<'_>, has_size: bool) -> Result<()> {
-        let count = self.scope().expression(&mut statement.cursor)?;
-        let size = if has_size { self.optional(&mut statement.cursor)? } else { None }.unwrap_or(1);
-        let value = self.optional(&mut statement.cursor)?.unwrap_or(0);
-        statement.end()?;
-        let mut warn =
-            |message: &str| self.tell(statement, Level::Warning, DiagnosticKind::ValueChanged, message.into());
-        if size < 0 || (has_size && matches!(count, Value::Known(..0))) {
-            warn("a negative count or size gives no bytes");
-            return Ok(());
-        }
-        if size > 8 {
-            warn("the size is cut to 8 bytes");
-        }
-        if size > 4 && u32::try_from(value).is_err() {
-            warn("the value is cut to 32 bits");
-        }
-        let pattern = Pattern { value: (value as u32).into(), size: size.min(8) as u8 };
-        match count {
-            Value::Known(count @ ..0) => {
-                return statement.error(DiagnosticKind::OutOfRange, format!("the count is negative: {count}"));
-            }
-            Value::Known(count) => {
-                let length = usize::try_from(count).unwrap_or(usize::MAX).saturating_mul(pattern.size.into());
-                if !self.has_bytes() {
-                    return self
-                        .check_zeros(statement, &value.to_le_bytes())
-                        .and_then(|()| self.add_zeros(statement, length));
-                }
-                self.check(Limit::Output, length.saturating_add(self.state.raw.len()), statement)?;
-                pattern.write(length, &mut self.state.raw);
-                self.add_piece(statement, PieceKind::Data, length);
-            }
-            Value::Deferred(count) => self.add_relaxable(statement, PieceKind::LateData, Rule::Fill { count }, pattern),
-        }
-        Ok(())
-    }
-
-    /// `.p2align` or `.balign`, with a fill value of `size` bytes.
-    pub(super) fn align(&mut self, statement: &mut Statement<'_>, is_power: bool, size: u8) -> Result<()> {
-        let amount =
-            self.constant_in(&mut statement.cursor, "the alignment", 0..if is_power { 32 } else { 1 << 32 })?;
-        let alignment = if is_power { 1 << amount } else { amount.max(1) as u32 };
-        if !alignment.is_power_of_two() {
-            return statement.error(DiagnosticKind::OutOfRange, format!("the alignment {amount} is no power of two"));
-        }
-        let value = self.optional(&mut statement.cursor)?;
-        let most = self.optional(&mut statement.cursor)?;
-        statement.end()?;
-        if most.is_some_and(|most| most < 1) {
-            return statement.error(DiagnosticKind::OutOfRange, "the most bytes to skip must be at least 1");
-        }
-        let most = most.and_then(|most| most.try_into().ok()).unwrap_or(u32::MAX);
-        self.add_alignment(statement, alignment, most, value.map(|value| Pattern { value: value as u64, size }));
-        Ok(())
-    }
-
-    /// Without a pattern, code is padded with `s_nop 0` and data with zeros.
-    pub(super) fn add_alignment(
-        &mut self,
-        statement: &Statement<'_>,
-        alignment: u32,
-        most: u32,
-        fill: Option<Pattern>,
-    ) {
-        let section = &mut self.state.sections[usize::from(self.section)];
-        let pattern = fill.unwrap_or(if section.is_code { Pattern::S_NOP } else { byte(0) });
-        section.attributes.alignment = section.attributes.alignment.max(alignment.into());
-        self.add_relaxable(statement, PieceKind::Padding, Rule::Align { alignment, most }, pattern);
-    }
-
-    /// Adds zeros to a section that has no bytes.
-    pub(super) fn add_zeros(&mut self, statement: &Statement<'_>, length: usize) -> Result<()> {
-        self.check(Limit::Zeros, self.state.zeros.saturating_add(length), statement)?;
-        self.state.zeros += length;
-        self.add_piece(statement, PieceKind::Zeros, length);
         Ok(())
     }
 
@@ -201,15 +120,6 @@ impl Reader<'_> {
         statement.error(DiagnosticKind::Syntax, format!("`{section}` can hold only zeros"))
     }
 
-    pub(super) fn org(&mut self, statement: &mut Statement<'_>) -> Result<()> {
-        let offset = self.scope().expression(&mut statement.cursor)?;
-        let offset = expression::handle(&mut self.scope(), &statement.cursor, offset)?;
-        let value = self.optional(&mut statement.cursor)?.unwrap_or(0);
-        statement.end()?;
-        self.add_relaxable(statement, PieceKind::Padding, Rule::Org { offset }, byte(value));
-        Ok(())
-    }
-
     pub(super) fn add_data(&mut self, statement: &Statement<'_>, bytes: &[u8]) -> Result<()> {
         self.check(Limit::Output, self.state.raw.len() + bytes.len(), statement)?;
         self.check_zeros(statement, bytes)?;
@@ -217,10 +127,6 @@ impl Reader<'_> {
         self.add_piece(statement, PieceKind::Data, bytes.len());
         Ok(())
     }
-}
-
-fn byte(value: i64) -> Pattern {
-    Pattern { value: value as u64, size: 1 }
 }
 
 /// Reads a string of data. Decoding puts U+FFFD in place of bytes that are not UTF-8, and their values are lost.
@@ -237,12 +143,7 @@ fn string(cursor: &mut Cursor<'_>) -> Result<Vec<u8>> {
 
 fn octa(cursor: &mut Cursor<'_>) -> Result<u128> {
     let word = &cursor.rest()[..cursor.word_length()];
-    let (digits, radix) = match word.as_bytes() {
-        [b'0', b'x' | b'X', ..] => (&word[2..], 16),
-        [b'0', b'b' | b'B', ..] => (&word[2..], 2),
-        [b'0', ..] => (word, 8),
-        _ => (word, 10),
-    };
+    let (digits, radix) = split_radix(word);
     let value = u128::from_str_radix(digits, radix).map_err(|_| cursor.expected("an integer of up to 128 bits"))?;
     cursor.advance(word.len());
     Ok(value)

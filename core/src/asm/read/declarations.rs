@@ -2,11 +2,11 @@
 
 use super::Reader;
 use super::statement::Statement;
-use crate::asm::symbols::{Binding, Entry};
+use crate::asm::symbols::Binding;
 use crate::asm::tasks::Task;
 use crate::code::section::Attributes;
 use crate::code::symbol::{BINDING_DIRECTIVES, Place, TYPE_NAMES, VISIBILITY_DIRECTIVES};
-use crate::syntax::{DiagnosticKind, Evaluator, Result, expression};
+use crate::syntax::{DiagnosticKind, Result};
 use alloc::format;
 use object::elf;
 
@@ -49,8 +49,7 @@ impl Reader<'_> {
         let name = statement.symbol_name()?;
         let symbol = self.intern(statement, name)?;
         statement.cursor.expect(b',')?;
-        let size = self.scope().expression(&mut statement.cursor)?;
-        let size = expression::handle(&mut self.scope(), &statement.cursor, size)?;
+        let size = self.late_expression(&mut statement.cursor)?;
         statement.end()?;
         self.add_task(statement, Task::Size { symbol, size });
         Ok(())
@@ -70,7 +69,7 @@ impl Reader<'_> {
         };
         statement.end()?;
         let symbol = self.definable(statement, name)?;
-        let entry: &mut Entry = &mut self.state.symbols[symbol];
+        let entry = &mut self.state.symbols[symbol];
         entry.is_declared = true;
         entry.kind = elf::STT_OBJECT;
         entry.size = size as u64;

@@ -42,9 +42,8 @@ impl Reader<'_> {
         self.imply_os(Os::Hsa);
         self.name_descriptor(statement, name, kernel)?;
 
-        let known = |value| if let Value::Known(value) = value { Some(value) } else { None };
         let mut bytes = [0; SIZE];
-        if let Some(values) = settings.iter().map(|setting| known(setting.value)).collect() {
+        if let Some(values) = settings.iter().map(|setting| setting.value.known()).collect() {
             match tasks::encode(target, &settings, values, statement.span()) {
                 Ok(encoded) => bytes = encoded,
                 Err(error) => self.report(statement.input, statement.start, *error),

@@ -12,6 +12,9 @@ use alloc::{format, string::String, string::ToString};
 /// What a line costs beyond its bytes, so that blank lines are not free.
 const LINE_COST: usize = 8;
 
+/// All expansions draw on these, so once one is used up, every later call passes it too.
+const SHARED_LIMITS: [Limit; 2] = [Limit::Statements, Limit::ExpandedText];
+
 #[derive(Default)]
 pub(super) struct Expander {
     pub is_altmacro: bool,
@@ -23,12 +26,20 @@ pub(super) struct Expander {
     statements: usize,
     bytes: usize,
     budget: DiagnosticBudget,
+    /// Whether each of [`SHARED_LIMITS`] has given an error.
+    has_reported: [bool; SHARED_LIMITS.len()],
 }
 
 impl Expander {
     /// Whether so many errors have come that encoding more instructions would only cost time.
     pub fn has_given_up(&self) -> bool {
         self.budget.has_too_many_errors()
+    }
+
+    /// Takes note of `error`, and says whether it names a shared limit that an earlier one has named.
+    pub fn is_repeat(&mut self, error: &Diagnostic) -> bool {
+        let limit = SHARED_LIMITS.iter().position(|limit| limit.gave(error));
+        limit.is_some_and(|limit| core::mem::replace(&mut self.has_reported[limit], true))
     }
 
     pub fn admit(&mut self, diagnostic: Diagnostic) -> Option<Diagnostic> {

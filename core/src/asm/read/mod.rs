@@ -18,6 +18,7 @@ mod passes;
 mod pragmas;
 mod registers;
 mod sections;
+mod space;
 mod statement;
 mod targets;
 mod text;
@@ -33,7 +34,7 @@ use super::scope::{Scope, Scratch};
 use super::state::{Barrier, Span, State};
 use crate::code::{Options, Shape};
 use crate::isa::Target;
-use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Evaluator, Level, Result, lexical};
+use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Evaluator, Level, Result, expression, lexical};
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 use passes::Lookahead;
@@ -161,6 +162,12 @@ impl<'a> Reader<'a> {
         self.scope().constant(cursor)
     }
 
+    /// Reads an expression that is worked out after the layout, and gives its node.
+    fn late_expression(&mut self, cursor: &mut Cursor<'_>) -> Result<u32> {
+        let value = self.scope().expression(cursor)?;
+        expression::handle(&mut self.scope(), cursor, value)
+    }
+
     /// Reads a constant that must lie in `range`.
     fn constant_in(&mut self, cursor: &mut Cursor<'_>, what: &str, range: Range<i64>) -> Result<i64> {
         let start = cursor.position();
@@ -170,6 +177,12 @@ impl<'a> Reader<'a> {
         }
         let message = format!("{what} must be from {} to {}, not {value}", range.start, range.end - 1);
         Err(Diagnostic::error(DiagnosticKind::OutOfRange, cursor.since(start), message))
+    }
+
+    /// Reads `, value` if it is there.
+    fn optional(&mut self, cursor: &mut Cursor<'_>) -> Result<Option<i64>> {
+        let is_given = cursor.eat(b',') && cursor.peek() != b',' && !cursor.at_end();
+        is_given.then(|| self.constant(cursor)).transpose()
     }
 
     /// Checks that `count` is within `limit`.
@@ -188,15 +201,18 @@ impl<'a> Reader<'a> {
             let start = statement.start + input.text[statement.start..].find("/*").unwrap_or(0);
             error = *Diagnostic::error(DiagnosticKind::Syntax, start..start + 2, "this comment is never closed");
         }
-        if error.kind == DiagnosticKind::Limit {
-            self.is_past_limit = true;
-            if input.call.is_some() {
-                self.flow = Flow::Abandon;
-                let report = self.locate(input, statement.start, error);
-                return self.state.reports.push(report);
-            }
+        if error.kind != DiagnosticKind::Limit {
+            return self.report(input, statement.start, error);
         }
-        self.report(input, statement.start, error);
+        self.is_past_limit = true;
+        if input.call.is_some() {
+            self.flow = Flow::Abandon;
+            self.state.has_abandoned = true;
+        }
+        if !self.expander.is_repeat(&error) {
+            let report = self.locate(input, statement.start, error);
+            self.state.reports.push(report);
+        }
     }
 
     /// Records a diagnostic about the statement at `start` of `input`.

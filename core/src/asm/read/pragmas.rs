@@ -4,7 +4,7 @@ use super::Reader;
 use super::statement::Statement;
 use crate::asm::tasks::Task;
 use crate::code::marks::Pragma;
-use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Evaluator, Result, expression, lexical};
+use crate::syntax::{Cursor, Diagnostic, DiagnosticKind, Result, lexical};
 use alloc::{format, string::String};
 
 const PREPROCESSOR: [&str; 5] = ["ifdef", "ifndef", "elif", "endif", "undef"];
@@ -41,8 +41,7 @@ impl Reader<'_> {
             Pragma::Excerpt(reason) => self.add_task(statement, Task::Obstacle(reason.into())),
             Pragma::Keep { distance, bound, reason } => {
                 let mut cursor = Cursor::new(distance, 0);
-                let read = self.scope().expression(&mut cursor);
-                let read = read.and_then(|value| expression::handle(&mut self.scope(), &cursor, value));
+                let read = self.late_expression(&mut cursor);
                 let distance = read.map_err(|error| Diagnostic { span: statement.span(), ..*error })?;
                 self.scratch.keep(self.state, &cursor);
                 self.add_task(statement, Task::Keep { distance, bound, reason: reason.into() });

@@ -2,7 +2,8 @@
 
 use super::Reader;
 use super::statement::Statement;
-use crate::asm::symbols::{Binding, REGISTER_COUNTS};
+use crate::asm::predefined::REGISTER_COUNTS;
+use crate::asm::symbols::Binding;
 use crate::code::header::Os;
 use crate::code::symbol::STT_AMDGPU_HSA_KERNEL;
 use crate::codec::{Instruction, RegisterSet};

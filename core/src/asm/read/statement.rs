@@ -2,7 +2,6 @@
 
 use super::Reader;
 use super::text::Input;
-use crate::asm::fixup_size;
 use crate::asm::limits::abbreviated;
 use crate::asm::state::{FixupKind, Pattern, PieceKind, Rule};
 use crate::asm::symbols::Binding;
@@ -251,7 +250,7 @@ impl Reader<'_> {
         }
         if let Some(fixup) = &encoded.fixup {
             let kind = if fixup.kind == operand::FixupKind::Branch { FixupKind::Branch } else { FixupKind::Literal };
-            let size = fixup_size(fixup.kind);
+            let size = fixup.kind.size();
             self.add_fixup(statement, kind, fixup.offset.into(), size, fixup.expression, fixup.span.clone());
         }
         self.add_code(statement, &encoded.instruction);

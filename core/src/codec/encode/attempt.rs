@@ -170,7 +170,7 @@ impl Attempt<'_, '_, '_> {
 #[inline(always)]
 fn lay_out(operands: &mut Operands) -> u8 {
     let form = operands.form();
-    let format = operands.form().format();
+    let format = form.format();
     for (word, fixed) in form.pattern().fixed.into_iter().enumerate() {
         operands.bits.merge_word(word, fixed);
     }

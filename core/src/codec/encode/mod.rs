@@ -72,7 +72,7 @@ pub(crate) fn encode_named(
         .map_err(|error| mend::check(target, *cursor, evaluator, error))
 }
 
-/// The fix of its error is untried. The cursor moves only if there is none.
+/// An error leaves the cursor where it was, and its fix is not tried yet.
 #[inline(always)]
 fn encode_or_diagnose(
     target: Target,

@@ -1,7 +1,7 @@
 //! The pieces of a listing's lines.
 
 use super::Style;
-use crate::asm::{fixup_size, try_alone};
+use crate::asm::try_alone;
 use crate::code::marks::MACHINE_CODE;
 use crate::codec::{Instruction, Operand, OperandValue, Sink, Status, write_data};
 use crate::operand::{Role, Text};
@@ -47,7 +47,7 @@ pub(super) fn with_literal(instruction: &Instruction, field: usize, expression: 
     let trial = try_alone(instruction.target(), &line.text)?;
     let (kind, start) = trial.fixup.filter(|&(_, start)| usize::from(start) == field)?;
     let mut expected = instruction.bytes().to_vec();
-    expected.get_mut(usize::from(start)..)?.iter_mut().take(fixup_size(kind).into()).for_each(|byte| *byte = 0);
+    expected.get_mut(usize::from(start)..)?.iter_mut().take(kind.size().into()).for_each(|byte| *byte = 0);
     (trial.instruction.bytes() == expected).then_some(line.text)
 }
 

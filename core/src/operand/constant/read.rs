@@ -174,9 +174,8 @@ pub fn parse_mandatory(parser: &mut Parser, slot: &Slot) -> Step<u32> {
         parser.add_literal(Literal::plain(value), parser.cursor.since(start));
         return Ok(0);
     }
-    let force = [("lit", LitModifier::Lit), ("lit64", LitModifier::Lit64)]
-        .into_iter()
-        .find(|(name, _)| parser.cursor.eat_name_and(name, b'('));
+    let force =
+        [("lit", LitModifier::Lit), ("lit64", LitModifier::Lit64)].into_iter().find(|(name, _)| parser.eat_call(name));
     parse(parser, slot, false, force.map_or(LitModifier::None, |(_, force)| force), 0, false)?;
     if force.is_some() {
         parser.cursor.expect(b')')?;
