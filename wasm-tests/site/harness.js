@@ -133,21 +133,23 @@ export class Tab {
   }
 
   /**
-   * A tab with storage of its own.
+   * A tab with storage of its own. Unless it `goesOffline` it has no service worker, since that would take over at
+   * a moment that no test controls, and Firefox reports an error if a reload cuts off one of its requests.
    * @param {Browser} browser
    * @param {string} url
    */
-  static async create(browser, url) {
-    return Tab.in(await browser.createBrowserContext(), url);
+  static async create(browser, url, { goesOffline = false } = {}) {
+    return Tab.in(await browser.createBrowserContext(), url, goesOffline);
   }
 
   /**
    * @param {BrowserContext} context
    * @param {string} url
    */
-  static async in(context, url) {
+  static async in(context, url, goesOffline = false) {
     const page = await context.newPage();
     await Promise.all([page.setViewport({ width: 1280, height: 800 }), page.evaluateOnNewDocument(installTimers)]);
+    if (!goesOffline) await page.evaluateOnNewDocument("delete Navigator.prototype.serviceWorker");
     return new Tab(page, url);
   }
 

@@ -19,9 +19,10 @@ export const ADD = '<wavebits-instruction mcpu="gfx942" editable>v_add_f32 v0, 1
  * @param {TestContext} t
  * @param {Browser} browser
  * @param {string} url
+ * @param {Parameters<typeof Tab.create>[2]} [options]
  */
-export async function openTab(t, browser, url) {
-  const tab = await Tab.create(browser, url);
+export async function openTab(t, browser, url, options) {
+  const tab = await Tab.create(browser, url, options);
   tab.page.on("response", (response) => response.status() === 404 && t.diagnostic(`404: ${response.url()}`));
   t.after(async () => {
     await tab.page.browserContext().close();

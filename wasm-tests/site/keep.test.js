@@ -89,7 +89,6 @@ test("an edit just before a slow reload is kept", async (t) => {
   const tab = await open(t, link("gfx900", "s_nop 0"));
   await tab.click("[data-bit='0']");
   await tab.until(async () => tab.page.url(), /s_nop%201$/);
-  await tab.page.setBypassServiceWorker(true);
   await tab.page.setRequestInterception(true);
   // The address follows the edit while the reload waits.
   tab.page.on("request", (request) => setTimeout(() => request.continue(), request.isNavigationRequest() ? 700 : 0));

@@ -30,7 +30,7 @@ async function site(t, headers) {
     !/reference.[a-z]+_/.test(path) || basename(path) === "s_endpgm.html";
   await cp(DIST, folder, { recursive: true, filter: isWanted });
   const { url, requests, health, close } = await host(t, folder, headers);
-  const tab = await openTab(t, browser, url);
+  const tab = await openTab(t, browser, url, { goesOffline: true });
   const stop = async () => {
     close();
     await (await tab.page.createCDPSession()).send("Network.clearBrowserCache");
@@ -148,7 +148,7 @@ test("pages are kept once read, or all at once", async (t) => {
   const { tab, stop } = await site(t);
   await tab.page.goto(`${tab.url}reference/s_endpgm.html`);
   await tab.page.waitForSelector(".keep", { visible: true });
-  const all = await openTab(t, browser, tab.url);
+  const all = await openTab(t, browser, tab.url, { goesOffline: true });
   await all.page.goto(`${tab.url}manual/`);
   await (await all.page.waitForSelector(".keep", { visible: true }))?.click();
   await all.shows("aside p", ["Every page works offline."]);
