@@ -1,5 +1,5 @@
 // Times the npm package's `assemble` in Node. The arguments are a processor, a source, and the bytes that it must give.
-// Prints the seconds of the call, which is the first, and the process's peak memory in MiB.
+// Prints the seconds of the call, which is the first.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -13,4 +13,4 @@ const start = performance.now();
 const result = assemble(text, { mcpu });
 const seconds = (performance.now() - start) / 1000;
 assert.ok(result.ok && readFileSync(expected).equals(result.bytes), `the bytes differ from ${expected}`);
-console.log(seconds, process.resourceUsage().maxRSS / 1024);
+console.log(seconds);

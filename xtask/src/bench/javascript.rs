@@ -3,7 +3,7 @@
 use super::native::{self, INSTRUCTIONS, PROCESSORS};
 use super::{Bar, Row, input, page};
 use crate::shell::Run;
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 const ROUNDS: usize = 3;
 
@@ -15,19 +15,15 @@ pub fn assemble() -> Result<Vec<Row>> {
         let arguments = ["wasm-tests/bench/assemble.js", mcpu, &format!("{stem}.s"), &format!("{stem}.bin")];
         let mut ours = f64::INFINITY;
         let mut command = f64::INFINITY;
-        let mut mebibytes = 0f64;
         for _ in 0..ROUNDS {
             // The command goes first, since it writes the bytes that the call must give.
             let [cost] = native::race([&native::our_asm(mcpu, &stem)])?;
             command = command.min(cost.seconds);
-            let printed = tools.command("node").args(arguments).read()?;
-            let (seconds, memory) = printed.trim().split_once(' ').context("assemble.js printed no two figures")?;
-            ours = ours.min(seconds.parse()?);
-            mebibytes = mebibytes.max(memory.parse()?);
+            ours = ours.min(tools.command("node").args(arguments).read()?.trim().parse()?);
         }
         Ok(Row {
             measure: format!("JavaScript's `assemble` against `asm -o`, compiled {mcpu}"),
-            ours: format!("{ours:.3} s, {mebibytes:.0} MiB"),
+            ours: format!("{ours:.3} s"),
             other: format!("{command:.3} s"),
             figure: ours / command,
             unit: "times the cost",
