@@ -85,7 +85,9 @@ impl Meaning {
         // A row that several types share may give a way to round to one that has nothing to round.
         let is_float = |name| row.type_name(name).contains('f');
         let rounds = is_float(if row.code.starts_with('d') { "d" } else { MEM }) || !row.code.starts_with(['d', 'm']);
-        let is_shown = |remark| remark != Remark::Nearest || rounds && !row.code.contains("round_by");
+        let only_picks = row.code.contains("mem =") && !row.code.contains(['+', '-']);
+        // How an approximate result is rounded is a choice of ours, and no fact about the hardware.
+        let is_shown = |remark| remark != Remark::Nearest || rounds && !only_picks && !row.has(Remark::Approximate);
         notes.extend(row.sentences(is_shown).map(String::from));
         Some(Self {
             types: Vec::from_iter(groups.iter().map(|(names, of)| format!("{}: {of}", names.join(", ")))).join("; "),

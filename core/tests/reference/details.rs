@@ -156,6 +156,18 @@ fn an_entry_says_where_the_manual_allows_less_than_llvm() {
 }
 
 #[test]
+fn dmask_is_optional_only_where_llvm_takes_the_text_without_it() {
+    let cases =
+        [("image_load", true), ("image_atomic_smax", false), ("image_msaa_load", false), ("image_gather4", false)];
+    for (name, is_optional) in cases {
+        for form in entry("gfx1100", name).forms {
+            assert_eq!(form.signature.contains("[dmask:N]"), is_optional, "{}", form.signature);
+            assert!(form.operands.iter().any(|it| it.name == "dmask" && it.is_optional == is_optional), "{name}");
+        }
+    }
+}
+
+#[test]
 fn pseudocode_writes_no_result_that_the_instruction_lacks() {
     let meaning = |mcpu, name| entry(mcpu, name).meaning().unwrap();
     let add = meaning("gfx900", "ds_add_u32");

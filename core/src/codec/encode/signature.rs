@@ -1,5 +1,6 @@
 //! Describes forms and their operands to people.
 
+use crate::codec::rules::needs_dmask;
 use crate::isa::{DPP_CTRL_NAMES, Encoding, Form, Kind, OpName, Slot, Target, form_flag, slot_flag};
 use crate::operand::{cache_policy, dpp, source, word};
 use alloc::{format, string::String, vec, vec::Vec};
@@ -32,6 +33,11 @@ pub(crate) fn openings(slot: &Slot, target: Target) -> Vec<(&'static str, &'stat
 /// The keywords alone.
 pub(crate) fn words(slot: &Slot, target: Target) -> Vec<&'static str> {
     openings(slot, target).into_iter().map(|(word, _)| word).collect()
+}
+
+/// Whether the text can leave `slot` out, and break no rule.
+pub(crate) fn is_optional(form: &Form, slot: &Slot) -> bool {
+    slot.has(slot_flag::OPTIONAL) && !(slot.name == OpName::Dmask && needs_dmask(form))
 }
 
 /// A slot as it stands in a signature, such as `vdst[2]` for a pair or `offset:N`.
@@ -73,7 +79,7 @@ pub(crate) fn signature_with_spans(encoding: Encoding, target: Target) -> (Strin
             text += if id.follows_comma() { ", " } else { " " };
             start = text.len();
             let name = placeholder(slot, target);
-            text += &if slot.has(slot_flag::OPTIONAL) { format!("[{name}]") } else { name };
+            text += &if is_optional(form, slot) { format!("[{name}]") } else { name };
         }
         spans.push(start..text.len());
     }

@@ -1,18 +1,27 @@
 //! An image instruction's registers must be as many as its modifiers call for.
 
 use super::Violation;
-use crate::isa::{ImageInfo, Kind, OpName, image_trait};
+use crate::isa::{Form, ImageInfo, Kind, OpName, image_trait};
 use crate::operand::Operands;
 use crate::operand::image::{data_dwords, needed_address, needed_data, shape, total};
 use alloc::{format, string::String};
+
+/// LLVM applies the atomics' rule for `dmask` to samples without a result too.
+fn masks_dwords(form: &Form, image: &ImageInfo) -> bool {
+    image.traits & image_trait::ATOMIC != 0 || form.iter().all(|slot| slot.kind != Kind::ImageData)
+}
+
+/// Whether the `dmask` of `form` cannot be 0.
+pub(crate) fn needs_dmask(form: &Form) -> bool {
+    form.image().is_some_and(|image| masks_dwords(form, image) || image.traits & image_trait::GATHER4 != 0)
+}
 
 pub(super) fn check(operands: &Operands, image: &ImageInfo) -> Option<Violation> {
     let broken = |operand: usize, describe| Some(Violation { operand, other: operand, describe });
     let has = |wanted: u16| image.traits & wanted != 0;
     if let Some(index) = operands.index_of(OpName::Dmask) {
         let mask = operands.values[index];
-        // LLVM applies the atomics' rule to samples without a result too.
-        if (has(image_trait::ATOMIC) || operands.find_kind(Kind::ImageData).is_none()) && !matches!(mask, 1 | 3 | 15) {
+        if masks_dwords(operands.form(), image) && !matches!(mask, 1 | 3 | 15) {
             return broken(index, |_, _, _| {
                 "this takes `dmask:0x1`, `0x3` or `0xf`, for 32, 64 or 128 bits of data".into()
             });

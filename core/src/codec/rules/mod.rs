@@ -6,6 +6,8 @@ mod matrix;
 mod packed;
 mod vopd;
 
+pub(crate) use image::needs_dmask;
+
 use crate::isa::{form_flag, tsflag};
 use crate::operand::Operands;
 use alloc::string::String;

@@ -4,7 +4,7 @@ use super::operand::{modifiers, quoted};
 use super::summary;
 use crate::isa::{self, Generation, Mnemonic, Opcode, Processor, Target, language};
 use crate::spelling::all_of;
-use alloc::{format, string::String, vec, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 /// What is different in one generation from the one that it descends from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +25,7 @@ fn parent(generation: Generation) -> Option<Generation> {
 
 /// What people would compare between two generations.
 struct Traits {
+    processor: Processor,
     name: &'static str,
     summary: String,
     formats: Vec<&'static str>,
@@ -42,6 +43,7 @@ impl Traits {
             }
         }
         Self {
+            processor,
             name: opcode.name(),
             summary: summary::plain(opcode.name(), processor).unwrap_or_default(),
             formats,
@@ -80,7 +82,11 @@ pub(super) fn changes(on: &dyn Fn(Generation) -> Option<(Opcode, Processor)>) ->
                 let instead = successor(generation.representative(), old.name).map(|words| format!("Use {words}"));
                 ["It is gone.".into()].into_iter().chain(instead).collect()
             }
-            (None, Some(new)) => vec![arrival(new.name, parent.representative(), generation.representative())],
+            (None, Some(new)) => {
+                let usual = generation.representative();
+                let lack = (new.processor != usual).then(|| format!("{} lacks it.", usual.name()));
+                [arrival(new.name, parent.representative(), usual)].into_iter().chain(lack).collect()
+            }
             (None, None) => continue,
         };
         if !sentences.is_empty() && all.iter().any(|it| *parent < it.0 && it.0 < *generation) {

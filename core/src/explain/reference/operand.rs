@@ -308,7 +308,7 @@ pub(super) fn all(operands: &Operands) -> Vec<Operand> {
             all.push(Operand {
                 name,
                 is_modifier,
-                is_optional: slot.has(slot_flag::OPTIONAL),
+                is_optional: signature::is_optional(operands.form(), slot),
                 is_result,
                 dwords: match slot.kind {
                     Kind::Register => slot.dwords(target),
