@@ -15,7 +15,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Element, KeyboardEvent};
 use yew::AppHandle;
 
-/// A mounted explorer. Each call takes effect at once, and is drawn before the next frame.
+/// A mounted explorer. Each call is drawn before the next frame, though a long text is read only later.
 #[wasm_bindgen]
 pub struct ExplorerHandle {
     controller: Rc<Controller>,

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use wavebits_core::Diagnostic;
 use wavebits_core::analysis::Relation;
 use wavebits_core::document::{Edit, Finding};
-use wavebits_core::{Fix, Frame, Level};
+use wavebits_core::{Fix, Frame};
 
 /// What the button that applies `fix` to `line` says.
 pub fn fix_label(line: &str, fix: &Fix) -> String {
@@ -61,12 +61,8 @@ pub fn relation(relation: Relation) -> &'static str {
     }
 }
 
-pub fn level_name(level: Level) -> &'static str {
-    match level {
-        Level::Error => "error",
-        Level::Warning => "warning",
-        _ => "note",
-    }
+pub fn no_such_kernel(name: &str) -> String {
+    format!("no kernel has `{name}` in its name")
 }
 
 /// `1 byte`, or `12,000 bytes`.

@@ -161,7 +161,7 @@ fn write_finding(
     };
     let style = if colours { colour.on_default().bold() } else { Style::new() };
     let Finding { message, rule, site, .. } = finding;
-    let level = finding.level_name();
+    let level = finding.level.name();
     writeln!(out, "{}: {style}{level}{style:#}: {message} [{}/{rule}]", place(path, site), finding.kind.name())?;
     write_site(document, site, out)?;
     if let Some(other) = &finding.other {

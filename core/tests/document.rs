@@ -137,3 +137,17 @@ fn only_a_listings_own_comment_marks_a_kernel() {
     let document = on_gfx900("a: ; kernel\nb: ; kernel main loop\nc: ; kernel ; named c!\ns_endpgm", 0);
     assert_eq!(Vec::from_iter(document.symbols().iter().map(|symbol| symbol.is_kernel)), [true, false, true]);
 }
+
+/// The bytes are those of `llvm-mc`.
+#[test]
+fn the_bytes_of_a_listing_follow_several_edits_among_equal_lines() {
+    let line = |count: u8, byte: u8| format!("s_nop {count} ; encoding: [0x0{byte},0x00,0x80,0xbf]\n");
+    let read = |text: String| Document::new(text, Target::new("gfx900", "").unwrap().into());
+    let old = read(line(0, 0).repeat(4));
+    let new = read(["\n".into(), line(7, 0), line(0, 0), line(0, 3), line(5, 0)].concat());
+    let mut lines = Vec::from_iter(new.text().lines().map(String::from));
+    for edit in new.follow_texts(&old) {
+        lines[edit.line].replace_range(edit.columns, &edit.text);
+    }
+    assert_eq!(lines.join("\n") + "\n", ["\n".into(), line(7, 7), line(0, 0), line(0, 3), line(5, 5)].concat());
+}

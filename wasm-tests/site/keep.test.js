@@ -156,6 +156,16 @@ test("included files survive a reload, Back and a link", async (t) => {
   }
 });
 
+test("a bundle survives a reload with no edit", async (t) => {
+  const tab = await open(t);
+  await tab.open(bundle(await scratch(t)));
+  await tab.shows(".file", /both\.co/);
+  await tab.page.reload();
+  await tab.shows(".file", /both\.co/);
+  await tab.choose("gfx1100", "gfx90a");
+  await tab.holds(/--mcpu=gfx90a/);
+});
+
 test("the edits to each object of a bundle survive a reload and Back", async (t) => {
   const tab = await open(t);
   const annotate = async (mcpu) => {

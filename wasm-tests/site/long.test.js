@@ -1,8 +1,10 @@
 // Long work: keys get through while it lasts, Cancel stops it, and what is out of date does not look current.
 
 import assert from "node:assert/strict";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { after, test as once } from "node:test";
-import { explorer, link } from "./harness.js";
+import { explorer, link, scratch } from "./harness.js";
 import { everywhere } from "./places.js";
 import { holdWork } from "./timers.js";
 
@@ -68,6 +70,36 @@ once("in a long listing, the bytes follow a line that is left at once", async (t
   await tab.shows(".total", /^3,000 instructions/);
   await tab.press("Control+Home", ...Array(8).fill("ArrowRight"), "Backspace", "7", "End", "Enter");
   await tab.holds(/^\ts_nop 7 \/\/ 0+: BF800007\n/);
+});
+
+once("the bytes of every line that was typed in follow, before the listing is saved", async (t) => {
+  const tab = await openPage(t, "#mcpu=gfx900");
+  const line = (index) => `\ts_nop 0 // ${(4 * index).toString(16).padStart(12, "0")}: BF800000\n`;
+  await tab.paste(Array.from({ length: 30_000 }, (_, index) => line(index)).join(""));
+  await tab.shows(".total", /^30,000 instructions/);
+  const read = await tab.downloads(t);
+  const speedUp = await holdWork(tab);
+  const change = (digit) => tab.press(...Array(8).fill("ArrowRight"), "Backspace", digit);
+  await tab.press("Control+Home", "Enter");
+  await change("7");
+  await tab.press("Control+End", "ArrowUp");
+  await change("5");
+  await tab.press("Control+s");
+  await speedUp();
+  const changed = async () => (await read("code.s")).split("\n").filter((text) => /s_nop [^0]/.test(text));
+  await tab.until(changed, ["\ts_nop 7 // 000000000000: BF800007", "\ts_nop 5 // 00000001d4bc: BF800005"]);
+});
+
+once("a file that a long text includes can be opened while that is assembled", async (t) => {
+  const tab = await openPage(t, "#mcpu=gfx900");
+  const path = join(await scratch(t), "end.inc");
+  await writeFile(path, "s_endpgm\n");
+  const speedUp = await holdWork(tab);
+  await tab.paste(`${ADD.repeat(30_000)}.include "end.inc"`);
+  await cancel(tab, "Assembling");
+  await speedUp();
+  await tab.open(path);
+  await tab.shows(".total", /^30,001 instructions/);
 });
 
 once("the analysis, the check and the comparison of one huge function can be cancelled", async (t) => {

@@ -23,3 +23,11 @@ export function acting(node, action, index = 0) {
   Object.assign(node.dataset, { action, index });
   return node;
 }
+
+/**
+ * Sets the `quoted` parts of a message as code.
+ * @param {string} message
+ */
+export function withCode(message) {
+  return message.split("`").map((part, index) => (index % 2 ? element("code", "", part) : part));
+}

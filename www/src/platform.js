@@ -120,10 +120,18 @@ export class Platform {
       if (argument !== undefined) return this.explorer?.openArgument(argument, names[0], contents[0]);
       if (isOther) return this.explorer?.openOther(names[0], contents[0]);
       const bundle = this.explorer?.openFiles(names, contents);
-      if (bundle !== undefined) this.bundle = new Blob([contents[bundle]]);
+      if (bundle !== undefined) this.keepBundle(new Blob([contents[bundle]]));
     } catch (error) {
       if (!signal.aborted) this.explorer?.notify(`Cannot read the files: ${error}`, true);
     }
+  }
+
+  /**
+   * Takes the file that the text on show is a listing of.
+   * @param {Blob} bundle
+   */
+  keepBundle(bundle) {
+    this.bundle = bundle;
   }
 
   /**

@@ -4,14 +4,13 @@ use super::work::{PAUSE, SHORT, SOON};
 use crate::state::{ASSEMBLING, Backlog, Effect, Gap, Inspected, JobKind, Replacement, Sequel, Session};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
+use wavebits_core::code::Shape;
 use wavebits_core::document::{Document, Options};
 
 /// A text of at most so many bytes is read at once.
 pub(super) const SHORT_TEXT: usize = 64 << 10;
 /// Up to so many lines, so is an edit that no other line depends on.
 const MEDIUM: usize = 20_000;
-/// In a listing, at most so many lines can have been typed in between two pauses. More were pasted.
-const MOST_TYPED: usize = 20;
 
 impl Session {
     /// Whether an edit is too slow to follow at every key.
@@ -28,7 +27,8 @@ impl Session {
         let is_one_line = lines.start() == lines.end() && !text.contains('\n');
         self.half_typed = is_one_line && self.backlog.as_ref().is_some_and(|it| it.last_edit.0 == *lines.start());
         let gap = Gap::new(self.document.line_count());
-        self.backlog.get_or_insert_with(|| Backlog::new(Some(gap))).edit(lines, text);
+        let listing = || (self.document.shape() == Shape::Listing).then(|| self.document.clone());
+        self.backlog.get_or_insert_with(|| Backlog { listing: listing(), ..Backlog::new(Some(gap)) }).edit(lines, text);
     }
 
     /// Follows a key or a move of the cursor.
@@ -38,20 +38,22 @@ impl Session {
 
     /// Reads all of the editor's text under `options`, which is `text` if that is at hand.
     pub(super) fn read(&mut self, text: Option<String>, options: Options) {
+        // A short text can expand to much.
+        let is_known_as_slow = text.as_deref() == Some(self.document.text()) && self.document.effort() > MEDIUM;
         // The rest of a listing is still wanted after a change of the options.
         if !self.files.is_loading {
             self.jobs.stop(JobKind::Text);
         }
         self.jobs.stop_readers();
-        let sequels = self.backlog.take().map(|backlog| backlog.sequels).unwrap_or_default();
+        let Backlog { sequels, listing, .. } = self.backlog.take().unwrap_or_else(|| Backlog::new(None));
         match text {
-            Some(text) if text.len() <= SHORT_TEXT || self.files.is_loading => {
+            Some(text) if text.len() <= SHORT_TEXT && !is_known_as_slow || self.files.is_loading => {
                 self.document = Rc::new(Document::new(text, options));
                 sequels.into_iter().for_each(|(sequel, outlasts)| self.add_sequel(sequel, outlasts));
             }
             text => {
                 self.document = Rc::new(Document::new(String::new(), options));
-                self.backlog = Some(Backlog { text, sequels, ..Backlog::new(None) });
+                self.backlog = Some(Backlog { text, listing, sequels, ..Backlog::new(None) });
                 self.inspected = Inspected::Nothing;
                 self.effects.push(SOON);
             }
@@ -104,9 +106,9 @@ impl Session {
         let was_blank = edit.is_some() && self.is_blank();
         if let Some((gap, text)) = edit {
             self.move_lines(gap.old_lines(), &text);
-            let typed = gap.old_lines().zip(gap.new_lines()).filter(|_| gap.new_lines().count() <= MOST_TYPED);
-            let edits =
-                typed.take(MOST_TYPED).filter_map(|(line, _)| document.follow_text(line, self.document.line(line)));
+        }
+        if let Some(listing) = &backlog.listing {
+            let edits = document.follow_texts(listing).into_iter();
             let changes = Vec::from_iter(edits.map(|it| Replacement::new(&document, it.line, it.columns, it.text)));
             self.effects.extend((!changes.is_empty()).then_some(Effect::Consequences(changes)));
         }

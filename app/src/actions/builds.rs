@@ -51,6 +51,14 @@ impl Session {
         self.view = View::Compare;
         self.builds.is_shown = true;
         self.builds.place = (0, 0);
+        // It is read for the target that the editor's text names.
+        if self.backlog.is_some() {
+            self.go_on();
+        }
+        self.when_read(|session| session.take_file(name, bytes));
+    }
+
+    fn take_file(&mut self, name: String, bytes: Vec<u8>) {
         match formats::open(bytes) {
             Ok(Contents::Text(bytes)) => self.take_text(name, decode(&bytes)),
             Ok(Contents::Objects(objects)) => {

@@ -61,13 +61,17 @@ impl Session {
                 }
             }
         } else if !texts.is_empty() {
-            self.open_texts(texts, &mut problems);
+            // Whether they are wanted as includes shows only in the whole text.
+            if self.backlog.is_some() {
+                self.go_on();
+            }
+            self.when_read(|session| session.open_texts(texts));
         }
         self.notices.extend(problems);
         bundle
     }
 
-    fn open_texts(&mut self, mut texts: Vec<(String, String)>, problems: &mut Vec<String>) {
+    fn open_texts(&mut self, mut texts: Vec<(String, String)>) {
         let among = |name: &str, texts: &[(String, String)]| texts.iter().any(|other| includes(&other.1, name));
         let roots: Vec<_> = (0..texts.len()).filter(|&index| !among(&texts[index].0, &texts)).collect();
         let wanted = |name: &str| includes(self.document.text(), name) || among(name, &self.files.included.0);
@@ -80,9 +84,10 @@ impl Session {
         }
         let unused =
             roots.iter().skip(1).map(|&index| format!("{} is not shown, since nothing includes it.", texts[index].0));
-        problems.extend(unused);
+        let unused = Vec::from_iter(unused);
         let (name, text) = texts.remove(roots.first().copied().unwrap_or(0));
         self.leave();
+        self.notices.extend(unused);
         self.files = Files { name, included: Sources(texts), ..Files::default() };
         self.load(text, self.lent_options(self.document.target()), None);
         self.effects.push(Effect::NewText(Origin::Opened));
@@ -156,6 +161,7 @@ impl Session {
             self.jobs.stop(JobKind::Text);
             self.notices.push(format!("Cancelled. This is only the start of {}.", self.files.name));
             self.effects.push(Effect::Editable(self.can_edit()));
+            self.check_later();
             self.restart_pane();
         }
     }

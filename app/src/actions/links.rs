@@ -10,6 +10,7 @@ use wavebits_core::Target;
 use wavebits_core::analysis::Launch;
 use wavebits_core::code::{ByteOrder, Shape, WordKind};
 use wavebits_core::document::Options;
+use wavebits_core::formats;
 
 const OLD_LAYOUT: &str = "r248657";
 
@@ -137,10 +138,12 @@ impl Session {
             return self.load_example(&EXAMPLES[0]);
         }
         let Saved { text, attachments, bundle } = saved.unwrap_or_else(|| text_in(&link));
-        let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
+        let text = formats::normalise(text);
         let object = link.get("object").and_then(|object| object.parse().ok());
-        let is_on_show = self.is_current() && !text.is_empty() && text == self.document.text();
-        if is_on_show && attachments.as_ref().is_none_or(|attachments| *attachments == self.files.attachments()) {
+        let is_same = |files: &Attachments| {
+            self.is_current() && text == self.document.text() && *files == self.files.attachments()
+        };
+        if !text.is_empty() && attachments.as_ref().is_none_or(is_same) {
             // Going back to the same text keeps its undo history.
             self.files.lend(&mut options);
             self.reread(&|old| *old = options.clone());

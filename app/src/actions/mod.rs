@@ -26,6 +26,9 @@ impl Session {
     pub fn apply(&mut self, action: Action) {
         match action {
             _ if self.backlog.is_some() && action.needs_document() => self.keep_waiting(action),
+            Action::Share | Action::SaveSource if self.backlog.as_ref().is_some_and(|it| it.listing.is_some()) => {
+                self.keep_waiting(action);
+            }
             Action::FlipBit(_) | Action::SetBytes(_) if self.is_holding() => self.act_on_held(action),
             Action::Share | Action::Copy { everything: true, .. } | Action::SaveSource | Action::Save(_)
                 if self.files.is_loading =>
@@ -135,8 +138,17 @@ impl Session {
 
     /// Takes `action` once the text is read.
     fn keep_waiting(&mut self, action: Action) {
-        let outlasts_edits = matches!(action, Action::Copy { everything: true, .. } | Action::Save(_));
-        let take = move |session: &mut Self| session.effects.push(Effect::Then(action));
+        let outlasts_edits = matches!(
+            action,
+            Action::Copy { everything: true, .. } | Action::Save(_) | Action::SaveSource | Action::Share
+        );
+        // These are meant for the instruction at the cursor, so a move of it calls them off.
+        let is_at_cursor =
+            matches!(action, Action::FlipBit(_) | Action::SetBytes(_) | Action::Copy { everything: false, .. });
+        let place = is_at_cursor.then_some(self.selection);
+        let take = move |session: &mut Self| {
+            session.effects.extend(place.is_none_or(|it| it == session.selection).then_some(Effect::Then(action)));
+        };
         if outlasts_edits {
             self.when_read(take)
         } else {

@@ -3,7 +3,7 @@
 use crate::state::{Effect, Session, parse_address};
 use wavebits_core::Target;
 use wavebits_core::code::{Shape, WordKind};
-use wavebits_core::document::{Array, Options, Reading};
+use wavebits_core::document::{Array, Options, Reading, TargetSource};
 
 impl Session {
     pub(super) fn reread(&mut self, change: &dyn Fn(&mut Options)) {
@@ -37,11 +37,12 @@ impl Session {
 
     pub(super) fn set_target(&mut self, target: Target) {
         self.effects.push(Effect::Leaving { other_text: false });
+        // If the text names another target, the user's choice overrides it. Where that is known, a link says so at once.
+        let overrides = self.document.target_source() == TargetSource::Text && self.document.target() != target;
         self.reread(&|options| {
             options.default_target = Some(target);
-            options.target = None;
+            options.target = overrides.then_some(target);
         });
-        // If the text names another target, override it with the user's choice.
         self.when_read(move |session| {
             // A later choice may have come meanwhile.
             if session.document.target() != target && session.document.options().default_target == Some(target) {

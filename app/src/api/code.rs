@@ -1,6 +1,7 @@
 //! Reads an input, and gives its bytes, its listing and its explanations.
 
 use crate::actions::files::decode;
+use crate::columns;
 use crate::json::to_js;
 use js_sys::{Array, Reflect, Uint8Array};
 use serde::Serialize;
@@ -92,24 +93,6 @@ fn choose<'a>(objects: &'a [Object], mcpu: &str, only: Option<usize>) -> Result<
 pub fn check_size(size: f64, is_text: bool) -> Result<(), String> {
     let check = if is_text { formats::check_text_size } else { formats::check_file_size };
     check(size as usize).map_err(|error| error.to_string())
-}
-
-/// The ways to do a pattern of lanes.
-#[wasm_bindgen(js_name = findLanes)]
-pub fn find_lanes(pattern: &str, mcpu: &str, mattr: &str) -> Result<JsValue, String> {
-    let target = Target::new(mcpu, mattr).map_err(|error| error.to_string())?;
-    wavebits_core::lanes::find(target, pattern).map(|recipes| to_js(&recipes)).map_err(|error| error.to_string())
-}
-
-/// The instructions and topics that match some words. An empty `mcpu` stands for every generation.
-#[wasm_bindgen(js_name = lookUp)]
-pub fn look_up(words: &str, mcpu: &str, mattr: &str, limit: usize) -> Result<JsValue, String> {
-    use wavebits_core::reference::{self, Answer};
-    let found = match mcpu {
-        "" => reference::look_up_anywhere(words),
-        _ => reference::look_up(Target::new(mcpu, mattr).map_err(|error| error.to_string())?, words),
-    };
-    Ok(to_js(&Answer::new(found, limit)))
 }
 
 #[wasm_bindgen]
@@ -297,7 +280,7 @@ impl Code {
         let all = Array::new();
         for problem in problems {
             let line = self.document.line(problem.line);
-            let column = |at: usize| line.get(..at).unwrap_or(line).encode_utf16().count() + 1;
+            let column = |at: usize| columns::column(line, at) + 1;
             all.push(&to_js(&Diagnostic {
                 level: problem.level,
                 kind: problem.kind,

@@ -2,15 +2,12 @@
 
 use super::code::{Code, set};
 use crate::json::to_js;
+use crate::wording::no_such_kernel;
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use wavebits_core::analysis::{Change, DiffOptions, Launch, choose_functions, pair_functions};
 use wavebits_core::document::SourceMap;
 use wavebits_core::explain::FlowChart;
-
-pub fn no_such_kernel(name: &str) -> String {
-    format!("no kernel has `{name}` in its name")
-}
 
 #[wasm_bindgen]
 impl Code {

@@ -4,3 +4,4 @@ mod check;
 mod code;
 mod kernels;
 mod run;
+mod search;

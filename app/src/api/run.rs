@@ -19,7 +19,7 @@ fn choose(functions: Vec<Function>, name: Option<&str>) -> Result<Function, Stri
         let names = Vec::from_iter(functions.iter().take(8).map(|function| function.name.as_str()));
         return Err(format!("choose one of {} kernels with `kernel`, such as {}", functions.len(), names.join(", ")));
     }
-    functions.pop().ok_or_else(|| name.map_or("there is no code to run".into(), super::kernels::no_such_kernel))
+    functions.pop().ok_or_else(|| name.map_or("there is no code to run".into(), crate::wording::no_such_kernel))
 }
 
 /// Each is a string or a `Uint8Array`. No more is made or copied than the limit allows.

@@ -5,7 +5,7 @@ use crate::columns::column;
 use crate::deferred;
 use crate::part::Part;
 use crate::state::{Session, View};
-use crate::wording::{finding_fix_label, finding_help, fix_label, help, level_name};
+use crate::wording::{finding_fix_label, finding_help, fix_label, help};
 use serde::Serialize;
 use std::fmt::Write;
 use wavebits_core::Status;
@@ -190,7 +190,7 @@ fn problems(session: &Session, line: usize) -> Vec<Remark> {
         remarks.push(Remark {
             from: column(text, start),
             to: column(text, problem.span.end.max(start + 1)),
-            level: level_name(problem.level),
+            level: problem.level.name(),
             message: problem.message.clone(),
             help: help(problem),
             fix: problem.fix.as_ref().filter(|_| session.can_edit()).map(|fix| fix_label(text, fix)),
@@ -203,7 +203,7 @@ fn problems(session: &Session, line: usize) -> Vec<Remark> {
         remarks.push(Remark {
             from: column(text, finding.site.span.start),
             to: column(text, finding.site.span.end),
-            level: level_name(finding.level),
+            level: finding.level.name(),
             message: finding.message.clone() + &cause.unwrap_or_default(),
             help: finding_help(finding),
             fix: finding.fix.as_ref().filter(|_| session.can_edit()).map(finding_fix_label),

@@ -18,7 +18,7 @@ pub struct Attachments {
 /// A text that the platform had kept.
 pub struct Saved {
     pub text: String,
-    /// `None` leaves the files as they are if the text is the same.
+    /// `None` says that the text is the editor's, and leaves the files as they are.
     pub attachments: Option<Attachments>,
     /// The file, if it holds code objects.
     pub bundle: Option<Vec<u8>>,

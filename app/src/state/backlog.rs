@@ -2,6 +2,8 @@
 
 use super::jobs::Sequel;
 use std::ops::RangeInclusive;
+use std::rc::Rc;
+use wavebits_core::document::Document;
 
 /// The title of the job that catches up.
 pub const ASSEMBLING: &str = "Assembling";
@@ -14,6 +16,8 @@ pub struct Backlog<S> {
     pub text: Option<String>,
     /// The lines that the last edit left, and the number of the first.
     pub last_edit: (usize, String),
+    /// The listing before the edits, if its bytes must still follow what was typed.
+    pub listing: Option<Rc<Document>>,
     pub is_cancelled: bool,
     /// What is to follow the reading, each with whether it outlasts an edit.
     pub sequels: Vec<(Sequel<S>, bool)>,
@@ -21,7 +25,14 @@ pub struct Backlog<S> {
 
 impl<S> Backlog<S> {
     pub fn new(gap: Option<Gap>) -> Self {
-        Self { gap, text: None, last_edit: (usize::MAX, String::new()), is_cancelled: false, sequels: Vec::new() }
+        Self {
+            gap,
+            text: None,
+            last_edit: (usize::MAX, String::new()),
+            listing: None,
+            is_cancelled: false,
+            sequels: Vec::new(),
+        }
     }
 
     /// Follows the editor, whose `lines` are now `text`.

@@ -76,7 +76,7 @@ pub enum Effect {
     Share,
     Copy(String, &'static str),
     Save(String, Vec<u8>),
-    /// Saves the editor's text, which the document lacks while it is paused.
+    /// Saves the editor's text, which the document lacks while it is paused or behind.
     SaveText(String),
     StopReading,
     FadeToast {

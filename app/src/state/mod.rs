@@ -1,4 +1,4 @@
-//! What the user chose, as plain data. Views read it, and `actions` changes it.
+//! What the user chose. Views read it, and `actions` changes it.
 
 mod action;
 mod attachments;

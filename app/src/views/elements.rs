@@ -1,6 +1,5 @@
 //! Plain elements that the views share. Each `html!` adds to the wasm's size, so these are written only once.
 
-use crate::wording::level_name;
 use std::rc::Rc;
 use wavebits_core::Level;
 use yew::prelude::*;
@@ -102,5 +101,5 @@ pub fn note(level: Level, message: &str, more: Html) -> Html {
         Level::Warning => "note warning",
         _ => "note",
     };
-    tag("div", class, vec![text("b", "", level_name(level)), ": ".into(), prose(message), more])
+    tag("div", class, vec![text("b", "", level.name()), ": ".into(), prose(message), more])
 }

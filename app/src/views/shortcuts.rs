@@ -9,7 +9,7 @@ use yew::prelude::*;
 fn run_action(session: &Session, event: &KeyboardEvent) -> Option<RunAction> {
     Some(match (&*event.key(), event.ctrl_key(), event.shift_key()) {
         ("F7", false, false) => RunAction::Back,
-        ("F9", false, false) => RunAction::ToggleBreakpoint(session.line()),
+        ("F9", false, false) => RunAction::ToggleBreakpoint(session.selection.head.0),
         ("F9", false, true) => RunAction::Continue,
         ("F10", false, false) => RunAction::Step,
         ("F10", true, false) => RunAction::ToCursor,

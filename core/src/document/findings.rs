@@ -70,15 +70,6 @@ impl Finding {
     pub fn is_called(&self, name: &str) -> bool {
         name == self.kind.name() || name == self.rule
     }
-
-    /// `error`, `warning` or `note`.
-    pub fn level_name(&self) -> &'static str {
-        match self.level {
-            Level::Error => "error",
-            Level::Warning => "warning",
-            Level::Info => "note",
-        }
-    }
 }
 
 impl Document {
@@ -250,7 +241,7 @@ mod json {
             let object = Object {
                 kind: self.kind.name(),
                 rule: self.rule,
-                level: self.level_name(),
+                level: self.level.name(),
                 place: place(&self.site),
                 function: &self.function,
                 message: &self.message,

@@ -3,7 +3,6 @@
 use super::Document;
 use super::source_lines::SourceMap;
 use crate::analysis::{self, Analysis, DiffOptions, Difference, Function, Launch, Registers, Side, SourceLine, Spot};
-use crate::code::{Image, Options};
 use crate::pace;
 use crate::syntax::{Diagnostic, Level};
 use alloc::{string::String, vec::Vec};
@@ -37,13 +36,6 @@ impl Document {
         let items = &self.code().items;
         let item = items.at(offset).filter(|_| !self.text.is_empty())?;
         Some(self.line_of(items.all[item].origin) + 1)
-    }
-
-    /// As [`from_image`](Self::from_image), with the name and the included files of `options`, for its source lines.
-    pub fn from_image_with(image: Image, options: Options) -> Self {
-        let mut document = Self::from_image(image);
-        document.options = Options { name: options.name, includes: options.includes, ..document.options };
-        document
     }
 
     /// The first error on a line that gave no bytes, so that an analysis would miss an instruction. A branch to a label

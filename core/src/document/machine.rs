@@ -1,7 +1,7 @@
 //! A document whose bytes are the truth.
 
 use super::assembly::Assembly;
-use super::{Options, arrays, mismatch, words};
+use super::{Options, arrays, mismatch, waves, words};
 use crate::asm::{self, Program};
 use crate::code::marks::{self, Pragma};
 use crate::code::{Image, Shape};
@@ -44,7 +44,7 @@ impl Machine {
             return Self { paste, mismatches: Vec::new(), names_target };
         }
         if layout.is_wave_dump() {
-            words::excuse_missing_code(&mut paste, text);
+            waves::excuse_missing_code(&mut paste, text);
         }
         Self::of_paste(paste, names_target).await
     }

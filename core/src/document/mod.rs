@@ -39,6 +39,7 @@ mod rewrite;
 mod run;
 mod save;
 mod source_lines;
+mod waves;
 mod words;
 
 pub use crate::code::Options;
@@ -186,6 +187,13 @@ impl Document {
     /// Wraps the code of a file, to explain it. The document has no text, and every item is on line 0.
     pub fn from_image(image: Image) -> Self {
         pace::finish(Self::from_image_paced(image))
+    }
+
+    /// As [`from_image`](Self::from_image), with the name and the included files of `options`, for its source lines.
+    pub fn from_image_with(image: Image, options: Options) -> Self {
+        let mut document = Self::from_image(image);
+        document.options = Options { name: options.name, includes: options.includes, ..document.options };
+        document
     }
 
     /// As [`from_image`](Self::from_image), [in slices](pace).

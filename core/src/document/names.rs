@@ -8,13 +8,8 @@ use crate::isa::Target;
 use alloc::boxed::Box;
 
 impl Document {
-    /// What could stand at `column` of a line: all that [`assist::complete`] offers, and the document's own labels,
-    /// symbols and macros. The span counts columns of the line.
-    pub fn complete(&self, line: usize, column: usize) -> Completions {
-        self.complete_in(self.line(line), line, column)
-    }
-
-    /// The same, if the line were `text`.
+    /// What could stand at `column` of a line, if it were `text`: all that [`assist::complete`] offers, and the document's
+    /// own labels, symbols and macros. The span counts columns of the line.
     pub fn complete_in(&self, text: &str, line: usize, column: usize) -> Completions {
         let Some(statement) = self.statement_in(text).filter(|span| span.start <= column) else {
             return Completions::default();

@@ -171,7 +171,6 @@ fn of_operand(typed: Option<&Piece>, old: &Piece, new: &Piece) -> Spellings {
     }
     texts.push(new.text.clone());
     let chosen = if old.text == new.text { 0 } else { (texts.len() - 1) * leads.len() };
-    texts.push(new.text.clone());
     let all = texts.iter().flat_map(|text| leads.iter().map(move |lead| format!("{lead}{text}"))).collect();
     Spellings { all, chosen }
 }

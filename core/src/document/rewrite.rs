@@ -11,6 +11,10 @@ use crate::formats::paste::{Reader, source};
 use crate::isa::Target;
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
+use hashbrown::HashMap;
+
+/// More pairs of a new and an old line than typing makes. Lines that are pasted keep their bytes.
+const MOST_PAIRS: usize = 50_000;
 
 /// A change within one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,8 +97,27 @@ impl Document {
         edits
     }
 
+    /// For a listing that was `old` some edits ago: the edits to the bytes of those lines whose text alone has changed.
+    pub fn follow_texts(&self, old: &Self) -> Vec<Edit> {
+        // Lines can be alike, so each of one text accounts for only one of the other.
+        let only_in = |one: &Self, other: &Self| {
+            let mut counts: HashMap<&str, isize> = HashMap::new();
+            (0..other.line_count()).for_each(|line| *counts.entry(other.line(line)).or_default() += 1);
+            let is_extra = |&line: &usize| {
+                counts.get_mut(one.line(line)).is_none_or(|count| core::mem::replace(count, *count - 1) <= 0)
+            };
+            Vec::from_iter((0..one.line_count()).filter(is_extra))
+        };
+        let [changed, gone] = [only_in(self, old), only_in(old, self)];
+        if changed.len().saturating_mul(gone.len()) > MOST_PAIRS {
+            return Vec::new();
+        }
+        let follow = |line| gone.iter().find_map(|&before| self.follow_text(line, old.line(before)));
+        changed.into_iter().filter_map(follow).collect()
+    }
+
     /// After an edit of a listing's line, which was `old`: if only its text changed, the edit to its bytes.
-    pub fn follow_text(&self, line: usize, old: &str) -> Option<Edit> {
+    pub(super) fn follow_text(&self, line: usize, old: &str) -> Option<Edit> {
         let read = |text| {
             let mut reader = Reader::inside(self.layout);
             let text = reader.read(text);

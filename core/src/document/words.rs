@@ -1,4 +1,4 @@
-//! Descriptors and hardware registers in a document: as its whole text, behind its instructions, or in a wave dump.
+//! Descriptors and hardware registers in a document: as its whole text, or behind its instructions.
 
 use super::{Document, Item, Source, TargetSource};
 use crate::analysis::{self, Constants, Function, Known};
@@ -6,8 +6,8 @@ use crate::code::item::{Extent, Items};
 use crate::code::{Image, ItemKind, WordKind};
 use crate::codec::{Instruction, Register};
 use crate::explain::{Explanation, Wave, decoded, wave};
+use crate::formats::paste::Paste;
 use crate::formats::paste::wave::WaveState;
-use crate::formats::paste::{self, Paste, line::Cause, marker};
 use crate::syntax::{Diagnostic, DiagnosticKind, Level};
 use alloc::{format, string::String, vec::Vec};
 use core::cell::{OnceCell, RefCell};
@@ -19,7 +19,7 @@ pub(super) struct Memo {
     /// Those of the function at this index, which was the last to be asked for.
     constants: RefCell<Option<(usize, Constants)>>,
     /// Each with the item at which it stands.
-    waves: OnceCell<Vec<(WaveState, Option<usize>)>>,
+    pub waves: OnceCell<Vec<(WaveState, Option<usize>)>>,
 }
 
 /// Cuts the bytes of `paste` into items of one kind, and reports what stops that.
@@ -60,14 +60,6 @@ pub(super) fn find_items(paste: &mut Paste, kind: WordKind) {
     };
     paste.image.items =
         Items::new((0..size).step_by(kind.size()).filter(|_| kind.is_on(processor)).map(item).collect());
-}
-
-/// A dump with status words has something to explain even without its code.
-pub(super) fn excuse_missing_code(paste: &mut Paste, text: &str) {
-    if paste.image.bytes.is_empty() && paste::wave::read(text).iter().any(|wave| !wave.hardware.is_empty()) {
-        let message = Cause::WaveState.message("");
-        paste.faults.iter_mut().filter(|fault| fault.message == message).for_each(|fault| fault.level = Level::Warning);
-    }
 }
 
 impl Document {
@@ -112,51 +104,6 @@ impl Document {
     pub fn words_around(&self, line: usize) -> Option<Item<'_>> {
         let starting = self.items_on(line);
         self.item(starting.start.checked_sub(1)?).filter(|_| self.word_kind().is_some() && starting.is_empty())
-    }
-
-    fn wave_states(&self) -> &[(WaveState, Option<usize>)] {
-        self.memo.waves.get_or_init(|| {
-            let states = if self.layout.is_wave_dump() { paste::wave::read(&self.text) } else { Vec::new() };
-            let items = Vec::from_iter(states.iter().map(|state| self.item_of_wave(state)));
-            states.into_iter().zip(items).collect()
-        })
-    }
-
-    /// The instruction that is marked among a wave's lines, or else the one at its program counter.
-    fn item_of_wave(&self, state: &WaveState) -> Option<usize> {
-        let lines = &state.lines;
-        let text = &self.text[self.lines.span(lines.start).start..self.lines.span(lines.end - 1).end];
-        let marked = marker::line(text).and_then(|line| self.items_on(lines.start + line).next());
-        let mut items = self.items_on(lines.start).start..self.items_on(lines.end - 1).end;
-        marked.or_else(|| items.find(|&index| self.item(index).map(Item::address) == state.pc()))
-    }
-
-    /// The first line at which a wave of a dump stands.
-    pub(super) fn line_of_first_wave(&self) -> Option<usize> {
-        self.wave_states().iter().find_map(|(_, item)| Some(self.item((*item)?)?.line()))
-    }
-
-    /// The waves of a dump that shows no instruction for them, each after its first line. Any other wave is part of
-    /// its instruction's explanation.
-    pub fn waves_without_code(&self) -> impl Iterator<Item = (usize, Wave)> {
-        let waves = self.wave_states().iter().filter(|(_, item)| item.is_none());
-        waves.map(|(state, _)| (state.lines.start, Wave::new(state, self.target(), None)))
-    }
-
-    fn wave_state_on(&self, line: usize) -> Option<&(WaveState, Option<usize>)> {
-        let waves = self.wave_states();
-        waves.get(waves.partition_point(|(state, _)| state.lines.start <= line).saturating_sub(1))
-    }
-
-    /// The item at which the wave stands whose registers `line` is among.
-    pub fn item_of_wave_on(&self, line: usize) -> Option<Item<'_>> {
-        self.item(self.wave_state_on(line)?.1?)
-    }
-
-    /// The wave whose registers `line` is among, if the dump shows no instruction for it.
-    pub fn wave_without_code_on(&self, line: usize) -> Option<Wave> {
-        let (state, _) = self.wave_state_on(line).filter(|(_, item)| item.is_none())?;
-        Some(Wave::new(state, self.target(), None))
     }
 }
 

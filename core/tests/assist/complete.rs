@@ -106,7 +106,7 @@ fn a_document_offers_its_own_labels_symbols_and_macros() {
     let head = "ACC = 4\nloop_count = 3\n.macro load_tile\n.endm\nloop: s_nop 0\n1:\n";
     let offers = |line: &str| {
         let document = Document::new(format!("{head}{line}\ndone:"), target("gfx900").into());
-        let options = document.complete(6, line.len()).options.into_iter();
+        let options = document.complete_in(line, 6, line.len()).options.into_iter();
         options.map(|option| format!("{} {}", option.label, option.detail)).collect::<Vec<_>>()
     };
     assert_eq!(offers("s_branch "), ["loop label", "done label"]);

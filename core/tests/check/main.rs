@@ -23,7 +23,7 @@ fn on(mcpu: &str, source: &str) -> Document {
 /// Each finding as its line, counted from 1, its level and its rule.
 fn found(mcpu: &str, source: &str) -> String {
     let findings = on(mcpu, source).check();
-    let brief = findings.iter().map(|it| format!("{} {} {}", it.site.line.unwrap() + 1, it.level_name(), it.rule));
+    let brief = findings.iter().map(|it| format!("{} {} {}", it.site.line.unwrap() + 1, it.level.name(), it.rule));
     brief.collect::<Vec<_>>().join(", ")
 }
 

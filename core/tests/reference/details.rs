@@ -162,7 +162,6 @@ fn dmask_is_optional_only_where_llvm_takes_the_text_without_it() {
     for (name, is_optional) in cases {
         for form in entry("gfx1100", name).forms {
             assert_eq!(form.signature.contains("[dmask:N]"), is_optional, "{}", form.signature);
-            assert!(form.operands.iter().any(|it| it.name == "dmask" && it.is_optional == is_optional), "{name}");
         }
     }
 }

@@ -44,6 +44,11 @@ export function checkTexts(values) {
   if (wrong) throw new Error(`\`${wrong}\` must be a string`);
 }
 
+/** @param {Code} code */
+export function checkTarget(code) {
+  if (code.isGuess()) throw new Error('the input names no target: give one, such as { mcpu: "gfx1100" }');
+}
+
 /**
  * @param {unknown} input
  * @param {Options & AssemblyOptions & ExplainOptions} options
@@ -57,9 +62,7 @@ export function read(input, options, own) {
     own.map((name) => `${name}, `).join("") + "mcpu, mattr, from, base, object, array, filetype and original";
   const { as = "" } = options ?? {};
   if (unknown) throw new Error(`there is no option \`${unknown}\`, only ${known}`);
-  for (const [name, value] of Object.entries({ mcpu, mattr, from, as, filetype, array: array ?? "" })) {
-    if (typeof value !== "string") throw new Error(`\`${name}\` must be a string`);
-  }
+  checkTexts({ mcpu, mattr, from, as, filetype, array: array ?? "" });
   if (object !== undefined && (object < 1 || object !== object >>> 0)) throw new Error("`object` counts from 1");
   const settings = /** @type {const} */ ([mcpu, mattr, from, address(base), array, as]);
   if (typeof input === "string") {

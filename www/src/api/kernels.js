@@ -1,6 +1,6 @@
 // The functions that look at whole kernels.
 
-import { checkCount, checkTexts } from "./arguments.js";
+import { checkCount, checkTarget, checkTexts } from "./arguments.js";
 import { report } from "./result.js";
 
 /** @import { Code } from "../../../target/pkg/wavebits.js" */
@@ -39,7 +39,7 @@ export function check(input, options = {}) {
     if (!Array.isArray(ignore) || ignore.some((name) => typeof name !== "string")) {
       throw new Error('`ignore` must be a list of kinds and rules, such as ["hazard"]');
     }
-    if (code.isGuess()) throw new Error('the input names no target: give one, such as { mcpu: "gfx1100" }');
+    checkTarget(code);
     return code.check(fix, ignore);
   }
 }

@@ -1,6 +1,6 @@
 // The function that runs code.
 
-import { bytesOf, checkCount, checkTexts } from "./arguments.js";
+import { bytesOf, checkCount, checkTarget, checkTexts } from "./arguments.js";
 import { faults } from "./kernels.js";
 import { report } from "./result.js";
 
@@ -34,7 +34,7 @@ export function run(input, options = {}) {
     const refusal = '`args` must be a list of strings and typed arrays, such as ["zeros:256", "u32:7"]';
     if (!Array.isArray(args)) throw new Error(refusal);
     const inputs = Array.from(args, (value) => (typeof value === "string" ? value : bytesOf(value, refusal)));
-    if (code.isGuess()) throw new Error('the input names no target: give one, such as { mcpu: "gfx1100" }');
+    checkTarget(code);
     const grid = /** @type {const} */ ([dimensions("groups", groups), dimensions("groupSize", groupSize)]);
     return code.run(kernel, ...grid, inputs, set, dynamicLds ?? 0, maxSteps);
   }

@@ -1,7 +1,7 @@
 // What is drawn under a line.
 
 import { WidgetType } from "@codemirror/view";
-import { acting, element } from "../dom.js";
+import { acting, element, withCode } from "../dom.js";
 
 /** @import { Problem, Row } from "./types.js" */
 
@@ -42,12 +42,4 @@ export class Annotation extends WidgetType {
     });
     return annotation;
   }
-}
-
-/**
- * Sets the `quoted` parts of a message as code.
- * @param {string} message
- */
-function withCode(message) {
-  return message.split("`").map((part, index) => (index % 2 ? element("code", "", part) : part));
 }

@@ -231,6 +231,16 @@ class Shell extends Platform {
     this.pending = setTimeout(() => this.settle(), rest);
   }
 
+  /**
+   * A short listing is reported before its file is, and saved after.
+   * @override
+   * @param {Blob} bundle
+   */
+  keepBundle(bundle) {
+    super.keepBundle(bundle);
+    if (this.draft?.latest) this.draft.latest.bundle = bundle;
+  }
+
   /** Otherwise the browser may clear the page's storage when the disk fills. */
   askToPersist() {
     if (!this.hasAskedToPersist) navigator.storage?.persist().catch(() => {});

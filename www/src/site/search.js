@@ -1,25 +1,17 @@
 // The reference's search. It is the wasm's, which loads once the field has the focus.
 
+import { element, withCode } from "../dom.js";
+
 /** @typedef {Pick<typeof import("../../npm/index.js"), "reference"> & { ready: Promise<void> }} Api */
 
 const LIMIT = 30;
-
-/** @param {string} name @param {object} properties @param {(Node | string)[]} children */
-function element(name, properties, ...children) {
-  const made = Object.assign(document.createElement(name), properties);
-  made.append(...children);
-  return made;
-}
-
-/** Code stands between backticks. @param {string} text */
-const prose = (text) => text.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part));
 
 /** @param {URL} script The address of site.js, whose query names the release. */
 async function load(script) {
   if (!("wavebits" in globalThis)) {
     const src = new URL(`widgets.js${script.search}`, script);
     await new Promise((resolve, reject) => {
-      const tag = element("script", { src });
+      const tag = element("script", { src: src.href });
       tag.addEventListener("load", resolve);
       tag.addEventListener("error", reject);
       document.head.append(tag);
@@ -33,8 +25,8 @@ async function load(script) {
 /** @param {import("../../npm/index.js").Found} found @param {string} words @param {URL} script */
 function lists({ instructions, topics }, words, script) {
   const item = (/** @type {string} */ page, /** @type {string} */ name, /** @type {string} */ summary) => {
-    const link = element("a", { href: new URL(`reference/${page}.html`, script) }, element("code", {}, name));
-    return element("li", {}, link, element("span", {}, ...prose(summary)));
+    const link = element("a", { href: new URL(`reference/${page}.html`, script).href }, element("code", {}, name));
+    return element("li", {}, link, element("span", {}, ...withCode(summary)));
   };
   const isNamed = (/** @type {(typeof topics)[0]} */ { name, aliases }) =>
     [name, ...aliases].some((own) => own.toLowerCase() === words.toLowerCase());
@@ -68,7 +60,7 @@ export function offerSearch(input, select, script) {
     if (!found?.ok)
       return status.replaceChildren("The search could not be loaded. Check the connection, and type again.");
     const count = `${found.count} instruction${found.count === 1 ? "" : "s"}. `;
-    status.replaceChildren(...prose(found.remark || count));
+    status.replaceChildren(...withCode(found.remark || count));
     list.replaceChildren(lists(found, words, script));
     more.hidden = found.count <= limit;
   }

@@ -1,6 +1,7 @@
 //! Starts a run from the text and the inputs.
 
 use crate::state::{Aim, InputKey, JobKind, Run, RunInputs, Session};
+use crate::wording::no_such_kernel;
 use std::rc::Rc;
 use wavebits_core::analysis::{Function, choose_functions};
 use wavebits_core::document::Document;
@@ -36,7 +37,7 @@ impl Session {
             None => self.likeliest_function().cloned(),
         };
         let Some(function) = self.runs.function.clone() else {
-            return self.take_run(named.map(|name| Err(format!("no kernel has `{name}` in its name"))), false);
+            return self.take_run(named.map(|name| Err(no_such_kernel(name))), false);
         };
         let inputs = self.runs.inputs.clone();
         let effort = inputs.effort(&function).max(self.document.effort());
