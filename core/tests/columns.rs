@@ -193,6 +193,14 @@ fn a_list_in_a_log_has_the_address_before_it() {
 }
 
 #[test]
+fn a_wide_number_beside_a_list_does_not_widen_its_elements() {
+    for text in ["pc 0x7f0000000040 raw=[0xbe800084, 0xbf810000]", "wave 0x7f0000000040 raw = {0xbe800084, 0xbf810000}"]
+    {
+        assert_eq!(dwords(&read(text)), "BE800084 BF810000", "{text}");
+    }
+}
+
+#[test]
 fn hex_that_is_piped_into_llvm_mc_is_read_for_its_target() {
     for text in [
         "echo 1 5 0 2 0 0 129 191 | llvm-mc -disassemble -arch amdgcn -mcpu=gfx803",

@@ -86,8 +86,8 @@ once("the bytes of every line that was typed in follow, before the listing is sa
   await change("5");
   await tab.press("Control+s");
   await speedUp();
-  const changed = async () => (await read("code.s")).split("\n").filter((text) => /s_nop [^0]/.test(text));
-  await tab.until(changed, ["\ts_nop 7 // 000000000000: BF800007", "\ts_nop 5 // 00000001d4bc: BF800005"]);
+  const changed = async () => (await read("code.s")).match(/s_nop [^0].*/g);
+  await tab.until(changed, ["s_nop 7 // 000000000000: BF800007", "s_nop 5 // 00000001d4bc: BF800005"]);
 });
 
 once("a file that a long text includes can be opened while that is assembled", async (t) => {

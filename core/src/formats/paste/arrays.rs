@@ -150,7 +150,7 @@ impl Arrays {
         let is_announced =
             !self.is_named && matches!(self.name.as_deref(), Some("pc" | "PC" | "at" | "addr" | "address"));
         let address = hex(word.strip_prefix("0x").filter(|_| is_announced)?)?;
-        after.strip_prefix(':').is_some_and(starts_array).then_some(address)
+        starts_array(after.trim_start_matches([':', ','])).then_some(address)
     }
 
     fn end_statement(&mut self) {

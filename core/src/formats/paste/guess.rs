@@ -129,6 +129,16 @@ pub(super) fn guess_rows(rows: &[&str], radix: Option<u32>, has_heading: bool, t
     (with(if other > 0 && other > score(usual) { usual.other() } else { usual }), memory.0 != number.0)
 }
 
+/// A line without what stands around its list, such as an address or a length.
+fn elements(line: &str) -> &str {
+    match line.split_once('=') {
+        Some((_, list)) if list.trim_start().starts_with(['[', '{']) => {
+            list.rsplit_once([']', '}']).map_or(list, |it| it.0)
+        }
+        _ => line,
+    }
+}
+
 /// The size of an element of an array without a type: that of its widest number.
 pub(super) fn array_unit(lines: &[Cow<'_, str>]) -> usize {
     let size = |token: &str| match token.parse::<u64>() {
@@ -139,7 +149,7 @@ pub(super) fn array_unit(lines: &[Cow<'_, str>]) -> usize {
         Err(_) => 0,
     };
     let lists = lines.iter().filter(|line| line.contains(',') || line.contains("0x"));
-    match lists.flat_map(|line| tokens(line)).map(size).max() {
+    match lists.flat_map(|line| tokens(elements(line))).map(size).max() {
         None | Some(..=1) => 1,
         Some(2..=4) => 4,
         Some(_) => 8,
