@@ -147,8 +147,7 @@ impl Arrays {
 
     /// A log may give a list an address and no name, as in `at pc 0x40: raw=[…]`.
     fn address(&self, word: &str, after: &str) -> Option<u64> {
-        let is_announced =
-            !self.is_named && matches!(self.name.as_deref(), Some("pc" | "PC" | "at" | "addr" | "address"));
+        let is_announced = !self.is_named && matches!(self.name.as_deref(), Some("pc" | "PC" | "at" | "address"));
         let address = hex(word.strip_prefix("0x").filter(|_| is_announced)?)?;
         starts_array(after.trim_start_matches([':', ','])).then_some(address)
     }
