@@ -37,7 +37,7 @@ pub struct Meaning {
 }
 
 const WORDS: [(&str, &str); 5] = [
-    (MEM, "mem is what lies at the address. In a vector instruction, each lane has its own."),
+    (MEM, "mem is what lies at the address. Lanes that have their own addresses have their own mem."),
     ("i", "i counts through the elements, from the lowest."),
     ("sum", "sum(x) adds up x for each element j."),
     ("pc", "pc is the address of the next instruction."),

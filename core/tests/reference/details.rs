@@ -111,6 +111,7 @@ fn a_modifier_takes_what_the_opcode_allows_and_not_what_its_field_holds() {
         ("gfx950", "v_mfma_f32_16x16x128_f8f6f4", "blgp", "0 or 1 / 2 or 3 / 4"),
         ("gfx900", "image_gather4", "dmask", "1, 2, 4 or 8"),
         ("gfx900", "image_atomic_add", "dmask", "1 for 32 bits, or 3 for 64"),
+        ("gfx1200", "image_sample", "dmask", "0 to 15 / 1, 3 or 15"),
         ("gfx803", "flat_load_dword", "offset", "only 0"),
         ("gfx1200", "s_get_barrier_state", "sdst", "an SGPR"),
         ("gfx900", "s_nop", "simm16", "0 to 65535, of which the hardware reads the bits 0xf"),
@@ -142,6 +143,9 @@ fn an_entry_says_where_the_manual_allows_less_than_llvm() {
         ("gfx900", "ds_read_b32", Some("M0 bounds every access")),
         ("gfx1100", "s_swappc_b64", Some("4 bytes")),
         ("gfx1200", "v_cvt_pk_fp8_f32", Some("no input modifiers")),
+        ("gfx1100", "s_movreld_b64", Some("to be even")),
+        ("gfx942", "v_mfma_f32_16x16x4_f32", Some("whatever EXEC holds")),
+        ("gfx1100", "s_movreld_b32", None),
         ("gfx900", "s_load_dword", None),
         ("gfx900", "ds_bpermute_b32", None),
         ("gfx942", "v_fmac_f64", None),
@@ -163,6 +167,13 @@ fn dmask_is_optional_only_where_llvm_takes_the_text_without_it() {
         for form in entry("gfx1100", name).forms {
             assert_eq!(form.signature.contains("[dmask:N]"), is_optional, "{}", form.signature);
         }
+    }
+}
+
+#[test]
+fn a_dpp_form_needs_its_control() {
+    for form in entry("gfx1100", "v_cmp_lt_f16").forms {
+        assert!(!form.signature.contains("[dpp8:") && !form.signature.contains("[dpp_ctrl"), "{}", form.signature);
     }
 }
 

@@ -37,7 +37,9 @@ pub(crate) fn words(slot: &Slot, target: Target) -> Vec<&'static str> {
 
 /// Whether the text can leave `slot` out, and break no rule.
 pub(crate) fn is_optional(form: &Form, slot: &Slot) -> bool {
-    slot.has(slot_flag::OPTIONAL) && !(slot.name == OpName::Dmask && needs_dmask(form))
+    // Without its control, a DPP form is read as the plain one.
+    let is_needed = matches!(slot.kind, Kind::Dpp8 | Kind::DppCtrl) || slot.name == OpName::Dmask && needs_dmask(form);
+    slot.has(slot_flag::OPTIONAL) && !is_needed
 }
 
 /// A slot as it stands in a signature, such as `vdst[2]` for a pair or `offset:N`.

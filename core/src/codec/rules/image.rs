@@ -7,13 +7,14 @@ use crate::operand::image::{data_dwords, needed_address, needed_data, shape, tot
 use alloc::{format, string::String};
 
 /// LLVM applies the atomics' rule for `dmask` to samples without a result too.
-fn masks_dwords(form: &Form, image: &ImageInfo) -> bool {
-    image.traits & image_trait::ATOMIC != 0 || form.iter().all(|slot| slot.kind != Kind::ImageData)
+pub(crate) fn masks_dwords(form: &Form) -> bool {
+    let has_no_data = || form.iter().all(|slot| slot.kind != Kind::ImageData);
+    form.image().is_some_and(|image| image.traits & image_trait::ATOMIC != 0 || has_no_data())
 }
 
 /// Whether the `dmask` of `form` cannot be 0.
 pub(crate) fn needs_dmask(form: &Form) -> bool {
-    form.image().is_some_and(|image| masks_dwords(form, image) || image.traits & image_trait::GATHER4 != 0)
+    masks_dwords(form) || form.image().is_some_and(|image| image.traits & image_trait::GATHER4 != 0)
 }
 
 pub(super) fn check(operands: &Operands, image: &ImageInfo) -> Option<Violation> {
@@ -21,7 +22,7 @@ pub(super) fn check(operands: &Operands, image: &ImageInfo) -> Option<Violation>
     let has = |wanted: u16| image.traits & wanted != 0;
     if let Some(index) = operands.index_of(OpName::Dmask) {
         let mask = operands.values[index];
-        if masks_dwords(operands.form(), image) && !matches!(mask, 1 | 3 | 15) {
+        if masks_dwords(operands.form()) && !matches!(mask, 1 | 3 | 15) {
             return broken(index, |_, _, _| {
                 "this takes `dmask:0x1`, `0x3` or `0xf`, for 32, 64 or 128 bits of data".into()
             });

@@ -6,7 +6,7 @@ mod matrix;
 mod packed;
 mod vopd;
 
-pub(crate) use image::needs_dmask;
+pub(crate) use image::{masks_dwords, needs_dmask};
 
 use crate::isa::{form_flag, tsflag};
 use crate::operand::Operands;

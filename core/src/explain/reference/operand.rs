@@ -2,6 +2,7 @@
 
 use super::topic::{Group, Link};
 use crate::codec::encode::signature;
+use crate::codec::rules::masks_dwords;
 use crate::isa::{self, Kind, Names, OpName, OpcodeTrait, Slot, Target, form_flag, language, slot_flag, takes};
 use crate::lanes::broadcast_blocks;
 use crate::operand::register::{ABS, NEG, SEXT};
@@ -171,7 +172,8 @@ fn legal(operands: &Operands, slot: &Slot, name: &str) -> Option<String> {
         _ if slot.kind == Kind::Integer && glossary::read_bits(operands) != u32::MAX => {
             Some(format!("{}, of which the hardware reads the bits {:#x}", range(slot), glossary::read_bits(operands)))
         }
-        _ => glossary::exception(operands, &["values_", name].concat()),
+        _ => glossary::exception(operands, &["values_", name].concat())
+            .or_else(|| (slot.name == OpName::Dmask && masks_dwords(operands.form())).then(|| numbers(&[1, 3, 15]))),
     }
 }
 
