@@ -1,6 +1,7 @@
 //! Times the npm package in Node, beside the command. `wasm-tests/bench/assemble.js` makes the call.
 
 use super::native::{self, INSTRUCTIONS, PROCESSORS};
+use super::race::race;
 use super::{Bar, Row, input, page};
 use crate::shell::Run;
 use anyhow::Result;
@@ -17,7 +18,7 @@ pub fn assemble() -> Result<Vec<Row>> {
         let mut command = f64::INFINITY;
         for _ in 0..ROUNDS {
             // The command goes first, since it writes the bytes that the call must give.
-            let [cost] = native::race([&native::our_asm(mcpu, &stem)])?;
+            let [cost] = race([&native::our_asm(mcpu, &stem)])?;
             command = command.min(cost.seconds);
             ours = ours.min(tools.command("node").args(arguments).read()?.trim().parse()?);
         }

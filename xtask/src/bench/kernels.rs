@@ -1,6 +1,7 @@
 //! Times the commands that look at whole kernels.
 
-use super::native::{PROCESSORS, WAVEBITS, against_llvm, output, prepare, race, scaling, write_source};
+use super::native::{PROCESSORS, WAVEBITS, output, prepare, write_source};
+use super::race::{against_llvm, race, scaling};
 use super::{Row, input};
 use crate::shell::root;
 use anyhow::{Result, ensure};

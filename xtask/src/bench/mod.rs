@@ -1,10 +1,12 @@
 //! Measures speed and size, and prints the table of `docs/performance.md`, which gives the method.
 
+mod codec;
 mod input;
 mod javascript;
 mod kernels;
 mod native;
 mod page;
+mod race;
 mod run;
 mod scale;
 
@@ -77,9 +79,9 @@ pub fn run(chosen: &[Measure]) -> Result<()> {
     // What was measured before a failure took minutes, so it is printed all the same.
     let result = measures.try_for_each(|measure| {
         rows.extend(match measure {
-            Measure::Asm => native::asm()?,
-            Measure::Object => native::object()?,
-            Measure::Disasm => native::disasm()?,
+            Measure::Asm => codec::asm()?,
+            Measure::Object => codec::object()?,
+            Measure::Disasm => codec::disasm()?,
             Measure::Scale => scale::scale()?,
             Measure::Analyze => kernels::whole("analyze", 4.0, input::program)?,
             Measure::Check => kernels::whole("check", 2.0, input::copies)?,

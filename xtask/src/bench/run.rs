@@ -1,6 +1,7 @@
 //! Times `run` beside the same C on the host.
 
-use super::native::{FOLDER, PROCESSORS, WAVEBITS, output, prepare, race, scaling};
+use super::native::{FOLDER, PROCESSORS, WAVEBITS, output, prepare};
+use super::race::{race, scaling};
 use super::{Bar, Row};
 use crate::shell::root;
 use anyhow::{Result, ensure};

@@ -1,6 +1,7 @@
 //! Times commands on an input, and on ten times as much. `kernels` and `run` do the same for theirs.
 
-use super::native::{EXPANDED_INSTRUCTIONS, INSTRUCTIONS, WAVEBITS, our_asm, prepare, race, scaling, write_source};
+use super::native::{EXPANDED_INSTRUCTIONS, INSTRUCTIONS, WAVEBITS, our_asm, prepare, write_source};
+use super::race::{race, scaling};
 use super::{Row, input};
 use anyhow::Result;
 
