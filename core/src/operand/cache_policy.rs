@@ -9,7 +9,12 @@ use alloc::{format, string::String, vec::Vec};
 
 const NV: u32 = 1 << 5;
 pub const SCALE_OFFSET: u32 = 1 << 11;
+pub const HINT: u32 = 7;
+pub const SCOPE: u32 = 3 << 3;
 const SYSTEM: u32 = 3;
+
+/// The rule that ties three of the hints to the scope.
+pub const HINTS_AND_SCOPES: &str = "a BYPASS hint goes with `scope:SCOPE_SYS`, and LU and WB go with the other scopes";
 
 pub const SCOPES: [&str; 4] = ["SCOPE_CU", "SCOPE_SE", "SCOPE_DEV", "SCOPE_SYS"];
 
@@ -29,6 +34,12 @@ pub fn flags(slot: &Slot) -> &'static [(&'static str, u32)] {
         OpName::Sc0 => &[("sc0", 1), ("nt", 2), ("sc1", 16)],
         _ => &[("glc", 1), ("slc", 2), ("dlc", 4), ("scc", 16)],
     }
+}
+
+/// The bits that one of its keywords sets.
+pub fn bits_of(slot: &Slot, word: &str) -> u32 {
+    let all = [("th", HINT), ("scope", SCOPE)].iter().chain(flags(slot));
+    all.filter(|row| row.0 == word).fold(0, |_, row| row.1)
 }
 
 /// The name of the temporal hint in `value`. Some depend on the scope.
@@ -111,9 +122,7 @@ pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
     let is_misnamed =
         value & 7 == 3 && slot.name != OpName::Atomic && typed_hint.is_some_and(|name| Some(name) != hint(slot, value));
     if is_misnamed {
-        return parser.refuse(DiagnosticKind::Rule, span, |_| {
-            "a BYPASS hint goes with `scope:SCOPE_SYS`, and LU and WB go with the other scopes".into()
-        });
+        return parser.refuse(DiagnosticKind::Rule, span, |_| HINTS_AND_SCOPES.into());
     }
     // LLVM takes a cascade at any scope, though it has a name for it only at the wider two.
     let widened = if slot.name == OpName::Atomic && value & 4 != 0 { value | 2 << 3 } else { value };

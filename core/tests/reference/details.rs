@@ -112,6 +112,9 @@ fn a_modifier_takes_what_the_opcode_allows_and_not_what_its_field_holds() {
         ("gfx900", "image_gather4", "dmask", "1, 2, 4 or 8"),
         ("gfx900", "image_atomic_add", "dmask", "1 for 32 bits, or 3 for 64"),
         ("gfx1200", "image_sample", "dmask", "0 to 15 / 1, 3 or 15"),
+        ("gfx1200", "v_dot4_f32_bf8_bf8", "neg_lo", "`[0,0,x]`, where an x is 0 or 1"),
+        ("gfx1200", "v_swmmac_f32_16x16x32_f16", "neg_hi", "`[x,x,0]`, where an x is 0 or 1"),
+        ("gfx942", "v_dot2_f32_f16", "op_sel", "nothing, as LLVM refuses it"),
         ("gfx803", "flat_load_dword", "offset", "only 0"),
         ("gfx1200", "s_get_barrier_state", "sdst", "an SGPR"),
         ("gfx900", "s_nop", "simm16", "0 to 65535, of which the hardware reads the bits 0xf"),
@@ -123,6 +126,8 @@ fn a_modifier_takes_what_the_opcode_allows_and_not_what_its_field_holds() {
         found.sort();
         assert_eq!(found.join(" / "), wanted, "{name}");
     }
+    assert!(accepts("gfx1100", "v_add_f16", "op_sel").contains("needs its `.h`"));
+    assert!(accepts("gfx1200", "global_load_b32", "th").contains("BYPASS hint goes with `scope:SCOPE_SYS`"));
     assert!(accepts("gfx900", "s_movk_i32", "simm16").starts_with("-32768 to 32767"));
     assert!(accepts("gfx900", "v_add_f32", "src0").contains("`-x` or `|x|`"));
 }
@@ -167,6 +172,19 @@ fn dmask_is_optional_only_where_llvm_takes_the_text_without_it() {
         for form in entry("gfx1100", name).forms {
             assert_eq!(form.signature.contains("[dmask:N]"), is_optional, "{}", form.signature);
         }
+    }
+}
+
+#[test]
+fn an_atomic_that_returns_needs_only_the_keyword_that_says_so() {
+    for (mcpu, name, word, ending) in [
+        ("gfx1030", "flat_atomic_add", "glc", " glc [slc|dlc]"),
+        ("gfx1200", "flat_atomic_add_u32", "th", " th [scope]"),
+    ] {
+        let form = entry(mcpu, name).forms.into_iter().find(|form| form.signature.contains("vdst")).unwrap();
+        assert!(form.signature.ends_with(ending), "{}", form.signature);
+        let needed = form.operands().into_iter().filter(|it| it.is_modifier && !it.is_optional);
+        assert_eq!(Vec::from_iter(needed.map(|it| it.name)), [word]);
     }
 }
 

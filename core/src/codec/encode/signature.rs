@@ -42,6 +42,12 @@ pub(crate) fn is_optional(form: &Form, slot: &Slot) -> bool {
     slot.has(slot_flag::OPTIONAL) && !is_needed
 }
 
+/// The same for one keyword of `slot`. An atomic that returns needs only the keyword that says so.
+pub(crate) fn is_optional_word(form: &Form, slot: &Slot, word: &str) -> bool {
+    is_optional(form, slot)
+        || slot.kind == Kind::CachePolicy && cache_policy::bits_of(slot, word) & u32::from(slot.implied) == 0
+}
+
 /// A slot as it stands in a signature, such as `vdst[2]` for a pair or `offset:N`.
 fn placeholder(slot: &Slot, target: Target) -> String {
     let word = slot.word();
@@ -63,6 +69,20 @@ fn placeholder(slot: &Slot, target: Target) -> String {
     }
 }
 
+/// Its placeholder, with what can be left out in brackets.
+fn bracketed(form: &Form, slot: &Slot, target: Target) -> String {
+    if is_optional(form, slot) {
+        return format!("[{}]", placeholder(slot, target));
+    }
+    let (optional, needed): (Vec<_>, Vec<_>) =
+        words(slot, target).into_iter().partition(|word| is_optional_word(form, slot, word));
+    if optional.is_empty() {
+        placeholder(slot, target)
+    } else {
+        format!("{} [{}]", needed.join("|"), optional.join("|"))
+    }
+}
+
 /// A form's mnemonic and operands, such as `v_add_f64 vdst[2], src0[2], src1[2] [clamp] [mul|div]`.
 pub(crate) fn signature(encoding: Encoding, target: Target) -> String {
     signature_with_spans(encoding, target).0
@@ -80,8 +100,7 @@ pub(crate) fn signature_with_spans(encoding: Encoding, target: Target) -> (Strin
         if !slot.has(slot_flag::MODIFIER) || !words(slot, target).is_empty() {
             text += if id.follows_comma() { ", " } else { " " };
             start = text.len();
-            let name = placeholder(slot, target);
-            text += &if is_optional(form, slot) { format!("[{name}]") } else { name };
+            text += &bracketed(form, slot, target);
         }
         spans.push(start..text.len());
     }

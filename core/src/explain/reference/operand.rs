@@ -153,6 +153,20 @@ fn range(slot: &Slot) -> String {
     }
 }
 
+/// A list of bits, of which some may have to be 0.
+fn list(slot: &Slot) -> String {
+    let all = (1 << slot.count) - 1;
+    match (0..=all).filter(|&value| slot.allows(value)).reduce(|ones, value| ones | value) {
+        None => "nothing, as LLVM refuses it".into(),
+        Some(0) => format!("a list of {}, each 0", slot.count),
+        Some(ones) if ones == all => format!("a list of {}, each 0 or 1", slot.count),
+        Some(ones) => {
+            let elements = Vec::from_iter((0..slot.count).map(|element| ["0", "x"][ones as usize >> element & 1]));
+            format!("`[{}]`, where an x is 0 or 1", elements.join(","))
+        }
+    }
+}
+
 /// What this opcode allows, where that is not all that its slot can hold.
 fn legal(operands: &Operands, slot: &Slot, name: &str) -> Option<String> {
     let values = || (0..32).filter(|&value| slot.allows(value));
@@ -165,6 +179,9 @@ fn legal(operands: &Operands, slot: &Slot, name: &str) -> Option<String> {
         // The five formats are FP8, BF8, FP6, BF6 and FP4.
         (OpName::Cbsz | OpName::Blgp, _) if operands.has(OpcodeTrait::ChoosesMatrixFormats) => {
             Some(numbers(&Vec::from_iter(values().filter(|&value| value < 5).map(i64::from))))
+        }
+        (OpName::OpSel, _) if operands.iter().any(|(it, _)| it.kind == Kind::Register && it.takes(takes::HALF)) => {
+            Some(list(slot) + "; a 1 for a VGPR half needs its `.h`")
         }
         _ if slot.kind == Kind::Integer && operands.has(OpcodeTrait::SignedImmediate) => {
             Some("-32768 to 32767, or those 16 bits as a number up to 65535".into())
@@ -195,7 +212,7 @@ pub(super) fn accepts(slot: &Slot, name: &str, target: Target) -> String {
         Kind::Token | Kind::Flag => String::new(),
         Kind::Integer | Kind::Number => range(slot),
         Kind::Branch => "a label, or −32768 to 32767 dwords".into(),
-        Kind::BitArray => format!("a list of {}, each 0 or 1", slot.count),
+        Kind::BitArray => list(slot),
         Kind::Named => {
             let (prefix, names) = modifier::names(slot);
             quoted(names.iter().zip(0..).filter(|it| slot.allows(it.1)).map(|it| [prefix, it.0].concat()))
@@ -205,14 +222,16 @@ pub(super) fn accepts(slot: &Slot, name: &str, target: Target) -> String {
             let mut values = Vec::new();
             for value in (0..32).filter(|&value| cache_policy::is_allowed(slot, value) && cache_policy::has_hints(slot))
             {
-                let text = match policy_bits(slot, name) {
-                    HINT => cache_policy::hint(slot, value),
-                    SCOPE => Some(cache_policy::SCOPES[value as usize >> 3]),
+                let text = match cache_policy::bits_of(slot, name) {
+                    cache_policy::HINT => cache_policy::hint(slot, value),
+                    cache_policy::SCOPE => Some(cache_policy::SCOPES[value as usize >> 3]),
                     _ => None,
                 };
                 values.extend(text.filter(|text| !values.contains(text)));
             }
+            let depends_on_scope = values.iter().any(|hint| hint.ends_with("BYPASS"));
             quoted(values)
+                + &if depends_on_scope { format!("; {}", cache_policy::HINTS_AND_SCOPES) } else { String::new() }
         }
         Kind::DppCtrl => quoted(controls(slot, target).into_iter().map(|control| control.0)),
         Kind::Dpp8 => "a list of 8, each from 0 to 7".into(),
@@ -239,15 +258,6 @@ pub(super) fn accepts(slot: &Slot, name: &str, target: Target) -> String {
         Kind::Attribute => "`attr`, a number, and `.x`, `.y`, `.z` or `.w`".into(),
         Kind::Parameter => "`p10`, `p20` or `p0`".into(),
     }
-}
-
-const HINT: u32 = 7;
-const SCOPE: u32 = 3 << 3;
-
-/// The bits of a cache policy that one of its keywords sets.
-fn policy_bits(slot: &Slot, name: &str) -> u32 {
-    let all = [("th", HINT), ("scope", SCOPE)].iter().chain(cache_policy::flags(slot));
-    all.filter(|row| row.0 == name).fold(0, |_, row| row.1)
 }
 
 fn bits(slot: &Slot, wanted: u32) -> Vec<BitRun> {
@@ -310,7 +320,7 @@ pub(super) fn all(operands: &Operands) -> Vec<Operand> {
             all.push(Operand {
                 name,
                 is_modifier,
-                is_optional: signature::is_optional(operands.form(), slot),
+                is_optional: signature::is_optional_word(operands.form(), slot, name),
                 is_result,
                 dwords: match slot.kind {
                     Kind::Register => slot.dwords(target),
@@ -319,7 +329,7 @@ pub(super) fn all(operands: &Operands) -> Vec<Operand> {
                 },
                 purpose: purpose(operands, slot, name, is_result),
                 accepts: legal(operands, slot, name).unwrap_or_else(|| accepts(slot, name, target)),
-                bits: bits(slot, if slot.kind == Kind::CachePolicy { policy_bits(slot, name) } else { !0 }),
+                bits: bits(slot, if slot.kind == Kind::CachePolicy { cache_policy::bits_of(slot, name) } else { !0 }),
                 topic: if is_modifier {
                     Link::new(Group::Modifiers, name)
                 } else {
