@@ -137,7 +137,7 @@ fn a_modifier_takes_what_the_opcode_allows_and_not_what_its_field_holds() {
 fn an_entry_says_where_the_manual_allows_less_than_llvm() {
     for (mcpu, name, wanted) in [
         ("gfx900", "v_cvt_f64_f32", Some("cannot use DPP")),
-        ("gfx90a", "v_rcp_f64", Some("cannot use DPP")),
+        ("gfx90a", "v_ceil_f64", Some("cannot use DPP")),
         ("gfx942", "v_cvt_f32_f64", Some("cannot use DPP")),
         ("gfx1251", "v_mov_b64", Some("no DPP on 64 bits")),
         ("gfx1250", "v_cvt_pk_f16_fp8", Some("allows this instruction none")),
@@ -150,6 +150,7 @@ fn an_entry_says_where_the_manual_allows_less_than_llvm() {
         ("gfx1200", "v_cvt_pk_fp8_f32", Some("no input modifiers")),
         ("gfx1100", "s_movreld_b64", Some("to be even")),
         ("gfx942", "v_mfma_f32_16x16x4_f32", Some("whatever EXEC holds")),
+        ("gfx1100", "v_sqrt_f64", Some("2^29")),
         ("gfx1100", "s_movreld_b32", None),
         ("gfx900", "s_load_dword", None),
         ("gfx900", "ds_bpermute_b32", None),
@@ -185,6 +186,17 @@ fn an_atomic_that_returns_needs_only_the_keyword_that_says_so() {
         assert!(form.signature.ends_with(ending), "{}", form.signature);
         let needed = form.operands().into_iter().filter(|it| it.is_modifier && !it.is_optional);
         assert_eq!(Vec::from_iter(needed.map(|it| it.name)), [word]);
+    }
+}
+
+/// RDNA 4 7.9.1.
+#[test]
+fn a_comparison_gives_0_for_a_lane_that_dpp_masks() {
+    let purpose =
+        |name, word| entry("gfx1200", name).operands().into_iter().find(|row| row.name == word).unwrap().purpose;
+    for word in ["row_mask", "bank_mask"] {
+        assert!(purpose("v_cmpx_ngt_f16", word).ends_with("makes their bits of the result 0"));
+        assert!(purpose("v_add_f16", word).ends_with("from writing"));
     }
 }
 
@@ -254,6 +266,8 @@ fn an_entry_says_what_changed_and_what_replaces_it() {
     assert!(of(&changes("gfx1100", "v_add_co_ci_u32"), "RDNA 1").ends_with("It is new, in place of `v_addc_co_u32`."));
     assert_eq!(of(&changes("gfx600", "v_add_i32"), "GCN 3"), "It is gone. Use `v_add_u32`.");
     assert_eq!(of(&changes("gfx900", "v_add_u32"), "RDNA 3"), "The name is back, as another for `v_add_nc_u32`.");
+    assert_eq!(of(&changes("gfx900", "global_load_dwordx3"), "RDNA 3"), "It is now `global_load_b96`.");
+    assert!(of(&changes("gfx1030", "s_max_u32"), "RDNA 4").contains("a >= b"));
     // Before gfx9, `v_add_u32` has a carry, and so is another instruction.
     assert_eq!(of(&changes("gfx1100", "v_add_nc_u32"), "GCN 5"), "It is new, as `v_add_u32`.");
 }

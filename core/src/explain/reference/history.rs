@@ -3,6 +3,7 @@
 use super::operand::{modifiers, quoted};
 use super::summary;
 use crate::isa::{self, Generation, Mnemonic, Opcode, Processor, Target, language};
+use crate::machine::Meaning;
 use crate::spelling::all_of;
 use alloc::{format, string::String, vec::Vec};
 
@@ -28,6 +29,8 @@ struct Traits {
     processor: Processor,
     name: &'static str,
     summary: String,
+    /// Its pseudocode, if it runs.
+    code: Option<String>,
     formats: Vec<&'static str>,
     modifiers: Vec<&'static str>,
 }
@@ -46,6 +49,7 @@ impl Traits {
             processor,
             name: opcode.name(),
             summary: summary::plain(opcode.name(), processor).unwrap_or_default(),
+            code: Meaning::of(opcode, processor).map(|meaning| meaning.code.join("; ")),
             formats,
             modifiers: words,
         }
@@ -54,7 +58,16 @@ impl Traits {
     fn changes_since(&self, old: &Self) -> Vec<String> {
         let mut sentences = Vec::new();
         sentences.extend((self.name != old.name).then(|| format!("It is now `{}`.", self.name)));
-        sentences.extend((self.summary != old.summary).then(|| format!("Its summary differs: {}", self.summary)));
+        // RDNA 3 put types into the names of memory instructions, which gives the same access other words.
+        let is_access = self.code.as_ref().is_some_and(|code| code.contains("mem"));
+        let is_only_renamed = is_access && self.name != old.name && self.code == old.code;
+        match (&self.code, &old.code) {
+            _ if self.summary != old.summary && !is_only_renamed => {
+                sentences.push(format!("Its summary differs: {}", self.summary));
+            }
+            (Some(new), Some(old)) if new != old => sentences.push(format!("Its pseudocode is now `{new}`.")),
+            _ => {}
+        }
         let only = |one: &[&str], other: &[&str], mark: &str| {
             all_of(&Vec::from_iter(one.iter().filter(|it| !other.contains(it)).map(|it| format!("{mark}{it}{mark}"))))
         };
