@@ -130,6 +130,7 @@ pub(crate) mod takes {
 }
 
 /// `width` bits of a value, from its bit `from`, lie at bit `lo` of the instruction.
+#[derive(Clone, Copy)]
 pub(crate) struct Run {
     pub from: u8,
     pub lo: u8,
@@ -223,6 +224,11 @@ impl Slot {
     #[inline]
     pub fn dwords(&self, target: Target) -> u32 {
         if self.dwords == 0 { 1 + u32::from(target.is_wave64()) } else { self.dwords.into() }
+    }
+
+    /// The same register slot, but that it takes none of `classes`.
+    pub fn without(&self, classes: u32) -> Self {
+        Self { takes: self.takes & !classes, ..*self }
     }
 
     pub fn is_lane_mask(&self) -> bool {

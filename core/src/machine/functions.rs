@@ -67,7 +67,11 @@ const FUNCTIONS: [(&str, &str, Body); 32] = [
         "is_signalling(x) holds for a NaN that is not quiet.",
         Body::OfBits(|x, _, _| (f64::from_bits(x).is_nan() && x & QUIET == 0).into(), Kind::Truth),
     ),
-    ("mantissa", "mantissa(x) is what C's frexp returns, from 0.5 up to 1.", Body::Float(|x| libm::frexp(x).0)),
+    (
+        "mantissa",
+        "mantissa(x) is what C's frexp returns, with a magnitude from 0.5 up to 1.",
+        Body::Float(|x| libm::frexp(x).0),
+    ),
     (
         "exponent",
         "exponent(x) is the power of 2 that C's frexp gives, and 0 for a zero, an infinity or a NaN.",

@@ -189,6 +189,28 @@ fn an_atomic_that_returns_needs_only_the_keyword_that_says_so() {
     }
 }
 
+/// Vega 6.2.1 and 6.2.2, and what llvm-mc refuses.
+#[test]
+fn a_source_takes_no_scalar_that_the_other_operands_rule_out() {
+    let first = |mcpu, name| accepts(mcpu, name, "src0");
+    for name in ["v_subbrev_u32", "v_cndmask_b32", "v_div_fmas_f32", "v_madak_f32", "v_movreld_b32"] {
+        assert!(!first("gfx600", name).contains("SGPR") && !first("gfx600", name).contains("literal"), "{name}");
+    }
+    assert!(first("gfx600", "v_add_i32").contains("SGPR") && first("gfx1030", "v_cndmask_b32").contains("SGPR"));
+    assert!(first("gfx1030", "v_fmaak_f32").contains("a literal must equal"));
+    assert!(
+        first("gfx1250", "v_pk_add_f32").contains("must be 0") && !first("gfx942", "v_pk_add_f32").contains("must")
+    );
+}
+
+#[test]
+fn omod_needs_ieee_mode_off_on_every_gcn() {
+    for mcpu in ["gfx600", "gfx803", "gfx900"] {
+        let omod = entry(mcpu, "v_add_f32").operands().into_iter().find(|row| row.name == "omod").unwrap();
+        assert!(omod.purpose.contains("IEEE mode"), "{mcpu}");
+    }
+}
+
 /// RDNA 4 7.9.1.
 #[test]
 fn a_comparison_gives_0_for_a_lane_that_dpp_masks() {
@@ -268,6 +290,7 @@ fn an_entry_says_what_changed_and_what_replaces_it() {
     assert_eq!(of(&changes("gfx900", "v_add_u32"), "RDNA 3"), "The name is back, as another for `v_add_nc_u32`.");
     assert_eq!(of(&changes("gfx900", "global_load_dwordx3"), "RDNA 3"), "It is now `global_load_b96`.");
     assert!(of(&changes("gfx1030", "s_max_u32"), "RDNA 4").contains("a >= b"));
+    assert!(!of(&changes("gfx1100", "ds_min_f32"), "RDNA 4").contains("d = mem"));
     // Before gfx9, `v_add_u32` has a carry, and so is another instruction.
     assert_eq!(of(&changes("gfx1100", "v_add_nc_u32"), "GCN 5"), "It is new, as `v_add_u32`.");
 }

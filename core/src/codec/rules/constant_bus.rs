@@ -1,7 +1,7 @@
 //! A vector instruction gets its scalar registers and its literal over one bus, which carries one or two values.
 
 use super::Violation;
-use crate::isa::{self, Kind, OpName, Type, form_flag, slot_flag, takes};
+use crate::isa::{self, Kind, OpName, Slot, Type, form_flag, slot_flag, takes};
 use crate::operand::Operands;
 use crate::operand::constant::{LITERAL, reads_literal};
 use crate::operand::register::{self, CODE, VCC, VECTOR};
@@ -9,10 +9,22 @@ use crate::operand::source::is_constant;
 use crate::spelling::all_of;
 use alloc::{format, string::String, vec::Vec};
 
+const IMPLIED: u16 = form_flag::READS_VCC | form_flag::READS_VCC_LO | form_flag::READS_M0;
+
 /// How many values the instruction may read.
 #[inline]
 fn limit(operands: &Operands) -> usize {
     1 + usize::from(isa::HAS_GFX10_INSTS.has(operands.target) && !operands.form().has(form_flag::NARROW_BUS))
+}
+
+/// Whether the form fills the bus whatever its other sources are: with a carry, a condition, M0 or a constant.
+pub(crate) fn is_bus_taken(operands: &Operands) -> bool {
+    let form = operands.form();
+    let is_scalar = |slot: &Slot| match slot.kind {
+        Kind::Register => !slot.has(slot_flag::RESULT) && !slot.takes(takes::VGPR | takes::AGPR),
+        kind => kind == Kind::Constant,
+    };
+    limit(operands) == 1 && (form.has(IMPLIED) || form.iter().any(is_scalar))
 }
 
 /// Calls `each` for every distinct value that the instruction reads: with its code, its dwords, and the operand that
@@ -58,8 +70,7 @@ fn reads(operands: &Operands, mut each: impl FnMut(u32, u32, Option<usize>)) {
 #[inline(always)]
 pub(super) fn check(operands: &Operands) -> Option<Violation> {
     // Most instructions have too few sources outside the VGPRs to come near the limit.
-    let implied = operands.second.is_some()
-        || operands.form().has(form_flag::READS_VCC | form_flag::READS_VCC_LO | form_flag::READS_M0);
+    let implied = operands.second.is_some() || operands.form().has(IMPLIED);
     let mut scalars = usize::from(implied);
     for (id, &value) in operands.slots[..operands.len()].iter().zip(&operands.values) {
         if value & VECTOR == 0 {

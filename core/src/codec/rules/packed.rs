@@ -7,8 +7,13 @@ use crate::operand::register::{self, CODE};
 use alloc::{format, string::String};
 
 #[inline]
+pub(crate) fn reads_low_dword_only(operands: &Operands) -> bool {
+    isa::HAS_GFX1250_INSTS.has(operands.target) && operands.len() >= 2 && operands.slot(1).constant == Type::V2f32
+}
+
+#[inline]
 pub(super) fn check(operands: &Operands) -> Option<Violation> {
-    if !isa::HAS_GFX1250_INSTS.has(operands.target) || operands.len() < 2 || operands.slot(1).constant != Type::V2f32 {
+    if !reads_low_dword_only(operands) {
         return None;
     }
     let high = operands.get(OpName::OpSel)? | operands.get(OpName::OpSelHi)?;

@@ -29,8 +29,8 @@ struct Traits {
     processor: Processor,
     name: &'static str,
     summary: String,
-    /// Its pseudocode, if it runs.
-    code: Option<String>,
+    /// The statements of its pseudocode. One that does not run has none.
+    code: Vec<String>,
     formats: Vec<&'static str>,
     modifiers: Vec<&'static str>,
 }
@@ -49,7 +49,7 @@ impl Traits {
             processor,
             name: opcode.name(),
             summary: summary::plain(opcode.name(), processor).unwrap_or_default(),
-            code: Meaning::of(opcode, processor).map(|meaning| meaning.code.join("; ")),
+            code: Meaning::of(opcode, processor).map(|meaning| meaning.code).unwrap_or_default(),
             formats,
             modifiers: words,
         }
@@ -59,14 +59,13 @@ impl Traits {
         let mut sentences = Vec::new();
         sentences.extend((self.name != old.name).then(|| format!("It is now `{}`.", self.name)));
         // RDNA 3 put types into the names of memory instructions, which gives the same access other words.
-        let is_access = self.code.as_ref().is_some_and(|code| code.contains("mem"));
+        let is_access = self.code.iter().any(|line| line.contains("mem"));
         let is_only_renamed = is_access && self.name != old.name && self.code == old.code;
-        match (&self.code, &old.code) {
-            _ if self.summary != old.summary && !is_only_renamed => {
-                sentences.push(format!("Its summary differs: {}", self.summary));
-            }
-            (Some(new), Some(old)) if new != old => sentences.push(format!("Its pseudocode is now `{new}`.")),
-            _ => {}
+        let new_code = Vec::from_iter(self.code.iter().filter(|line| !old.code.contains(line)).map(String::as_str));
+        if self.summary != old.summary && !is_only_renamed {
+            sentences.push(format!("Its summary differs: {}", self.summary));
+        } else if !old.code.is_empty() && !new_code.is_empty() {
+            sentences.push(format!("Its pseudocode now has `{}`.", new_code.join("; ")));
         }
         let only = |one: &[&str], other: &[&str], mark: &str| {
             all_of(&Vec::from_iter(one.iter().filter(|it| !other.contains(it)).map(|it| format!("{mark}{it}{mark}"))))

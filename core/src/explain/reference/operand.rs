@@ -2,7 +2,7 @@
 
 use super::topic::{Group, Link};
 use crate::codec::encode::signature;
-use crate::codec::rules::masks_dwords;
+use crate::codec::rules::{is_bus_taken, masks_dwords, reads_low_dword_only};
 use crate::isa::{self, Kind, Names, OpName, OpcodeTrait, Slot, Target, form_flag, language, slot_flag, takes};
 use crate::lanes::broadcast_blocks;
 use crate::operand::register::{ABS, NEG, SEXT};
@@ -134,6 +134,24 @@ fn register(slot: &Slot, target: Target) -> String {
     let marks = [(takes::NEG, NEG, "-x"), (takes::ABS, ABS, "|x|"), (takes::SEXT, SEXT, "sext(x)")];
     let marks = quoted(marks.iter().filter(|it| slot.takes(it.0) && slot.value_mask() & it.1 != 0).map(|it| it.2));
     if marks.is_empty() { text } else { format!("{text}; also as {marks}") }
+}
+
+/// A source that takes less than its field holds, because of the instruction's other operands.
+fn restricted(operands: &Operands, slot: &Slot) -> Option<String> {
+    let form = operands.form();
+    let plain = || register(slot, operands.target);
+    if slot.kind != Kind::Register || slot.has(slot_flag::RESULT) || !slot.takes(takes::SGPR | takes::LITERAL) {
+        None
+    } else if slot.takes(takes::VGPR) && is_bus_taken(operands) {
+        let narrowed = slot.without(takes::SGPR | takes::M0 | takes::LITERAL);
+        Some(register(&narrowed, operands.target) + "; the constant bus has no room for another scalar value")
+    } else if slot.takes(takes::LITERAL) && form.iter().any(|it| it.kind == Kind::Constant) {
+        Some(plain() + "; a literal must equal the instruction's own")
+    } else if reads_low_dword_only(operands) && operands.index_of(OpName::OpSelHi).is_some() {
+        Some(plain() + "; for SGPRs, its elements of `op_sel` and `op_sel_hi` must be 0")
+    } else {
+        None
+    }
 }
 
 /// The numbers that come back from the slot's bits as they went in.
@@ -328,7 +346,9 @@ pub(super) fn all(operands: &Operands) -> Vec<Operand> {
                     kind => (kind == Kind::ExportSource).into(),
                 },
                 purpose: purpose(operands, slot, name, is_result),
-                accepts: legal(operands, slot, name).unwrap_or_else(|| accepts(slot, name, target)),
+                accepts: legal(operands, slot, name)
+                    .or_else(|| restricted(operands, slot))
+                    .unwrap_or_else(|| accepts(slot, name, target)),
                 bits: bits(slot, if slot.kind == Kind::CachePolicy { cache_policy::bits_of(slot, name) } else { !0 }),
                 topic: if is_modifier {
                     Link::new(Group::Modifiers, name)
