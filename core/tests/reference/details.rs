@@ -117,6 +117,7 @@ fn a_modifier_takes_what_the_opcode_allows_and_not_what_its_field_holds() {
         ("gfx942", "v_dot2_f32_f16", "op_sel", "nothing, as LLVM refuses it"),
         ("gfx803", "flat_load_dword", "offset", "only 0"),
         ("gfx1200", "s_get_barrier_state", "sdst", "an SGPR"),
+        ("gfx803", "s_sleep", "simm16", "0 to 65535, of which the hardware reads the bits 0x7"),
         ("gfx900", "s_nop", "simm16", "0 to 65535, of which the hardware reads the bits 0xf"),
         ("gfx1200", "v_s_rcp_f32", "src0", "an SGPR, an inline constant or a literal; also as `-x` or `|x|`"),
         // VOP3B has no ABS field.

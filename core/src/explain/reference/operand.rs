@@ -222,7 +222,7 @@ pub(super) fn accepts(slot: &Slot, name: &str, target: Target) -> String {
             format!("as many VGPRs{agprs} as the data needs")
         }
         Kind::ImageAddress if slot.runs().len() > 1 => {
-            "as many VGPRs as the address needs, listed as in `[v4, v1]`".into()
+            "as many VGPRs as the address needs, from anywhere, listed in brackets".into()
         }
         Kind::ImageAddress => "as many VGPRs in a row as the address needs".into(),
         Kind::Constant => "a number".into(),
