@@ -112,9 +112,10 @@ fn a_modifier_takes_what_the_opcode_allows_and_not_what_its_field_holds() {
         ("gfx900", "image_gather4", "dmask", "1, 2, 4 or 8"),
         ("gfx900", "image_atomic_add", "dmask", "1 for 32 bits, or 3 for 64"),
         ("gfx1200", "image_sample", "dmask", "0 to 15 / 1, 3 or 15"),
-        ("gfx1200", "v_dot4_f32_bf8_bf8", "neg_lo", "`[0,0,x]`, where an x is 0 or 1"),
+        ("gfx1250", "v_wmma_f32_16x16x64_fp8_fp8", "neg_lo", "`[0,0,x]`, where an x is 0 or 1"),
         ("gfx1200", "v_swmmac_f32_16x16x32_f16", "neg_hi", "`[x,x,0]`, where an x is 0 or 1"),
-        ("gfx942", "v_dot2_f32_f16", "op_sel", "nothing, as LLVM refuses it"),
+        ("gfx942", "v_dot2_f32_f16", "op_sel", "a list of 3, each 0"),
+        ("gfx942", "v_dot2_f32_f16", "op_sel_hi", "nothing, as LLVM refuses it"),
         ("gfx803", "flat_load_dword", "offset", "only 0"),
         ("gfx1200", "s_get_barrier_state", "sdst", "an SGPR"),
         ("gfx803", "s_sleep", "simm16", "0 to 65535, of which the hardware reads the bits 0x7"),
@@ -152,6 +153,9 @@ fn an_entry_says_where_the_manual_allows_less_than_llvm() {
         ("gfx1100", "s_movreld_b64", Some("to be even")),
         ("gfx942", "v_mfma_f32_16x16x4_f32", Some("whatever EXEC holds")),
         ("gfx1100", "v_sqrt_f64", Some("2^29")),
+        ("gfx90a", "v_fma_mixhi_f16", Some("says that it is fused")),
+        ("gfx942", "v_cvt_pk_f32_fp8", Some("only to pick a word")),
+        ("gfx1200", "image_gather4_o", Some("MSAA")),
         ("gfx1100", "s_movreld_b32", None),
         ("gfx900", "s_load_dword", None),
         ("gfx900", "ds_bpermute_b32", None),
@@ -210,6 +214,20 @@ fn omod_needs_ieee_mode_off_on_every_gcn() {
         let omod = entry(mcpu, "v_add_f32").operands().into_iter().find(|row| row.name == "omod").unwrap();
         assert!(omod.purpose.contains("IEEE mode"), "{mcpu}");
     }
+}
+
+/// Vega 4.5.
+#[test]
+fn hazards_include_those_that_other_operands_would_bring() {
+    let has = |name, rule| entry("gfx900", name).hazards().iter().any(|hazard| hazard.rule == rule);
+    assert!(has("buffer_store_dwordx4", "store-data") && !has("buffer_store_dwordx2", "store-data"));
+    assert!(has("ds_add_u32", "m0-message") && !has("buffer_store_dword", "m0-message"));
+}
+
+#[test]
+fn an_accumulator_is_said_to_be_read() {
+    let purpose = |name| entry("gfx900", name).forms[0].operands().remove(0).purpose;
+    assert!(purpose("v_mac_f32").ends_with("may also read") && !purpose("v_mul_f32").contains("read"));
 }
 
 /// RDNA 4 7.9.1.
@@ -290,7 +308,7 @@ fn an_entry_says_what_changed_and_what_replaces_it() {
     assert_eq!(of(&changes("gfx600", "v_add_i32"), "GCN 3"), "It is gone. Use `v_add_u32`.");
     assert_eq!(of(&changes("gfx900", "v_add_u32"), "RDNA 3"), "The name is back, as another for `v_add_nc_u32`.");
     assert_eq!(of(&changes("gfx900", "global_load_dwordx3"), "RDNA 3"), "It is now `global_load_b96`.");
-    assert!(of(&changes("gfx1030", "s_max_u32"), "RDNA 4").contains("a >= b"));
+    assert!(of(&changes("gfx1030", "s_max_u32"), "RDNA 3.5").contains("a >= b"));
     assert!(!of(&changes("gfx1100", "ds_min_f32"), "RDNA 4").contains("d = mem"));
     // Before gfx9, `v_add_u32` has a carry, and so is another instruction.
     assert_eq!(of(&changes("gfx1100", "v_add_nc_u32"), "GCN 5"), "It is new, as `v_add_u32`.");

@@ -243,7 +243,7 @@ fn read_memory(instruction: &Instruction, operands: &Operands, op: &mut Op, touc
     let loads = touches.iter().any(|touch| touch.has(role::RESULT)) || fills_lds;
     let stores = instruction.properties().contains(property::MAY_STORE) && !fills_lds;
     let offset_register = operands.get(OpName::Soffset).is_some_and(|code| code < 128);
-    let is_wide = touches.iter().any(|touch| touch.has(role::DATA) && touch.registers.len() > 2);
+    let is_wide = has_wide_data(touches);
     let target = operands.get(OpName::Tgt).unwrap_or(0);
     op.classes |= when(loads, class::LOAD)
         | when(stores, class::STORE)
@@ -263,4 +263,9 @@ fn read_memory(instruction: &Instruction, operands: &Operands, op: &mut Op, touc
         op.classes |=
             when(count == 0, class::VA_VDST_0) | when(operands.get(OpName::WaitVmVsrc) == Some(0), class::VM_VSRC_0);
     }
+}
+
+/// Whether it sends more than 64 bits of data to memory.
+pub(super) fn has_wide_data(touches: &[Touch]) -> bool {
+    touches.iter().any(|touch| touch.has(role::DATA) && touch.registers.len() > 2)
 }

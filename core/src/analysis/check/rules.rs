@@ -72,6 +72,12 @@ fn possible(instruction: &Instruction) -> (Classes, Vec<Touch>) {
     if files(true) & file::EXEC != 0 {
         classes |= class::WRITES_EXEC;
     }
+    if operands.form().iter().any(|slot| slot.name == OpName::Gds && slot.allows(1)) {
+        classes |= class::GDS;
+    }
+    if classes & class::BUFFER != 0 && classify::has_wide_data(&touches) {
+        classes |= class::WIDE_STORE;
+    }
     if HAS_GFX940_INSTS.has(operands.target) && operands.get(OpName::DstSel).is_some() {
         classes |= class::DST_SEL;
     }

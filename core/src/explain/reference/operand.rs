@@ -147,7 +147,7 @@ fn restricted(operands: &Operands, slot: &Slot) -> Option<String> {
         Some(register(&narrowed, operands.target) + "; the constant bus has no room for another scalar value")
     } else if slot.takes(takes::LITERAL) && form.iter().any(|it| it.kind == Kind::Constant) {
         Some(plain() + "; a literal must equal the instruction's own")
-    } else if reads_low_dword_only(operands) && operands.index_of(OpName::OpSelHi).is_some() {
+    } else if reads_low_dword_only(operands) && form.iter().any(|it| it.name == OpName::OpSelHi) {
         Some(plain() + "; for SGPRs, its elements of `op_sel` and `op_sel_hi` must be 0")
     } else {
         None
@@ -198,7 +198,7 @@ fn legal(operands: &Operands, slot: &Slot, name: &str) -> Option<String> {
         (OpName::Cbsz | OpName::Blgp, _) if operands.has(OpcodeTrait::ChoosesMatrixFormats) => {
             Some(numbers(&Vec::from_iter(values().filter(|&value| value < 5).map(i64::from))))
         }
-        (OpName::OpSel, _) if operands.iter().any(|(it, _)| it.kind == Kind::Register && it.takes(takes::HALF)) => {
+        (OpName::OpSel, _) if operands.form().iter().any(|it| it.kind == Kind::Register && it.takes(takes::HALF)) => {
             Some(list(slot) + "; a 1 for a VGPR half needs its `.h`")
         }
         _ if slot.kind == Kind::Integer && operands.has(OpcodeTrait::SignedImmediate) => {
@@ -318,7 +318,7 @@ fn purpose(operands: &Operands, slot: &Slot, name: &str, is_result: bool) -> Str
         }
         Kind::Version | Kind::ExportTarget | Kind::Attribute | Kind::Parameter => gist("kind", kind(slot)),
         _ => special().unwrap_or_else(|| {
-            let is_tied = operands.form().has(form_flag::TIED_FIRST) && core::ptr::eq(operands.slot(0), slot);
+            let is_tied = is_result && name == "vdst" && operands.form().has(form_flag::TIED_FIRST);
             glossary::phrase_on(operands.target.processor(), name)
                 + if is_tied { ", which it may also read" } else { "" }
         }),
