@@ -10,7 +10,7 @@ pub(super) const WAVEBITS: &str = "target/release/wavebits";
 pub(super) const PROCESSORS: [&str; 2] = ["gfx942", "gfx1100"];
 pub(super) const INSTRUCTIONS: usize = 1_000_000;
 /// Their macros come near the limit on expanded text.
-pub(super) const EXPANDED_INSTRUCTIONS: usize = 200_000;
+pub(super) const EXPANDED_INSTRUCTIONS: usize = 100_000;
 
 pub(super) fn output(line: &str) -> Result<String> {
     let (program, arguments) = line.split_once(' ').context("a command line has arguments")?;
