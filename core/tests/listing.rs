@@ -97,6 +97,19 @@ fn source_labels_branches_folds_padding_and_keeps_its_base() {
     assert_eq!((document.item(2).unwrap().kind(), document.explain_pieces(2).count()), (ItemKind::Padding, 48));
 }
 
+/// A long listing is written in pieces, and a run can lie across any of their ends.
+#[test]
+fn folded_padding_keeps_its_length_wherever_it_lies() {
+    for padding in [0, 0xbf80_0000, 0xbf9f_0000] {
+        for (before, count) in [(1020, 11), (1023, 4), (1021, 5), (3, 5000), (1024, 1024)] {
+            let words = [vec![0xbf80_0001; before], vec![padding; count], vec![0xbfb0_0000]].concat();
+            let (source, _) = listing::source(&raw(Target::new("gfx1100", "").unwrap(), &words), usize::MAX);
+            let bytes = Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes()));
+            assert!(assemble(&*source, &Default::default()).text() == bytes, "{count} of {padding:#x} after {before}");
+        }
+    }
+}
+
 /// `llvm-objdump` gives an address 12 digits, and more if it needs them.
 #[test]
 fn an_address_keeps_all_its_digits() {

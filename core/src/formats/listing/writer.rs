@@ -114,7 +114,9 @@ impl<'a> Writer<'a> {
                     (size, None)
                 }
                 (None, RegionKind::Code) => {
-                    match self.plan.style.is_none().then(|| self.fold(region.target, rest, offset)).flatten() {
+                    // The next piece writes its own part of a run.
+                    let own = &rest[..bytes.end - offset];
+                    match self.plan.style.is_none().then(|| self.fold(region.target, own, offset)).flatten() {
                         Some(size) => (size, None),
                         None => self.instruction(region.target, rest, offset, address),
                     }
@@ -222,7 +224,7 @@ impl<'a> Writer<'a> {
     /// Writes the run of padding that `rest` begins, if there is one, and returns its size.
     #[inline(never)]
     fn fold(&mut self, target: Target, rest: &[u8], offset: usize) -> Option<usize> {
-        let bytes = &rest[..rest.len().min(self.next_entry().min(self.plan.scan.end) - offset)];
+        let bytes = &rest[..rest.len().min(self.next_entry() - offset)];
         let first: &[u8; 4] = bytes.first_chunk()?;
         let mut run = bytes.chunks_exact(4).take_while(|other| *other == first);
         run.nth(FOLD - 1)?;
