@@ -176,6 +176,11 @@ fn code_and_text_that_start_like_a_container_are_not_one() {
 }
 
 #[test]
+fn an_object_with_the_magic_number_of_tar_among_its_bytes_is_an_object() {
+    assert_eq!(titles(&patched(RELOCATABLE, 257, b"ustar\x0000")), titles(RELOCATABLE));
+}
+
+#[test]
 fn a_damaged_container_is_refused_or_read() {
     let mut random = Rng::with_seed(14);
     let mut outcomes = [0; 2];

@@ -20,7 +20,8 @@ impl Container {
     pub fn of(bytes: &[u8]) -> Option<Self> {
         // A tar file starts with a name, which may look like any magic number.
         let kind = tar::is_at(bytes).then_some(Self::Tar).or_else(|| Self::by_magic(bytes));
-        kind.or_else(|| coff::is_at(bytes).then_some(Self::Coff))
+        let kind = kind.or_else(|| coff::is_at(bytes).then_some(Self::Coff));
+        kind.or_else(|| tar::has_magic(bytes).then_some(Self::Tar))
     }
 
     /// The first container in `bytes`, after its offset. Padding or other data may come before it.

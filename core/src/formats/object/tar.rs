@@ -18,8 +18,13 @@ const PREFIX: Range<usize> = 345..500;
 type Header = [u8; BLOCK];
 
 pub(super) fn is_at(bytes: &[u8]) -> bool {
+    bytes.first_chunk().is_some_and(is_sound)
+}
+
+/// Whether it has the magic number, as a damaged tar file still does. Any other file may have those bytes as its data.
+pub(super) fn has_magic(bytes: &[u8]) -> bool {
     let magic = bytes.get(MAGIC.start..).unwrap_or_default();
-    magic.starts_with(b"ustar\x0000") || magic.starts_with(b"ustar  \0") || bytes.first_chunk().is_some_and(is_sound)
+    magic.starts_with(b"ustar\x0000") || magic.starts_with(b"ustar  \0")
 }
 
 pub(super) fn members(bytes: &[u8]) -> Result<Members<'_>, Error> {
