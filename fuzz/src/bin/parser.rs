@@ -13,7 +13,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         Ok(()) if (1..=64).contains(&bytes.len()) => check_listing(Object::raw(bytes).image(Some(target)).unwrap()),
         Ok(()) => {}
         Err(error) => {
-            assert!(line.get(error.span.clone()).is_some() && !error.message.is_empty(), "{error:?}");
+            let at_fault = line.split('\n').nth(error.line).and_then(|line| line.get(error.span.clone()));
+            assert!(at_fault.is_some() && !error.message.is_empty(), "{error:?}");
         }
     }
 });
