@@ -318,7 +318,7 @@ fn purpose(operands: &Operands, slot: &Slot, name: &str, is_result: bool) -> Str
         }
         Kind::Version | Kind::ExportTarget | Kind::Attribute | Kind::Parameter => gist("kind", kind(slot)),
         _ => special().unwrap_or_else(|| {
-            let is_tied = is_result && name == "vdst" && operands.form().has(form_flag::TIED_FIRST);
+            let is_tied = slot.name == OpName::Vdst && is_result && operands.form().has(form_flag::TIED_FIRST);
             glossary::phrase_on(operands.target.processor(), name)
                 + if is_tied { ", which it may also read" } else { "" }
         }),
