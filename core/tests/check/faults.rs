@@ -76,3 +76,18 @@ fn any_bytes_can_be_checked() {
         assert!(!findings.is_empty() && findings.iter().all(|finding| finding.fix.is_none()), "{}", generation.name());
     }
 }
+
+/// llvm-mca gives each of these 16 cycles, which is what LLVM pads by.
+#[test]
+fn every_integer_wmma_of_cdna_5_is_a_slow_one() {
+    for mcpu in ["gfx1250", "gfx1251"] {
+        for (first, rule) in [
+            ("v_wmma_i32_16x16x64_iu8 v[8:15], v[16:23], v[24:31], v[8:15]", "slow-wmma-result"),
+            ("v_wmma_i32_16x16x16_iu8 v[8:15], v[0:1], v[2:3], v[8:15]", "slow-wmma-result"),
+            ("v_wmma_i32_16x16x32_iu4 v[8:15], v[0:1], v[2:3], v[8:15]", "slow-wmma-result"),
+            ("v_swmmac_i32_16x16x64_iu4 v[8:15], v[0:1], v[4:7], v20", "slow-swmmac-result"),
+        ] {
+            assert_eq!(found(mcpu, &format!("{first} | v_mov_b32 v40, v8")), format!("2 error {rule}"), "{mcpu}");
+        }
+    }
+}

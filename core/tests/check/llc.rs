@@ -134,12 +134,12 @@ fn split<'a>(lines: impl Iterator<Item = &'a str>) -> (Padding, String) {
     (padding, rest)
 }
 
-/// Compares each pair, and returns the rules that were met.
-fn compare(pairs: &str, name: &str, faults: &mut Vec<String>) -> HashSet<&'static str> {
+/// Compares each pair on the target `name`, and returns the rules that were met.
+fn compare(bodies: &[String], name: &str, faults: &mut Vec<String>) -> HashSet<&'static str> {
     let (mcpu, mattr) = name.split_once('/').unwrap_or((name, ""));
     let target = Target::new(mcpu, mattr).unwrap();
     let mut met = HashSet::new();
-    for function in compile(target, &bodies(pairs, name)) {
+    for function in compile(target, bodies) {
         // The function opens with the waits of the calling convention, and a shader may raise its priority.
         let opening = function
             .iter()
@@ -183,8 +183,9 @@ fn every_hazard_gets_the_padding_that_llc_gives_it() {
     let names =
         BTreeSet::from_iter(rows(&pairs).filter_map(|line| line.strip_prefix("on ")).flat_map(|list| list.split(' ')));
     let mut faults = Vec::new();
-    let met =
-        Vec::from_iter(names.iter().map(|name| (name.split('/').next().unwrap(), compare(&pairs, name, &mut faults))));
+    let met = Vec::from_iter(
+        names.iter().map(|name| (name.split('/').next().unwrap(), compare(&bodies(&pairs, name), name, &mut faults))),
+    );
 
     let generations = read("tables/generations.txt");
     let generations = Vec::from_iter(rows(&generations).map(|row| Vec::from_iter(row.split_whitespace())));
@@ -206,4 +207,18 @@ fn every_hazard_gets_the_padding_that_llc_gives_it() {
         }
     }
     assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
+}
+
+#[test]
+fn the_other_processors_of_a_generation_get_llcs_padding_too() {
+    let pairs = read("tests/check/pairs.txt");
+    let mut faults = Vec::new();
+    for processor in Processor::all() {
+        let usual = processor.generation().representative();
+        if processor != usual {
+            let met = compare(&bodies(&pairs, usual.name()), processor.name(), &mut faults);
+            assert!(!met.is_empty(), "no pair meets a rule on {}", processor.name());
+        }
+    }
+    assert!(faults.is_empty(), "{} differ:\n{}", faults.len(), faults.join("\n"));
 }

@@ -6,7 +6,7 @@ use super::cure::depctr_classes;
 use super::table::{CLASS_SETS, Classes, FLAG_CLASSES, MNEMONIC_CLASSES, class, file, role};
 use crate::analysis::step::Steps;
 use crate::codec::{Destination, Flow, Instruction, Operand, OperandValue, Register, RegisterFile, RegisterRange};
-use crate::isa::{self, Encoding, FieldName, Kind, OpName, form_flag, property};
+use crate::isa::{self, Encoding, FieldName, Kind, MatrixRow, OpName, form_flag, property};
 use crate::lanes::Multiplication;
 use crate::operand::{Operands, hwreg, sendmsg};
 use alloc::vec::Vec;
@@ -177,7 +177,9 @@ fn read_vector(instruction: &Instruction, operands: &Operands, op: &mut Op) {
             when(moves_bits, class::DST_SEL) | when(is_packed.is_some_and(|bits| bits & 1 == 1), class::PACKED);
     }
     if classes & (class::MFMA | class::WMMA) != 0 {
-        let cycles = Multiplication::of(instruction).and_then(|product| product.cycles).unwrap_or(0);
+        // LLVM also pads what the manual lacks, and so what has no figure of cycles to show.
+        let listed = || Some(MatrixRow::of(operands.first.opcode, operands.target.processor())?.cycles.into());
+        let cycles = Multiplication::of(instruction).and_then(|product| product.cycles).or_else(listed).unwrap_or(0);
         op.number = (cycles / 4) as u8;
         op.classes |= when(classes & class::WMMA != 0 && cycles >= 16, class::SLOW_WMMA);
     }
