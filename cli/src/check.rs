@@ -25,6 +25,9 @@ pub fn run(arguments: &Arguments, mut options: Options, fix: bool, out: &mut dyn
     if arguments.common.each_line {
         return Err(Failure::Usage("`check` follows whole functions, so it does not take --each-line".into()));
     }
+    for name in &arguments.ignore {
+        FindingKind::check_name(name).map_err(|error| Failure::Usage(format!("--ignore: {error}")))?;
+    }
     let bytes = input::bytes(arguments, &options)?;
     let original = fix.then(|| bytes.clone());
     let mut document = match input::open(arguments, &options, bytes)? {

@@ -29,6 +29,10 @@ fn a_finding_points_at_both_instructions() {
     let values = [&object["kind"], &object["level"], &object["line"], &object["address"], &object["other"]["line"]];
     assert_eq!(values.map(ToString::to_string), ["\"wait\"", "\"error\"", "2", "\"0x8\"", "1"]);
     assert_eq!(check(&["--mcpu=gfx900", "--ignore=wait"], FAULTY), (0, Vec::new()));
+    assert_eq!(check(&["--mcpu=gfx900", "--ignore=wait/read,mask-valu,"], FAULTY), (0, Vec::new()));
+    for unknown in ["--ignore=waits", "--ignore=hazard/read"] {
+        assert_eq!(check(&["--mcpu=gfx900", unknown], b""), (2, Vec::new()));
+    }
 }
 
 #[test]

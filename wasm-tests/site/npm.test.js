@@ -65,6 +65,7 @@ test("it checks a kernel, and mends it", () => {
   assert.deepEqual(succeeded(check(text, { mcpu: "gfx942", ignore: ["wait"] })).findings, []);
   assert.match(check(text).error, /names no target/);
   assert.match(check(text, { mcpu: "gfx942", ignore: "wait" }).error, /`ignore` must be/);
+  assert.match(check(text, { mcpu: "gfx942", ignore: ["waits"] }).error, /`waits`: did you mean `wait`/);
 });
 
 test("it analyses and compares kernels", () => {

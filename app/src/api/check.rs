@@ -3,12 +3,16 @@
 use super::code::{Code, set};
 use crate::json::to_js;
 use wasm_bindgen::prelude::*;
+use wavebits_core::analysis::FindingKind;
 use wavebits_core::code::Shape;
 
 #[wasm_bindgen]
 impl Code {
     /// Gives `{findings}`, and with `fix` also `{fixed}`.
     pub fn check(&self, fix: bool, ignored: Vec<String>) -> Result<JsValue, String> {
+        for name in &ignored {
+            FindingKind::check_name(name).map_err(|error| format!("`ignore`: {error}"))?;
+        }
         let document = &self.document;
         let mut findings = document.check();
         findings.retain(|finding| !ignored.iter().any(|name| finding.is_called(name)));

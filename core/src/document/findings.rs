@@ -66,9 +66,9 @@ pub struct Relative {
 }
 
 impl Finding {
-    /// Whether `name` is its kind or its rule.
+    /// Whether `name` is its kind, its rule, or both as `kind/rule`.
     pub fn is_called(&self, name: &str) -> bool {
-        name == self.kind.name() || name == self.rule
+        self.kind.is_called(self.rule, name)
     }
 }
 

@@ -6,6 +6,7 @@ use crate::analysis::check::{FindingKind, Fix};
 use crate::asm::assemble_line;
 use crate::code::ItemKind;
 use crate::code::pc::{self, Use};
+use crate::formats::paste::source::convert_statement;
 use crate::isa::OpcodeTrait;
 use crate::pace;
 use crate::syntax::Level;
@@ -18,6 +19,7 @@ const MOST_ROUNDS: usize = 16;
 const MOVES_CODE: &str =
     "there is no automatic fix, since a new instruction would spoil a distance that is written as a number";
 const IS_ELSEWHERE: &str = "there is no automatic fix, since the instruction is not written out in this file";
+const IS_WRAPPED: &str = "there is no automatic fix, since the line has a margin or columns that a new one would lack";
 
 pub(super) struct Mender<'a> {
     document: &'a Document,
@@ -74,19 +76,19 @@ impl<'a> Mender<'a> {
             [body, ..] if written.is_in_source() => (body.line, body.span.start),
             _ => return Err(IS_ELSEWHERE),
         };
-        let before = self.plain_line(line).and_then(|text| text.get(..column)).ok_or(IS_ELSEWHERE)?;
+        let before = self.plain_line(line).and_then(|text| text.get(..column)).ok_or(IS_WRAPPED)?;
         let indent = if before.trim_ascii().is_empty() { before } else { "\t" };
         let text = fix.lines.iter().map(|line| format!("{line}\n{indent}")).collect();
         Ok(Edit { line, columns: column..column, text })
     }
 
-    /// A line, if the assembler read it as it stands, with no margin or wrapping taken away. A listing's bytes may follow.
+    /// A line, if the assembler read it with no margin or wrapping taken away. A listing's bytes may follow.
     fn plain_line(&self, line: usize) -> Option<&'a str> {
         let program = self.document.program()?;
         let read = &program.source()[program.lines().span(line)];
         let text = self.document.line(line);
         let is_same = |(read, own): (u8, u8)| read == own || (read, own) == (b' ', b'\t');
-        (read.len() <= text.len() && read.bytes().zip(text.bytes()).all(is_same)).then_some(text)
+        (read.len() <= text.len() && read.bytes().zip(convert_statement(text).bytes()).all(is_same)).then_some(text)
     }
 
     /// A wait that names a symbol, or that a macro shares among its calls, stays as it is.

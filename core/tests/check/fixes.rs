@@ -45,6 +45,22 @@ fn a_fix_is_the_least_and_changes_nothing_else() {
 }
 
 #[test]
+fn a_line_from_a_web_page_a_terminal_or_a_manual_is_mended_too() {
+    for (before, line) in [
+        ("\u{a0}\u{a0}", DPP.replace(' ', "\u{a0}")),
+        ("", format!("{DPP} ; one \u{2013} \u{201c}two\u{201d}")),
+        ("\x1b[1m", format!("{DPP}\x1b[0m")),
+        ("", DPP.to_uppercase()),
+    ] {
+        let indent = if before.is_empty() { "" } else { "\t" };
+        let wanted = format!("v_mov_b32 v1, 0 | {before}s_nop 1 | {indent}{line}");
+        assert_eq!(fixed("gfx900", &format!("v_mov_b32 v1, 0 | {before}{line}")), wanted);
+    }
+    let quoted = on("gfx900", &format!("> v_mov_b32 v1, 0 | > {DPP}")).check().remove(0);
+    assert!(quoted.fix.is_none() && quoted.help.unwrap().contains("a margin"));
+}
+
+#[test]
 fn a_fix_spoils_no_distance() {
     let numeric = format!("s_cbranch_scc0 3 | v_mov_b32 v1, 0 | {DPP} | s_endpgm");
     assert_eq!(fixed("gfx900", &numeric), numeric);
@@ -72,4 +88,5 @@ fn a_comment_silences_a_finding() {
     assert_eq!(with("wavebits-ignore"), "");
     assert_eq!(with("wavebits-ignore(wait): it has long landed"), "3 error vgpr-dpp");
     assert_eq!(with("wavebits-ignore(lds, vgpr-dpp)"), "3 error write");
+    assert_eq!(with("wavebits-ignore(wait/vgpr-dpp, wait/write)"), "3 error vgpr-dpp");
 }

@@ -13,6 +13,7 @@ mod flow;
 mod forwarding;
 mod hazards;
 mod history;
+mod kind;
 mod paths;
 mod rules;
 mod scoreboard;
@@ -23,6 +24,7 @@ mod unwritten;
 mod waits;
 
 pub(crate) use cure::Fix;
+pub use kind::FindingKind;
 pub use rules::{Counted, Hazard};
 pub use timeline::Relation;
 
@@ -34,31 +36,6 @@ use crate::sorting::CompactSort;
 use crate::syntax::Level;
 use alloc::{string::String, sync::Arc, vec::Vec};
 use body::Body;
-
-/// What a finding is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum FindingKind {
-    /// A wait for a counter is missing, too weak or too strict.
-    Wait,
-    /// Two instructions are too close.
-    Hazard,
-    /// A register lies outside the allocation, or has no value.
-    Register,
-    /// An LDS address lies outside the allocation.
-    Lds,
-    /// The metadata disagrees with the descriptor.
-    Metadata,
-    /// A wave goes where there is no instruction.
-    Flow,
-}
-
-impl FindingKind {
-    /// Its name in lower case.
-    pub fn name(self) -> &'static str {
-        ["wait", "hazard", "register", "lds", "metadata", "flow"][self as usize]
-    }
-}
 
 /// A fault. Its places are bytes of the image.
 pub(crate) struct Finding {
@@ -118,6 +95,7 @@ async fn check_function(image: &Image, function: &Function, gaps: &[usize]) -> V
         paths::check(image, &body, &mut findings);
         unwritten::check(&body, &mut findings).await;
     }
+    debug_assert!(findings.iter().all(|it| it.kind.rules().contains(&it.rule)), "a rule cannot be ignored by name");
     findings
 }
 
