@@ -5,6 +5,9 @@ use wavebits_core::Register;
 use wavebits_core::analysis::{Analysis, Function, Launch, Life, Summary};
 use wavebits_core::document::{SourceLines, SourceMap};
 
+/// How many of a kernel's arguments a table shows. More would bury the rest, and only a damaged file has more.
+pub const MOST_ARGUMENTS: usize = 500;
+
 /// The parts of the pane.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Topic {

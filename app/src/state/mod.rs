@@ -29,7 +29,7 @@ pub use effect::{Effect, Origin, Replacement};
 pub use files::{Files, Sources};
 pub use findings::{CheckAction, Findings};
 pub use jobs::{Job, JobKind, Sequel};
-pub use kernels::{Current, KernelAction, Kernels, Topic};
+pub use kernels::{Current, KernelAction, Kernels, MOST_ARGUMENTS, Topic};
 pub use lookup::{Lookup, Section};
 pub use options::{options_for, parse_address, usual_target, without_overrides};
 pub use run::{Aim, Region, Run, RunAction, RunTopic, Runs};

@@ -2,14 +2,11 @@
 
 use super::pane::Pane;
 use super::plot;
-use crate::state::{Action, KernelAction};
+use crate::state::{Action, KernelAction, MOST_ARGUMENTS};
 use crate::views::elements::{code, panel, paragraph, row, table, tag, terms, text};
 use crate::views::field::Field;
 use wavebits_core::analysis::Launch;
 use yew::prelude::*;
-
-/// More would bury the rest, and only a damaged file has more.
-const MOST_ARGUMENTS: usize = 500;
 
 fn set_size(size: Option<u32>) -> KernelAction {
     KernelAction::SetWorkgroupSize(size.map(|size| size.clamp(1, Launch::MAX_WORKGROUP_SIZE)))

@@ -1,14 +1,11 @@
 //! The function that runs, its grid, its arguments, and the wave to follow.
 
 use super::pane::Pane;
-use crate::state::{Action, InputKey, RunAction, Session, own_arguments};
+use crate::state::{Action, InputKey, MOST_ARGUMENTS, RunAction, Session, own_arguments};
 use crate::views::elements::{panel, paragraph, row, table, tag, text};
 use crate::views::menu::{Choice, labelled};
 use wavebits_core::analysis::Function;
 use yew::prelude::*;
-
-/// More would bury the rest, and only a damaged file has more.
-const MOST_ARGUMENTS: usize = 500;
 
 const BARE: &str = "Code with no descriptor runs as one wave. Every lane is active, `v0` holds the lane's number, and the arguments go to `s0` and up.";
 const PATTERNS: &str = "A value is `u32:7` or `f32:1.5`. A buffer is `zeros:1024`, `f32[256]:1.5`, `u32[256]:index`, `f16[64]:random`, `i32[8]:1,2,3` or a file.";
