@@ -98,6 +98,16 @@ impl Meaning {
     }
 }
 
+/// The statements of an opcode's [`Meaning`]. One that does not run has none.
+pub(crate) fn code_of(opcode: Opcode, processor: Processor) -> Vec<&'static str> {
+    Row::of(opcode, processor).map_or(Vec::new(), |row| statements(row.code).collect())
+}
+
+/// Whether a statement reads or writes memory.
+pub(crate) fn is_access(statement: &str) -> bool {
+    words(statement).any(|word| word == MEM)
+}
+
 /// The names that an instruction's [`Meaning`] uses for its operands, each with its [`index`](crate::Operand::index).
 /// Those of a pair's second half follow those of the first.
 pub fn operand_names(instruction: &Instruction) -> Vec<(&'static str, u8)> {

@@ -64,6 +64,7 @@ pub use format::Format;
 pub use input::{Input, MAX_MEMORY};
 pub use loader::Place;
 pub use meaning::{Meaning, operand_names};
+pub(crate) use meaning::{code_of, is_access};
 pub use memory::Buffer;
 pub use preset::Preset;
 pub use setup::{Setup, parse_dimensions};

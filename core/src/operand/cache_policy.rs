@@ -10,8 +10,12 @@ use alloc::{format, string::String, vec::Vec};
 const NV: u32 = 1 << 5;
 pub const SCALE_OFFSET: u32 = 1 << 11;
 pub const HINT: u32 = 7;
-pub const SCOPE: u32 = 3 << 3;
-const SYSTEM: u32 = 3;
+pub const SCOPE: u32 = 3 << SCOPE_SHIFT;
+const SCOPE_SHIFT: u32 = 3;
+const DEVICE: u32 = 2;
+const SYSTEM: usize = 3;
+/// The bit of an atomic's hint that makes it a cascade.
+const CASCADE: u32 = 4;
 
 /// The rule that ties three of the hints to the scope.
 pub const HINTS_AND_SCOPES: &str = "a BYPASS hint goes with `scope:SCOPE_SYS`, and LU and WB go with the other scopes";
@@ -42,13 +46,17 @@ pub fn bits_of(slot: &Slot, word: &str) -> u32 {
     all.filter(|row| row.0 == word).fold(0, |_, row| row.1)
 }
 
+/// The place in [`SCOPES`] of the scope in `value`.
+pub fn scope(value: u32) -> usize {
+    ((value & SCOPE) >> SCOPE_SHIFT) as usize
+}
+
 /// The name of the temporal hint in `value`. Some depend on the scope.
 pub fn hint(slot: &Slot, value: u32) -> Option<&'static str> {
-    let hint = value as usize & 7;
-    let scope = value >> 3 & 3;
+    let hint = (value & HINT) as usize;
     let name = match slot.name {
-        OpName::Load if hint == 3 && scope == SYSTEM => "TH_LOAD_BYPASS",
-        OpName::Store if hint == 3 && scope == SYSTEM => "TH_STORE_BYPASS",
+        OpName::Load if hint == 3 && scope(value) == SYSTEM => "TH_LOAD_BYPASS",
+        OpName::Store if hint == 3 && scope(value) == SYSTEM => "TH_STORE_BYPASS",
         OpName::Load => [
             "TH_LOAD_RT",
             "TH_LOAD_NT",
@@ -103,13 +111,13 @@ pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
         } else if has_hints(slot) && parser.eat_key("th") {
             typed_hint = Some(parser.cursor.peek_name());
             value |= parse_hint(parser, slot)?;
-            7
+            HINT
         } else if has_hints(slot) && parser.eat_key("scope") {
             let is_named = !parser.cursor.peek_name().is_empty();
             value |=
                 if is_named { parser.one_of("scope", &SCOPES)? as u32 } else { parser.integer("the scope", 0..=3)? }
-                    << 3;
-            3 << 3
+                    << SCOPE_SHIFT;
+            SCOPE
         } else {
             break;
         };
@@ -119,13 +127,15 @@ pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
         seen |= bits;
     }
     let span = parser.cursor.since(start);
-    let is_misnamed =
-        value & 7 == 3 && slot.name != OpName::Atomic && typed_hint.is_some_and(|name| Some(name) != hint(slot, value));
+    let is_misnamed = value & HINT == 3
+        && slot.name != OpName::Atomic
+        && typed_hint.is_some_and(|name| Some(name) != hint(slot, value));
     if is_misnamed {
         return parser.refuse(DiagnosticKind::Rule, span, |_| HINTS_AND_SCOPES.into());
     }
     // LLVM takes a cascade at any scope, though it has a name for it only at the wider two.
-    let widened = if slot.name == OpName::Atomic && value & 4 != 0 { value | 2 << 3 } else { value };
+    let widened =
+        if slot.name == OpName::Atomic && value & CASCADE != 0 { value | DEVICE << SCOPE_SHIFT } else { value };
     if seen != 0 && !slot.allows(widened & 31) || value & u32::from(slot.implied) != slot.implied.into() {
         return parser.refuse(DiagnosticKind::Rule, span, |parser| refusal(parser, slot, value));
     }
@@ -133,7 +143,7 @@ pub fn parse(parser: &mut Parser, slot: &Slot) -> Step<Option<u32>> {
 }
 
 fn parse_hint(parser: &mut Parser, slot: &Slot) -> Step<u32> {
-    let all = || (0..32).filter_map(|value| Some((hint(slot, value)?, value & 7)));
+    let all = || (0..32).filter_map(|value| Some((hint(slot, value)?, value & HINT)));
     let name = parser.cursor.peek_name();
     let wanted = if name == "TH_ATOMIC_RT_RETURN" { "TH_ATOMIC_RETURN" } else { name };
     let Some(value) =
@@ -176,16 +186,16 @@ pub fn print(out: &mut Text, slot: &Slot, value: u32) {
             word(out, name);
         }
         if index == 0 && has_hints(slot) {
-            if value & 7 != 0 {
+            if value & HINT != 0 {
                 word(out, "th:");
                 hint(slot, value).map(|name| out.push(name)).unwrap_or_else(|| {
                     out.push(if slot.name == OpName::Atomic { "TH_ATOMIC_" } else { "" });
-                    out.hex((value & 7).into());
+                    out.hex((value & HINT).into());
                 });
             }
-            if value >> 3 & 3 != 0 {
+            if value & SCOPE != 0 {
                 word(out, "scope:");
-                out.push(SCOPES[value as usize >> 3 & 3]);
+                out.push(SCOPES[scope(value)]);
             }
         }
     }
@@ -198,7 +208,7 @@ pub fn is_allowed(slot: &Slot, value: u32) -> bool {
 
 /// Explains `th` and `scope` (RDNA 4 and CDNA 5 4.1.1). For a single flag, the glossary has the words.
 pub fn explain(target: Target, slot: &Slot, value: u32, field_mask: u32) -> Meaning {
-    if has_hints(slot) && field_mask & 7 != 0 {
+    if has_hints(slot) && field_mask & HINT != 0 {
         let Some(name) = hint(slot, value).and_then(|name| name.splitn(3, '_').nth(2)) else {
             return Meaning::reserved("the temporal hint: ");
         };
@@ -210,8 +220,8 @@ pub fn explain(target: Target, slot: &Slot, value: u32, field_mask: u32) -> Mean
         let (joint, end) = if is_two_caches { (" in near caches, and ", " in far ones") } else { (", ", "") };
         return Meaning::new(name, &["the temporal hint: ", &words.join(joint), end].concat());
     }
-    if has_hints(slot) && field_mask >> 3 & 3 != 0 {
-        let scope = SCOPES[value as usize >> 3 & 3];
+    if has_hints(slot) && field_mask & SCOPE != 0 {
+        let scope = SCOPES[scope(value)];
         return Meaning::new(&scope["SCOPE_".len()..], &phrase_on(target.processor(), scope));
     }
     Meaning::default()

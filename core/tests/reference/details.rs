@@ -138,37 +138,38 @@ fn a_modifier_takes_what_the_opcode_allows_and_not_what_its_field_holds() {
 #[test]
 fn an_entry_says_where_the_manual_allows_less_than_llvm() {
     for (mcpu, name, wanted) in [
-        ("gfx900", "v_cvt_f64_f32", Some("cannot use DPP")),
-        ("gfx90a", "v_ceil_f64", Some("cannot use DPP")),
-        ("gfx942", "v_cvt_f32_f64", Some("cannot use DPP")),
-        ("gfx1251", "v_mov_b64", Some("no DPP on 64 bits")),
-        ("gfx1250", "v_cvt_pk_f16_fp8", Some("allows this instruction none")),
-        ("gfx1100", "image_store", Some("wants `unorm`")),
-        ("gfx1030", "global_atomic_csub", Some("returns the old value")),
-        ("gfx900", "s_store_dword", Some("only `m0` or a number")),
-        ("gfx90a", "s_buffer_atomic_add", Some("only `m0` or a number")),
-        ("gfx900", "ds_read_b32", Some("M0 bounds every access")),
-        ("gfx1100", "s_swappc_b64", Some("4 bytes")),
-        ("gfx1200", "v_cvt_pk_fp8_f32", Some("no input modifiers")),
-        ("gfx1100", "s_movreld_b64", Some("to be even")),
-        ("gfx942", "v_mfma_f32_16x16x4_f32", Some("whatever EXEC holds")),
-        ("gfx1100", "v_sqrt_f64", Some("2^29")),
-        ("gfx90a", "v_fma_mixhi_f16", Some("says that it is fused")),
-        ("gfx942", "v_cvt_pk_f32_fp8", Some("only to pick a word")),
-        ("gfx1200", "image_gather4_o", Some("MSAA")),
-        ("gfx1250", "ds_load_tr8_b64", Some("whatever EXEC holds")),
-        ("gfx1250", "tensor_load_to_lds", Some("has it ignored")),
-        ("gfx1030", "s_and_saveexec_b64", Some("upper half of EXEC")),
-        ("gfx1100", "s_movreld_b32", None),
-        ("gfx900", "s_load_dword", None),
-        ("gfx900", "ds_bpermute_b32", None),
-        ("gfx942", "v_fmac_f64", None),
-        ("gfx1100", "v_cvt_f64_f32", None),
-        ("gfx900", "v_add_f32", None),
+        ("gfx900", "v_cvt_f64_f32", &["cannot use DPP"][..]),
+        ("gfx90a", "v_rcp_f64", &["2^29", "cannot use DPP"]),
+        ("gfx90a", "v_ceil_f64", &["cannot use DPP"]),
+        ("gfx942", "v_cvt_f32_f64", &["cannot use DPP"]),
+        ("gfx1251", "v_mov_b64", &["no DPP on 64 bits"]),
+        ("gfx1250", "v_cvt_pk_f16_fp8", &["allows this instruction none"]),
+        ("gfx1100", "image_store", &["wants `unorm`"]),
+        ("gfx1030", "global_atomic_csub", &["returns the old value"]),
+        ("gfx900", "s_store_dword", &["only `m0` or a number"]),
+        ("gfx90a", "s_buffer_atomic_add", &["only `m0` or a number"]),
+        ("gfx900", "ds_read_b32", &["M0 bounds every access"]),
+        ("gfx1100", "s_swappc_b64", &["4 bytes"]),
+        ("gfx1200", "v_cvt_pk_fp8_f32", &["no input modifiers"]),
+        ("gfx1100", "s_movreld_b64", &["to be even"]),
+        ("gfx942", "v_mfma_f32_16x16x4_f32", &["whatever EXEC holds"]),
+        ("gfx1100", "v_sqrt_f64", &["2^29"]),
+        ("gfx90a", "v_fma_mixhi_f16", &["says that it is fused"]),
+        ("gfx942", "v_cvt_pk_f32_fp8", &["only to pick a word"]),
+        ("gfx1200", "image_gather4_o", &["MSAA"]),
+        ("gfx1250", "ds_load_tr8_b64", &["whatever EXEC holds"]),
+        ("gfx1250", "tensor_load_to_lds", &["has it ignored"]),
+        ("gfx1030", "s_and_saveexec_b64", &["upper half of EXEC"]),
+        ("gfx1100", "s_movreld_b32", &[]),
+        ("gfx900", "s_load_dword", &[]),
+        ("gfx900", "ds_bpermute_b32", &[]),
+        ("gfx942", "v_fmac_f64", &[]),
+        ("gfx1100", "v_cvt_f64_f32", &[]),
+        ("gfx900", "v_add_f32", &[]),
     ] {
         let remarks = entry(mcpu, name).remarks();
-        assert_eq!(remarks.len(), usize::from(wanted.is_some()), "{mcpu} {name}");
-        assert!(remarks.concat().contains(wanted.unwrap_or_default()), "{mcpu} {name}: {remarks:?}");
+        assert_eq!(remarks.len(), wanted.len(), "{mcpu} {name}: {remarks:?}");
+        assert!(remarks.iter().zip(wanted).all(|(remark, part)| remark.contains(part)), "{mcpu} {name}: {remarks:?}");
     }
     assert!(entry("gfx900", "image_atomic_add").forms[0].example.ends_with("unorm"));
 }

@@ -6,6 +6,9 @@ use crate::operand::Operands;
 use crate::operand::image::{data_dwords, needed_address, needed_data, shape, total};
 use alloc::{format, string::String};
 
+/// An atomic's `dmask` for 32, 64 and 128 bits of data.
+pub(crate) const DWORD_MASKS: [u32; 3] = [0x1, 0x3, 0xf];
+
 /// LLVM applies the atomics' rule for `dmask` to samples without a result too.
 pub(crate) fn masks_dwords(form: &Form) -> bool {
     let has_no_data = || form.iter().all(|slot| slot.kind != Kind::ImageData);
@@ -22,7 +25,7 @@ pub(super) fn check(operands: &Operands, image: &ImageInfo) -> Option<Violation>
     let has = |wanted: u16| image.traits & wanted != 0;
     if let Some(index) = operands.index_of(OpName::Dmask) {
         let mask = operands.values[index];
-        if masks_dwords(operands.form()) && !matches!(mask, 1 | 3 | 15) {
+        if masks_dwords(operands.form()) && !DWORD_MASKS.contains(&mask) {
             return broken(index, |_, _, _| {
                 "this takes `dmask:0x1`, `0x3` or `0xf`, for 32, 64 or 128 bits of data".into()
             });

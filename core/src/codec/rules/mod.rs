@@ -7,7 +7,7 @@ mod packed;
 mod vopd;
 
 pub(crate) use constant_bus::is_bus_taken;
-pub(crate) use image::{masks_dwords, needs_dmask};
+pub(crate) use image::{DWORD_MASKS, masks_dwords, needs_dmask};
 pub(crate) use packed::reads_low_dword_only;
 
 use crate::isa::{form_flag, tsflag};

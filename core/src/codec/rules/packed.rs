@@ -8,8 +8,7 @@ use alloc::{format, string::String};
 
 #[inline]
 pub(crate) fn reads_low_dword_only(operands: &Operands) -> bool {
-    isa::HAS_GFX1250_INSTS.has(operands.target)
-        && operands.form().iter().nth(1).is_some_and(|slot| slot.constant == Type::V2f32)
+    isa::HAS_GFX1250_INSTS.has(operands.target) && operands.slot(1).constant == Type::V2f32
 }
 
 #[inline]

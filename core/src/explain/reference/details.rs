@@ -49,7 +49,9 @@ impl Form {
 
     /// Its operands and then its modifiers, in the order they are written. For a pair, they are those of its own half.
     pub fn operands(&self) -> Vec<Operand> {
-        let mut all = operand::all(&Operands::new(self.instruction.target(), self.encoding));
+        let mut operands = Operands::new(self.instruction.target(), self.encoding);
+        self.encoding.form().slots().iter().for_each(|&slot| operands.push(slot, 0));
+        let mut all = operand::all(&operands);
         if self.instruction.properties().contains(property::WRITES_FIRST) {
             all[0].is_result = true;
         }

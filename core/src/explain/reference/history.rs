@@ -3,7 +3,7 @@
 use super::operand::{modifiers, quoted};
 use super::summary;
 use crate::isa::{self, Generation, Mnemonic, Opcode, Processor, Target, language};
-use crate::machine::Meaning;
+use crate::machine::{code_of, is_access};
 use crate::spelling::all_of;
 use alloc::{format, string::String, vec::Vec};
 
@@ -30,7 +30,7 @@ struct Traits {
     name: &'static str,
     summary: String,
     /// The statements of its pseudocode. One that does not run has none.
-    code: Vec<String>,
+    code: Vec<&'static str>,
     formats: Vec<&'static str>,
     modifiers: Vec<&'static str>,
 }
@@ -49,7 +49,7 @@ impl Traits {
             processor,
             name: opcode.name(),
             summary: summary::plain(opcode.name(), processor).unwrap_or_default(),
-            code: Meaning::of(opcode, processor).map(|meaning| meaning.code).unwrap_or_default(),
+            code: code_of(opcode, processor),
             formats,
             modifiers: words,
         }
@@ -59,9 +59,9 @@ impl Traits {
         let mut sentences = Vec::new();
         sentences.extend((self.name != old.name).then(|| format!("It is now `{}`.", self.name)));
         // RDNA 3 put types into the names of memory instructions, which gives the same access other words.
-        let is_access = self.code.iter().any(|line| line.contains("mem"));
-        let is_only_renamed = is_access && self.name != old.name && self.code == old.code;
-        let new_code = Vec::from_iter(self.code.iter().filter(|line| !old.code.contains(line)).map(String::as_str));
+        let is_only_renamed =
+            self.name != old.name && self.code == old.code && self.code.iter().any(|it| is_access(it));
+        let new_code = Vec::from_iter(self.code.iter().copied().filter(|line| !old.code.contains(line)));
         if self.summary != old.summary && !is_only_renamed {
             sentences.push(format!("Its summary differs: {}", self.summary));
         } else if !old.code.is_empty() && !new_code.is_empty() {

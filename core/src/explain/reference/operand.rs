@@ -2,7 +2,7 @@
 
 use super::topic::{Group, Link};
 use crate::codec::encode::signature;
-use crate::codec::rules::{is_bus_taken, masks_dwords, reads_low_dword_only};
+use crate::codec::rules::{DWORD_MASKS, is_bus_taken, masks_dwords, reads_low_dword_only};
 use crate::isa::{self, Kind, Names, OpName, OpcodeTrait, Slot, Target, form_flag, language, slot_flag, takes};
 use crate::lanes::broadcast_blocks;
 use crate::operand::register::{ABS, NEG, SEXT};
@@ -147,7 +147,7 @@ fn restricted(operands: &Operands, slot: &Slot) -> Option<String> {
         Some(register(&narrowed, operands.target) + "; the constant bus has no room for another scalar value")
     } else if slot.takes(takes::LITERAL) && form.iter().any(|it| it.kind == Kind::Constant) {
         Some(plain() + "; a literal must equal the instruction's own")
-    } else if reads_low_dword_only(operands) && form.iter().any(|it| it.name == OpName::OpSelHi) {
+    } else if reads_low_dword_only(operands) && operands.index_of(OpName::OpSelHi).is_some() {
         Some(plain() + "; for SGPRs, its elements of `op_sel` and `op_sel_hi` must be 0")
     } else {
         None
@@ -207,8 +207,9 @@ fn legal(operands: &Operands, slot: &Slot, name: &str) -> Option<String> {
         _ if slot.kind == Kind::Integer && glossary::read_bits(operands) != u32::MAX => {
             Some(format!("{}, of which the hardware reads the bits {:#x}", range(slot), glossary::read_bits(operands)))
         }
-        _ => glossary::exception(operands, &["values_", name].concat())
-            .or_else(|| (slot.name == OpName::Dmask && masks_dwords(operands.form())).then(|| numbers(&[1, 3, 15]))),
+        _ => glossary::exception(operands, &["values_", name].concat()).or_else(|| {
+            (slot.name == OpName::Dmask && masks_dwords(operands.form())).then(|| numbers(&DWORD_MASKS.map(i64::from)))
+        }),
     }
 }
 
@@ -242,7 +243,7 @@ pub(super) fn accepts(slot: &Slot, name: &str, target: Target) -> String {
             {
                 let text = match cache_policy::bits_of(slot, name) {
                     cache_policy::HINT => cache_policy::hint(slot, value),
-                    cache_policy::SCOPE => Some(cache_policy::SCOPES[value as usize >> 3]),
+                    cache_policy::SCOPE => Some(cache_policy::SCOPES[cache_policy::scope(value)]),
                     _ => None,
                 };
                 values.extend(text.filter(|text| !values.contains(text)));
