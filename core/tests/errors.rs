@@ -176,3 +176,17 @@ fn targets_are_spelled_as_for_llvm_mc() {
     }
     assert!(Target::new("gfx900", "+wavefrontsize32").unwrap_err().to_string().contains("only wave64"));
 }
+
+#[test]
+fn bytes_that_are_left_to_a_linker_are_an_error_of_their_own_line() {
+    for (text, line) in [
+        ("v_mov_b32 v0, far", 0),
+        ("v_mov_b32 v0, far\n\n", 0),
+        ("s_nop 0\n.long 1, far\ns_nop 0", 1),
+        (".macro load\nv_mov_b32 v0, far\n.endm\nload\n", 3),
+        ("s_nop 0\n.data\n.quad far\n", 2),
+    ] {
+        let error = error("gfx900", text);
+        assert_eq!((error.line, error.span), (line, 0..text.lines().nth(line).unwrap().len()), "{text}");
+    }
+}

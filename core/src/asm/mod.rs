@@ -112,8 +112,12 @@ pub fn assemble_line(target: Target, line: &str, out: &mut Vec<u8>) -> Result<()
     if let Some(error) = program.diagnostics().find(|diagnostic| diagnostic.level == Level::Error) {
         return Err(Box::new(error));
     }
-    if let Some(note) = program.code.notes.iter().map(|(_, note)| note).find(|note| !note.leaves_bytes_final()) {
-        return Err(Diagnostic::error(DiagnosticKind::Symbol, 0..line.len(), note.to_string()));
+    if let Some((offset, note)) = program.code.notes.iter().find(|(_, note)| !note.leaves_bytes_final()) {
+        let line = program.line_of_byte(*offset).unwrap_or(0);
+        let mut error =
+            Diagnostic::error(DiagnosticKind::Symbol, 0..program.lines().span(line).len(), note.to_string());
+        error.line = line;
+        return Err(error);
     }
     out.extend_from_slice(program.text());
     Ok(())

@@ -39,6 +39,16 @@ impl Program {
         ((piece as usize) < self.state.pieces.len()).then(|| self.line_of(piece))
     }
 
+    /// The line that led to a byte of the [`code`](Self::code). It looks at every piece, since data has no items.
+    pub(super) fn line_of_byte(&self, offset: usize) -> Option<usize> {
+        let state = &self.state;
+        let holds = |piece: &Piece| {
+            let start = state.offset_in_image(piece);
+            state.section(piece).attributes.has_bytes() && (start..start + piece.size as usize).contains(&offset)
+        };
+        Some(self.line_of(state.pieces.iter().position(holds)? as u32))
+    }
+
     /// The line that led to a piece.
     pub(crate) fn line_of(&self, piece: u32) -> usize {
         self.lines().line_at(self.state.piece(piece).site.start as usize)
